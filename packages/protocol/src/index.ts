@@ -1,0 +1,10 @@
+// These load zod. A program that must start fast takes types from here, and values from `@shepherd/protocol/<file>`.
+export * from "./client.ts";
+export * from "./duration.ts";
+export * from "./environment.ts";
+export * from "./errors.ts";
+export * from "./records.ts";
+export * from "./release.ts";
+export * from "./routes.ts";
+export * from "./scope.ts";
+export * from "./text.ts";

@@ -1,0 +1,129 @@
+import * as z from "zod";
+
+const timestamp = z.iso.datetime();
+const count = z.int().nonnegative();
+
+/** The kinds whose logs Shepherd reads. Herdr detects more, so `Agent.agent` is any string. */
+export const AgentKind = z.enum(["claude", "codex", "gemini", "opencode", "pi"]);
+export type AgentKind = z.infer<typeof AgentKind>;
+
+export const AgentStatus = z.enum(["working", "blocked", "idle", "done", "unknown"]);
+export type AgentStatus = z.infer<typeof AgentStatus>;
+
+export const Role = z.enum(["user", "assistant", "tool_result", "notice"]);
+export type Role = z.infer<typeof Role>;
+
+export const TurnState = z.enum(["working", "waiting", "finished", "failed", "interrupted"]);
+export type TurnState = z.infer<typeof TurnState>;
+
+export const Excerpt = z.object({ ref: z.string(), text: z.string(), timestamp }).meta({ id: "Excerpt" });
+export type Excerpt = z.infer<typeof Excerpt>;
+
+export const Message = z
+  .object({
+    ...Excerpt.shape,
+    role: Role,
+    toolName: z.string().optional(),
+    input: z.string().optional().describe("The tool call, on one line"),
+    compact: z
+      .object({
+        isError: z.boolean(),
+        text: z.string(),
+        compaction: z.object({ mode: z.string(), originalChars: count, returnedChars: count }),
+      })
+      .optional(),
+  })
+  .meta({ id: "Message" });
+export type Message = z.infer<typeof Message>;
+
+export const Usage = z.object({
+  inputTokens: count.describe("Input that no cache served"),
+  outputTokens: count,
+  cacheReadTokens: count,
+  cacheWriteTokens: count,
+  totalTokens: count,
+  contextTokens: count.nullable().describe("Context in use after the latest reply"),
+  contextWindow: count.nullable(),
+  costUsd: z.number().nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Binding = z.object({
+  by: z.enum(["registration", "process", "herdr", "arguments", "folder", "none"]),
+  reason: z.string().describe("The evidence or, when nothing is bound, what would settle it"),
+});
+export type Binding = z.infer<typeof Binding>;
+
+export const History = z
+  .object({
+    lastUserMessage: Excerpt.nullable(),
+    lastAssistantMessage: Excerpt.nullable(),
+    lastToolResult: Message.nullable().describe("Null in lists; `agent get` and `agent read` fill it"),
+    messageCount: count.describe("Messages on the live branch, without notices"),
+    source: z.string().nullable().describe("Path of the log"),
+    sessionId: z.string().nullable(),
+    updatedAt: timestamp.nullable(),
+    binding: Binding,
+    turn: TurnState.nullable(),
+    activity: z.string().nullable().describe("The open tool call or question"),
+    title: z.string().nullable(),
+    model: z.string().nullable(),
+    usage: Usage.nullable(),
+    indexing: z.object({ done: count, total: count }).nullable().describe("Progress, while catching up"),
+    error: z.string().nullable().describe("Why the log cannot be read at present"),
+  })
+  .meta({ id: "History" });
+export type History = z.infer<typeof History>;
+
+export const OutcomeKind = z.enum(["completed", "blocked", "failed", "interrupted", "exited", "stalled"]);
+export type OutcomeKind = z.infer<typeof OutcomeKind>;
+
+/** An outcome without its agent. */
+export const OutcomeNote = z.object({
+  id: count,
+  outcome: OutcomeKind,
+  at: timestamp,
+  confirmed: z.boolean().describe("False when no log was bound and only Herdr's status says so"),
+  text: z.string().nullable(),
+  ref: z.string().nullable(),
+});
+export type OutcomeNote = z.infer<typeof OutcomeNote>;
+
+/** An agent without its history. */
+export const AgentSummary = z
+  .object({
+    id: z.string(),
+    name: z.string().nullable(),
+    agent: z.string().describe("The kind"),
+    agentStatus: AgentStatus,
+    paneId: z.string(),
+    terminalId: z.string(),
+    tabId: z.string(),
+    workspaceId: z.string(),
+    herdrSessionName: z.string(),
+    cwd: z.string().nullable(),
+    foregroundCwd: z.string().nullable(),
+    focused: z.boolean(),
+    agentSession: z.object({ source: z.string(), agent: z.string(), kind: z.string(), value: z.string() }).nullable(),
+    updatedAt: timestamp,
+    endedAt: timestamp.nullable(),
+    lastOutcome: OutcomeNote.nullable(),
+  })
+  .meta({ id: "AgentSummary" });
+export type AgentSummary = z.infer<typeof AgentSummary>;
+
+export const Agent = z.object({ ...AgentSummary.shape, history: History }).meta({ id: "Agent" });
+export type Agent = z.infer<typeof Agent>;
+
+export const Outcome = z.object({ ...OutcomeNote.shape, agent: AgentSummary }).meta({ id: "Outcome" });
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Hit = z.object({
+  agent: AgentSummary,
+  ref: z.string(),
+  role: Role,
+  timestamp,
+  snippet: z.string(),
+  highlights: z.array(z.tuple([count, count])).describe("Start and end of each match in `snippet`, in UTF-16 units"),
+});
+export type Hit = z.infer<typeof Hit>;

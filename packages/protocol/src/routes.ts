@@ -1,0 +1,176 @@
+import * as z from "zod";
+import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
+import { Caller, Scope } from "./scope.ts";
+
+const text = z.string().min(1).max(4096);
+const outcomeId = z.int().nonnegative();
+const nothing = z.object({});
+const scope = Scope.default({});
+
+/** One agent, and the id that its awaited outcome must exceed. */
+export const WaitMark = z.object({ agentId: text, after: outcomeId });
+export type WaitMark = z.infer<typeof WaitMark>;
+
+const DaemonStatus = z.object({
+  state: z.literal("running"),
+  pid: z.int(),
+  version: z.string(),
+  node: z.string(),
+  startedAt: z.iso.datetime(),
+  home: z.string(),
+  socketPath: z.string(),
+  sessions: z.array(
+    z.object({
+      name: z.string(),
+      socketPath: z.string(),
+      version: z.string().nullable(),
+      agents: z.int(),
+      error: z.string().nullable(),
+    }),
+  ),
+  agents: z.int(),
+  indexing: z.int().describe("Logs that are still being caught up with"),
+  lastOutcomeId: outcomeId,
+  sidebar: z.boolean(),
+  storageError: z.string().nullable().describe("Why nothing can be stored at present"),
+  work: z.object({ bytesRead: z.int(), herdrCalls: z.int(), watchedFiles: z.int() }).describe("Since the start"),
+});
+
+const Ownership = z.object({
+  owner: z.boolean().describe("Whether this Pi is the owner"),
+  ownerPaneId: z.string().nullable(),
+  herdrSessionName: z.string(),
+  workspaceId: z.string(),
+});
+export type Ownership = z.infer<typeof Ownership>;
+
+const connection = z.object({ connection: text });
+
+/** Each call is `POST /v1/<name>` with a JSON body, and answers with one JSON object. */
+export const calls = {
+  "daemon/status": { request: nothing, response: DaemonStatus },
+  "daemon/stop": { request: nothing, response: z.object({ pid: z.int() }) },
+  "daemon/skipped": {
+    request: nothing,
+    response: z.object({
+      skipped: z.array(
+        z.object({ agent: z.string(), version: z.string().nullable(), why: z.string(), count: z.int() }),
+      ),
+    }),
+  },
+
+  "agent/list": { request: z.object({ scope }), response: z.object({ agents: z.array(Agent) }) },
+  "agent/get": { request: z.object({ scope, target: text }), response: z.object({ agent: Agent }) },
+  "agent/self": { request: z.object({ caller: Caller }), response: z.object({ agent: Agent.nullable() }) },
+  "agent/read": {
+    request: z.object({
+      scope,
+      target: text.describe("As for `agent/get`, or a ref: the page then ends with that message"),
+      limit: z.int().min(1).max(500).default(20),
+      before: text.optional(),
+      after: text.optional(),
+      full: z.boolean().default(false),
+      notices: z.boolean().default(false),
+    }),
+    response: z.object({
+      agent: z.object({ ...Agent.shape, messages: z.array(Message) }),
+      more: z.object({ before: z.boolean(), after: z.boolean() }),
+    }),
+  },
+  /** Fixes what a wait is for, so that `agent/wait` can be repeated across a restart of the daemon. */
+  "agent/mark": {
+    request: z.object({ scope, targets: z.array(text).min(1).max(1000), after: outcomeId.optional() }),
+    response: z.object({ marks: z.array(WaitMark) }),
+  },
+  /** Answers once every mark, or with `any` one of them, has an outcome. Disconnect to give up. */
+  "agent/wait": {
+    request: z.object({ marks: z.array(WaitMark).min(1).max(1000), any: z.boolean().default(false) }),
+    response: z.object({ outcomes: z.array(Outcome) }),
+  },
+
+  /** Acknowledges up to `ack`, if given, and returns the oldest outcomes that remain. */
+  inbox: {
+    request: z.object({
+      scope,
+      as: text.optional(),
+      ack: outcomeId.optional(),
+      limit: z.int().min(1).max(500).default(100),
+    }),
+    response: z.object({ outcomes: z.array(Outcome), unread: z.int() }),
+  },
+
+  search: {
+    request: z.object({
+      scope,
+      query: z.string().trim().min(1).max(1000),
+      agent: text.optional().describe("An id, a name or a kind"),
+      role: Role.exclude(["notice"]).optional(),
+      since: z.iso.datetime().optional(),
+      limit: z.int().min(1).max(500).default(20),
+    }),
+    response: z.object({ hits: z.array(Hit), indexing: z.boolean().describe("Some messages are not searchable yet") }),
+  },
+
+  sidebar: { request: z.object({ on: z.boolean().optional() }), response: z.object({ on: z.boolean() }) },
+
+  "owner/claim": { request: connection, response: Ownership },
+  "owner/release": { request: connection, response: Ownership },
+  "owner/status": { request: connection, response: Ownership },
+  /** Refused with `not_owner` unless this connection's terminal owns its workspace. */
+  "owner/ack": { request: z.object({ ...connection.shape, ids: z.array(outcomeId).max(500) }), response: nothing },
+};
+
+export const WatchEvent = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("ready"),
+    after: outcomeId.describe("Every outcome in scope with a greater id follows"),
+    agents: z.array(Agent).optional().describe("With `snapshot`"),
+  }),
+  z.object({ type: z.literal("agent"), change: z.enum(["added", "changed", "removed"]), agent: Agent }),
+  z.object({ type: z.literal("message"), ...Message.shape, agent: Outcome.shape.agent }),
+  z.object({ type: z.literal("outcome"), ...Outcome.shape }),
+]);
+export type WatchEvent = z.infer<typeof WatchEvent>;
+
+export const OwnerEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready"), ...connection.shape, ...Ownership.shape }),
+  z.object({ type: z.literal("ownership"), ...Ownership.shape }),
+  // The next two go to the owner alone, on becoming it and on every change. Each replaces the one before.
+  z.object({ type: z.literal("snapshot"), agents: z.array(Agent) }),
+  z.object({
+    type: z.literal("pending"),
+    outcomes: z.array(Outcome).describe("The oldest unacknowledged outcomes, 100 at most"),
+    unread: z.int(),
+  }),
+]);
+export type OwnerEvent = z.infer<typeof OwnerEvent>;
+
+/** Each stream is `POST /v1/<name>` with a JSON body, and answers with one JSON object a line until either side leaves. */
+export const streams = {
+  watch: {
+    request: z.object({
+      scope,
+      after: outcomeId.optional(),
+      snapshot: z.boolean().default(false),
+      types: z.array(z.enum(["agent", "message", "outcome"])).default(["agent", "message", "outcome"]),
+    }),
+    event: WatchEvent,
+  },
+  /** A Pi registers its log and stays connected. Refused with `not_pane_agent` unless it is its pane's own agent. */
+  "owner/connect": {
+    request: z.object({ caller: Caller, pid: z.int().positive(), sessionFile: text.nullable() }),
+    event: OwnerEvent,
+  },
+};
+
+export type CallName = keyof typeof calls;
+export type StreamName = keyof typeof streams;
+type Routes = typeof calls & typeof streams;
+export type RequestOf<Name extends keyof Routes> = z.input<Routes[Name]["request"]>;
+/** A request as its handler sees it, with the defaults filled in. */
+export type CheckedRequest<Name extends keyof Routes> = z.output<Routes[Name]["request"]>;
+export type ResponseOf<Name extends CallName> = z.infer<(typeof calls)[Name]["response"]>;
+export type EventOf<Name extends StreamName> = z.infer<(typeof streams)[Name]["event"]>;
+
+/** What a daemon that was spawned with an IPC channel tells its parent, once. */
+export type StartReport = { state: "ready" } | { state: "locked" } | { state: "failed"; code: string; message: string };

@@ -1,0 +1,21 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file removes
+
+// CSI; then OSC, DCS and their kin with a terminator; then any other escape.
+const ESCAPES = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
+const LINE_ENDS = /\r\n?|[\x85\u2028\u2029]/g;
+// All controls but tab and newline, and the marks that reorder text on a screen.
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text that a terminal can only display: newlines and tabs stay, escape sequences and other controls go. */
+export function plainText(text: string): string {
+  return text.replace(ESCAPES, "").replace(LINE_ENDS, "\n").replace(CONTROLS, "").toWellFormed();
+}
+
+export function oneLine(text: string): string {
+  return plainText(text).replace(/\s+/g, " ").trim();
+}
+
+/** At most `max` UTF-16 units, ending in an ellipsis when cut, and never cut inside a surrogate pair. */
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}

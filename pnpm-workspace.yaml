@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+allowBuilds:
+  esbuild: false
+catalog:
+  zod: ^4.6.7
+  better-sqlite3: ^13.2.0
+  "@types/better-sqlite3": ^9.6.0
+  chokidar: ^6.0.1

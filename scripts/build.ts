@@ -1,0 +1,48 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+
+const root = join(import.meta.dirname, "..");
+const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+const common: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node22",
+  minify: true,
+  logLevel: "warning",
+  define: { SHEPHERD_RELEASE: JSON.stringify(`${version}+${Date.now()}`) },
+};
+
+// Bundled CommonJS needs `require`, and better-sqlite3 looks for its binary in `__dirname/../prebuilds`.
+const COMMONJS_SHIM = [
+  'import { createRequire as __createRequire } from "node:module";',
+  "const require = __createRequire(import.meta.url);",
+  'const __dirname = import.meta.dirname + "/prebuilds";',
+].join("");
+
+/** A bundle that is loaded on demand, so its size costs the quick commands nothing. */
+function module(entry: string, outfile: string, options: BuildOptions = {}): BuildOptions {
+  return { ...common, entryPoints: [entry], outfile, format: "esm", banner: { js: COMMONJS_SHIM }, ...options };
+}
+
+/** An executable. CommonJS starts faster, and the old target lets an old Node get as far as the version check. */
+function program(entry: string, outfile: string): BuildOptions {
+  const banner = { js: "#!/usr/bin/env node" };
+  return { ...common, entryPoints: [entry], outfile, format: "cjs", target: "node16", banner };
+}
+
+const bundles = [
+  program("packages/cli/src/index.ts", "dist/cli.cjs"),
+
+  module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
+];
+
+await Promise.all(bundles.map((options) => build(options)));
+cpSync(join(root, "packages/daemon/node_modules/better-sqlite3/prebuilds"), join(root, "dist/prebuilds"), {
+  recursive: true,
+  // A running daemon has its binary mapped, so writing over it would crash that daemon.
+  force: false,
+  filter: (source) => !source.includes("win32"),
+});
