@@ -29,14 +29,16 @@ export function watchSessions(env: Env, onChange: () => void): SessionWatcher {
   // Folders only: macOS cannot watch a socket, and its folder reports it by name anyway.
   const open = (): FSWatcher =>
     watch(config, { depth: 2, ignoreInitial: true, ignored: (path) => !leadsToSocket(path) })
-      .on("raw", (_event, path) => {
-        if (!path || basename(path) === SOCKET_FILE) cue();
+      .on("raw", (event, path) => {
+        if (path && basename(path) === SOCKET_FILE) cue();
+        else if (event === "rename") reopenSoon();
       })
       .on("all", reopenSoon)
       .on("ready", cue)
       .on("error", cue);
 
-  // chokidar can miss the inner folders of a `mkdir -p`, which is how Herdr makes a session's.
+  // chokidar can miss the inner folders of a `mkdir -p`, which is how Herdr makes a session's,
+  // and goes deaf to a folder that is deleted and made again at once.
   let reopening: NodeJS.Timeout | undefined;
   const reopenSoon = () => {
     clearTimeout(reopening);
