@@ -1,1 +1,13 @@
-export {};
+export { type FillOptions, fill } from "./agents/fill.ts";
+export { ScriptedAgent, type ScriptedAgentOptions, type Written } from "./agents/scripted-agent.ts";
+export { bareEnvironment, Child, type Environment, type Finished } from "./child.ts";
+export { mergeJsonFile, scratchDirectory, writeText } from "./files.ts";
+export { KINDS, type Kind } from "./kinds.ts";
+export { Hold } from "./model/hold.ts";
+export { inOrder, type ModelRequest, type Reply, type Script } from "./model/script.ts";
+export { SCRIPTED_TITLE, ScriptedModel } from "./model/scripted-model.ts";
+export { Random } from "./random.ts";
+export { installAgent, REAL_AGENTS, REAL_PIS, type RealAgentName } from "./real/install.ts";
+export { assertLoopbackOnly } from "./real/isolation.ts";
+export { type RealAgent, type RealAgentOptions, realAgent } from "./real/real-agent.ts";
+export { until } from "./until.ts";

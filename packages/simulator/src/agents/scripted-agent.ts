@@ -1,0 +1,185 @@
+import { randomInt } from "node:crypto";
+import type { Kind } from "../kinds.ts";
+import { Random } from "../random.ts";
+import { ClaudeWriter } from "./claude.ts";
+import { CodexWriter } from "./codex.ts";
+import { GeminiWriter } from "./gemini.ts";
+import { OpencodeWriter } from "./opencode.ts";
+import { PiWriter } from "./pi.ts";
+import type { Call, SessionWriter, Surroundings } from "./writer.ts";
+
+const WRITERS: Record<Kind, new (around: Surroundings) => SessionWriter> = {
+  claude: ClaudeWriter,
+  codex: CodexWriter,
+  gemini: GeminiWriter,
+  opencode: OpencodeWriter,
+  pi: PiWriter,
+};
+
+export interface ScriptedAgentOptions {
+  kind: Kind;
+  home: string;
+  cwd: string;
+  /** Fixes every id. Agents that share a home need different seeds. */
+  seed?: number;
+  /** The clock of the log's timestamps, in epoch milliseconds. */
+  now?: () => number;
+}
+
+/** A message that a reading must hold. A tool result's text there contains this `text`; the others equal it. */
+export type Written =
+  | { role: "user" | "assistant"; text: string }
+  | { role: "tool_result"; text: string; toolName: string; isError: boolean };
+
+export interface ReportedSession {
+  source: string;
+  agent: Kind;
+  kind: "id" | "path";
+  value: string;
+}
+
+/** Writes an agent's session log, step by step, as the real program would. Each step is on disk when it returns. */
+export class ScriptedAgent {
+  readonly kind: Kind;
+  readonly cwd: string;
+  /** The current session's conversation, without notices. */
+  written: Written[] = [];
+  readonly #around: Surroundings;
+  #writer: SessionWriter;
+  #openCall: Call | undefined;
+
+  constructor({ kind, home, cwd, seed = randomInt(2 ** 32), now = Date.now }: ScriptedAgentOptions) {
+    this.kind = kind;
+    this.cwd = cwd;
+    this.#around = { home, cwd, now, random: new Random(seed) };
+    this.#writer = new WRITERS[kind](this.#around);
+  }
+
+  get sessionId(): string {
+    return this.#writer.sessionId;
+  }
+
+  /** For OpenCode, the database that all its sessions share. */
+  get logPath(): string {
+    return this.#writer.path;
+  }
+
+  get argv(): string[] {
+    return this.#writer.argv;
+  }
+
+  /** What Herdr's integration would report. Gemini has none. */
+  get agentSession(): ReportedSession | undefined {
+    if (this.kind === "gemini") return undefined;
+    const reporter = { source: `herdr:${this.kind}`, agent: this.kind };
+    return this.kind === "pi"
+      ? { ...reporter, kind: "path", value: this.logPath }
+      : { ...reporter, kind: "id", value: this.sessionId };
+  }
+
+  prompt(text: string): this {
+    this.written.push({ role: "user", text });
+    return this.batch(() => this.#writer.prompt(text));
+  }
+
+  /** A message typed in the middle of a turn. */
+  steer(text: string): this {
+    this.written.push({ role: "user", text });
+    return this.batch(() => this.#writer.steer(text));
+  }
+
+  /** `next` matters to Claude, which marks the thinking before an answer as the turn's end. */
+  think(text: string, next: "answer" | "tool" = "answer"): this {
+    return this.batch(() => this.#writer.think(text, next));
+  }
+
+  /** Opens a shell call, which looks the same running or awaiting approval. `say` is text that precedes it. */
+  toolCall(command: string, { say = "" } = {}): this {
+    return this.#open("shell", command, say);
+  }
+
+  /** Opens a question to the person. `toolResult` answers it. */
+  ask(question: string): this {
+    return this.#open("question", question, "");
+  }
+
+  toolResult(output: string, { exitCode = 0 } = {}): this {
+    const call = this.#closeCall(output, exitCode !== 0);
+    if (!call) throw new Error("toolResult needs an open toolCall or ask");
+    return this.batch(() => this.#writer.result(call, output, exitCode));
+  }
+
+  tool(command: string, output: string, options: { say?: string; exitCode?: number } = {}): this {
+    return this.toolCall(command, options).toolResult(output, options);
+  }
+
+  /** The final answer, which ends the turn. */
+  answer(text: string): this {
+    this.written.push({ role: "assistant", text });
+    return this.batch(() => this.#writer.answer(text));
+  }
+
+  /** Ends the turn, unless `retried`. Only Pi logs an error that it retries. */
+  apiError(message: string, { retried = false } = {}): this {
+    return this.batch(() => this.#writer.error(message, retried));
+  }
+
+  /** The person stops the turn: during the open call if there is one, else after `partial` has streamed. */
+  interrupt(partial = ""): this {
+    const call = this.#closeCall("", true);
+    const text = call ? "" : partial;
+    if (text && this.#writer.keepsPartialText) this.written.push({ role: "assistant", text });
+    return this.batch(() => this.#writer.interrupt(text, call));
+  }
+
+  turn(prompt: string, answer: string): this {
+    return this.prompt(prompt).answer(answer);
+  }
+
+  title(text: string): this {
+    return this.batch(() => this.#writer.title(text));
+  }
+
+  /** Goes on in a new session that begins with this one's conversation. */
+  fork(): this {
+    return this.#switchTo(this.#writer.fork(), [...this.written]);
+  }
+
+  /** `/clear` or `/new`. */
+  newSession(): this {
+    return this.#switchTo(new WRITERS[this.kind](this.#around), []);
+  }
+
+  /** Makes all the steps in `write` reach the disk together. */
+  batch(write: () => void): this {
+    this.#writer.batch(write);
+    return this;
+  }
+
+  close(): void {
+    this.#writer.close?.();
+  }
+
+  #open(type: Call["type"], text: string, commentary: string): this {
+    if (this.#openCall) throw new Error(`The call "${this.#openCall.text}" still needs its toolResult`);
+    const call = { id: this.#around.random.hex(24), type, text };
+    this.#openCall = call;
+    if (commentary) this.written.push({ role: "assistant", text: commentary });
+    return this.batch(() => this.#writer.call(call, commentary));
+  }
+
+  #closeCall(text: string, isError: boolean): Call | undefined {
+    const call = this.#openCall;
+    this.#openCall = undefined;
+    if (call) this.written.push({ role: "tool_result", text, toolName: this.#writer.toolNames[call.type], isError });
+    return call;
+  }
+
+  #switchTo(writer: SessionWriter, written: Written[]): this {
+    this.close();
+    this.#writer = writer;
+    this.written = written;
+    this.#openCall = undefined;
+    return this;
+  }
+}

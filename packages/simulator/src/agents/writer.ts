@@ -1,0 +1,52 @@
+import type { Random } from "../random.ts";
+
+export interface Surroundings {
+  home: string;
+  cwd: string;
+  random: Random;
+  now(): number;
+}
+
+export interface Call {
+  id: string;
+  type: "shell" | "question";
+  /** The command or the question. */
+  text: string;
+}
+
+/** Writes one session in one agent's format. */
+export interface SessionWriter {
+  readonly sessionId: string;
+  readonly path: string;
+  /** The command line of a process that runs this session. */
+  readonly argv: string[];
+  readonly toolNames: Record<Call["type"], string>;
+  /** Whether text cut off by an interrupt reaches the log. */
+  readonly keepsPartialText: boolean;
+  prompt(text: string): void;
+  steer(text: string): void;
+  think(text: string, next: "answer" | "tool"): void;
+  call(call: Call, commentary: string): void;
+  result(call: Call, output: string, exitCode: number): void;
+  answer(text: string): void;
+  error(message: string, retried: boolean): void;
+  interrupt(partial: string, openCall: Call | undefined): void;
+  title(text: string): void;
+  fork(): SessionWriter;
+  /** Makes all that `write` does reach the disk together. */
+  batch(write: () => void): void;
+  close?(): void;
+}
+
+/** Tokens of every scripted model reply. */
+export const REPLY_TOKENS = { input: 120, cached: 9000, output: 40 };
+
+export const isoNow = ({ now }: Surroundings) => new Date(now()).toISOString();
+
+/** The input of a question tool, which the agents have copied from one another. */
+export const questionInput = (question: string) => ({
+  questions: [{ question, header: "Question", options: ["Yes", "No"].map((label) => ({ label, description: label })) }],
+});
+
+export const callInput = ({ type, text }: Call) =>
+  type === "shell" ? { command: text, description: "Run a command" } : questionInput(text);

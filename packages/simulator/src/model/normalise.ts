@@ -1,0 +1,34 @@
+import type { Dialect, ModelRequest, Reply, ToolCall } from "./script.ts";
+
+const INJECTED = /^\s*(<(system-reminder|environment_context|session_context|hook_context|turn_aborted)>|# AGENTS\.md)/;
+
+export function normalise(dialect: Dialect, body: unknown, path: string): { request: ModelRequest; sideJob: boolean } {
+  const { model, messages, tools, sideJob } = dialect.parse(body);
+  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  const request = {
+    protocol: dialect.protocol,
+    model: model ?? /models\/([^:]+)/.exec(path)?.[1] ?? "",
+    messages,
+    tools,
+    prompt: messages.findLast(({ role, text }) => role === "user" && text && !INJECTED.test(text))?.text.trim() ?? "",
+    toolResults: fresh.filter(({ role }) => role === "tool").map(({ text }) => text),
+    fresh: fresh.map(({ text }) => text).join("\n"),
+    body,
+  };
+  return { request, sideJob };
+}
+
+const described = (command: string) => ({ command, description: "Run a command" });
+const SHELL_TOOLS: Record<string, (command: string) => ToolCall["input"]> = {
+  Bash: described,
+  bash: described,
+  run_shell_command: described,
+  exec_command: (cmd) => ({ cmd, login: false, yield_time_ms: 30_000 }),
+};
+
+export function toolCallsOf({ shell, toolCalls = [] }: Reply, tools: string[]): ToolCall[] {
+  if (shell === undefined) return toolCalls;
+  const found = Object.entries(SHELL_TOOLS).find(([name]) => tools.includes(name));
+  if (!found) throw new Error(`The script calls a shell, but the agent offers only: ${tools.join(", ")}`);
+  return [{ name: found[0], input: found[1](shell) }, ...toolCalls];
+}
