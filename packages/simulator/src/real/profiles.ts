@@ -56,6 +56,8 @@ model_provider = "mock"
 check_for_update_on_startup = false
 approval_policy = "${approvals ? "on-request" : "never"}"
 sandbox_mode = "${approvals ? "read-only" : "danger-full-access"}"
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
 [analytics]
 enabled = false
 [features]
