@@ -3,6 +3,8 @@ export * from "./client.ts";
 export * from "./duration.ts";
 export * from "./environment.ts";
 export * from "./errors.ts";
+export * from "./nearest.ts";
+export * from "./reconnect.ts";
 export * from "./records.ts";
 export * from "./release.ts";
 export * from "./routes.ts";

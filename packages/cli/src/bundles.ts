@@ -1,0 +1,14 @@
+/** The bundles beside `dist/cli.cjs`. Only `agent list`, `get` and `read` run without one. */
+interface Bundles {
+  commands: typeof import("./commands/index.ts");
+}
+
+export type BundleName = keyof Bundles;
+
+export function importBundle(name: string) {
+  // A computed name keeps the bundler from inlining it.
+  const file = `./${name}.mjs`;
+  return import(file);
+}
+
+export const load: <Name extends BundleName>(name: Name) => Promise<Bundles[Name]> = importBundle;

@@ -1,0 +1,151 @@
+// The one description of the command line: parsing, help and completion all read it.
+import type { BundleName } from "./bundles.ts";
+import {
+  type Completion,
+  choice,
+  count,
+  duration,
+  type Flag,
+  type FlagValues,
+  moment,
+  outcomeId,
+  text,
+  toggle,
+} from "./flags.ts";
+
+export interface Command {
+  summary: string;
+  details?: string;
+  operand?: { name: string; optional?: boolean; many?: boolean; complete?: Completion };
+  flags?: Record<string, Flag>;
+  examples?: string[];
+  bundle?: BundleName;
+  hidden?: boolean;
+}
+
+export const COMMON_FLAGS = { json: toggle("Print JSON"), help: toggle("Show this help") };
+
+export const SCOPE_FLAGS = {
+  workspace: text("ID", "One workspace", "workspaces"),
+  session: text("NAME", "One Herdr session", "sessions"),
+  all: toggle("Every workspace of every session"),
+};
+
+const TARGET = { name: "TARGET", complete: "agents" } as const;
+const TARGET_RULE = "TARGET is a pane, terminal or Shepherd id, an agent's name, or a kind that is unique in scope.";
+const full = toggle("The exact text, uncut and unmasked");
+const notices = toggle("Include slash commands, compactions, interrupts and API errors");
+
+export const COMMANDS = {
+  "agent list": {
+    summary: "List live agents and what each last said",
+    flags: SCOPE_FLAGS,
+    examples: ["", "--all --json"],
+  },
+  "agent get": {
+    summary: "Show one agent's state and latest messages",
+    details: TARGET_RULE,
+    operand: TARGET,
+    flags: SCOPE_FLAGS,
+    examples: ["reviewer", "w1:p2 --session default --json"],
+  },
+  "agent read": {
+    summary: "Read an agent's conversation",
+    details: `${TARGET_RULE} A message's ref opens the page that ends with that message.`,
+    operand: TARGET,
+    flags: {
+      limit: count("How many messages (default 20, at most 500)", 500),
+      before: text("REF", "The page before this message"),
+      after: text("REF", "The page after this message"),
+      full,
+      notices,
+      ...SCOPE_FLAGS,
+    },
+    examples: ["reviewer", "codex --limit 1 --full"],
+  },
+  "agent wait": {
+    summary: "Wait until agents finish, fail or block",
+    details: `Gives each target's next outcome if it is working, and otherwise its latest. ${TARGET_RULE}`,
+    operand: { ...TARGET, many: true },
+    flags: {
+      any: toggle("Return when the first target has an outcome"),
+      after: outcomeId("Only an outcome newer than this one"),
+      timeout: duration("Give up with exit code 124, after 90s or 5m, say"),
+      ...SCOPE_FLAGS,
+    },
+    examples: ["reviewer --timeout 10m", "reviewer tester --any --json"],
+    bundle: "commands",
+  },
+  watch: {
+    summary: "Follow agents, messages and outcomes as they happen",
+    details: "Runs until interrupted, and resumes by itself after a restart of the daemon.",
+    flags: { after: outcomeId("First replay the outcomes after this one"), ...SCOPE_FLAGS },
+    examples: ["", "--all --json --after 41"],
+    bundle: "commands",
+  },
+  inbox: {
+    summary: "Show your unread outcomes",
+    details: "An inbox collects from its first use, and keeps each outcome until you acknowledge it.",
+    flags: {
+      as: text("NAME", "Use a named inbox instead of this pane's"),
+      ack: outcomeId("Acknowledge this outcome and all before it"),
+      limit: count("How many outcomes (default 100, at most 500)", 500),
+      ...SCOPE_FLAGS,
+    },
+    examples: ["", "--as nightly --all --ack 42"],
+    bundle: "commands",
+  },
+  search: {
+    summary: "Search what live and ended agents said",
+    details: "QUERY is plain text, in any letter case. Open a hit with `shepherd agent read REF`.",
+    operand: { name: "QUERY", many: true },
+    flags: {
+      agent: text("AGENT", "Only this id, name or kind", "agents"),
+      role: choice("ROLE", "Only user, assistant or tool_result", ["user", "assistant", "tool_result"]),
+      since: moment("No older than 2h, 7d or a date"),
+      limit: count("How many hits (default 20, at most 500)", 500),
+      ...SCOPE_FLAGS,
+    },
+    examples: ["parseConfig --all", '"race condition" --role assistant --since 2h'],
+    bundle: "commands",
+  },
+  "daemon start": {
+    summary: "Start the daemon; other commands do so when needed",
+    flags: { "on-demand": toggle("Pass on none of the variables that move agents' homes") },
+    bundle: "commands",
+  },
+  "daemon stop": { summary: "Stop the daemon", bundle: "commands" },
+  "daemon restart": { summary: "Stop the daemon and start it again", bundle: "commands" },
+  "daemon status": { summary: "Show whether the daemon runs, and what it follows", bundle: "commands" },
+  "daemon run": { summary: "Run the daemon in the foreground", bundle: "commands" },
+  help: {
+    summary: "Show help for a command",
+    operand: { name: "COMMAND", optional: true, many: true, complete: "commands" },
+    examples: ["agent read"],
+    bundle: "commands",
+  },
+  version: { summary: "Print the version", bundle: "commands" },
+} satisfies Record<string, Command>;
+
+export type CommandName = keyof typeof COMMANDS;
+
+export type FlagsOf<Name extends CommandName> = FlagValues<typeof COMMON_FLAGS> &
+  ((typeof COMMANDS)[Name] extends { flags: infer Flags } ? FlagValues<Flags> : unknown);
+
+/** A handler that resolves to a number exits with it. */
+export type Handlers = { [Name in CommandName]?: (flags: FlagsOf<Name>, operands: string[]) => unknown };
+
+export function isCommand(name: string): name is CommandName {
+  return Object.hasOwn(COMMANDS, name);
+}
+
+export function flagsOf(name: CommandName): Record<string, Flag> {
+  const { flags }: Command = COMMANDS[name];
+  return { ...flags, ...COMMON_FLAGS };
+}
+
+/** The commands that people are shown: all of them, or those of a group such as `agent`. */
+export function commandsIn(group = ""): CommandName[] {
+  const shown = Object.entries<Command>(COMMANDS).filter(([, command]) => !command.hidden);
+  return shown.map(([name]) => name as CommandName).filter((name) => group === "" || name.startsWith(`${group} `));
+}

@@ -1,0 +1,80 @@
+import { shepherdHome } from "@shepherd/protocol/environment";
+import { ShepherdError } from "@shepherd/protocol/errors";
+import { importBundle } from "../bundles.ts";
+import type { Handlers } from "../command-table.ts";
+import { daemonEnvironment, type StartKind } from "../daemon/environment.ts";
+import { probe, type Running, recordedPid } from "../daemon/probe.ts";
+import { startDaemon } from "../daemon/start.ts";
+import { stopDaemon } from "../daemon/stop.ts";
+import { answer } from "../output.ts";
+import { fields, line } from "../view/layout.ts";
+import { screen } from "../view/screen.ts";
+import { age, counted, homeRelative } from "../view/words.ts";
+
+function statusLines(status: Running): string[] {
+  const view = screen();
+  const sessions = status.sessions.map(({ name, version, agents, error }) => {
+    const facts = [version && `Herdr ${version}`, error ?? counted(agents, "agent")].filter(Boolean);
+    return `${name} (${facts.join(", ")})`;
+  });
+  return [
+    line([["● running", "green"], [`pid ${status.pid}`], [`up ${age(status.startedAt, view)}`]], view),
+    ...fields(
+      [
+        ["version", `${status.version} on Node ${status.node}`],
+        ["home", homeRelative(status.home)],
+        ["sessions", sessions.join("\n") || "none; Herdr is not running"],
+        ["indexing", status.indexing > 0 ? counted(status.indexing, "log") : null],
+        ["sidebar", status.sidebar ? "on" : "off"],
+        ["storage", status.storageError, "red"],
+      ],
+      view,
+    ),
+  ];
+}
+
+async function start(flags: { json?: boolean }, kind: StartKind): Promise<void> {
+  const { status, started } = await startDaemon(shepherdHome(), kind);
+  answer(flags, status, () => `The daemon ${started ? "has started" : "is already running"} (pid ${status.pid}).`);
+}
+
+export const daemonHandlers: Handlers = {
+  "daemon start": (flags) => start(flags, flags["on-demand"] ? "on demand" : "explicit"),
+
+  "daemon restart": async (flags) => {
+    await stopDaemon(shepherdHome());
+    await start(flags, "explicit");
+  },
+
+  "daemon stop": async (flags) => {
+    const pid = await stopDaemon(shepherdHome());
+    const said = pid ? `The daemon has stopped (pid ${pid}).` : "The daemon was not running.";
+    answer(flags, { state: "stopped", pid: null }, () => said);
+  },
+
+  "daemon status": async (flags) => {
+    const home = shepherdHome();
+    const found = await probe(home);
+    if (found.state === "running") return answer(flags, found, () => statusLines(found));
+    const hung = found.state === "unresponsive";
+    const status = { state: found.state, pid: (hung && recordedPid(home)) || null, home };
+    const advice = hung ? "run `shepherd daemon restart`" : "the next command that needs it starts it";
+    answer(flags, status, () => `The daemon is ${found.state}; ${advice}.`);
+    return hung ? 1 : 0;
+  },
+
+  "daemon run": async () => {
+    const home = shepherdHome();
+    const found = await probe(home);
+    if (found.state === "running") {
+      const message = `The daemon is already running (pid ${found.pid}). Run \`shepherd daemon stop\` first.`;
+      throw new ShepherdError("daemon_running", message);
+    }
+    const kept = daemonEnvironment(process.env, home, "explicit");
+    for (const name of Object.keys(process.env)) delete process.env[name];
+    Object.assign(process.env, kept);
+    await importBundle("daemon");
+    // The daemon ends the process itself.
+    await new Promise(() => {});
+  },
+};

@@ -1,0 +1,14 @@
+// The entry of dist/commands.mjs: everything small that the quick commands can do without.
+import type { Handlers } from "../command-table.ts";
+import { daemonHandlers } from "./daemon.ts";
+import { helpHandlers } from "./help.ts";
+import { inbox } from "./inbox.ts";
+import { search } from "./search.ts";
+import { wait } from "./wait.ts";
+import { watch } from "./watch.ts";
+
+export { attend } from "../daemon/attend.ts";
+export { startDaemon } from "../daemon/start.ts";
+export { usageError } from "./usage.ts";
+
+export const handlers: Handlers = { ...daemonHandlers, ...helpHandlers, "agent wait": wait, watch, inbox, search };

@@ -1,0 +1,18 @@
+import { shepherdHome } from "@shepherd/protocol/environment";
+import { codeOf, messageOf } from "@shepherd/protocol/errors";
+import type { ReconnectOptions } from "@shepherd/protocol/reconnect";
+import { warn } from "../output.ts";
+import { startDaemon } from "./start.ts";
+
+/** How a long-running command gets back to the daemon. By default it reports only a failure that is more than a restart. */
+export function reconnectOptions(overrides: Partial<ReconnectOptions> = {}): ReconnectOptions {
+  const home = shepherdHome();
+  let reported: string | undefined;
+  const onAway = (error: unknown) => {
+    const code = codeOf(error);
+    if (code === "daemon_lost" || code === "daemon_absent" || code === reported) return;
+    reported = code;
+    warn(`${messageOf(error)} Still trying.`);
+  };
+  return { home, start: () => startDaemon(home, "on demand"), onAway, ...overrides };
+}

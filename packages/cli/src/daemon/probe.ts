@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { call, isDaemonAway } from "@shepherd/protocol/client";
+import { socketPathOf } from "@shepherd/protocol/environment";
+import { codeOf, ShepherdError } from "@shepherd/protocol/errors";
+import type { ResponseOf } from "@shepherd/protocol/routes";
+
+export type Running = ResponseOf<"daemon/status">;
+export type Probe = Running | { state: "stopped" } | { state: "unresponsive" } | { state: "outdated" };
+
+/** How long a daemon may leave a trivial request unanswered before it counts as hung. */
+export const PATIENCE_MS = 10_000;
+
+/** Asks without starting anything. Given this `release`, an older daemon shows as outdated. */
+export async function probe(home: string, release?: string): Promise<Probe> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  try {
+    return await call("daemon/status", {}, { socketPath: socketPathOf(home), signal, release });
+  } catch (error) {
+    // EAGAIN is a backlog that has filled up behind a hung daemon.
+    if (signal.aborted || (error instanceof Error && codeOf(error.cause) === "EAGAIN")) return { state: "unresponsive" };
+    if (isDaemonAway(error)) return { state: "stopped" };
+    if (codeOf(error) === "daemon_outdated") return { state: "outdated" };
+    throw error;
+  }
+}
+
+export function unresponsive(): ShepherdError {
+  return new ShepherdError("daemon_unresponsive", "The daemon is not answering. Run `shepherd daemon restart`.");
+}
+
+export function recordedPid(home: string): number | undefined {
+  try {
+    const pid = Number.parseInt(readFileSync(join(home, "daemon.pid"), "utf8"), 10);
+    return pid > 1 ? pid : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Empty once the process has exited, even while it waits to be reaped. */
+export function commandLineOf(pid: number): string {
+  try {
+    if (process.platform === "linux") return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
+    const listed = execFileSync("/bin/ps", ["-ww", "-o", "stat=,command=", "-p", String(pid)], { encoding: "utf8" });
+    return /^\s*[^Z\s]\S*\s+(.*)/.exec(listed)?.[1] ?? "";
+  } catch {
+    return "";
+  }
+}

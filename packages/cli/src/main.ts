@@ -1,0 +1,41 @@
+import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { plainText } from "@shepherd/protocol/text";
+import { load } from "./bundles.ts";
+import { type Command, COMMANDS, type Handlers } from "./command-table.ts";
+import { handlers as quickHandlers } from "./commands/agent.ts";
+import { printJson, warn } from "./output.ts";
+import { parse } from "./parse.ts";
+
+const OLDEST_NODE = { major: 22, minor: 19 };
+const EXIT_CODES: Record<string, number> = { usage: 2, scope_required: 2, invalid_request: 2, timeout: 124 };
+
+function checkNode(): void {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > OLDEST_NODE.major || (major === OLDEST_NODE.major && minor >= OLDEST_NODE.minor)) return;
+  const needs = `Shepherd needs Node ${OLDEST_NODE.major}.${OLDEST_NODE.minor} or later`;
+  const found = `${process.execPath} is ${process.versions.node}`;
+  throw new ShepherdError("node_too_old", `${needs}, and ${found}. Put a newer Node first on PATH.`);
+}
+
+async function run(args: string[]): Promise<unknown> {
+  checkNode();
+  const parsed = parse(args);
+  if ("problem" in parsed) throw (await load("commands")).usageError(parsed);
+  const { bundle }: Command = COMMANDS[parsed.name];
+  const handlers: Handlers = bundle ? (await load(bundle)).handlers : quickHandlers;
+  return handlers[parsed.name]?.(parsed.flags as never, parsed.operands);
+}
+
+/** Runs one command line and gives its exit code. */
+export async function main(args: string[]): Promise<number> {
+  try {
+    const result = await run(args);
+    return typeof result === "number" ? result : 0;
+  } catch (error) {
+    const failure = { code: codeOf(error) ?? "failed", message: plainText(messageOf(error)) };
+    warn(failure.message);
+    const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+    if (flags.includes("--json")) printJson({ error: failure });
+    return EXIT_CODES[failure.code] ?? 1;
+  }
+}

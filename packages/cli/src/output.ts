@@ -1,0 +1,39 @@
+// Writes go straight to the descriptor: `process.stdout` is slow to set up, and blocking is what holds back a stream.
+import { writeSync } from "node:fs";
+import { codeOf } from "@shepherd/protocol/errors";
+
+export const STDOUT = 1;
+export const STDERR = 2;
+
+export function write(descriptor: number, data: string | Buffer): void {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += writeSync(descriptor, bytes, done);
+    } catch (error) {
+      const code = codeOf(error);
+      if (code === "EAGAIN") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      else if (descriptor === STDERR) return;
+      // The reader has had enough, as `head` does.
+      else if (code === "EPIPE" || code === "ECONNRESET") process.exit(0);
+      else throw error;
+    }
+  }
+}
+
+export function print(lines: string | string[]): void {
+  write(STDOUT, `${typeof lines === "string" ? lines : lines.join("\n")}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value));
+}
+
+export function warn(message: string): void {
+  write(STDERR, `shepherd: ${message}\n`);
+}
+
+/** Prints `value` for `--json`, and otherwise the same in words. */
+export function answer({ json }: { json?: boolean }, value: unknown, words: () => string | string[]): void {
+  print(json ? JSON.stringify(value) : words());
+}

@@ -1,0 +1,53 @@
+import type { Agent, Message, Usage } from "@shepherd/protocol/records";
+import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
+import { fields } from "./layout.ts";
+import type { Screen } from "./screen.ts";
+import { ago, homeRelative, OUTCOME_TONES, percent, tokens } from "./words.ts";
+
+function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
+  if (used === null) return null;
+  return window ? `${tokens(used)} of ${tokens(window)} tokens (${percent(used, window)})` : `${tokens(used)} tokens`;
+}
+
+function usageText({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd }: Usage): string {
+  const cached = cacheReadTokens + cacheWriteTokens;
+  const parts = [`${tokens(inputTokens)} in`, `${tokens(outputTokens)} out`, cached && `${tokens(cached)} cached`];
+  return [...parts, costUsd && `$${costUsd.toFixed(2)}`].filter(Boolean).join(", ");
+}
+
+export function agentDetail(agent: Agent, screen: Screen): string[] {
+  const { history, lastOutcome: outcome } = agent;
+  const { lastUserMessage: asked, lastAssistantMessage: answered, lastToolResult, usage, binding } = history;
+  const unconfirmed = outcome?.confirmed ? "" : ", unconfirmed";
+  const outcomeText = outcome && `#${outcome.id} ${outcome.outcome} ${ago(outcome.at, screen)}${unconfirmed}`;
+  const failure = outcome?.outcome === "failed" && outcome.text ? `: ${outcome.text}` : "";
+  const latest: (Message | null)[] = [
+    asked && { ...asked, role: "user" },
+    lastToolResult,
+    answered && { ...answered, role: "assistant" },
+  ];
+  const messages = latest.filter((message) => message !== null);
+  messages.sort((one, other) => Date.parse(one.timestamp) - Date.parse(other.timestamp));
+  return [
+    agentHeading(agent, screen),
+    ...fields(
+      [
+        ["title", history.title],
+        ["turn", history.turn],
+        ["outcome", outcomeText && outcomeText + failure, outcome ? OUTCOME_TONES[outcome.outcome] : undefined],
+        ["ended", agent.endedAt && ago(agent.endedAt, screen)],
+        ["model", history.model],
+        ["context", usage && contextText(usage)],
+        ["usage", usage && usageText(usage)],
+        ["folder", homeRelative(agent.foregroundCwd ?? agent.cwd)],
+        ["place", `session ${agent.herdrSessionName}, workspace ${agent.workspaceId}, terminal ${agent.terminalId}`],
+        ["id", agent.id],
+        ["log", homeRelative(history.source)],
+        ["bound by", binding.by === "none" ? null : `${binding.by}: ${binding.reason}`],
+      ],
+      screen,
+    ),
+    ...messages.flatMap((message) => ["", ...messageLines(message, screen, `last ${message.role}`)]),
+    ...agentFooter(agent, screen),
+  ];
+}

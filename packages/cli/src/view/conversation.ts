@@ -1,0 +1,56 @@
+import type { Agent, Message } from "@shepherd/protocol/records";
+import type { ResponseOf } from "@shepherd/protocol/routes";
+import { block, line, type Span } from "./layout.ts";
+import type { Screen } from "./screen.ts";
+import { activityOf, ago, counted, historyNote, statusOf } from "./words.ts";
+
+export function agentHeading(agent: Agent, screen: Screen): string {
+  const { name, paneId, history } = agent;
+  const count = history.messageCount > 0 ? counted(history.messageCount, "message") : "";
+  return line([[name, "bold"], [agent.agent, name ? undefined : "bold"], statusOf(agent), [paneId], [count, "dim"]], screen);
+}
+
+/** Only a heading starts at the margin, so no text can pass for one. */
+export function messageLines(message: Message, screen: Screen, label: string = message.role): string[] {
+  const { role, text, timestamp, ref } = message;
+  const stamp: Span[] = [
+    [ago(timestamp, screen), "dim"],
+    [ref, "dim"],
+  ];
+  if (role !== "tool_result") {
+    const tone = role === "user" ? "cyan" : role === "assistant" ? "green" : "yellow";
+    return [line([[label, tone], ...stamp], screen), ...block([text, role === "notice" ? "dim" : undefined], screen, "  ")];
+  }
+  const failed = message.compact?.isError;
+  const tone = failed ? "red" : "magenta";
+  const heading = line([[`▸ ${message.toolName ?? "tool"}${failed ? " failed" : ""}`, tone], ...stamp], screen);
+  const input = message.input ? block([message.input], screen, "  ") : [];
+  return [heading, ...input, ...block([text.trim() ? text : "(no output)", "dim"], screen, "  │ ", failed ? "red" : "dim")];
+}
+
+export function conversation(messages: Message[], screen: Screen): string[] {
+  return messages.flatMap((message) => ["", ...messageLines(message, screen)]);
+}
+
+/** What the agent is doing now, or why its history falls short. */
+export function agentFooter(agent: Agent, screen: Screen): string[] {
+  const note = historyNote(agent.history) ?? activityOf(agent);
+  return note ? ["", ...block(note, screen)] : [];
+}
+
+export function agentPage(
+  { agent, more }: ResponseOf<"agent/read">,
+  paging: { before?: string; after?: string },
+  screen: Screen,
+): string[] {
+  const { messages } = agent;
+  const hint = (text: string) => ["", ...block([text, "dim"], screen)];
+  const [first, last] = [messages[0], messages.at(-1)];
+  const beyond = paging.after ? `after ${paging.after}` : paging.before && `before ${paging.before}`;
+  return [
+    agentHeading(agent, screen),
+    ...(more.before && first ? hint(`↑ earlier messages: --before ${first.ref}`) : []),
+    ...(!first && beyond ? hint(`No messages ${beyond}.`) : conversation(messages, screen)),
+    ...(more.after && last ? hint(`↓ later messages: --after ${last.ref}`) : agentFooter(agent, screen)),
+  ];
+}

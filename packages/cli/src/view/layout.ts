@@ -1,0 +1,89 @@
+// Every piece of text reaches the screen through here, which is where it loses its control sequences.
+import { oneLine, plainText } from "@shepherd/protocol/text";
+import { paint, type Screen, type Tone } from "./screen.ts";
+import { truncate, widthOf, wrap } from "./width.ts";
+
+export type Span = [text: string | null | undefined, tone?: Tone];
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => Span;
+  /** The widest it gets. */
+  most?: number;
+  /** A column with a share divides the cells that the others leave. */
+  share?: number;
+  /** Left out when it is empty, or when the row would not fit. The last such column goes first. */
+  optional?: boolean;
+}
+
+const GAP = 2;
+const LEAST_SHARED = 16;
+const LEAST_SQUEEZED = 6;
+
+/** The header, then one line for each row. */
+export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen): string[] {
+  const measured = columns.map((column) => {
+    const cells = [[column.title, "dim"] as Span, ...rows.map(column.cell)].map(([text, tone]) => {
+      // Only the start of a long excerpt can show, so the rest is not cleaned or measured.
+      const shown = truncate(oneLine(text?.slice(0, screen.width * 4) ?? ""), column.most ?? screen.width);
+      return { text: shown, tone, width: widthOf(shown) };
+    });
+    const natural = cells.reduce((widest, cell) => Math.max(widest, cell.width), 0);
+    return { ...column, cells, natural, width: column.share ? Math.min(natural, LEAST_SHARED) : natural };
+  });
+  const kept = measured.filter(({ optional, cells }) => !optional || cells.some((cell, row) => row > 0 && cell.text));
+  const spare = () => kept.reduce((left, column) => left - column.width - GAP, screen.width + GAP);
+  while (spare() < 0) {
+    const optional = kept.findLastIndex((column) => column.optional);
+    const widest = kept.reduce((one, other) => (other.width > one.width ? other : one));
+    if (optional >= 0) kept.splice(optional, 1);
+    else if (widest.width > LEAST_SQUEEZED) widest.width--;
+    else kept.pop();
+  }
+  const sharing = kept.filter((column) => column.share).sort((one, other) => one.natural - other.natural);
+  let shares = sharing.reduce((sum, { share = 0 }) => sum + share, 0);
+  for (const column of sharing) {
+    const { share = 0 } = column;
+    column.width = Math.min(column.natural, column.width + Math.floor((spare() * share) / shares));
+    shares -= share;
+  }
+  return Array.from({ length: rows.length + 1 }, (_, row) => {
+    const cells = kept.map(({ cells, width }) => {
+      const { text = "", tone, width: used = 0 } = cells[row] ?? {};
+      const shown = used > width ? truncate(text, width) : text;
+      return paint(shown, tone, screen) + " ".repeat(width - (used > width ? widthOf(shown) : used) + GAP);
+    });
+    return cells.join("").trimEnd();
+  });
+}
+
+/** The spans that have text, on one line that is cut at `width`. */
+export function line(spans: Span[], screen: Screen, separator = " · ", width = screen.wrapAt): string {
+  const parts: string[] = [];
+  let room = width;
+  for (const [text, tone] of spans) {
+    const shown = truncate(oneLine(text ?? ""), room);
+    if (!shown) continue;
+    parts.push(paint(shown, tone, screen));
+    room -= widthOf(shown) + separator.length;
+  }
+  return parts.join(paint(separator, "dim", screen));
+}
+
+/** Text of any length, wrapped, with `gutter` before each line. */
+export function block([text, tone]: Span, screen: Screen, gutter = "", gutterTone?: Tone): string[] {
+  const margin = paint(gutter, gutterTone, screen);
+  const lines = plainText(text ?? "").replaceAll("\t", "    ").replace(/^\n+/, "").trimEnd().split("\n");
+  const wrapped = lines.flatMap((each) => wrap(each, screen.wrapAt - gutter.length));
+  return wrapped.map((each) => (margin + paint(each, tone, screen)).trimEnd());
+}
+
+/** Labels with their values aligned beside them. A label with no value is left out. */
+export function fields(entries: [label: string, ...value: Span][], screen: Screen, labelTone: Tone = "dim"): string[] {
+  const present = entries.filter(([, text]) => text);
+  const indent = Math.max(0, ...present.map(([label]) => label.length)) + 2 * GAP;
+  return present.flatMap(([label, ...value]) => {
+    const [first = "", ...rest] = block(value, screen, " ".repeat(indent));
+    return [`  ${paint(label.padEnd(indent - GAP), labelTone, screen)}${first.slice(indent)}`, ...rest];
+  });
+}

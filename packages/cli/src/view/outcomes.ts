@@ -1,0 +1,17 @@
+import type { Outcome } from "@shepherd/protocol/records";
+import { block, line } from "./layout.ts";
+import type { Screen } from "./screen.ts";
+import { ago, nameOf, OUTCOME_TONES } from "./words.ts";
+
+export function outcomeLines({ id, outcome, agent, at, confirmed, text, ref }: Outcome, screen: Screen): string[] {
+  const heading = line(
+    [[`#${id} ${outcome}`, OUTCOME_TONES[outcome]], [nameOf(agent), "bold"], [agent.agent], [ago(at, screen), "dim"], [ref, "dim"]],
+    screen,
+  );
+  if (!confirmed && !text) return [heading, ...block(["Herdr's status says so; no log confirms it.", "dim"], screen, "  ")];
+  return text ? [heading, ...block([text], screen, "  ")] : [heading];
+}
+
+export function outcomeList(outcomes: Outcome[], screen: Screen): string[] {
+  return outcomes.flatMap((outcome) => ["", ...outcomeLines(outcome, screen)]).slice(1);
+}

@@ -1,0 +1,88 @@
+// Small facts about an agent, in words.
+import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Usage } from "@shepherd/protocol/records";
+import type { Span } from "./layout.ts";
+import type { Screen, Tone } from "./screen.ts";
+
+const STATUSES: Record<AgentStatus, Span> = {
+  working: ["● working", "yellow"],
+  blocked: ["▲ blocked", "red"],
+  done: ["✓ done", "green"],
+  idle: ["○ idle", "blue"],
+  unknown: ["· unknown", "dim"],
+};
+
+export const OUTCOME_TONES: Record<OutcomeKind, Tone> = {
+  completed: "green",
+  blocked: "red",
+  failed: "red",
+  interrupted: "yellow",
+  exited: "magenta",
+  stalled: "yellow",
+};
+
+export function statusOf(agent: AgentSummary): Span {
+  return agent.endedAt ? ["× ended", "dim"] : STATUSES[agent.agentStatus];
+}
+
+export function nameOf(agent: AgentSummary): string {
+  return agent.name ?? agent.paneId;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function age(timestamp: string, { now }: Screen): string {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(timestamp)) / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  return seconds < 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+}
+
+export function ago(timestamp: string, screen: Screen): string {
+  return `${age(timestamp, screen)} ago`;
+}
+
+export function tokens(count: number): string {
+  if (count < 1000) return String(count);
+  return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1_000_000).toFixed(1)}M`;
+}
+
+export function percent(part: number, whole: number): string {
+  return `${Math.floor((100 * part) / (whole || 1))}%`;
+}
+
+/** A share of the window where the log gives one, and otherwise a count. */
+export function contextUse(usage: Usage | null): Span {
+  if (!usage?.contextTokens) return [""];
+  if (!usage.contextWindow) return [tokens(usage.contextTokens)];
+  const nearlyFull = usage.contextTokens > 0.8 * usage.contextWindow;
+  return [percent(usage.contextTokens, usage.contextWindow), nearlyFull ? "yellow" : undefined];
+}
+
+export function homeRelative(path: string | null): string | null {
+  const home = process.env.HOME;
+  return path && home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+/** Why the history is missing or incomplete, if it is. */
+export function historyNote({ error, indexing, binding, messageCount }: History): Span | undefined {
+  if (error) return [`log unreadable: ${error}`, "red"];
+  if (indexing) return [`indexing, ${percent(indexing.done, indexing.total)}`, "dim"];
+  if (messageCount > 0) return undefined;
+  if (binding.by !== "none") return ["no history yet", "dim"];
+  return [/^no history/i.test(binding.reason) ? binding.reason : `no history: ${binding.reason}`, "dim"];
+}
+
+/** The open question or tool call. */
+export function activityOf({ agentStatus, endedAt, history: { activity, turn } }: Agent): Span | undefined {
+  if (!activity || endedAt) return undefined;
+  return agentStatus === "blocked" || turn === "waiting" ? [`? ${activity}`, "red"] : [`▸ ${activity}`, "yellow"];
+}
+
+/** How the latest turn ended, when that was not with an answer. */
+export function troubleOf({ history: { turn }, lastOutcome }: Agent): Span | undefined {
+  if (turn !== "failed" && turn !== "interrupted") return undefined;
+  const why = turn === "failed" && lastOutcome?.outcome === turn && lastOutcome.text;
+  return [why ? `! ${turn}: ${why}` : `! ${turn}`, OUTCOME_TONES[turn]];
+}
