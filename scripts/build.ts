@@ -35,6 +35,7 @@ function program(entry: string, outfile: string): BuildOptions {
 
 const bundles = [
   program("packages/cli/src/index.ts", "dist/cli.cjs"),
+  module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
 
   module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
 ];

@@ -44,7 +44,8 @@ export function parse(args: string[]): Invocation | Mistake {
   const name = commandOf(words);
   const json = given.has("--json");
   if (given.has("--version")) return { name: "version", operands: [], flags: { json } };
-  if (given.has("--help") || words.length === 0) return { name: "help", operands: name?.split(" ") ?? words, flags: { json } };
+  if (given.has("--help") || words.length === 0)
+    return { name: "help", operands: name?.split(" ") ?? words, flags: { json } };
   if (!name) return { problem: "unknown command", words };
 
   const known = flagsOf(name);

@@ -19,7 +19,8 @@ export async function probe(home: string, release?: string): Promise<Probe> {
     return await call("daemon/status", {}, { socketPath: socketPathOf(home), signal, release });
   } catch (error) {
     // EAGAIN is a backlog that has filled up behind a hung daemon.
-    if (signal.aborted || (error instanceof Error && codeOf(error.cause) === "EAGAIN")) return { state: "unresponsive" };
+    if (signal.aborted || (error instanceof Error && codeOf(error.cause) === "EAGAIN"))
+      return { state: "unresponsive" };
     if (isDaemonAway(error)) return { state: "stopped" };
     if (codeOf(error) === "daemon_outdated") return { state: "outdated" };
     throw error;

@@ -24,10 +24,7 @@ const stateOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent
 
 function excerptLines(agent: Agent, screen: Screen): string[] {
   const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
-  const said: Span[] = [
-    [asked && `› ${asked.text}`, "dim"],
-    [answered && `‹ ${answered.text}`],
-  ];
+  const said: Span[] = [[asked && `› ${asked.text}`, "dim"], [answered && `‹ ${answered.text}`]];
   // An answer to an earlier prompt goes above the prompt that followed it.
   if (asked && answered && answered.timestamp < asked.timestamp) said.reverse();
   const spans = [...said, stateOf(agent) ?? [""]].filter(([text]) => text);

@@ -7,7 +7,10 @@ import { activityOf, ago, counted, historyNote, statusOf } from "./words.ts";
 export function agentHeading(agent: Agent, screen: Screen): string {
   const { name, paneId, history } = agent;
   const count = history.messageCount > 0 ? counted(history.messageCount, "message") : "";
-  return line([[name, "bold"], [agent.agent, name ? undefined : "bold"], statusOf(agent), [paneId], [count, "dim"]], screen);
+  return line(
+    [[name, "bold"], [agent.agent, name ? undefined : "bold"], statusOf(agent), [paneId], [count, "dim"]],
+    screen,
+  );
 }
 
 /** Only a heading starts at the margin, so no text can pass for one. */
@@ -19,13 +22,20 @@ export function messageLines(message: Message, screen: Screen, label: string = m
   ];
   if (role !== "tool_result") {
     const tone = role === "user" ? "cyan" : role === "assistant" ? "green" : "yellow";
-    return [line([[label, tone], ...stamp], screen), ...block([text, role === "notice" ? "dim" : undefined], screen, "  ")];
+    return [
+      line([[label, tone], ...stamp], screen),
+      ...block([text, role === "notice" ? "dim" : undefined], screen, "  "),
+    ];
   }
   const failed = message.compact?.isError;
   const tone = failed ? "red" : "magenta";
   const heading = line([[`▸ ${message.toolName ?? "tool"}${failed ? " failed" : ""}`, tone], ...stamp], screen);
   const input = message.input ? block([message.input], screen, "  ") : [];
-  return [heading, ...input, ...block([text.trim() ? text : "(no output)", "dim"], screen, "  │ ", failed ? "red" : "dim")];
+  return [
+    heading,
+    ...input,
+    ...block([text.trim() ? text : "(no output)", "dim"], screen, "  │ ", failed ? "red" : "dim"),
+  ];
 }
 
 export function conversation(messages: Message[], screen: Screen): string[] {

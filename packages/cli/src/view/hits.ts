@@ -29,6 +29,9 @@ function snippetLines({ snippet, highlights }: Hit, screen: Screen): string[] {
 export function hitLines(hit: Hit, screen: Screen): string[] {
   const { agent, role, timestamp, ref } = hit;
   const kind = agent.endedAt ? `${agent.agent}, ended` : agent.agent;
-  const heading = line([[nameOf(agent), "bold"], [kind], [role, "cyan"], [ago(timestamp, screen), "dim"], [ref, "dim"]], screen);
+  const heading = line(
+    [[nameOf(agent), "bold"], [kind], [role, "cyan"], [ago(timestamp, screen), "dim"], [ref, "dim"]],
+    screen,
+  );
   return [heading, ...snippetLines(hit, screen)];
 }

@@ -73,7 +73,11 @@ export function line(spans: Span[], screen: Screen, separator = " · ", width = 
 /** Text of any length, wrapped, with `gutter` before each line. */
 export function block([text, tone]: Span, screen: Screen, gutter = "", gutterTone?: Tone): string[] {
   const margin = paint(gutter, gutterTone, screen);
-  const lines = plainText(text ?? "").replaceAll("\t", "    ").replace(/^\n+/, "").trimEnd().split("\n");
+  const lines = plainText(text ?? "")
+    .replaceAll("\t", "    ")
+    .replace(/^\n+/, "")
+    .trimEnd()
+    .split("\n");
   const wrapped = lines.flatMap((each) => wrap(each, screen.wrapAt - gutter.length));
   return wrapped.map((each) => (margin + paint(each, tone, screen)).trimEnd());
 }

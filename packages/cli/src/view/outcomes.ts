@@ -5,10 +5,17 @@ import { ago, nameOf, OUTCOME_TONES } from "./words.ts";
 
 export function outcomeLines({ id, outcome, agent, at, confirmed, text, ref }: Outcome, screen: Screen): string[] {
   const heading = line(
-    [[`#${id} ${outcome}`, OUTCOME_TONES[outcome]], [nameOf(agent), "bold"], [agent.agent], [ago(at, screen), "dim"], [ref, "dim"]],
+    [
+      [`#${id} ${outcome}`, OUTCOME_TONES[outcome]],
+      [nameOf(agent), "bold"],
+      [agent.agent],
+      [ago(at, screen), "dim"],
+      [ref, "dim"],
+    ],
     screen,
   );
-  if (!confirmed && !text) return [heading, ...block(["Herdr's status says so; no log confirms it.", "dim"], screen, "  ")];
+  if (!confirmed && !text)
+    return [heading, ...block(["Herdr's status says so; no log confirms it.", "dim"], screen, "  ")];
   return text ? [heading, ...block([text], screen, "  ")] : [heading];
 }
 
