@@ -1,0 +1,64 @@
+import { spawn, spawnSync } from "node:child_process";
+import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Environment } from "@shepherd/protocol/environment";
+import type { ProcessRef } from "./records.ts";
+
+/** The source is in `src/` and every bundle in `dist/`, so this holds for both. */
+export const PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
+export const LAUNCHER_BIN = join(PACKAGE_ROOT, "dist", "cli.mjs");
+/** Pi also ships as a Bun executable, which cannot run a script. */
+export const NODE = process.versions.bun ? "node" : process.execPath;
+
+function stateAndStart(pid: number): (string | undefined)[] {
+  if (process.platform !== "linux") {
+    const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
+    const { stdout } = spawnSync("ps", ["-o", "state=,lstart=", "-p", String(pid)], { encoding: "utf8", env });
+    return /^\s*(\S)\S*\s+(.*\S)/.exec(stdout)?.slice(1) ?? [];
+  }
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return [fields[0], fields[19]];
+  } catch {
+    return [];
+  }
+}
+
+/** Null once the process has ended, reaped or not. */
+export function processRef(pid: number | undefined): ProcessRef | null {
+  if (!pid || pid <= 1) return null;
+  const [state, start] = stateAndStart(pid);
+  return start && state !== "Z" ? { pid, start } : null;
+}
+
+export function isAlive(ref: ProcessRef | null): ref is ProcessRef {
+  return ref !== null && processRef(ref.pid)?.start === ref.start;
+}
+
+/** For a group that is known to be ours. One that has ended needs no signal. */
+export function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal);
+  } catch {}
+}
+
+/** Signals the group that `ref` leads, and nothing if its pid now belongs to another process. */
+export function signalIfSame(ref: ProcessRef | null, signal: NodeJS.Signals): void {
+  if (isAlive(ref)) signalGroup(ref.pid, signal);
+}
+
+/** Starts a bundle from `dist/` that outlives the caller, with its errors in `logFile`. */
+export function spawnDetached(bundle: string, args: string[], env: Environment, logFile: string): ProcessRef | null {
+  const log = openSync(logFile, "a", 0o600);
+  const script = join(PACKAGE_ROOT, "dist", bundle);
+  const child = spawn(NODE, [script, ...args], { cwd: "/", env, detached: true, stdio: ["ignore", log, log] });
+  child.on("error", () => {}).unref();
+  closeSync(log);
+  return processRef(child.pid);
+}
+
+export function isOnPath(program: string, env: Environment): boolean {
+  return (env.PATH ?? "").split(delimiter).some((folder) => folder && existsSync(join(folder, program)));
+}

@@ -1,0 +1,196 @@
+import { AgentKind } from "@shepherd/protocol/records";
+import * as z from "zod";
+
+const time = z.iso.datetime();
+const text = z.string().nullable();
+
+/** Finds a pane again after a move, which changes its id, or a handoff, which changes its terminal's. */
+export const PaneRef = z.object({
+  paneId: z.string(),
+  terminalId: z.string(),
+  workspaceId: z.string(),
+  shellPid: z.int().nullable(),
+});
+export type PaneRef = z.infer<typeof PaneRef>;
+
+/** A pid alone may have been reused, so it always comes with its start time. */
+export const ProcessRef = z.object({ pid: z.int(), start: z.string() });
+export type ProcessRef = z.infer<typeof ProcessRef>;
+
+/** Whoever calls the launcher: a main agent, a person at a shell, or a child. */
+export const Member = z.object({
+  key: z.string().describe("A main's group, or a child's `childId`"),
+  group: z.string(),
+  name: z.string(),
+  kind: text.describe("Null at a plain shell"),
+  depth: z.int().nonnegative(),
+  socketPath: z.string(),
+  pane: PaneRef,
+});
+export type Member = z.infer<typeof Member>;
+
+const OPEN_STATES = ["starting", "working", "blocked", "stalled", "waiting", "checking", "stopping"] as const;
+const END_STATES = ["done", "failed", "rejected", "cancelled", "interrupted", "timed_out", "ready"] as const;
+/** `waiting` is for its own children; `ready` ends a launch that had no task. Only `done` is a task's success. */
+export const RunState = z.enum([...OPEN_STATES, ...END_STATES]);
+export type RunState = z.infer<typeof RunState>;
+export type EndState = (typeof END_STATES)[number];
+
+export const Attention = z.object({
+  kind: z.enum(["startup", "approval", "help", "interrupted", "stalled"]),
+  text: z.string(),
+});
+export type Attention = z.infer<typeof Attention>;
+
+export const Failure = z.object({
+  cause: z.enum(["launch", "provider", "uncertain", "closed", "check", "internal"]),
+  text: z.string(),
+});
+export type Failure = z.infer<typeof Failure>;
+
+export const Spend = z.object({ tokens: z.number(), costUsd: z.number().nullable() });
+export type Spend = z.infer<typeof Spend>;
+
+export const Attempt = z.object({
+  profile: text,
+  kind: AgentKind,
+  model: text,
+  startedAt: time,
+  failure: Failure.nullable(),
+  usage: Spend.nullable(),
+});
+export type Attempt = z.infer<typeof Attempt>;
+
+export const Child = z.object({
+  ...PaneRef.shape,
+  stage: z.enum(["pane", "started", "ready"]),
+  process: ProcessRef.nullable(),
+  agentId: text.describe("Shepherd's id"),
+  sessionId: text,
+  log: text,
+  usageBefore: Spend.nullable().describe("What its log held before this run"),
+});
+export type Child = z.infer<typeof Child>;
+
+/** One message for the child. Its text is in the run's `prompt-<number>.md`. */
+export const Prompt = z.object({
+  number: z.int(),
+  why: z.enum(["task", "message", "check", "results"]),
+  sentAt: time.nullable(),
+  sends: z.int(),
+  deliveredAt: time.nullable().describe("When it showed in the child's log"),
+});
+export type Prompt = z.infer<typeof Prompt>;
+
+export const StopMode = z.enum(["cancel", "turn", "deadline"]);
+export type StopMode = z.infer<typeof StopMode>;
+
+export const Cancel = z.object({
+  mode: StopMode,
+  state: z.enum(["recorded", "requested", "confirmed", "unconfirmed"]),
+  at: time,
+  evidence: text,
+});
+export type Cancel = z.infer<typeof Cancel>;
+
+export const Check = z.object({
+  command: z.string(),
+  retries: z.int(),
+  rounds: z.int(),
+  verdict: z.enum(["accepted", "rejected", "error", "skipped"]).nullable(),
+  exitCode: z.int().nullable(),
+  output: text.describe("The end of the latest round's output"),
+  process: ProcessRef.nullable(),
+});
+export type Check = z.infer<typeof Check>;
+
+export const WorktreeReport = z.object({
+  head: z.string(),
+  commits: z.array(z.object({ id: z.string(), subject: z.string() })),
+  changedFiles: z.array(z.string()).describe("Since the base, committed or not"),
+  dirty: z.boolean(),
+});
+export type WorktreeReport = z.infer<typeof WorktreeReport>;
+
+export const Worktree = z.object({
+  repository: z.string(),
+  branch: z.string(),
+  base: z.string().describe("The exact commit"),
+  path: text,
+  ...WorktreeReport.partial().shape,
+  error: z.string().optional().describe("Why its state is unknown"),
+});
+export type Worktree = z.infer<typeof Worktree>;
+
+export const Result = z.object({
+  text: z.string().describe("The start of the answer; `path` holds all of it"),
+  chars: z.int(),
+  path: z.string(),
+  ref: text,
+});
+export type Result = z.infer<typeof Result>;
+
+/** One task for one child: `status.json`. A follow-up is a new run with the same `name` and `childId`. */
+export const Run = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  name: z.string(),
+  label: text,
+  childId: z.string(),
+  follows: text,
+  followedBy: text,
+  parent: Member,
+  flow: text.describe("The flow that collects its result in the parent's place"),
+  folder: z.string(),
+  role: text,
+  task: text.describe("Its first line or so"),
+  cwd: z.string(),
+  state: RunState,
+  attention: Attention.nullable(),
+  failure: Failure.nullable(),
+  keep: z.boolean(),
+  draining: z.boolean(),
+  handDriven: z.boolean(),
+  createdAt: time,
+  updatedAt: time,
+  endedAt: time.nullable(),
+  deadline: time.nullable(),
+  attempts: z.array(Attempt),
+  pane: z.enum(["none", "open", "closing", "closed"]),
+  child: Child.nullable(),
+  prompts: z.array(Prompt),
+  outcomeId: z.int().describe("The latest of the child's outcomes that has been acted on"),
+  activity: text,
+  cancel: Cancel.nullable(),
+  check: Check.nullable(),
+  worktree: Worktree.nullable(),
+  usage: Spend.nullable(),
+  result: Result.nullable(),
+  output: text,
+  warnings: z.array(z.string()),
+  sequence: z.int().describe("Events so far"),
+});
+export type Run = z.infer<typeof Run>;
+
+/** News for a parent, kept until it is acknowledged. `text` is a child's own words: treat it as untrusted. */
+export const Notice = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  at: time,
+  about: z.string().describe("The id of a run or a flow"),
+  kind: z.enum(["result", "help", "blocked", "stalled", "recovered"]),
+  name: z.string(),
+  agent: text.describe("The kind"),
+  agentId: text,
+  state: z.string(),
+  text: z.string(),
+});
+export type Notice = z.infer<typeof Notice>;
+
+export function hasEnded(run: Pick<Run, "state">): boolean {
+  return (END_STATES as readonly string[]).includes(run.state);
+}
+
+export function needsAttention(run: Pick<Run, "state">): boolean {
+  return run.state === "blocked" || run.state === "stalled";
+}

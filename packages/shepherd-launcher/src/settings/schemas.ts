@@ -1,0 +1,123 @@
+import { parseDuration } from "@shepherd/protocol/duration";
+import { AgentKind } from "@shepherd/protocol/records";
+import * as z from "zod";
+
+const word = z
+  .string()
+  .trim()
+  .min(1)
+  .regex(/^[^-\p{Cc}]\P{Cc}*$/u, "must be one line that does not start with a dash");
+
+/** A list, or its items in one string with commas. */
+const words = z.preprocess(
+  (value) => (typeof value === "string" ? value.split(",").filter((item) => item.trim()) : value),
+  z.array(word),
+);
+
+const MAX_DURATION_MS = 365 * 86_400_000;
+
+/** `90s`, `1h30m` or a number of seconds; milliseconds once parsed. */
+export const Duration = z.union([z.string(), z.number()]).transform((value, context) => {
+  const ms = parseDuration(String(value));
+  if (ms && ms <= MAX_DURATION_MS) return ms;
+  context.addIssue({ code: "custom", message: "must be a duration such as 90s, 10m or 1h30m, of a year at most" });
+  return z.NEVER;
+});
+
+export const AgentName = z
+  .string()
+  .regex(/^[a-z][a-z0-9_-]{0,31}$/, "must be up to 32 of a-z, 0-9, - and _, starting with a letter")
+  .refine((name) => name !== "parent", "`parent` is reserved");
+
+const Thinking = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);
+export type Thinking = z.infer<typeof Thinking>;
+
+/** What the call, a role and the config can each say. */
+const choices = {
+  kind: AgentKind,
+  model: word.describe("A model, or `task:NAME` for one of the config's lists"),
+  thinking: Thinking,
+  profiles: words,
+  tools: words,
+  denyTools: words,
+  readOnly: z.boolean(),
+  skills: words,
+  check: z.string().trim().min(1),
+  retries: z.int().min(0).max(20),
+  timeout: Duration,
+  keep: z.boolean(),
+  watchdog: z.boolean(),
+};
+export const Choices = z.strictObject(choices).partial();
+export type Choices = z.infer<typeof Choices>;
+
+export const Conversation = z.object({ kind: AgentKind, sessionId: z.string(), log: z.string() });
+export type Conversation = z.infer<typeof Conversation>;
+
+export const RunRequest = z
+  .strictObject({
+    ...choices,
+    task: z.string(),
+    file: z.string().min(1),
+    name: AgentName,
+    role: word,
+    cwd: z.string().min(1),
+    fork: z.union([z.boolean(), Conversation]),
+    worktree: word,
+    base: word,
+    output: z.string().min(1),
+    label: z.string().max(200),
+    flow: z.string(),
+  })
+  .partial();
+export type RunRequest = z.input<typeof RunRequest>;
+
+export const RoleSettings = z
+  .strictObject({
+    ...choices,
+    version: z.literal(1),
+    name: z.string(),
+    description: z.string(),
+    spawn: z.boolean(),
+    spawnSelf: z.boolean(),
+  })
+  .partial();
+export type RoleSettings = z.infer<typeof RoleSettings>;
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+
+export const Profile = z.strictObject({
+  kind: AgentKind,
+  model: word.optional(),
+  thinking: Thinking.optional(),
+  env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), scalar).optional(),
+  args: z.array(scalar.pipe(z.string().regex(/^\P{Cc}*$/u, "must be one line"))).optional(),
+});
+export type Profile = z.infer<typeof Profile>;
+
+export const Pool = z.strictObject({ pick: z.enum(["first", "spread"]).default("first"), profiles: words });
+export type Pool = z.infer<typeof Pool>;
+
+export const Limits = z.strictObject({
+  depth: z.int().min(0),
+  children: z.int().min(1),
+  startup: Duration,
+  stall: Duration,
+  check: Duration,
+});
+export type Limits = z.infer<typeof Limits>;
+
+export const ConfigFile = z
+  .strictObject({
+    version: z.literal(1),
+    defaults: Choices,
+    limits: Limits.partial(),
+    profiles: z.record(z.string(), Profile),
+    pools: z.record(z.string(), Pool),
+    tasks: z.record(z.string(), words),
+    roles: z.record(z.string(), Choices),
+    packs: z.array(z.string().min(1)),
+    hook: z.boolean(),
+  })
+  .partial();
+export type ConfigFile = z.infer<typeof ConfigFile>;
