@@ -36,6 +36,8 @@ function program(entry: string, outfile: string): BuildOptions {
 const bundles = [
   program("packages/cli/src/index.ts", "dist/cli.cjs"),
   module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
+  module("packages/cli/src/mcp/index.ts", "dist/mcp.mjs"),
+  module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 
   module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
 ];

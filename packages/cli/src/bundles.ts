@@ -1,6 +1,8 @@
 /** The bundles beside `dist/cli.cjs`. Only `agent list`, `get` and `read` run without one. */
 interface Bundles {
   commands: typeof import("./commands/index.ts");
+  mcp: typeof import("./mcp/index.ts");
+  top: typeof import("./top/index.ts");
 }
 
 export type BundleName = keyof Bundles;

@@ -109,6 +109,20 @@ export const COMMANDS = {
     examples: ["parseConfig --all", '"race condition" --role assistant --since 2h'],
     bundle: "commands",
   },
+  top: {
+    summary: "Show a live board of agents",
+    details: "Enter opens a conversation and follows it, / searches, q quits. Without a terminal it prints once.",
+    flags: SCOPE_FLAGS,
+    examples: ["", "--all"],
+    bundle: "top",
+  },
+  mcp: {
+    summary: "Serve list, get, read, search and wait over MCP on stdio",
+    details: "Scope flags set the default for calls that give no scope of their own.",
+    flags: SCOPE_FLAGS,
+    examples: ["--all"],
+    bundle: "mcp",
+  },
   "daemon start": {
     summary: "Start the daemon; other commands do so when needed",
     flags: { "on-demand": toggle("Pass on none of the variables that move agents' homes") },
@@ -118,6 +132,20 @@ export const COMMANDS = {
   "daemon restart": { summary: "Stop the daemon and start it again", bundle: "commands" },
   "daemon status": { summary: "Show whether the daemon runs, and what it follows", bundle: "commands" },
   "daemon run": { summary: "Run the daemon in the foreground", bundle: "commands" },
+  demo: { summary: "Try Shepherd on a simulated Herdr", bundle: "commands" },
+  completion: {
+    summary: "Print the completion script for bash, zsh or fish",
+    details:
+      "Load it from your shell's start-up file: `source <(shepherd completion bash)`, or the same for zsh; in fish, `shepherd completion fish | source`.",
+    operand: { name: "SHELL", complete: ["bash", "zsh", "fish"] },
+    bundle: "commands",
+  },
+  __complete: {
+    summary: "Print the candidates for the last word",
+    operand: { name: "WORD", optional: true, many: true },
+    hidden: true,
+    bundle: "commands",
+  },
   help: {
     summary: "Show help for a command",
     operand: { name: "COMMAND", optional: true, many: true, complete: "commands" },

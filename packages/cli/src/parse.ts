@@ -29,7 +29,7 @@ export function splitArguments(args: string[]): { words: string[]; given: Map<st
     if (arg === "--") words.push(...rest.splice(0));
     else if (arg[0] !== "-" || arg === "-") words.push(arg);
     else if (equals > 0) given.set(arg.slice(0, equals), arg.slice(equals + 1));
-    else if (arg !== "--json" && takesValue(arg.slice(2)) && !rest[0]?.startsWith("--")) given.set(arg, rest.shift());
+    else if (takesValue(arg.slice(2)) && !rest[0]?.startsWith("--")) given.set(arg, rest.shift());
     else given.set(SHORT_FLAGS[arg] ?? arg, undefined);
   }
   return { words, given };
@@ -66,8 +66,8 @@ function operandMistake(name: CommandName, operands: string[]): Mistake | undefi
   const extra = operand?.many ? undefined : operands[operand ? 1 : 0];
   if (extra !== undefined) return { problem: "extra operand", name, typed: extra };
   if (!operand) return undefined;
-  const missing = operands.length === 0 ? !operand.optional : operands.some((word) => word.trim() === "");
-  if (missing) return { problem: "missing operand", name };
+  const missing = operands.length === 0 || operands.some((word) => word.trim() === "");
+  if (missing && !operand.optional) return { problem: "missing operand", name };
   const choices = operand.complete;
   const stray = typeof choices === "object" ? operands.find((word) => !choices.includes(word)) : undefined;
   return stray === undefined ? undefined : { problem: "bad operand", name, typed: stray };

@@ -1,6 +1,8 @@
 // The entry of dist/commands.mjs: everything small that the quick commands can do without.
 import type { Handlers } from "../command-table.ts";
+import { completionHandlers } from "./completion.ts";
 import { daemonHandlers } from "./daemon.ts";
+import { demo } from "./demo.ts";
 import { helpHandlers } from "./help.ts";
 import { inbox } from "./inbox.ts";
 import { search } from "./search.ts";
@@ -11,4 +13,13 @@ export { attend } from "../daemon/attend.ts";
 export { startDaemon } from "../daemon/start.ts";
 export { usageError } from "./usage.ts";
 
-export const handlers: Handlers = { ...daemonHandlers, ...helpHandlers, "agent wait": wait, watch, inbox, search };
+export const handlers: Handlers = {
+  ...daemonHandlers,
+  ...helpHandlers,
+  ...completionHandlers,
+  demo,
+  "agent wait": wait,
+  watch,
+  inbox,
+  search,
+};

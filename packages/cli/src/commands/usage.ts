@@ -36,7 +36,9 @@ function unknownCommand([first = "", second]: string[]): string {
 function explain(mistake: Mistake): string {
   if (mistake.problem === "unknown command") return unknownCommand(mistake.words);
   const { name } = mistake;
-  const usage = `Usage: shepherd ${synopsis(name)}`;
+  const { operand }: Command = COMMANDS[name];
+  const choices = typeof operand?.complete === "object" ? `, one of ${operand.complete.join(", ")}` : "";
+  const usage = `Usage: shepherd ${synopsis(name)}${choices}`;
   const seeHelp = `See \`shepherd help ${name}\`.`;
   switch (mistake.problem) {
     case "missing operand":

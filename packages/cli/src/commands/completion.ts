@@ -1,0 +1,86 @@
+import { call } from "@shepherd/protocol/client";
+import { callerOf, shepherdHome, socketPathOf } from "@shepherd/protocol/environment";
+import type { Agent } from "@shepherd/protocol/records";
+import type { Scope } from "@shepherd/protocol/scope";
+import { oneLine } from "@shepherd/protocol/text";
+import { COMMANDS, type Command, commandsIn, flagsOf, type Handlers } from "../command-table.ts";
+import type { Completion } from "../flags.ts";
+import { answer, print } from "../output.ts";
+import { commandOf, splitArguments } from "../parse.ts";
+import { FILES, SCRIPTS } from "./completion-scripts.ts";
+
+type Candidate = [value: string, description: string];
+type Given = Map<string, string | undefined>;
+
+const PATIENCE_MS = 2000;
+
+/** A tab key starts no daemon and shows no error. */
+async function liveAgents(scope: Scope): Promise<Agent[]> {
+  const options = { socketPath: socketPathOf(shepherdHome()), signal: AbortSignal.timeout(PATIENCE_MS) };
+  return (await call("agent/list", { scope }, options).catch(() => ({ agents: [] }))).agents;
+}
+
+async function targets(given: Given): Promise<Candidate[]> {
+  const [session, workspace, caller] = [given.get("--session"), given.get("--workspace"), callerOf()];
+  const all = given.has("--all") || !(session || workspace || caller);
+  const agents = await liveAgents({ all, session, workspace, caller });
+  return agents.map(({ name, paneId, agent, agentStatus }) => [name ?? paneId, `${agent}, ${agentStatus}`]);
+}
+
+function nextWords(typed: string[]): Candidate[] {
+  return commandsIn(typed.join(" ")).map((name) => {
+    const [word = "", ...rest] = name.split(" ").slice(typed.length);
+    const group = commandsIn(word).map((member) => member.slice(word.length + 1));
+    return [word, rest.length > 0 ? group.join(", ") : COMMANDS[name].summary];
+  });
+}
+
+async function values(completion: Completion | undefined, given: Given, operands: string[]): Promise<Candidate[]> {
+  switch (completion) {
+    case undefined:
+      return [];
+    case "agents":
+      return targets(given);
+    case "commands":
+      return nextWords(operands);
+    case "files":
+      return [[FILES, ""]];
+    case "sessions":
+      return (await liveAgents({ all: true })).map((agent) => [agent.herdrSessionName, "session"]);
+    case "workspaces": {
+      const session = given.get("--session");
+      return (await liveAgents({ all: !session, session })).map((agent) => [agent.workspaceId, "workspace"]);
+    }
+    default:
+      return completion.map((choice) => [choice, ""]);
+  }
+}
+
+async function candidates(before: string[], word: string): Promise<Candidate[]> {
+  const { words, given } = splitArguments(before);
+  const name = commandOf(words);
+  if (!name) return nextWords(words);
+  const flags = flagsOf(name);
+  const [prefix, attached] = /^--([\w-]+)=/.exec(word) ?? [""];
+  const open = flags[attached ?? /^--(.+)/.exec(before.at(-1) ?? "")?.[1] ?? ""];
+  if (open?.value) return (await values(open.complete, given, [])).map(([value, about]) => [prefix + value, about]);
+  const { operand }: Command = COMMANDS[name];
+  const operands = words.slice(name.split(" ").length);
+  if (!word.startsWith("-") && operand && (operand.many || operands.length === 0)) {
+    return (await values(operand.complete, given, operands)).filter(([value]) => !operands.includes(value));
+  }
+  const unused = Object.entries(flags).filter(([flag]) => !given.has(`--${flag}`));
+  return unused.map(([flag, { help }]) => [`--${flag}`, help]);
+}
+
+export const completionHandlers: Handlers = {
+  completion: (flags, [shell = ""]) => answer(flags, { script: SCRIPTS[shell] }, () => SCRIPTS[shell] ?? ""),
+
+  __complete: async (_flags, words) => {
+    const word = words.at(-1) ?? "";
+    for (const [value, description] of new Map(await candidates(words.slice(0, -1), word))) {
+      if (value === FILES) print(FILES);
+      else if (value.startsWith(word) && value === oneLine(value)) print(`${value}\t${oneLine(description)}`);
+    }
+  },
+};

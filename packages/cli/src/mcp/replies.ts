@@ -1,0 +1,96 @@
+// What a model is given: the fields that it can act on, within a fixed size.
+import type { Agent, AgentSummary, Hit, Message, Outcome } from "@shepherd/protocol/records";
+import type { ResponseOf } from "@shepherd/protocol/routes";
+import { clip } from "@shepherd/protocol/text";
+
+export const MAX_REPLY_BYTES = 40_000;
+const ITEM_BYTES = MAX_REPLY_BYTES - 4000;
+const LIST_EXCERPT = 200;
+
+/** JSON without its nulls, which would cost tokens and say nothing. */
+export const serialize = (value: unknown) => JSON.stringify(value, (_key, field) => field ?? undefined);
+const sizeOf = (value: unknown) => Buffer.byteLength(serialize(value));
+
+function leading<Item>(items: Item[]): Item[] {
+  let bytes = 0;
+  const tooMany = items.findIndex((item) => {
+    bytes += sizeOf(item) + 1;
+    return bytes > ITEM_BYTES;
+  });
+  return tooMany < 0 ? items : items.slice(0, tooMany);
+}
+
+function bounded<Item>(key: string, items: Item[], advice: string) {
+  const kept = leading(items);
+  const left = items.length - kept.length;
+  return { [key]: kept, note: left > 0 ? `${left} more left out for size. ${advice}` : null };
+}
+
+function identity({ id, name, agent, paneId, herdrSessionName, endedAt }: AgentSummary) {
+  return { id, name, agent, paneId, herdrSessionName, endedAt };
+}
+
+function state(agent: Agent) {
+  const { agentStatus, history } = agent;
+  const { turn, activity, messageCount, indexing, error, binding } = history;
+  const noHistory = binding.by === "none" ? binding.reason : null;
+  return { ...identity(agent), agentStatus, turn, activity, messageCount, indexing, error, noHistory };
+}
+
+function message({ compact, ...fields }: Message) {
+  return { ...fields, isError: compact?.isError || null };
+}
+
+export function listReply({ agents }: ResponseOf<"agent/list">) {
+  const rows = agents.map((agent) => {
+    const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
+    return {
+      ...state(agent),
+      lastUser: asked && clip(asked.text, LIST_EXCERPT),
+      lastAssistant: answered && clip(answered.text, LIST_EXCERPT),
+      lastOutcomeId: agent.lastOutcome?.id,
+    };
+  });
+  return bounded("agents", rows, "Narrow the scope with `session` or `workspace`.");
+}
+
+export function getReply({ agent }: ResponseOf<"agent/get">) {
+  const { title, model, usage, lastUserMessage, lastAssistantMessage, lastToolResult } = agent.history;
+  const latest = { lastUserMessage, lastAssistantMessage, lastToolResult: lastToolResult && message(lastToolResult) };
+  return { agent: { ...state(agent), cwd: agent.cwd, title, model, usage, lastOutcome: agent.lastOutcome, ...latest } };
+}
+
+/** As much of one message as fits, from `offset` on. */
+function excerpt(whole: ReturnType<typeof message>, offset: number) {
+  let text = whole.text.slice(offset, offset + ITEM_BYTES);
+  while (text && sizeOf({ ...whole, text }) > ITEM_BYTES) text = text.slice(0, Math.floor(text.length * 0.9));
+  const cut = offset + text.length < whole.text.length;
+  if (cut) text = text.replace(/[\ud800-\udbff]$/, "");
+  return { ...whole, text, totalChars: whole.text.length, nextOffset: cut ? offset + text.length : null };
+}
+
+/** Keeps the end of the page that was asked for, and says how to reach the rest. */
+export function readReply({ agent, more }: ResponseOf<"agent/read">, paging: { after?: string; offset?: number }) {
+  const page = agent.messages.map(message);
+  const nearestFirst = paging.after ? page : page.toReversed();
+  const whole = paging.offset ? [] : leading(nearestFirst);
+  const kept = whole.length > 0 ? whole : nearestFirst.slice(0, 1).map((one) => excerpt(one, paging.offset ?? 0));
+  const messages = paging.after ? kept : kept.toReversed();
+  const [first, last] = [messages[0], messages.at(-1)];
+  return {
+    agent: state(agent),
+    messages,
+    before: more.before || first?.ref !== page[0]?.ref ? first?.ref : null,
+    after: more.after || last?.ref !== page.at(-1)?.ref ? last?.ref : null,
+  };
+}
+
+export function searchReply({ hits, indexing }: ResponseOf<"search">) {
+  const rows = hits.map(({ agent, highlights: _, ...hit }: Hit) => ({ agent: identity(agent), ...hit }));
+  return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null };
+}
+
+export function waitReply({ outcomes }: ResponseOf<"agent/wait">) {
+  const rows = outcomes.map((outcome: Outcome) => ({ ...outcome, agent: identity(outcome.agent) }));
+  return bounded("outcomes", rows, "Call again for the other targets.");
+}

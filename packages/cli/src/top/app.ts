@@ -1,0 +1,118 @@
+import { isKeyRelease, matchesKey, ProcessTerminal, TuiAltScreen, VStack } from "@earendil-works/pi-tui";
+import { call, isDaemonAway } from "@shepherd/protocol/client";
+import { shepherdHome, socketPathOf } from "@shepherd/protocol/environment";
+import { messageOf } from "@shepherd/protocol/errors";
+import type { CallName, RequestOf, WatchEvent } from "@shepherd/protocol/routes";
+import type { Scope } from "@shepherd/protocol/scope";
+import { line } from "../view/layout.ts";
+import { type Screen, screen } from "../view/screen.ts";
+import { Board } from "./board.ts";
+import { Finder } from "./finder.ts";
+import { type Host, lines, type Page } from "./page.ts";
+import { Reader } from "./reader.ts";
+
+const CHROME_ROWS = 2;
+
+/** The screen: a stack of pages over the board. */
+export class App implements Host {
+  readonly scope: Scope;
+  readonly #quit: () => void;
+  readonly #tui = new TuiAltScreen(new ProcessTerminal(), true);
+  readonly #board = new Board(this);
+  readonly #opened: Page[] = [];
+  #trouble: string | undefined;
+  #clock: NodeJS.Timeout | undefined;
+
+  constructor(scope: Scope, quit: () => void) {
+    this.scope = scope;
+    this.#quit = quit;
+  }
+
+  get #page(): Page {
+    return this.#opened.at(-1) ?? this.#board;
+  }
+
+  screen(width: number): Screen {
+    return { ...screen(), width, wrapAt: width };
+  }
+
+  height(): number {
+    return this.#tui.terminal.rows - CHROME_ROWS;
+  }
+
+  redraw(now = false): void {
+    if (now) this.#tui.renderNow();
+    this.#tui.requestRender();
+  }
+
+  open(target: string): void {
+    this.#opened.push(new Reader(this, target));
+  }
+
+  call<Name extends CallName>(name: Name, request: RequestOf<Name>) {
+    return call(name, request, { socketPath: socketPathOf(shepherdHome()) }).catch((error) => {
+      this.fail(error);
+      return undefined;
+    });
+  }
+
+  fail(error: unknown): void {
+    this.#trouble = isDaemonAway(error) ? "◇ reconnecting: the daemon is not running" : messageOf(error);
+    this.redraw();
+  }
+
+  receive(event: WatchEvent): void {
+    const { agents } = this.#board;
+    if (event.type === "ready") {
+      agents.clear();
+      for (const agent of event.agents ?? []) agents.set(agent.id, agent);
+      this.#trouble = undefined;
+    } else if (event.type === "agent") {
+      if (event.change === "removed") agents.delete(event.agent.id);
+      else agents.set(event.agent.id, event.agent);
+    }
+    for (const page of this.#opened) page.changed?.(event.type === "ready" ? undefined : event.agent);
+    this.redraw();
+  }
+
+  start(): void {
+    this.#layOut();
+    this.#tui.start();
+    // Only so that ages advance: nothing is fetched.
+    this.#clock = setInterval(() => this.redraw(), 1000);
+  }
+
+  stop(): void {
+    clearInterval(this.#clock);
+    this.#tui.stop({ preserveScreen: true });
+  }
+
+  #press(key: string): void {
+    if (isKeyRelease(key)) return;
+    const page = this.#page;
+    if (matchesKey(key, "ctrl+c") || (!page.typing && matchesKey(key, "q"))) this.#quit();
+    else if (matchesKey(key, "escape")) this.#opened.pop();
+    else if (!page.typing && matchesKey(key, "/")) this.#opened.push(new Finder(this));
+    else page.press(key);
+    if (this.#page !== page) this.#layOut();
+    this.redraw();
+  }
+
+  #layOut(): void {
+    const page = this.#page;
+    const heading = lines((width) => [page.heading(this.screen(width))]);
+    const footer = lines((width) => [
+      line(
+        [
+          [this.#trouble, "yellow"],
+          [page.keys, "dim"],
+        ],
+        this.screen(width),
+      ),
+    ]);
+    const body = { component: page.body, basis: 0, grow: 1, minSize: 1 };
+    this.#tui.setLayoutRoot(new VStack([heading, body, footer]));
+    const capturesViewportInput = !(page instanceof Reader);
+    this.#tui.setFocus({ ...footer, capturesViewportInput, handleInput: (key) => this.#press(key) });
+  }
+}

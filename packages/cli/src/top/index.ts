@@ -1,0 +1,44 @@
+// The entry of dist/top.mjs.
+import { follow } from "@shepherd/protocol/reconnect";
+import { ask, scopeOf } from "../ask.ts";
+import type { Handlers } from "../command-table.ts";
+import { reconnectOptions } from "../daemon/connection.ts";
+import { answer, STDOUT } from "../output.ts";
+import { agentList } from "../view/agent-list.ts";
+import { isTerminal, screen } from "../view/screen.ts";
+import { App } from "./app.ts";
+import { boardOrder } from "./board.ts";
+
+const STDIN = 0;
+
+export const handlers: Handlers = {
+  top: async (flags) => {
+    const scope = scopeOf(flags);
+    // Asked first, so that a bad scope is an ordinary error and not a screen.
+    const listed = await ask("agent/list", { scope });
+    if (flags.json || !isTerminal(STDIN) || !isTerminal(STDOUT)) {
+      const agents = boardOrder(listed.agents);
+      return answer(flags, { agents }, () => agentList(agents, flags, screen()));
+    }
+
+    const leaving = new AbortController();
+    const quit = () => leaving.abort();
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, quit);
+    const app = new App(scope, quit);
+    app.receive({ type: "ready", after: 0, ...listed });
+    app.start();
+    const options = reconnectOptions({
+      signal: leaving.signal,
+      retries: () => true,
+      onAway: (error) => app.fail(error),
+    });
+    // Every failure is retried, so only leaving ends this.
+    await follow(
+      "watch",
+      () => ({ scope, snapshot: true }),
+      options,
+      (event) => app.receive(event),
+    ).catch(() => {});
+    app.stop();
+  },
+};

@@ -1,0 +1,66 @@
+import { type Component, getKeybindings, getSelectPageIndex, matchesKey } from "@earendil-works/pi-tui";
+import type { Agent } from "@shepherd/protocol/records";
+import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
+import type { Scope } from "@shepherd/protocol/scope";
+import { paint, type Screen } from "../view/screen.ts";
+
+/** What fills the screen between the heading and the keys. */
+export interface Page {
+  body: Component;
+  keys: string;
+  /** Set when letters are text, not commands. */
+  typing?: boolean;
+  heading(screen: Screen): string;
+  press(key: string): void;
+  /** The daemon pushed a change of this agent; with none, anything may have changed. */
+  changed?(agent?: Pick<Agent, "id">): void;
+}
+
+/** What a page may ask of the program around it. */
+export interface Host {
+  scope: Scope;
+  screen(width: number): Screen;
+  /** Rows between the heading and the keys. */
+  height(): number;
+  /** Undefined when it failed, which the host shows. */
+  call<Name extends CallName>(name: Name, request: RequestOf<Name>): Promise<ResponseOf<Name> | undefined>;
+  /** Shows the conversation of an agent id, or the one around a ref. */
+  open(target: string): void;
+  redraw(now?: boolean): void;
+}
+
+export function lines(render: (width: number) => string[]): Component {
+  return { render, invalidate() {} };
+}
+
+/** -1 or 1 for an arrow key, and for k or j unless they are being typed; otherwise 0. */
+export function stepOf(key: string, typing = false): number {
+  if (matchesKey(key, "up") || (!typing && matchesKey(key, "k"))) return -1;
+  return matchesKey(key, "down") || (!typing && matchesKey(key, "j")) ? 1 : 0;
+}
+
+const PAGE_STEP = 8;
+
+/** Where a key moves the selection of a list; undefined for any other key. */
+export function moved(key: string, index: number, count: number, typing = false): number | undefined {
+  const step = stepOf(key, typing);
+  if (step !== 0) return Math.max(0, Math.min(count - 1, index + step));
+  return getSelectPageIndex(getKeybindings(), key, index, count, PAGE_STEP);
+}
+
+export const MARGIN = 2;
+
+/** A list of items of several lines each, which scrolls just enough to keep the selected one in view. */
+export class Window {
+  #first = 0;
+
+  show(items: string[][], selected: number, height: number, screen: Screen): string[] {
+    const rows = (from: number, to?: number) => items.slice(from, to).reduce((sum, item) => sum + item.length, 0);
+    this.#first = Math.max(0, Math.min(this.#first, selected));
+    while (this.#first < selected && rows(this.#first, selected + 1) > height) this.#first++;
+    while (this.#first > 0 && rows(this.#first - 1) <= height) this.#first--;
+    const margin = (index: number) => (this.#first + index === selected ? paint("▌ ", "cyan", screen) : "  ");
+    const shown = items.slice(this.#first, this.#first + height);
+    return shown.flatMap((item, index) => item.map((text) => margin(index) + text)).slice(0, Math.max(0, height));
+  }
+}

@@ -1,0 +1,107 @@
+import { matchesKey, ScrollView } from "@earendil-works/pi-tui";
+import type { Agent, Message } from "@shepherd/protocol/records";
+import { agentFooter, agentHeading, conversation } from "../view/conversation.ts";
+import type { Screen } from "../view/screen.ts";
+import { type Host, lines, type Page, stepOf } from "./page.ts";
+
+const PAGE_MESSAGES = 50;
+const KEPT_MESSAGES = 200;
+const AGE_STEP_MS = 5000;
+
+/** One conversation. It follows new messages at the bottom, and loads earlier ones at the top. */
+export class Reader implements Page {
+  readonly keys = "↑↓ scroll · G latest · / search · esc back · q quit";
+  readonly body = new ScrollView(
+    lines((width) => this.#render(width)),
+    { follow: "end", primary: true },
+  );
+  readonly #host: Host;
+  readonly #target: string;
+  #agent: Agent | undefined;
+  #messages: Message[] = [];
+  #more = { before: false, after: false };
+  #drawn = { key: "", lines: [] as string[] };
+  #loads: Promise<void> = Promise.resolve();
+  readonly #queued = new Set<string>();
+
+  constructor(host: Host, target: string) {
+    this.#host = host;
+    this.#target = target;
+    this.#load("latest");
+  }
+
+  heading(screen: Screen): string {
+    return this.#agent ? agentHeading(this.#agent, screen) : "";
+  }
+
+  press(key: string): void {
+    const step = stepOf(key);
+    if (step > 0 && this.#more.after && this.body.isFollowingEnd) this.#load("later");
+    else if (step !== 0) this.body.scrollBy(step);
+    else if (matchesKey(key, "shift+g")) {
+      this.body.scrollToEnd();
+      this.#load("latest");
+    }
+  }
+
+  changed(agent?: Pick<Agent, "id">): void {
+    if (!this.#more.after && (!agent || !this.#agent || agent.id === this.#agent.id)) this.#load("latest");
+  }
+
+  /** Loads run one at a time, and a burst of changes asks only once. */
+  #load(which: "earlier" | "later" | "latest"): void {
+    if (this.#queued.has(which)) return;
+    this.#queued.add(which);
+    this.#loads = this.#loads.then(async () => {
+      if (which === "latest") this.#queued.delete(which);
+      await this.#fetch(which);
+      if (which !== "latest") this.#queued.delete(which);
+    });
+  }
+
+  async #fetch(which: "earlier" | "later" | "latest"): Promise<void> {
+    const held = this.#messages;
+    const page = await this.#host.call("agent/read", {
+      scope: this.#host.scope,
+      target: this.#agent?.id ?? this.#target,
+      limit: PAGE_MESSAGES,
+      notices: true,
+      before: which === "earlier" ? held[0]?.ref : undefined,
+      after: which === "later" ? held.at(-1)?.ref : undefined,
+    });
+    if (!page) return;
+    const { messages } = page.agent;
+    const rowsBefore = this.#drawn.lines.length;
+    const top = this.body.scrollTop;
+    this.#agent = page.agent;
+    if (which === "earlier") this.#hold([...messages, ...held], page.more.before, this.#more.after);
+    else if (which === "later") this.#hold([...held, ...messages], this.#more.before, page.more.after);
+    else {
+      // What came before the latest page stays while it is being read, unless a rewind or a new session replaced it.
+      const overlap = held.findIndex((message) => message.ref === messages[0]?.ref);
+      const keep = overlap > 0 && !(this.body.isFollowingEnd && held.length > KEPT_MESSAGES);
+      if (keep) this.#hold([...held.slice(0, overlap), ...messages], this.#more.before, page.more.after);
+      else this.#hold(messages, page.more.before, page.more.after);
+    }
+    this.#host.redraw(which !== "latest");
+    if (which === "earlier") this.body.scrollTo(top + this.#drawn.lines.length - rowsBefore);
+    if (which === "later") this.body.scrollTo(top + 1);
+  }
+
+  #hold(messages: Message[], before: boolean, after: boolean): void {
+    this.#messages = messages;
+    this.#more = { before, after };
+    this.#drawn.key = "";
+  }
+
+  #render(width: number): string[] {
+    const screen = this.#host.screen(width);
+    const key = `${width} ${Math.floor(screen.now / AGE_STEP_MS)}`;
+    if (this.#agent && key !== this.#drawn.key) {
+      const footer = this.#more.after ? ["", "↓ later messages"] : agentFooter(this.#agent, screen);
+      this.#drawn = { key, lines: [...conversation(this.#messages, screen), ...footer] };
+    }
+    if (this.#more.before && this.body.scrollTop === 0 && !this.body.isFollowingEnd) this.#load("earlier");
+    return this.#drawn.lines;
+  }
+}
