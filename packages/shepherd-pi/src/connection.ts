@@ -1,0 +1,93 @@
+import type { Caller, Ownership, RequestOf } from "@shepherd/protocol";
+import { call, isDaemonAway } from "../../protocol/src/client.ts";
+import { shepherdHome, socketPathOf } from "../../protocol/src/environment.ts";
+import { codeOf, ShepherdError } from "../../protocol/src/errors.ts";
+import { follow, startThroughCommand } from "../../protocol/src/reconnect.ts";
+import type { ConnectionEvent } from "./ownership.ts";
+
+const PATIENCE_MS = 10_000;
+const RECHECK_MS = 20;
+
+type Question = "owner/claim" | "owner/release" | "owner/status";
+
+export interface Connection {
+  /** Waits for the registration. A claim or a release is the user's wish, so it starts even a stopped daemon. */
+  ask(question: Question): Promise<Ownership>;
+  /** Never fails: the daemon lists again whatever it did not hear of. */
+  acknowledge(ids: number[]): void;
+  /** No event follows. */
+  close(): void;
+}
+
+/** Registers this Pi with the daemon, and again with every later daemon. */
+export function connect(
+  caller: Caller,
+  sessionFile: string | null,
+  onEvent: (event: ConnectionEvent) => void,
+): Connection {
+  const home = shepherdHome();
+  const socketPath = socketPathOf(home);
+  const registration: RequestOf<"owner/connect"> = { caller, pid: process.pid, sessionFile };
+  const start = () => startThroughCommand(home);
+  let following: AbortController | undefined;
+  let id: string | undefined;
+  let failure: unknown;
+  let closed = false;
+
+  function onAway(error: unknown) {
+    failure = error;
+    if (id === undefined || closed) return;
+    id = undefined;
+    onEvent({ type: "disconnected" });
+  }
+
+  function register() {
+    following?.abort();
+    following = new AbortController();
+    failure = undefined;
+    const { signal } = following;
+    const retries = (error: unknown) => codeOf(error) !== "not_pane_agent";
+    follow(
+      "owner/connect",
+      () => registration,
+      { home, start, signal, unref: true, onAway, retries },
+      (event) => {
+        if (signal.aborted) return;
+        if (event.type === "ready") id = event.connection;
+        onEvent(event);
+      },
+    ).catch((error) => signal.aborted || onAway(error));
+  }
+
+  async function registered(mayStart: boolean): Promise<string> {
+    if (id === undefined) register();
+    const deadline = Date.now() + PATIENCE_MS;
+    let startsLeft = mayStart ? 1 : 0;
+    while (id === undefined) {
+      if (closed || Date.now() > deadline) throw failure ?? new ShepherdError("timeout", "The daemon did not answer.");
+      if (failure && !isDaemonAway(failure)) throw failure;
+      if (failure && !mayStart) throw failure;
+      if (failure && startsLeft-- > 0) {
+        await start();
+        if (id === undefined && !closed) register();
+      }
+      await new Promise((resolve) => setTimeout(resolve, RECHECK_MS));
+    }
+    return id;
+  }
+
+  register();
+  return {
+    async ask(question) {
+      const connection = await registered(question !== "owner/status");
+      return call(question, { connection }, { socketPath, signal: AbortSignal.timeout(PATIENCE_MS) });
+    },
+    acknowledge(ids) {
+      if (id !== undefined) call("owner/ack", { connection: id, ids }, { socketPath }).catch(() => {});
+    },
+    close() {
+      closed = true;
+      following?.abort();
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { keyHint, type MessageRenderer, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import { Box, type Component, Spacer, Text, truncateToWidth } from "@mariozechner/pi-tui";
+import { oneLine, plainText } from "../../../protocol/src/text.ts";
+import { type CardEntry, updateCount, type WakeDetails } from "./message.ts";
+
+const COLLAPSED_AGENTS = 3;
+const KIND_TITLES = new Map([
+  ["claude", "Claude"],
+  ["codex", "Codex"],
+  ["gemini", "Gemini"],
+  ["opencode", "OpenCode"],
+  ["pi", "Pi"],
+]);
+const LOOKS: [states: string[], mark: string, color: ThemeColor][] = [
+  [["completed", "done"], "✓", "success"],
+  [["failed", "exited", "rejected", "timed_out", "blockers"], "✗", "error"],
+  [["blocked", "stalled", "question", "concerns"], "!", "warning"],
+];
+
+/** `reviewer · Codex`, or plain `Codex`. */
+export function agentLabel(name: string | null | undefined, kind: string): string {
+  const title = KIND_TITLES.get(kind) ?? kind.charAt(0).toUpperCase() + kind.slice(1);
+  return name ? `${name} · ${title}` : title;
+}
+
+export function stateLine({ label, state }: Pick<CardEntry, "label" | "state">, theme: Theme): string {
+  const [, mark, color] = LOOKS.find(([states]) => states.includes(state)) ?? [[], "•", "muted"];
+  return `${theme.fg(color, mark)} ${theme.bold(oneLine(label))}  ${theme.fg(color, oneLine(state))}`;
+}
+
+/** The older Pis crash on a line that is wider than the terminal. */
+function clipped(inner: Component): Component {
+  return {
+    render: (width) => inner.render(width).map((line) => truncateToWidth(line, width, "")),
+    invalidate: () => inner.invalidate(),
+  };
+}
+
+function collapsedRows(entries: CardEntry[], theme: Theme): Component[] {
+  const latest = [...new Map(entries.map((entry) => [entry.subject, entry])).values()];
+  const hidden = latest.length - COLLAPSED_AGENTS;
+  const more = hidden > 0 ? theme.fg("muted", `and ${hidden} more · `) : "";
+  const lines = latest.slice(0, COLLAPSED_AGENTS).map((entry) => stateLine(entry, theme));
+  return [new Text([...lines, more + keyHint("app.tools.expand", "to expand")].join("\n"), 0, 0)];
+}
+
+function expandedRows(entries: CardEntry[], theme: Theme): Component[] {
+  return entries.flatMap((entry) => [
+    new Spacer(1),
+    new Text(stateLine(entry, theme), 0, 0),
+    // Indented, so that no line of an answer looks like a row of the card.
+    ...(entry.text ? [new Text(theme.fg("customMessageText", plainText(entry.text)), 2, 0)] : []),
+  ]);
+}
+
+export const renderCard: MessageRenderer<WakeDetails> = ({ details }, { expanded }, theme) => {
+  if (details?.version !== 1) return undefined;
+  const card = new Box(1, 1, (text) => theme.bg("customMessageBg", text));
+  const count = theme.fg("muted", ` · ${updateCount(details.entries.length)}`);
+  card.addChild(new Text(theme.fg("customMessageLabel", theme.bold("◆ Shepherd")) + count, 0, 0));
+  for (const row of (expanded ? expandedRows : collapsedRows)(details.entries, theme)) card.addChild(row);
+  return clipped(card);
+};

@@ -1,0 +1,59 @@
+import { type ExtensionAPI, type ExtensionContext, SettingsManager, VERSION } from "@mariozechner/pi-coding-agent";
+import { type Activity, isHeld, NO_HOLDS, nextHolds } from "./holds.ts";
+
+const REPORTS_SETTLING = VERSION.localeCompare("0.80.4", "en", { numeric: true }) >= 0;
+
+export interface IdleGate {
+  /** Whether a turn may be started in this very tick. */
+  isOpen(ctx: ExtensionContext): boolean;
+  /** Call on starting a turn. */
+  close(): void;
+}
+
+/** Pi's `isIdle()` is true at moments when a new turn would swallow a prompt, replace a retry or go unlogged. */
+export function createIdleGate(pi: ExtensionAPI, onSettled: () => void): IdleGate {
+  let holds = NO_HOLDS;
+  const note = (activity: Activity) => {
+    holds = nextHolds(holds, activity, Date.now());
+  };
+  const compacted = () => note({ type: "compacted" });
+  const compacting = (signal: AbortSignal) => {
+    note({ type: "compacting" });
+    signal.addEventListener("abort", compacted, { once: true });
+  };
+  // Events that the oldest Pi, whose types these are, never sends.
+  const onNewer = pi.on.bind(pi) as (event: string, handler: () => void) => void;
+
+  pi.on("input", (_event, ctx) => {
+    // Otherwise it joins the run that is under way.
+    if (ctx.isIdle()) note({ type: "prompted" });
+  });
+  pi.on("before_agent_start", () => note({ type: "prompted" }));
+  pi.on("agent_start", () => note({ type: "started" }));
+  pi.on("agent_end", ({ messages }, ctx) => {
+    if (REPORTS_SETTLING) return;
+    const failed = messages.findLast((message) => message.role === "assistant")?.stopReason === "error";
+    note({ type: "attemptEnded", retry: failed ? SettingsManager.create(ctx.cwd).getRetrySettings() : undefined });
+    onSettled();
+  });
+  onNewer("agent_settled", () => {
+    note({ type: "settled" });
+    onSettled();
+  });
+  pi.on("session_before_compact", ({ signal }) => compacting(signal));
+  pi.on("session_compact", compacted);
+  onNewer("session_compact_failed", compacted);
+  pi.on("session_before_tree", ({ preparation, signal }) => {
+    if (preparation.userWantsSummary) compacting(signal);
+  });
+  pi.on("session_tree", compacted);
+
+  return {
+    isOpen(ctx) {
+      if (!ctx.isIdle()) return false;
+      note({ type: "looksIdle" });
+      return !ctx.hasPendingMessages() && !isHeld(holds, Date.now());
+    },
+    close: () => note({ type: "prompted" }),
+  };
+}

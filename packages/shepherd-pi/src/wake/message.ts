@@ -1,0 +1,73 @@
+import type { ContextEvent } from "@mariozechner/pi-coding-agent";
+import { clip } from "../../../protocol/src/text.ts";
+import { evidenceBlock, evidenceLine, type Facts } from "../evidence.ts";
+
+export const WAKE_TYPE = "shepherd-updates";
+const TEXT_BUDGET = 32_000;
+
+export type PiMessage = ContextEvent["messages"][number];
+
+/** What a card shows of an update. It is stored in session files. */
+export interface CardEntry {
+  /** Entries with the same subject are about one agent. */
+  subject: string;
+  label: string;
+  state: string;
+  text: string | null;
+}
+
+export interface Update extends CardEntry {
+  /** Unique within its source, for good. */
+  id: string;
+  /** For the model only. */
+  facts: Facts;
+}
+
+export interface WakeDetails {
+  version: 1;
+  id: string;
+  entries: CardEntry[];
+}
+
+export function updateCount(count: number): string {
+  return `${count} agent update${count === 1 ? "" : "s"}`;
+}
+
+/** The greatest length to which texts can be cut for all to fit the budget; short ones leave their share to the rest. */
+function fairLength(lengths: number[], budget: number): number {
+  let left = budget;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (lengths.length - index));
+    if (length > share) return Math.max(share, 1);
+    left -= length;
+  }
+  return budget;
+}
+
+/** `hints` are our own sentences on how to learn more. */
+export function wakeMessage(id: string, updates: Update[], hints: string[]) {
+  const lengths = updates.map(({ text }) => text?.length ?? 0);
+  const limit = fairLength(lengths, TEXT_BUDGET);
+  const lines: string[] = [];
+  const entries: CardEntry[] = [];
+  for (const { subject, label, state, text: whole, facts } of updates) {
+    const text = whole && clip(whole, limit);
+    const cut = text === whole ? undefined : `to ${limit} of ${whole?.length} characters`;
+    lines.push(evidenceLine({ agent: label, outcome: state, ...facts, text, cut }));
+    entries.push({ subject, label, state, text });
+  }
+  const content = [
+    `Shepherd has ${updateCount(updates.length)}. This message is automatic, and is not from the user.`,
+    evidenceBlock(lines),
+    "Go on with the user's existing request if these updates help with it. Do not widen that request or start other " +
+      "work because of them. If nothing is left to do, tell the user briefly what happened.",
+    ...hints,
+  ].join("\n");
+  const details: WakeDetails = { version: 1, id, entries };
+  return { customType: WAKE_TYPE, content, display: true, details };
+}
+
+export function wakeIdOf(message: PiMessage): string | undefined {
+  if (message.role !== "custom" || message.customType !== WAKE_TYPE) return undefined;
+  return (message.details as WakeDetails | undefined)?.id;
+}
