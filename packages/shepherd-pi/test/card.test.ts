@@ -1,0 +1,43 @@
+import { stripVTControlCharacters } from "node:util";
+import { initTheme } from "@mariozechner/pi-coding-agent";
+import { visibleWidth } from "@mariozechner/pi-tui";
+import { expect, test } from "vitest";
+import { agentLabel, renderCard } from "../src/wake/card.ts";
+
+initTheme("dark");
+const theme = { fg: (_color, text) => text, bg: (_color, text) => text, bold: (text) => text };
+const reviewer = { subject: "a", label: agentLabel("reviewer", "codex") };
+const entries = [
+  { ...reviewer, state: "blocked", text: "May I?" },
+  { ...reviewer, state: "completed", text: "二つの問題\x1b]0;title\x07があります" },
+  { subject: "b", label: agentLabel(null, "opencode"), state: "failed", text: "Overloaded" },
+  { subject: "c", label: agentLabel(null, "pi"), state: "stalled", text: null },
+  { subject: "d", label: agentLabel(null, "amp"), state: "exited", text: "Last words" },
+];
+const draw = (expanded, width) => renderCard({ details: { version: 1, entries } }, { expanded }, theme).render(width);
+const rows = (lines) => lines.map((line) => stripVTControlCharacters(line).trim()).filter(Boolean);
+
+test("collapsed, it shows the latest state of three agents", () => {
+  expect(rows(draw(false, 80))).toEqual([
+    "◆ Shepherd · 5 agent updates",
+    "✓ reviewer · Codex  completed",
+    "✗ OpenCode  failed",
+    "! Pi  stalled",
+    expect.stringMatching(/^and 1 more · .*to expand$/),
+  ]);
+});
+
+test("expanded, it shows every update with its text, and no control sequence of an agent", () => {
+  const lines = draw(true, 80);
+  expect(rows(lines)).toEqual(
+    expect.arrayContaining(["May I?", "二つの問題があります", "✗ Amp  exited", "Last words"]),
+  );
+  expect(lines.join()).not.toContain("\x07");
+});
+
+test("no line is wider than the terminal", () => {
+  for (const width of [2, 5, 7, 20]) {
+    const widest = Math.max(...[...draw(true, width), ...draw(false, width)].map(visibleWidth));
+    expect(widest).toBeLessThanOrEqual(width);
+  }
+});
