@@ -2,6 +2,7 @@ export { type FillOptions, fill } from "./agents/fill.ts";
 export { ScriptedAgent, type ScriptedAgentOptions, type Written } from "./agents/scripted-agent.ts";
 export { bareEnvironment, Child, type Environment, type Finished } from "./child.ts";
 export { mergeJsonFile, scratchDirectory, writeText } from "./files.ts";
+export * from "./herdr/index.ts";
 export { KINDS, type Kind } from "./kinds.ts";
 export { Hold } from "./model/hold.ts";
 export { inOrder, type ModelRequest, type Reply, type Script } from "./model/script.ts";

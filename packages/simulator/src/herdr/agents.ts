@@ -1,0 +1,109 @@
+// An agent's life in a pane: detected, changing state, named, and gone.
+import type { HerdrStatus } from "@shepherd/herdr";
+import { type AgentState, type Pane, statusOf } from "./model.ts";
+import type { Session } from "./session.ts";
+import { paneIds, paneInfo, statusChange, stripTitle } from "./shapes.ts";
+
+export const AGENT_KINDS = ["claude", "codex", "gemini", "opencode", "pi", "amp", "copilot", "droid", "kimi", "qwen"];
+
+export function announcePane(session: Session, pane: Pane): void {
+  session.events.emit("pane.updated", { pane: paneInfo(session, pane) });
+}
+
+export function announceStatus(session: Session, pane: Pane): void {
+  session.events.emit("pane.agent_status_changed", statusChange(pane));
+}
+
+export function detectAgent(session: Session, pane: Pane, kind: string): void {
+  if (pane.agent === kind) return;
+  releaseAgent(session, pane);
+  pane.agent = kind;
+  session.events.emit("pane.agent_detected", { ...paneIds(pane), agent: kind });
+}
+
+/** Work that ends out of the user's sight ends in `done`. */
+export function setState(session: Session, pane: Pane, state: AgentState): void {
+  if (state === pane.state) return;
+  const unseen = state === "idle" && isBusy(pane) && session.focusedPane?.tab !== pane.tab;
+  setStatus(session, pane, unseen ? "done" : state);
+}
+
+/** Between `idle` and `done` the state is the same, so neither the counter nor the ring moves. */
+export function setStatus(session: Session, pane: Pane, status: HerdrStatus): void {
+  const state = status === "done" ? "idle" : status;
+  pane.seen = status !== "done";
+  pane.grace = undefined;
+  if (state === pane.state) return;
+  pane.stateChangeSeq = ++session.stateChanges;
+  pane.completionSeq = state === "idle" && isBusy(pane) ? pane.stateChangeSeq : undefined;
+  pane.state = state;
+  advanceLaunch(session, pane, Date.now());
+  announceStatus(session, pane);
+}
+
+/** The agent quit and the shell lives on. Its name and session go; its tokens stay. */
+export function releaseAgent(session: Session, pane: Pane): void {
+  const { agent } = pane;
+  if (agent === undefined) return;
+  const unseen = isBusy(pane) ? session.focusedPane?.tab !== pane.tab : statusOf(pane) === "done";
+  const final_status = unseen ? "done" : "idle";
+  pane.session = undefined;
+  pane.hooked = false;
+  if (pane.name) setName(session, pane, undefined);
+  const farewell = session.settings.release.modern && { agent, released: true, final_status };
+  session.events.emit("pane.agent_detected", { ...paneIds(pane), ...farewell });
+  setStatus(session, pane, final_status);
+  pane.agent = undefined;
+  setStatus(session, pane, "unknown");
+}
+
+export function setName(session: Session, pane: Pane, name: string | undefined): void {
+  pane.name = name;
+  if (name === undefined) pane.launch = undefined;
+  announcePane(session, pane);
+}
+
+export interface SessionRef {
+  kind: "id" | "path";
+  value: string;
+}
+
+/** No event tells of this. A changed session drops a name that `agent.rename` gave. */
+export function setAgentSession(session: Session, pane: Pane, agent: string, ref: SessionRef | undefined): void {
+  const replaced = pane.session && ref && pane.session.value !== ref.value;
+  pane.session = ref && { source: `herdr:${agent}`, agent, ...ref };
+  if (replaced && pane.name && !pane.launch) setName(session, pane, undefined);
+}
+
+export function setTerminalTitle(session: Session, pane: Pane, title: string | undefined): void {
+  const changed = stripTitle(title) !== stripTitle(pane.terminalTitle);
+  pane.terminalTitle = title;
+  if (changed && session.settings.release.modern) revise(session, pane);
+}
+
+export function revise(session: Session, pane: Pane): void {
+  pane.revision++;
+  announcePane(session, pane);
+}
+
+/** What the passing of time does to a pane. */
+export function advance(session: Session, pane: Pane, now: number): void {
+  if (pane.tokens.expire(now)) revise(session, pane);
+  if (pane.grace && now >= pane.grace.until) {
+    const { state } = pane.grace;
+    pane.grace = undefined;
+    setState(session, pane, state);
+  }
+  advanceLaunch(session, pane, now);
+}
+
+function advanceLaunch(session: Session, pane: Pane, now: number): void {
+  const { launch } = pane;
+  if (!launch || launch.phase === "ready") return;
+  const state = pane.agent === launch.kind ? pane.state : undefined;
+  if (state === "blocked") launch.phase = "blocked";
+  else if (state === "idle" && (launch.phase === "blocked" || now >= launch.readyAt)) launch.phase = "ready";
+  else if (launch.phase === "pending" && now >= launch.deadline) setName(session, pane, undefined);
+}
+
+const isBusy = (pane: Pane) => pane.state === "working" || pane.state === "blocked";

@@ -1,0 +1,113 @@
+import type { ForegroundProcess, HerdrAgentSession, HerdrStatus, HerdrWorkspace } from "@shepherd/herdr";
+import type { Tokens } from "./tokens.ts";
+
+export type Env = Record<string, string>;
+
+export interface Workspace {
+  id: string;
+  serial: number;
+  label: string;
+  tabs: Tab[];
+  activeTab?: Tab;
+  tabsMade: number;
+  panesMade: number;
+  tokens: Tokens;
+  worktree?: HerdrWorkspace["worktree"];
+}
+
+export interface Tab {
+  id: string;
+  number: number;
+  label: string;
+  workspace: Workspace;
+  panes: Pane[];
+  activePane?: Pane;
+}
+
+/** What Herdr stores. `done` is derived: idle, and not yet seen. */
+export type AgentState = Exclude<HerdrStatus, "done">;
+
+/** An agent that `agent.start` asked for. */
+export interface Launch {
+  kind: string;
+  phase: "pending" | "blocked" | "ready";
+  readyAt: number;
+  deadline: number;
+}
+
+export interface Pane {
+  id: string;
+  /** Ids from before a move, which only `pane.*` methods accept. */
+  aliases: string[];
+  terminalId: string;
+  tab: Tab;
+  /** Frozen at spawn, so its ids go stale. */
+  env: Env;
+  terminal: Terminal;
+  label?: string;
+  terminalTitle?: string;
+  presentation: { title?: string; display_agent?: string; state_labels?: Record<string, string> };
+  tokens: Tokens;
+  revision: number;
+
+  agent?: string;
+  name?: string;
+  session?: HerdrAgentSession;
+  launch?: Launch;
+  state: AgentState;
+  seen: boolean;
+  stateChangeSeq: number;
+  completionSeq?: number;
+  /** The state comes from the agent's own reports, and the screen is ignored. */
+  hooked: boolean;
+  /** A detected agent shows as `unknown` until `until`, and then as `state`. */
+  grace?: { until: number; state: AgentState };
+}
+
+export interface TerminalFacts {
+  cwd: string;
+  foregroundCwd: string;
+  shellPid?: number;
+  groupId?: number;
+  processes: ForegroundProcess[];
+}
+
+/** What runs in a pane: a script's stand-in, or a real shell. */
+export interface Terminal {
+  facts(): TerminalFacts;
+  /** The shell is alone in the foreground. */
+  isAtPrompt(): boolean;
+  launch(kind: string, args: string[]): void;
+  /** `paste` is bracketed when the program has asked for that; `type` never is. */
+  write(text: string, as: "paste" | "type"): void;
+  press(keys: string[]): void;
+  read(scrollback: boolean): string;
+  close(): void;
+}
+
+export type SpawnTerminal = (pane: () => Pane, cwd: string, env: Env) => Terminal;
+
+export function statusOf(pane: Pane): HerdrStatus {
+  return pane.state === "idle" && !pane.seen ? "done" : pane.state;
+}
+
+export function isAgentPane(pane: Pane): boolean {
+  return pane.agent !== undefined || pane.name !== undefined;
+}
+
+export function refuse(code: string, message: string): never {
+  throw new Refusal(code, message);
+}
+
+/** Becomes an error reply. */
+export class Refusal extends Error {
+  readonly code: string;
+  /** Herdr does not always echo the request's id. */
+  readonly replyId: ((requestId: string) => string) | undefined;
+
+  constructor(code: string, message: string, replyId?: (requestId: string) => string) {
+    super(message);
+    this.code = code;
+    this.replyId = replyId;
+  }
+}

@@ -1,0 +1,70 @@
+import type { AgentView } from "@shepherd/herdr";
+import { EventRing } from "./event-ring.ts";
+import { type Env, isAgentPane, type Pane, refuse, type SpawnTerminal, type Tab, type Workspace } from "./model.ts";
+import type { Release, Timing } from "./versions.ts";
+
+export interface SessionSettings {
+  release: Release;
+  timing: Timing;
+  home: string;
+  /** The server's environment, which every pane inherits. */
+  env: Env;
+  spawn: SpawnTerminal;
+}
+
+/** Everything one Herdr server knows, and the ways its API names things. */
+export class Session {
+  readonly settings: SessionSettings;
+  workspaces: Workspace[] = [];
+  activeWorkspace: Workspace | undefined;
+  workspacesMade = 0;
+  stateChanges = 0;
+  view: AgentView | undefined;
+  events = new EventRing();
+
+  constructor(settings: SessionSettings) {
+    this.settings = settings;
+  }
+
+  get tabs(): Tab[] {
+    return this.workspaces.flatMap((workspace) => workspace.tabs);
+  }
+
+  get panes(): Pane[] {
+    return this.tabs.flatMap((tab) => tab.panes);
+  }
+
+  get focusedPane(): Pane | undefined {
+    return this.activeWorkspace?.activeTab?.activePane;
+  }
+
+  /** A bare number is a position; no id means the one that the user is in. */
+  workspace(id: string | undefined): Workspace {
+    const found =
+      id === undefined
+        ? this.activeWorkspace
+        : (this.workspaces.find((workspace) => workspace.id === id) ?? this.workspaces[Number(id) - 1]);
+    return found ?? refuse("workspace_not_found", `workspace ${id} not found`);
+  }
+
+  tab(id: string): Tab {
+    return this.tabs.find((tab) => tab.id === id) ?? refuse("tab_not_found", `tab ${id} not found`);
+  }
+
+  findPane(id: string): Pane | undefined {
+    return this.panes.find((pane) => pane.id === id || pane.aliases.includes(id));
+  }
+
+  pane(id: string | undefined): Pane {
+    const found = id === undefined ? this.focusedPane : this.findPane(id);
+    return found ?? refuse("pane_not_found", `pane ${id} not found`);
+  }
+
+  findAgent(target: string): Pane | undefined {
+    return this.panes.find((pane) => isAgentPane(pane) && (pane.id === target || pane.name === target));
+  }
+
+  agent(target: string): Pane {
+    return this.findAgent(target) ?? refuse("agent_not_found", `agent target ${target} not found`);
+  }
+}
