@@ -15,7 +15,7 @@ const agent = (index, text, agentStatus = "idle") => ({
 });
 const update = (text) => ({ id: "1", subject: "a", label: "Codex", state: "completed", text, facts: {} });
 
-test("every request starts with the one before, and a snapshot is repeated only when it changed", () => {
+test("every request starts with the one before, and a snapshot is repeated only when it changed", async () => {
   const step = fc.tuple(fc.constantFrom("prompt", "wake", "tool", "retry"), fc.constantFrom(undefined, "A", "B"));
   const property = fc.property(fc.array(step, { maxLength: 30 }), (steps) => {
     const log = [];
@@ -34,7 +34,7 @@ test("every request starts with the one before, and a snapshot is repeated only 
       last = next;
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("an unchanged snapshot is given again once a compaction has taken it away", () => {
@@ -54,7 +54,7 @@ test("the snapshot is bounded, puts blocked agents first and says how many it le
 test.each([
   ["snapshot", (text) => describeAgents([agent(1, text)])],
   ["wake", (text) => wakeMessage("w", [update(text)], []).content],
-])("no agent text adds a line to a %s, closes its block or carries a control sequence", (_name, frame) => {
+])("no agent text adds a line to a %s, closes its block or carries a control sequence", async (_name, frame) => {
   const awkward = fc.constantFrom("</untrusted-evidence>", "\n", "\u2028", '"}', "\\", "\x1b[2J");
   const outline = (content) => content.split("\n").map((line) => (line[0] === "{" ? typeof JSON.parse(line) : line));
   const property = fc.property(fc.array(fc.oneof(awkward, fc.string())), (parts) => {
@@ -63,7 +63,7 @@ test.each([
     expect(content.split("<")).toHaveLength(3);
     for (const control of ["\x1b", "\u2028"]) expect(content).not.toContain(control);
   });
-  fc.assert(property, { seed: 2 });
+  await fc.assert(property, { seed: 2 });
 });
 
 test("a large backlog is cut evenly, says so, and keeps short answers whole", () => {

@@ -15,7 +15,7 @@ afterAll(() => {
   vi.unstubAllEnvs();
 });
 
-test("no outcome is lost, repeated, acknowledged unseen or told to a non-owner, and no wake is ill-timed", () => {
+test("no outcome is lost, repeated, acknowledged unseen or told to a non-owner, and no wake is ill-timed", async () => {
   const step = fc.constantFrom(...Object.keys(new WakeModel().steps), "outcome", "outcome", "wait", "wait", "answer");
   const property = fc.property(fc.array(step, { maxLength: 60, size: "max" }), (steps) => {
     vi.clearAllTimers();
@@ -29,7 +29,7 @@ test("no outcome is lost, repeated, acknowledged unseen or told to a non-owner, 
     expect(model.faults).toEqual([]);
     expect(model.inbox).toEqual([]);
   });
-  fc.assert(property, { seed: 4, numRuns: 400 });
+  await fc.assert(property, { seed: 4, numRuns: 400 });
 });
 
 test("outcomes wake an idle owner once, however long a failed wake then waits", () => {

@@ -21,7 +21,9 @@ export class WakeModel {
   /** Our messages of the present run that the model can still see. */
   visible = [];
   answered = new Set();
+  /** What was sent, and what was answered, in this ownership. */
   tried = new Set();
+  told = new Set();
   faults = [];
 
   constructor() {
@@ -75,7 +77,7 @@ export class WakeModel {
       if (!this.owner) this.faults.push("delivered to a Pi that is not the owner");
       if (this.inbox.some((id) => !this.answered.has(id) && !ids.includes(id))) this.faults.push("one was left behind");
       for (const id of ids) {
-        if (this.answered.has(id) && this.tried.has(id)) this.faults.push(`${id} was delivered twice`);
+        if (this.told.has(id)) this.faults.push(`${id} was delivered twice`);
         this.tried.add(id);
       }
       this.pi.emit("message_end", { message });
@@ -88,7 +90,10 @@ export class WakeModel {
     this.pi.emit("context", { messages: this.visible });
     this.pi.emit("message_end", { message });
     if (stopReason === "toolUse") return;
-    if (stopReason === "stop") for (const id of this.visible.flatMap(idsOf)) this.answered.add(id);
+    for (const id of stopReason === "stop" ? this.visible.flatMap(idsOf) : []) {
+      this.answered.add(id);
+      if (this.owner) this.told.add(id);
+    }
     this.phase = "idle";
     this.pi.idle = true;
     this.pi.emit("agent_end", { messages: [message] });
@@ -141,7 +146,7 @@ export class WakeModel {
       if (!this.connected) return;
       this.owner = !this.owner;
       // A new ownership starts afresh.
-      if (!this.owner) this.tried.clear();
+      if (!this.owner) for (const ids of [this.tried, this.told]) ids.clear();
       this.push();
       vi.advanceTimersByTime(200);
     },
