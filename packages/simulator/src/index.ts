@@ -12,3 +12,12 @@ export { installAgent, REAL_AGENTS, REAL_PIS, type RealAgentName } from "./real/
 export { assertLoopbackOnly } from "./real/isolation.ts";
 export { type RealAgent, type RealAgentOptions, realAgent } from "./real/real-agent.ts";
 export { until } from "./until.ts";
+export { PaneAgent } from "./world/pane-agent.ts";
+export {
+  type AddAgentOptions,
+  BUILT_CLI,
+  BUILT_LAUNCHER,
+  type RunOptions,
+  World,
+  type WorldOptions,
+} from "./world/world.ts";

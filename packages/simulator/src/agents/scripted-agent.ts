@@ -31,6 +31,8 @@ export type Written =
   | { role: "user" | "assistant"; text: string }
   | { role: "tool_result"; text: string; toolName: string; isError: boolean };
 
+export type Activity = "working" | "blocked" | "resting";
+
 export interface ReportedSession {
   source: string;
   agent: Kind;
@@ -79,7 +81,7 @@ export class ScriptedAgent {
 
   prompt(text: string): this {
     this.written.push({ role: "user", text });
-    return this.batch(() => this.#writer.prompt(text));
+    return this.#step("working", () => this.#writer.prompt(text));
   }
 
   /** A message typed in the middle of a turn. */
@@ -106,7 +108,7 @@ export class ScriptedAgent {
   toolResult(output: string, { exitCode = 0 } = {}): this {
     const call = this.#closeCall(output, exitCode !== 0);
     if (!call) throw new Error("toolResult needs an open toolCall or ask");
-    return this.batch(() => this.#writer.result(call, output, exitCode));
+    return this.#step("working", () => this.#writer.result(call, output, exitCode));
   }
 
   tool(command: string, output: string, options: { say?: string; exitCode?: number } = {}): this {
@@ -116,12 +118,12 @@ export class ScriptedAgent {
   /** The final answer, which ends the turn. */
   answer(text: string): this {
     this.written.push({ role: "assistant", text });
-    return this.batch(() => this.#writer.answer(text));
+    return this.#step("resting", () => this.#writer.answer(text));
   }
 
   /** Ends the turn, unless `retried`. Only Pi logs an error that it retries. */
   apiError(message: string, { retried = false } = {}): this {
-    return this.batch(() => this.#writer.error(message, retried));
+    return this.#step(retried ? "working" : "resting", () => this.#writer.error(message, retried));
   }
 
   /** The person stops the turn: during the open call if there is one, else after `partial` has streamed. */
@@ -129,7 +131,7 @@ export class ScriptedAgent {
     const call = this.#closeCall("", true);
     const text = call ? "" : partial;
     if (text && this.#writer.keepsPartialText) this.written.push({ role: "assistant", text });
-    return this.batch(() => this.#writer.interrupt(text, call));
+    return this.#step("resting", () => this.#writer.interrupt(text, call));
   }
 
   turn(prompt: string, answer: string): this {
@@ -160,12 +162,20 @@ export class ScriptedAgent {
     this.#writer.close?.();
   }
 
+  /** For a subclass that shows what the agent's screen would. */
+  protected became(_activity: Activity): void {}
+
+  #step(activity: Activity, write: () => void): this {
+    this.batch(write).became(activity);
+    return this;
+  }
+
   #open(type: Call["type"], text: string, commentary: string): this {
     if (this.#openCall) throw new Error(`The call "${this.#openCall.text}" still needs its toolResult`);
     const call = { id: this.#around.random.hex(24), type, text };
     this.#openCall = call;
     if (commentary) this.written.push({ role: "assistant", text: commentary });
-    return this.batch(() => this.#writer.call(call, commentary));
+    return this.#step(type === "question" ? "blocked" : "working", () => this.#writer.call(call, commentary));
   }
 
   #closeCall(text: string, isError: boolean): Call | undefined {
