@@ -6,6 +6,7 @@ import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes"
 import type { Scope } from "@shepherd/protocol/scope";
 import { load } from "./bundles.ts";
 import { print, STDOUT, write } from "./output.ts";
+import { type Screen, screen } from "./view/screen.ts";
 
 const ATTEMPTS = 4;
 const SLOW_MS = 500;
@@ -51,8 +52,10 @@ export async function show<Name extends CallName>(
   name: Name,
   request: RequestOf<Name>,
   { json }: { json?: boolean },
-  render: (response: ResponseOf<Name>) => string[],
+  render: (response: ResponseOf<Name>, screen: Screen) => string[],
 ): Promise<void> {
-  if (json) write(STDOUT, await askRaw(name, request));
-  else print(render(await ask(name, request)));
+  if (json) return write(STDOUT, await askRaw(name, request));
+  // Looking at the terminal takes a moment, which is spent while the daemon works.
+  setImmediate(screen);
+  print(render(await ask(name, request), screen()));
 }

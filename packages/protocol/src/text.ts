@@ -5,14 +5,19 @@ const ESCAPES = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\
 const LINE_ENDS = /\r\n?|[\x85\u2028\u2029]/g;
 // All controls but tab and newline, and the marks that reorder text on a screen.
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+// Nearly all text has none of the above, and one test spares a command compiling three expressions.
+const ANY_CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/;
 
 /** Text that a terminal can only display: newlines and tabs stay, escape sequences and other controls go. */
 export function plainText(text: string): string {
+  if (!ANY_CONTROL.test(text)) return text.toWellFormed();
   return text.replace(ESCAPES, "").replace(LINE_ENDS, "\n").replace(CONTROLS, "").toWellFormed();
 }
 
 export function oneLine(text: string): string {
-  return plainText(text).replace(/\s+/g, " ").trim();
+  return plainText(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 }
 
 /** At most `max` UTF-16 units, ending in an ellipsis when cut, and never cut inside a surrogate pair. */

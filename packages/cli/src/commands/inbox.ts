@@ -2,14 +2,12 @@ import { scopeOf, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { block } from "../view/layout.ts";
 import { outcomeList } from "../view/outcomes.ts";
-import { screen } from "../view/screen.ts";
 
 export const inbox: Handlers["inbox"] = (flags) => {
   const { as, ack, limit } = flags;
-  return show("inbox", { scope: scopeOf(flags), as, ack, limit }, flags, ({ outcomes, unread }) => {
+  return show("inbox", { scope: scopeOf(flags), as, ack, limit }, flags, ({ outcomes, unread }, view) => {
     const last = outcomes.at(-1);
     if (!last) return ["No unread outcomes."];
-    const view = screen();
     const count = unread > outcomes.length ? `${outcomes.length} of ${unread}` : unread;
     const advice = `${count} unread. To acknowledge, repeat this command with --ack ${last.id}.`;
     return [...outcomeList(outcomes, view), "", ...block([advice, "dim"], view)];

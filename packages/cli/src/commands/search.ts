@@ -2,13 +2,11 @@ import { scopeOf, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { hitLines } from "../view/hits.ts";
 import { block } from "../view/layout.ts";
-import { screen } from "../view/screen.ts";
 
 export const search: Handlers["search"] = (flags, words) => {
   const { agent, role, since, limit } = flags;
   const request = { scope: scopeOf(flags), query: words.join(" "), agent, role, since, limit };
-  return show("search", request, flags, ({ hits, indexing }) => {
-    const view = screen();
+  return show("search", request, flags, ({ hits, indexing }, view) => {
     const nothing = `No matches.${flags.all ? "" : " Add --all to search every workspace."}`;
     const advice = hits.length > 0 ? `Open one with \`shepherd agent read ${hits[0]?.ref}\`.` : nothing;
     const caveat = indexing ? " Some messages are still being indexed." : "";

@@ -22,7 +22,7 @@ function snippetLines({ snippet, highlights }: Hit, screen: Screen): string[] {
       shown += plainText(text.slice(at, first)) + paint(plainText(text.slice(first, to - start)), "mark", screen);
       at = to - start;
     }
-    return `  ${shown}${plainText(text.slice(at))}`;
+    return `  ${shown}${plainText(text.slice(at))}`.trimEnd();
   });
 }
 

@@ -1,7 +1,7 @@
 // Every piece of text reaches the screen through here, which is where it loses its control sequences.
 import { oneLine, plainText } from "@shepherd/protocol/text";
 import { paint, type Screen, type Tone } from "./screen.ts";
-import { truncate, widthOf, wrap } from "./width.ts";
+import { truncate, wrap } from "./width.ts";
 
 export type Span = [text: string | null | undefined, tone?: Tone];
 
@@ -20,15 +20,24 @@ const GAP = 2;
 const LEAST_SHARED = 16;
 const LEAST_SQUEEZED = 6;
 
+/** Text that is sure to be cut is not measured until its column's width is known. */
+function measure(raw: string, most: number): { text: string; width: number } {
+  const text = oneLine(raw);
+  return text.length > most ? { text, width: most + 1 } : truncate(text, most);
+}
+
 /** The header, then one line for each row. */
 export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen): string[] {
   const measured = columns.map((column) => {
-    const cells = [[column.title, "dim"] as Span, ...rows.map(column.cell)].map(([text, tone]) => {
-      // Only the start of a long excerpt can show, so the rest is not cleaned or measured.
-      const shown = truncate(oneLine(text?.slice(0, screen.width * 4) ?? ""), column.most ?? screen.width);
-      return { text: shown, tone, width: widthOf(shown) };
+    const { title, cell, most = screen.width } = column;
+    // Most cells of a column repeat, and those are measured once.
+    const seen = new Map<Span[0], { text: string; width: number }>();
+    const cells = [[title, "dim"] as Span, ...rows.map(cell)].map((span) => {
+      const shown = seen.get(span[0]) ?? measure(span[0] ?? "", most);
+      seen.set(span[0], shown);
+      return { text: shown.text, width: shown.width, tone: span[1] };
     });
-    const natural = cells.reduce((widest, cell) => Math.max(widest, cell.width), 0);
+    const natural = Math.min(most, Math.max(...cells.map(({ width }) => width)));
     return { ...column, cells, natural, width: column.share ? Math.min(natural, LEAST_SHARED) : natural };
   });
   const kept = measured.filter(({ optional, cells }) => !optional || cells.some((cell, row) => row > 0 && cell.text));
@@ -49,9 +58,9 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen):
   }
   return Array.from({ length: rows.length + 1 }, (_, row) => {
     const cells = kept.map(({ cells, width }) => {
-      const { text = "", tone, width: used = 0 } = cells[row] ?? {};
-      const shown = used > width ? truncate(text, width) : text;
-      return paint(shown, tone, screen) + " ".repeat(width - (used > width ? widthOf(shown) : used) + GAP);
+      const cell = cells[row] ?? { text: "", width: 0, tone: undefined };
+      const shown = cell.width > width ? truncate(cell.text, width) : cell;
+      return paint(shown.text, cell.tone, screen) + " ".repeat(width - shown.width + GAP);
     });
     return cells.join("").trimEnd();
   });
@@ -63,9 +72,9 @@ export function line(spans: Span[], screen: Screen, separator = " · ", width = 
   let room = width;
   for (const [text, tone] of spans) {
     const shown = truncate(oneLine(text ?? ""), room);
-    if (!shown) continue;
-    parts.push(paint(shown, tone, screen));
-    room -= widthOf(shown) + separator.length;
+    if (!shown.text) continue;
+    parts.push(paint(shown.text, tone, screen));
+    room -= shown.width + separator.length;
   }
   return parts.join(paint(separator, "dim", screen));
 }

@@ -1,0 +1,51 @@
+import type { Agent, History, Message } from "@shepherd/protocol";
+
+export const NOW = Date.parse("2026-06-01T12:00:00Z");
+
+export const minutesAgo = (minutes: number) => new Date(NOW - minutes * 60_000).toISOString();
+
+export const screenOf = (width: number, color = false) => ({ width, wrapAt: width, color, now: NOW });
+
+export function sampleMessage(role: Message["role"], text: string, fields: Partial<Message> = {}): Message {
+  return { ref: "a1:7", role, text, timestamp: minutesAgo(role === "user" ? 5 : 2), ...fields };
+}
+
+export function sampleAgent(fields: Partial<Agent> = {}, history: Partial<History> = {}): Agent {
+  return {
+    id: "a1",
+    name: "reviewer",
+    agent: "codex",
+    agentStatus: "idle",
+    paneId: "w1:p1",
+    terminalId: "term_1",
+    tabId: "w1:t1",
+    workspaceId: "w1",
+    herdrSessionName: "default",
+    cwd: "/src/api",
+    foregroundCwd: null,
+    focused: false,
+    agentSession: null,
+    updatedAt: minutesAgo(2),
+    endedAt: null,
+    lastOutcome: null,
+    ...fields,
+    history: {
+      lastUserMessage: sampleMessage("user", "Review the diff"),
+      lastAssistantMessage: sampleMessage("assistant", "Two races remain."),
+      lastToolResult: null,
+      messageCount: 2,
+      source: "/logs/one.jsonl",
+      sessionId: "one",
+      updatedAt: minutesAgo(2),
+      binding: { by: "herdr", reason: "Herdr reports this session" },
+      turn: "finished",
+      activity: null,
+      title: null,
+      model: "gpt-5",
+      usage: null,
+      indexing: null,
+      error: null,
+      ...history,
+    },
+  };
+}

@@ -1,0 +1,159 @@
+import { stripVTControlCharacters } from "node:util";
+import * as fc from "fast-check";
+import stringWidth from "string-width";
+import { describe, expect, test } from "vitest";
+import { agentDetail } from "../src/view/agent-detail.ts";
+import { agentList } from "../src/view/agent-list.ts";
+import { agentPage } from "../src/view/conversation.ts";
+import { hitLines } from "../src/view/hits.ts";
+import { outcomeLines } from "../src/view/outcomes.ts";
+import { fit, truncate, wrap } from "../src/view/width.ts";
+import { minutesAgo, sampleAgent, sampleMessage, screenOf } from "./samples.ts";
+
+const SEEDED = { seed: 20_260_601, numRuns: 300 };
+const PIECES = [
+  ...["a", "word", " ", "path/to/file.ts", "é", "e\u0301", "Ж", "—", "…", "→", "│"],
+  ...["認証", "テスト", "が", "か\u3099", "。", "「", "ｶ", "Ａ", "한", "𠮷"],
+  ...["✅", "⚠️", "⚠", "🙂", "👍🏽", "👨‍👩‍👧", "🇯🇵", "1️⃣", "🏳️‍🌈"],
+];
+const HOSTILE = ["\x1b[2J", "\x1b]0;title\x07", "\x1b", "\x9b31m", "\r", "\n", "\t", "\0", "\u202e", "\ud83d"];
+const textOf = (pieces: string[]) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength: 120, size: "max" }).map((parts) => parts.join(""));
+
+describe("text in cells", () => {
+  test("widths agree with string-width", async () => {
+    await fc.assert(
+      fc.property(textOf(PIECES), (text) => {
+        expect(fit(text, Number.POSITIVE_INFINITY).width).toBe(stringWidth(text));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("a cut falls between characters as people see them, and only when needed", async () => {
+    const segmenter = new Intl.Segmenter();
+    await fc.assert(
+      fc.property(textOf(PIECES), fc.integer({ min: 1, max: 90 }), (text, limit) => {
+        const cut = truncate(text, limit);
+        expect(cut.width).toBe(stringWidth(cut.text));
+        expect(cut.width).toBeLessThanOrEqual(limit);
+        if (stringWidth(text) <= limit) expect(cut.text).toBe(text);
+        else expect([...segmenter.segment(text)].map(({ index }) => index)).toContain(cut.text.length - 1);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("wrapping loses nothing but spaces", async () => {
+    await fc.assert(
+      fc.property(textOf(PIECES), fc.integer({ min: 4, max: 90 }), (text, width) => {
+        const lines = wrap(text, width);
+        expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(width);
+        expect(lines.join("").replaceAll(" ", "")).toBe(text.replaceAll(" ", ""));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("lines break at words, hang under a list marker, and do not begin with Japanese punctuation", () => {
+    expect(wrap("  - one two three four", 14)).toEqual(["  - one two", "    three four"]);
+    expect(wrap("直しました。次です", 10)).toEqual(["直しまし", "た。次です"]);
+  });
+});
+
+describe("every view", () => {
+  test("fits the terminal and shows no control sequence, whatever its fields hold", async () => {
+    const hostile = textOf([...PIECES, ...HOSTILE]);
+    await fc.assert(
+      fc.property(hostile, hostile, fc.integer({ min: 20, max: 220 }), (text, label, width) => {
+        const said = sampleMessage("assistant", text);
+        const tool = sampleMessage("tool_result", text, { toolName: label, input: label });
+        const agent = sampleAgent(
+          { name: label, agent: label, cwd: text, herdrSessionName: label, agentStatus: "blocked" },
+          { lastUserMessage: said, lastAssistantMessage: said, lastToolResult: tool, title: text, activity: label },
+        );
+        const page = { agent: { ...agent, messages: [said, tool] }, more: { before: true, after: false } };
+        const outcome = {
+          id: 1,
+          outcome: "failed",
+          at: said.timestamp,
+          confirmed: true,
+          text,
+          ref: null,
+          agent,
+        } as const;
+        const draw = (color: boolean) => {
+          const screen = screenOf(width, color);
+          return [
+            ...agentList([agent, sampleAgent()], {}, screen),
+            ...agentDetail(agent, screen),
+            ...agentPage(page, {}, screen),
+            ...outcomeLines(outcome, screen),
+            ...hitLines({ ...said, agent, snippet: text, highlights: [] }, screen),
+          ];
+        };
+        const plain = draw(false).map((line) => line.trimEnd());
+        for (const line of plain) {
+          expect(line).not.toMatch(/[\p{Cc}\p{Cs}\u202e]/u);
+          expect(stringWidth(line)).toBeLessThanOrEqual(width);
+        }
+        expect(draw(true).map((line) => stripVTControlCharacters(line).trimEnd())).toEqual(plain);
+      }),
+      { ...SEEDED, numRuns: 100 },
+    );
+  });
+});
+
+describe("the list", () => {
+  const agents = [
+    sampleAgent({ name: "翻訳" }),
+    sampleAgent(
+      { name: null, agent: "claude", paneId: "w1:p2", agentStatus: "blocked" },
+      { lastUserMessage: sampleMessage("user", "Clean up", { timestamp: minutesAgo(1) }), activity: "rm -rf build" },
+    ),
+    sampleAgent(
+      { name: "new", agent: "gemini", paneId: "w1:p3" },
+      {
+        lastUserMessage: null,
+        lastAssistantMessage: null,
+        messageCount: 0,
+        binding: { by: "none", reason: "two logs fit" },
+      },
+    ),
+  ];
+
+  test("puts excerpts under their row on a narrow terminal, in the order they were said", () => {
+    expect(agentList(agents, {}, screenOf(80))).toEqual([
+      "name  agent   status     pane   age  folder",
+      "翻訳  codex   ○ idle     w1:p1  2m   /src/api",
+      "  › Review the diff",
+      "  ‹ Two races remain.",
+      "-     claude  ▲ blocked  w1:p2  2m   /src/api",
+      "  ‹ Two races remain.",
+      "  › Clean up",
+      "  ? rm -rf build",
+      "new   gemini  ○ idle     w1:p3  2m   /src/api",
+      "  no history: two logs fit",
+    ]);
+  });
+
+  test("gives each agent one row on a wide one", () => {
+    expect(agentList(agents, {}, screenOf(200))).toEqual([
+      "name  agent   status     pane   age  last user        last assistant",
+      "翻訳  codex   ○ idle     w1:p1  2m   Review the diff  Two races remain.",
+      "-     claude  ▲ blocked  w1:p2  2m   Clean up         ? rm -rf build ‹ Two races remain.",
+      "new   gemini  ○ idle     w1:p3  2m                    no history: two logs fit",
+    ]);
+  });
+
+  test("shows how far indexing has got", () => {
+    const catchingUp = sampleAgent({}, { indexing: { done: 42, total: 100 } });
+    expect(agentList([catchingUp], {}, screenOf(80)).at(-1)).toBe("  indexing, 42%");
+  });
+});
+
+test("a match stays marked across a line break", () => {
+  const hit = { ...sampleMessage("user", ""), agent: sampleAgent(), snippet: "there is one more race condition here" };
+  const [, ...lines] = hitLines({ ...hit, highlights: [[18, 32]] }, screenOf(26, true));
+  expect(lines).toEqual(["  there is one more \x1b[1;33mrace\x1b[0m", "  \x1b[1;33mcondition\x1b[0m here"]);
+});
