@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from "node:util";
+import { AgentKind, type Environment, messageOf } from "@shepherd/protocol";
+import { Disk, LOCATORS, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
+import type { Place } from "./evidence.ts";
+import { climb, type Verdict } from "./ladder.ts";
+import { placeKey } from "./named.ts";
+import type { PaneBinding, PaneFacts } from "./pane.ts";
+import { isPaneAgent } from "./pane-agent.ts";
+import { argumentsFor, type Listed } from "./pane-process.ts";
+import { NO_SESSION_FILE, reasonFor, UNREAD_KIND } from "./reasons.ts";
+import { type Run, runOf } from "./run.ts";
+import { Runs } from "./runs.ts";
+import { seatOf } from "./seat.ts";
+import { type Occupant, Witness } from "./witness.ts";
+
+export type { PaneBinding, PaneFacts } from "./pane.ts";
+
+export interface BinderOptions {
+  /** The daemon's environment. */
+  env: Environment;
+  /** Further folders of each agent, such as another account's `.claude`. */
+  roots: Partial<Record<AgentKind, string[]>>;
+  processes?: ProcessTable;
+  now?: () => number;
+}
+
+const KINDS = new Set<string>(AgentKind.options);
+const isRead = (kind: string): kind is AgentKind => KINDS.has(kind);
+
+function unbound(reason: string, process: PaneBinding["process"] = null): PaneBinding {
+  return { log: null, by: "none", reason, process, waitingFor: null };
+}
+
+function bindingOf({ pane, run }: Occupant, verdict: Verdict, waitingFor: string | null): PaneBinding {
+  const { claim, memory } = verdict;
+  if (pane.registration?.sessionFile === null) return { ...unbound(NO_SESSION_FILE, run.process), memory: run.blank };
+  const isMisreported = pane.agentSession !== null && pane.agentSession.agent !== pane.kind;
+  const objection = isMisreported ? "is of another kind of agent" : verdict.objection;
+  const reason = reasonFor({ ...verdict, objection }, run.locator.advice, run.process !== null);
+  return { log: claim?.session.log ?? null, by: claim?.by ?? "none", reason, process: run.process, waitingFor, memory };
+}
+
+/** Gives each pane its own log or none: gathers the evidence, and leaves the judging to the ladder. */
+export class Binder {
+  readonly #options: Required<BinderOptions>;
+  readonly #disk = new Disk();
+  readonly #runs: Runs;
+  #witnesses = new Map<string, Witness>();
+
+  constructor(options: BinderOptions) {
+    this.#options = { processes: systemProcesses, now: Date.now, ...options };
+    this.#runs = new Runs(this.#options.processes);
+  }
+
+  /** Takes every live agent at once, one call at a time. An answer that has not changed is `previous` itself. */
+  async bind(panes: PaneFacts[]): Promise<Map<string, PaneBinding>> {
+    const now = this.#options.now();
+    this.#disk.beginRound(now);
+    const answers = new Map<string, PaneBinding>();
+    const fail = ({ agentId, previous }: PaneFacts, error: unknown) => {
+      answers.set(agentId, previous ?? unbound(`Its log could not be looked for: ${messageOf(error)}`));
+      return null;
+    };
+    const readable = panes.filter(({ kind }) => isRead(kind));
+    await this.#runs.update(readable, now, (pane, listed, before) => {
+      try {
+        return this.#runOf(pane, listed, before);
+      } catch (error) {
+        return fail(pane, error);
+      }
+    });
+
+    const occupants: (Occupant & { waitingFor: string | null })[] = [];
+    for (const pane of readable) {
+      const run = this.#runs.get(pane.agentId);
+      const gathered = run && (await seatOf(pane, run, this.#disk).catch((error) => fail(pane, error)));
+      if (gathered) occupants.push({ pane, run, ...gathered });
+    }
+    const verdicts = climb(await this.#placesOf(occupants, now), now);
+    for (const occupant of occupants) {
+      const verdict = verdicts.get(occupant.seat.id);
+      if (verdict) answers.set(occupant.seat.id, bindingOf(occupant, verdict, occupant.waitingFor));
+    }
+    for (const { agentId, previous } of panes) {
+      const answer = answers.get(agentId) ?? unbound(UNREAD_KIND);
+      answers.set(agentId, previous && isDeepStrictEqual(answer, previous) ? previous : answer);
+    }
+    return answers;
+  }
+
+  /** False when the evidence shows that this Pi was started by the pane's agent or is elsewhere. */
+  isPaneAgent(pid: number, pane: PaneFacts): Promise<boolean> {
+    return isPaneAgent(pid, pane, this.#options.processes);
+  }
+
+  close(): void {
+    this.#disk.close();
+  }
+
+  #runOf(pane: PaneFacts, listed: Listed[], before: Run | undefined): Run | null {
+    if (!isRead(pane.kind)) return null;
+    const { env, roots, processes } = this.#options;
+    return runOf(pane, LOCATORS[pane.kind], listed, before, {
+      env,
+      roots: roots[pane.kind] ?? [],
+      disk: this.#disk,
+      processes,
+    });
+  }
+
+  async #placesOf(all: Occupant[], now: number): Promise<Place[]> {
+    const { processes } = this.#options;
+    const before = this.#witnesses;
+    this.#witnesses = new Map();
+    const searches = new Map<RegExp, Promise<ProcessFacts[]>>();
+    const search = (program: RegExp) => {
+      const found = searches.get(program) ?? processes.search((argv) => argumentsFor(program, argv) !== null);
+      searches.set(program, found);
+      return found;
+    };
+    const places: Place[] = [];
+    for (const [key, occupants] of Map.groupBy(all, ({ seat }) => placeKey(seat.kind, seat.folder))) {
+      const witness = before.get(key) ?? new Witness(processes);
+      this.#witnesses.set(key, witness);
+      const candidates = await witness.candidates(occupants, now, search).catch(() => []);
+      places.push({ seats: occupants.map(({ seat }) => seat), candidates });
+    }
+    return places;
+  }
+}

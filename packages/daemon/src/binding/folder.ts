@@ -1,0 +1,152 @@
+// The last rung: sharing out the logs of one folder among its panes, by what each could have written.
+import type { Candidate, Claim, Place, Seat } from "./evidence.ts";
+import { didWrite, isBornWith, type Standing, standingOf, wasAtWork } from "./standing.ts";
+
+export type Claims = Map<Seat, Claim>;
+
+/** Why a pane may have a log that cannot be shown. */
+export type Doubt = "rivals" | "outsider" | "several";
+
+function take(claims: Claims, seat: Seat, { session }: Candidate, because: string): void {
+  claims.set(seat, { session, by: "folder", because });
+}
+
+function unclaimed({ candidates }: Place, claims: Claims, elsewhere: ReadonlySet<string>): Candidate[] {
+  const taken = new Set(claims.values().map(({ session }) => session.key));
+  return candidates.filter(({ session }) => !taken.has(session.key) && !elsewhere.has(session.key));
+}
+
+function standings({ seats }: Place, claims: Claims, candidate: Candidate): Record<Standing, Seat[]> {
+  const groups = Object.groupBy(seats, (seat) => standingOf(seat, claims.get(seat), candidate));
+  return { current: [], past: [], none: [], ...groups };
+}
+
+const isUnaccounted = (seat: Seat, { session }: Candidate) => session.activeAt > seat.memory.ignoreUntil;
+
+/** A pane gives up a log that it is seen not to write while another pane does: that one has resumed it. */
+function releaseTakenOver({ seats, candidates }: Place, claims: Claims): void {
+  for (const candidate of candidates) {
+    if (!candidate.stirring) continue;
+    for (const [seat, { session }] of claims) {
+      if (seat.exact || session.key !== candidate.session.key || candidate.stirring.wrote.get(seat.id) !== false)
+        continue;
+      if (seats.some((other) => didWrite(other, candidate) && wasAtWork(other, candidate))) claims.delete(seat);
+    }
+  }
+}
+
+/** The one process that was starting when this session was made. */
+function starterOf(place: Place, claims: Claims, candidate: Candidate): Seat | undefined {
+  const { createdAt, follows } = candidate.session;
+  const { current, past } = standings(place, claims, candidate);
+  if (follows !== null || candidate.outsiders.some((start) => isBornWith(createdAt, start))) return undefined;
+  if (past.some(({ memory }) => memory.left.includes(candidate.session.key))) return undefined;
+  const isStarting = (seat: Seat) =>
+    !claims.has(seat) && !seat.launch.resumes && (!seat.hasStart || isBornWith(createdAt, seat.memory.since));
+  const [seat, another] = [...current, ...past].filter(isStarting);
+  if (!seat?.hasStart || another || !current.includes(seat) || !isUnaccounted(seat, candidate)) return undefined;
+  if (seat.memory.left.length > 0 || !isBornWith(createdAt, seat.memory.since, seat.startupMs)) return undefined;
+  const others = current.filter((other) => other !== seat);
+  if (others.length > 0 && candidate.stirring?.isSettled === false) return undefined;
+  const isOutworked = !wasAtWork(seat, candidate) && others.some((other) => wasAtWork(other, candidate));
+  return isOutworked ? undefined : seat;
+}
+
+/** The one pane that can be in this session now. */
+function writerOf(place: Place, claims: Claims, candidate: Candidate): Seat | undefined {
+  const { current, past } = standings(place, claims, candidate);
+  const { follows } = candidate.session;
+  const linked = current.filter((seat) => claims.get(seat)?.session.key === follows);
+  if (linked.length === 1) return linked[0];
+  const possible = [...current, ...past];
+  const isCrowded = possible.length > 1 || candidate.outsiders.length > 0;
+  if (isCrowded && !candidate.stirring?.isSettled) return undefined;
+  const [seat, another] = isCrowded ? possible.filter((seat) => wasAtWork(seat, candidate)) : possible;
+  if (!seat || another || !current.includes(seat)) return undefined;
+  if (past.some(({ memory }) => memory.left.includes(candidate.session.key))) return undefined;
+  // With nothing to count its writes, a working pane is no proof against a process whose status nobody shows.
+  return candidate.outsiders.length > 0 && !didWrite(seat, candidate) ? undefined : seat;
+}
+
+/** Whether the evidence is enough to move a pane on from the session that it holds. */
+function outweighs(candidate: Candidate, seat: Seat, { session: own, by }: Claim): boolean {
+  const { session, stirring } = candidate;
+  if (session.follows === own.key) return true;
+  const [worked, wrote] = [wasAtWork(seat, candidate), didWrite(seat, candidate)];
+  if (by !== "folder" && !own.exists) return worked && wrote;
+  if (by === "herdr" && !seat.report?.isShared) return worked || (wrote && session.size > 0);
+  return stirring !== null || (by === "folder" && session.origin === "interactive" && isAfter(candidate, own));
+}
+
+const isAfter = ({ session }: Candidate, earlier: Claim["session"]) => (session.createdAt ?? 0) >= earlier.activeAt;
+
+/** The latest of the logs that only this pane can have written, if they can all be one process's. */
+function latestOf(own: Candidate[]): Candidate | undefined {
+  const [latest, before] = own.toSorted((a, b) => b.session.activeAt - a.session.activeAt);
+  if (!latest || !before) return latest;
+  if (latest.stirring)
+    return before.stirring && !before.stirring.isSettled && !isAfter(latest, before.session) ? undefined : latest;
+  const isKnownOwn = latest.session.origin === "interactive" || latest.session.follows !== null;
+  return isKnownOwn && isAfter(latest, before.session) ? latest : undefined;
+}
+
+function moveOn(place: Place, claims: Claims, open: Candidate[], doubts: Map<Seat, Doubt>): boolean {
+  const written = Map.groupBy(open, (candidate) => writerOf(place, claims, candidate));
+  let moved = false;
+  for (const [seat, candidates] of written) {
+    if (!seat) continue;
+    const claim = claims.get(seat);
+    const own = candidates.filter(
+      (candidate) => isUnaccounted(seat, candidate) || candidate.session.follows === claim?.session.key,
+    );
+    const next = own.find(({ session }) => session.follows === claim?.session.key) ?? latestOf(own);
+    if (next && (!claim || outweighs(next, seat, claim))) {
+      const because = claim
+        ? "the agent has gone on to this log, which no other pane can have written"
+        : "this is the only log of its folder, active since it started, that no other pane can have written";
+      take(claims, seat, next, because);
+      moved = true;
+    } else if (own.length > 0 && (!claim || claim.by === "folder")) doubts.set(seat, "several");
+  }
+  return moved;
+}
+
+/**
+ * Changes `claims` where the folder's logs call for it, and says which panes are left in doubt. Every pane that is
+ * placed narrows what the others can own, so it goes round until nothing changes.
+ */
+export function settlePlace(place: Place, claims: Claims, elsewhere: ReadonlySet<string>): Map<Seat, Doubt> {
+  const doubts = new Map<Seat, Doubt>();
+  releaseTakenOver(place, claims);
+  const byBirth = (a: Candidate, b: Candidate) => (a.session.createdAt ?? 0) - (b.session.createdAt ?? 0);
+  const used = new Set(elsewhere);
+  const open = () => unclaimed(place, claims, used).sort(byBirth);
+  for (let moved = true; moved; ) {
+    doubts.clear();
+    for (const candidate of open()) {
+      const seat = starterOf(place, claims, candidate);
+      if (seat)
+        take(claims, seat, candidate, "this log was made as the agent started, when no other was starting there");
+    }
+    const remaining = open();
+    for (const { session } of claims.values()) used.add(session.key);
+    moved = moveOn(place, claims, remaining, doubts);
+  }
+  for (const seat of doubts.keys()) claims.delete(seat);
+  for (const candidate of open()) {
+    for (const seat of standings(place, claims, candidate).current) {
+      if (!doubts.has(seat) && isContested(seat, claims.get(seat), candidate)) {
+        doubts.set(seat, candidate.outsiders.length > 0 ? "outsider" : "rivals");
+      }
+    }
+  }
+  for (const seat of doubts.keys()) claims.delete(seat);
+  return doubts;
+}
+
+/** A pane keeps the log that it has, unless it was seen at work while that log stood still and another grew. */
+function isContested(seat: Seat, claim: Claim | undefined, candidate: Candidate): boolean {
+  if (!claim) return true;
+  if (claim.by !== "folder" || !candidate.stirring?.isSettled || !isUnaccounted(seat, candidate)) return false;
+  return wasAtWork(seat, candidate) && candidate.session.activeAt - claim.session.activeAt > 5000;
+}

@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type Disk, realFolder } from "@shepherd/transcripts/locate";
+
+/** A linked worktree's `.git` is a file that points into the main repository. */
+function mainRepository(path: string): string | null {
+  const target = readFileSync(path, "utf8").match(/^gitdir: (.+)\/worktrees\/[^/\n]+\s*$/m)?.[1];
+  return target === undefined ? null : realFolder(resolve(dirname(path), target));
+}
+
+function repositoryOf(folder: string, disk: Disk): string | null {
+  const marker = join(folder, ".git");
+  const stats = disk.stat(marker);
+  if (stats) return (stats.isFile() && disk.read(marker, mainRepository)) || marker;
+  return dirname(folder) === folder ? null : repositoryOf(dirname(folder), disk);
+}
+
+/** Whether an agent could have got from its session's folder to the pane's, by `cd` or through a worktree. */
+export function isNearby(sessionFolder: string, paneFolder: string, disk: Disk): boolean {
+  if (paneFolder === sessionFolder || paneFolder.startsWith(`${sessionFolder}/`)) return true;
+  const repository = repositoryOf(paneFolder, disk);
+  return repository !== null && repository === repositoryOf(sessionFolder, disk);
+}

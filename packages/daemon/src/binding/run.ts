@@ -1,0 +1,104 @@
+import { resolve } from "node:path";
+import type { Environment } from "@shepherd/protocol";
+import {
+  type Disk,
+  type Locator,
+  type ProcessTable,
+  realFolder,
+  type Subject,
+  type Trail,
+} from "@shepherd/transcripts/locate";
+import { freshMemory } from "./ladder.ts";
+import type { Memory, PaneBinding, PaneFacts } from "./pane.ts";
+import { agentProcesses, argumentsFor, argvOf, type Listed } from "./pane-process.ts";
+
+/** One pane's agent process, and what stays the same for as long as it runs. */
+export interface Run {
+  locator: Locator;
+  subject: Subject;
+  trail: Trail;
+  /** See `Seat.store`. */
+  store: string | null;
+  /** Equal for runs in one folder that see the same logs. */
+  view: string;
+  process: PaneBinding["process"];
+  /** What it starts from when the daemon has no memory of it. */
+  blank: Memory;
+  /** Equal for two looks at the same run. */
+  identity: string;
+}
+
+export interface Surroundings {
+  env: Environment;
+  /** From the daemon's configuration. */
+  roots: string[];
+  disk: Disk;
+  processes: ProcessTable;
+}
+
+export function storeOf(locator: Locator, env: Environment): string | null {
+  const root = locator.rootOf(env);
+  return root && realFolder(root);
+}
+
+/** A root that the process chose is the only one. Otherwise its default comes first, if it is in use. */
+function rootsOf(locator: Locator, own: Environment, folder: string | null, around: Surroundings): Subject["roots"] {
+  const ownRoot = locator.rootOf(own);
+  if (ownRoot && ownRoot !== locator.rootOf({ HOME: own.HOME })) return [resolve(folder ?? "/", ownRoot)];
+  const usual = [ownRoot, ...around.roots, locator.rootOf(around.env), locator.rootOf({ HOME: around.env.HOME })];
+  const roots = [...new Set(usual.filter((root) => root !== null))];
+  const first = roots.find((root) => around.disk.stat(root)) ?? roots[0] ?? "/nonexistent";
+  return [first, ...roots.filter((root) => root !== first)];
+}
+
+function startOf({ previous, agentSession }: PaneFacts, agent: Listed | undefined, now: number) {
+  const facts = agent?.facts;
+  const memory = previous?.memory;
+  // A pane whose process is out of sight for a moment is still in the same run.
+  const isSame = !facts || (facts.pid === previous?.process?.pid && facts.stamp === memory?.stamp);
+  if (memory && isSame) return { process: previous.process, blank: freshMemory(memory.stamp, memory.since, null) };
+  const inherited = previous?.process && memory?.report === agentSession?.value ? (memory?.report ?? null) : null;
+  return {
+    process: facts ? { pid: facts.pid, startedAt: facts.startedAt } : null,
+    blank: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? now, inherited),
+  };
+}
+
+/** The run that these processes are; `before` itself when it is still that one. */
+export function runOf(
+  pane: PaneFacts,
+  locator: Locator,
+  listed: Listed[],
+  before: Run | undefined,
+  around: Surroundings,
+): Run {
+  const { disk } = around;
+  const members = agentProcesses(locator.program, listed);
+  const [agent] = members;
+  const { process, blank } = startOf(pane, agent, disk.now);
+  const argv = agent ? argvOf(agent) : [];
+  const isKnown = before?.locator === locator && before.blank.since === blank.since;
+  const parsed = locator.parseArguments(argumentsFor(locator.program, argv) ?? argv.slice(1));
+  const launch = isKnown && (parsed.resumes === null || !agent) ? before.subject.launch : parsed;
+  const cwd = agent?.cwd ?? agent?.facts?.cwd ?? pane.foregroundCwd ?? pane.cwd;
+  const asked = cwd && launch.folder && resolve(cwd, launch.folder);
+  // OpenCode moves into the folder that it was given, and a relative one then leads nowhere.
+  const folder = cwd && realFolder(asked && disk.stat(asked)?.isDirectory() ? asked : cwd);
+  const ownEnv = agent?.facts?.env ?? (isKnown ? before.subject.process?.env : null);
+  const env = { ...ownEnv, ...launch.env };
+  const subject: Subject = {
+    pids: members.map(({ pid }) => pid),
+    process: agent?.facts ?? null,
+    env: locator.rootOf(env) ? env : { ...around.env, ...env },
+    launch,
+    roots: rootsOf(locator, env, folder, around),
+    folder,
+    since: blank.since,
+  };
+  const identity = JSON.stringify([pane.kind, blank.stamp, { ...subject, process: null, env }]);
+  if (before?.identity === identity) return before;
+  const store = locator.rootOf(env) && realFolder(subject.roots[0]);
+  const view = JSON.stringify([subject.roots[0], env]);
+  const trail = locator.follow(subject, disk, around.processes);
+  return { locator, subject, trail, store, view, process, blank, identity };
+}

@@ -1,0 +1,61 @@
+import type { Disk } from "@shepherd/transcripts/locate";
+import type { Claim, Report, Seat } from "./evidence.ts";
+import { isNearby } from "./nearby.ts";
+import type { Memory, PaneFacts } from "./pane.ts";
+import type { Run } from "./run.ts";
+
+function reportOf({ agentSession, kind }: PaneFacts, { trail, subject }: Run, disk: Disk): Report | null {
+  if (agentSession?.agent !== kind) return null;
+  const session = trail.find(agentSession.value);
+  return {
+    value: agentSession.value,
+    session,
+    isNearby: session.folder !== null && subject.folder !== null && isNearby(session.folder, subject.folder, disk),
+    isShared: trail.sharesHooks?.() ?? false,
+  };
+}
+
+function memoryOf({ previous, kind }: PaneFacts, { blank }: Run): Memory {
+  const memory = previous?.memory;
+  const isSameRun =
+    memory?.since === blank.since && memory.stamp === blank.stamp && (previous?.log?.kind ?? kind) === kind;
+  return isSameRun ? memory : blank;
+}
+
+/** Gathers the evidence on one pane. */
+export async function seatOf(
+  pane: PaneFacts,
+  run: Run,
+  disk: Disk,
+): Promise<{ seat: Seat; waitingFor: string | null }> {
+  const { trail, subject } = run;
+  const memory = memoryOf(pane, run);
+  const registered = pane.kind === "pi" ? pane.registration?.sessionFile : null;
+  const own = await trail.own?.(pane.terminalTitle);
+  let exact: Claim | null = own ? { session: own.session, by: "process", because: own.reason } : null;
+  if (registered)
+    exact = { session: trail.find(registered), by: "registration", because: "this Pi registered its session" };
+  const claimed = memory.session;
+  const held = claimed && {
+    session: claimed.key === exact?.session.key ? exact.session : trail.find(claimed.key),
+    by: pane.previous?.by ?? "folder",
+    because: claimed.because,
+  };
+  const report = reportOf(pane, run, disk);
+  const argued = subject.launch.session && !exact ? trail.find(subject.launch.session) : null;
+  const seat: Seat = {
+    id: pane.agentId,
+    kind: pane.kind,
+    folder: subject.folder,
+    store: run.store,
+    hasStart: run.process !== null,
+    startupMs: run.locator.startupMs,
+    launch: subject.launch,
+    exact,
+    report,
+    argued,
+    held,
+    memory,
+  };
+  return { seat, waitingFor: own?.waitingFor ?? null };
+}

@@ -1,0 +1,147 @@
+import { type ProcessFacts, type ProcessTable, realFolder, type Session } from "@shepherd/transcripts/locate";
+import type { Candidate, Seat } from "./evidence.ts";
+import type { PaneFacts } from "./pane.ts";
+import { argumentsFor } from "./pane-process.ts";
+import { Pulse } from "./pulse.ts";
+import { type Run, storeOf } from "./run.ts";
+
+/** Herdr's status may lead or trail the log by this much. */
+const STATUS_LEAD_MS = 2000;
+const STATUS_LAG_MS = 700;
+/** Where another process writes the log, a pane that shows a new message still draws at least this much. */
+const LEAST_DRAWN_BYTES = 200;
+
+export interface Occupant {
+  pane: PaneFacts;
+  run: Run;
+  seat: Seat;
+}
+
+interface Trace {
+  activeAt: number;
+  size: number;
+  stirring: { firstAt: number; at: number; wrote: Map<string, boolean>; working: Set<string> } | null;
+  /** Processes of the same kind and folder that were alive when it changed; null until they are looked for. */
+  bystanders: ProcessFacts[] | null;
+}
+
+/** Watches one folder's logs from round to round, and notes who was doing what when each changed. */
+export class Witness {
+  readonly #processes: ProcessTable;
+  readonly #pulses = new WeakMap<Run, Pulse>();
+  #traces = new Map<string, Trace>();
+  #watchingSince: number | null = null;
+  #round = 0;
+
+  constructor(processes: ProcessTable) {
+    this.#processes = processes;
+  }
+
+  /** `search` lists the processes of a program on the whole machine. */
+  async candidates(
+    occupants: Occupant[],
+    now: number,
+    search: (program: RegExp) => Promise<ProcessFacts[]>,
+  ): Promise<Candidate[]> {
+    const unsure = occupants.filter(({ seat }) => !seat.exact);
+    const first = unsure[0]?.run;
+    if (!first) {
+      this.#watchingSince = null;
+      return [];
+    }
+    this.#round += 1;
+    for (const { run, pane } of occupants) this.#pulseOf(run).noteStatus(pane.status === "working", now);
+    const sessions = sessionsOf(unsure);
+    const before = this.#traces;
+    this.#traces = new Map();
+    const named = new Set(occupants.map(({ seat }) => (seat.exact ?? seat.held ?? seat.report)?.session.key));
+    const candidates: Candidate[] = [];
+    for (const { session, store } of sessions) {
+      const trace = this.#trace(session, before.get(session.key), occupants, now);
+      this.#traces.set(session.key, trace);
+      const isOpen = !named.has(session.key);
+      if (isOpen && (trace.bystanders === null || trace.stirring?.at === now)) {
+        const known = new Map(trace.bystanders?.map((process) => [process.pid, process]));
+        for (const process of await search(first.locator.program))
+          if (isBeside(process, session, store, first)) known.set(process.pid, process);
+        trace.bystanders = [...known.values()];
+      }
+      candidates.push(this.#candidate(session, store, trace, isOpen ? occupants : [], now));
+    }
+    for (const { run } of unsure) this.#pulseOf(run).sample(this.#round, now);
+    this.#watchingSince ??= now;
+    return candidates;
+  }
+
+  #candidate(session: Session, store: string | null, trace: Trace, occupants: Occupant[], now: number): Candidate {
+    const { stirring, bystanders } = trace;
+    const isInPane = ({ pid }: ProcessFacts) => occupants.some(({ run }) => run.subject.pids.includes(pid));
+    const denying = occupants.filter(({ run, pane }) => run.trail.titleDenies?.(pane.terminalTitle, session.key));
+    return {
+      session,
+      store,
+      stirring: stirring && { ...stirring, isSettled: now - stirring.firstAt >= STATUS_LAG_MS },
+      outsiders:
+        occupants.length === 0
+          ? []
+          : (bystanders ?? []).filter((process) => !isInPane(process)).map(({ startedAt }) => startedAt),
+      deniedBy: new Set(denying.map(({ seat }) => seat.id)),
+    };
+  }
+
+  #trace(session: Session, before: Trace | undefined, occupants: Occupant[], now: number): Trace {
+    const { activeAt, size } = session;
+    let stirring = before?.stirring ?? null;
+    const isSeen = this.#watchingSince !== null && activeAt >= this.#watchingSince - STATUS_LEAD_MS;
+    if (isSeen && activeAt !== before?.activeAt) {
+      const firstAt = stirring && now - stirring.at <= STATUS_LEAD_MS ? stirring.firstAt : now;
+      stirring = { firstAt, at: now, wrote: new Map(), working: new Set() };
+      const growth = size > 0 ? size - (before?.size ?? 0) : LEAST_DRAWN_BYTES;
+      for (const { run, seat } of occupants) {
+        const wrote = seat.exact ? undefined : this.#pulseOf(run).wrote(growth, this.#round, now);
+        if (wrote !== undefined) stirring.wrote.set(seat.id, wrote);
+      }
+    }
+    if (stirring && now - stirring.at <= STATUS_LAG_MS) {
+      for (const { run, seat } of occupants) {
+        if (this.#pulseOf(run).workedAt >= stirring.at - STATUS_LEAD_MS) stirring.working.add(seat.id);
+      }
+    }
+    return { activeAt, size, stirring, bystanders: before?.bystanders ?? null };
+  }
+
+  #pulseOf(run: Run): Pulse {
+    const count = () => {
+      const counts = run.subject.pids.map((pid) => this.#processes.bytesWritten(pid));
+      return counts.length === 0 || counts.includes(null)
+        ? null
+        : counts.reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0);
+    };
+    const pulse = this.#pulses.get(run) ?? new Pulse(count);
+    this.#pulses.set(run, pulse);
+    return pulse;
+  }
+}
+
+/** The sessions of each store, as its oldest pane sees them. */
+function sessionsOf(unsure: Occupant[]): { session: Session; store: string | null }[] {
+  const found = new Map<string, { session: Session; store: string | null }>();
+  for (const sharing of Map.groupBy(unsure, ({ run }) => run.view).values()) {
+    const { run } = sharing.reduce((a, b) => (b.seat.memory.since < a.seat.memory.since ? b : a));
+    const isNamed = ({ seat, pane }: Occupant) =>
+      (seat.report ?? seat.argued) && !/none|folder/.test(pane.previous?.by ?? "");
+    for (const session of run.trail.candidates(!sharing.every(isNamed))) {
+      const store = found.has(session.key) && found.get(session.key)?.store !== run.store ? null : run.store;
+      found.set(session.key, { session, store });
+    }
+  }
+  return [...found.values()];
+}
+
+function isBeside(process: ProcessFacts, session: Session, store: string | null, { locator, subject }: Run): boolean {
+  if (!process.cwd || process.startedAt > session.activeAt) return false;
+  const launch = locator.parseArguments(argumentsFor(locator.program, process.argv) ?? []);
+  if (launch.headless && session.origin === "interactive") return false;
+  const own = process.env && storeOf(locator, process.env);
+  return realFolder(process.cwd) === subject.folder && (!own || !store || own === store);
+}

@@ -1,0 +1,104 @@
+import { basename, dirname, join } from "node:path";
+import { launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
+import type { Disk } from "../locate/disk.ts";
+import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import type { ProcessTable } from "../processes/table.ts";
+import { dayFolders, describeRollout, mintedAt, Rollouts, threadOfFile } from "./locate-rollouts.ts";
+
+const LOCKS = "thread-writer-locks";
+/** An empty file appears here for each thread that a terminal opens, before the thread has a log. */
+const SHOWN = "tui-thread-reference-capabilities";
+const TITLE_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5}/;
+const VALUED = "c config m model p profile s sandbox a ask-for-approval C cd i image add-dir enable disable remote";
+
+function threadOfOpenFile(path: string): string | null | undefined {
+  return basename(dirname(path)) === LOCKS ? uuidOrNull(basename(path, ".lock")) : threadOfFile(basename(path));
+}
+
+function follow({ roots, folder, since, pids }: Subject, disk: Disk, processes: ProcessTable): Trail {
+  const [root] = roots;
+  let held = { ids: [] as string[], cue: "", checkedAt: 0 };
+  let days = { until: 0, folders: [] as string[] };
+
+  function find(id: string): Session {
+    for (const place of roots) {
+      const path = disk.keep(`codex ${place}`, () => new Rollouts(place, disk)).pathOf(id);
+      const session = path && disk.read(path, describeRollout);
+      if (session) return session;
+    }
+    return sessionOf(id, { createdAt: mintedAt(id) });
+  }
+
+  function daysSinceStart(): string[] {
+    const until = disk.now + 3_600_000;
+    if (disk.now > days.until) days = { until, folders: dayFolders(root, since, until) };
+    return days.folders;
+  }
+
+  /** Listing open files is dear, so it waits for a sign that a thread was opened. */
+  async function heldThreads(): Promise<string[]> {
+    const cue = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)].map((path) => disk.stat(path)?.mtimeMs).join();
+    const hasLocks = disk.stat(`${root}/${LOCKS}`) !== null;
+    if (cue !== held.cue || disk.now - held.checkedAt >= (hasLocks ? 30_000 : 1500)) {
+      const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
+      held = { ids: [...new Set(files.flatMap((path) => threadOfOpenFile(path) ?? []))], cue, checkedAt: disk.now };
+    }
+    return held.ids;
+  }
+
+  const lastUsed = (session: Session) =>
+    Math.max(session.activeAt, session.createdAt ?? 0, disk.stat(`${root}/${LOCKS}/${session.key}.lock`)?.mtimeMs ?? 0);
+
+  /** After `/clear` the old thread stays open too. A subagent's thread is locked a moment before its log says so. */
+  async function openThread(): Promise<Session | undefined> {
+    const threads = (await heldThreads()).map(find).filter((session) => session.origin !== "subagent");
+    const shown = threads.filter(({ key, exists }) => exists || disk.stat(`${root}/${SHOWN}/${key}`));
+    return (shown.length > 0 ? shown : threads).sort((a, b) => lastUsed(b) - lastUsed(a))[0];
+  }
+
+  function titledThread(title: string | null): Session | undefined {
+    const prefix = title?.match(TITLE_ID)?.[0];
+    if (!prefix) return undefined;
+    const named = [...disk.names(`${root}/${LOCKS}`), ...disk.names(`${root}/${SHOWN}`)];
+    const id = named.find((name) => name.startsWith(prefix))?.slice(0, 36);
+    return id ? find(id) : candidates(true).find(({ key }) => key.startsWith(prefix));
+  }
+
+  function candidates(thorough: boolean): Session[] {
+    const written = daysSinceStart().flatMap((day) => disk.changedSince(day, since, thorough).map(threadOfFile));
+    // A resumed thread stays in the folder of its first day; its lock gives it away.
+    const locked = disk.names(`${root}/${LOCKS}`).map((name) => uuidOrNull(basename(name, ".lock")));
+    return [...new Set([...written, ...locked])]
+      .flatMap((id) => (id ? find(id) : []))
+      .filter((session) => session.exists && session.folder === folder);
+  }
+
+  return {
+    find,
+    candidates,
+
+    async own(title) {
+      const titled = titledThread(title);
+      const session = titled ?? (await openThread());
+      const reason = titled ? "the pane's title names the thread" : "the Codex process holds the thread open";
+      return session ? { session, reason, waitingFor: null } : null;
+    },
+
+    sharesHooks: () => pids.length > 0 && disk.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
+  };
+}
+
+export const codexLocator: Locator = {
+  program: /(^|\/)codex(\.js|-(aarch64|x86_64)[\w-]*)?$/,
+  rootOf: (env) => env.CODEX_HOME || (env.HOME ? join(env.HOME, ".codex") : null),
+  parseArguments(args) {
+    const line = readArguments(args, VALUED.split(" "));
+    const headless = /^(e|exec|review|app-server|mcp-server)$/.test(line.positionals[0] ?? "");
+    const [command, id] = line.positionals.slice(headless ? 1 : 0);
+    const resumes = command === "resume";
+    return launchOf({ session: resumes ? uuidOrNull(id) : null, resumes, headless, folder: line.value("C", "cd") });
+  },
+  startupMs: 5000,
+  advice: 'Start Codex with `--no-daemon`, or put `terminal_title = ["session-id"]` under `[tui]` in its config.toml',
+  follow,
+};

@@ -1,0 +1,96 @@
+import { join, resolve } from "node:path";
+import { isPlainId, launchOf, readArguments } from "../locate/arguments.ts";
+import type { Disk } from "../locate/disk.ts";
+import { type Locator, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import type { ProcessTable } from "../processes/table.ts";
+import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
+
+const TITLE = /^OC \| (.+?)(\.\.\.)?$/;
+const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors";
+
+function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, processes: ProcessTable): Trail {
+  let database = resolve(roots[0], env.OPENCODE_DB || "opencode.db");
+  let nextLookAt = 0;
+  const table = (path = database) => disk.keep(`opencode ${path}`, () => new SessionTable(path, disk));
+  const projectsIn = (root: string) =>
+    disk.names(`${root}/storage/session`).map((name) => `${root}/storage/session/${name}`);
+
+  /** Its open files name the database whatever channel or variable chose it. */
+  async function findDatabase(): Promise<void> {
+    if (disk.now < nextLookAt) return;
+    const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
+    const open = files.find((path) => /\/opencode[^/]*\.db$/.test(path));
+    if (open && disk.stat(open)?.ino !== disk.stat(database)?.ino) database = open;
+    nextLookAt = open ? Number.POSITIVE_INFINITY : disk.now + Math.max(1000, (disk.now - since) / 4);
+  }
+
+  function stored(id: string): TitledSession | undefined {
+    const found = table().byId(id);
+    if (found || !isPlainId(id)) return found;
+    const inTables = roots.values().map((root) => table(`${root}/opencode.db`).byId(id));
+    const inTrees = roots
+      .values()
+      .flatMap(projectsIn)
+      .map((project) => disk.read(`${project}/${id}.json`, describeSessionFile));
+    return inTables.find(Boolean) ?? inTrees.find(Boolean) ?? undefined;
+  }
+
+  const fits = (shown: RegExpMatchArray, { title }: TitledSession) =>
+    shown[2] ? title.startsWith(shown[1] ?? "") : title.trim() === shown[1];
+
+  return {
+    find: (id) => stored(id) ?? sessionOf(id),
+
+    async own(title) {
+      await findDatabase();
+      const shown = title?.match(TITLE);
+      if (!shown?.[1] || !folder) return null;
+      const [session, another] = table()
+        .titled(folder, shown[1])
+        .filter((session) => fits(shown, session));
+      if (!session || another) return null;
+      return { session, reason: "the pane's title is that of one session in this folder", waitingFor: null };
+    },
+
+    candidates(thorough) {
+      if (!folder) return [];
+      const rows = table().updatedSince(folder, since);
+      const files = projectsIn(roots[0]).flatMap((project) =>
+        disk
+          .changedSince(project, since, thorough)
+          .flatMap((name) => disk.read(`${project}/${name}`, describeSessionFile) ?? []),
+      );
+      return [...rows, ...files.filter((file) => file.folder === folder && !table().byId(file.key))];
+    },
+
+    titleDenies(title, id) {
+      const shown = title?.match(TITLE);
+      const session = shown && stored(id);
+      return Boolean(shown && session && !fits(shown, session));
+    },
+  };
+}
+
+export const opencodeLocator: Locator = {
+  program: /(^|\/)\.?opencode2?(\.exe)?$/,
+  rootOf(env) {
+    if (env.XDG_DATA_HOME) return join(env.XDG_DATA_HOME, "opencode");
+    return env.HOME ? join(env.HOME, ".local/share/opencode") : null;
+  },
+  parseArguments(args) {
+    const line = readArguments(args, VALUED.split(" "));
+    const [first = null] = line.positionals;
+    const isCommand = /^(run|attach|serve|web|acp|pr)$/.test(first ?? "");
+    const forks = line.has("fork");
+    return launchOf({
+      session: forks ? null : line.value("s", "session"),
+      resumes: !forks && line.has("s", "session", "c", "continue"),
+      headless: first === "run",
+      folder: isCommand ? line.value("dir") : first,
+    });
+  },
+  // A session is dated by its first prompt, not by the start.
+  startupMs: 0,
+  advice: "Run `herdr integration install opencode` and restart OpenCode",
+  follow,
+};

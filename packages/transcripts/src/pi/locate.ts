@@ -1,0 +1,103 @@
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import * as z from "zod";
+import { launchOf, readArguments } from "../locate/arguments.ts";
+import { type Disk, jsonFile, type Parser, realFolder } from "../locate/disk.ts";
+import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
+
+const settingsFile = jsonFile(z.object({ sessionDir: z.string().optional() }));
+
+/** The name of a working folder under `sessions`. Many folders can share one. */
+export function sessionFolderName(cwd: string): string {
+  return `--${cwd.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
+}
+
+function isMidTurn(tail: string): boolean {
+  const last = tail.split("\n").findLast((line) => /"role":"(user|assistant|toolResult)"/.test(line));
+  return last !== undefined && [null, "toolUse"].includes(stringField(last, "stopReason"));
+}
+
+const describeLog: Parser<Session> = (path, stats) => {
+  const [header = ""] = readHead(path, 16 << 10)
+    .toString()
+    .split("\n", 1);
+  const tail = readTail(path, stats);
+  const cwd = stringField(header, "cwd");
+  return sessionOf(path, {
+    log: { kind: "pi", path, sessionId: null },
+    exists: true,
+    folder: cwd && realFolder(cwd),
+    createdAt: timeOf(stringField(header, "timestamp")),
+    activeAt: lastActivity(tail, stats),
+    size: stats.size,
+    midTurn: isMidTurn(tail),
+  });
+};
+
+const expandHome = (path: string, home = "~") => path.replace(/^~(?=\/|$)/, () => home);
+
+function follow({ roots, folder, since, env }: Subject, disk: Disk): Trail {
+  const absolute = (path: string) => resolve(folder ?? "/", expandHome(path, env.HOME));
+  const setting = (place: string) => disk.read(`${place}/settings.json`, settingsFile)?.sessionDir;
+  const flat = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
+  const folderIn = (root: string) => `${root}/sessions/${sessionFolderName(folder ?? "")}`;
+  const logs = flat ? absolute(flat) : folderIn(roots[0]);
+  const paths = new Map<string, string>();
+
+  /** A name is a path, or an id or the start of one. */
+  function pathOf(name: string): string | undefined {
+    if (isAbsolute(name) || /\/|\.jsonl$/.test(name)) return absolute(name);
+    const matches = [...new Set([logs, ...roots.map(folderIn)])].flatMap((place) =>
+      disk.names(place).flatMap((file) => (file.includes(`_${name}`) ? `${place}/${file}` : [])),
+    );
+    return matches.length === 1 ? matches[0] : undefined;
+  }
+
+  /** One log must have one key, by whichever link it is reached. */
+  function sessionAt(path: string): Session {
+    const session = disk.read(path, describeLog) ?? sessionOf(path, { log: { kind: "pi", path, sessionId: null } });
+    let key = paths.get(`real ${path}`);
+    if (!key && session.exists) {
+      key = join(realFolder(dirname(path)), basename(path));
+      paths.set(`real ${path}`, key);
+    }
+    return key && key !== path ? { ...session, key } : session;
+  }
+
+  return {
+    find(name) {
+      const path = paths.get(name) ?? pathOf(name);
+      if (!path) return sessionOf(name);
+      paths.set(name, path);
+      return sessionAt(path);
+    },
+
+    candidates: (thorough) =>
+      disk
+        .changedSince(logs, since, thorough)
+        .flatMap((name) => (name.endsWith(".jsonl") ? sessionAt(`${logs}/${name}`) : []))
+        .filter((session) => session.exists && session.folder === folder),
+  };
+}
+
+export const piLocator: Locator = {
+  program: /(^|\/)pi(-rpc)?$|\/(pi-)?coding-agent\/dist\/.*cli\.js$/,
+  rootOf(env) {
+    if (env.PI_CODING_AGENT_DIR) return expandHome(env.PI_CODING_AGENT_DIR, env.HOME);
+    return env.HOME ? join(env.HOME, ".pi/agent") : null;
+  },
+  parseArguments(args) {
+    const line = readArguments(args, ["session", "session-id", "session-dir", "agent-dir"]);
+    const [sessions, root] = [line.value("session-dir"), line.value("agent-dir")];
+    return launchOf({
+      session: line.value("session", "session-id"),
+      // Pi erases its arguments as it starts.
+      resumes: args.length === 0 ? null : line.has("session", "continue", "c", "resume", "r"),
+      headless: line.has("print", "p"),
+      env: { ...(sessions && { PI_CODING_AGENT_SESSION_DIR: sessions }), ...(root && { PI_CODING_AGENT_DIR: root }) },
+    });
+  },
+  startupMs: 5000,
+  advice: "Install Shepherd's Pi extension, or run `herdr integration install pi`, and restart Pi",
+  follow,
+};

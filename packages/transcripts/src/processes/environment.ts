@@ -1,0 +1,9 @@
+import { ALL_AGENT_HOME_VARIABLES, type Environment } from "@shepherd/protocol";
+
+const KEPT = new Set(["HOME", ...ALL_AGENT_HOME_VARIABLES]);
+
+/** Drops everything else at once: an agent's environment holds its keys. */
+export function homeVariables(assignments: string[]): Environment {
+  const pairs = assignments.map((text) => [text.split("=", 1)[0] ?? "", text.slice(text.indexOf("=") + 1)] as const);
+  return Object.fromEntries(pairs.filter(([name]) => KEPT.has(name)));
+}

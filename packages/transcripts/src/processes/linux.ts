@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { attempt } from "../locate/attempt.ts";
+import { homeVariables } from "./environment.ts";
+import type { ProcessFacts, ProcessTable } from "./table.ts";
+
+// The kernel reports times to programs in hundredths of a second, whatever its own tick.
+const TICK_MS = 10;
+
+const read = (path: string) => attempt(() => readFileSync(path, "utf8"));
+const link = (path: string) => attempt(() => readlinkSync(path));
+const words = (text: string | null) => (text ? text.replace(/\0+$/, "").split("\0") : []);
+
+/** Reads `/proc/<pid>/stat`, whose second field is a name that may hold spaces and brackets. Null for a zombie. */
+export function parseStat(text: string): { parentPid: number; stamp: string } | null {
+  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+  const stamp = fields[19];
+  return stamp === undefined || fields[0] === "Z" ? null : { parentPid: Number(fields[1]), stamp };
+}
+
+const statOf = (pid: number) => parseStat(read(`/proc/${pid}/stat`) ?? "");
+
+function inspect(pid: number): ProcessFacts[] {
+  const stat = statOf(pid);
+  if (!stat) return [];
+  const bootedAt = Date.now() - Number.parseFloat(read("/proc/uptime") ?? "") * 1000;
+  const environment = read(`/proc/${pid}/environ`);
+  return [
+    {
+      pid,
+      ...stat,
+      startedAt: Math.floor(bootedAt + (Number(stat.stamp) - 1) * TICK_MS),
+      argv: words(read(`/proc/${pid}/cmdline`)),
+      cwd: link(`/proc/${pid}/cwd`),
+      env: environment ? homeVariables(words(environment)) : null,
+    },
+  ];
+}
+
+export const linuxProcesses: ProcessTable = {
+  inspect: async (pids) => pids.flatMap(inspect),
+
+  async stamps(pids) {
+    const stamps = new Map<number, string>();
+    for (const pid of pids) {
+      const stat = statOf(pid);
+      if (stat) stamps.set(pid, stat.stamp);
+    }
+    return stamps;
+  },
+
+  search: async (matches) =>
+    (attempt(() => readdirSync("/proc")) ?? [])
+      .map(Number)
+      .filter((pid) => pid > 0 && matches(words(read(`/proc/${pid}/cmdline`))))
+      .flatMap(inspect),
+
+  openFiles: async (pid) =>
+    (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((fd) => link(`/proc/${pid}/fd/${fd}`) ?? []),
+
+  bytesWritten(pid) {
+    if (!link(`/proc/${pid}/fd/1`)?.startsWith("/dev/pts/")) return null;
+    const count = read(`/proc/${pid}/io`)?.match(/^wchar: (\d+)/m)?.[1];
+    return count === undefined ? null : Number(count);
+  },
+};
