@@ -1,22 +1,38 @@
+import { isDaemonAway } from "@shepherd/protocol/client";
+import { ShepherdError } from "@shepherd/protocol/errors";
 import { follow } from "@shepherd/protocol/reconnect";
+import type { WatchEvent } from "@shepherd/protocol/routes";
 import { ask, scopeOf } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { reconnectOptions } from "../daemon/connection.ts";
-import { printJson } from "../output.ts";
+import { Continuity } from "../daemon/continuity.ts";
+import { print, printJson } from "../output.ts";
+import { eventLine } from "../view/events.ts";
+import { screen } from "../view/screen.ts";
+
+/** Of the many changes to an agent, people are told only those of its status. */
+function humanPrinter(): (event: WatchEvent) => void {
+  const statuses = new Map<string, string>();
+  return (event) => {
+    if (event.type === "agent") {
+      const { id, agentStatus } = event.agent;
+      if (event.change === "changed" && statuses.get(id) === agentStatus) return;
+      if (event.change === "removed") statuses.delete(id);
+      else statuses.set(id, agentStatus);
+    }
+    print(eventLine(event, screen()));
+  };
+}
 
 export const watch: Handlers["watch"] = async (flags) => {
+  // Unlike a reconnection, the first connection starts a daemon even after `daemon stop`.
   await ask("daemon/status", {});
-  let { after } = flags;
-  let ready = false;
-  await follow(
-    "watch",
-    () => ({ scope: scopeOf(flags), after }),
-    reconnectOptions(),
-    (event) => {
-      if (event.type === "ready") after = event.after;
-      if (event.type === "outcome") after = event.id;
-      if (event.type !== "ready" || !ready) printJson(event);
-      ready = true;
-    },
-  );
+  const continuity = new Continuity(flags.after);
+  const tell = flags.json ? printJson : humanPrinter();
+  // A scope that was good once is only out of reach for the moment, as while Herdr restarts.
+  const retries = (error: unknown) => isDaemonAway(error) || (continuity.started && error instanceof ShepherdError);
+  const request = () => ({ scope: scopeOf(flags), ...continuity.request() });
+  await follow("watch", request, reconnectOptions({ retries }), (event) => {
+    for (const each of continuity.receive(event)) tell(each);
+  });
 };

@@ -2,7 +2,7 @@ import type { Agent, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { block, line, type Span } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { activityOf, ago, counted, historyNote, statusOf } from "./words.ts";
+import { activityOf, ago, counted, historyNote, ROLE_TONES, statusOf } from "./words.ts";
 
 export function agentHeading(agent: Agent, screen: Screen): string {
   const { name, paneId, history } = agent;
@@ -21,14 +21,13 @@ export function messageLines(message: Message, screen: Screen, label: string = m
     [ref, "dim"],
   ];
   if (role !== "tool_result") {
-    const tone = role === "user" ? "cyan" : role === "assistant" ? "green" : "yellow";
     return [
-      line([[label, tone], ...stamp], screen),
+      line([[label, ROLE_TONES[role]], ...stamp], screen),
       ...block([text, role === "notice" ? "dim" : undefined], screen, "  "),
     ];
   }
   const failed = message.compact?.isError;
-  const tone = failed ? "red" : "magenta";
+  const tone = failed ? "red" : ROLE_TONES[role];
   const heading = line([[`▸ ${message.toolName ?? "tool"}${failed ? " failed" : ""}`, tone], ...stamp], screen);
   const input = message.input ? block([message.input], screen, "  ") : [];
   return [

@@ -3,7 +3,7 @@ import { plainText } from "@shepherd/protocol/text";
 import { line } from "./layout.ts";
 import { paint, type Screen } from "./screen.ts";
 import { wrap } from "./width.ts";
-import { ago, nameOf } from "./words.ts";
+import { ago, nameOf, ROLE_TONES } from "./words.ts";
 
 /** The snippet, wrapped, with its matches marked. A match may run over the end of a line. */
 function snippetLines({ snippet, highlights }: Hit, screen: Screen): string[] {
@@ -30,7 +30,7 @@ export function hitLines(hit: Hit, screen: Screen): string[] {
   const { agent, role, timestamp, ref } = hit;
   const kind = agent.endedAt ? `${agent.agent}, ended` : agent.agent;
   const heading = line(
-    [[nameOf(agent), "bold"], [kind], [role, "cyan"], [ago(timestamp, screen), "dim"], [ref, "dim"]],
+    [[nameOf(agent), "bold"], [kind], [role, ROLE_TONES[role]], [ago(timestamp, screen), "dim"], [ref, "dim"]],
     screen,
   );
   return [heading, ...snippetLines(hit, screen)];

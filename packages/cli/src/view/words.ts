@@ -1,5 +1,5 @@
 // Small facts about an agent, in words.
-import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Usage } from "@shepherd/protocol/records";
+import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
 import type { Screen, Tone } from "./screen.ts";
 
@@ -18,6 +18,13 @@ export const OUTCOME_TONES: Record<OutcomeKind, Tone> = {
   interrupted: "yellow",
   exited: "magenta",
   stalled: "yellow",
+};
+
+export const ROLE_TONES: Record<Role, Tone> = {
+  user: "cyan",
+  assistant: "green",
+  tool_result: "magenta",
+  notice: "yellow",
 };
 
 export function statusOf(agent: AgentSummary): Span {
@@ -71,7 +78,7 @@ export function historyNote({ error, indexing, binding, messageCount }: History)
   if (indexing) return [`indexing, ${percent(indexing.done, indexing.total)}`, "dim"];
   if (messageCount > 0) return undefined;
   if (binding.by !== "none") return ["no history yet", "dim"];
-  return [/^no history/i.test(binding.reason) ? binding.reason : `no history: ${binding.reason}`, "dim"];
+  return [`no history: ${binding.reason}`, "dim"];
 }
 
 /** The open question or tool call. */
