@@ -1,1 +1,10 @@
+export { AGENTS, logKey, openLog, previewLog } from "./agents.ts";
+export { MemoryLedger } from "./memory-ledger.ts";
 export * from "./model.ts";
+export { compactToolResult } from "./present/compact.ts";
+export { excerpt, safeText } from "./present/excerpt.ts";
+export { maskCredentials } from "./present/mask.ts";
+export { toMessage } from "./present/message.ts";
+export { parseRef, refOf } from "./present/refs.ts";
+export type { Preview } from "./tail/preview.ts";
+export { readWholeLog, type WholeLog } from "./whole-log.ts";

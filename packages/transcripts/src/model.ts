@@ -6,6 +6,8 @@ export interface LogLocation {
   path: string;
   /** Required where one path holds many sessions; elsewhere given when it is known. */
   sessionId: string | null;
+  /** How the file is laid out, where its content has told. Otherwise its name does. */
+  layout?: "lines" | "document" | "database";
 }
 
 /** One message as the log has it: uncut and unmasked. */

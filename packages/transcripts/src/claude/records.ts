@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../reduce/fields.ts";
+
+const TextBlock = z.object({ type: z.string(), text: maybeText });
+const Text = z.union([z.string(), listOf(TextBlock)]);
+const Origin = lenient(z.object({ kind: maybeText }));
+
+/** What every conversation record has. */
+export const Link = z.object({
+  uuid: Id,
+  parentUuid: maybeId,
+  timestamp: maybeTime,
+  sessionId: maybeId,
+  version: maybeId,
+});
+
+export const Assistant = z.object({
+  message: z.object({
+    id: maybeId,
+    model: maybeText,
+    stop_reason: maybeText,
+    content: z.union([
+      listOf(z.object({ ...TextBlock.shape, id: maybeId, name: maybeId, input: z.unknown().optional() })),
+      z.string(),
+    ]),
+    usage: lenient(
+      z.object({
+        input_tokens: maybeNumber,
+        output_tokens: maybeNumber,
+        cache_read_input_tokens: maybeNumber,
+        cache_creation_input_tokens: maybeNumber,
+      }),
+    ),
+  }),
+  isApiErrorMessage: maybeFlag,
+  requestSessionId: maybeId,
+});
+
+const UserBlock = z.object({ ...TextBlock.shape, tool_use_id: maybeId, content: lenient(Text), is_error: maybeFlag });
+
+export const User = z.object({
+  message: z.object({ content: z.union([listOf(UserBlock), z.string()]) }),
+  isMeta: maybeFlag,
+  isCompactSummary: maybeFlag,
+  origin: Origin,
+  promptSource: maybeText,
+});
+export type User = z.infer<typeof User>;
+
+export const QueuedCommand = z.object({ prompt: Text, commandMode: maybeText, origin: Origin, isMeta: maybeFlag });
+
+export const System = z.object({ subtype: maybeText, content: maybeText, logicalParentUuid: maybeId });
+
+export const Bookkeeping = z.object({
+  customTitle: maybeText,
+  aiTitle: maybeText,
+  summary: maybeText,
+  totalCostUSD: maybeNumber,
+});

@@ -1,0 +1,34 @@
+import { dirname, join } from "node:path";
+import type { AgentLogs } from "../agent-logs.ts";
+import { isObject } from "../reduce/fields.ts";
+import type { LineFormat } from "../tail/line-format.ts";
+import { LineReader } from "../tail/line-reader.ts";
+import { previewLines } from "../tail/preview.ts";
+import { baseIncludes, basesOf, homeOf, placesOf, plainName } from "./files.ts";
+import { readIndexLine, reduceCodex, skipNoise } from "./reduce.ts";
+import type { CodexState } from "./state.ts";
+
+const format: LineFormat<CodexState> = {
+  version: "codex 1",
+  hasHeader: true,
+  hasTotals: true,
+  start: () => ({ marksTurns: false, forkedAt: 0, failed: [], silent: [] }),
+  shortcut: skipNoise,
+  reduce: reduceCodex,
+  places: placesOf,
+  history: { bases: basesOf, includes: baseIncludes },
+  sidecar: {
+    path(logPath) {
+      const home = homeOf(logPath);
+      return home === undefined ? undefined : join(home, "session_index.jsonl");
+    },
+    reduce: readIndexLine,
+  },
+};
+
+export const codexLogs: AgentLogs = {
+  open: (location, checkpoint) => new LineReader(format, location, checkpoint),
+  preview: (location) => previewLines(format, location),
+  recognises: (record) => "type" in record && "timestamp" in record && isObject(record.payload),
+  identity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
+};

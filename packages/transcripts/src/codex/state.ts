@@ -1,0 +1,14 @@
+import type { Conversation } from "../reduce/conversation.ts";
+
+export interface CodexState {
+  /** This release logs the start and end of each turn. */
+  marksTurns: boolean;
+  /** When a fork that copies its parent's records was made, or 0. */
+  forkedAt: number;
+  /** Open calls in which a command failed. */
+  failed: string[];
+  /** Open calls that only sent the person a message, so that their result is a mere receipt. */
+  silent: string[];
+}
+
+export type Codex = Conversation<CodexState>;

@@ -1,0 +1,120 @@
+import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
+import { loadCheckpoint, saveCheckpoint } from "../reduce/checkpoint.ts";
+import { Conversation } from "../reduce/conversation.ts";
+import { isObject, type JsonObject } from "../reduce/fields.ts";
+import { freshState, type State, summarise } from "../reduce/state.ts";
+import { readDocument } from "../tail/document.ts";
+import { inspect, unreadable } from "../tail/files.ts";
+import { RECENT_MESSAGES, readMessage } from "./messages.ts";
+import { Message } from "./records.ts";
+import { readMetadata } from "./reduce.ts";
+import { type Gemini, type GeminiState, startGemini } from "./state.ts";
+
+const VERSION = "gemini-legacy 1";
+/** A rewrite in place is over long before this. */
+const REWRITE_MS = 5000;
+
+interface Saved {
+  state: State<GeminiState>;
+  stamp: string | null;
+  /** How many messages the file held. */
+  count: number;
+}
+
+/** Follows the older log: one JSON document, rewritten in place at every change. */
+export class LegacyGeminiReader implements LogReader {
+  readonly files: string[];
+  readonly #path: string;
+  #saved: Saved;
+  #outdated: boolean;
+  /** The stamp of a state of the file that did not parse. */
+  #broken: string | null = null;
+
+  constructor(path: string, checkpoint: string | null) {
+    this.files = [path];
+    this.#path = path;
+    const saved = loadCheckpoint<Saved>(VERSION, checkpoint);
+    this.#saved = saved ?? fresh();
+    this.#outdated = checkpoint !== null && !saved;
+  }
+
+  get summary(): LogSummary {
+    return summarise(this.#saved.state);
+  }
+
+  checkpoint(): string {
+    return this.#outdated ? "outdated" : saveCheckpoint(VERSION, this.#saved);
+  }
+
+  close(): void {}
+
+  async next(): Promise<Batch | null> {
+    const file = inspect(this.#path);
+    if (!file || file.stamp === this.#saved.stamp) return null;
+    const document = file.stamp === this.#broken ? undefined : readDocument(file);
+    const messages = document?.messages;
+    if (!document || !Array.isArray(messages)) {
+      this.#broken = file.stamp;
+      // The last good reading stands.
+      if (this.#saved.stamp !== null || Date.now() - file.modifiedAt < REWRITE_MS) return null;
+      throw unreadable(this.#path, new Error("it is not a whole JSON document"));
+    }
+    return { bytes: file.size, progress: null, apply: (ledger) => this.#apply(ledger, document, messages, file.stamp) };
+  }
+
+  #apply(ledger: Ledger, document: JsonObject, messages: unknown[], stamp: string): void {
+    let gemini = new Conversation(this.#saved.state, ledger);
+    const sameSession = (this.#saved.state.facts.sessionId ?? document.sessionId) === document.sessionId;
+    let kept = this.#outdated || !sameSession ? undefined : dropRewound(gemini, messages, this.#saved.count);
+    if (kept === undefined) {
+      ledger.clear();
+      this.#saved = fresh();
+      this.#outdated = false;
+      gemini = new Conversation(this.#saved.state, ledger);
+      kept = 0;
+    }
+    const { recent } = gemini.own;
+    for (const record of messages.slice(Math.max(kept - RECENT_MESSAGES, 0), kept)) {
+      const message = Message.safeParse(record).data;
+      if (message && recent.some(({ id }) => id === message.id)) readMessage(gemini, message);
+    }
+    readMetadata(gemini, { ...document, startTime: kept === 0 ? document.startTime : undefined });
+    for (let index = kept; index < messages.length; index++) {
+      gemini.mark(markOf(messages, index));
+      const message = gemini.parse(Message, messages[index]);
+      if (message) readMessage(gemini, message);
+      // Every message here was on the screen: this format makes no copies.
+      gemini.own.copies = null;
+    }
+    gemini.mark(markOf(messages, messages.length));
+    this.#saved.count = messages.length;
+    this.#saved.stamp = stamp;
+  }
+}
+
+/** Names the place after the first `count` messages. */
+function markOf(messages: unknown[], count: number): string {
+  const last = messages[count - 1];
+  return `${count} ${isObject(last) && typeof last.id === "string" ? last.id.slice(0, 256) : ""}`;
+}
+
+/** A rewind removes messages from the file. Returns how many remain, or undefined if none can be vouched for. */
+function dropRewound(gemini: Gemini, messages: unknown[], count: number): number | undefined {
+  if (count === 0 || gemini.state.branch.head === markOf(messages, count)) return count;
+  let kept = 0;
+  let place: number | undefined;
+  for (let high = Math.min(count, messages.length); kept < high; ) {
+    const middle = Math.ceil((kept + high) / 2);
+    const found = gemini.recall(markOf(messages, middle));
+    if (found === undefined) high = middle - 1;
+    else [kept, place] = [middle, found];
+  }
+  if (place === undefined) return undefined;
+  gemini.moveTo(place);
+  gemini.own.recent = [];
+  return kept;
+}
+
+function fresh(): Saved {
+  return { state: freshState(startGemini()), stamp: null, count: 0 };
+}

@@ -1,0 +1,168 @@
+import { COMPACTED, shellNotice } from "../reduce/notices.ts";
+import { count } from "../reduce/usage.ts";
+import type { Content, Message, ToolCall } from "./records.ts";
+import type { Gemini, Written } from "./state.ts";
+
+export const RECENT_MESSAGES = 8;
+const MAX_COPIED_PROMPTS = 200;
+/** A person takes longer than this to read an answer and ask for more. */
+const NUDGE_MS = 10_000;
+
+const INJECTED = /^\s*<(?:session_context|hook_context)>/;
+const SHELL_COMMAND = "I ran the following shell command:";
+const CANCELLED = /^(?:Request cancelled|User cancelled the request)/;
+const FINISHED = new Set(["success", "error", "cancelled"]);
+const WRAPPER = ["<untrusted_context>\n", "\n</untrusted_context>"] as const;
+const EXIT_FAILURE = /\n(?:Exit Code: -?[1-9]\d*|Signal: (?!\(none\))\w+)(?:\n(?:Signal|Background PIDs): .*)*$/;
+
+/**
+ * Takes in a message, new or written again. Its id is marked with the `seq` of its text or, where it has none, with
+ * the negated `seq` of the entry before it.
+ */
+export function readMessage(gemini: Gemini, message: Message): void {
+  const { own, state } = gemini;
+  gemini.time(message.timestamp);
+  if (own.copies && !message.model && message.type !== "info") {
+    if (message.type === "user" && typedText(message) && own.copies.push(message.id) > MAX_COPIED_PROMPTS)
+      own.copies.shift();
+    return;
+  }
+  if (message.model) endCopying(gemini);
+
+  const known = own.recent.find(({ id }) => id === message.id);
+  // A message keeps its time when it is written again, so only an older one can have been seen and forgotten.
+  const mark = !known && state.at < own.newest ? gemini.recall(message.id) : undefined;
+  if (mark) {
+    if (mark > 0) reviseText(gemini, mark, message);
+    return;
+  }
+  if (known) {
+    if (known.text) reviseText(gemini, known.text, message);
+    if (message.type === "gemini") readReply(gemini, message, known, false);
+    return;
+  }
+  const written: Written = { id: message.id, text: 0, results: [] };
+  const before = state.branch.tip;
+  own.newest = Math.max(own.newest, state.at);
+  if (own.recent.push(written) > RECENT_MESSAGES) own.recent.shift();
+  if (message.type === "gemini") readReply(gemini, message, written, true);
+  else if (message.type === "user") written.text = readUser(gemini, message);
+  else readStatus(gemini, message);
+  gemini.mark(message.id, written.text || -before);
+}
+
+/** A later rewind names a copy, so each copied prompt is marked with the place of its original. */
+export function endCopying(gemini: Gemini): void {
+  const { copies } = gemini.own;
+  if (!copies) return;
+  gemini.own.copies = null;
+  const originals = gemini.latestPrompts();
+  for (const id of copies.reverse()) gemini.mark(id, originals.next().value?.seq ?? 0);
+}
+
+function reviseText(gemini: Gemini, seq: number, message: Message): void {
+  const text = message.type === "user" ? typedText(message) : textOf(message.content);
+  if (text.trim() !== "") gemini.revise(seq, text);
+}
+
+function readUser(gemini: Gemini, message: Message): number {
+  const typed = typedText(message);
+  const text = textOf(message.content);
+  if (typed) {
+    if (!isNudge(gemini, typed)) return gemini.prompt(typed);
+    gemini.resume();
+  } else if (text.startsWith(SHELL_COMMAND)) {
+    const [, command = "", ...output] = text.split(/\n*```(?:sh)?\n*/);
+    gemini.notice(shellNotice(command, output.slice(1).join("\n")));
+  } else if (isSnapshot(text)) {
+    gemini.notice(COMPACTED);
+    gemini.own.copies = [];
+  }
+  return 0;
+}
+
+/** What the person typed, or nothing for a record that only stands in their place. */
+function typedText({ content, displayContent }: Message): string {
+  const shown = textOf(displayContent);
+  if (shown) return shown;
+  const text = textOf(content);
+  if (text) return text.startsWith(SHELL_COMMAND) || isSnapshot(text) ? "" : text;
+  const parts = typeof content === "string" ? [] : (content ?? []);
+  return parts.some((part) => part?.inlineData) && !parts.some((part) => part?.functionResponse) ? "[image]" : "";
+}
+
+/** The model may think aloud before the summary. */
+function isSnapshot(text: string): boolean {
+  return /^\s*<state_snapshot>/.test(text) || (/^\s*<scratchpad>/.test(text) && text.includes("<state_snapshot>"));
+}
+
+/** The CLI prods a model that stopped early with words that a person might type too. */
+function isNudge({ state }: Gemini, text: string): boolean {
+  if (text !== "Please continue.") return text === "System: Please continue.";
+  const { open, ending } = state.turn;
+  return open || (ending?.outcome === "completed" && state.at - ending.at < NUDGE_MS);
+}
+
+function readStatus(gemini: Gemini, { type, content }: Message): void {
+  const text = textOf(content);
+  if (type === "error") gemini.fail(text, text.startsWith("[API Error"));
+  else if (type !== "info" && type !== "warning") gemini.skipUnknown(type);
+  else if (CANCELLED.test(text)) gemini.interrupt();
+  else if (text.trim() !== "") gemini.notice(text);
+}
+
+function readReply(gemini: Gemini, message: Message, written: Written, isNew: boolean): void {
+  const { model, tokens } = message;
+  const calls = message.toolCalls ?? [];
+  // Replies that no model gave are the CLI's own stand-ins.
+  if (!model && calls.length === 0) return;
+  gemini.learn("model", model);
+  const isLatest = gemini.own.recent.at(-1) === written;
+  if (tokens && (isLatest || gemini.state.counted?.id === message.id)) {
+    const input = count(tokens.input) + count(tokens.tool) - count(tokens.cached);
+    gemini.spend(message.id, {
+      input,
+      output: count(tokens.output) + count(tokens.thoughts),
+      cacheRead: tokens.cached,
+    });
+  }
+
+  const text = written.text ? "" : textOf(message.content);
+  if (isNew || text.trim() !== "") {
+    written.text = gemini.say(text);
+    // Nothing marks the end of a turn, and a reply's calls are logged a moment after its text.
+    if (written.text && calls.length === 0) gemini.complete(false);
+  }
+  for (const [index, call] of calls.entries()) {
+    if (call && index >= written.results.length) gemini.call(call.id, call.name, call.args, call.name === "ask_user");
+  }
+  written.results = calls.map((call, index) => readResult(gemini, call, written.results[index] ?? 0));
+}
+
+function readResult(gemini: Gemini, call: ToolCall | null, seq: number): number {
+  if (!call || !FINISHED.has(call.status ?? "")) return seq;
+  // After a patch, each of several parallel calls holds the responses of all.
+  const parts = call.result ?? [];
+  const own = parts.find((part) => part?.functionResponse?.id === call.id) ?? parts[0];
+  const response = own?.functionResponse?.response;
+  let text = response?.error ?? response?.output ?? own?.text ?? "";
+  if (text.startsWith(WRAPPER[0]) && text.endsWith(WRAPPER[1]))
+    text = text.slice(WRAPPER[0].length, -WRAPPER[1].length);
+  let isError = call.status !== "success" || Boolean(response?.error);
+  if (call.name === "run_shell_command") {
+    const trailer = text.lastIndexOf("\nProcess Group PGID: ");
+    if (trailer >= 0 && text.length - trailer < 60) text = text.slice(0, trailer);
+    isError ||= EXIT_FAILURE.test(text.slice(-300));
+    if (text.startsWith("Output: ")) text = text.slice("Output: ".length);
+  }
+  if (seq === 0) return gemini.result(call.id, text, isError, call.name);
+  gemini.revise(seq, text, isError);
+  return seq;
+}
+
+function textOf(content: Content | null | undefined): string {
+  if (typeof content === "string") return INJECTED.test(content) ? "" : content;
+  let text = "";
+  for (const part of content ?? []) if (part?.text && !part.thought && !INJECTED.test(part.text)) text += part.text;
+  return text;
+}

@@ -1,0 +1,20 @@
+import type { AgentLogs } from "../agent-logs.ts";
+import { isObject } from "../reduce/fields.ts";
+import type { LineFormat } from "../tail/line-format.ts";
+import { LineReader } from "../tail/line-reader.ts";
+import { previewLines } from "../tail/preview.ts";
+import { type PiState, reducePi } from "./reduce.ts";
+
+const format: LineFormat<PiState> = {
+  version: "pi 1",
+  hasHeader: true,
+  start: () => ({ forkedAt: 0 }),
+  reduce: reducePi,
+};
+
+export const piLogs: AgentLogs = {
+  open: (location, checkpoint) => new LineReader(format, location, checkpoint),
+  preview: (location) => previewLines(format, location),
+  recognises: (record) =>
+    (record.type === "session" && "cwd" in record) || (record.type === "message" && isObject(record.message)),
+};

@@ -1,0 +1,90 @@
+import { clip } from "@shepherd/protocol/text";
+import { cutEnd, cutStart, MARGIN_CHARS, safeHead, safeText } from "./excerpt.ts";
+
+export const MAX_COMPACT_CHARS = 1600;
+
+export interface CompactResult {
+  text: string;
+  compaction: { mode: "whole" | "head-tail" | "head-failures-tail"; originalChars: number; returnedChars: number };
+}
+
+/** Of a longer result, only this much at each end is looked at. */
+const SEARCHED_CHARS = 128 * 1024;
+const FAILURES_CHARS = 700;
+const FAILURE_LINE_CHARS = 200;
+/** Room for the notes on what was cut. */
+const NOTES_CHARS = 110;
+
+const FAILURE =
+  /(?:error|exception)s?\b|\b(?:fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|traceback|denied|not ok|not found|no such file|timed out|segmentation fault|ERR!?)\b|[✗✘×]\s|エラー|失敗/i;
+const NO_FAILURE = /\b(?:0|no|without) (?:errors?|fail(?:ed|ures?))\b|\b(?:errors?|fail(?:ed|ures?))[:=] ?0\b/gi;
+/** What test runners and compilers print, as against a line that merely mentions an error. */
+const PLAIN_FAILURE =
+  /\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|not ok|panic(?:ked)?)\b|(?:[Ee]rror|Exception|fatal)(?::|\[| TS)|[✗✘×]\s/;
+
+/** A tool's result in at most 1,600 characters: whole if it fits, else its ends and the lines that report failure. */
+export function compactToolResult(original: string): CompactResult {
+  const result = (mode: CompactResult["compaction"]["mode"], text: string) => ({
+    text,
+    compaction: { mode, originalChars: original.length, returnedChars: text.length },
+  });
+  const { text, unseen } = safeEnds(original);
+  if (unseen === 0 && text.length <= MAX_COMPACT_CHARS) return result("whole", text);
+
+  const share = (MAX_COMPACT_CHARS - NOTES_CHARS) / 2;
+  let [head, tail] = endsOf(text, share);
+  const [shortHead, shortTail] = endsOf(text, share - FAILURES_CHARS / 2);
+  const found = failureLines(text.slice(shortHead.length, text.length - shortTail.length));
+  if (found.length > 0) [head, tail] = endsOf(text, Math.floor(share - found.join("\n").length / 2));
+  const failures = found.filter((line) => !head.includes(line) && !tail.includes(line));
+
+  const cut = `${text.length + unseen - head.length - tail.length} of ${text.length + unseen} characters cut`;
+  if (failures.length === 0) return result("head-tail", `${head}\n[… ${cut} …]\n${tail}`);
+  return result(
+    "head-failures-tail",
+    `${head}\n[… ${cut}, but for these lines:]\n${failures.join("\n")}\n[…]\n${tail}`,
+  );
+}
+
+function safeEnds(text: string): { text: string; unseen: number } {
+  if (text.length <= 3 * SEARCHED_CHARS) return { text: safeText(text), unseen: 0 };
+  const { head, rest } = safeHead(text, SEARCHED_CHARS / 2);
+  // The margin is masked and then dropped, with whatever credential the cut ran through.
+  const end = safeText(text.slice(-SEARCHED_CHARS - MARGIN_CHARS));
+  const tail = cutStart(end, Math.max(end.length - MARGIN_CHARS, 0));
+  return { text: `${head}\n${tail}`, unseen: Math.max(rest - tail.length - 1, 1) };
+}
+
+/** At most `chars` from each end, in whole lines where that keeps most of them. */
+function endsOf(text: string, chars: number): [head: string, tail: string] {
+  const head = cutEnd(text, chars);
+  const tail = cutStart(text.slice(head.length), chars);
+  const headBreak = head.lastIndexOf("\n");
+  const tailBreak = tail.indexOf("\n");
+  return [
+    headBreak > chars / 2 ? head.slice(0, headBreak) : head,
+    tailBreak >= 0 && tailBreak < chars / 2 ? tail.slice(tailBreak + 1) : tail,
+  ];
+}
+
+/** As many distinct lines as fit, the plainest failures first, in their own order. */
+function failureLines(text: string): string[] {
+  const distinct = new Set<string>();
+  for (const line of text.split("\n")) {
+    if (!FAILURE.test(line)) continue;
+    const rest = line.replace(NO_FAILURE, (match) => " ".repeat(match.length));
+    const at = rest.search(FAILURE);
+    if (at < 0) continue;
+    const from = at < FAILURE_LINE_CHARS / 2 || line.length <= FAILURE_LINE_CHARS ? 0 : at - 60;
+    distinct.add(clip(cutStart(line, line.length - from).trim(), FAILURE_LINE_CHARS));
+  }
+  const lines = [...distinct];
+  const chosen = new Set<string>();
+  let room = FAILURES_CHARS;
+  for (const line of [...lines.filter((candidate) => PLAIN_FAILURE.test(candidate)), ...lines]) {
+    if (chosen.has(line) || line.length >= room) continue;
+    chosen.add(line);
+    room -= line.length + 1;
+  }
+  return lines.filter((line) => chosen.has(line));
+}

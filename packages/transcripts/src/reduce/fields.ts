@@ -1,0 +1,47 @@
+import * as z from "zod";
+
+/** A field that a record can do without: a value of another shape counts as absent, and the rest is still read. */
+export function lenient<T extends z.ZodType>(schema: T) {
+  return schema.nullish().catch(undefined);
+}
+
+/** Ids and names stay in a reader's state, which must stay small. */
+export const Id = z.string().max(256);
+export const maybeId = lenient(Id);
+export const maybeText = lenient(z.string());
+export const maybeFlag = lenient(z.boolean());
+export const maybeNumber = lenient(z.number());
+export const maybeTime = lenient(z.union([z.string(), z.number()]));
+
+/** A list in which a bad item costs only itself. */
+export function listOf<T extends z.ZodType>(item: T) {
+  return z.array(item.nullable().catch(null));
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The object that `text` holds, if it does. A byte order mark, or the NULs that a crash leaves, may surround it. */
+export function parseObject(text: string): JsonObject | undefined {
+  const start = text.charCodeAt(0) === 123 ? 0 : text.search(/[^\s\0]/);
+  let end = text.length;
+  while (text.charCodeAt(end - 1) <= 32) end--;
+  // Throwing is slow, and a log may hold a great many lines that are not JSON at all.
+  if (text[start] !== "{" || text[end - 1] !== "}") return undefined;
+  try {
+    return JSON.parse(text.slice(start, end));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of a message whose content is a string or a list of blocks. A picture with no words reads `[image]`. */
+export function textOf(content: string | ({ type?: string | null; text?: string | null } | null)[]): string {
+  if (typeof content === "string") return content;
+  let text = "";
+  for (const block of content) if (block?.text) text = text ? `${text}\n${block.text}` : block.text;
+  return text || (content.some((block) => block?.type?.includes("image")) ? "[image]" : "");
+}

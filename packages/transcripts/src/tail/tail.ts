@@ -1,0 +1,156 @@
+import { crc32 } from "node:zlib";
+import { parseObject } from "../reduce/fields.ts";
+import { type Content, contentOf } from "./content.ts";
+import type { FileFacts } from "./files.ts";
+
+export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+const SCAN_BYTES = 256 * 1024;
+const GUARD_BYTES = 1024;
+const NEWLINE = 10;
+
+/** The length and checksum of some bytes that were read. */
+type Guard = [length: number, checksum: number];
+
+/** A place in a file, with the means to tell whether the file is still the one that was read. */
+export interface Cursor {
+  offset: number;
+  /** The file's first bytes. */
+  head: Guard;
+  /** The bytes just before `offset`. */
+  tail: Guard;
+  /** `offset` lies inside a line that is being passed over. */
+  skipping: boolean;
+  /** The file's stamp when it last had nothing more to give. */
+  drained: string | null;
+}
+
+export const START: Cursor = { offset: 0, head: [0, 0], tail: [0, 0], skipping: false, drained: null };
+
+export interface Chunk {
+  /** Whole lines. */
+  lines: Buffer;
+  /** Where they start in the file. */
+  offset: number;
+  /** A line too long to read starts at `offset`. */
+  overlong: boolean;
+  /** The file is not the one that was read before, so this is its beginning. */
+  rewritten: boolean;
+  /** Where to go on from, once the lines have been taken in. */
+  cursor: Cursor;
+  /** Null when the file has no more. */
+  progress: { done: number; total: number } | null;
+}
+
+/** Hands out the new lines of a file. */
+export class Tail {
+  #content: Content | undefined;
+
+  /** About `maxBytes` of lines after `from`, and more only where one line is longer. */
+  async read(file: FileFacts, from: Cursor, maxBytes: number): Promise<Chunk> {
+    let content = this.#content;
+    let rewritten = false;
+    if (content?.file.stamp !== file.stamp || content.file.path !== file.path) {
+      this.close();
+      content = contentOf(file);
+      rewritten = !(await matches(content, from));
+      // Until the caller has started afresh, every read must find the mismatch again.
+      if (!rewritten) this.#content = content;
+    }
+    const chunk = await readChunk(content, rewritten ? START : from, Math.max(maxBytes, 1));
+    if (!chunk.progress) this.close();
+    if (rewritten) content.close();
+    return { ...chunk, rewritten };
+  }
+
+  close(): void {
+    this.#content?.close();
+    this.#content = undefined;
+  }
+}
+
+/** Calls `take` for each line that is not empty, until it returns false. Returns whether it reached the end. */
+export function eachLine({ lines, offset }: Chunk, take: (line: string, offset: number) => unknown): boolean {
+  for (let start = 0; start < lines.length; ) {
+    const newline = lines.indexOf(NEWLINE, start);
+    const end = newline < 0 ? lines.length : newline;
+    if (end > start && take(lines.toString("utf8", start, end), offset + start) === false) return false;
+    start = end + 1;
+  }
+  return true;
+}
+
+/** The first line of a file that holds anything. Undefined while it is unfinished. */
+export async function firstLine(file: FileFacts): Promise<string | undefined> {
+  const tail = new Tail();
+  const chunk = await tail.read(file, START, 32 * 1024).finally(() => tail.close());
+  let first = chunk.cursor.offset > 0 ? "" : undefined;
+  eachLine(chunk, (line) => {
+    first = line;
+    return line.trim() === "";
+  });
+  return first;
+}
+
+async function matches(content: Content, { offset, head, tail }: Cursor): Promise<boolean> {
+  if (offset === 0) return true;
+  const holds = async (position: number, [length, checksum]: Guard) => {
+    const bytes = await content.read(position, length);
+    return bytes.length === length && crc32(bytes) === checksum;
+  };
+  return (await holds(0, head)) && (await holds(offset - tail[0], tail));
+}
+
+async function readChunk(content: Content, from: Cursor, maxBytes: number): Promise<Omit<Chunk, "rewritten">> {
+  const { offset } = from;
+  const nothing = Buffer.alloc(0);
+  const taking = (taken: Buffer, lines: Buffer, more: boolean, skipping = false) => {
+    const cursor = { ...advance(from, taken), skipping, drained: more ? null : content.file.stamp };
+    const progress = more ? { done: content.consumed(cursor.offset), total: content.file.size } : null;
+    return { lines, offset, overlong: skipping && !from.skipping, cursor, progress };
+  };
+
+  let bytes = await content.read(offset, maxBytes);
+  let more = bytes.length === maxBytes;
+  if (from.skipping) {
+    const end = bytes.indexOf(NEWLINE) + 1;
+    return end > 0 ? taking(bytes.subarray(0, end), nothing, true) : taking(bytes, nothing, more, true);
+  }
+  if (more && !bytes.includes(NEWLINE)) {
+    const length = await measureLine(content, offset, bytes.length);
+    if (length > MAX_LINE_BYTES) return taking(bytes, nothing, true, true);
+    bytes = await content.read(offset, length + 1);
+    more = bytes.length > length;
+  }
+  let end = bytes.lastIndexOf(NEWLINE) + 1;
+  // A whole object cannot be the start of a longer record, so it need not wait for its newline.
+  if (!more && end < bytes.length && parseObject(bytes.toString("utf8", end))) end = bytes.length;
+  const lines = bytes.subarray(0, end);
+  return taking(lines, lines, more);
+}
+
+/** The length of the line at `offset`, found without holding it. The search stops past the limit. */
+async function measureLine(content: Content, offset: number, known: number): Promise<number> {
+  let length = known;
+  while (length <= MAX_LINE_BYTES) {
+    const bytes = await content.read(offset + length, SCAN_BYTES, offset);
+    const newline = bytes.indexOf(NEWLINE);
+    if (newline >= 0) return length + newline;
+    length += bytes.length;
+    if (bytes.length < SCAN_BYTES) break;
+  }
+  return length;
+}
+
+function advance(from: Cursor, taken: Buffer): Cursor {
+  if (taken.length === 0) return from;
+  // A checksum can be continued, so a guard grows over small appends and a lone newline never stands for the file.
+  const extend = ([length, checksum]: Guard, bytes: Buffer): Guard => [length + bytes.length, crc32(bytes, checksum)];
+  const headRoom = from.head[0] === from.offset ? GUARD_BYTES - from.offset : 0;
+  const small = taken.length < 64 && from.tail[0] < 2 * GUARD_BYTES;
+  return {
+    ...from,
+    offset: from.offset + taken.length,
+    head: headRoom > 0 ? extend(from.head, taken.subarray(0, headRoom)) : from.head,
+    tail: small ? extend(from.tail, taken) : extend([0, 0], taken.subarray(-GUARD_BYTES)),
+  };
+}
