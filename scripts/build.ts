@@ -40,6 +40,7 @@ const bundles = [
   module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 
   module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
+  module("packages/daemon/src/search/worker.ts", "dist/search-worker.mjs"),
 ];
 
 await Promise.all(bundles.map((options) => build(options)));

@@ -1,0 +1,80 @@
+import type { Role } from "@shepherd/protocol";
+import { VERSION } from "@shepherd/protocol/release";
+import { oneLine } from "@shepherd/protocol/text";
+import { compactToolResult } from "@shepherd/transcripts/present/compact";
+import { safeText } from "@shepherd/transcripts/present/excerpt";
+import type { Database } from "better-sqlite3";
+import { LOG_SPAN } from "../store/index-schema.ts";
+
+export interface SourceLog {
+  logId: number;
+  stamp: string;
+  /** The id of its last message, or the start of its range. */
+  tip: number;
+}
+
+export interface Heading {
+  role: Role;
+  at: number;
+  live: number;
+}
+
+export function logIdOf(messageId: number): number {
+  return Math.floor(messageId / LOG_SPAN);
+}
+
+/** `index.db` as search reads it: in short statements, so that its writer's checkpoints are never held up. */
+export class Source {
+  readonly #version;
+  readonly #logs;
+  readonly #revisions;
+  readonly #after;
+  readonly #before;
+  readonly #heading;
+  readonly #body;
+  #seen: { version: unknown; logs: SourceLog[] } | undefined;
+
+  constructor(db: Database) {
+    this.#version = db.prepare("pragma data_version").pluck();
+    this.#logs = db.prepare<[string], SourceLog>(
+      `select id as logId, epoch || '/' || ? as stamp,
+        max(id * ${LOG_SPAN}, coalesce((select max(id) from messages where id < (logs.id + 1) * ${LOG_SPAN}), 0)) as tip
+      from logs order by id desc`,
+    );
+    this.#revisions = db.prepare<[number], { id: number; messageId: number }>(
+      "select id, message_id as messageId from revisions where id > ? order by id",
+    );
+    const between = "select id, role, at, live from messages where id > ? and id <= ? order by id";
+    this.#after = db.prepare<[number, number, number], Heading & { id: number }>(`${between} limit ?`);
+    this.#before = db.prepare<[number, number, number], Heading & { id: number }>(`${between} desc limit ?`);
+    this.#heading = db.prepare<[number], Heading>("select role, at, live from messages where id = ?");
+    this.#body = db.prepare<[number], { role: Role; text: string }>("select role, text from messages where id = ?");
+  }
+
+  /** Newest first. */
+  logs(): SourceLog[] {
+    const version = this.#version.get();
+    if (!this.#seen || this.#seen.version !== version) this.#seen = { version, logs: this.#logs.all(VERSION) };
+    return this.#seen.logs;
+  }
+
+  revisionsAfter(id: number) {
+    return this.#revisions.all(id);
+  }
+
+  /** Messages with ids above `after` and up to `through`, from one end. */
+  headings(after: number, through: number, from: "oldest" | "newest", limit: number) {
+    return (from === "oldest" ? this.#after : this.#before).all(after, through, limit);
+  }
+
+  heading(messageId: number): Heading | undefined {
+    return this.#heading.get(messageId);
+  }
+
+  /** What can be found of a message: masked, on one line, and compacted if it is a tool's. Empty for a notice. */
+  text(messageId: number): string {
+    const row = this.#body.get(messageId);
+    if (!row || row.role === "notice") return "";
+    return oneLine(row.role === "tool_result" ? compactToolResult(row.text).text : safeText(row.text));
+  }
+}
