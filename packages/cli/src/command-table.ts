@@ -109,6 +109,20 @@ export const COMMANDS = {
     examples: ["parseConfig --all", '"race condition" --role assistant --since 2h'],
     bundle: "commands",
   },
+  log: {
+    summary: "Read any agent's log, without Herdr or the daemon",
+    details:
+      "The format is told from the content. For OpenCode's database, leave out --session-id to list its sessions.",
+    operand: { name: "FILE", complete: "files" },
+    flags: {
+      limit: count("Only the last N messages"),
+      "session-id": text("ID", "The session, in a database"),
+      full,
+      notices,
+    },
+    examples: ["session.jsonl --limit 10", "opencode.db --session-id ses_4f2a --json"],
+    bundle: "log",
+  },
   top: {
     summary: "Show a live board of agents",
     details: "Enter opens a conversation and follows it, / searches, q quits. Without a terminal it prints once.",

@@ -1,0 +1,35 @@
+// The entry of dist/log.mjs.
+import { logKey, readWholeLog, safeText, toMessage } from "@shepherd/transcripts";
+import type { Handlers } from "../command-table.ts";
+import { STDOUT, write } from "../output.ts";
+import { conversation } from "../view/conversation.ts";
+import { line } from "../view/layout.ts";
+import { screen } from "../view/screen.ts";
+import { counted } from "../view/words.ts";
+
+// A whole log can outgrow the longest string that Node allows, so it is written in pieces.
+const PIECE_CHARS = 1 << 18;
+
+export const handlers: Handlers = {
+  log: async (flags, [path = ""]) => {
+    const { location, entries, summary } = await readWholeLog(path, { sessionId: flags["session-id"] });
+    const key = logKey(location);
+    const all = entries.filter((entry) => flags.notices || entry.role !== "notice");
+    const shown = flags.limit ? all.slice(-flags.limit) : all;
+
+    const view = screen();
+    const count = `${shown.length < all.length ? `last ${shown.length} of ` : ""}${counted(all.length, "message")}`;
+    const [model, title] = [summary.model, summary.title].map((text) => text && safeText(text));
+    const heading = line([[location.kind, "bold"], [count, "dim"], [model], [title]], view);
+    let piece = flags.json ? '{"messages":[' : `${heading}\n`;
+    for (const [index, entry] of shown.entries()) {
+      const message = toMessage(entry, key, { full: flags.full });
+      if (flags.json) piece += (index > 0 ? "," : "") + JSON.stringify(message);
+      else piece += `${conversation([message], view).join("\n")}\n`;
+      if (piece.length < PIECE_CHARS) continue;
+      write(STDOUT, piece);
+      piece = "";
+    }
+    write(STDOUT, flags.json ? `${piece}]}\n` : piece);
+  },
+};

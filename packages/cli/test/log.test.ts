@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { fill, KINDS } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
+import { expect, test } from "vitest";
+import { shell } from "./support.ts";
+
+test.each(KINDS)("log reads a whole %s log without a daemon", async (kind) => {
+  const world = await testWorld();
+  const agent = world.addAgent({ kind });
+  for (let turn = 0; turn < 12; turn++) agent.prompt(`question ${turn}`).tool("ls", "a.ts").answer(`answer ${turn}`);
+  const log = ["log", agent.logPath, "--session-id", agent.sessionId];
+  const { messages } = await world.json(log);
+  expect(messages).toMatchObject(agent.written.map(({ role, text }) => ({ role, text })));
+  expect((await world.json([...log, "--limit", "2"])).messages).toEqual(messages.slice(-2));
+  const { stdout } = await world.shepherd([...log, "--limit", "1"]);
+  expect(stdout).toMatch(new RegExp(`^${kind} · last 1 of 36 messages.*\n\nassistant · .*\n  answer 11\n$`));
+  expect(existsSync(world.shepherdHome)).toBe(false);
+});
+
+test("a long log arrives whole through a slow pipe, and ends quietly on a closed one", async () => {
+  const world = await testWorld();
+  const agent = world.addAgent({ kind: "claude" });
+  fill(agent, { seed: 1, bytes: 3e6 });
+  agent.prompt("Stop").interrupt();
+  const command = `set -o pipefail; shepherd log ${agent.logPath} --full --notices --json`;
+  const slow = await shell(world, `${command} | (sleep 0.3; cat)`).finished;
+  expect(JSON.parse(slow.stdout).messages.slice(-2)).toMatchObject([{ text: "Stop" }, { role: "notice" }]);
+  expect(await shell(world, `${command} | head -c 2`).finished).toEqual({ code: 0, stdout: '{"', stderr: "" });
+});
+
+test("what is not a log gets one clear message", async () => {
+  const world = await testWorld();
+  await shell(world, "echo hello > notes.txt; touch empty; mkfifo pipe").finished;
+  for (const path of ["missing.jsonl", "notes.txt", "empty", "pipe", "bin"]) {
+    const { code, stdout, stderr } = await world.shepherd(["log", path, "--json"]);
+    expect([code, stderr]).toEqual([1, `shepherd: ${JSON.parse(stdout).error.message}\n`]);
+    expect(stderr).toContain(path);
+  }
+});
