@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 
@@ -45,6 +45,7 @@ const bundles = [
 ];
 
 await Promise.all(bundles.map((options) => build(options)));
+chmodSync(join(root, "dist/cli.cjs"), 0o755);
 cpSync(join(root, "packages/daemon/node_modules/better-sqlite3/prebuilds"), join(root, "dist/prebuilds"), {
   recursive: true,
   // A running daemon has its binary mapped, so writing over it would crash that daemon.
