@@ -1,1 +1,56 @@
-export {};
+import { messageOf, ShepherdError, type StartReport, shepherdHome, VERSION } from "@shepherd/protocol";
+import { runDaemon } from "./daemon.ts";
+import { readConfig } from "./process/config.ts";
+import { announceStart, announceStop, prepareHome, takeLock } from "./process/home.ts";
+import { createLogger } from "./process/logging.ts";
+import { rootCause, storageFailure } from "./store/health.ts";
+
+const home = shepherdHome();
+
+/** To the command that spawned this daemon, or else to the terminal. */
+function report(outcome: StartReport): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (process.connected && process.send) return process.send(outcome, resolve);
+    const words = {
+      ready: `Shepherd's daemon is serving ${home} (pid ${process.pid}).`,
+      locked: `Another daemon is running in ${home}. Run \`shepherd daemon stop\` first.`,
+    };
+    process.stderr.write(`${outcome.state === "failed" ? outcome.message : words[outcome.state]}\n`, resolve);
+  });
+}
+
+async function run(): Promise<number> {
+  process.umask(0o077);
+  prepareHome(home);
+  const config = readConfig(home);
+  const lock = takeLock(home);
+  if (!lock) return report({ state: "locked" }).then(() => 1);
+
+  const log = createLogger(home);
+  const stopping = new AbortController();
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
+  process.on("unhandledRejection", (err) => log.error({ err: rootCause(err) }, "unhandled rejection"));
+  process.on("uncaughtExceptionMonitor", (err) => log.fatal({ err }, "crashed"));
+  const onServing = () => {
+    log.info({ version: VERSION }, "serving");
+    void report({ state: "ready" });
+  };
+  try {
+    announceStart(home);
+    await runDaemon({ home, config, log, stopping, onServing });
+    log.info("stopped");
+    return 0;
+  } finally {
+    announceStop(home);
+    lock.close();
+  }
+}
+
+process.exit(
+  await run().catch(async (error) => {
+    const unknown = new ShepherdError("start_failed", `The daemon could not start: ${messageOf(rootCause(error))}`);
+    const { code, message } = error instanceof ShepherdError ? error : (storageFailure(error, home) ?? unknown);
+    await report({ state: "failed", code, message });
+    return 1;
+  }),
+);

@@ -8,6 +8,9 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 // Nearly all text has none of the above, and one test spares a command compiling three expressions.
 const ANY_CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/;
 
+/** The length of the excerpts in an agent's history and of an outcome's text. */
+export const EXCERPT_CHARS = 2000;
+
 /** Text that a terminal can only display: newlines and tabs stay, escape sequences and other controls go. */
 export function plainText(text: string): string {
   if (!ANY_CONTROL.test(text)) return text.toWellFormed();

@@ -44,7 +44,7 @@ export class IndexStore {
       .select()
       .from(endings)
       .where(and(gt(endings.id, slot("above")), lt(endings.id, slot("below"))))
-      .orderBy(endings.id)
+      .orderBy(desc(endings.id))
       .limit(slot("limit"))
       .prepare();
     this.#saveLog = db
@@ -101,9 +101,11 @@ export class IndexStore {
     return (from === "newest" ? rows.reverse() : rows).map(entryOf);
   }
 
+  /** The latest `limit` of them (-1 for all), oldest first. */
   endingsAfter(logId: number, serial: number, limit: number): Ending[] {
     const base = logId * LOG_SPAN;
-    return this.#endingsAfter.all({ above: base + serial, below: base + LOG_SPAN, limit }).map((row) => row.ending);
+    const rows = this.#endingsAfter.all({ above: base + serial, below: base + LOG_SPAN, limit });
+    return rows.map((row) => row.ending).reverse();
   }
 
   /** Takes a log out of sight at once. Its rows may be many, so `deleteDiscarded` removes them bit by bit. */

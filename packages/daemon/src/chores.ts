@@ -1,0 +1,54 @@
+import { coalesced } from "./concurrency.ts";
+import type { Services } from "./services.ts";
+import { deleteDiscarded, forgetBefore } from "./store/janitor.ts";
+
+/** What Herdr does not announce must still show within a second. */
+const POLL_MS = 800;
+const DELETE_MS = 60_000;
+const FORGET_MS = 3_600_000;
+const DAY_MS = 86_400_000;
+
+/** Starts all that runs on a timer, until `signal` aborts. */
+export function startChores(services: Services, signal: AbortSignal): void {
+  const { fleet, indexer, recorder, owners, inboxes, seats, changes, health, config } = services;
+  const guarded = (chore: () => unknown) => async () => {
+    try {
+      if (!signal.aborted) await chore();
+    } catch (error) {
+      if (!signal.aborted) health.fault(error);
+    }
+  };
+  const every = (ms: number, chore: () => unknown) => {
+    const timer = setInterval(guarded(chore), ms);
+    signal.addEventListener("abort", () => clearInterval(timer));
+  };
+
+  every(POLL_MS, () => {
+    fleet.poll();
+    const working = new Set(fleet.all.filter((agent) => agent.record.tracker.worked).map((agent) => agent.log));
+    indexer.sweep((log) => working.has(log));
+    recorder.retry();
+    owners.lapse(Date.now());
+  });
+
+  const followPanes = coalesced(async () => {
+    await seats.moveInboxes(inboxes);
+    for (const connection of owners.connections) {
+      const before = connection.seat;
+      connection.seat = await seats.current(before);
+      if (connection.seat !== before) changes.emit("inbox");
+    }
+  });
+  changes.on("session", guarded(followPanes));
+
+  const forget = () => {
+    const inUse = new Set(fleet.all.flatMap((agent) => agent.log?.key ?? []));
+    forgetBefore(Date.now() - config.retentionDays * DAY_MS, services, inUse);
+  };
+  void guarded(forget)();
+  every(FORGET_MS, forget);
+  every(
+    DELETE_MS,
+    coalesced(() => deleteDiscarded(services.index, signal)),
+  );
+}

@@ -1,0 +1,76 @@
+import { socketPathOf } from "@shepherd/protocol";
+import type { Logger } from "pino";
+import { startChores } from "./chores.ts";
+import { atMost } from "./concurrency.ts";
+import type { Config } from "./process/config.ts";
+import { createHandlers } from "./requests/handlers.ts";
+import { createApp } from "./server/app.ts";
+import { listen } from "./server/listen.ts";
+import { createServices, type Services } from "./services.ts";
+import { Health } from "./store/health.ts";
+import { type Database, databasePath, isRuined, openDatabase, setAside } from "./store/open-database.ts";
+
+/** The longest that a first request waits for Herdr, and then for the logs. */
+const FIRST_LOOK_MS = 2000;
+
+export interface DaemonOptions {
+  home: string;
+  config: Config;
+  log: Logger;
+  /** Aborted to stop the daemon, from outside or by a request. */
+  stopping: AbortController;
+  onServing(): void;
+}
+
+async function firstLook({ fleet, indexer }: Services): Promise<void> {
+  await fleet.sessions.rescan();
+  await fleet.refresh(FIRST_LOOK_MS);
+  await atMost(FIRST_LOOK_MS, indexer.settled());
+}
+
+function isSound(database: Database): boolean {
+  try {
+    return database.$client.pragma("quick_check", { simple: true }) === "ok";
+  } catch {
+    return false;
+  }
+}
+
+async function serve(services: Services, options: DaemonOptions, ending: AbortSignal): Promise<void> {
+  const { health, fleet, binder, announcer, indexer } = services;
+  try {
+    const ready = firstLook(services).catch(health.fault);
+    const handlers = createHandlers(services, () => options.stopping.abort());
+    const server = await listen(createApp({ handlers, ready, fault: health.fault }), socketPathOf(options.home));
+    startChores(services, ending);
+    options.onServing();
+    if (!ending.aborted) await new Promise((resolve) => ending.addEventListener("abort", resolve));
+    server.close();
+  } finally {
+    await fleet.close();
+    binder.close();
+    await indexer.close();
+    announcer.close();
+  }
+}
+
+/** Serves until it is stopped. A database that turns out to be ruined is set aside, and the daemon begins again. */
+export async function runDaemon(options: DaemonOptions): Promise<void> {
+  const { home, config, log, stopping } = options;
+  while (!stopping.signal.aborted) {
+    const ruin = new AbortController();
+    const health = new Health(home, log, () => ruin.abort());
+    const databases = { state: openDatabase(home, "state", log), index: openDatabase(home, "index", log) };
+    try {
+      const services = createServices({ home, env: process.env, config, log, health, databases });
+      await serve(services, options, AbortSignal.any([stopping.signal, ruin.signal]));
+    } catch (error) {
+      if (!isRuined(error)) throw error;
+      ruin.abort();
+    }
+    // The state is small enough to check; if it is sound, the fault lay in the index.
+    const ruined = ruin.signal.aborted && (isSound(databases.state) ? "index" : "state");
+    for (const database of Object.values(databases)) database.$client.close();
+    if (ruined) setAside(databasePath(home, ruined), log);
+  }
+}

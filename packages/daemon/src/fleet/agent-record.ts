@@ -1,0 +1,15 @@
+import type { AgentSummary } from "@shepherd/protocol";
+import type { PaneBinding } from "../binding/binder.ts";
+import type { Tracker } from "../outcomes/rules.ts";
+
+/** All that is stored of one run of an agent in a terminal. */
+export interface AgentRecord {
+  summary: AgentSummary;
+  socketPath: string;
+  firstSeenAt: number;
+  /** Its environment keeps the pane id that it started with, which Herdr forgets at a handoff. */
+  formerPaneIds: string[];
+  /** Null until the first attempt to bind it. */
+  binding: PaneBinding | null;
+  tracker: Tracker;
+}

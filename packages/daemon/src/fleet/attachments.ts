@@ -1,0 +1,106 @@
+import { isDeepStrictEqual } from "node:util";
+import { type LogLocation, logKey } from "@shepherd/transcripts";
+import type { Binder, PaneBinding, PaneFacts } from "../binding/binder.ts";
+import type { Changes } from "../changes.ts";
+import { atMost } from "../concurrency.ts";
+import type { Indexer } from "../indexing/indexer.ts";
+import type { Announcer } from "../outcomes/announcer.ts";
+import { isAtRest, switchLog } from "../outcomes/rules.ts";
+import type { LiveAgent } from "./live-agent.ts";
+
+/** A binding follows a change of log within this time. */
+const BINDING_LAG_MS = 5000;
+const LAST_READ_MS = 1000;
+const FIRST_LINE_MS = 1000;
+/** Work that Herdr shows this soon after a process has started may be its start-up. */
+const START_UP_MS = 10_000;
+
+export interface AttachmentParts {
+  binder: Binder;
+  indexer: Indexer;
+  announcer: Announcer;
+  changes: Changes;
+  /** What a connected Pi has said of its own log. */
+  registrationOf(agent: LiveAgent): PaneFacts["registration"];
+}
+
+function isAnotherProcess(before: PaneBinding | null, after: PaneBinding): boolean {
+  return Boolean(before?.process && after.process && !isDeepStrictEqual(before.process, after.process));
+}
+
+/** Keeps each agent attached to the log that the binder names. */
+export class Attachments {
+  readonly #parts: AttachmentParts;
+  readonly #listeners = new WeakMap<LiveAgent, () => void>();
+
+  constructor(parts: AttachmentParts) {
+    this.#parts = parts;
+  }
+
+  /** Follows the log that a stored agent had, so that what it finished while the daemon was down is seen. */
+  resume(agent: LiveAgent): void {
+    this.#attach(agent, agent.record.binding?.log ?? null);
+  }
+
+  detach(agent: LiveAgent): void {
+    this.#attach(agent, null);
+  }
+
+  /** `replaced` are those in whose terminal another run of the same kind has started. */
+  async bind(agents: LiveAgent[]): Promise<{ changed: LiveAgent[]; replaced: LiveAgent[] }> {
+    const { binder, registrationOf } = this.#parts;
+    const bindings = await binder.bind(agents.map((agent) => agent.facts(registrationOf(agent))));
+    const changed: LiveAgent[] = [];
+    const replaced: LiveAgent[] = [];
+    for (const agent of agents) {
+      const binding = bindings.get(agent.id);
+      if (!binding || agent.isEnding || (agent.isBound && binding === agent.record.binding)) continue;
+      if (isAnotherProcess(agent.record.binding, binding)) replaced.push(agent);
+      else if (await this.#rebind(agent, binding)) changed.push(agent);
+    }
+    return { changed, replaced };
+  }
+
+  /** Reads the agent's log before judging it: Herdr's news may be ahead of the file's event. */
+  async look(agent: LiveAgent): Promise<void> {
+    const { log } = agent;
+    const { announcer, indexer } = this.#parts;
+    await log?.catchUp();
+    announcer.review(agent);
+    if (log && !log.row && !isAtRest(agent.record.summary.agentStatus)) await indexer.expect(log, FIRST_LINE_MS);
+  }
+
+  async #rebind(agent: LiveAgent, binding: PaneBinding): Promise<boolean> {
+    const { record, log } = agent;
+    if (log && log.key !== (binding.log && logKey(binding.log))) {
+      await atMost(LAST_READ_MS, log.catchUp());
+      if (agent.isEnding) return false;
+      // A log that is only out of sight may come back, and is then read on from the same cursor.
+      if (binding.log) this.#parts.announcer.review(agent, "log");
+    }
+    const lastKey = record.tracker.cursor?.logKey;
+    if (binding.log && lastKey !== undefined && lastKey !== logKey(binding.log)) {
+      // A resumed log has a past, which ended before the agent can have moved to it.
+      record.tracker = switchLog(record.tracker, agent.isBound ? Date.now() - BINDING_LAG_MS : 0);
+    }
+    if (!record.binding && binding.process && Date.now() - binding.process.startedAt < START_UP_MS) {
+      record.tracker = { ...record.tracker, starting: true };
+    }
+    record.binding = binding;
+    agent.isBound = true;
+    if (!isDeepStrictEqual(binding.log, log?.location ?? null)) this.#attach(agent, binding.log);
+    return true;
+  }
+
+  #attach(agent: LiveAgent, location: LogLocation | null): void {
+    const { indexer, announcer, changes } = this.#parts;
+    const before = { log: agent.log, listener: this.#listeners.get(agent) };
+    const listener = () => {
+      announcer.review(agent);
+      changes.emit("agent", agent);
+    };
+    agent.log = location && indexer.follow(location, listener);
+    this.#listeners.set(agent, listener);
+    if (before.log && before.listener) indexer.release(before.log, before.listener);
+  }
+}

@@ -1,0 +1,124 @@
+import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { AgentStatus, AgentSummary } from "@shepherd/protocol";
+import type { PaneFacts } from "../binding/binder.ts";
+import type { FollowedLog } from "../indexing/followed-log.ts";
+import { isAtRest, newTracker } from "../outcomes/rules.ts";
+import type { AgentRecord } from "./agent-record.ts";
+import { type Seat, seatOf } from "./area.ts";
+import type { SessionMirror, Sighting } from "./session-mirror.ts";
+
+const FORMER_PANE_IDS = 20;
+
+function herdrFields({ agent }: Sighting) {
+  return {
+    name: agent.name ?? null,
+    agent: agent.agent,
+    agentStatus: agent.agent_status,
+    paneId: agent.pane_id,
+    terminalId: agent.terminal_id,
+    tabId: agent.tab_id,
+    workspaceId: agent.workspace_id,
+    cwd: agent.cwd ?? null,
+    foregroundCwd: agent.foreground_cwd ?? null,
+    focused: agent.focused,
+    agentSession: agent.agent_session ?? null,
+  };
+}
+
+function phaseOf(status: AgentStatus): string {
+  return isAtRest(status) ? "rest" : status;
+}
+
+export function newRecord(sighting: Sighting, mirror: SessionMirror, now: number): AgentRecord {
+  const summary: AgentSummary = {
+    id: `ag_${randomBytes(6).toString("hex")}`,
+    ...herdrFields(sighting),
+    herdrSessionName: mirror.name,
+    updatedAt: new Date(now).toISOString(),
+    endedAt: null,
+    lastOutcome: null,
+  };
+  const tracker = newTracker(now, summary.agentStatus === "unknown");
+  return { summary, socketPath: mirror.socketPath, firstSeenAt: now, formerPaneIds: [], binding: null, tracker };
+}
+
+/** An agent that has not ended: its stored record, and what is known of it only while the daemon runs. */
+export class LiveAgent {
+  readonly record: AgentRecord;
+  log: FollowedLog | null = null;
+  /** Undefined while Herdr does not show it. */
+  sighting: Sighting | undefined;
+  lastSeenAt = 0;
+  /** This daemon has checked its binding. */
+  isBound = false;
+  isEnding = false;
+  statusSince = 0;
+  /** Herdr passed through another state since the outcome rules last looked. */
+  excursion = false;
+  announcedAt: number;
+
+  constructor(record: AgentRecord) {
+    this.record = record;
+    this.announcedAt = record.summary.lastOutcome ? Date.now() : 0;
+  }
+
+  get id(): string {
+    return this.record.summary.id;
+  }
+
+  get seat(): Seat {
+    return seatOf(this.record.socketPath, this.record.summary);
+  }
+
+  get isShown(): boolean {
+    return this.sighting !== undefined && this.isBound && !this.isEnding;
+  }
+
+  get isProcessAlive(): boolean | undefined {
+    const pid = this.record.binding?.process?.pid;
+    if (pid === undefined) return undefined;
+    try {
+      return process.kill(pid, 0);
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === "EPERM";
+    }
+  }
+
+  /** Takes in what Herdr shows, and says whether anything is new. While `isHandingOver`, `unknown` means nothing. */
+  see(sighting: Sighting, now: number, isHandingOver: boolean): boolean {
+    const { record } = this;
+    const before = record.summary;
+    const wasAway = this.sighting === undefined;
+    const summary = { ...before, ...herdrFields(sighting) };
+    if (isHandingOver && summary.agentStatus === "unknown") summary.agentStatus = before.agentStatus;
+    this.sighting = sighting;
+    this.lastSeenAt = now;
+    this.excursion ||= sighting.excursion;
+    if (wasAway || sighting.excursion || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
+      this.statusSince = now;
+    }
+    if (isDeepStrictEqual(summary, before)) return wasAway || sighting.excursion;
+    if (summary.paneId !== before.paneId) {
+      record.formerPaneIds = [...record.formerPaneIds, before.paneId].slice(-FORMER_PANE_IDS);
+    }
+    record.summary = { ...summary, updatedAt: new Date(now).toISOString() };
+    return true;
+  }
+
+  facts(registration: PaneFacts["registration"]): PaneFacts {
+    const { summary, binding } = this.record;
+    return {
+      agentId: summary.id,
+      kind: summary.agent,
+      status: summary.agentStatus,
+      cwd: summary.cwd,
+      foregroundCwd: summary.foregroundCwd,
+      terminalTitle: this.sighting?.agent.terminal_title ?? null,
+      agentSession: summary.agentSession,
+      processes: this.sighting?.processes ?? [],
+      registration,
+      previous: binding,
+    };
+  }
+}

@@ -1,0 +1,213 @@
+import type { AgentStatus, OutcomeKind, TurnState } from "@shepherd/protocol";
+import type { Ending } from "@shepherd/transcripts";
+import { type Block, judgeBlock } from "./blocks.ts";
+
+export interface Timing {
+  /** How long an explicit end must stand when Herdr does not agree. */
+  quietEndMs: number;
+  stallMs: number;
+}
+
+/** The records of one reply land a moment apart, and the first can look like an end. */
+const SETTLE_MS = { explicit: 25, inferred: 120 };
+/** Herdr samples screens every 300 ms and may flicker, so its word alone must stand this long. */
+const DOUBT_MS = 1000;
+
+/** What has been announced for one agent. It is stored with the outcomes, which makes each happen exactly once. */
+export interface Tracker {
+  /** In a log that is met for the first time, only turns that ended after this are news. */
+  since: number;
+  /** Endings up to `settled` in this reading of the log have been announced or passed over. */
+  cursor: { logKey: string; epoch: string; settled: number } | null;
+  /** The log's progress when it was last seen; "" when the log was seen to hold no turn. */
+  progress: string | null;
+  /** The agent has not been at rest yet, and the work that Herdr shows may be its start-up. */
+  starting: boolean;
+  /** Herdr has shown work since the last turn ended. */
+  worked: boolean;
+  /** The log's open turn belongs to our time and not to its history. */
+  engaged: boolean;
+  stalled: boolean;
+  block: Block | null;
+}
+
+export interface LogView {
+  logKey: string;
+  epoch: string;
+  /** Final endings after the cursor, oldest first. */
+  sealed: Ending[];
+  ending: Ending | null;
+  turn: TurnState | null;
+  activity: string | null;
+  /** Differs whenever the conversation has moved. */
+  progress: string;
+  progressedAt: number;
+  latestEntryAt: number;
+}
+
+export interface Observation {
+  now: number;
+  status: AgentStatus;
+  /** When Herdr last went from rest to work or back, or in or out of `blocked`. */
+  statusSince: number;
+  /** Herdr passed through another state between two looks. */
+  excursion: boolean;
+  /** The agent itself reports an approval or question. */
+  asking: boolean;
+  /** `unread`: not read to its end yet. `empty`: named, but without a turn. `none`: no log is bound. */
+  log: LogView | "unread" | "empty" | "none";
+  /** This is the last look at the log: the agent has moved to another one, or is gone. */
+  leaving: "log" | "pane" | null;
+}
+
+export interface Verdict {
+  outcome: OutcomeKind;
+  confirmed: boolean;
+  ending?: Ending;
+}
+
+export interface Judgement {
+  tracker: Tracker;
+  verdicts: Verdict[];
+  /** When time alone may change the answer. */
+  recheckAt: number | null;
+}
+
+/** One judgement under way. */
+export interface Hearing extends Judgement {
+  /** Whether that time has come. If not, the judgement is repeated then. */
+  reached(time: number): boolean;
+}
+
+export function isAtRest(status: AgentStatus): boolean {
+  return status !== "working" && status !== "blocked";
+}
+
+export function newTracker(since: number, starting: boolean): Tracker {
+  return { since, cursor: null, progress: null, starting, worked: false, engaged: false, stalled: false, block: null };
+}
+
+/** For an agent that now writes to another log, in which nothing before `since` is news. */
+export function switchLog(tracker: Tracker, since: number): Tracker {
+  return { ...tracker, since: Math.max(tracker.since, since), cursor: null, progress: null, engaged: false };
+}
+
+function isPending(ending: Ending | null, { cursor }: Tracker): ending is Ending {
+  return ending !== null && cursor !== null && ending.serial > cursor.settled;
+}
+
+function conclude({ tracker, verdicts }: Hearing, verdict: Verdict): void {
+  verdicts.push(verdict);
+  Object.assign(tracker, { starting: false, worked: false, engaged: false, stalled: false });
+}
+
+function settle(hearing: Hearing, log: LogView, ending: Ending, isNews: boolean): void {
+  hearing.tracker.cursor = { logKey: log.logKey, epoch: log.epoch, settled: ending.serial };
+  if (isNews && !ending.inherited) conclude(hearing, { outcome: ending.outcome, confirmed: true, ending });
+}
+
+/** A log that is new to us holds history too, and only the times in it tell that from news. */
+function meetLog(hearing: Hearing, { now, status }: Observation, log: LogView): void {
+  const { tracker } = hearing;
+  const isRecent = (at: number) => at > tracker.since && at <= now + DOUBT_MS;
+  const isFirstTurn = tracker.progress === "" && tracker.worked;
+  tracker.cursor = { logKey: log.logKey, epoch: log.epoch, settled: log.ending ? log.ending.serial - 1 : 0 };
+  for (const ending of log.sealed) settle(hearing, log, ending, isRecent(ending.at));
+  if (log.ending && !isRecent(log.ending.at) && !isFirstTurn) settle(hearing, log, log.ending, false);
+  tracker.engaged ||=
+    tracker.progress === "" || isRecent(log.latestEntryAt) || (!isAtRest(status) && !tracker.starting);
+}
+
+function hasEnded(hearing: Hearing, seen: Observation, log: LogView, ending: Ending, timing: Timing): boolean {
+  if (seen.leaving || ending.inherited) return true;
+  const isBlocked = seen.status === "blocked" || seen.asking;
+  if (isBlocked && ending.outcome === "completed") return false;
+  if (!isAtRest(seen.status)) {
+    // Herdr shows OpenCode's errors as `blocked`, so there it agrees.
+    if (isBlocked && ending.outcome === "failed") return hearing.reached(log.progressedAt + DOUBT_MS);
+    return ending.explicit && hearing.reached(log.progressedAt + timing.quietEndMs);
+  }
+  if (ending.explicit) return hearing.reached(log.progressedAt + SETTLE_MS.explicit);
+  // A rest that Herdr never left says nothing about this turn, and one beside an error may be a flicker before a retry.
+  const isConvincing = hearing.tracker.worked && ending.outcome !== "failed";
+  return hearing.reached(Math.max(log.progressedAt, seen.statusSince) + (isConvincing ? SETTLE_MS.inferred : DOUBT_MS));
+}
+
+function judgeLog(hearing: Hearing, seen: Observation, log: LogView, timing: Timing): void {
+  const { tracker } = hearing;
+  if (tracker.cursor?.epoch !== log.epoch) meetLog(hearing, seen, log);
+  else {
+    for (const ending of log.sealed) settle(hearing, log, ending, true);
+    tracker.engaged ||= log.progress !== tracker.progress;
+  }
+  tracker.progress = log.progress;
+
+  if (log.ending) {
+    if (isPending(log.ending, tracker) && hasEnded(hearing, seen, log, log.ending, timing)) {
+      settle(hearing, log, log.ending, true);
+    }
+    // Work that outlasts its turn's outcome, such as a status that sticks, must not vouch for the next turn.
+    if (!isPending(log.ending, tracker)) Object.assign(tracker, { engaged: false, worked: !isAtRest(seen.status) });
+  }
+  const latest = hearing.verdicts.at(-1)?.ending;
+  if (latest) tracker.since = Math.max(tracker.since, latest.at);
+  if (log.ending || !tracker.engaged) return;
+
+  if (seen.leaving === "pane") conclude(hearing, { outcome: "exited", confirmed: true });
+  else if (isAtRest(seen.status) && log.turn === "working" && !seen.asking && !tracker.stalled) {
+    tracker.stalled = hearing.reached(Math.max(log.progressedAt, seen.statusSince) + timing.stallMs);
+    if (tracker.stalled) hearing.verdicts.push({ outcome: "stalled", confirmed: true });
+  }
+}
+
+function judgeStatusAlone(hearing: Hearing, seen: Observation, timing: Timing): void {
+  const { tracker } = hearing;
+  if (!tracker.worked || seen.leaving === "log") return;
+  const isGone = seen.leaving === "pane";
+  if (!isAtRest(seen.status)) {
+    if (isGone) conclude(hearing, { outcome: "exited", confirmed: false });
+    return;
+  }
+  // A log that is named may only be late.
+  const patience = seen.log === "empty" ? timing.quietEndMs : DOUBT_MS;
+  if (!isGone && !hearing.reached(seen.statusSince + patience)) return;
+  conclude(hearing, { outcome: "completed", confirmed: false });
+  if (seen.log === "none") tracker.since = seen.now;
+}
+
+function followStatus(tracker: Tracker, { status, excursion }: Observation): void {
+  // Herdr never ends a start-up with `done`.
+  if (tracker.starting && status === "done") tracker.worked = true;
+  else if (!tracker.starting && (excursion || !isAtRest(status))) tracker.worked = true;
+  if (status === "idle" || status === "done") tracker.starting = false;
+  if (status === "working") tracker.stalled = false;
+}
+
+/** The outcomes that one look at an agent gives. */
+export function judge(before: Tracker, seen: Observation, timing: Timing): Judgement {
+  const hearing: Hearing = {
+    tracker: { ...before },
+    verdicts: [],
+    recheckAt: null,
+    reached(time) {
+      if (seen.now >= time) return true;
+      hearing.recheckAt = Math.min(hearing.recheckAt ?? time, time);
+      return false;
+    },
+  };
+  followStatus(hearing.tracker, seen);
+  if (seen.log === "empty") hearing.tracker.progress = "";
+  if (typeof seen.log === "object") judgeLog(hearing, seen, seen.log, timing);
+  else if (seen.log !== "unread") judgeStatusAlone(hearing, seen, timing);
+  if (seen.log !== "unread" && !seen.leaving) judgeBlock(hearing, seen);
+  return { tracker: hearing.tracker, verdicts: hearing.verdicts, recheckAt: hearing.recheckAt };
+}
+
+/** Whether an outcome is on its way, so that a wait should hold out for it and not take the latest. */
+export function expectsOutcome(tracker: Tracker, seen: Observation, announcedAt: number): boolean {
+  const isBlocked = tracker.block !== null && tracker.block.leftAt === null;
+  if (isBlocked || tracker.stalled) return false;
+  if (!isAtRest(seen.status) && seen.statusSince > announcedAt) return true;
+  if (typeof seen.log !== "object") return tracker.worked;
+  return seen.log.ending ? isPending(seen.log.ending, tracker) : tracker.engaged;
+}

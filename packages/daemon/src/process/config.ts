@@ -1,0 +1,38 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { AgentKind, messageOf, ShepherdError } from "@shepherd/protocol";
+import * as z from "zod";
+
+const milliseconds = z.int().positive();
+const folder = z
+  .string()
+  .transform((path) => path.replace(/^~(?=\/|$)/, homedir()))
+  .refine(isAbsolute, "must be an absolute path, or start with ~/");
+
+const Config = z.strictObject({
+  version: z.literal(1, "this Shepherd reads version 1 alone; upgrade it for a later one").default(1),
+  /** How long ended agents and their outcomes are kept. */
+  retentionDays: z.number().positive().default(30),
+  /** More places to look for each agent's logs. */
+  roots: z.partialRecord(AgentKind, z.array(folder)).default({}),
+  timing: z
+    .strictObject({
+      quietEndMs: milliseconds.default(5000),
+      stallMs: milliseconds.default(30_000),
+      ownerGraceMs: milliseconds.default(30_000),
+    })
+    .prefault({}),
+});
+export type Config = z.infer<typeof Config>;
+
+export function readConfig(home: string): Config {
+  const path = join(home, "config.json");
+  try {
+    // `trim` also takes off a byte order mark.
+    return Config.parse(JSON.parse((existsSync(path) && readFileSync(path, "utf8").trim()) || "{}"));
+  } catch (error) {
+    const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new ShepherdError("invalid_config", `${path} cannot be used. Correct or remove it.\n${why}`);
+  }
+}

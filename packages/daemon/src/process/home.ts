@@ -1,0 +1,54 @@
+import { chmodSync, lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, ShepherdError, socketPathOf, stopMarkerOf } from "@shepherd/protocol";
+import Sqlite from "better-sqlite3";
+
+const PRIVATE = 0o700;
+
+export function prepareHome(home: string): void {
+  mkdirSync(home, { recursive: true, mode: PRIVATE });
+  // Only others' access is taken away: a folder that its owner made read-only stays so.
+  const { mode } = lstatSync(`${home}/`);
+  if (mode & 0o077) chmodSync(home, mode & PRIVATE);
+
+  const socketFolder = dirname(socketPathOf(home));
+  if (socketFolder === home) return;
+  mkdirSync(socketFolder, { recursive: true, mode: PRIVATE });
+  const folder = lstatSync(socketFolder);
+  if (!folder.isDirectory() || folder.uid !== process.getuid?.() || folder.mode & 0o077) {
+    const advice = "Remove it, or choose a shorter SHEPHERD_HOME.";
+    throw new ShepherdError("home_unwritable", `${socketFolder} should be a folder of yours alone. ${advice}`);
+  }
+}
+
+/**
+ * An exclusive transaction that never ends, which the system releases when the process dies. Undefined when another
+ * daemon holds it. The lock is lost if the result is garbage-collected, or if this process opens that file any other way.
+ */
+export function takeLock(home: string): Sqlite.Database | undefined {
+  const path = join(home, "daemon.lock");
+  // Of two racing starters, each could see the other's passing read lock; a short wait lets one through.
+  const lock = new Sqlite(path, { timeout: 20 });
+  try {
+    lock.pragma("journal_mode = MEMORY");
+    return lock.exec("begin exclusive");
+  } catch (error) {
+    lock.close();
+    if (codeOf(error) === "SQLITE_BUSY") return undefined;
+    if (codeOf(error) !== "SQLITE_NOTADB") throw error;
+    writeFileSync(path, "");
+    return takeLock(home);
+  }
+}
+
+/** Tells clients who runs here, and how to start the next daemon. */
+export function announceStart(home: string): void {
+  writeFileSync(join(home, "daemon.pid"), `${process.pid}\n`);
+  const argv = [process.execPath, join(import.meta.dirname, "cli.cjs")];
+  writeFileSync(join(home, "command.json"), JSON.stringify({ argv }));
+  rmSync(stopMarkerOf(home), { force: true });
+}
+
+export function announceStop(home: string): void {
+  rmSync(join(home, "daemon.pid"), { force: true });
+}

@@ -1,0 +1,32 @@
+import { appendFileSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "@shepherd/protocol";
+import { type Logger, pino } from "pino";
+
+const MAX_LOG_BYTES = 2 ** 20;
+
+/** An error's message can quote a log, so only its kind and its place are kept. */
+function withoutText(error: unknown) {
+  if (!(error instanceof Error)) return { type: typeof error };
+  const frames = error.stack?.split("\n").filter((line) => /^ {4}at .*:\d+:\d+\)?$/.test(line));
+  return { type: error.name, code: codeOf(error), frames: frames?.slice(0, 8) };
+}
+
+/** Writes `daemon.log`, which moves to `daemon.log.1` at 1 MiB. It is seldom written, so it is not kept open. */
+export function createLogger(home: string): Logger {
+  const path = join(home, "daemon.log");
+  const write = (line: string) => {
+    try {
+      appendFileSync(path, line);
+      if (statSync(path).size > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
+    } catch {
+      // A full disk must not end the daemon, and there is nowhere else to say so.
+    }
+  };
+  const options = {
+    base: { pid: process.pid },
+    timestamp: pino.stdTimeFunctions.isoTime,
+    serializers: { err: withoutText },
+  };
+  return pino(options, { write });
+}

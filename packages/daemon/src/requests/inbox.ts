@@ -1,0 +1,40 @@
+import { type CheckedRequest, type ResponseOf, ShepherdError } from "@shepherd/protocol";
+import { isSameTerminal } from "../fleet/area.ts";
+import type { Inbox } from "../inboxes/rules.ts";
+import type { Services } from "../services.ts";
+import { hasScopeFlags } from "./scopes.ts";
+
+async function inboxOf(
+  { scopes, inboxes, fleet }: Services,
+  { scope, as: name }: CheckedRequest<"inbox">,
+): Promise<Inbox> {
+  // Stored as JSON, which has no undefined, and compared with what was stored.
+  const area = async () => JSON.parse(JSON.stringify(await scopes.area(scope)));
+  if (name !== undefined) {
+    const holder = { kind: "name", name } as const;
+    const [only, another] = inboxes.heldBy(holder);
+    return only && !another && !hasScopeFlags(scope) && !scope.caller ? only : inboxes.open(holder, await area(), 0);
+  }
+  const seat = scope.caller && (await scopes.seat(scope.caller));
+  if (!seat) {
+    const message = "It is unclear whose inbox is meant, since this is no known Herdr pane. Name one with `--as NAME`.";
+    throw new ShepherdError("scope_required", message);
+  }
+  const since = fleet.all.find((agent) => isSameTerminal(agent.seat, seat))?.record.firstSeenAt ?? 0;
+  return inboxes.open({ kind: "pane", seat }, hasScopeFlags(scope) ? await area() : null, since);
+}
+
+export async function inbox(services: Services, request: CheckedRequest<"inbox">): Promise<ResponseOf<"inbox">> {
+  const { inboxes, outcomes } = services;
+  const held = await inboxOf(services, request);
+  if (request.ack !== undefined) {
+    if (request.ack > outcomes.latestId()) {
+      throw new ShepherdError(
+        "invalid_request",
+        `There is no outcome ${request.ack} yet. Acknowledge an id that you have read.`,
+      );
+    }
+    inboxes.acknowledge(held, request.ack);
+  }
+  return inboxes.unread(held, request.limit);
+}

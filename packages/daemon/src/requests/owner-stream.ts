@@ -1,0 +1,77 @@
+import { type CheckedRequest, type OwnerEvent, ShepherdError } from "@shepherd/protocol";
+import { Bell } from "../concurrency.ts";
+import { contains, isSameTerminal, type Seat, workspaceOf } from "../fleet/area.ts";
+import type { LiveAgent } from "../fleet/live-agent.ts";
+import type { Connection } from "../inboxes/owners.ts";
+import type { Services } from "../services.ts";
+import { agentView } from "../views/agent-view.ts";
+
+const PENDING_AT_ONCE = 100;
+
+/** The seat of the Pi that asks, provided that it is its pane's own agent and not one which that agent started. */
+export async function admit(services: Services, { caller, pid }: CheckedRequest<"owner/connect">): Promise<Seat> {
+  const { scopes, fleet, owners, binder } = services;
+  const seat = await scopes.seat({ ...caller, codexThreadId: undefined });
+  // Herdr may be starting or handing over, so the Pi should keep trying.
+  if (!seat) throw new ShepherdError("daemon_lost", "Herdr does not know this Pi's pane at present.");
+  const mirror = fleet.sessions.get(seat.socketPath);
+  mirror?.doubtProcesses(seat.paneId);
+  await mirror?.refresh();
+  const agent = fleet.all.find((each) => each.sighting && isSameTerminal(each.seat, seat));
+  const isOwnAgent =
+    !agent || (agent.record.summary.agent === "pi" && (await binder.isPaneAgent(pid, agent.facts(null))));
+  if (isOwnAgent && (owners.connectionAt(seat)?.pid ?? pid) === pid) return seat;
+  throw new ShepherdError(
+    "not_pane_agent",
+    `This Pi is not the agent of pane ${seat.paneId}, so it cannot own a workspace.`,
+  );
+}
+
+/** Everything that a Pi should know at present. The stream sends the parts that have changed. */
+function stateOf({ owners, inboxes, fleet }: Services, connection: Connection): OwnerEvent[] {
+  const ownership = { type: "ownership", ...owners.ownership(connection) } as const;
+  const inbox = owners.inboxOf(connection);
+  if (!inbox) return [ownership];
+  const others = fleet
+    .shown(workspaceOf(connection.seat))
+    .filter((agent) => !isSameTerminal(agent.seat, connection.seat));
+  return [
+    ownership,
+    { type: "snapshot", agents: others.map((agent) => agentView(agent.record, agent.log)) },
+    { type: "pending", ...inboxes.unread(inbox, PENDING_AT_ONCE) },
+  ];
+}
+
+export async function* ownerStream(
+  services: Services,
+  { pid, sessionFile }: CheckedRequest<"owner/connect">,
+  seat: Seat,
+  signal: AbortSignal,
+): AsyncGenerator<OwnerEvent> {
+  const { owners, changes, fleet } = services;
+  const connection = owners.connect({ pid, sessionFile, seat });
+  const bell = new Bell(signal);
+  let present = new Set<string>();
+  const onAgent = ({ id, record }: LiveAgent) => {
+    const isNear = present.has(id) || contains(workspaceOf(connection.seat), record.socketPath, record.summary);
+    if (isNear && owners.inboxOf(connection)) bell.ring();
+  };
+  changes.on("agent", onAgent).on("inbox", bell.ring);
+  try {
+    void fleet.bind();
+    const ownership = owners.ownership(connection);
+    let sent = [JSON.stringify({ type: "ownership", ...ownership })];
+    yield { type: "ready", connection: connection.id, ...ownership };
+    do {
+      const state = stateOf(services, connection);
+      present = new Set(state.flatMap((event) => (event.type === "snapshot" ? event.agents.map(({ id }) => id) : [])));
+      const before = sent;
+      sent = state.map((event) => JSON.stringify(event));
+      // A Pi forgets the rest when it is told of its ownership.
+      yield* state.filter((_, place) => sent[place] !== before[place] || sent[0] !== before[0]);
+    } while (await bell.next());
+  } finally {
+    changes.off("agent", onAgent).off("inbox", bell.ring);
+    owners.disconnect(connection);
+  }
+}

@@ -1,0 +1,95 @@
+import type { CheckedRequest, WatchEvent } from "@shepherd/protocol";
+import { toMessage } from "@shepherd/transcripts";
+import { Bell } from "../concurrency.ts";
+import { type Area, contains } from "../fleet/area.ts";
+import type { LiveAgent } from "../fleet/live-agent.ts";
+import type { Services } from "../services.ts";
+import { agentView, summaryView } from "../views/agent-view.ts";
+
+const PAGE = 50;
+
+/** How far a reader has been told of an agent's log. Without an epoch, the log had not been read yet. */
+interface Position {
+  epoch: string | undefined;
+  seq: number;
+  /** The log was there and empty, so all that it comes to hold is new. */
+  wasEmpty: boolean;
+}
+
+function positionAtEnd({ log }: LiveAgent): Position {
+  return {
+    epoch: log?.isCurrent ? log.row?.epoch : undefined,
+    seq: log?.tip ?? 0,
+    wasEmpty: !!log?.isCurrent && !log.tip,
+  };
+}
+
+/** In a log that is new to the reader, what came before `since` is history. */
+function positionInNewLog(agent: LiveAgent, before: Position, since: number): Position {
+  const recent = agent.log?.entries({ from: "newest", limit: PAGE, notices: false }) ?? [];
+  const first = recent.find((entry) => before.wasEmpty || entry.at > Math.max(since, agent.record.firstSeenAt));
+  return { ...positionAtEnd(agent), ...(first && { seq: first.seq - 1 }) };
+}
+
+function* newMessages(agent: LiveAgent, position: Position, since: number): Generator<WatchEvent> {
+  const { log } = agent;
+  if (!log?.isCurrent) return;
+  if (!position.epoch || position.epoch !== log.row?.epoch)
+    Object.assign(position, positionInNewLog(agent, position, since));
+  while (position.epoch === log.row?.epoch) {
+    const entries = log.entries({ above: position.seq, from: "oldest", limit: PAGE, notices: false });
+    const messages = entries.map((entry) => toMessage(entry, log.key, { full: false }));
+    position.seq = entries.at(-1)?.seq ?? position.seq;
+    for (const message of messages) yield { type: "message", ...message, agent: summaryView(agent.record.summary) };
+    if (entries.length < PAGE) return;
+  }
+}
+
+/**
+ * Events are made from the index only as fast as the reader takes them, and changes of one agent merge while it lags.
+ * So a slow reader costs a position for each agent and nothing more.
+ */
+export async function* watch(
+  { fleet, changes, outcomes }: Services,
+  { after, snapshot, types }: CheckedRequest<"watch">,
+  area: Area,
+  signal: AbortSignal,
+): AsyncGenerator<WatchEvent> {
+  const since = Date.now();
+  const told = new Map(fleet.shown(area).map((agent) => [agent, positionAtEnd(agent)]));
+  const changed = new Set<LiveAgent>();
+  const bell = new Bell(signal);
+  const isShown = (agent: LiveAgent) => agent.isShown && contains(area, agent.record.socketPath, agent.record.summary);
+  const onAgent = (agent: LiveAgent) => {
+    if (isShown(agent) || told.has(agent)) changed.add(agent);
+    else changed.delete(agent);
+    if (changed.size > 0) bell.ring();
+  };
+  const viewOf = (agent: LiveAgent) => agentView(agent.record, agent.log);
+
+  function* agentEvents(agent: LiveAgent): Generator<WatchEvent> {
+    const position = told.get(agent) ?? { epoch: undefined, seq: 0, wasEmpty: false };
+    const change = isShown(agent) ? (told.has(agent) ? "changed" : "added") : "removed";
+    if (change === "removed") told.delete(agent);
+    else told.set(agent, position);
+    if (types.includes("agent")) yield { type: "agent", change, agent: viewOf(agent) };
+    if (types.includes("message")) yield* newMessages(agent, position, since);
+  }
+
+  changes.on("agent", onAgent).on("outcome", bell.ring);
+  try {
+    let lastId = after ?? outcomes.latestId();
+    yield { type: "ready", after: lastId, agents: snapshot ? [...told.keys()].map(viewOf) : undefined };
+    do {
+      // Taken first and told last, so that an outcome follows the messages that led to it.
+      const page = types.includes("outcome") ? outcomes.after(lastId, area, PAGE) : [];
+      const scanned = page.length < PAGE ? outcomes.latestId() : 0;
+      for (const agent of [...changed]) if (changed.delete(agent)) yield* agentEvents(agent);
+      for (const outcome of page) yield { type: "outcome", ...outcome };
+      lastId = Math.max(page.at(-1)?.id ?? lastId, scanned);
+      if (page.length === PAGE) bell.ring();
+    } while (await bell.next());
+  } finally {
+    changes.off("agent", onAgent).off("outcome", bell.ring);
+  }
+}

@@ -1,0 +1,65 @@
+import type { Environment } from "@shepherd/protocol";
+import type { Logger } from "pino";
+import { Binder } from "./binding/binder.ts";
+import { Changes } from "./changes.ts";
+import { Attachments } from "./fleet/attachments.ts";
+import { Fleet } from "./fleet/fleet.ts";
+import { Inboxes } from "./inboxes/inboxes.ts";
+import { Owners } from "./inboxes/owners.ts";
+import { Seats } from "./inboxes/seats.ts";
+import { Indexer } from "./indexing/indexer.ts";
+import { Announcer } from "./outcomes/announcer.ts";
+import { Recorder } from "./outcomes/recorder.ts";
+import type { Config } from "./process/config.ts";
+import { Scopes } from "./requests/scopes.ts";
+import { Targets } from "./requests/targets.ts";
+import { AgentStore } from "./store/agent-store.ts";
+import type { Health } from "./store/health.ts";
+import { InboxStore } from "./store/inbox-store.ts";
+import { IndexStore } from "./store/index-store.ts";
+import type { Database } from "./store/open-database.ts";
+import { OutcomeStore } from "./store/outcome-store.ts";
+import { Settings } from "./store/settings.ts";
+
+export interface Foundation {
+  home: string;
+  env: Environment;
+  config: Config;
+  log: Logger;
+  health: Health;
+  databases: { state: Database; index: Database };
+}
+
+/** Puts the daemon's parts together. */
+export function createServices({ home, env, config, log, health, databases }: Foundation) {
+  const changes = new Changes();
+  const agents = new AgentStore(databases.state);
+  const outcomes = new OutcomeStore(databases.state);
+  const settings = new Settings(databases.state);
+  const index = new IndexStore(databases.index);
+  const inboxes = new Inboxes(new InboxStore(databases.state), outcomes, changes);
+  const owners = new Owners(inboxes, config.timing.ownerGraceMs);
+  const recorder = new Recorder({ agents, outcomes, inboxes, changes, health });
+  const announcer = new Announcer(recorder, config.timing, health.fault);
+  const indexer = new Indexer(index, health, log, () => {});
+  const binder = new Binder({ env, roots: config.roots });
+  const attachments = new Attachments({
+    binder,
+    indexer,
+    announcer,
+    changes,
+    registrationOf: (agent) => (agent.record.summary.agent === "pi" && owners.connectionAt(agent.seat)) || null,
+  });
+  const fleet = new Fleet({ env, changes, attachments, announcer, recorder, onFault: health.fault }, agents.live());
+  const scopes = new Scopes(fleet, () => agents.sessionNames());
+  const seats = new Seats(fleet, scopes);
+  const targets = new Targets(fleet, scopes, agents, indexer);
+  return {
+    ...{ home, config, log, health, changes },
+    ...{ agents, outcomes, settings, index },
+    ...{ fleet, binder, indexer, announcer, recorder },
+    ...{ inboxes, owners, seats, scopes, targets },
+  };
+}
+
+export type Services = ReturnType<typeof createServices>;

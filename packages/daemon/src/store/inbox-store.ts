@@ -1,0 +1,64 @@
+import type { Outcome } from "@shepherd/protocol";
+import { and, count, eq, inArray, lte } from "drizzle-orm";
+import type { Inbox } from "../inboxes/rules.ts";
+import type { Database } from "./open-database.ts";
+import { inboxes, outcomes, unread } from "./state-schema.ts";
+
+export class InboxStore {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  transaction<T>(work: () => T): T {
+    return this.#db.$client.transaction(work)();
+  }
+
+  all(): Inbox[] {
+    const rows = this.#db.select().from(inboxes).all();
+    return rows.map((row) => row.inbox);
+  }
+
+  save(inbox: Inbox): void {
+    this.#db
+      .insert(inboxes)
+      .values({ id: inbox.id, inbox })
+      .onConflictDoUpdate({ target: inboxes.id, set: { inbox } })
+      .run();
+  }
+
+  remove(inboxId: string): void {
+    this.#db.delete(inboxes).where(eq(inboxes.id, inboxId)).run();
+  }
+
+  add(inboxId: string, outcomeId: number): void {
+    this.#db.insert(unread).values({ inboxId, outcomeId }).onConflictDoNothing().run();
+  }
+
+  /** The oldest first; all of them when `limit` is left out. */
+  unread(inboxId: string, limit = -1): Outcome[] {
+    return this.#db
+      .select({ outcome: outcomes.outcome })
+      .from(unread)
+      .innerJoin(outcomes, eq(outcomes.id, unread.outcomeId))
+      .where(eq(unread.inboxId, inboxId))
+      .orderBy(unread.outcomeId)
+      .limit(limit)
+      .all()
+      .map((row) => row.outcome);
+  }
+
+  countUnread(inboxId: string): number {
+    return this.#db.select({ count: count() }).from(unread).where(eq(unread.inboxId, inboxId)).get()?.count ?? 0;
+  }
+
+  /** Either these outcomes, or all up to this one. */
+  acknowledge(inboxId: string, ids: number[] | number): void {
+    const which = Array.isArray(ids) ? inArray(unread.outcomeId, ids) : lte(unread.outcomeId, ids);
+    this.#db
+      .delete(unread)
+      .where(and(eq(unread.inboxId, inboxId), which))
+      .run();
+  }
+}

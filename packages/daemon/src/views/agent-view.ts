@@ -1,0 +1,86 @@
+import {
+  type Agent,
+  type AgentSummary,
+  clip,
+  EXCERPT_CHARS,
+  type Excerpt,
+  type History,
+  oneLine,
+} from "@shepherd/protocol";
+import { type Entry, excerpt, maskCredentials, refOf, toMessage } from "@shepherd/transcripts";
+import type { AgentRecord } from "../fleet/agent-record.ts";
+import type { StoredLog } from "../indexing/stored-log.ts";
+
+const LABEL_CHARS = 400;
+
+/** A short value from a log or from Herdr, made safe to pass on. */
+function label(text: string | null | undefined): string | null {
+  return text ? clip(oneLine(maskCredentials(text)), LABEL_CHARS) : null;
+}
+
+function excerptOf(entry: Entry | undefined, key: string): Excerpt | null {
+  if (!entry) return null;
+  return {
+    ref: refOf(key, entry.seq),
+    text: excerpt(entry.text, EXCERPT_CHARS),
+    timestamp: new Date(entry.at).toISOString(),
+  };
+}
+
+function readingOf(log: StoredLog | null) {
+  const summary = log?.summary;
+  const lastUserMessage = log && excerptOf(log.latest("user"), log.key);
+  const lastAssistantMessage = log && excerptOf(log.latest("assistant"), log.key);
+  const tip = log?.indexing ? undefined : log?.entry(log.tip);
+  const times = [lastUserMessage?.timestamp, lastAssistantMessage?.timestamp, tip && new Date(tip.at).toISOString()];
+  return {
+    lastUserMessage,
+    lastAssistantMessage,
+    lastToolResult: null,
+    messageCount: log?.row?.tally.messages ?? 0,
+    updatedAt:
+      times
+        .filter((time) => time !== undefined)
+        .sort()
+        .at(-1) ?? null,
+    turn: summary?.turn ?? null,
+    activity: label(summary?.activity),
+    title: label(summary?.title),
+    model: label(summary?.model),
+    usage: summary?.usage ?? null,
+  };
+}
+
+// A summary is replaced at each commit, so a list costs the index nothing for the agents that have said nothing new.
+const readings = new WeakMap<object, ReturnType<typeof readingOf>>();
+
+function historyOf({ binding, summary }: AgentRecord, log: StoredLog | null): History {
+  const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
+  if (log?.summary) readings.set(log.summary, reading);
+  const isWaiting = reading.turn === "working" && (summary.agentStatus === "blocked" || Boolean(binding?.waitingFor));
+  return {
+    ...reading,
+    turn: isWaiting ? "waiting" : reading.turn,
+    source: log?.location.path ?? null,
+    sessionId: label(log?.summary?.sessionId ?? log?.location.sessionId),
+    binding: { by: binding?.by ?? "none", reason: binding?.reason ?? "Not looked for yet." },
+    indexing: log?.indexing ?? null,
+    error: log?.error ?? null,
+  };
+}
+
+export function summaryView(summary: AgentSummary): AgentSummary {
+  return { ...summary, name: label(summary.name) };
+}
+
+export function agentView(record: AgentRecord, log: StoredLog | null): Agent {
+  return { ...summaryView(record.summary), history: historyOf(record, log) };
+}
+
+/** With the latest tool result, which would only weigh a list down. */
+export function detailedAgentView(record: AgentRecord, log: StoredLog | null): Agent {
+  const agent = agentView(record, log);
+  const result = log?.latest("tool_result");
+  if (log && result) agent.history.lastToolResult = toMessage(result, log.key, { full: false });
+  return agent;
+}
