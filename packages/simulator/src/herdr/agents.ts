@@ -15,6 +15,7 @@ export function announceStatus(session: Session, pane: Pane): void {
 }
 
 export function detectAgent(session: Session, pane: Pane, kind: string): void {
+  pane.dormant = false;
   if (pane.agent === kind) return;
   releaseAgent(session, pane);
   pane.agent = kind;
@@ -48,7 +49,7 @@ export function releaseAgent(session: Session, pane: Pane): void {
   const unseen = isBusy(pane) ? session.focusedPane?.tab !== pane.tab : statusOf(pane) === "done";
   const final_status = unseen ? "done" : "idle";
   pane.session = undefined;
-  pane.hooked = false;
+  pane.hooked = pane.dormant = false;
   if (pane.name) setName(session, pane, undefined);
   const farewell = session.settings.release.modern && { agent, released: true, final_status };
   session.events.emit("pane.agent_detected", { ...paneIds(pane), ...farewell });
@@ -89,10 +90,11 @@ export function revise(session: Session, pane: Pane): void {
 /** What the passing of time does to a pane. */
 export function advance(session: Session, pane: Pane, now: number): void {
   if (pane.tokens.expire(now)) revise(session, pane);
-  if (pane.grace && now >= pane.grace.until) {
-    const { state } = pane.grace;
-    pane.grace = undefined;
-    setState(session, pane, state);
+  const { grace } = pane;
+  if (grace && now >= grace.from) {
+    setState(session, pane, "unknown");
+    pane.grace = now < grace.until ? grace : undefined;
+    if (!pane.grace) setState(session, pane, grace.state);
   }
   advanceLaunch(session, pane, now);
 }

@@ -60,8 +60,10 @@ export interface Pane {
   completionSeq?: number;
   /** The state comes from the agent's own reports, and the screen is ignored. */
   hooked: boolean;
-  /** A detected agent shows as `unknown` until `until`, and then as `state`. */
-  grace?: { until: number; state: AgentState };
+  /** Restored by a restart, and not yet resumed: listed as an agent, with no process at all. */
+  dormant?: boolean;
+  /** A detected agent shows as `unknown` between these times, and then as `state`. */
+  grace?: { from: number; until: number; state: AgentState };
 }
 
 export interface TerminalFacts {

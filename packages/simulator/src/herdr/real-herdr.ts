@@ -1,9 +1,11 @@
 import { execFile, spawn } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { DEFAULT_SESSION, HerdrClient, herdrConfigDir, isListening, sessionSocketPath } from "@shepherd/herdr";
+import { writeText } from "../files.ts";
+import { assertLoopbackOnly } from "../real/isolation.ts";
+import { until } from "../until.ts";
 import type { HerdrOptions } from "./simulated-herdr.ts";
 
 const PATIENCE_MS = 60_000;
@@ -41,9 +43,9 @@ export class RealHerdr {
   readonly #binary: string;
 
   static async start(options: RealHerdrOptions): Promise<RealHerdr> {
+    assertLoopbackOnly();
     const herdr = new RealHerdr(options);
-    mkdirSync(herdrConfigDir(herdr.env), { recursive: true });
-    writeFileSync(join(herdrConfigDir(herdr.env), "config.toml"), `${CONFIG}\n${options.config ?? ""}`);
+    writeText(join(herdrConfigDir(herdr.env), "config.toml"), `${CONFIG}\n${options.config ?? ""}`);
     await herdr.#launch();
     return herdr;
   }
@@ -91,10 +93,7 @@ export class RealHerdr {
   }
 
   async #untilListening(wanted: boolean): Promise<void> {
-    const deadline = Date.now() + PATIENCE_MS;
-    while ((await isListening(this.socketPath)) !== wanted) {
-      if (Date.now() > deadline) throw new Error(`Herdr did not ${wanted ? "start" : "stop"} at ${this.socketPath}.`);
-      await sleep(50);
-    }
+    const what = `Herdr to ${wanted ? "start" : "stop"} at ${this.socketPath}`;
+    await until(async () => (await isListening(this.socketPath)) === wanted, { what });
   }
 }

@@ -113,6 +113,7 @@ export class SimulatedPane {
 
   setProcesses(processes: ForegroundProcess[]): void {
     this.#scripted.processes = processes;
+    this.#pane.dormant = false;
   }
 
   setCwd(cwd: string, foregroundCwd?: string): void {

@@ -1,24 +1,25 @@
 // What a new server process keeps of the old one's session.
-import { setStatus } from "./agents.ts";
 import { EventRing } from "./event-ring.ts";
 import { newTerminalId } from "./ids.ts";
 import { paneEnv } from "./layout.ts";
 import type { Session } from "./session.ts";
 import { Tokens } from "./tokens.ts";
 
-/** Processes live on. Agents that are read from the screen are `unknown` until detected afresh. */
+/**
+ * Processes live on, and are detected afresh: whatever it is doing, an agent reads `unknown` for a while,
+ * and one with a session first reads `idle`.
+ */
 export function handOver(session: Session): void {
   forgetServer(session);
-  const until = Date.now() + session.settings.timing.settleMs;
-  for (const pane of session.panes) {
-    if (pane.agent === undefined || pane.hooked) continue;
-    const state = pane.grace?.state ?? pane.state;
-    setStatus(session, pane, "unknown");
-    pane.grace = { until, state };
+  const { detectMs, settleMs } = session.settings.timing;
+  const from = Date.now() + detectMs;
+  for (const pane of session.panes.filter(({ agent, dormant }) => agent && !dormant)) {
+    pane.grace = { from, until: from + settleMs, state: pane.grace?.state ?? pane.state };
+    pane.state = pane.session ? "idle" : "unknown";
   }
 }
 
-/** Every pane gets a new shell. A session reference stays, for Herdr to resume once a client attaches. */
+/** Every process is gone. A session reference stays, for Herdr to resume once a client attaches. */
 export function startCold(session: Session): void {
   forgetServer(session);
   for (const pane of session.panes) {
@@ -27,8 +28,8 @@ export function startCold(session: Session): void {
     if (!pane.session || !pane.launch) pane.name = pane.launch = undefined;
     pane.agent = pane.session?.agent;
     pane.state = pane.agent ? "idle" : "unknown";
-    pane.hooked = false;
-    pane.terminalTitle = pane.grace = undefined;
+    pane.dormant = pane.agent !== undefined;
+    pane.grace = undefined;
   }
 }
 
@@ -44,7 +45,8 @@ function forgetServer(session: Session): void {
     pane.tokens = new Tokens();
     pane.presentation = {};
     pane.revision = pane.stateChangeSeq = 0;
-    pane.completionSeq = undefined;
+    pane.completionSeq = pane.terminalTitle = undefined;
+    pane.hooked = false;
     pane.seen = true;
   }
 }

@@ -44,4 +44,5 @@ export const QUICK_TIMING: Timing = {
   shellStartMs: 20,
   settleMs: 50,
   enterMs: 20,
+  detectMs: 50,
 };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { parseKey } from "../keys.ts";
 import { focusPane } from "../layout.ts";
-import type { Pane } from "../model.ts";
+import { type Pane, refuse } from "../model.ts";
 import type { Session } from "../session.ts";
 import { paneIds, paneInfo } from "../shapes.ts";
 import { type Methods, method, OK, optionalCount, optionalText, text } from "./method.ts";
@@ -45,6 +45,7 @@ export const terminalMethods: Methods = {
   }),
   "pane.process_info": method({ pane_id: optionalText }, ({ pane_id }, { session }) => {
     const pane = session.pane(pane_id);
+    if (pane.dormant) refuse("pane_not_found", "pane not found");
     const { shellPid, groupId, processes } = pane.terminal.facts();
     const described = processes.map((process) => ({ cmdline: process.argv?.join(" "), ...process }));
     return {

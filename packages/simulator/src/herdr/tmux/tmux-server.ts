@@ -1,9 +1,9 @@
 import { execFile, execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { scratchDirectory } from "../../files.ts";
 import type { Env } from "../model.ts";
 import { sessionMembers } from "./processes.ts";
 
@@ -15,7 +15,7 @@ export const shellQuote = (word: string) =>
 
 /** A tmux server on a socket of its own, with one session for each pane. */
 export class TmuxServer {
-  readonly #folder = mkdtempSync(join(tmpdir(), "shepherd-tmux-"));
+  readonly #folder = scratchDirectory();
   readonly #flags = ["-u", "-S", join(this.#folder, "socket"), "-f", join(this.#folder, "config")];
   readonly #options = { encoding: "utf8", env: { PATH: process.env.PATH, LANG: "C.UTF-8" } } as const;
   readonly #shells: number[] = [];

@@ -90,7 +90,8 @@ export class TmuxTerminal implements Terminal {
     this.#detected = kind;
     if (kind) detectAgent(session, pane, kind);
     else releaseAgent(session, pane);
-    if (kind && !pane.hooked) pane.grace = { until: Date.now() + session.settings.timing.settleMs, state: "unknown" };
+    if (kind && !pane.hooked)
+      pane.grace = { from: 0, until: Date.now() + session.settings.timing.settleMs, state: "unknown" };
   }
 
   #followScreen(session: Session, pane: Pane, kind: string, shown: string): void {
