@@ -44,6 +44,7 @@ export function startChores(services: Services, signal: AbortSignal): void {
   const forget = () => {
     const inUse = new Set(fleet.all.flatMap((agent) => agent.log?.key ?? []));
     forgetBefore(Date.now() - config.retentionDays * DAY_MS, services, inUse);
+    services.search.changed();
   };
   void guarded(forget)();
   every(FORGET_MS, forget);

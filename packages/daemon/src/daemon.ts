@@ -50,6 +50,7 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     await fleet.close();
     binder.close();
     await indexer.close();
+    await services.search.close();
     announcer.close();
   }
 }

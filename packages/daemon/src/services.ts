@@ -13,6 +13,7 @@ import { Recorder } from "./outcomes/recorder.ts";
 import type { Config } from "./process/config.ts";
 import { Scopes } from "./requests/scopes.ts";
 import { Targets } from "./requests/targets.ts";
+import { Search } from "./search/search.ts";
 import { AgentStore } from "./store/agent-store.ts";
 import type { Health } from "./store/health.ts";
 import { InboxStore } from "./store/inbox-store.ts";
@@ -41,7 +42,8 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   const owners = new Owners(inboxes, config.timing.ownerGraceMs);
   const recorder = new Recorder({ agents, outcomes, inboxes, changes, health });
   const announcer = new Announcer(recorder, config.timing, health.fault);
-  const indexer = new Indexer(index, health, log, () => {});
+  const indexer: Indexer = new Indexer(index, health, log, () => search.changed());
+  const search = new Search({ home, log, isBackfilling: () => indexer.backlog > 0 });
   const binder = new Binder({ env, roots: config.roots });
   const attachments = new Attachments({
     binder,
@@ -57,7 +59,7 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   return {
     ...{ home, config, log, health, changes },
     ...{ agents, outcomes, settings, index },
-    ...{ fleet, binder, indexer, announcer, recorder },
+    ...{ fleet, binder, indexer, announcer, recorder, search },
     ...{ inboxes, owners, seats, scopes, targets },
   };
 }

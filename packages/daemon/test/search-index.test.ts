@@ -204,6 +204,6 @@ test("a search.db whose pages are ruined is rebuilt, and the search that met it 
 
   const search = new Search({ home, log, isBackfilling: () => false });
   onTestFinished(() => search.close());
-  const { matches } = await search.find({ query: "here", logIds: [logId], limit: 5 });
+  const matches = await search.find({ query: "here", logIds: [logId], limit: 5 });
   expect(matches).toMatchObject([{ snippet: "still here", highlights: [[6, 10]] }]);
 });

@@ -13,6 +13,7 @@ import { agentView, detailedAgentView } from "../views/agent-view.ts";
 import { inbox } from "./inbox.ts";
 import { admit, ownerStream } from "./owner-stream.ts";
 import { read } from "./read.ts";
+import { search } from "./search.ts";
 import { skipped, status } from "./status.ts";
 import { mark, wait } from "./wait.ts";
 import { watch } from "./watch.ts";
@@ -55,7 +56,7 @@ export function createHandlers(services: Services, stop: () => void): Handlers {
     watch: async (request, signal) => watch(services, request, await scopes.area(request.scope), signal()),
     inbox: (request) => inbox(services, request),
 
-    search: () => ({ hits: [], indexing: true }),
+    search: (request) => search(services, request),
 
     sidebar: ({ on }) => {
       if (on !== undefined) settings.set("sidebar", on);

@@ -37,11 +37,10 @@ export class Search {
     this.#indexIn(GATHER_MS);
   }
 
-  async find(request: FindRequest): Promise<{ matches: Match[]; indexing: boolean }> {
+  async find(request: FindRequest): Promise<Match[]> {
     this.#searches++;
     try {
-      const indexing = this.#options.isBackfilling();
-      return { matches: await this.#run({ type: "find", request }), indexing };
+      return await this.#run({ type: "find", request });
     } finally {
       this.#searches--;
     }

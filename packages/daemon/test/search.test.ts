@@ -1,0 +1,112 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fill, KINDS, until } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
+import Sqlite from "better-sqlite3";
+import { expect, test } from "vitest";
+
+async function search(world, args, from) {
+  return (await world.json(["search", ...(from ? [] : ["--all"]), ...args], { from })).hits;
+}
+
+const marked = ({ snippet, highlights }) => highlights.map((range) => snippet.slice(...range));
+
+function stored(world) {
+  const db = new Sqlite(join(world.shepherdHome, "search.db"), { readonly: true });
+  try {
+    return db.prepare("select text from documents").pluck().all();
+  } finally {
+    db.close();
+  }
+}
+
+test("a message of any kind of agent is found at once and once indexed, and its ref opens", async () => {
+  const world = await testWorld();
+  const agents = KINDS.map((kind) => world.addAgent({ kind }).turn("Hello", "Hi."));
+  await world.json(["agent", "list", "--all"]);
+  for (const agent of agents) {
+    agent
+      .prompt("設定を確認して")
+      .tool("npm test", "FAIL src/oauth.test.ts")
+      .answer("I changed refactorParser for the Straße.");
+  }
+  const cases = [
+    ["PARSER", "assistant", "Parser"],
+    ["設定", "user", "設定"],
+    ["auth.test", "tool_result", "auth.test"],
+    ["strasse", "assistant", "Straße"],
+  ];
+  const check = async () => {
+    for (const [query, role, written] of cases) {
+      const hits = await search(world, [query]);
+      expect(hits.map((hit) => [hit.agent.agent, hit.role, marked(hit)]).sort()).toEqual(
+        KINDS.map((kind) => [kind, role, [written]]).sort(),
+      );
+    }
+  };
+  await check();
+  await until(() => stored(world).length === KINDS.length * 5);
+  await check();
+
+  const [hit] = await search(world, ["parser"]);
+  const { agent } = await world.json(["agent", "read", hit.ref, "--all"]);
+  expect(agent.messages.at(-1)).toMatchObject({ ref: hit.ref, text: "I changed refactorParser for the Straße." });
+});
+
+test("scope and filters narrow the hits, and ended agents and cleared conversations stay findable", async () => {
+  const world = await testWorld();
+  let now = Date.now() - 3 * 3_600_000;
+  const writer = world
+    .addAgent({ kind: "claude", name: "writer", now: () => now++ })
+    .turn("fix the widget", "widget fixed");
+  await world.json(["agent", "list", "--all"]);
+  now = Date.now();
+  const reviewer = world.addAgent({ kind: "codex", name: "reviewer" }).turn("review the widget", "fine");
+  world.addAgent({ kind: "pi", workspace: "new" }).turn("a widget elsewhere", "yes");
+  const snippets = async (args, from) => (await search(world, ["widget", ...args], from)).map((hit) => hit.snippet);
+  await until(async () => (await snippets([])).length === 4);
+
+  expect(await snippets([], writer)).toEqual(["review the widget", "widget fixed", "fix the widget"]);
+  expect(await snippets(["--agent", "writer", "--role", "user"])).toEqual(["fix the widget"]);
+  expect(await snippets(["--agent", "pi"])).toEqual(["a widget elsewhere"]);
+  expect(await snippets(["--agent", "gemini"])).toEqual([]);
+  expect(await snippets(["--since", "1h"], writer)).toEqual(["review the widget"]);
+  expect(await snippets(["--limit", "1"], writer)).toEqual(["review the widget"]);
+  const mistyped = await world.shepherd(["search", "widget", "--all", "--agent", "writter"]);
+  expect(mistyped).toMatchObject({ code: 1, stderr: expect.stringContaining("Did you mean writer?") });
+
+  reviewer.pane.close();
+  writer.newSession().turn("a new widget", "ok");
+  await until(async () => (await search(world, ["review the"]))[0].agent.endedAt);
+  expect(await snippets(["--agent", "reviewer"], writer)).toEqual(["review the widget"]);
+  await until(async () => (await snippets(["--agent", "writer"])).length === 3);
+});
+
+test("a query is plain text, and credentials are neither found nor stored", async () => {
+  const world = await testWorld();
+  const token = `ghp_${"Zq7".repeat(12)}`;
+  const queries = ['"a" OR b*', "NEAR(x y)", "text:foo-bar", "100%_\\", "'; drop--"];
+  world.addAgent({ kind: "pi" }).turn(queries.join(" | "), `Use \x1b[31m${token}\x1b[0m to log in`);
+  await until(async () => (await search(world, ["log in"])).length === 1 && stored(world).length === 2);
+
+  for (const query of queries) expect((await search(world, [query])).map(marked)).toEqual([[query]]);
+  expect(await search(world, ["a OR b"])).toEqual([]);
+  expect(await search(world, ["Zq7Zq7"])).toEqual([]);
+  expect(await search(world, ["log in"])).toMatchObject([{ snippet: "Use [masked] to log in" }]);
+  await world.json(["daemon", "stop"]);
+  expect(readFileSync(join(world.shepherdHome, "search.db"), "latin1")).not.toContain("Zq7Zq7");
+});
+
+test("a daemon killed while it indexes ends up with each message once", async () => {
+  const world = await testWorld();
+  const agent = world.addAgent({ kind: "claude", history: (agent) => fill(agent, { messages: 30_000, terse: true }) });
+  agent.turn("the last needle", "Found.");
+  await world.json(["agent", "list", "--all"]);
+  await until(() => stored(world).length > 0);
+  process.kill(await world.daemonPid(), "SIGKILL");
+
+  await until(async () => (await search(world, ["last needle"])).length === 1);
+  await until(() => stored(world).includes("Found."));
+  expect(stored(world)).toHaveLength(agent.written.length);
+  expect(await search(world, ["last needle"])).toHaveLength(1);
+});
