@@ -10,4 +10,5 @@ export * from "./records.ts";
 export * from "./release.ts";
 export * from "./routes.ts";
 export * from "./scope.ts";
+export * from "./sidebar.ts";
 export * from "./text.ts";

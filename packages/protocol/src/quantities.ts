@@ -1,0 +1,9 @@
+/** Such as `950`, `42k` or `1.2M`. */
+export function tokens(count: number): string {
+  if (count < 1000) return String(count);
+  return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1_000_000).toFixed(1)}M`;
+}
+
+export function percent(part: number, whole: number): string {
+  return `${Math.floor((100 * part) / (whole || 1))}%`;
+}

@@ -1,0 +1,18 @@
+/** The tokens that the daemon publishes, by the table of Herdr's `[ui.sidebar]` whose rows can show them. */
+export const SIDEBAR_TOKENS = {
+  agents: ["shepherd_task", "shepherd_last", "shepherd_context"],
+  spaces: ["shepherd_sum"],
+} as const;
+
+/** For Herdr's `config.toml`: its default rows, followed by ours. */
+export const SIDEBAR_CONFIG = `[ui.sidebar.agents]
+rows = [
+  ["state_icon", "workspace", "tab"],
+  ["agent", { token = "$shepherd_context", dim = true }],
+  [{ token = "$shepherd_task", dim = true }],
+  ["$shepherd_last"],
+]
+
+[ui.sidebar.spaces]
+rows = [["state_icon", "workspace"], ["branch", "git_status"], ["$shepherd_sum"]]
+`;
