@@ -38,7 +38,12 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   const outcomes = new OutcomeStore(databases.state);
   const settings = new Settings(databases.state);
   const index = new IndexStore(databases.index);
-  const inboxes = new Inboxes(new InboxStore(databases.state), outcomes, changes);
+  const inboxes: Inboxes = new Inboxes(
+    new InboxStore(databases.state),
+    outcomes,
+    changes,
+    (id) => fleet.find(id)?.seat,
+  );
   const owners = new Owners(inboxes, config.timing.ownerGraceMs);
   const recorder = new Recorder({ agents, outcomes, inboxes, changes, health });
   const announcer = new Announcer(recorder, config.timing, health.fault);

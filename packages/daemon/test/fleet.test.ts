@@ -52,7 +52,9 @@ test("another agent in the same terminal has a new id and none of the first one'
 test("after /clear the new log is shown, and refs still lead into the old one", async () => {
   const daemon = await daemonWorld();
   const agent = await daemon.add({ kind: "claude" });
-  agent.turn("One", "Before").newSession().turn("Two", "After");
+  agent.turn("One", "Before");
+  await outcomesUpTo(daemon, "Before");
+  agent.newSession().turn("Two", "After");
   expect(await outcomesUpTo(daemon, "After")).toEqual(["completed: Before", "completed: After"]);
   const [before] = await daemon.outcomes();
   const texts = async (request) => (await daemon.ask("agent/read", request)).agent.messages.map(({ text }) => text);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { judge, newTracker } from "../src/outcomes/rules.ts";
 
@@ -77,7 +77,7 @@ class Trial {
 
 const working = () => new Trial().look().prompt().status("working");
 
-test("whatever Herdr shows and whenever, each turn gives exactly one final outcome, in order", () => {
+test("whatever Herdr shows and whenever, each turn gives exactly one final outcome, in order", async () => {
   const noise = fc.array(fc.tuple(fc.constantFrom("working", "blocked", "idle", "done", "unknown"), fc.nat(8000)), {
     maxLength: 4,
   });
@@ -87,7 +87,7 @@ test("whatever Herdr shows and whenever, each turn gives exactly one final outco
     during: noise,
     after: noise,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(turn, { maxLength: 8 }), (turns) => {
       const trial = new Trial().look();
       for (const { outcome, explicit, during, after } of turns) {

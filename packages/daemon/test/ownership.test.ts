@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { scratchDirectory } from "@shepherd/simulator";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
 import { Changes } from "../src/changes.ts";
@@ -35,7 +35,7 @@ function run(database, steps) {
   let serial = 0;
 
   const restart = () => {
-    inboxes = new Inboxes(new InboxStore(database), outcomes, new Changes());
+    inboxes = new Inboxes(new InboxStore(database), outcomes, new Changes(), (id) => seats[id]);
     owners = new Owners(inboxes, GRACE_MS);
     connections.clear();
     for (const owner of model.values()) owner.awaySince = undefined;
@@ -80,7 +80,7 @@ function run(database, steps) {
       );
     },
     outcome: (from, kind) => {
-      const agent = { id: `agent${from}`, herdrSessionName: "default", ...seats[from] };
+      const agent = { id: String(from), herdrSessionName: "default", ...seats[from] };
       const outcome = { id: outcomes.latestId() + 1, outcome: kind, agent };
       outcomes.add(outcome, socketPath);
       inboxes.deliver(outcome, socketPath);
@@ -108,7 +108,7 @@ function run(database, steps) {
   }
 }
 
-test("no outcome is lost, acknowledged unseen or delivered to a terminal that is not the owner", () => {
+test("no outcome is lost, acknowledged unseen or delivered to a terminal that is not the owner", async () => {
   const home = scratchDirectory();
   const database = openDatabase(home, "state", pino({ enabled: false }));
   onTestFinished(() => {
@@ -116,7 +116,7 @@ test("no outcome is lost, acknowledged unseen or delivered to a terminal that is
     rmSync(home, { recursive: true });
   });
   const steps = fc.array(step, { minLength: 20, maxLength: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(steps, (each) => run(database, each)),
     { seed: 4, numRuns: 150 },
   );

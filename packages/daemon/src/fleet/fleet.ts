@@ -7,7 +7,7 @@ import type { Recorder } from "../outcomes/recorder.ts";
 import type { AgentRecord } from "./agent-record.ts";
 import { type Area, contains } from "./area.ts";
 import type { Attachments } from "./attachments.ts";
-import { HANDOVER_MS, hasEnded, matchAgents } from "./identity.ts";
+import { hasEnded, matchAgents } from "./identity.ts";
 import { LiveAgent, newRecord } from "./live-agent.ts";
 import type { SessionMirror } from "./session-mirror.ts";
 import { Sessions } from "./sessions.ts";
@@ -97,12 +97,11 @@ export class Fleet {
       const known = this.all.filter((agent) => agent.record.socketPath === mirror.socketPath && !agent.isEnding);
       const seen = mirror.sightings.map((sighting) => sighting.agent);
       const matches = matchAgents(known, (agent) => agent.record.summary, seen);
-      const isHandingOver = now - (mirror.upSince ?? 0) < HANDOVER_MS;
       let needsBinding = false;
       for (const [place, sighting] of mirror.sightings.entries()) {
         const agent = matches[place] ?? this.#add(newRecord(sighting, mirror, now));
         const hasNewProcesses = agent.sighting?.processes !== sighting.processes;
-        const hasChanged = agent.see(sighting, now, isHandingOver);
+        const hasChanged = agent.see(sighting, now);
         needsBinding ||= hasChanged || hasNewProcesses;
         if (hasChanged && agent.isBound) this.#update(agent);
       }

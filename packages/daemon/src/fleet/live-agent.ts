@@ -6,6 +6,7 @@ import type { FollowedLog } from "../indexing/followed-log.ts";
 import { isAtRest, newTracker } from "../outcomes/rules.ts";
 import type { AgentRecord } from "./agent-record.ts";
 import { type Seat, seatOf } from "./area.ts";
+import { HANDOVER_MS } from "./identity.ts";
 import type { SessionMirror, Sighting } from "./session-mirror.ts";
 
 const FORMER_PANE_IDS = 20;
@@ -57,6 +58,7 @@ export class LiveAgent {
   /** Herdr passed through another state since the outcome rules last looked. */
   excursion = false;
   announcedAt: number;
+  #handedOverAt = 0;
 
   constructor(record: AgentRecord) {
     this.record = record;
@@ -85,13 +87,16 @@ export class LiveAgent {
     }
   }
 
-  /** Takes in what Herdr shows, and says whether anything is new. While `isHandingOver`, `unknown` means nothing. */
-  see(sighting: Sighting, now: number, isHandingOver: boolean): boolean {
+  /** Takes in what Herdr shows, and says whether anything is new. */
+  see(sighting: Sighting, now: number): boolean {
     const { record } = this;
     const before = record.summary;
     const wasAway = this.sighting === undefined;
     const summary = { ...before, ...herdrFields(sighting) };
-    if (isHandingOver && summary.agentStatus === "unknown") summary.agentStatus = before.agentStatus;
+    if (summary.terminalId !== before.terminalId) this.#handedOverAt = now;
+    // A server that was handed a pane shows it as `unknown` until it has had a look.
+    if (now - this.#handedOverAt < HANDOVER_MS && summary.agentStatus === "unknown")
+      summary.agentStatus = before.agentStatus;
     this.sighting = sighting;
     this.lastSeenAt = now;
     this.excursion ||= sighting.excursion;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { type Outcome, ShepherdError } from "@shepherd/protocol";
 import type { Changes } from "../changes.ts";
-import type { Area, Seat } from "../fleet/area.ts";
+import { type Area, type Seat, seatOf } from "../fleet/area.ts";
 import type { InboxStore } from "../store/inbox-store.ts";
 import type { OutcomeStore } from "../store/outcome-store.ts";
 import { areaOf, type Inbox, isFor, isHeldBy, ownsWorkspaceOf, receives } from "./rules.ts";
@@ -15,9 +15,16 @@ export class Inboxes {
   readonly #store: InboxStore;
   readonly #outcomes: OutcomeStore;
   readonly #changes: Changes;
+  readonly #seatOfAgent: (agentId: string) => Seat | undefined;
   #all: Inbox[];
 
-  constructor(store: InboxStore, outcomes: OutcomeStore, changes: Changes) {
+  constructor(
+    store: InboxStore,
+    outcomes: OutcomeStore,
+    changes: Changes,
+    seatOfAgent: (agentId: string) => Seat | undefined,
+  ) {
+    this.#seatOfAgent = seatOfAgent;
     this.#store = store;
     this.#outcomes = outcomes;
     this.#changes = changes;
@@ -50,7 +57,9 @@ export class Inboxes {
     this.#change(() => {
       this.#store.save(inbox);
       for (let page = this.#page(inbox, 0); page.length > 0; page = this.#page(inbox, page.at(-1)?.id ?? 0)) {
-        const wanted = page.filter((outcome) => Date.parse(outcome.at) >= since && isFor(inbox, outcome, socketPath));
+        const wanted = page.filter(
+          (outcome) => Date.parse(outcome.at) >= since && this.#isStillFor(inbox, outcome, socketPath),
+        );
         for (const outcome of wanted) this.#store.add(inbox.id, outcome.id);
       }
     });
@@ -70,7 +79,9 @@ export class Inboxes {
     this.#change(() => {
       this.#store.save(moved);
       if (!replaced || replaced.id === inbox.id) return;
-      const inherited = this.#store.unread(replaced.id).filter((outcome) => isFor(moved, outcome, seat.socketPath));
+      const inherited = this.#store
+        .unread(replaced.id)
+        .filter((outcome) => this.#isStillFor(moved, outcome, seat.socketPath));
       for (const outcome of inherited) this.#store.add(moved.id, outcome.id);
       this.#store.remove(replaced.id);
     });
@@ -90,6 +101,11 @@ export class Inboxes {
       this.#store.acknowledge(inbox.id, ids);
       this.#store.save({ ...inbox, usedAt: Date.now() });
     });
+  }
+
+  /** The ids in an old outcome may all have changed since, through a move and a handoff. */
+  #isStillFor(inbox: Inbox, outcome: Outcome, socketPath: string): boolean {
+    return isFor(inbox, outcome, this.#seatOfAgent(outcome.agent.id) ?? seatOf(socketPath, outcome.agent));
   }
 
   #page(inbox: Inbox, after: number): Outcome[] {

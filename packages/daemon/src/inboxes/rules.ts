@@ -16,9 +16,9 @@ export function seatHolding({ holder }: Inbox): Seat | undefined {
 }
 
 /** Nobody is told of their own outcomes, and an owner is not woken because the person stopped an agent. */
-export function isFor(inbox: Inbox, outcome: Outcome, socketPath: string): boolean {
+export function isFor(inbox: Inbox, outcome: Outcome, source: Seat): boolean {
   const seat = seatHolding(inbox);
-  if (seat && isSameTerminal(seat, seatOf(socketPath, outcome.agent))) return false;
+  if (seat && isSameTerminal(seat, source)) return false;
   return inbox.holder.kind !== "owner" || outcome.outcome !== "interrupted";
 }
 
@@ -28,7 +28,7 @@ export function areaOf(inbox: Inbox): Area {
 }
 
 export function receives(inbox: Inbox, outcome: Outcome, socketPath: string): boolean {
-  return contains(areaOf(inbox), socketPath, outcome.agent) && isFor(inbox, outcome, socketPath);
+  return contains(areaOf(inbox), socketPath, outcome.agent) && isFor(inbox, outcome, seatOf(socketPath, outcome.agent));
 }
 
 export function isHeldBy({ holder }: Inbox, other: Inbox["holder"]): boolean {

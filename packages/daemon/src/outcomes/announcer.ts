@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { LiveAgent } from "../fleet/live-agent.ts";
-import type { FollowedLog } from "../indexing/followed-log.ts";
 import type { Recorder } from "./recorder.ts";
-import { expectsOutcome, judge, type Observation, type Timing, type Tracker } from "./rules.ts";
+import { expectsOutcome, judge, type Observation, type Timing } from "./rules.ts";
 import { wordVerdict } from "./wording.ts";
 
 /** How far back a newly met log is searched for turns that ended in our time. */
 const RECENT_ENDINGS = 1000;
 
-function viewOf(log: FollowedLog | null, { cursor }: Tracker): Observation["log"] {
-  if (!log) return "none";
+function viewOf({ log, record }: LiveAgent): Observation["log"] {
+  const { cursor } = record.tracker;
+  if (!log) return (record.binding?.by ?? "none") === "none" ? "none" : "empty";
   if (log.error) return "empty";
   if (!log.isCurrent) return "unread";
   if (!log.row || !log.summary?.turn) return "empty";
@@ -28,7 +28,7 @@ function observe(agent: LiveAgent, leaving: Observation["leaving"]): Observation
     statusSince: agent.statusSince,
     excursion: agent.excursion,
     asking: Boolean(record.binding?.waitingFor),
-    log: viewOf(agent.log, record.tracker),
+    log: viewOf(agent),
     leaving,
   };
 }

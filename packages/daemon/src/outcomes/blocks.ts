@@ -2,6 +2,8 @@ import type { Hearing, LogView, Observation } from "./rules.ts";
 
 /** Herdr sees a dialog up to a second before the log says what it is for, and may see it go as late. */
 const LAG_MS = 1500;
+/** A change of status can be the very evidence that binds a log. */
+const BINDING_MS = 300;
 /** A block that is back within this time, with nothing new in the log, was a flicker. */
 const FLICKER_MS = 1000;
 
@@ -39,8 +41,8 @@ export function judgeBlock(hearing: Hearing, seen: Observation): void {
     tracker.block = { ...last, activity: last.activity ?? log?.activity ?? null, leftAt: null };
     return;
   }
-  const mayLearnMore = seen.log !== "none" && !log?.activity;
-  if (mayLearnMore && !hearing.reached(Math.max(seen.statusSince, log?.progressedAt ?? 0) + LAG_MS)) {
+  const patience = seen.log === "none" ? BINDING_MS : LAG_MS;
+  if (!log?.activity && !hearing.reached(Math.max(seen.statusSince, log?.progressedAt ?? 0) + patience)) {
     // The recheck must not take it for the block before.
     tracker.block = null;
     return;
