@@ -52,10 +52,10 @@ export async function show<Name extends CallName>(
   name: Name,
   request: RequestOf<Name>,
   { json }: { json?: boolean },
-  render: (response: ResponseOf<Name>, screen: Screen) => string[],
+  render: (response: ResponseOf<Name>, screen: Screen) => string[] | Promise<string[]>,
 ): Promise<void> {
   if (json) return write(STDOUT, await askRaw(name, request));
   // Looking at the terminal takes a moment, which is spent while the daemon works.
   setImmediate(screen);
-  print(render(await ask(name, request), screen()));
+  print(await render(await ask(name, request), screen()));
 }

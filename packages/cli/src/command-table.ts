@@ -80,19 +80,19 @@ export const COMMANDS = {
     summary: "Follow agents, messages and outcomes as they happen",
     details: "Runs until interrupted, and resumes by itself after a restart of the daemon.",
     flags: { after: outcomeId("First replay the outcomes after this one"), ...SCOPE_FLAGS },
-    examples: ["", "--all --json --after 41"],
+    examples: ["", "--all --json --after 0"],
     bundle: "commands",
   },
   inbox: {
     summary: "Show your unread outcomes",
-    details: "An inbox collects from its first use, and keeps each outcome until you acknowledge it.",
+    details: "An inbox keeps each outcome in its scope until you acknowledge it.",
     flags: {
       as: text("NAME", "Use a named inbox instead of this pane's"),
       ack: outcomeId("Acknowledge this outcome and all before it"),
       limit: count("How many outcomes (default 100, at most 500)", 500),
       ...SCOPE_FLAGS,
     },
-    examples: ["", "--as nightly --all --ack 42"],
+    examples: ["", "--as nightly --all --json"],
     bundle: "commands",
   },
   search: {

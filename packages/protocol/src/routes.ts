@@ -120,11 +120,18 @@ export const calls = {
   "owner/ack": { request: z.object({ ...connection.shape, ids: z.array(outcomeId).max(500) }), response: nothing },
 };
 
+const Resume = z.object({
+  since: z.iso.datetime(),
+  refs: z.record(text, text).describe("By agent id, the last message that needs no telling"),
+});
+export type Resume = z.infer<typeof Resume>;
+
 export const WatchEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("ready"),
     after: outcomeId.describe("Every outcome in scope with a greater id follows"),
     agents: z.array(Agent).optional().describe("With `snapshot`"),
+    resume: Resume.optional().describe("With `snapshot`. Keep its refs up to date, and send it when reconnecting"),
   }),
   z.object({ type: z.literal("agent"), change: z.enum(["added", "changed", "removed"]), agent: Agent }),
   z.object({ type: z.literal("message"), ...Message.shape, agent: Outcome.shape.agent }),
@@ -152,6 +159,7 @@ export const streams = {
       scope,
       after: outcomeId.optional(),
       snapshot: z.boolean().default(false),
+      resume: Resume.optional().describe("First replays the messages that an earlier connection missed"),
       types: z.array(z.enum(["agent", "message", "outcome"])).default(["agent", "message", "outcome"]),
     }),
     event: WatchEvent,

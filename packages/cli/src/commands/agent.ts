@@ -1,12 +1,17 @@
-import { scopeOf, show } from "../ask.ts";
+import { ask, scopeOf, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { agentDetail } from "../view/agent-detail.ts";
 import { agentList } from "../view/agent-list.ts";
 import { agentPage } from "../view/conversation.ts";
 
+const NO_HERDR = "No Herdr session is running. Start one with `herdr`, or try `shepherd demo`.";
+
 export const handlers: Handlers = {
   "agent list": (flags) =>
-    show("agent/list", { scope: scopeOf(flags) }, flags, ({ agents }, screen) => agentList(agents, flags, screen)),
+    show("agent/list", { scope: scopeOf(flags) }, flags, async ({ agents }, screen) => {
+      if (agents.length === 0 && (await ask("daemon/status", {})).sessions.length === 0) return [NO_HERDR];
+      return agentList(agents, flags, screen);
+    }),
 
   "agent get": (flags, [target = ""]) =>
     show("agent/get", { scope: scopeOf(flags), target }, flags, ({ agent }, screen) => agentDetail(agent, screen)),

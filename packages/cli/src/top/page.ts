@@ -45,6 +45,8 @@ const PAGE_STEP = 8;
 export function moved(key: string, index: number, count: number, typing = false): number | undefined {
   const step = stepOf(key, typing);
   if (step !== 0) return Math.max(0, Math.min(count - 1, index + step));
+  if (!typing && matchesKey(key, "home")) return 0;
+  if (!typing && matchesKey(key, "end")) return count - 1;
   return getSelectPageIndex(getKeybindings(), key, index, count, PAGE_STEP);
 }
 

@@ -10,7 +10,7 @@ const AGE_STEP_MS = 5000;
 
 /** One conversation. It follows new messages at the bottom, and loads earlier ones at the top. */
 export class Reader implements Page {
-  readonly keys = "↑↓ scroll · G latest · / search · esc back · q quit";
+  readonly keys = "↑↓ scroll · end latest · / search · esc back · q quit";
   readonly body = new ScrollView(
     lines((width) => this.#render(width)),
     { follow: "end", primary: true },
@@ -38,7 +38,8 @@ export class Reader implements Page {
     const step = stepOf(key);
     if (step > 0 && this.#more.after && this.body.isFollowingEnd) this.#load("later");
     else if (step !== 0) this.body.scrollBy(step);
-    else if (matchesKey(key, "shift+g")) {
+    else if (matchesKey(key, "home") || matchesKey(key, "g")) this.body.scrollToStart();
+    else if (matchesKey(key, "end") || matchesKey(key, "shift+g")) {
       this.body.scrollToEnd();
       this.#load("latest");
     }

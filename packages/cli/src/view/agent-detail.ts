@@ -2,7 +2,7 @@ import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
 import { fields } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { ago, homeRelative, OUTCOME_TONES, percent, tokens } from "./words.ts";
+import { ago, byPlace, homeRelative, OUTCOME_TONES, percent, tokens } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
   if (used === null) return null;
@@ -19,15 +19,14 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
   const { history, lastOutcome: outcome } = agent;
   const { lastUserMessage: asked, lastAssistantMessage: answered, lastToolResult, usage, binding } = history;
   const unconfirmed = outcome?.confirmed ? "" : ", unconfirmed";
-  const outcomeText = outcome && `#${outcome.id} ${outcome.outcome} ${ago(outcome.at, screen)}${unconfirmed}`;
+  const outcomeText = outcome && `${outcome.outcome} ${ago(outcome.at, screen)} (id ${outcome.id}${unconfirmed})`;
   const failure = outcome?.outcome === "failed" && outcome.text ? `: ${outcome.text}` : "";
   const latest: (Message | null)[] = [
     asked && { ...asked, role: "user" },
     lastToolResult,
     answered && { ...answered, role: "assistant" },
   ];
-  const messages = latest.filter((message) => message !== null);
-  messages.sort((one, other) => Date.parse(one.timestamp) - Date.parse(other.timestamp));
+  const messages = latest.filter((message) => message !== null).sort(byPlace);
   return [
     agentHeading(agent, screen),
     ...fields(

@@ -2,7 +2,7 @@ import type { Agent } from "@shepherd/protocol/records";
 import type { ScopeFlags } from "../ask.ts";
 import { type Column, line, type Span, table } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { activityOf, age, contextUse, historyNote, homeRelative, statusOf, troubleOf } from "./words.ts";
+import { activityOf, age, byPlace, contextUse, historyNote, homeRelative, statusOf, troubleOf } from "./words.ts";
 
 // Below this, excerpts get lines of their own under each row.
 const WIDE = 140;
@@ -26,7 +26,7 @@ function excerptLines(agent: Agent, screen: Screen): string[] {
   const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
   const said: Span[] = [[asked && `› ${asked.text}`, "dim"], [answered && `‹ ${answered.text}`]];
   // An answer to an earlier prompt goes above the prompt that followed it.
-  if (asked && answered && answered.timestamp < asked.timestamp) said.reverse();
+  if (asked && answered && byPlace(answered, asked) < 0) said.reverse();
   const spans = [...said, stateOf(agent) ?? [""]].filter(([text]) => text);
   return spans.map((span) => `  ${line([span], screen, "", screen.width - 2)}`);
 }

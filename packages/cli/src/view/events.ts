@@ -6,7 +6,7 @@ import { truncate } from "./width.ts";
 import { nameOf, OUTCOME_TONES, ROLE_TONES, statusOf } from "./words.ts";
 
 const NAME_CELLS = 12;
-const WHAT_CELLS = 15;
+const WHAT_CELLS = 14;
 const TIME_CELLS = 8;
 
 function padded([text, tone]: Span, cells: number, screen: Screen): string {
@@ -22,7 +22,7 @@ function facts(event: Exclude<WatchEvent, { type: "ready" }>): {
 } {
   switch (event.type) {
     case "outcome":
-      return { at: event.at, what: [`#${event.id} ${event.outcome}`, OUTCOME_TONES[event.outcome]], text: event.text };
+      return { at: event.at, what: [`» ${event.outcome}`, OUTCOME_TONES[event.outcome]], text: event.text };
     case "message": {
       const what: Span = [event.toolName ? `▸ ${event.toolName}` : event.role, ROLE_TONES[event.role]];
       return { at: event.timestamp, what, text: event.input ?? event.text, tone: "dim" };
@@ -40,11 +40,10 @@ export function eventLine(event: WatchEvent, screen: Screen): string {
   if (event.type === "ready") return paint("Watching. Press Ctrl+C to stop.", "dim", screen);
   const { at, what, text, tone } = facts(event);
   const time = new Date(at ?? screen.now).toTimeString().slice(0, TIME_CELLS);
-  const whatCells = Math.max(WHAT_CELLS, event.type === "outcome" ? (what[0]?.length ?? 0) : 0);
   const start =
     padded([time, "dim"], TIME_CELLS, screen) +
     padded([nameOf(event.agent), "bold"], NAME_CELLS, screen) +
-    padded(what, whatCells, screen);
-  const room = screen.width - (TIME_CELLS + NAME_CELLS + whatCells + 6);
+    padded(what, WHAT_CELLS, screen);
+  const room = screen.width - (TIME_CELLS + NAME_CELLS + WHAT_CELLS + 6);
   return (start + line([[text, tone]], screen, "", room)).trimEnd();
 }

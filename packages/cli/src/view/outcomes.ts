@@ -3,14 +3,14 @@ import { block, line } from "./layout.ts";
 import type { Screen } from "./screen.ts";
 import { ago, nameOf, OUTCOME_TONES } from "./words.ts";
 
-export function outcomeLines({ id, outcome, agent, at, confirmed, text, ref }: Outcome, screen: Screen): string[] {
+export function outcomeLines({ id, outcome, agent, at, confirmed, text }: Outcome, screen: Screen): string[] {
   const heading = line(
     [
-      [`#${id} ${outcome}`, OUTCOME_TONES[outcome]],
+      [outcome, OUTCOME_TONES[outcome]],
       [nameOf(agent), "bold"],
       [agent.agent],
       [ago(at, screen), "dim"],
-      [ref, "dim"],
+      [`id ${id}`, "dim"],
     ],
     screen,
   );

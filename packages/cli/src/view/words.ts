@@ -35,6 +35,11 @@ export function nameOf(agent: AgentSummary): string {
   return agent.name ?? agent.paneId;
 }
 
+/** Orders two messages of one log. Their times may be equal, but their refs count up. */
+export function byPlace({ ref: one }: { ref: string }, { ref: other }: { ref: string }): number {
+  return one.length - other.length || Number(one > other) - Number(one < other);
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

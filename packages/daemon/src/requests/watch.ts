@@ -1,5 +1,5 @@
-import type { CheckedRequest, WatchEvent } from "@shepherd/protocol";
-import { toMessage } from "@shepherd/transcripts";
+import type { CheckedRequest, Resume, WatchEvent } from "@shepherd/protocol";
+import { parseRef, refOf, toMessage } from "@shepherd/transcripts";
 import { Bell } from "../concurrency.ts";
 import { type Area, contains } from "../fleet/area.ts";
 import type { LiveAgent } from "../fleet/live-agent.ts";
@@ -22,6 +22,17 @@ function positionAtEnd({ log }: LiveAgent): Position {
     seq: log?.tip ?? 0,
     wasEmpty: !!log?.isCurrent && !log.tip,
   };
+}
+
+function resumedPosition({ id, log }: LiveAgent, { refs }: Resume): Position {
+  const ref = parseRef(refs[id] ?? "");
+  if (!ref || ref.key !== log?.key) return { epoch: undefined, seq: 0, wasEmpty: false };
+  return { epoch: log.row?.epoch, seq: ref.seq, wasEmpty: ref.seq === 0 };
+}
+
+function resumeAtEnd(agents: LiveAgent[], since: number): Resume {
+  const refs = agents.flatMap(({ id, log }) => (log?.isCurrent ? [[id, refOf(log.key, log.tip)]] : []));
+  return { since: new Date(since).toISOString(), refs: Object.fromEntries(refs) };
 }
 
 /** In a log that is new to the reader, what came before `since` is history. */
@@ -51,12 +62,13 @@ function* newMessages(agent: LiveAgent, position: Position, since: number): Gene
  */
 export async function* watch(
   { fleet, changes, outcomes }: Services,
-  { after, snapshot, types }: CheckedRequest<"watch">,
+  { after, snapshot, resume, types }: CheckedRequest<"watch">,
   area: Area,
   signal: AbortSignal,
 ): AsyncGenerator<WatchEvent> {
-  const since = Date.now();
-  const told = new Map(fleet.shown(area).map((agent) => [agent, positionAtEnd(agent)]));
+  const since = resume ? Date.parse(resume.since) : Date.now();
+  const agents = fleet.shown(area);
+  const told = new Map(agents.map((agent) => [agent, resume ? resumedPosition(agent, resume) : positionAtEnd(agent)]));
   const changed = new Set<LiveAgent>();
   const bell = new Bell(signal);
   const isShown = (agent: LiveAgent) => agent.isShown && contains(area, agent.record.socketPath, agent.record.summary);
@@ -79,7 +91,11 @@ export async function* watch(
   changes.on("agent", onAgent).on("outcome", bell.ring);
   try {
     let lastId = after ?? outcomes.latestId();
-    yield { type: "ready", after: lastId, agents: snapshot ? [...told.keys()].map(viewOf) : undefined };
+    const state = snapshot && { agents: agents.map(viewOf), resume: resume ?? resumeAtEnd(agents, since) };
+    yield { type: "ready", after: lastId, ...state };
+    if (resume && types.includes("message")) {
+      for (const [agent, position] of told) yield* newMessages(agent, position, since);
+    }
     do {
       // Taken first and told last, so that an outcome follows the messages that led to it.
       const page = types.includes("outcome") ? outcomes.after(lastId, area, PAGE) : [];
