@@ -42,6 +42,7 @@ const bundles = [
 
   module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
   module("packages/daemon/src/search/worker.ts", "dist/search-worker.mjs"),
+  module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 ];
 
 await Promise.all(bundles.map((options) => build(options)));

@@ -24,7 +24,7 @@ export class PiWriter implements SessionWriter {
   /** Pi sets its process title, which erases its arguments. */
   readonly argv = ["pi"];
   readonly toolNames = { shell: "bash", question: "question" };
-  readonly keepsPartialText = true;
+  readonly keepsPartialText = false;
   readonly #around: Surroundings;
   readonly #file: JsonlFile;
   readonly #header: object;

@@ -21,7 +21,7 @@ export interface SessionWriter {
   /** The command line of a process that runs this session. */
   readonly argv: string[];
   readonly toolNames: Record<Call["type"], string>;
-  /** Whether text cut off by an interrupt reaches the log. */
+  /** Whether text cut off by an interrupt is a message in a reading. */
   readonly keepsPartialText: boolean;
   prompt(text: string): void;
   steer(text: string): void;
