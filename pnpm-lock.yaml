@@ -323,6 +323,15 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/shepherd-herdr-plugin:
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+
   packages/shepherd-launcher:
     devDependencies:
       '@mariozechner/pi-ai':
@@ -2306,6 +2315,10 @@ packages:
     resolution: {integrity: sha512-94hK0Hh8rPqQl2xXc3HsaBoOXKV20MToPkcXvwbISWLEs+64sBq5kFgn2kJDHb1Pry9yrP0dxrCI9RRci7RXKg==}
     engines: {node: '>= 6.0.0', npm: '>= 3.0.0'}
 
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
+
   socks-proxy-agent@8.0.5:
     resolution: {integrity: sha512-HehCEsotFqbPW9sJ8WVYB6UbmIMv7kUUORIF2Nncq4VQvBfNBLibW9YZR5dlYCSUhwcD628pRllm7n+E+YTzJw==}
     engines: {node: '>= 14'}
@@ -4184,6 +4197,8 @@ snapshots:
   signal-exit@3.0.7: {}
 
   smart-buffer@4.2.0: {}
+
+  smol-toml@1.9.1: {}
 
   socks-proxy-agent@8.0.5(supports-color@7.2.0):
     dependencies:

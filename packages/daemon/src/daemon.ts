@@ -47,6 +47,7 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     if (!ending.aborted) await new Promise((resolve) => ending.addEventListener("abort", resolve));
     server.close();
   } finally {
+    await services.sidebar.close();
     await fleet.close();
     binder.close();
     await indexer.close();

@@ -14,6 +14,7 @@ import type { Config } from "./process/config.ts";
 import { Scopes } from "./requests/scopes.ts";
 import { Targets } from "./requests/targets.ts";
 import { Search } from "./search/search.ts";
+import { Sidebar } from "./sidebar/sidebar.ts";
 import { AgentStore } from "./store/agent-store.ts";
 import type { Health } from "./store/health.ts";
 import { InboxStore } from "./store/inbox-store.ts";
@@ -61,10 +62,11 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   const scopes = new Scopes(fleet, () => agents.sessionNames());
   const seats = new Seats(fleet, scopes);
   const targets = new Targets(fleet, scopes, agents, indexer);
+  const sidebar = new Sidebar({ fleet, changes, settings, health, log });
   return {
     ...{ home, config, log, health, changes },
     ...{ agents, outcomes, settings, index },
-    ...{ fleet, binder, indexer, announcer, recorder, search },
+    ...{ fleet, binder, indexer, announcer, recorder, search, sidebar },
     ...{ inboxes, owners, seats, scopes, targets },
   };
 }

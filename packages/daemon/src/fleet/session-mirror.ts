@@ -8,7 +8,7 @@ import {
   isHerdrError,
   sessionNameOf,
 } from "@shepherd/herdr";
-import { messageOf } from "@shepherd/protocol";
+import { messageOf, SIDEBAR_TOKENS } from "@shepherd/protocol";
 import { coalesced } from "../concurrency.ts";
 import { SessionCues } from "./session-cues.ts";
 
@@ -98,9 +98,17 @@ export class SessionMirror {
   }
 
   #hear({ event, data }: HerdrEvent): void {
+    if (event === "pane.updated" && this.#isTokenEcho(data.pane)) return;
     if (event === "pane.agent_detected" && data.pane_id) this.doubtProcesses(data.pane_id);
     if (event !== "pane.agent_status_changed" && event !== "pane.updated") this.#panes.clear();
     void this.refresh();
+  }
+
+  /** Herdr announces every write and renewal of sidebar tokens. A rename looks the same, and waits for the next poll. */
+  #isTokenEcho(pane: HerdrPane | undefined): boolean {
+    const known = this.sightings.find(({ agent }) => agent.terminal_id === pane?.terminal_id)?.agent;
+    const hasOurTokens = SIDEBAR_TOKENS.agents.some((name) => pane?.tokens?.[name]);
+    return hasOurTokens && known?.terminal_title_stripped === pane?.terminal_title_stripped;
   }
 
   #goDown(): void {

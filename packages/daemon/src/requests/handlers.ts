@@ -58,8 +58,8 @@ export function createHandlers(services: Services, stop: () => void): Handlers {
 
     search: (request) => search(services, request),
 
-    sidebar: ({ on }) => {
-      if (on !== undefined) settings.set("sidebar", on);
+    sidebar: async ({ on }) => {
+      if (on !== undefined) await services.sidebar.turn(on);
       return { on: settings.isOn("sidebar") };
     },
 

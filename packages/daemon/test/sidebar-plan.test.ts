@@ -1,0 +1,62 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { dueReports, RENEW_MS, TTL_MS, wantedReports } from "../src/sidebar/plan.ts";
+import { agentRow } from "../src/sidebar/wording.ts";
+
+const agentWith = (history) => ({ terminalId: "t1", paneId: "w1:p1", workspaceId: "w1", agentStatus: "idle", history });
+const saying = (text) => agentWith({ lastAssistantMessage: { text } });
+const writtenAt = (at, reports) => new Map(reports.map((report) => [report.key, { ...report, at }]));
+
+test("a value is written when it changes, and otherwise only to renew it, well before it expires", () => {
+  const wanted = wantedReports([saying("one")]);
+  const written = writtenAt(0, wanted);
+  expect(dueReports(wanted, written, 19_999)).toEqual([]);
+  expect(dueReports(wanted, written, RENEW_MS)).toEqual(wanted);
+  expect(TTL_MS - RENEW_MS).toBeGreaterThanOrEqual(15_000);
+  expect(dueReports(wantedReports([saying("two")]), written, 1)).toMatchObject([{ tokens: { shepherd_last: "two" } }]);
+});
+
+test("what is no longer wanted is cleared", () => {
+  expect(dueReports([], writtenAt(0, wantedReports([saying("one")])), 1).map(({ tokens }) => tokens)).toEqual([
+    { shepherd_last: null, shepherd_task: null, shepherd_context: null },
+    { shepherd_sum: null },
+  ]);
+});
+
+test("the task is the latest prompt, unless that is too short to tell and there is a title", () => {
+  const task = (text, title) => agentRow(agentWith({ lastUserMessage: { text }, title })).shepherd_task;
+  expect([task("Now fix the checkout", "Cart"), task("yes", "Cart"), task("yes", null)]).toEqual([
+    "Now fix the checkout",
+    "Cart",
+    "yes",
+  ]);
+});
+
+test("the context is a share of the window where the log gives one, and otherwise a count", () => {
+  const context = (usage) => agentRow(agentWith({ model: "gpt-5", usage })).shepherd_context;
+  expect(context({ contextTokens: 42_000, contextWindow: 200_000 })).toBe("21% · gpt-5");
+  expect(context({ contextTokens: 42_000, contextWindow: null })).toBe("42k · gpt-5");
+  expect(context(null)).toBe("gpt-5");
+});
+
+test("Herdr would keep any value just as it is sent", async () => {
+  const pieces = fc.constantFrom(
+    "a",
+    "羊",
+    "🐑",
+    " ",
+    "\n",
+    "\r\n",
+    "\t",
+    "\u001b[2J",
+    "\u0085",
+    "\u202e",
+    "\ud83d",
+    "**",
+  );
+  const property = fc.property(fc.string({ unit: pieces, maxLength: 200, size: "max" }), (text) => {
+    const value = agentRow(saying(text)).shepherd_last ?? "nothing";
+    expect(value).toMatch(/^(?! )[^\p{Cc}\p{Cs}\u202e]{1,80}(?<! )$/u);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});

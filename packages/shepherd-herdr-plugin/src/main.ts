@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { callHerdr } from "./herdr.ts";
+import { recalls, remember } from "./memory.ts";
+import { restoreView, showAll, showFocus } from "./view.ts";
+
+const SIDEBAR_TURNED_ON = "sidebar-turned-on";
+
+function shepherd(...args: string[]): void {
+  const { error, status, stderr } = spawnSync("shepherd", args, {
+    encoding: "utf8",
+    stdio: ["ignore", "inherit", "pipe"],
+  });
+  if (error) throw new Error("`shepherd` is not on Herdr's PATH. Install it, then restart Herdr.", { cause: error });
+  if (status !== 0) throw new Error(stderr.trim() || `\`shepherd ${args.join(" ")}\` failed. Run \`shepherd doctor\`.`);
+}
+
+function start(): void {
+  shepherd("daemon", "start");
+  shepherd("sidebar", "on");
+  remember(SIDEBAR_TURNED_ON);
+}
+
+/** The sidebar is turned on only the first time, so that a later `shepherd sidebar off` holds. */
+async function startup(): Promise<void> {
+  try {
+    await restoreView();
+  } finally {
+    if (recalls(SIDEBAR_TURNED_ON)) shepherd("daemon", "start");
+    else start();
+  }
+}
+
+const commands: Record<string, () => unknown> = { startup, start, focus: showFocus, all: showAll };
+
+try {
+  const command = commands[process.argv[2] ?? ""];
+  if (!command) throw new Error(`Expected one of: ${Object.keys(commands).join(", ")}`);
+  await command();
+} catch (error) {
+  const body = (error as Error).message;
+  console.error(body);
+  process.exitCode = 1;
+  await callHerdr("notification.show", { title: "Shepherd", body }).catch(() => {});
+}
