@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { AgentKind, type Environment, messageOf } from "@shepherd/protocol";
-import { Disk, LOCATORS, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
+import { AGENTS } from "@shepherd/transcripts";
+import { Disk, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
 import type { Place } from "./evidence.ts";
 import { climb, type Verdict } from "./ladder.ts";
-import { placeKey } from "./named.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";
 import { isPaneAgent } from "./pane-agent.ts";
-import { argumentsFor, type Listed } from "./pane-process.ts";
+import { argumentsFor, type Listed, type Search, withChildren } from "./pane-process.ts";
 import { NO_SESSION_FILE, reasonFor, UNREAD_KIND } from "./reasons.ts";
 import { type Run, runOf } from "./run.ts";
 import { Runs } from "./runs.ts";
@@ -29,6 +29,16 @@ const isRead = (kind: string): kind is AgentKind => KINDS.has(kind);
 
 function unbound(reason: string, process: PaneBinding["process"] = null): PaneBinding {
   return { log: null, by: "none", reason, process, waitingFor: null };
+}
+
+/** Goes through the machine's processes at most once for each program. */
+function searchOnce(processes: ProcessTable): Search {
+  const searches = new Map<RegExp, Promise<ProcessFacts[]>>();
+  return (program) => {
+    const found = searches.get(program) ?? processes.search((argv) => argumentsFor(program, argv) !== null);
+    searches.set(program, found);
+    return found;
+  };
 }
 
 function bindingOf({ pane, run }: Occupant, verdict: Verdict, waitingFor: string | null): PaneBinding {
@@ -62,13 +72,10 @@ export class Binder {
       return null;
     };
     const readable = panes.filter(({ kind }) => isRead(kind));
-    await this.#runs.update(readable, now, (pane, listed, before) => {
-      try {
-        return this.#runOf(pane, listed, before);
-      } catch (error) {
-        return fail(pane, error);
-      }
-    });
+    const search = searchOnce(this.#options.processes);
+    await this.#runs.update(readable, now, (pane, listed, before) =>
+      this.#runOf(pane, listed, before, search).catch((error) => fail(pane, error)),
+    );
 
     const occupants: (Occupant & { waitingFor: string | null })[] = [];
     for (const pane of readable) {
@@ -76,7 +83,7 @@ export class Binder {
       const gathered = run && (await seatOf(pane, run, this.#disk).catch((error) => fail(pane, error)));
       if (gathered) occupants.push({ pane, run, ...gathered });
     }
-    const verdicts = climb(await this.#placesOf(occupants, now), now);
+    const verdicts = climb(await this.#placesOf(occupants, now, search), now);
     for (const occupant of occupants) {
       const verdict = verdicts.get(occupant.seat.id);
       if (verdict) answers.set(occupant.seat.id, bindingOf(occupant, verdict, occupant.waitingFor));
@@ -97,30 +104,20 @@ export class Binder {
     this.#disk.close();
   }
 
-  #runOf(pane: PaneFacts, listed: Listed[], before: Run | undefined): Run | null {
+  async #runOf(pane: PaneFacts, listed: Listed[], before: Run | undefined, search: Search): Promise<Run | null> {
     if (!isRead(pane.kind)) return null;
     const { env, roots, processes } = this.#options;
-    return runOf(pane, LOCATORS[pane.kind], listed, before, {
-      env,
-      roots: roots[pane.kind] ?? [],
-      disk: this.#disk,
-      processes,
-    });
+    const { locator } = AGENTS[pane.kind];
+    const around = { env, roots: roots[pane.kind] ?? [], disk: this.#disk, processes };
+    return runOf(pane, locator, await withChildren(locator.program, listed, search), before, around);
   }
 
-  async #placesOf(all: Occupant[], now: number): Promise<Place[]> {
-    const { processes } = this.#options;
+  async #placesOf(all: Occupant[], now: number, search: Search): Promise<Place[]> {
     const before = this.#witnesses;
     this.#witnesses = new Map();
-    const searches = new Map<RegExp, Promise<ProcessFacts[]>>();
-    const search = (program: RegExp) => {
-      const found = searches.get(program) ?? processes.search((argv) => argumentsFor(program, argv) !== null);
-      searches.set(program, found);
-      return found;
-    };
     const places: Place[] = [];
-    for (const [key, occupants] of Map.groupBy(all, ({ seat }) => placeKey(seat.kind, seat.folder))) {
-      const witness = before.get(key) ?? new Witness(processes);
+    for (const [key, occupants] of Map.groupBy(all, ({ seat }) => `${seat.kind} ${seat.folder}`)) {
+      const witness = before.get(key) ?? new Witness(this.#options.processes);
       this.#witnesses.set(key, witness);
       const candidates = await witness.candidates(occupants, now, search).catch(() => []);
       places.push({ seats: occupants.map(({ seat }) => seat), candidates });

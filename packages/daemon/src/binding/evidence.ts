@@ -16,7 +16,7 @@ export interface Report {
   session: Session;
   /** Its folder is the pane's, holds the pane's, or is a worktree of the same repository. */
   isNearby: boolean;
-  /** It may have been meant for any pane of this kind and account. */
+  /** Not to be trusted: it may have been meant for any pane of this kind and account. */
   isShared: boolean;
 }
 
@@ -38,6 +38,8 @@ export interface Seat {
   argued: Session | null;
   /** What it was bound to a moment ago, as that is now. */
   held: Claim | null;
+  /** Its title shows that it has closed the session that it held. */
+  hasLeft: boolean;
   memory: Memory;
 }
 
@@ -71,4 +73,9 @@ export interface Place {
 /** Whether a session of this origin could be the pane's own conversation. */
 export function suitsLaunch({ origin }: Session, { headless }: Launch): boolean {
   return origin !== "subagent" && (origin !== "headless" || headless);
+}
+
+/** Whether the process that wrote `own` went on to write `next`. */
+export function succeeds(next: Session, own: Session | undefined): boolean {
+  return own !== undefined && next.lineage === (own.lineage ?? own.key) && next.activeAt >= own.activeAt;
 }

@@ -1,5 +1,5 @@
 // The last rung: sharing out the logs of one folder among its panes, by what each could have written.
-import type { Candidate, Claim, Place, Seat } from "./evidence.ts";
+import { type Candidate, type Claim, type Place, type Seat, succeeds } from "./evidence.ts";
 import { didWrite, isBornWith, type Standing, standingOf, wasAtWork } from "./standing.ts";
 
 export type Claims = Map<Seat, Claim>;
@@ -37,9 +37,9 @@ function releaseTakenOver({ seats, candidates }: Place, claims: Claims): void {
 
 /** The one process that was starting when this session was made. */
 function starterOf(place: Place, claims: Claims, candidate: Candidate): Seat | undefined {
-  const { createdAt, follows } = candidate.session;
+  const { createdAt, lineage, key } = candidate.session;
   const { current, past } = standings(place, claims, candidate);
-  if (follows !== null || candidate.outsiders.some((start) => isBornWith(createdAt, start))) return undefined;
+  if ((lineage ?? key) !== key || candidate.outsiders.some((start) => isBornWith(createdAt, start))) return undefined;
   if (past.some(({ memory }) => memory.left.includes(candidate.session.key))) return undefined;
   const isStarting = (seat: Seat) =>
     !claims.has(seat) && !seat.launch.resumes && (!seat.hasStart || isBornWith(createdAt, seat.memory.since));
@@ -55,8 +55,8 @@ function starterOf(place: Place, claims: Claims, candidate: Candidate): Seat | u
 /** The one pane that can be in this session now. */
 function writerOf(place: Place, claims: Claims, candidate: Candidate): Seat | undefined {
   const { current, past } = standings(place, claims, candidate);
-  const { follows } = candidate.session;
-  const linked = current.filter((seat) => claims.get(seat)?.session.key === follows);
+
+  const linked = current.filter((seat) => succeeds(candidate.session, claims.get(seat)?.session));
   if (linked.length === 1) return linked[0];
   const possible = [...current, ...past];
   const isCrowded = possible.length > 1 || candidate.outsiders.length > 0;
@@ -71,10 +71,10 @@ function writerOf(place: Place, claims: Claims, candidate: Candidate): Seat | un
 /** Whether the evidence is enough to move a pane on from the session that it holds. */
 function outweighs(candidate: Candidate, seat: Seat, { session: own, by }: Claim): boolean {
   const { session, stirring } = candidate;
-  if (session.follows === own.key) return true;
+  if (succeeds(session, own)) return true;
   const [worked, wrote] = [wasAtWork(seat, candidate), didWrite(seat, candidate)];
   if (by !== "folder" && !own.exists) return worked && wrote;
-  if (by === "herdr" && !seat.report?.isShared) return worked || (wrote && session.size > 0);
+  if (by === "herdr") return worked || (wrote && session.size > 0);
   return stirring !== null || (by === "folder" && session.origin === "interactive" && isAfter(candidate, own));
 }
 
@@ -86,7 +86,7 @@ function latestOf(own: Candidate[]): Candidate | undefined {
   if (!latest || !before) return latest;
   if (latest.stirring)
     return before.stirring && !before.stirring.isSettled && !isAfter(latest, before.session) ? undefined : latest;
-  const isKnownOwn = latest.session.origin === "interactive" || latest.session.follows !== null;
+  const isKnownOwn = latest.session.origin === "interactive";
   return isKnownOwn && isAfter(latest, before.session) ? latest : undefined;
 }
 
@@ -97,9 +97,9 @@ function moveOn(place: Place, claims: Claims, open: Candidate[], doubts: Map<Sea
     if (!seat) continue;
     const claim = claims.get(seat);
     const own = candidates.filter(
-      (candidate) => isUnaccounted(seat, candidate) || candidate.session.follows === claim?.session.key,
+      (candidate) => isUnaccounted(seat, candidate) || succeeds(candidate.session, claim?.session),
     );
-    const next = own.find(({ session }) => session.follows === claim?.session.key) ?? latestOf(own);
+    const next = own.find(({ session }) => succeeds(session, claim?.session)) ?? latestOf(own);
     if (next && (!claim || outweighs(next, seat, claim))) {
       const because = claim
         ? "the agent has gone on to this log, which no other pane can have written"

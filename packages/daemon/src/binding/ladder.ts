@@ -40,20 +40,21 @@ function accountedUntil(seat: Seat, others: Place["candidates"], doubt: Doubt | 
   return Math.max(seat.memory.ignoreUntil, ...(isAllForeign ? foreign.map(({ session }) => session.activeAt) : []));
 }
 
-function remember(seat: Seat, claim: Claim | null, ignoreUntil: number, now: number): Memory {
+function remember(seat: Seat, claim: Claim | null, ignoreUntil: number): Memory {
   const { memory, held, argued } = seat;
   const key = claim?.session.key;
+  const isReported = seat.report !== null && !seat.report.isShared && seat.report.value === memory.report;
   const isNew = key !== held?.session.key;
-  const passed = claim && isNew ? [held?.session.key ?? argued?.key ?? key, seat.report?.session.key] : [];
-  const gone = passed.filter(
-    (old): old is string => old !== undefined && old !== key && (old === held?.session.key || !seat.report?.isShared),
-  );
+  // Only what it is known to have been in: a doubt drops a session without leaving it.
+  const hasMoved = isNew && (claim !== null || seat.hasLeft);
+  const passed = hasMoved ? [held?.session.key ?? argued?.key, isReported ? seat.report?.session.key : undefined] : [];
+  const gone = passed.filter((old) => old !== undefined);
   return {
     ...memory,
     session: claim && { key: claim.session.key, because: claim.because },
     report: claim && (isNew || claim.by === "herdr" || seat.exact) ? (seat.report?.value ?? null) : memory.report,
     left: [...new Set([...memory.left, ...gone])].filter((old) => old !== key).slice(-MAX_LEFT),
-    ignoreUntil: claim && held && isNew ? now : ignoreUntil,
+    ignoreUntil: held && hasMoved ? Math.max(ignoreUntil, held.session.activeAt) : ignoreUntil,
   };
 }
 
@@ -87,7 +88,7 @@ export function climb(given: Place[], now: number): Map<string, Verdict> {
     const others = place.candidates.filter(({ session }) => !taken.has(session.key));
     for (const seat of place.seats) {
       const [claim, doubt] = [claims.get(seat) ?? null, doubts?.get(seat) ?? null];
-      const memory = remember(seat, claim, accountedUntil(seat, others, doubt), now);
+      const memory = remember(seat, claim, accountedUntil(seat, others, doubt));
       verdicts.set(seat.id, { claim, doubt, objection: objections.get(seat) ?? null, memory });
     }
   }

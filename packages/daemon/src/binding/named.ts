@@ -8,33 +8,29 @@ const REPORTED_WITHIN_MS = 10_000;
 export interface Fleet {
   exactKeys: Set<string>;
   reporters: Map<string | undefined, Seat[]>;
-  inFolder: Map<string, Seat[]>;
 }
-
-export const placeKey = (kind: string, folder: string | null) => `${kind} ${folder}`;
 
 export function fleetOf(seats: Seat[]): Fleet {
   return {
     exactKeys: new Set(seats.flatMap(({ exact }) => exact?.session.key ?? [])),
     reporters: Map.groupBy(seats, ({ report }) => report?.session.key),
-    inFolder: Map.groupBy(seats, ({ kind, folder }) => placeKey(kind, folder)),
   };
 }
 
-function folderObjection(seat: Seat, { session, value, isNearby, isShared }: Report, fleet: Fleet): string | null {
+function folderObjection(seat: Seat, { session, value, isNearby }: Report): string | null {
   if (session.folder === null || seat.folder === null || session.folder === seat.folder) return null;
   const { memory, launch } = seat;
   const isOld = seat.hasStart && session.createdAt !== null && session.createdAt < memory.since;
   const wasResumed = isOld && (session.activeAt >= memory.since || (memory.report !== null && memory.report !== value));
-  const fitsAnother = fleet.inFolder.has(placeKey(seat.kind, session.folder));
   const isExplained = isNearby || wasResumed || (launch.resumes === true && (isOld || !seat.hasStart));
-  return isExplained && !(fitsAnother && isShared) ? null : "belongs to another folder";
+  return isExplained ? null : "belongs to another folder";
 }
 
 /** Why Herdr's report cannot be this pane's session; null when nothing contradicts it. */
 export function objectionTo(seat: Seat, report: Report, fleet: Fleet, now: number): string | null {
   const { session, value } = report;
   const { memory, launch, held } = seat;
+  if (report.isShared) return "came through a server that panes share, so it may be any pane's";
   if (session.key === seat.argued?.key) return null;
   const isOld = session.createdAt !== null && session.createdAt < memory.since;
   // A session that a headless run began can be resumed at a terminal.
@@ -51,21 +47,16 @@ export function objectionTo(seat: Seat, report: Report, fleet: Fleet, now: numbe
       return "was the previous agent's in this terminal";
   }
   const wasHeld = held?.session.key === session.key;
-  if (report.isShared && !wasHeld) {
-    const isAlone = fleet.inFolder
-      .get(placeKey(seat.kind, seat.folder))
-      ?.every((other) => other === seat || other.exact);
-    if (!isAlone || !session.exists) return "came through Codex's shared server, which cannot tell panes apart";
-  }
   const isTwice = (fleet.reporters.get(session.key)?.length ?? 0) > 1;
   if (isTwice && !wasHeld && !(seat.hasStart && isOld) && !launch.resumes) return "is reported for another pane too";
-  return folderObjection(seat, report, fleet);
+  return folderObjection(seat, report);
 }
 
 /** The strongest claim that something names, or that was made before and still stands. */
 export function namedClaim(seat: Seat, fleet: Fleet, objection: string | null): Claim | null {
   const { exact, report, argued, memory } = seat;
   if (exact) return exact;
+  if (seat.hasLeft && (!report || report.value === memory.report)) return null;
   let { held } = seat;
   const isReported = held !== null && held.session.key === report?.session.key;
   if (held?.by === "herdr" && isReported && objection) held = null;

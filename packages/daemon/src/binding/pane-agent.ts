@@ -1,4 +1,5 @@
-import { LOCATORS, type ProcessTable } from "@shepherd/transcripts/locate";
+import { AGENTS } from "@shepherd/transcripts";
+import type { ProcessTable } from "@shepherd/transcripts/locate";
 import type { PaneFacts } from "./pane.ts";
 import { agentProcesses, runs } from "./pane-process.ts";
 import { withFacts } from "./runs.ts";
@@ -19,7 +20,7 @@ async function lineageOf(pid: number, table: ProcessTable): Promise<number[]> {
 /** False when a Pi was started by the pane's agent or runs elsewhere; true when nothing contradicts it. */
 export async function isPaneAgent(pid: number, pane: PaneFacts, table: ProcessTable): Promise<boolean> {
   const listed = await withFacts(pane.processes, table);
-  const { program } = LOCATORS.pi;
+  const { program } = AGENTS.pi.locator;
   const lineage = await lineageOf(pid, table);
   const above = listed.filter((process) => lineage.indexOf(process.pid) > 0);
   const isListed = listed.some((process) => process.pid === pid);
@@ -28,7 +29,7 @@ export async function isPaneAgent(pid: number, pane: PaneFacts, table: ProcessTa
     return isListed && above.length === 0 && !listed.some((other) => other.pid !== pid && other.facts);
   }
   const isOwn = agentProcesses(program, listed).some((process) => process.pid === pid);
-  const others = Object.values(LOCATORS).filter((locator) => !isOwn || locator.program !== program);
-  if (above.some((process) => others.some((locator) => runs(locator.program, process)))) return false;
+  const others = Object.values(AGENTS).filter(({ locator }) => !isOwn || locator.program !== program);
+  if (above.some((process) => others.some(({ locator }) => runs(locator.program, process)))) return false;
   return isListed || above.length > 0 || lineage.length === 0 || listed.every(({ facts }) => !facts);
 }

@@ -5,14 +5,22 @@ import type { PaneProcess } from "./pane.ts";
 
 const INTERPRETER = /^(node|nodejs|bun|deno)[\d.]*$/;
 
+/** Lists the processes of a program on the whole machine. */
+export type Search = (program: RegExp) => Promise<ProcessFacts[]>;
+
 export type Listed = PaneProcess & { facts: ProcessFacts | null };
 
-export function argvOf({ argv, cmdline, facts, name }: Listed): string[] {
+export function argvOf({ argv, cmdline, facts, name }: Listed, program: RegExp): string[] {
+  const given = argv?.length ? argv : cmdline?.split(" ");
+  // Herdr may have looked before a wrapper gave way to the agent.
+  const hasBecomeAgent = facts && argumentsFor(program, facts.argv) && !argumentsFor(program, given ?? []);
+  const words = (hasBecomeAgent ? facts.argv : given) ?? facts?.argv ?? [name];
   // A program that sets its title leaves empty words behind.
-  const words = argv?.length ? argv : cmdline ? cmdline.split(" ") : (facts?.argv ?? [name]);
   return words.slice(0, words.findLastIndex(Boolean) + 1);
 }
 
+const isShell = (argv: string[]) => /^-?((ba|z|da|k|fi|t?c)?sh|nu|pwsh)$/.test(basename(argv[0] ?? ""));
+const isPrompt = (argv: string[]) => isShell(argv) && argv.slice(1).every((word) => word.startsWith("-"));
 const isScript = (argv: string[]) => INTERPRETER.test(basename(argv[0] ?? ""));
 
 /** The words after the program, if the command line runs it directly or through an interpreter. */
@@ -22,12 +30,11 @@ export function argumentsFor(program: RegExp, argv: string[]): string[] | null {
 }
 
 export function runs(program: RegExp, listed: Listed): boolean {
-  const argv = argvOf(listed);
-  const isShellScript = /^-?(ba|z|da|k|fi)?sh$/.test(basename(argv[0] ?? ""));
-  return argumentsFor(program, argv) !== null || (program.test(listed.name) && !isShellScript);
+  const argv = argvOf(listed, program);
+  return argumentsFor(program, argv) !== null || (program.test(listed.name) && !isShell(argv));
 }
 
-export function ancestorsOf({ facts }: Listed, all: Listed[]): Listed[] {
+function ancestorsOf({ facts }: Listed, all: Listed[]): Listed[] {
   const parent = all.find(({ pid }) => pid === facts?.parentPid);
   return parent
     ? [
@@ -42,16 +49,25 @@ export function ancestorsOf({ facts }: Listed, all: Listed[]): Listed[] {
 
 /**
  * The agent first, then the process that it relaunched itself as, if any. When none is named like the program, the
- * topmost process stands for it.
+ * topmost stands for it, unless that is the shell to which the agent has just returned the terminal.
  */
 export function agentProcesses(program: RegExp, all: Listed[]): Listed[] {
   const named = all.filter((listed) => runs(program, listed));
-  const pool = named.length > 0 ? named : all;
+  const pool = named.length > 0 ? named : all.filter((listed) => !isPrompt(argvOf(listed, program)));
   const topmost = pool.filter((listed) => !ancestorsOf(listed, all).some((above) => pool.includes(above)));
   const age = ({ facts }: Listed) => facts?.startedAt ?? Number.MAX_SAFE_INTEGER;
   const [agent] = topmost.sort((a, b) => age(a) - age(b));
   if (!agent) return [];
-  const wordsOf = (listed: Listed) => argumentsFor(program, argvOf(listed))?.join(" ");
+  const wordsOf = (listed: Listed) => argumentsFor(program, argvOf(listed, program))?.join(" ");
   const isRelaunch = (child: Listed) => child.facts?.parentPid === agent.pid && wordsOf(child) === wordsOf(agent);
-  return [agent, ...(isScript(argvOf(agent)) ? named.filter(isRelaunch) : [])];
+  return [agent, ...(isScript(argvOf(agent, program)) ? named.filter(isRelaunch) : [])];
+}
+
+/** Adds what a launcher or wrapper has started since Herdr listed the pane's processes. */
+export async function withChildren(program: RegExp, listed: Listed[], search: Search): Promise<Listed[]> {
+  const [agent, relaunched] = agentProcesses(program, listed);
+  if (!agent?.facts || relaunched?.facts || (runs(program, agent) && !isScript(argvOf(agent, program)))) return listed;
+  const isNew = ({ pid, parentPid }: ProcessFacts) =>
+    listed.some((known) => known.pid === parentPid) && listed.every((known) => known.pid !== pid);
+  return [...listed, ...(await search(program)).filter(isNew).map((facts) => ({ pid: facts.pid, name: "", facts }))];
 }

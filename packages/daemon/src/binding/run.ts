@@ -3,6 +3,7 @@ import type { Environment } from "@shepherd/protocol";
 import {
   type Disk,
   type Locator,
+  type ProcessFacts,
   type ProcessTable,
   realFolder,
   type Subject,
@@ -10,11 +11,15 @@ import {
 } from "@shepherd/transcripts/locate";
 import { freshMemory } from "./ladder.ts";
 import type { Memory, PaneBinding, PaneFacts } from "./pane.ts";
-import { agentProcesses, argumentsFor, argvOf, type Listed } from "./pane-process.ts";
+import { agentProcesses, argumentsFor, argvOf, type Listed, runs } from "./pane-process.ts";
 
 /** One pane's agent process, and what stays the same for as long as it runs. */
 export interface Run {
   locator: Locator;
+  /** Those of its processes that can be seen. */
+  members: ProcessFacts[];
+  /** Its process is named like the agent's program. */
+  isNamed: boolean;
   subject: Subject;
   trail: Trail;
   /** See `Seat.store`. */
@@ -73,19 +78,24 @@ export function runOf(
   around: Surroundings,
 ): Run {
   const { disk } = around;
-  const members = agentProcesses(locator.program, listed);
+  const found = agentProcesses(locator.program, listed);
+  // Whatever takes the foreground from a known agent, such as an editor, is not another agent.
+  const isIntruder =
+    before?.isNamed && before.locator === locator && !found.some((process) => runs(locator.program, process));
+  const members = isIntruder ? [] : found;
   const [agent] = members;
   const { process, blank } = startOf(pane, agent, disk.now);
-  const argv = agent ? argvOf(agent) : [];
+  const argv = agent ? argvOf(agent, locator.program) : [];
   const isKnown = before?.locator === locator && before.blank.since === blank.since;
+  // Herdr goes on showing an agent for a moment after its process has ended.
+  if (isKnown && before.process && !agent?.facts) return before;
   const parsed = locator.parseArguments(argumentsFor(locator.program, argv) ?? argv.slice(1));
   const launch = isKnown && (parsed.resumes === null || !agent) ? before.subject.launch : parsed;
   const cwd = agent?.cwd ?? agent?.facts?.cwd ?? pane.foregroundCwd ?? pane.cwd;
   const asked = cwd && launch.folder && resolve(cwd, launch.folder);
   // OpenCode moves into the folder that it was given, and a relative one then leads nowhere.
   const folder = cwd && realFolder(asked && disk.stat(asked)?.isDirectory() ? asked : cwd);
-  const ownEnv = agent?.facts?.env ?? (isKnown ? before.subject.process?.env : null);
-  const env = { ...ownEnv, ...launch.env };
+  const env = { ...agent?.facts?.env, ...launch.env };
   const subject: Subject = {
     pids: members.map(({ pid }) => pid),
     process: agent?.facts ?? null,
@@ -100,5 +110,17 @@ export function runOf(
   const store = locator.rootOf(env) && realFolder(subject.roots[0]);
   const view = JSON.stringify([subject.roots[0], env]);
   const trail = locator.follow(subject, disk, around.processes);
-  return { locator, subject, trail, store, view, process, blank, identity };
+  const isNamed = agent !== undefined && runs(locator.program, agent);
+  return {
+    locator,
+    isNamed,
+    members: members.flatMap(({ facts }) => facts ?? []),
+    subject,
+    trail,
+    store,
+    view,
+    process,
+    blank,
+    identity,
+  };
 }

@@ -1,9 +1,21 @@
-import type { ProcessTable } from "@shepherd/transcripts/locate";
+import type { ProcessFacts, ProcessTable } from "@shepherd/transcripts/locate";
 import type { PaneFacts, PaneProcess } from "./pane.ts";
 import type { Listed } from "./pane-process.ts";
 import type { Run } from "./run.ts";
 
 const RECHECK_MS = 5000;
+/** For this long a new process may yet `exec` the agent, move to another folder or relaunch itself as a child. */
+const SETTLING_MS = 20_000;
+const SETTLING_RECHECK_MS = 900;
+
+interface Entry {
+  run: Run;
+  signature: string;
+  lookedAt: number;
+  settledAt: number;
+}
+
+export type Build = (pane: PaneFacts, listed: Listed[], before: Run | undefined) => Promise<Run | null>;
 
 /** Herdr's processes or, when it gives none, the one that is known some other way. */
 function processesOf({ processes, registration, previous }: PaneFacts): PaneProcess[] {
@@ -12,7 +24,7 @@ function processesOf({ processes, registration, previous }: PaneFacts): PaneProc
 }
 
 function signatureOf(pane: PaneFacts): string {
-  const processes = processesOf(pane).map(({ pid, name, argv, cwd }) => `${pid} ${name} ${argv?.length} ${cwd}`);
+  const processes = processesOf(pane).map(({ pid, name, argv, cwd }) => `${pid} ${name} ${argv?.join(" ")} ${cwd}`);
   return `${pane.kind} ${pane.cwd} ${pane.foregroundCwd} ${processes}`;
 }
 
@@ -22,10 +34,10 @@ export async function withFacts(listed: PaneProcess[], table: ProcessTable): Pro
   return listed.map((process) => ({ ...process, facts: byPid.get(process.pid) ?? null }));
 }
 
-/** Keeps each pane's run, and looks at its processes again only when Herdr shows others or a pid has changed hands. */
+/** Keeps each pane's run, and looks at its processes again only when they may have changed. */
 export class Runs {
   readonly #table: ProcessTable;
-  #known = new Map<string, { run: Run; signature: string }>();
+  #entries = new Map<string, Entry>();
   #checkedAt = 0;
 
   constructor(table: ProcessTable) {
@@ -33,21 +45,18 @@ export class Runs {
   }
 
   get(agentId: string): Run | undefined {
-    return this.#known.get(agentId)?.run;
+    return this.#entries.get(agentId)?.run;
   }
 
-  async update(
-    panes: PaneFacts[],
-    now: number,
-    build: (pane: PaneFacts, listed: Listed[], before?: Run) => Run | null,
-  ) {
-    await this.#expire(now);
-    const before = this.#known;
-    this.#known = new Map();
+  async update(panes: PaneFacts[], now: number, build: Build): Promise<void> {
+    await this.#noticeDeaths(now);
+    const before = this.#entries;
+    this.#entries = new Map();
     const changed: PaneFacts[] = [];
     for (const pane of panes) {
-      const known = before.get(pane.agentId);
-      if (known?.signature === signatureOf(pane)) this.#known.set(pane.agentId, known);
+      const entry = before.get(pane.agentId);
+      const isDue = entry && entry.lookedAt < entry.settledAt && now - entry.lookedAt >= SETTLING_RECHECK_MS;
+      if (entry?.signature === signatureOf(pane) && !isDue) this.#entries.set(pane.agentId, entry);
       else changed.push(pane);
     }
     const all = await withFacts(changed.flatMap(processesOf), this.#table);
@@ -56,19 +65,22 @@ export class Runs {
       // A pid that is only remembered may since have gone to a stranger.
       const isRemembered = pane.processes.length === 0 && !pane.registration;
       const present = listed.filter(({ facts }) => !isRemembered || facts?.stamp === pane.previous?.memory?.stamp);
-      const run = build(pane, present, before.get(pane.agentId)?.run);
-      if (run) this.#known.set(pane.agentId, { run, signature: signatureOf(pane) });
+      const entry = before.get(pane.agentId);
+      const run = await build(pane, present, entry?.run);
+      if (!run) continue;
+      const settledAt = Math.max(entry?.settledAt ?? 0, run.process ? run.process.startedAt + SETTLING_MS : 0);
+      this.#entries.set(pane.agentId, { run, signature: signatureOf(pane), lookedAt: now, settledAt });
     }
   }
 
-  async #expire(now: number): Promise<void> {
+  async #noticeDeaths(now: number): Promise<void> {
     if (Math.abs(now - this.#checkedAt) < RECHECK_MS) return;
     this.#checkedAt = now;
-    const entries = [...this.#known.values()];
-    const stamps = await this.#table.stamps(entries.flatMap(({ run }) => run.subject.process?.pid ?? []));
+    const entries = [...this.#entries.values()];
+    const stamps = await this.#table.stamps(entries.flatMap(({ run }) => run.members.map(({ pid }) => pid)));
+    const isGone = ({ pid, stamp }: ProcessFacts) => stamps.get(pid) !== stamp;
     for (const entry of entries) {
-      const { process } = entry.run.subject;
-      if (process && stamps.get(process.pid) !== process.stamp) entry.signature = "";
+      if (entry.run.members.some(isGone)) Object.assign(entry, { signature: "", settledAt: now + SETTLING_MS });
     }
   }
 }

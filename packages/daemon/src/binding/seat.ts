@@ -55,6 +55,7 @@ export async function seatOf(
     report,
     argued,
     held,
+    hasLeft: held !== null && (trail.hasLeft?.(pane.terminalTitle, held.session) ?? false),
     memory,
   };
   return { seat, waitingFor: own?.waitingFor ?? null };

@@ -1,5 +1,5 @@
 // What one pane has to do with one log that nothing names.
-import { type Candidate, type Claim, type Seat, suitsLaunch } from "./evidence.ts";
+import { type Candidate, type Claim, type Seat, succeeds, suitsLaunch } from "./evidence.ts";
 
 /** The longest that an agent is taken to need, on a busy machine, to make its first session. */
 const SLOWEST_START_MS = 60_000;
@@ -30,7 +30,7 @@ export function standingOf(seat: Seat, claim: Claim | undefined, candidate: Cand
   const isDenied = candidate.deniedBy.has(seat.id);
   if (!claim) return isDenied ? "past" : "current";
   const own = claim.session;
-  if (session.follows === own.key && !seat.exact) return "current";
+  if (succeeds(session, own) && !seat.exact) return "current";
   // A log that changes while the pane's own turn is open is that of a run which the turn started.
   const isBusy = own.midTurn && own.activeAt >= memory.since;
   const isLater = session.activeAt > Math.max(own.activeAt, own.createdAt ?? 0);

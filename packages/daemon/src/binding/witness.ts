@@ -1,7 +1,7 @@
 import { type ProcessFacts, type ProcessTable, realFolder, type Session } from "@shepherd/transcripts/locate";
 import type { Candidate, Seat } from "./evidence.ts";
 import type { PaneFacts } from "./pane.ts";
-import { argumentsFor } from "./pane-process.ts";
+import { argumentsFor, type Search } from "./pane-process.ts";
 import { Pulse } from "./pulse.ts";
 import { type Run, storeOf } from "./run.ts";
 
@@ -37,12 +37,7 @@ export class Witness {
     this.#processes = processes;
   }
 
-  /** `search` lists the processes of a program on the whole machine. */
-  async candidates(
-    occupants: Occupant[],
-    now: number,
-    search: (program: RegExp) => Promise<ProcessFacts[]>,
-  ): Promise<Candidate[]> {
+  async candidates(occupants: Occupant[], now: number, search: Search): Promise<Candidate[]> {
     const unsure = occupants.filter(({ seat }) => !seat.exact);
     const first = unsure[0]?.run;
     if (!first) {
@@ -76,7 +71,7 @@ export class Witness {
   #candidate(session: Session, store: string | null, trace: Trace, occupants: Occupant[], now: number): Candidate {
     const { stirring, bystanders } = trace;
     const isInPane = ({ pid }: ProcessFacts) => occupants.some(({ run }) => run.subject.pids.includes(pid));
-    const denying = occupants.filter(({ run, pane }) => run.trail.titleDenies?.(pane.terminalTitle, session.key));
+    const denying = occupants.filter(({ run, pane }) => run.trail.titleDenies?.(pane.terminalTitle, session));
     return {
       session,
       store,

@@ -1,9 +1,14 @@
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
-import type { Disk } from "../locate/disk.ts";
+import { parseAs } from "../locate/attempt.ts";
+import type { Disk, Parser } from "../locate/disk.ts";
 import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { readTail } from "../locate/log-ends.ts";
+import { TitleHistory } from "../locate/pane-title.ts";
 import type { ProcessTable } from "../processes/table.ts";
 import { dayFolders, describeRollout, mintedAt, Rollouts, threadOfFile } from "./locate-rollouts.ts";
+import { IndexEntry } from "./records.ts";
 
 const LOCKS = "thread-writer-locks";
 /** An empty file appears here for each thread that a terminal opens, before the thread has a log. */
@@ -11,12 +16,37 @@ const SHOWN = "tui-thread-reference-capabilities";
 const TITLE_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5}/;
 const VALUED = "c config m model p profile s sandbox a ask-for-approval C cd i image add-dir enable disable remote";
 
+/** The latest names that threads were given. */
+const threadNames: Parser<Map<string, string>> = (path, stats) => {
+  const entries = readTail(path, stats)
+    .split("\n")
+    .flatMap((line) => parseAs(IndexEntry, line) ?? []);
+  return new Map(entries.map(({ id, thread_name }) => [id, thread_name]));
+};
+
+/** By default the title is `<thread name> | <project>`, after a spinner while the agent works. */
+function showsName(title: string, name: string): boolean {
+  const parts = title
+    .replace(/^[^\p{L}\p{N}]+ /u, "")
+    .split(" | ")
+    .slice(0, -1);
+  return parts.some(
+    (part) => part === name || (/.(…|\.{3})$/.test(part) && name.startsWith(part.replace(/(…|\.{3})$/, ""))),
+  );
+}
+
+const lockedThreads: Parser<string[]> = (path) =>
+  readdirSync(path).flatMap((name) => uuidOrNull(basename(name, ".lock")) ?? []);
+
 function threadOfOpenFile(path: string): string | null | undefined {
   return basename(dirname(path)) === LOCKS ? uuidOrNull(basename(path, ".lock")) : threadOfFile(basename(path));
 }
 
-function follow({ roots, folder, since, pids }: Subject, disk: Disk, processes: ProcessTable): Trail {
+function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, processes: ProcessTable): Trail {
   const [root] = roots;
+  const titles = new TitleHistory();
+  const nameOf = (id: string) => disk.read(`${root}/session_index.jsonl`, threadNames)?.get(id);
+  const lockedIds = () => disk.read(`${root}/${LOCKS}`, lockedThreads) ?? [];
   let held = { ids: [] as string[], cue: "", checkedAt: 0 };
   let days = { until: 0, folders: [] as string[] };
 
@@ -64,11 +94,25 @@ function follow({ roots, folder, since, pids }: Subject, disk: Disk, processes: 
     return id ? find(id) : candidates(true).find(({ key }) => key.startsWith(prefix));
   }
 
+  function shows(title: string | null, id: string): boolean | undefined {
+    const name = title?.includes(" | ") ? nameOf(id) : undefined;
+    return title && name ? showsName(title, name) : undefined;
+  }
+
+  /** The shared server keeps a lock on every thread that one of its terminals has open. */
+  function namedThread(title: string | null): Session | undefined {
+    if (!title?.includes(" | ")) return undefined;
+    const named = lockedIds()
+      .filter((id) => shows(title, id))
+      .map(find);
+    const [session, another] = named.filter((thread) => thread.folder === folder && thread.origin !== "subagent");
+    return another ? undefined : session;
+  }
+
   function candidates(thorough: boolean): Session[] {
     const written = daysSinceStart().flatMap((day) => disk.changedSince(day, since, thorough).map(threadOfFile));
     // A resumed thread stays in the folder of its first day; its lock gives it away.
-    const locked = disk.names(`${root}/${LOCKS}`).map((name) => uuidOrNull(basename(name, ".lock")));
-    return [...new Set([...written, ...locked])]
+    return [...new Set([...written, ...lockedIds()])]
       .flatMap((id) => (id ? find(id) : []))
       .filter((session) => session.exists && session.folder === folder);
   }
@@ -79,12 +123,19 @@ function follow({ roots, folder, since, pids }: Subject, disk: Disk, processes: 
 
     async own(title) {
       const titled = titledThread(title);
-      const session = titled ?? (await openThread());
-      const reason = titled ? "the pane's title names the thread" : "the Codex process holds the thread open";
+      const open = titled ? undefined : await openThread();
+      const session = titled ?? open ?? namedThread(title);
+      const reason = open ? "the Codex process holds the thread open" : "the pane's title names the thread";
       return session ? { session, reason, waitingFor: null } : null;
     },
 
-    sharesHooks: () => pids.length > 0 && disk.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
+    sharesHooks: () => process !== null && disk.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
+
+    hasLeft: (title, session) =>
+      titles.hasLeft(
+        session,
+        shows(title, session.key) ? "its own" : title && !title.includes(" | ") ? "bare" : "other",
+      ),
   };
 }
 

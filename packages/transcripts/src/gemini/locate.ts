@@ -3,31 +3,18 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
-import { parseAs } from "../locate/attempt.ts";
 import { type Disk, jsonFile, type Parser } from "../locate/disk.ts";
 import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
+import { lineageOf, promptsIn, typedInputs, wasTyped } from "./locate-inputs.ts";
 
 const CHAT = /^session-.*\.jsonl?$/;
-const COMMAND_MS = 3000;
+
 // A message, or the mark of a resume. Other `lastUpdated` times may be a later process's, adding a summary.
 const OWN_TIMES = /(?:"timestamp": ?|\{"\$set":\{"sessionId".*\n(?:\{"\$patch".*\n)?.*?"lastUpdated":)"(\d{4}-[^"]+)"/g;
 
 const projectMap = jsonFile(z.object({ projects: z.record(z.string(), z.string()) }));
 const projectRoot: Parser<string> = (path) => readFileSync(path, "utf8").trim();
-const Inputs = z.array(z.object({ sessionId: z.string(), message: z.string(), timestamp: z.string() }));
-
-/** What was typed at a terminal in this project. A headless run adds nothing to it. */
-const typedInputs = (path: string) => {
-  const inputs = parseAs(Inputs, readFileSync(path, "utf8")) ?? [];
-  return {
-    sessions: new Set(inputs.map(({ sessionId }) => sessionId)),
-    clears: inputs
-      .filter(({ message }) => /^\/(clear|new)\b/.test(message))
-      .map(({ sessionId, timestamp }) => ({ sessionId, at: timeOf(timestamp) ?? 0 })),
-    latestAt: timeOf(inputs.at(-1)?.timestamp) ?? 0,
-  };
-};
 
 const describeChat = ((path, stats) => {
   const head = readHead(path, 4096).toString();
@@ -44,8 +31,9 @@ const describeChat = ((path, stats) => {
     size: stats.size,
     origin: stringField(head, "kind") === "subagent" ? "subagent" : "unknown",
   });
-  const isUsed = /"type": ?"gemini"/.test(tail) || (tail.match(/"type": ?"user"/g)?.length ?? 0) > 1;
-  return { session, isUsed, projectHash: stringField(head, "projectHash") };
+  const prompts = promptsIn(tail);
+  const isUsed = prompts.length > 0 || /"type": ?"gemini"/.test(tail);
+  return { session, isUsed, prompts, projectHash: stringField(head, "projectHash") };
 }) satisfies Parser<unknown>;
 type Chat = NonNullable<ReturnType<typeof describeChat>>;
 
@@ -57,6 +45,7 @@ function bestOf(chats: Chat[]): Chat | undefined {
 
 function follow({ roots, folder, since }: Subject, disk: Disk): Trail {
   const hash = createHash("sha256").update(`${folder}`).digest("hex");
+  const judged = new WeakMap<Chat, { inputs: unknown; session: Session }>();
   const projects = new Map<string, string>();
   const files = new Map<string, { names: string[]; paths: string[] }>();
 
@@ -69,15 +58,21 @@ function follow({ roots, folder, since }: Subject, disk: Disk): Trail {
     return projects.get(root) ?? `${root}/tmp/${hash}`;
   }
 
-  function withInputs({ session, isUsed, projectHash }: Chat, project: string): Session {
-    const typed = disk.read(`${project}/logs.json`, typedInputs);
-    const createdAt = session.createdAt ?? 0;
-    const clears = typed?.clears.filter(({ at }) => at <= createdAt && createdAt - at < COMMAND_MS) ?? [];
-    const follows = clears.findLast(({ sessionId }) => sessionId !== session.key)?.sessionId ?? null;
-    let { origin } = session;
-    if (origin === "unknown" && typed?.sessions.has(session.key)) origin = "interactive";
-    if (origin === "unknown" && isUsed && typed && typed.latestAt >= since) origin = "headless";
-    return { ...session, origin, follows, folder: projectHash === hash ? folder : null };
+  function withInputs(chat: Chat, project: string): Session {
+    const inputs = disk.read(`${project}/logs.json`, typedInputs);
+    const known = judged.get(chat);
+    if (known?.inputs === inputs) return known.session;
+    const { prompts, projectHash } = chat;
+    const session = { ...chat.session, folder: projectHash === hash ? folder : null };
+    if (inputs && session.origin === "unknown") {
+      session.lineage = lineageOf(prompts, session.createdAt ?? 0, inputs);
+      const isKept = inputs.some(({ at }) => at >= since);
+      if (session.lineage || wasTyped(prompts, inputs)) session.origin = "interactive";
+      else if (isKept && prompts.some(({ at }) => at >= Math.max(since, inputs[0]?.at ?? 0)))
+        session.origin = "headless";
+    }
+    judged.set(chat, { inputs, session });
+    return session;
   }
 
   function findIn(project: string, id: string): Session | undefined {

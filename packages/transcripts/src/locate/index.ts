@@ -4,4 +4,3 @@ export { launchOf } from "./arguments.ts";
 export { attempt } from "./attempt.ts";
 export { Disk, realFolder } from "./disk.ts";
 export * from "./locator.ts";
-export * from "./locators.ts";

@@ -19,8 +19,8 @@ export interface Session {
   /** Bytes of log, where the pane's own process writes every one of them; else 0. */
   size: number;
   origin: "interactive" | "headless" | "subagent" | "unknown";
-  /** The session in which the command that opened this one was typed. */
-  follows: string | null;
+  /** The session that the process which last wrote it began with, where the agent records that. */
+  lineage: string | null;
   /** Its turn is open, so its process cannot have gone on to another session. */
   midTurn: boolean;
 }
@@ -35,7 +35,7 @@ export function sessionOf(key: string, known: Partial<Session> = {}): Session {
     activeAt: 0,
     size: 0,
     origin: "unknown",
-    follows: null,
+    lineage: null,
     midTurn: false,
     ...known,
   };
@@ -86,7 +86,9 @@ export interface Trail {
   /** True where hooks run in a process that panes share, so that Herdr files their reports under the wrong pane. */
   sharesHooks?(): boolean;
   /** True where the pane's title shows that it is not in this session. */
-  titleDenies?(terminalTitle: string | null, key: string): boolean;
+  titleDenies?(terminalTitle: string | null, session: Session): boolean;
+  /** True once the title that showed this session has given way to that of an empty screen. */
+  hasLeft?(terminalTitle: string | null, session: Session): boolean;
 }
 
 /** All that binding knows of one kind of agent. */

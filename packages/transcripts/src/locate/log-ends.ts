@@ -1,17 +1,8 @@
-import { closeSync, openSync, readSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
+import { readRange } from "../tail/files.ts";
 
 const TAIL_BYTES = 64 << 10;
 const TIMESTAMP = /"timestamp": ?"(\d{4}-[^"]+)"/g;
-
-function readRange(path: string, start: number, length: number): Buffer {
-  const file = openSync(path, "r");
-  try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(file, bytes, 0, length, start));
-  } finally {
-    closeSync(file);
-  }
-}
 
 export function readHead(path: string, bytes: number): Buffer {
   return readRange(path, 0, bytes);

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import { isPlainId, launchOf, readArguments } from "../locate/arguments.ts";
 import type { Disk } from "../locate/disk.ts";
 import { type Locator, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { TitleHistory } from "../locate/pane-title.ts";
 import type { ProcessTable } from "../processes/table.ts";
 import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
 
@@ -11,6 +12,7 @@ const VALUED = "s session m model agent prompt port hostname log-level dir mdns-
 function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, processes: ProcessTable): Trail {
   let database = resolve(roots[0], env.OPENCODE_DB || "opencode.db");
   let nextLookAt = 0;
+  const titles = new TitleHistory();
   const table = (path = database) => disk.keep(`opencode ${path}`, () => new SessionTable(path, disk));
   const projectsIn = (root: string) =>
     disk.names(`${root}/storage/session`).map((name) => `${root}/storage/session/${name}`);
@@ -38,6 +40,13 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, proces
   const fits = (shown: RegExpMatchArray, { title }: TitledSession) =>
     shown[2] ? title.startsWith(shown[1] ?? "") : title.trim() === shown[1];
 
+  /** Undefined when the title is no session's. */
+  function shows(title: string | null, id: string): boolean | undefined {
+    const shown = title?.match(TITLE);
+    const session = shown && stored(id);
+    return shown && session ? fits(shown, session) : undefined;
+  }
+
   return {
     find: (id) => stored(id) ?? sessionOf(id),
 
@@ -63,11 +72,10 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, proces
       return [...rows, ...files.filter((file) => file.folder === folder && !table().byId(file.key))];
     },
 
-    titleDenies(title, id) {
-      const shown = title?.match(TITLE);
-      const session = shown && stored(id);
-      return Boolean(shown && session && !fits(shown, session));
-    },
+    titleDenies: (title, { key }) => shows(title, key) === false,
+
+    hasLeft: (title, session) =>
+      titles.hasLeft(session, title === "OpenCode" ? "bare" : shows(title, session.key) ? "its own" : "other"),
   };
 }
 
