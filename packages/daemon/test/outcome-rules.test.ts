@@ -120,6 +120,12 @@ test("an error that is retried gives nothing though Herdr flickers", () => {
   expect(trial.call(null).end().status("done").pass(200).outcomes).toEqual(["completed"]);
 });
 
+test("nor when Herdr never shows the agent at work", () => {
+  const trial = new Trial().look().prompt().end("failed", false).pass(8100);
+  expect(trial.call(null).end("failed", false).pass(8100).outcomes).toEqual([]);
+  expect(trial.pass(1000).outcomes).toEqual(["failed"]);
+});
+
 test("an explicit end waits 5 s for Herdr, and for ever while it is blocked", () => {
   const stuck = working().end().pass(4900);
   expect(stuck.outcomes).toEqual([]);

@@ -94,12 +94,13 @@ export class LiveAgent {
     const wasAway = this.sighting === undefined;
     const summary = { ...before, ...herdrFields(sighting) };
     if (summary.terminalId !== before.terminalId) this.#handedOverAt = now;
-    // A server that was handed a pane shows it as `unknown` until it has had a look.
-    if (now - this.#handedOverAt < HANDOVER_MS && summary.agentStatus === "unknown")
-      summary.agentStatus = before.agentStatus;
+    // A server that was handed a pane shows a placeholder, and then `unknown`, until it has had a look.
+    const isPlaceholder = summary.agentStatus === "unknown" || sighting.agent.state_change_seq === 0;
+    const isHandingOver = now - this.#handedOverAt < HANDOVER_MS;
+    if (isHandingOver && isPlaceholder) summary.agentStatus = before.agentStatus;
     this.sighting = sighting;
     this.lastSeenAt = now;
-    this.excursion ||= sighting.excursion;
+    this.excursion ||= sighting.excursion && !isHandingOver;
     if (wasAway || sighting.excursion || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
       this.statusSince = now;
     }

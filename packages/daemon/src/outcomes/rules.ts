@@ -9,9 +9,17 @@ export interface Timing {
 }
 
 /** The records of one reply land a moment apart, and the first can look like an end. */
-const SETTLE_MS = { explicit: 25, inferred: 120 };
+const SETTLE_MS = 25;
 /** Herdr samples screens every 300 ms and may flicker, so its word alone must stand this long. */
 const DOUBT_MS = 1000;
+/**
+ * How long an end that is not explicit must stand while Herdr is at rest. If Herdr never saw the turn at work, its rest
+ * says nothing, and an error must outlast Pi's longest pause before a retry.
+ */
+const PATIENCE_MS = {
+  answer: { witnessed: 120, unwitnessed: DOUBT_MS },
+  error: { witnessed: DOUBT_MS, unwitnessed: 9000 },
+};
 
 /** What has been announced for one agent. It is stored with the outcomes, which makes each happen exactly once. */
 export interface Tracker {
@@ -127,10 +135,10 @@ function hasEnded(hearing: Hearing, seen: Observation, log: LogView, ending: End
     if (isBlocked && ending.outcome === "failed") return hearing.reached(log.progressedAt + DOUBT_MS);
     return ending.explicit && hearing.reached(log.progressedAt + timing.quietEndMs);
   }
-  if (ending.explicit) return hearing.reached(log.progressedAt + SETTLE_MS.explicit);
-  // A rest that Herdr never left says nothing about this turn, and one beside an error may be a flicker before a retry.
-  const isConvincing = hearing.tracker.worked && ending.outcome !== "failed";
-  return hearing.reached(Math.max(log.progressedAt, seen.statusSince) + (isConvincing ? SETTLE_MS.inferred : DOUBT_MS));
+  if (ending.explicit) return hearing.reached(log.progressedAt + SETTLE_MS);
+  const patience = PATIENCE_MS[ending.outcome === "failed" ? "error" : "answer"];
+  const restSince = Math.max(log.progressedAt, seen.statusSince);
+  return hearing.reached(restSince + (hearing.tracker.worked ? patience.witnessed : patience.unwitnessed));
 }
 
 function judgeLog(hearing: Hearing, seen: Observation, log: LogView, timing: Timing): void {

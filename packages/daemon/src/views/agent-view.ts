@@ -7,7 +7,7 @@ import {
   type History,
   oneLine,
 } from "@shepherd/protocol";
-import { type Entry, excerpt, maskCredentials, refOf, toMessage } from "@shepherd/transcripts";
+import { type Entry, excerpt, refOf, safeText, toMessage } from "@shepherd/transcripts";
 import type { AgentRecord } from "../fleet/agent-record.ts";
 import type { StoredLog } from "../indexing/stored-log.ts";
 
@@ -15,7 +15,7 @@ const LABEL_CHARS = 400;
 
 /** A short value from a log or from Herdr, made safe to pass on. */
 function label(text: string | null | undefined): string | null {
-  return text ? clip(oneLine(maskCredentials(text)), LABEL_CHARS) : null;
+  return text ? clip(oneLine(safeText(text)), LABEL_CHARS) : null;
 }
 
 function excerptOf(entry: Entry | undefined, key: string): Excerpt | null {
