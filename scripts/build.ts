@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { writeNotices } from "./notices.ts";
 
 const root = join(import.meta.dirname, "..");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -45,7 +46,11 @@ const bundles = [
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 ];
 
-await Promise.all(bundles.map((options) => build(options)));
+const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));
+writeNotices(
+  root,
+  results.map((result) => result.metafile),
+);
 chmodSync(join(root, "dist/cli.cjs"), 0o755);
 cpSync(join(root, "packages/daemon/node_modules/better-sqlite3/prebuilds"), join(root, "dist/prebuilds"), {
   recursive: true,

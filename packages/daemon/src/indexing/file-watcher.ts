@@ -1,5 +1,8 @@
 import { type FSWatcher, watch } from "chokidar";
 
+/** SQLite writes its log a moment before the commit can be read, so the last event of a burst is told twice. */
+const ECHO_MS = 30;
+
 /** Tells listeners that a file may have changed. Events make Shepherd quick; the indexer's sweep makes it right. */
 export class FileWatcher {
   readonly #watches = new Map<string, { watcher: FSWatcher; listeners: Set<() => void> }>();
@@ -21,8 +24,13 @@ export class FileWatcher {
       return;
     }
     const listeners = new Set([listener]);
-    const tell = () => {
+    const tellOnce = () => {
       for (const each of listeners) each();
+    };
+    const echo = setTimeout(tellOnce, ECHO_MS).unref();
+    const tell = () => {
+      tellOnce();
+      echo.refresh();
     };
     // `raw` is the one event that is not throttled, and `ready` covers a write made while the watch was set up.
     const watcher = watch(path, { ignoreInitial: true, depth: 0 }).on("raw", tell).on("all", tell).on("ready", tell);
