@@ -423,6 +423,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
       '@types/better-sqlite3':
         specifier: 'catalog:'
         version: 9.6.0

@@ -1,5 +1,5 @@
 import type { Ending } from "../model.ts";
-import { isObject, type JsonObject, textOf } from "../reduce/fields.ts";
+import { fieldsOf, isObject, type JsonObject, textOf } from "../reduce/fields.ts";
 import { COMPACTED } from "../reduce/notices.ts";
 import * as records from "./records.ts";
 import type { Claude } from "./state.ts";
@@ -29,8 +29,21 @@ const TITLES = ["summary", "ai-title", "custom-title"];
 const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
 const FINAL_STOPS = new Set(["end_turn", "stop_sequence", "refusal"]);
 
-export function skipNoise(_: Claude, line: string): boolean {
-  return NOISE_LINE.test(line);
+const CONTEXT_LINE = /^\{"parentUuid":"([\w-]{36})","isSidechain":false,"attachment":\{"type":"(?!queued_command")\w+"/;
+const CONTEXT_ID = /\},"type":"attachment","uuid":"([\w-]{36})"/y;
+
+/** Bookkeeping and injected context are most of a log's bytes. Of the latter, only the link in the chain matters. */
+export function skipNoise(claude: Claude, line: string): boolean {
+  if (NOISE_LINE.test(line)) return true;
+  const parent = CONTEXT_LINE.exec(line)?.[1];
+  if (!parent) return false;
+  CONTEXT_ID.lastIndex = line.lastIndexOf('},"type":"attachment","uuid":"');
+  const id = CONTEXT_ID.exec(line)?.[1];
+  if (!id) return false;
+  attach(claude, parent);
+  // A slice would keep the whole line in memory.
+  claude.mark(Buffer.from(id).toString());
+  return true;
 }
 
 export function reduceClaude(claude: Claude, record: JsonObject): void {
@@ -45,7 +58,7 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
   claude.learn("sessionId", link.sessionId);
   claude.learn("version", link.version);
 
-  const system = record.type === "system" ? records.System.parse(record) : undefined;
+  const system = record.type === "system" ? fieldsOf(records.System, record) : undefined;
   // A compaction starts a new chain, but the conversation goes on.
   const compacts = system?.subtype?.endsWith("compact_boundary") && !link.parentUuid;
   attach(claude, compacts ? (system?.logicalParentUuid ?? undefined) : link.parentUuid);
@@ -135,7 +148,7 @@ function readBookkeeping(claude: Claude, record: JsonObject): void {
     skipOther(claude, record.type);
     return;
   }
-  const { customTitle, aiTitle, summary, totalCostUSD } = records.Bookkeeping.parse(record);
+  const { customTitle, aiTitle, summary, totalCostUSD } = fieldsOf(records.Bookkeeping, record);
   const { own, state } = claude;
   const title = customTitle ?? aiTitle ?? summary;
   if (title && rank >= own.titleRank) {

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { isObject, parseObject } from "../reduce/fields.ts";
+import { fieldsOf, isObject, parseObject } from "../reduce/fields.ts";
 import { inspect } from "../tail/files.ts";
 import type { Base } from "../tail/line-format.ts";
 import { firstLine } from "../tail/tail.ts";
@@ -53,7 +53,7 @@ export function baseIncludes(base: Base, line: string, offset: number): boolean 
 
 function linkOf(header: string) {
   const payload = header.includes("history_base") ? parseObject(header)?.payload : undefined;
-  return isObject(payload) ? SessionMeta.parse(payload).history_base : undefined;
+  return isObject(payload) ? fieldsOf(SessionMeta, payload).history_base : undefined;
 }
 
 /** The file whose name ends in this id. It usually lies beside the log that names it. */

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
+import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../reduce/notices.ts";
 import { addTokens, count } from "../reduce/usage.ts";
 import * as records from "./records.ts";
@@ -29,7 +29,7 @@ export function reduceCodex(codex: Codex, { type, payload, timestamp }: JsonObje
   if (typeof timestamp === "string") codex.time(timestamp);
   if (type === "event_msg") readEvent(codex, payload);
   else if (type === "response_item") readResponseItem(codex, payload);
-  else if (type === "turn_context") codex.learn("model", records.TurnContext.parse(payload).model);
+  else if (type === "turn_context") codex.learn("model", fieldsOf(records.TurnContext, payload).model);
   else if (type === "session_meta") readMeta(codex, payload);
   else codex.skipUnknown(type);
 }
@@ -38,14 +38,14 @@ export function reduceCodex(codex: Codex, { type, payload, timestamp }: JsonObje
 export function readIndexLine(codex: Codex, line: string): void {
   const { sessionId } = codex.state.facts;
   if (!sessionId || !line.includes(sessionId)) return;
-  const entry = records.IndexEntry.safeParse(parseObject(line)).data;
+  const entry = fit(records.IndexEntry, parseObject(line));
   if (entry?.id === sessionId) codex.learn("title", entry.thread_name);
 }
 
 /** Only the file's own first header counts: the others are those of its bases, or copies of its parent's. */
 function readMeta(codex: Codex, payload: JsonObject): void {
   if (codex.state.inherited || codex.state.facts.sessionId) return;
-  const meta = records.SessionMeta.parse(payload);
+  const meta = fieldsOf(records.SessionMeta, payload);
   codex.learn("sessionId", meta.id);
   codex.learn("version", meta.cli_version);
   if (meta.forked_from_id && !meta.history_base) codex.own.forkedAt = codex.state.at;
@@ -82,7 +82,7 @@ function readEvent(codex: Codex, event: JsonObject): void {
       readTurnEnd(codex, event);
       break;
     case "thread_rolled_back":
-      rollBack(codex, count(records.TurnEvent.parse(event).num_turns));
+      rollBack(codex, count(fieldsOf(records.TurnEvent, event).num_turns));
       break;
     case "context_compacted":
       codex.notice(COMPACTED);
@@ -100,7 +100,7 @@ function readItem(codex: Codex, item: JsonObject): void {
   } else if (item.type === "ContextCompaction") {
     codex.notice(COMPACTED);
   } else if (item.type !== "Reasoning") {
-    const work = records.WorkItem.parse(item);
+    const work = fieldsOf(records.WorkItem, item);
     const failed = work.status === "failed" || work.status === "declined" || Boolean(work.exit_code);
     if (item.type === "Plan") codex.say(work.text ?? "");
     else if (work.source === "user_shell")
@@ -125,7 +125,7 @@ function readLegacyMessage(codex: Codex, event: JsonObject): void {
 }
 
 function readTurnEnd(codex: Codex, event: JsonObject): void {
-  const { turn_id, error } = records.TurnEvent.parse(event);
+  const { turn_id, error } = fieldsOf(records.TurnEvent, event);
   const { turn } = codex.state;
   noteCopy(codex, turn_id);
   if (turn.ending && !turn.cued) turn.ending = { ...turn.ending, explicit: true };
@@ -154,7 +154,7 @@ function rollBack(codex: Codex, turns: number): void {
 }
 
 function readTokens({ state }: Codex, event: JsonObject): void {
-  const { info } = records.TokenCount.parse(event);
+  const { info } = fieldsOf(records.TokenCount, event);
   if (!info) return;
   const total = info.total_token_usage;
   const cacheRead = count(total.cached_input_tokens);

@@ -1,4 +1,4 @@
-import { type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
+import { fit, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
 import { closeCall } from "../reduce/turn.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
@@ -66,9 +66,7 @@ function unwrap(output: string): { text: string; isError: boolean } {
       isError: HEADER_FAILURE.test(header),
     };
   }
-  const wrapped = output.startsWith('{"output"')
-    ? records.WrappedOutput.safeParse(parseObject(output)).data
-    : undefined;
+  const wrapped = output.startsWith('{"output"') ? fit(records.WrappedOutput, parseObject(output)) : undefined;
   if (wrapped) return { text: wrapped.output, isError: wrapped.metadata.exit_code !== 0 };
   return { text: output, isError: FAILURE.test(output) };
 }

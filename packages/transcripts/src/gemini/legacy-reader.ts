@@ -1,7 +1,7 @@
 import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
 import { loadCheckpoint, saveCheckpoint } from "../reduce/checkpoint.ts";
 import { Conversation } from "../reduce/conversation.ts";
-import { isObject, type JsonObject } from "../reduce/fields.ts";
+import { fit, isObject, type JsonObject } from "../reduce/fields.ts";
 import { freshState, type State, summarise } from "../reduce/state.ts";
 import { readDocument } from "../tail/document.ts";
 import { inspect, unreadable } from "../tail/files.ts";
@@ -63,24 +63,24 @@ export class LegacyGeminiReader implements LogReader {
   }
 
   #apply(ledger: Ledger, document: JsonObject, messages: unknown[], stamp: string): void {
-    let gemini = new Conversation(this.#saved.state, ledger);
     const sameSession = (this.#saved.state.facts.sessionId ?? document.sessionId) === document.sessionId;
-    let kept = this.#outdated || !sameSession ? undefined : dropRewound(gemini, messages, this.#saved.count);
-    if (kept === undefined) {
+    if (this.#outdated || !sameSession) {
       ledger.clear();
       this.#saved = fresh();
       this.#outdated = false;
-      gemini = new Conversation(this.#saved.state, ledger);
-      kept = 0;
     }
+    const gemini = new Conversation(this.#saved.state, ledger);
+    const kept = dropRewound(gemini, messages, this.#saved.count);
     const { recent } = gemini.own;
     for (const record of messages.slice(Math.max(kept - RECENT_MESSAGES, 0), kept)) {
-      const message = Message.safeParse(record).data;
+      const message = fit(Message, record);
       if (message && recent.some(({ id }) => id === message.id)) readMessage(gemini, message);
     }
     readMetadata(gemini, { ...document, startTime: kept === 0 ? document.startTime : undefined });
     for (let index = kept; index < messages.length; index++) {
       gemini.mark(markOf(messages, index));
+      // An ending that a rewrite took back leaves no trace, so endings are numbered by their message's place.
+      gemini.state.turn.endings = Math.max(gemini.state.turn.endings, index);
       const message = gemini.parse(Message, messages[index]);
       if (message) readMessage(gemini, message);
       // Every message here was on the screen: this format makes no copies.
@@ -98,18 +98,17 @@ function markOf(messages: unknown[], count: number): string {
   return `${count} ${isObject(last) && typeof last.id === "string" ? last.id.slice(0, 256) : ""}`;
 }
 
-/** A rewind removes messages from the file. Returns how many remain, or undefined if none can be vouched for. */
-function dropRewound(gemini: Gemini, messages: unknown[], count: number): number | undefined {
+/** A rewind removes messages from the file. Returns how many remain. */
+function dropRewound(gemini: Gemini, messages: unknown[], count: number): number {
   if (count === 0 || gemini.state.branch.head === markOf(messages, count)) return count;
   let kept = 0;
-  let place: number | undefined;
+  let place = 0;
   for (let high = Math.min(count, messages.length); kept < high; ) {
     const middle = Math.ceil((kept + high) / 2);
     const found = gemini.recall(markOf(messages, middle));
     if (found === undefined) high = middle - 1;
     else [kept, place] = [middle, found];
   }
-  if (place === undefined) return undefined;
   gemini.moveTo(place);
   gemini.own.recent = [];
   return kept;

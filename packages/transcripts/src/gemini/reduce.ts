@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../reduce/fields.ts";
+import { fieldsOf, isObject, type JsonObject } from "../reduce/fields.ts";
 import { endCopying, readMessage } from "./messages.ts";
 import * as records from "./records.ts";
 import type { Gemini } from "./state.ts";
@@ -37,7 +37,7 @@ export function reduceGemini(gemini: Gemini, record: JsonObject): void {
 }
 
 export function readMetadata(gemini: Gemini, record: JsonObject): void {
-  const { sessionId, summary, startTime } = records.Metadata.parse(record);
+  const { sessionId, summary, startTime } = fieldsOf(records.Metadata, record);
   gemini.time(startTime);
   gemini.learn("sessionId", sessionId);
   gemini.learn("title", summary);

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { fit } from "../reduce/fields.ts";
 import { Message, Part, type Session } from "./records.ts";
 import { isShown } from "./reduce.ts";
 import type { MessageKey, Store } from "./store.ts";
@@ -72,13 +73,13 @@ function stampOf(store: Store, session: Session, from: MessageKey | null): numbe
 
 function readStored(store: Store, key: MessageKey, tally: { bytes: number }): StoredMessage {
   const row = store.message(key.id);
-  const message = Message.safeParse(row.data).data;
+  const message = fit(Message, row.data);
   const stored: StoredMessage = { key, message, parts: [], damaged: message ? 0 : 1, superseded: false };
   tally.bytes += row.bytes;
   for (const { id, data, bytes } of store.parts(key.id)) {
     tally.bytes += bytes;
     if (typeof data?.type === "string" && HIDDEN_PARTS.has(data.type)) continue;
-    const part = Part.safeParse(data).data;
+    const part = fit(Part, data);
     if (part) stored.parts.push(Object.assign(part, { id }));
     else stored.damaged++;
   }

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { codeOf } from "@shepherd/protocol/errors";
+import { fit } from "../reduce/fields.ts";
 import { readDocument } from "../tail/document.ts";
 import { inspect } from "../tail/files.ts";
 import { Message, Session } from "./records.ts";
@@ -55,7 +56,7 @@ export class TreeStore implements Store {
   }
 
   session(): Session | undefined {
-    return Session.safeParse(readRow(this.#path).data).data;
+    return fit(Session, readRow(this.#path).data);
   }
 
   keysFrom(key: MessageKey | null, limit: number): MessageKey[] {
@@ -100,7 +101,7 @@ export class TreeStore implements Store {
   }
 
   #readKey(id: string): MessageKey | undefined {
-    const created = Message.safeParse(this.message(id).data).data?.time?.created;
+    const created = fit(Message, this.message(id).data)?.time?.created;
     return typeof created === "number" ? { created, id } : undefined;
   }
 }

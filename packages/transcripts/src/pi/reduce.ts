@@ -1,5 +1,5 @@
 import type { Conversation } from "../reduce/conversation.ts";
-import { isObject, type JsonObject, textOf } from "../reduce/fields.ts";
+import { fieldsOf, isObject, type JsonObject, textOf } from "../reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../reduce/notices.ts";
 import * as records from "./records.ts";
 
@@ -21,7 +21,7 @@ export function reducePi(pi: Pi, record: JsonObject): void {
     pi.skip("unknown");
     return;
   }
-  const link = records.Link.parse(record);
+  const link = fieldsOf(records.Link, record);
   pi.time(link.timestamp);
   pi.state.inherited = pi.state.at < pi.own.forkedAt;
   if (link.id) pi.moveTo(pi.placeOf(link.parentId));
@@ -30,7 +30,7 @@ export function reducePi(pi: Pi, record: JsonObject): void {
 }
 
 function readHeader(pi: Pi, record: JsonObject): void {
-  const header = records.Header.parse(record);
+  const header = fieldsOf(records.Header, record);
   pi.time(header.timestamp);
   pi.learn("sessionId", header.id);
   if (header.parentSession || header.branchedFrom) pi.own.forkedAt = pi.state.at;
@@ -41,8 +41,8 @@ function readEntry(pi: Pi, type: string, record: JsonObject): void {
   else if (type === "custom_message") readExtensionMessage(pi, record);
   else if (type === "compaction") pi.notice(COMPACTED);
   else if (type === "branch_summary") pi.notice("Moved to another branch of the conversation");
-  else if (type === "model_change") pi.learn("model", records.Setting.parse(record).modelId);
-  else if (type === "session_info") pi.learn("title", records.Setting.parse(record).name);
+  else if (type === "model_change") pi.learn("model", fieldsOf(records.Setting, record).modelId);
+  else if (type === "session_info") pi.learn("title", fieldsOf(records.Setting, record).name);
   else if (!NOISE.has(type)) pi.skipUnknown(type);
 }
 

@@ -8,7 +8,7 @@ export interface CompactResult {
   compaction: { mode: "whole" | "head-tail" | "head-failures-tail"; originalChars: number; returnedChars: number };
 }
 
-/** Of a longer result, only this much at each end is looked at. */
+/** Of a longer result, only this much at each end is read closely; the rest is searched for plain failures alone. */
 const SEARCHED_CHARS = 128 * 1024;
 const FAILURES_CHARS = 700;
 const FAILURE_LINE_CHARS = 200;
@@ -52,7 +52,22 @@ function safeEnds(text: string): { text: string; unseen: number } {
   // The margin is masked and then dropped, with whatever credential the cut ran through.
   const end = safeText(text.slice(-SEARCHED_CHARS - MARGIN_CHARS));
   const tail = cutStart(end, Math.max(end.length - MARGIN_CHARS, 0));
-  return { text: `${head}\n${tail}`, unseen: Math.max(rest - tail.length - 1, 1) };
+  const middle = safeText(plainFailures(text.slice(text.length - rest, -SEARCHED_CHARS)).join("\n"));
+  return { text: `${head}\n${middle}\n${tail}`, unseen: Math.max(rest - middle.length - tail.length - 2, 1) };
+}
+
+/** Only whole lines, since part of one could hold part of a credential. */
+function plainFailures(text: string): string[] {
+  const lines: string[] = [];
+  const search = new RegExp(PLAIN_FAILURE, "g");
+  for (let tries = 0; tries < 50 && search.test(text); tries++) {
+    const start = text.lastIndexOf("\n", search.lastIndex - 2) + 1;
+    const end = text.indexOf("\n", search.lastIndex - 1);
+    if (end < 0) break;
+    if (start > 0 && end - start < MARGIN_CHARS) lines.push(text.slice(start, end));
+    search.lastIndex = end;
+  }
+  return lines;
 }
 
 /** At most `chars` from each end, in whole lines where that keeps most of them. */

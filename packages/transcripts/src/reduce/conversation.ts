@@ -2,6 +2,7 @@ import type { Role } from "@shepherd/protocol";
 import type * as z from "zod";
 import type { Ending, Entry, Ledger } from "../model.ts";
 import { latestPrompts, moveTo, recall, remember } from "./branch.ts";
+import { fit } from "./fields.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput } from "./tool-input.ts";
 import { begin, closeCall, finish, openCall, resume, type ToolCall } from "./turn.ts";
@@ -31,9 +32,9 @@ export class Conversation<Own> {
 
   /** The record as `schema` describes it; one that does not fit is counted as skipped. */
   parse<T>(schema: z.ZodType<T>, record: unknown): T | undefined {
-    const result = schema.safeParse(record);
-    if (!result.success) this.skip("malformed");
-    return result.data;
+    const parsed = fit(schema, record);
+    if (parsed === undefined) this.skip("malformed");
+    return parsed;
   }
 
   skip(reason: string): void {

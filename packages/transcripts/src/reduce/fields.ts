@@ -18,6 +18,26 @@ export function listOf<T extends z.ZodType>(item: T) {
   return z.array(item.nullable().catch(null));
 }
 
+const compiled = new Map<z.ZodType, z.ZodType>();
+
+/** Compiled, a schema checks several times faster. Compiling waits for the first use, since most logs need few. */
+function fast<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  const known = compiled.get(schema) as z.ZodType<T> | undefined;
+  if (known) return known;
+  compiled.set(schema, z.compile(schema));
+  return fast(schema);
+}
+
+/** `value` as `schema` describes it, or undefined if it does not fit. */
+export function fit<T>(schema: z.ZodType<T>, value: unknown): T | undefined {
+  return fast(schema).safeParse(value).data;
+}
+
+/** For a schema whose fields are all lenient, which therefore fits any object. */
+export function fieldsOf<T>(schema: z.ZodType<T>, record: JsonObject): T {
+  return fast(schema).parse(record);
+}
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {

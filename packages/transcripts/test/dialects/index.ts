@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { jsonLines, put } from "../support/scratch.ts";
+import { CLAUDE } from "./claude.ts";
+import { CODEX } from "./codex.ts";
+import { GEMINI } from "./gemini.ts";
+import { PI } from "./pi.ts";
+
+/** Small line logs in every dialect, each with what it must read as. */
+export const DIALECTS = [...CLAUDE, ...CODEX, ...GEMINI, ...PI];
+
+/** Writes a fixture under `home`, with `content` in its log, and returns where that is. */
+export function install(fixture, home, content = jsonLines(fixture.records)) {
+  for (const [path, records] of Object.entries(fixture.others ?? {})) put(join(home, path), jsonLines(records));
+  return { kind: fixture.kind, path: put(join(home, fixture.log), content), sessionId: null };
+}

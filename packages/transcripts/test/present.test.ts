@@ -1,0 +1,151 @@
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { compactToolResult, excerpt, logKey, maskCredentials, parseRef, refOf, toMessage } from "../src/index.ts";
+
+const BODY = "Zq7".repeat(12);
+const PEM = (body) => `-----BEGIN RSA PRIVATE KEY-----\n${body}\n${body}`;
+const rows = (count, label = "row") =>
+  Array.from({ length: count }, (_, index) => `${label} ${index} is fine`).join("\n");
+
+describe("credentials", () => {
+  test.each([
+    ...[
+      "sk-ant-api03-",
+      "sk-proj-",
+      "sk-",
+      "sk_live_",
+      "ghp_",
+      "github_pat_",
+      "glpat-",
+      "xoxb-",
+      "AIza",
+      "npm_",
+      "hf_",
+    ].map((prefix) => [`use ${prefix}${BODY} now`, "use [masked] now"]),
+    [`AKIA${"Z".repeat(16)}`, "[masked]"],
+    [`eyJ${BODY}.eyJ${BODY}.${BODY}`, "[masked]"],
+    [`{"out":"a\\nghp_${BODY}"}`, '{"out":"a\\n[masked]"}'],
+    [`${PEM(BODY)}\n-----END RSA PRIVATE KEY-----\nafter`, "[masked]\nafter"],
+    [`${PEM(BODY)}\n\nThat is all`, "[masked]\n\nThat is all"],
+    ["postgres://app:hunter2@db/main", "postgres://app:[masked]@db/main"],
+    [`-H "Authorization: Bearer ${BODY}"`, '-H "Authorization: Bearer [masked]"'],
+    ["DB_PASSWORD=correct-horse run", "DB_PASSWORD=[masked] run"],
+    [`{"api_key": "${BODY}"}`, '{"api_key": "[masked]"}'],
+  ])("%j is masked", (text, masked) => expect(maskCredentials(text)).toBe(masked));
+
+  test.each([
+    "task-management-for-large-teams-2027",
+    "const token = readToken(file);",
+    "password: string",
+    "max_token: 12345678",
+    "export API_KEY=$FROM_THE_SHELL",
+    "https://example.com:8080/a@b",
+    "commit 0342137f1a4605cd2332e5dc5f4cfdec622f6d72",
+  ])("%j is left alone", (text) => expect(maskCredentials(text)).toBe(text));
+
+  test("no cut and no escape sequence lets part of one through", async () => {
+    const secret = fc.constantFrom(`ghp_${BODY}`, `ghp_\x1b[1m${BODY}`, PEM(BODY.repeat(2)));
+    const padding = fc.oneof(fc.nat(2000), fc.constantFrom(12_170, 139_250, 400_000));
+    const property = fc.property(
+      secret,
+      padding,
+      padding,
+      fc.constantFrom(" ", "\0"),
+      (text, before, after, filler) => {
+        const whole = `${filler.repeat(before)} ${text} ${filler.repeat(after)}`;
+        for (const shown of [excerpt(whole, 2000), excerpt(whole, 200), compactToolResult(whole).text]) {
+          expect(shown).not.toContain("Zq7");
+        }
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 150 });
+  });
+
+  // Quadratic matching would take hours at this size, and run into the test's time limit.
+  test.each([
+    "sk-",
+    "eyJ-",
+    "a://",
+    "://a:",
+    "token=",
+    "Bearer ",
+    "-----BEGIN PRIVATE KEY-----",
+    "\x1b]",
+    "\x1b[0",
+    " ",
+    "error ",
+  ])("a megabyte of %j is dealt with", (unit) => {
+    const text = unit.repeat(1e6 / unit.length);
+    expect(maskCredentials(text).length).toBeLessThan(3e6);
+    expect(compactToolResult(text).text.length).toBeLessThanOrEqual(1600);
+  });
+});
+
+describe("excerpts and compact results", () => {
+  test("are well-formed and within their limit, whatever the text", async () => {
+    const piece = fc.oneof(
+      fc.string({ unit: "binary" }),
+      fc.constantFrom("🐑", "\ud83d", "\n", "Error: x\n", "\x1b[31m"),
+    );
+    const text = fc.array(fc.tuple(piece, fc.nat(400))).map((runs) => runs.map(([run, n]) => run.repeat(n)).join(""));
+    const property = fc.property(text, fc.integer({ min: 1, max: 3000 }), (original, limit) => {
+      const compact = compactToolResult(original);
+      for (const [shown, max] of [
+        [excerpt(original, limit), limit],
+        [compact.text, 1600],
+      ]) {
+        expect(shown.length).toBeLessThanOrEqual(max);
+        expect(shown.isWellFormed() && !shown.includes("\x1b")).toBe(true);
+      }
+      expect(compact.compaction).toMatchObject({ originalChars: original.length, returnedChars: compact.text.length });
+    });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  test("an excerpt says how much it leaves out", () => {
+    expect(excerpt("short", 5)).toBe("short");
+    expect(excerpt("x".repeat(1000), 64)).toBe(`${"x".repeat(40)}… [960 more characters]`);
+  });
+
+  test("a short result stays whole", () => {
+    expect(compactToolResult("x".repeat(1600))).toMatchObject({
+      text: "x".repeat(1600),
+      compaction: { mode: "whole" },
+    });
+  });
+
+  test.each([500, 100_000])("a long one keeps its ends and the failures among %i lines", (count) => {
+    const noise = rows(50, "checked error handling in");
+    const { text, compaction } = compactToolResult(
+      [rows(count), noise, "0 errors", "FAIL cart.test.ts: expected 30, got 2", rows(count, "late"), "Done in 3s"].join(
+        "\n",
+      ),
+    );
+    expect(compaction.mode).toBe("head-failures-tail");
+    expect(text).toMatch(/^row 0 is fine\n.*characters cut.*FAIL cart.test.ts: expected 30, got 2\n.*Done in 3s$/s);
+    expect(text).not.toContain("0 errors");
+  });
+});
+
+describe("messages", () => {
+  const key = logKey({ kind: "pi", path: "/a.jsonl", sessionId: null });
+  const entry = { seq: 77, previous: 0, at: 0, role: "tool_result", toolName: "bash", isError: true };
+
+  test("only `full` gives the exact text", () => {
+    const secret = { ...entry, input: `curl\n ghp_${BODY}`, text: `\x1b[1mghp_${BODY}\n${rows(500)}` };
+    expect(JSON.stringify(toMessage(secret, key))).not.toMatch(/Zq7|u001b/);
+    expect(toMessage(secret, key)).toMatchObject({ input: "curl [masked]", compact: { isError: true } });
+    expect(toMessage(secret, key, { full: true })).toMatchObject({ text: secret.text, compact: { text: secret.text } });
+  });
+
+  test("a ref leads back to its log and place", () => {
+    for (const seq of [1, 2 ** 32 - 1]) expect(parseRef(refOf(key, seq))).toEqual({ key, seq });
+    expect(parseRef("w1:p2")).toBeNull();
+  });
+
+  test("a log's key does not depend on whether its session is known, but sessions of one database differ", () => {
+    expect(logKey({ kind: "pi", path: "/a.jsonl", sessionId: "s" })).toBe(key);
+    const [one, two] = ["s1", "s2"].map((sessionId) => logKey({ kind: "opencode", path: "/o.db", sessionId }));
+    expect(one).not.toBe(two);
+  });
+});

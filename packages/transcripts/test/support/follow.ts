@@ -1,0 +1,70 @@
+import { MemoryLedger, openLog } from "../../src/index.ts";
+
+/** Reads a log as the daemon does: a batch at a time, and after a restart from the last checkpoint. */
+export class Follower {
+  ledger;
+  location;
+  reader;
+  /** All the input that has been handed out. */
+  bytes = 0;
+
+  constructor(location, ledger = new MemoryLedger(), checkpoint = null) {
+    this.location = { sessionId: null, ...location };
+    this.ledger = ledger;
+    this.reader = openLog(this.location, checkpoint);
+  }
+
+  async catchUp(maxBytes = 1 << 20, restartAfterEachBatch = false) {
+    for (let batch = await this.reader.next(maxBytes); batch; batch = await this.reader.next(maxBytes)) {
+      batch.apply(this.ledger);
+      this.bytes += batch.bytes;
+      if (restartAfterEachBatch) this.restart();
+    }
+    return this;
+  }
+
+  restart() {
+    const checkpoint = this.reader.checkpoint();
+    this.reader.close();
+    this.reader = openLog(this.location, checkpoint);
+    return this;
+  }
+
+  get summary() {
+    return this.reader.summary;
+  }
+
+  get lines() {
+    return this.ledger.entries.map(lineOf);
+  }
+
+  /** Such as `completed inferred: The answer`. */
+  get endings() {
+    return [...this.ledger.sealed, this.summary.ending].filter(Boolean).map((ending) => {
+      const marks = `${ending.explicit ? "" : " inferred"}${ending.inherited ? " inherited" : ""}`;
+      return `${ending.outcome}${marks}: ${ending.text ?? this.ledger.get(ending.seq)?.text ?? ""}`;
+    });
+  }
+
+  get result() {
+    return { entries: this.ledger.entries, sealed: this.ledger.sealed, summary: this.summary };
+  }
+}
+
+export function lineOf({ role, text, toolName, input, isError }) {
+  return role === "tool_result"
+    ? `${toolName}(${input ?? ""})${isError ? " failed" : ""}: ${text}`
+    : `${role}: ${text}`;
+}
+
+export async function readOnce(location) {
+  const follower = await new Follower(location).catchUp();
+  follower.reader.close();
+  return follower;
+}
+
+/** A clock for fixtures: a second for each record. */
+export function ticker(start = Date.UTC(2027, 0, 2, 9)) {
+  let ticks = 0;
+  return () => new Date(start + 1000 * ticks++).toISOString();
+}
