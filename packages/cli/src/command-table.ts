@@ -130,6 +130,13 @@ export const COMMANDS = {
     examples: ["", "--all"],
     bundle: "top",
   },
+  sidebar: {
+    summary: "Show what agents last said in Herdr's sidebar",
+    details: "The choice is remembered. With no argument, it says which it is.",
+    operand: { name: "on|off", optional: true, complete: ["on", "off"] },
+    examples: ["on"],
+    bundle: "commands",
+  },
   mcp: {
     summary: "Serve list, get, read, search and wait over MCP on stdio",
     details: "Scope flags set the default for calls that give no scope of their own.",
@@ -150,7 +157,7 @@ export const COMMANDS = {
   completion: {
     summary: "Print the completion script for bash, zsh or fish",
     details:
-      "Load it from your shell's start-up file: `source <(shepherd completion bash)`, or the same for zsh; in fish, `shepherd completion fish | source`.",
+      'Load it from your shell\'s start-up file: `eval "$(shepherd completion bash)"`, or the same for zsh; in fish, `shepherd completion fish | source`.',
     operand: { name: "SHELL", complete: ["bash", "zsh", "fish"] },
     bundle: "commands",
   },

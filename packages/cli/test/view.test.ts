@@ -8,7 +8,7 @@ import { agentPage } from "../src/view/conversation.ts";
 import { hitLines } from "../src/view/hits.ts";
 import { outcomeLines } from "../src/view/outcomes.ts";
 import { fit, truncate, wrap } from "../src/view/width.ts";
-import { minutesAgo, sampleAgent, sampleMessage, screenOf } from "./samples.ts";
+import { sampleAgent, sampleMessage, screenOf } from "./samples.ts";
 
 const SEEDED = { seed: 20_260_601, numRuns: 300 };
 const PIECES = [
@@ -109,7 +109,7 @@ describe("the list", () => {
     sampleAgent({ name: "翻訳" }),
     sampleAgent(
       { name: null, agent: "claude", paneId: "w1:p2", agentStatus: "blocked" },
-      { lastUserMessage: sampleMessage("user", "Clean up", { timestamp: minutesAgo(1) }), activity: "rm -rf build" },
+      { lastUserMessage: sampleMessage("user", "Clean up", { ref: "a1:10" }), activity: "rm -rf build" },
     ),
     sampleAgent(
       { name: "new", agent: "gemini", paneId: "w1:p3" },

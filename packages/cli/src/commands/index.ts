@@ -6,6 +6,7 @@ import { demo } from "./demo.ts";
 import { helpHandlers } from "./help.ts";
 import { inbox } from "./inbox.ts";
 import { search } from "./search.ts";
+import { sidebar } from "./sidebar.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
@@ -22,4 +23,5 @@ export const handlers: Handlers = {
   watch,
   inbox,
   search,
+  sidebar,
 };

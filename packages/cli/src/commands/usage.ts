@@ -37,7 +37,10 @@ function explain(mistake: Mistake): string {
   if (mistake.problem === "unknown command") return unknownCommand(mistake.words);
   const { name } = mistake;
   const { operand }: Command = COMMANDS[name];
-  const choices = typeof operand?.complete === "object" ? `, one of ${operand.complete.join(", ")}` : "";
+  const choices =
+    typeof operand?.complete === "object" && !operand.name.includes("|")
+      ? `, one of ${operand.complete.join(", ")}`
+      : "";
   const usage = `Usage: shepherd ${synopsis(name)}${choices}`;
   const seeHelp = `See \`shepherd help ${name}\`.`;
   switch (mistake.problem) {

@@ -11,9 +11,10 @@ import { eventLine } from "../view/events.ts";
 import { screen } from "../view/screen.ts";
 
 /** Of the many changes to an agent, people are told only those of its status. */
-function humanPrinter(): (event: WatchEvent) => void {
+function humanPrinter(continuity: Continuity): (event: WatchEvent) => void {
   const statuses = new Map<string, string>();
   return (event) => {
+    if (event.type === "ready") for (const { id, agentStatus } of continuity.agents) statuses.set(id, agentStatus);
     if (event.type === "agent") {
       const { id, agentStatus } = event.agent;
       if (event.change === "changed" && statuses.get(id) === agentStatus) return;
@@ -28,7 +29,7 @@ export const watch: Handlers["watch"] = async (flags) => {
   // Unlike a reconnection, the first connection starts a daemon even after `daemon stop`.
   await ask("daemon/status", {});
   const continuity = new Continuity(flags.after);
-  const tell = flags.json ? printJson : humanPrinter();
+  const tell = flags.json ? printJson : humanPrinter(continuity);
   // A scope that was good once is only out of reach for the moment, as while Herdr restarts.
   const retries = (error: unknown) => isDaemonAway(error) || (continuity.started && error instanceof ShepherdError);
   const request = () => ({ scope: scopeOf(flags), ...continuity.request() });

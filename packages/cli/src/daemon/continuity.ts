@@ -16,6 +16,10 @@ export class Continuity {
     return this.#agents !== undefined;
   }
 
+  get agents(): Iterable<Agent> {
+    return this.#agents?.values() ?? [];
+  }
+
   /** Where the next connection takes up. */
   request() {
     const refs = Object.entries(this.#resume?.refs ?? {}).filter(([id]) => this.#agents?.has(id));

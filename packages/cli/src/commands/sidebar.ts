@@ -1,0 +1,16 @@
+import { SIDEBAR_CONFIG } from "@shepherd/protocol/sidebar";
+import { ask } from "../ask.ts";
+import type { Handlers } from "../command-table.ts";
+import { answer } from "../output.ts";
+import { block } from "../view/layout.ts";
+import { screen } from "../view/screen.ts";
+
+const ADVICE =
+  "The sidebar is on. Herdr shows it once its config.toml has these rows; " +
+  "add them, run `herdr server reload-config`, and check with `shepherd doctor`.";
+
+export const sidebar: Handlers["sidebar"] = async (flags, [wanted]) => {
+  const { on } = await ask("sidebar", { on: wanted === undefined ? undefined : wanted === "on" });
+  const words = () => (on ? [...block([ADVICE], screen()), "", SIDEBAR_CONFIG.trimEnd()] : "The sidebar is off.");
+  answer(flags, { on, config: SIDEBAR_CONFIG }, words);
+};

@@ -1,0 +1,88 @@
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { until, type World } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
+import { expect, test } from "vitest";
+import { listReply, MAX_REPLY_BYTES, serialize } from "../src/mcp/replies.ts";
+import { sampleAgent } from "./samples.ts";
+import { team } from "./support.ts";
+
+async function connect(world: World, env = world.env, ...flags: string[]) {
+  const client = new Client({ name: "test", version: "1.0.0" });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [world.cli, "mcp", ...flags], env }),
+  );
+  world.defer(() => client.close());
+  const call = async (name: string, input = {}) => {
+    const { content } = await client.callTool({ name, arguments: input });
+    expect(Buffer.byteLength(content[0].text)).toBeLessThanOrEqual(MAX_REPLY_BYTES);
+    return JSON.parse(content[0].text);
+  };
+  return { client, call };
+}
+
+test("five small, read-only tools answer in the pane's scope", async () => {
+  const { world, lead, reviewer, lastId } = await team();
+  const { client, call } = await connect(world, world.envOf(lead));
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(["list", "get", "read", "search", "wait"]);
+  expect(tools.every(({ annotations }) => annotations?.readOnlyHint)).toBe(true);
+  expect(JSON.stringify(tools).length).toBeLessThan(6000);
+
+  expect((await call("list")).agents.map(({ name }) => name)).toEqual(["lead", "reviewer", "tester"]);
+  expect((await call("get", { target: "codex" })).agent.lastToolResult.text).toContain("src/retry.ts");
+  const hit = await until(async () => (await call("search", { query: "parseconfig", since: "1h" })).hits[0]);
+  const page = await call("read", { target: hit.ref, limit: 1 });
+  expect(page).toMatchObject({ before: hit.ref, messages: [{ text: "There is a race condition in parseConfig." }] });
+
+  const wait = { targets: ["reviewer"], after: lastId };
+  expect(await call("wait", { ...wait, timeoutSeconds: 0 })).toEqual({ outcomes: [], timedOut: true });
+  const waiting = call("wait", wait);
+  reviewer.turn("Again", "Clean now.");
+  expect((await waiting).outcomes).toMatchObject([{ outcome: "completed", text: "Clean now." }]);
+
+  expect((await call("get", { target: "nobody" })).error.code).toBe("agent_not_found");
+  expect((await client.callTool({ name: "read", arguments: { target: "reviewer", limit: 0 } })).isError).toBe(true);
+});
+
+test("without the pane's variables, each call or a flag gives the scope", async () => {
+  const { world } = await team();
+  const { call } = await connect(world);
+  expect((await call("list")).error.message).toContain("`all: true`");
+  expect((await call("list", { workspace: "w1" })).agents).toHaveLength(3);
+  await world.json(["daemon", "stop"]);
+  expect((await call("get", { target: "tester", all: true })).agent.name).toBe("tester");
+  expect((await (await connect(world, world.env, "--all")).call("list")).agents).toHaveLength(3);
+});
+
+test("replies are bounded, and what was left out can be reached", async () => {
+  const { world, lead, reviewer } = await team();
+  const { call } = await connect(world, world.envOf(lead));
+  const huge = Array.from({ length: 6000 }, (_, line) => `${line} 行目 "🙂"`).join("\n");
+  for (let turn = 0; turn < 30; turn++) reviewer.turn(`question ${turn}`, `${turn} ${"長い".repeat(700)}`);
+
+  const paged = [];
+  for (let page = { before: undefined }; page.before || paged.length === 0; ) {
+    page = await call("read", { target: "reviewer", limit: 100, before: page.before });
+    paged.unshift(...page.messages);
+  }
+  expect(paged.map(({ role }) => role)).toEqual(reviewer.written.map(({ role }) => role));
+
+  reviewer.turn("All of it", huge);
+  let [part] = (await call("read", { target: "reviewer", full: true })).messages;
+  let text = part.text;
+  while (part.nextOffset) {
+    [part] = (await call("read", { target: part.ref, full: true, offset: part.nextOffset })).messages;
+    text += part.text;
+  }
+  expect(text).toBe(huge);
+
+  const crowd = serialize(listReply({ agents: Array.from({ length: 500 }, () => sampleAgent()) }));
+  expect(crowd.length).toBeLessThanOrEqual(MAX_REPLY_BYTES);
+  expect(JSON.parse(crowd).note).toMatch(/^\d+ more left out/);
+});
+
+test("the server ends when its client goes", async () => {
+  const world = await testWorld();
+  expect(await world.shepherd(["mcp"])).toEqual({ code: 0, stdout: "", stderr: "" });
+});

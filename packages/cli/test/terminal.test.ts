@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { isInstalled, shell, team, terminal } from "./support.ts";
+
+const withTmux = test.runIf(isInstalled("tmux"));
+
+withTmux("the board is pushed to, puts the blocked first, and survives a resize and a restart", async () => {
+  const { world, lead, reviewer, tester } = await team();
+  const top = await terminal(world, 'shepherd top; echo "left with $?"; sleep 600', world.envOf(lead));
+  await top.shows(/3 agents[\s\S]*▌ lead[\s\S]*‹ 認証のテストはすべて通りました/);
+
+  tester.prompt("片付けて").requestApproval("rm -rf build");
+  await top.shows(/1 blocked[\s\S]*tester +claude +▲ blocked[\s\S]*\? .*rm -rf build[\s\S]*lead/);
+  await top.resize(200);
+  await top.shows(/last assistant\n.*tester .*片付けて +\? .*rm -rf build/);
+
+  await world.json(["daemon", "stop"]);
+  await top.shows(/reconnecting/);
+  reviewer.turn("Again", "Said while the daemon was stopped.");
+  await world.json(["daemon", "start"]);
+  await top.shows(
+    (screen) => screen.includes("Said while the daemon was stopped.") && !screen.includes("reconnecting"),
+  );
+
+  tester.pane.close();
+  await top.shows((screen) => screen.includes("2 agents") && !screen.includes("tester"));
+  await top.press("q");
+  await top.shows(/^left with 0/);
+});
+
+withTmux("the board opens a conversation, follows it, reaches its start, and searches", async () => {
+  const { world, lead, reviewer } = await team();
+  for (let turn = 0; turn < 40; turn++) reviewer.turn(`question ${turn}`, `answer ${turn}`);
+  const top = await terminal(world, "shepherd top", world.envOf(lead));
+  await top.shows(/answer 39/);
+  await top.press("Down", "Enter");
+  await top.shows(/^reviewer · codex[\s\S]*answer 38[\s\S]*answer 39/);
+  reviewer.turn("もう一度", "直しました");
+  await top.shows(/answer 39[\s\S]*直しました/);
+
+  await top.press("Home");
+  await top.shows(/question 1[56]/);
+  await top.press("-N", "30", "PageUp");
+  await top.shows(/Hello[\s\S]*Review the retry logic/);
+
+  await top.type("/question 7");
+  await top.shows(/^\/ question 7[\s\S]*▌ reviewer.*\n▌ +question 7\n/);
+  await top.press("Enter");
+  await top.shows(/question 7\n\n↓ later messages/);
+  await top.press("Escape");
+  await top.shows(/^\/ question 7/);
+});
+
+test("without a terminal, top prints the board once", async () => {
+  const { world, lead: from } = await team();
+  expect((await world.shepherd(["top"], { from })).stdout).toMatch(/^name +agent[\s\S]*reviewer/);
+});
+
+const SHELLS = {
+  bash: ["bash --norc", 'eval "$(shepherd completion bash)"'],
+  zsh: ["zsh -f", 'autoload -U compinit; compinit -uD; eval "$(shepherd completion zsh)"'],
+  fish: ["fish --no-config", "set -g fish_autosuggestion_enabled 0; shepherd completion fish | source"],
+};
+
+for (const [name, [program, setUp]] of Object.entries(SHELLS)) {
+  test.runIf(isInstalled("tmux") && isInstalled(name))(
+    `${name} completes commands, flags, live agents and files`,
+    async () => {
+      const { world, lead } = await team();
+      const nameless = world.addAgent({ kind: "gemini" });
+      await shell(world, "touch session.jsonl").finished;
+      const typist = await terminal(world, program, world.envOf(lead), 160);
+      await typist.type(`${setUp}; echo loaded | tr a-z A-Z\n`);
+      await typist.shows(/LOADED/);
+      const completes = async (typed: string, expected: string) => {
+        await typist.press("C-u");
+        await typist.type(`${typed}\t`);
+        await typist.shows((screen) => screen.includes(expected));
+      };
+      await completes("shepherd dae", "shepherd daemon");
+      await completes("shepherd agent re", "shepherd agent read");
+      await completes("shepherd agent read rev", "shepherd agent read reviewer");
+      await completes("shepherd agent read reviewer --not", "reviewer --notices");
+      await completes("shepherd agent get --all w1:", `--all ${nameless.pane.id}`);
+      await completes("shepherd search x --role=ass", "--role=assistant");
+      await completes("shepherd agent list --session d", "--session default");
+      await completes("shepherd log sess", "log session.jsonl");
+    },
+  );
+}
