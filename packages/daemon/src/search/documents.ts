@@ -6,8 +6,10 @@ import type { sources } from "./search-schema.ts";
 import { logIdOf } from "./source.ts";
 import { columnsOf } from "./trigrams.ts";
 
-/** Gaps between ids are what the index stores, so this is small. A busier millisecond spills into the next. */
-export const IDS_PER_MS = 16;
+/** A millisecond with more messages than this spills into the next. */
+export const IDS_PER_MS = 1024;
+/** The year 2109. Ids stay exact as JavaScript numbers whatever time a log claims. */
+const LATEST_MS = 2 ** 42;
 
 export type Progress = typeof sources.$inferSelect;
 
@@ -78,7 +80,7 @@ export class Documents {
     let id = 0;
     // FTS5 starts a new segment whenever an id is lower than the one before.
     for (const { messageId, role, at, text } of batch.toSorted((a, b) => a.at - b.at)) {
-      id = Math.max(id + 1, Math.min(Math.floor(at), 2 ** 48) * IDS_PER_MS);
+      id = Math.max(id + 1, Math.min(Math.floor(at), LATEST_MS) * IDS_PER_MS);
       if (taken.get(id)) id = (endOfRun.get(id) ?? id) + 1;
       add.run(id, messageId, at, text);
       addTrigrams.run(BigInt(id), columnsOf(fold(text), role, logIdOf(messageId)));

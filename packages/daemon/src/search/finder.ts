@@ -73,7 +73,7 @@ export class Finder {
   async #walkIndex(): Promise<void> {
     const straysWorthNaming = STRAYS_PER_LOG * this.#logs.size;
     let below = Number.MAX_SAFE_INTEGER;
-    let strays = 0;
+    let [strays, tooOld] = [0, 0];
     for (let more = true; more; await yieldTurn()) {
       const named = strays >= straysWorthNaming ? [...this.#logs.keys()] : undefined;
       const query = queryOf(this.#term, this.#request.role, named);
@@ -82,6 +82,8 @@ export class Finder {
       for (const { id, messageId, at } of this.#documents.candidates(query, below)) {
         // No document is newer than its id says, so nothing further on can make the list either.
         if (!this.#isNewEnough(Math.floor(id / IDS_PER_MS))) return;
+        // Where a great many share one time, their ids say little, and the rest of them are no newer.
+        if (this.#matches.length === this.#request.limit && !this.#isNewEnough(at) && ++tooOld > IDS_PER_MS) return;
         below = id;
         if (!this.#isCovered(messageId)) strays++;
         else if (!this.#revised.has(messageId) && this.#isNewEnough(at)) this.#check(messageId, id);

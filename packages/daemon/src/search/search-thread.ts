@@ -4,26 +4,30 @@ import type { Job, Reply, Results, WorkerPaths } from "./worker.ts";
 
 const SCRIPT = new URL(import.meta.url.endsWith(".ts") ? "worker.ts" : "search-worker.mjs", import.meta.url);
 
+/** A thread that has nothing to do never collects its garbage. Ending it does, and the next starts in a few tens of ms. */
+const IDLE_MS = 10_000;
+
 /** The daemon's end of the search worker. */
 export class SearchThread {
   readonly #worker: Worker;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  readonly #idle = setTimeout(() => this.#waiting.size === 0 && this.end(), IDLE_MS).unref();
   #lastId = 0;
   #failure: Error | undefined;
 
   constructor(paths: WorkerPaths) {
-    // Left to itself, V8 lets the young generation grow to a third of the daemon's whole memory budget.
-    this.#worker = new Worker(SCRIPT, { workerData: paths, resourceLimits: { maxYoungGenerationSizeMb: 3 } });
+    // V8 sizes a heap by its limits. These keep it small, and still leave room for the longest line that is read.
+    const resourceLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 768 };
+    this.#worker = new Worker(SCRIPT, { workerData: paths, resourceLimits });
     this.#worker.on("message", (reply: Reply) => {
       const waiting = this.#waiting.get(reply.id);
       this.#waiting.delete(reply.id);
+      this.#idle.refresh();
       if ("result" in reply) waiting?.resolve(reply.result);
       else waiting?.reject(new ShepherdError(reply.error.code ?? "search_failed", reply.error.message));
     });
     this.#worker.on("error", (error) => this.#fail(error));
-    this.#worker.on("exit", () =>
-      this.#fail(new ShepherdError("search_failed", "The search was cut short. Try again.")),
-    );
+    this.#worker.on("exit", () => this.#fail());
   }
 
   get isAlive(): boolean {
@@ -39,10 +43,12 @@ export class SearchThread {
   }
 
   async end(): Promise<void> {
+    clearTimeout(this.#idle);
+    this.#fail();
     await this.#worker.terminate();
   }
 
-  #fail(error: Error): void {
+  #fail(error: Error = new ShepherdError("search_failed", "The search was cut short. Try again.")): void {
     this.#failure ??= error;
     for (const waiting of this.#waiting.values()) waiting.reject(this.#failure);
     this.#waiting.clear();
