@@ -1,6 +1,7 @@
 /** The bundles beside `dist/cli.cjs`. Only `agent list`, `get` and `read` run without one. */
 interface Bundles {
   commands: typeof import("./commands/index.ts");
+  doctor: typeof import("./doctor/index.ts");
   log: typeof import("./commands/log.ts");
   mcp: typeof import("./mcp/index.ts");
   top: typeof import("./top/index.ts");

@@ -153,6 +153,11 @@ export const COMMANDS = {
   "daemon restart": { summary: "Stop the daemon and start it again", bundle: "commands" },
   "daemon status": { summary: "Show whether the daemon runs, and what it follows", bundle: "commands" },
   "daemon run": { summary: "Run the daemon in the foreground", bundle: "commands" },
+  doctor: {
+    summary: "Check the set-up and each binding, and say how to fix what is wrong",
+    details: "The report holds no conversation text, so it can be pasted into a bug report. Exits with 1 on a failure.",
+    bundle: "doctor",
+  },
   demo: { summary: "Try Shepherd on a simulated Herdr", bundle: "commands" },
   completion: {
     summary: "Print the completion script for bash, zsh or fish",

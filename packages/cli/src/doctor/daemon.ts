@@ -1,0 +1,57 @@
+import type { HerdrSession } from "@shepherd/herdr";
+import { type Agent, AgentKind, type ResponseOf } from "@shepherd/protocol";
+import type { Running } from "../daemon/probe.ts";
+import { counted } from "../view/words.ts";
+import { type Finding, findingsIn } from "./finding.ts";
+
+export function checkDaemon(status: Running, wasStarted: boolean, sessions: HerdrSession[]): Finding[] {
+  const { ok, warning } = findingsIn("daemon");
+  const { pid, version, node, home } = status;
+  const missed = sessions.filter(({ socketPath }) => status.sessions.every((seen) => seen.socketPath !== socketPath));
+  const restart = "Run `shepherd daemon restart` from this shell.";
+  return [
+    ok(`${wasStarted ? "Started just now" : "Running"}: pid ${pid}, version ${version} on Node ${node}, in ${home}.`),
+    ...missed.map(({ name }) => warning(`It does not follow Herdr session ${name}.`, restart)),
+    ...status.sessions.flatMap(({ name, error }) =>
+      error ? warning(`It cannot follow Herdr session ${name}: ${error}`, "Restart that Herdr session.") : [],
+    ),
+  ];
+}
+
+export function checkIndex({ storageError, indexing, lastOutcomeId, home }: Running): Finding[] {
+  const { ok, note, failure } = findingsIn("index");
+  if (storageError) return [failure(storageError, `Make sure that ${home} is writable and its disk has room.`)];
+  if (indexing > 0) return [note(`Catching up with ${counted(indexing, "log")}.`)];
+  return [ok(`Up to date${lastOutcomeId > 0 ? `; the latest outcome is ${lastOutcomeId}` : ""}.`)];
+}
+
+export function checkBinding({ herdrSessionName, paneId, agent, history }: Agent): Finding {
+  const { ok, note, warning } = findingsIn("bindings");
+  const { binding, error, source } = history;
+  const pane = `${herdrSessionName} ${paneId} ${agent}`;
+  if (error) return warning(`${pane}: ${error}`, `Make sure that you can read ${source ?? "its log"}.`);
+  if (binding.by !== "none") return ok(`${pane}, by ${binding.by}: ${binding.reason}`);
+  // The last sentence of such a reason says what would settle it.
+  const [, why = binding.reason, fix] = binding.reason.match(/^(.*\.) (.+)$/) ?? [];
+  const isExpected = !AgentKind.safeParse(agent).success || binding.reason.startsWith("No history yet");
+  return (isExpected ? note : warning)(`${pane}: ${why}`, fix);
+}
+
+export type Skipped = ResponseOf<"daemon/skipped">["skipped"];
+
+/** A record's type comes from a log, so anything but a plain name is left out. */
+export function withPlainNames(skipped: Skipped): Skipped {
+  const plain = (name: string) => (/^[\w.:/+$-]{1,64}$/.test(name) ? name : "other");
+  return skipped.map((row) => ({ ...row, why: plain(row.why), version: row.version && plain(row.version) }));
+}
+
+export function checkRecords(skipped: Skipped): Finding[] {
+  const { ok, note, warning } = findingsIn("records");
+  if (skipped.length === 0) return [ok("None skipped.")];
+  const byRelease = Map.groupBy(skipped, ({ agent, version }) => `${agent} ${version ?? "(version unknown)"}`);
+  return [...byRelease].map(([release, rows]) => {
+    const summary = `${release} skipped: ${rows.map(({ why, count }) => `${count} ${why}`).join(", ")}.`;
+    const level = rows.every(({ why }) => why.startsWith("unknown")) ? note : warning;
+    return level(summary, "If messages are missing, update Shepherd, or report this output.");
+  });
+}

@@ -1,0 +1,79 @@
+// The entry of dist/doctor.mjs.
+import { homedir, release } from "node:os";
+import type { HerdrSession } from "@shepherd/herdr";
+import { messageOf, shepherdHome, VERSION } from "@shepherd/protocol";
+import { ask } from "../ask.ts";
+import type { Handlers } from "../command-table.ts";
+import { startDaemon } from "../daemon/start.ts";
+import { answer } from "../output.ts";
+import { block } from "../view/layout.ts";
+import { paint, screen, type Tone } from "../view/screen.ts";
+import { counted } from "../view/words.ts";
+import { checkBinding, checkDaemon, checkIndex, checkRecords, withPlainNames } from "./daemon.ts";
+import { type Finding, findingsIn } from "./finding.ts";
+import { checkHerdr, runningSessions } from "./herdr.ts";
+import { checkIntegrations } from "./integrations.ts";
+import { checkSidebar } from "./sidebar.ts";
+
+const MARKS: Record<Finding["level"], [string, Tone]> = {
+  ok: ["✓", "green"],
+  note: ["·", "dim"],
+  warning: ["!", "yellow"],
+  failure: ["✗", "red"],
+};
+const AREA_WIDTH = "integrations".length;
+
+async function examineDaemon(sessions: HerdrSession[]) {
+  try {
+    const { started } = await startDaemon(shepherdHome(), "on demand");
+    const { agents } = await ask("agent/list", { scope: { all: true } });
+    const status = await ask("daemon/status", {});
+    const skipped = withPlainNames((await ask("daemon/skipped", {})).skipped);
+    const findings = [
+      ...(await checkIntegrations(new Set(agents.map(({ agent }) => agent)))),
+      ...checkDaemon(status, started, sessions),
+      ...checkIndex(status),
+      ...agents.map(checkBinding),
+      ...checkRecords(skipped),
+    ];
+    return { findings, skipped, isSidebarOn: status.sidebar };
+  } catch (error) {
+    const fix = `Run \`shepherd daemon run\` to watch it start, or read ${shepherdHome()}/daemon.log.`;
+    return { findings: [findingsIn("daemon").failure(messageOf(error), fix)], skipped: [], isSidebarOn: null };
+  }
+}
+
+/** A pasted report need not give away the user's name. */
+function withoutHome(finding: Finding): Finding {
+  const shorten = (text: string) => (homedir().length > 1 ? text.replaceAll(`${homedir()}/`, "~/") : text);
+  return { ...finding, summary: shorten(finding.summary), fix: finding.fix && shorten(finding.fix) };
+}
+
+function reportLines(findings: Finding[]): string[] {
+  const view = screen();
+  const gutter = " ".repeat(AREA_WIDTH + 4);
+  const lines = findings.flatMap(({ area, level, summary, fix }, at) => {
+    const [first = "", ...rest] = block([summary], view, gutter);
+    const label = (findings[at - 1]?.area === area ? "" : area).padEnd(AREA_WIDTH);
+    const head = `${paint(label, "bold", view)}  ${paint(...MARKS[level], view)} ${first.slice(gutter.length)}`;
+    return [head, ...rest, ...(fix ? block([`→ ${fix}`, "cyan"], view, gutter) : [])];
+  });
+  const tally = (["failure", "warning"] as const).flatMap((level) => {
+    const count = findings.filter((finding) => finding.level === level).length;
+    return count > 0 ? counted(count, level) : [];
+  });
+  return [...lines, "", `${tally.join(", ") || "No problems found"}.`];
+}
+
+export const handlers: Handlers = {
+  async doctor(flags) {
+    const sessions = await runningSessions();
+    const [herdr, daemon] = await Promise.all([checkHerdr(sessions), examineDaemon(sessions)]);
+    const system = `Shepherd ${VERSION} on Node ${process.versions.node}, ${process.platform} ${release()} ${process.arch}.`;
+    const all = [findingsIn("node").ok(system), ...herdr, ...daemon.findings, ...checkSidebar(daemon.isSidebarOn)];
+    const findings = all.map(withoutHome);
+    const ok = findings.every(({ level }) => level !== "failure");
+    answer(flags, { ok, findings, skipped: daemon.skipped }, () => reportLines(findings));
+    return ok ? 0 : 1;
+  },
+};

@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { herdrConfigDir } from "@shepherd/herdr";
+import { SIDEBAR_CONFIG, SIDEBAR_TOKENS } from "@shepherd/protocol/sidebar";
+import { parse, TomlError } from "smol-toml";
+import * as z from "zod";
+import { type Finding, findingsIn } from "./finding.ts";
+
+const { ok, note, warning } = findingsIn("sidebar");
+
+const Rows = z.array(z.array(z.union([z.string(), z.object({ token: z.string() }).transform(({ token }) => token)])));
+const Table = z.object({ rows: Rows.default([]), rows_by_agent: z.record(z.string(), Rows).default({}) }).prefault({});
+const Config = z.object({
+  ui: z.object({ sidebar: z.object({ agents: Table, spaces: Table }).prefault({}) }).prefault({}),
+});
+
+const showsAny = (rows: string[][], tokens: readonly string[]) =>
+  tokens.some((name) => rows.flat().includes(`$${name}`));
+
+/** `isOn` is null when the daemon could not say. */
+export function checkSidebar(isOn: boolean | null): Finding[] {
+  const path = process.env.HERDR_CONFIG_PATH || join(herdrConfigDir(process.env), "config.toml");
+  const reload = "then run `herdr server reload-config`";
+  let sidebar: z.infer<typeof Config>["ui"]["sidebar"];
+  try {
+    ({ sidebar } = Config.parse(parse(existsSync(path) ? readFileSync(path, "utf8").replace(/^\uFEFF/, "") : "")).ui);
+  } catch (error) {
+    // The parser's own message quotes the file.
+    const where =
+      error instanceof TomlError ? `is not valid TOML at line ${error.line}` : "has no readable sidebar rows";
+    return [warning(`${path} ${where}.`, `Correct it, ${reload}.`)];
+  }
+  const bare = (["agents", "spaces"] as const).filter((table) => !showsAny(sidebar[table].rows, SIDEBAR_TOKENS[table]));
+  if (isOn === false)
+    return [bare.length === 2 ? ok("Off.") : note("Off, though Herdr has rows for it.", "Run `shepherd sidebar on`.")];
+  if (bare.length > 0) {
+    const summary = `Herdr's config has no Shepherd rows under ${bare.map((table) => `[ui.sidebar.${table}]`).join(" or ")}.`;
+    const tables = SIDEBAR_CONFIG.split("\n\n").filter((text) =>
+      bare.some((table) => text.startsWith(`[ui.sidebar.${table}]`)),
+    );
+    const level = isOn && bare.includes("agents") ? warning : note;
+    return [level(summary, `Put this in ${path}, ${reload}:\n${tables.join("\n\n").trimEnd()}`)];
+  }
+  const hidden = Object.entries(sidebar.agents.rows_by_agent).filter(
+    ([, rows]) => !showsAny(rows, SIDEBAR_TOKENS.agents),
+  );
+  if (hidden.length === 0) return [ok(`${isOn ? "On, and " : ""}Herdr's config has its rows.`)];
+  return hidden.map(([kind]) =>
+    warning(
+      `rows_by_agent.${kind} replaces the rows that show Shepherd's tokens.`,
+      `Add ["$shepherd_last"] to it in ${path}, ${reload}.`,
+    ),
+  );
+}

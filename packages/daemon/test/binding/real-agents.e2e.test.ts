@@ -1,0 +1,131 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { KINDS } from "@shepherd/simulator";
+import { describe, expect, test } from "vitest";
+import { MANNERS, realPanes } from "./real-panes.ts";
+
+/** Each leaves the pane in a copy of its conversation. Gemini cannot fork. */
+const FORKS = {
+  async claude(pane) {
+    const { sessionId } = (await pane.agent()).history;
+    await pane.quit();
+    await pane.start(`--resume ${sessionId} --fork-session`);
+  },
+  async codex(pane) {
+    await pane.type("/fork");
+    await pane.sees(/forked/i);
+  },
+  async opencode(pane) {
+    await pane.type("/fork");
+    await pane.sees(/Full session/);
+    await pane.keys("enter");
+  },
+  async pi(pane) {
+    await pane.type("/clone");
+    await pane.sees(/Cloned/);
+  },
+};
+
+async function twoInOneFolder(kind, options) {
+  const rig = await realPanes(kind, options);
+  const [left, right] = [await rig.open("left"), await rig.open("right")];
+  if (kind === "codex" || kind === "opencode") {
+    // On a first run these two set up shared files, which only one process may do.
+    await left.start();
+    await right.start();
+  } else await Promise.all([left.start(), right.start()]);
+
+  await right.ask("one");
+  await left.shows();
+  await left.ask("one");
+  await Promise.all([left.ask("two"), right.ask("two")]);
+  const first = (await left.agent()).history;
+
+  await left.type(MANNERS[kind].clear);
+  // Pi alone leaves no trace of a new session before its first prompt.
+  if (kind !== "pi" || options.integration) await left.shows();
+  await left.ask("after clear");
+  await left.shows("after clear");
+
+  expect((await rig.program.run("[from outside] headless").finished).code).toBe(0);
+  await right.shows("one", "two");
+
+  const before = (await right.agent()).history.source + (await right.agent()).history.sessionId;
+  await FORKS[kind]?.(right);
+  await right.ask("three");
+  await right.shows("one", "two", "three");
+  const after = (await right.agent()).history.source + (await right.agent()).history.sessionId;
+  expect(after === before).toBe(kind === "gemini");
+
+  await rig.world.json(["daemon", "restart"]);
+  await left.shows("after clear");
+  await right.shows("one", "two", "three");
+
+  await left.quit();
+  await left.start(MANNERS[kind].resume(first.sessionId, first.source));
+  await left.ask("resumed");
+  await left.shows("one", "two", "resumed");
+
+  await rig.herdr.handoff();
+  await right.ask("after handoff");
+  await right.shows("one", "two", "three", "after handoff");
+  rig.expectNoMixUp();
+  rig.expectAnswersOnly();
+  return { left, right };
+}
+
+function useSharedServer(home) {
+  const path = `${home}/.codex/config.toml`;
+  writeFileSync(path, readFileSync(path, "utf8").replace("daemon_auto_start = false", "daemon_auto_start = true"));
+}
+
+describe("two real agents in one folder keep their own logs through clear, fork, resume and restarts", () => {
+  test.each(KINDS)("%s with no integration", async (kind) => {
+    const { right } = await twoInOneFolder(kind, {});
+    expect((await right.agent()).agentSession).toBeNull();
+  });
+
+  test.each(KINDS.filter((kind) => kind !== "gemini"))("%s with Herdr's integration", async (kind) => {
+    const { right } = await twoInOneFolder(kind, { integration: true });
+    expect((await right.agent()).agentSession).toMatchObject({ agent: kind });
+  });
+
+  test.each([false, true])("codex behind its shared server (integration: %s)", async (integration) => {
+    await twoInOneFolder("codex", { integration, sharedServer: true, prepare: useSharedServer });
+  });
+});
+
+test.each([false, true])("Codex's rewind is followed into its new file (shared server: %s)", async (sharedServer) => {
+  const rig = await realPanes("codex", { sharedServer, prepare: sharedServer ? useSharedServer : undefined });
+  const pane = await rig.open("only");
+  await pane.start();
+  await pane.ask("one");
+  await pane.ask("two");
+  const { source } = (await pane.agent()).history;
+  await pane.keys("esc");
+  await pane.sees(/esc again/i);
+  await pane.keys("esc");
+  await pane.sees(/enter/i);
+  await pane.keys("enter");
+  await pane.shows("one");
+  expect((await pane.agent()).history.source).not.toBe(source);
+  rig.expectAnswersOnly();
+});
+
+const HEADLESS = {
+  claude: "claude -p 'a child run' </dev/null",
+  codex: "codex exec --skip-git-repo-check 'a child run' </dev/null",
+  gemini: "GEMINI_API_KEY=dummy gemini -p 'a child run' </dev/null",
+  opencode: "echo a child run | opencode run",
+  pi: "pi -p 'a child run' </dev/null",
+};
+
+test.each(KINDS)("a headless run that %s starts never takes its place", async (kind) => {
+  const rig = await realPanes(kind);
+  const pane = await rig.open("parent");
+  await pane.start();
+  await pane.ask(`run: ${HEADLESS[kind]}`);
+  expect(rig.model.requests.map(({ prompt }) => prompt.trim())).toContain("a child run");
+  const shown = rig.watch.records().filter(({ type, role }) => type === "message" && role === "user");
+  expect(shown.map(({ text }) => text)).toEqual([`[from parent] run: ${HEADLESS[kind]}`]);
+  rig.expectAnswersOnly();
+});

@@ -1,0 +1,136 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { RealHerdr, realAgent, until } from "@shepherd/simulator";
+import { testModel, testWorld } from "@shepherd/simulator/testing";
+import { expect } from "vitest";
+
+// Long enough for Herdr, which looks at a screen three times a second, to see the turn.
+const THINKING_MS = 1500;
+
+/** What each program shows once it takes a prompt, and what is typed at it. */
+export const MANNERS = {
+  claude: { ready: /for shortcuts/, clear: "/clear", quit: "/exit", resume: (id) => `--resume ${id}` },
+  codex: { ready: /GPT-5\.5 .*·/, clear: "/clear", quit: "/quit", resume: (id) => `resume ${id}` },
+  gemini: { ready: /Type your message/, clear: "/clear", quit: "/quit", resume: (id) => `--resume ${id}` },
+  opencode: { ready: /ctrl\+p commands/, clear: "/new", quit: "/exit", resume: (id) => `--session ${id}` },
+  pi: { ready: /scripted • /, clear: "/new", quit: "/quit", resume: (_, path) => `--session '${path}'` },
+};
+
+/** Every prompt begins with its pane's label, so that any text shows whose it is. */
+const labelsIn = (record) => [...JSON.stringify(record).matchAll(/\[from (\w+)\]/g)].map(([, label]) => label);
+
+/** Codex's shared server outlives its terminals. Only the pids in this scratch home's own files are ended. */
+function stopCodexServer(home) {
+  const folder = `${home}/.codex/app-server-daemon`;
+  for (const name of ["daemon-updater.pid", "daemon.pid"].filter((file) => readdirSync(folder).includes(file))) {
+    process.kill(JSON.parse(readFileSync(`${folder}/${name}`, "utf8")).pid, "SIGKILL");
+  }
+}
+
+/** A real Herdr with one kind of real agent set up in one folder, and a daemon whose every event is checked. */
+export async function realPanes(kind, { integration = false, prepare = (_home) => {}, sharedServer = false } = {}) {
+  const world = await testWorld();
+  const model = await testModel(async ({ prompt, toolResults }) => {
+    await sleep(THINKING_MS);
+    const command = prompt.match(/ run: (.*)/)?.[1];
+    return command && toolResults.length === 0 ? { shell: command } : `Answer to: ${prompt}`;
+  });
+  const cwd = world.folder("code/app");
+  const program = await realAgent(kind, { home: world.home, cwd, model, env: world.env });
+  prepare(world.home);
+  if (sharedServer) world.defer(() => stopCodexServer(world.home));
+  const herdr = await RealHerdr.start({ home: world.home, session: "real", env: program.env });
+  world.defer(() => herdr.stop());
+  if (integration) await herdr.cli("integration", "install", kind);
+  const watch = world.spawn(["watch", "--all", "--json"]);
+  await watch.record(({ type }) => type === "ready");
+  const labels = new Map();
+
+  async function open(label) {
+    const { root_pane } = await herdr.client.call("workspace.create", { cwd });
+    const pane_id = root_pane.pane_id;
+    labels.set(pane_id, label);
+    const screen = () => herdr.cli("pane", "read", pane_id, "--source", "visible");
+    const keys = (...names) => herdr.cli("pane", "send-keys", pane_id, ...names);
+    const agent = async () => (await world.json(["agent", "read", pane_id, "--all"])).agent;
+    let seen = "";
+    const waitFor = (what, condition) =>
+      until(
+        async () => {
+          seen = `${await screen()}\n${JSON.stringify(await agent().catch(String), null, 1)}`;
+          return condition();
+        },
+        { timeoutMs: 60_000, what: () => `${label}: ${what}\n${seen}` },
+      );
+    async function sees(pattern) {
+      const isShown = async () => {
+        seen = await screen();
+        return pattern.test(seen);
+      };
+      await until(isShown, { what: () => `${label}: ${pattern}\n${seen}` });
+    }
+
+    async function type(text) {
+      await herdr.cli("pane", "send-text", pane_id, text);
+      await until(async () => (await screen()).replace(/\s/g, "").includes(text.replace(/\s/g, "").slice(-12)));
+      // These programs take an Enter that comes straight after other keys for part of a paste.
+      await sleep(500);
+      await keys("enter");
+    }
+
+    const said = (text) => `[from ${label}] ${text}`;
+    const prompts = async () => (await agent()).messages.filter(({ role }) => role === "user").map(({ text }) => text);
+
+    return {
+      id: pane_id,
+      agent,
+      keys,
+      sees,
+      type,
+      waitFor,
+      async start(args = "") {
+        // Herdr knows Gemini by its process name, which Node 24 hides.
+        await type(`clear; HERDR_AGENT=${kind} ${kind} ${program.args.join(" ")} ${args}`);
+        await sees(new RegExp(`${MANNERS[kind].ready.source}|Hooks need review`));
+        if (/Hooks need review/.test(seen)) await keys("down", "enter");
+        await sees(MANNERS[kind].ready);
+        await waitFor("rest", async () => /idle|done/.test((await agent()).agentStatus));
+      },
+      async quit() {
+        const { id } = await agent();
+        await type(MANNERS[kind].quit);
+        await watch.record((event) => event.change === "removed" && event.agent.id === id);
+      },
+      /** Sends a prompt, and waits until its answer is this pane's outcome. */
+      async ask(text) {
+        await type(said(text));
+        const isAnswer = (event) => event.type === "outcome" && event.text === `Answer to: ${said(text)}`;
+        await waitFor(`the answer to ${text}`, () => watch.records().some(isAnswer));
+      },
+      /** Waits until Shepherd shows exactly these prompts as the pane's conversation. */
+      shows: (...texts) =>
+        waitFor(
+          `the prompts ${texts}`,
+          async () => JSON.stringify(await prompts()) === JSON.stringify(texts.map(said)),
+        ),
+    };
+  }
+
+  function expectNoMixUp() {
+    const events = watch.records().filter(({ agent }) => agent);
+    expect(events.flatMap(labelsIn)).not.toEqual([]);
+    expect(events.filter((event) => labelsIn(event).some((label) => label !== labels.get(event.agent.paneId)))).toEqual(
+      [],
+    );
+  }
+
+  /** Each answer was announced once, and nothing else was. */
+  function expectAnswersOnly() {
+    const outcomes = watch.records().filter(({ type }) => type === "outcome");
+    const summaries = outcomes.map(({ outcome, text }) => `${outcome} ${text}`);
+    expect(summaries.filter((summary) => !summary.startsWith("completed Answer to"))).toEqual([]);
+    expect(summaries).toEqual([...new Set(summaries)]);
+  }
+
+  return { world, model, program, herdr, watch, open, expectNoMixUp, expectAnswersOnly };
+}
