@@ -8,7 +8,7 @@ import type { ConnectionEvent } from "./ownership.ts";
 const PATIENCE_MS = 10_000;
 const RECHECK_MS = 20;
 
-type Question = "owner/claim" | "owner/release" | "owner/status";
+export type Question = "owner/claim" | "owner/release" | "owner/status";
 
 export interface Connection {
   /** Waits for the registration. A claim or a release is the user's wish, so it starts even a stopped daemon. */

@@ -24,6 +24,8 @@ export class WakeModel {
   /** What was sent, and what was answered, in this ownership. */
   tried = new Set();
   told = new Set();
+  /** What a compaction took away unseen, and so may wake Pi once more. */
+  spared = new Set();
   faults = [];
 
   constructor() {
@@ -71,6 +73,8 @@ export class WakeModel {
     this.phase = "running";
     this.pi.idle = false;
     this.visible = messages.map((message) => ({ role: "custom", ...message }));
+    this.carried = messages.flatMap(idsOf);
+    this.seen = [];
     this.pi.emit("agent_start");
     for (const message of this.visible) {
       const ids = idsOf(message);
@@ -89,10 +93,16 @@ export class WakeModel {
     const message = { role: "assistant", stopReason };
     this.pi.emit("context", { messages: this.visible });
     this.pi.emit("message_end", { message });
+    if (stopReason === "toolUse" || stopReason === "stop") this.seen.push(...this.visible.flatMap(idsOf));
     if (stopReason === "toolUse") return;
-    for (const id of stopReason === "stop" ? this.visible.flatMap(idsOf) : []) {
-      this.answered.add(id);
-      if (this.owner) this.told.add(id);
+    for (const id of stopReason === "stop" ? this.carried : []) {
+      if (this.seen.includes(id)) {
+        this.answered.add(id);
+        if (this.owner) this.told.add(id);
+      } else if (!this.spared.has(id)) {
+        this.spared.add(id);
+        this.tried.delete(id);
+      }
     }
     this.phase = "idle";
     this.pi.idle = true;
@@ -146,7 +156,7 @@ export class WakeModel {
       if (!this.connected) return;
       this.owner = !this.owner;
       // A new ownership starts afresh.
-      if (!this.owner) for (const ids of [this.tried, this.told]) ids.clear();
+      if (!this.owner) for (const ids of [this.tried, this.told, this.spared]) ids.clear();
       this.push();
       vi.advanceTimersByTime(200);
     },

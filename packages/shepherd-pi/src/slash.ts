@@ -1,0 +1,22 @@
+import type { ExtensionCommandContext } from "@mariozechner/pi-coding-agent";
+import { messageOf } from "../../protocol/src/errors.ts";
+import { plainText } from "../../protocol/src/text.ts";
+
+/** A slash command's handler that shows what `work` returns or throws. */
+export function answering(work: (args: string, ctx: ExtensionCommandContext) => unknown) {
+  return async (args: string, ctx: ExtensionCommandContext) => {
+    // Taken first, since `ctx` throws once the session has been replaced.
+    const { ui } = ctx;
+    try {
+      const answer = await work(args.trim(), ctx);
+      if (typeof answer === "string") ui.notify(plainText(answer), "info");
+    } catch (error) {
+      ui.notify(plainText(messageOf(error)), "error");
+    }
+  };
+}
+
+/** Completes the first word of a command's arguments. */
+export function completions(words: Iterable<string>, typed: string) {
+  return [...words].filter((word) => word.startsWith(typed)).map((value) => ({ value, label: value }));
+}
