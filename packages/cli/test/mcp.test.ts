@@ -45,9 +45,12 @@ test("five small, read-only tools answer in the pane's scope", async () => {
   expect((await client.callTool({ name: "read", arguments: { target: "reviewer", limit: 0 } })).isError).toBe(true);
 });
 
-test("without the pane's variables, each call or a flag gives the scope", async () => {
-  const { world } = await team();
-  const { call } = await connect(world);
+test("without the pane's variables, the call, Codex's thread or a flag gives the scope", async () => {
+  const { world, reviewer } = await team();
+  const { client, call } = await connect(world);
+  const fromThread = (threadId: string) => client.callTool({ name: "list", arguments: {}, _meta: { threadId } });
+  expect((await fromThread(reviewer.sessionId)).content[0].text).toContain("tester");
+  expect((await fromThread("no-agent-has-this-thread")).isError).toBe(true);
   expect((await call("list")).error.message).toContain("`all: true`");
   expect((await call("list", { workspace: "w1" })).agents).toHaveLength(3);
   await world.json(["daemon", "stop"]);

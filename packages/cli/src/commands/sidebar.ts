@@ -7,7 +7,7 @@ import { screen } from "../view/screen.ts";
 
 const ADVICE =
   "The sidebar is on. Herdr shows it once its config.toml has these rows; " +
-  "add them, run `herdr server reload-config`, and check with `shepherd doctor`.";
+  "add them, merging any table that you already have, run `herdr server reload-config`, and check with `shepherd doctor`.";
 
 export const sidebar: Handlers["sidebar"] = async (flags, [wanted]) => {
   const { on } = await ask("sidebar", { on: wanted === undefined ? undefined : wanted === "on" });

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/protocol/client";
 import { socketPathOf } from "@shepherd/protocol/environment";
+import { percent } from "@shepherd/protocol/quantities";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
 import { STDERR, warn, write } from "../output.ts";
 import { line } from "../view/layout.ts";
 import { isTerminal, screen } from "../view/screen.ts";
-import { nameOf, percent } from "../view/words.ts";
+import { nameOf } from "../view/words.ts";
 import { PATIENCE_MS, probe, unresponsive } from "./probe.ts";
 
 const BAR_CELLS = 20;

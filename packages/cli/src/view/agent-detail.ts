@@ -1,8 +1,9 @@
+import { percent, tokens } from "@shepherd/protocol/quantities";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
 import { fields } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { ago, byPlace, homeRelative, OUTCOME_TONES, percent, tokens } from "./words.ts";
+import { ago, byPlace, homeRelative, OUTCOME_TONES } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
   if (used === null) return null;

@@ -1,4 +1,5 @@
 // Small facts about an agent, in words.
+import { percent, tokens } from "@shepherd/protocol/quantities";
 import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
 import type { Screen, Tone } from "./screen.ts";
@@ -53,15 +54,6 @@ export function age(timestamp: string, { now }: Screen): string {
 
 export function ago(timestamp: string, screen: Screen): string {
   return `${age(timestamp, screen)} ago`;
-}
-
-export function tokens(count: number): string {
-  if (count < 1000) return String(count);
-  return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1_000_000).toFixed(1)}M`;
-}
-
-export function percent(part: number, whole: number): string {
-  return `${Math.floor((100 * part) / (whole || 1))}%`;
 }
 
 /** A share of the window where the log gives one, and otherwise a count. */

@@ -55,7 +55,7 @@ export const openaiResponses: Dialect = {
       closing.push(done({ ...message, content: [{ type: "output_text", text }] }));
     }
     for (const call of calls) {
-      const named = { id: `fc_${call.id}`, call_id: `call_${call.id}`, name: call.name };
+      const named = { id: `fc_${call.id}`, call_id: `call_${call.id}`, name: call.name, namespace: call.namespace };
       closing.push(done({ type: "function_call", ...named, arguments: JSON.stringify(call.input) }));
     }
     const tokens = { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output };

@@ -26,6 +26,8 @@ export interface ModelRequest {
 
 export interface ToolCall {
   name: string;
+  /** Codex groups the tools of an MCP server under one. */
+  namespace?: string;
   input: Record<string, unknown>;
 }
 
