@@ -34,6 +34,8 @@ function program(entry: string, outfile: string): BuildOptions {
   return { ...common, entryPoints: [entry], outfile, format: "cjs", target: "node16", banner };
 }
 
+const LAUNCHER = "packages/shepherd-launcher";
+
 const bundles = [
   program("packages/cli/src/index.ts", "dist/cli.cjs"),
   module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
@@ -45,6 +47,13 @@ const bundles = [
   module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
   module("packages/daemon/src/search/worker.ts", "dist/search-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
+
+  module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli.mjs`, {
+    banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
+  }),
+  module(`${LAUNCHER}/src/supervisor/main.ts`, `${LAUNCHER}/dist/supervisor.mjs`),
+  module(`${LAUNCHER}/src/kinds/pi-input.ts`, `${LAUNCHER}/dist/pi-input.mjs`),
+  module(`${LAUNCHER}/src/kinds/node-name.ts`, `${LAUNCHER}/dist/node-name.mjs`),
 ];
 
 const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));
@@ -53,6 +62,7 @@ writeNotices(
   results.map((result) => result.metafile),
 );
 chmodSync(join(root, "dist/cli.cjs"), 0o755);
+chmodSync(join(root, LAUNCHER, "dist/cli.mjs"), 0o755);
 cpSync(join(root, "packages/daemon/node_modules/better-sqlite3/prebuilds"), join(root, "dist/prebuilds"), {
   recursive: true,
   // A running daemon has its binary mapped, so writing over it would crash that daemon.

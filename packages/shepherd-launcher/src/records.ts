@@ -76,13 +76,15 @@ export type Child = z.infer<typeof Child>;
 export const Prompt = z.object({
   number: z.int(),
   why: z.enum(["task", "message", "check", "results"]),
+  request: text.describe("The `send` that it came from"),
   sentAt: time.nullable(),
   sends: z.int(),
+  herdrSequence: z.int().nullable().describe("Herdr's `state_change_seq` as it was first sent"),
   deliveredAt: time.nullable().describe("When it showed in the child's log"),
 });
 export type Prompt = z.infer<typeof Prompt>;
 
-export const StopMode = z.enum(["cancel", "turn", "deadline"]);
+export const StopMode = z.enum(["cancel", "turn", "drain", "deadline"]);
 export type StopMode = z.infer<typeof StopMode>;
 
 export const Cancel = z.object({
@@ -117,6 +119,7 @@ export const Worktree = z.object({
   branch: z.string(),
   base: z.string().describe("The exact commit"),
   path: text,
+  created: z.boolean().optional().describe("This run made it, where others only joined it"),
   ...WorktreeReport.partial().shape,
   error: z.string().optional().describe("Why its state is unknown"),
 });
@@ -159,7 +162,7 @@ export const Run = z.object({
   pane: z.enum(["none", "open", "closing", "closed"]),
   child: Child.nullable(),
   prompts: z.array(Prompt),
-  outcomeId: z.int().describe("The latest of the child's outcomes that has been acted on"),
+  outcomeId: z.int().describe("The child's latest outcome before the latest prompt"),
   activity: text,
   cancel: Cancel.nullable(),
   check: Check.nullable(),

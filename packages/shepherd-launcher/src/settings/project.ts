@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { ifPresent, readJson, writeJson } from "../store/files.ts";
-import { launcherFolder } from "../store/groups.ts";
+import { launcherFolder, lockFolder } from "../store/groups.ts";
 import { withLock } from "../store/lock.ts";
 
 export interface Project {
@@ -42,7 +42,7 @@ export function projectAt(home: string, userHome: string, cwd: string): Project 
 }
 
 export function setTrust(home: string, project: Project, trusted: boolean): Promise<void> {
-  return withLock(join(launcherFolder(home), "locks", "trust"), () => {
+  return withLock(lockFolder(home, "trust"), () => {
     const root = trustedAs(project.root);
     const others = trustedProjects(home).filter((path) => path !== root);
     writeJson(trustFile(home), { version: 1, projects: trusted ? [...others, root] : others });

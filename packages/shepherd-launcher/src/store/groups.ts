@@ -4,6 +4,7 @@ import { makeFolder, namesIn } from "./files.ts";
 
 export const launcherFolder = (home: string) => join(home, "launcher");
 export const groupFolder = (home: string, group: string) => join(launcherFolder(home), "groups", group);
+export const lockFolder = (home: string, name: string) => join(launcherFolder(home), "locks", name);
 export const allGroups = (home: string) => namesIn(join(launcherFolder(home), "groups"));
 
 /** Cues everyone who watches the group, so that none of them has to watch each run. */

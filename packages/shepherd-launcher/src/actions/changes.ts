@@ -1,0 +1,85 @@
+import { type Context, herdrOf } from "../context.ts";
+import { locate } from "../herdr/locate.ts";
+import { hasEnded, type Run } from "../records.ts";
+import { groupFolder, watchFolder } from "../store/groups.ts";
+import { readGroup, readRun, record } from "../store/runs.ts";
+import { ifUnsupervised, needsSupervisor, revive } from "./revive.ts";
+
+const SWEEP_MS = 2000;
+const SETTLE_MS = 60_000;
+
+export function reviveGroup(context: Pick<Context, "home" | "env">, group: string): void {
+  for (const run of readGroup(context.home, group)) revive(context, run);
+}
+
+/** Calls `onChange` when the group's runs or notices may have changed. It does not keep the process alive. */
+export function follow(context: Context, onChange: () => void, group = context.self.group): () => void {
+  const unwatch = watchFolder(groupFolder(context.home, group), onChange);
+  const sweep = setInterval(() => {
+    try {
+      reviveGroup(context, group);
+    } catch {
+      // The next sweep tries again; a throw from a timer would end a Pi that hosts this.
+    }
+    onChange();
+  }, SWEEP_MS).unref();
+  return () => {
+    unwatch();
+    clearInterval(sweep);
+  };
+}
+
+export interface Patience {
+  timeoutMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Resolves with the first thing that `look` finds as `runs` change, or with undefined once the time is up. */
+export async function when<T>(context: Context, runs: Run[], look: () => T | undefined, patience: Patience = {}) {
+  const { timeoutMs = Number.POSITIVE_INFINITY, signal } = patience;
+  const deadline = Date.now() + timeoutMs;
+  let wake = () => {};
+  const cue = () => wake();
+  const stops = [...new Set([context.self.group, ...runs.map(({ parent }) => parent.group)])].map((group) =>
+    follow(context, cue, group),
+  );
+  signal?.addEventListener("abort", cue);
+  try {
+    for (const run of runs) revive(context, readRun(run));
+    for (;;) {
+      signal?.throwIfAborted();
+      const found = look();
+      if (found !== undefined || Date.now() >= deadline) return found;
+      const { promise, resolve } = Promise.withResolvers<void>();
+      wake = resolve;
+      const timer = setTimeout(resolve, Math.min(deadline - Date.now(), SWEEP_MS));
+      await promise;
+      clearTimeout(timer);
+    }
+  } finally {
+    for (const stop of stops) stop();
+    signal?.removeEventListener("abort", cue);
+  }
+}
+
+/** A result is told before its pane has closed. Whatever depends on that pane waits here. */
+export async function settled(context: Context, seen: Run): Promise<Run> {
+  const look = () => {
+    const run = readRun(seen);
+    return hasEnded(run) && needsSupervisor(run) ? undefined : run;
+  };
+  return look() ?? (await when(context, [seen], look, { timeoutMs: SETTLE_MS })) ?? readRun(seen);
+}
+
+/** Nothing watches a kept child between tasks, so this notes those whose panes have since been closed. */
+export async function refreshKept(context: Context): Promise<void> {
+  const { home, self } = context;
+  const kept = readGroup(home, self.group).filter((run) => hasEnded(run) && run.pane === "open");
+  if (kept.length === 0) return;
+  const herdr = herdrOf(context);
+  const panes = await herdr.call("pane.list", {});
+  for (const run of kept) {
+    if (run.child && (await locate(herdr, run.child, panes))) continue;
+    ifUnsupervised(run, (stored) => record(home, stored, { type: "pane_closed" }));
+  }
+}

@@ -1,0 +1,148 @@
+import { ShepherdError } from "@shepherd/protocol/errors";
+import * as z from "zod";
+import { type Context, herdrOf } from "../context.ts";
+import { askDaemon } from "../daemon.ts";
+import { locate } from "../herdr/locate.ts";
+import { hasEnded, type Run } from "../records.ts";
+import { checkRoom, isLive } from "../rules/groups.ts";
+import { loadConfig } from "../settings/config.ts";
+import { RunRequest } from "../settings/schemas.ts";
+import { withLock } from "../store/lock.ts";
+import {
+  type Ask,
+  leaveRequest,
+  pendingRequests,
+  readGroup,
+  readRun,
+  readSpec,
+  record,
+  removeRequest,
+  supervisorLock,
+} from "../store/runs.ts";
+import { refreshKept, settled, when } from "./changes.ts";
+import { notFound, runNamed } from "./find.ts";
+import { checkLicence, checkText, outputPath, ownRun, parseRequest } from "./plan.ts";
+import { admissionLock, createRun } from "./start.ts";
+import { busy, tellPeer } from "./tell.ts";
+import { markDelivered } from "./wait.ts";
+
+const SendOptions = RunRequest.pick({
+  keep: true,
+  timeout: true,
+  check: true,
+  retries: true,
+  output: true,
+  flow: true,
+}).extend({
+  steer: z.boolean().optional(),
+});
+export type SendOptions = z.input<typeof SendOptions>;
+type Options = z.output<typeof SendOptions>;
+
+export interface Sent {
+  to: string;
+  /** It shows in the other's log already. For a run, its state tells the rest. */
+  delivered: boolean;
+  run: Run | null;
+}
+
+/** False when the run ended before its supervisor took the request. */
+async function handOver(context: Context, run: Run, ask: Ask): Promise<boolean> {
+  const id = leaveRequest(run, ask);
+  const look = () => {
+    const ended = hasEnded(readRun(run));
+    if (!pendingRequests(run).some((request) => request.id === id)) return true;
+    return ended ? false : undefined;
+  };
+  const taken = await when(context, [run], look);
+  removeRequest(run, id);
+  return taken === true;
+}
+
+async function askParent(context: Context, text: string): Promise<Sent> {
+  const own = ownRun(context);
+  if (!own) throw new ShepherdError("no_parent", "Nobody launched this agent, so it has no parent. Ask the user.");
+  if (hasEnded(own) || !(await handOver(context, own, { type: "help", text }))) {
+    throw new ShepherdError("no_task", `${own.parent.name} is not waiting for a task of yours. Ask the user.`);
+  }
+  return { to: "parent", delivered: false, run: readRun(own) };
+}
+
+async function nextTask(context: Context, seen: Run, task: string, options: Options): Promise<Run> {
+  const { home, self, env } = context;
+  await settled(context, seen);
+  await Promise.all([refreshKept(context), askDaemon(context, "daemon/status", {})]);
+  const pane = seen.pane === "open" && seen.child ? await locate(herdrOf(context), seen.child) : undefined;
+  if (pane?.agent_status === "blocked" || (pane?.agent_status === "working" && !options.steer)) {
+    throw busy(seen.name, pane.agent_status);
+  }
+  const config = loadConfig({ env, cwd: context.cwd });
+  const output = outputPath(context.cwd, options.output);
+
+  const admit = () => {
+    const previous = readRun(seen);
+    const group = readGroup(home, self.group);
+    if (group.some((run) => run.follows === seen.id || (run.name === seen.name && run.id !== seen.id && isLive(run)))) {
+      throw busy(seen.name, "working");
+    }
+    const saved = readSpec(previous);
+    const candidate = saved.candidates[previous.attempts.length - 1] ?? saved.candidates[0];
+    const { sessionId, log } = previous.child ?? {};
+    const resume = candidate && sessionId && log ? { kind: candidate.kind, sessionId, log } : saved.resume;
+    if (!candidate || (previous.pane !== "open" && !resume)) {
+      throw new ShepherdError(
+        "nothing_to_resume",
+        `${seen.name} never began a conversation. Start it again with \`run\`.`,
+      );
+    }
+    if (previous.pane !== "open") {
+      checkLicence(context, config, previous.role);
+      checkRoom(group, config.limits.children);
+    }
+    const { keep = previous.keep && !previous.draining, check = saved.check, retries = saved.retries } = options;
+    const timeoutMs = options.timeout ?? saved.timeoutMs;
+    const settings = { ...saved, candidates: [candidate], fork: null, resume, keep, check, retries, timeoutMs };
+    const { label, cwd, worktree } = previous;
+    const place = worktree && {
+      repository: worktree.repository,
+      branch: worktree.branch,
+      base: worktree.base,
+      path: worktree.path,
+    };
+    const plan = { label, task, cwd, output, flow: options.flow ?? null, worktree: place, settings, warnings: [] };
+    const run = createRun(context, previous.name, plan, previous);
+    record(home, previous, { type: "followed", by: run.id });
+    return run;
+  };
+  return withLock(admissionLock(context), () => withLock(supervisorLock(seen), admit));
+}
+
+/** To a child, to `parent`, or to another main agent. */
+export async function send(context: Context, target: string, text: string, given: SendOptions = {}): Promise<Sent> {
+  const options = parseRequest(SendOptions, given);
+  checkText(text);
+  if (target === "parent") return askParent(context, text);
+  const run = runNamed(context, target);
+  if (!run) return { ...(await tellPeer(context, target, text, options.steer)), run: null };
+  if (run.parent.group !== context.self.group) throw notFound(context, target);
+  if (run.childId === context.self.key) throw new ShepherdError("usage", `${run.name} is this agent. Name another.`);
+
+  if (!hasEnded(run)) {
+    const listening = run.attention?.kind === "help" || run.attention?.kind === "interrupted";
+    if (run.cancel || (run.draining && !listening)) {
+      throw new ShepherdError("agent_busy", `${run.name} is being stopped. Wait for it, then send again to resume it.`);
+    }
+    if (!listening && (run.state === "blocked" || !options.steer)) throw busy(run.name, run.state);
+    if (options.check || options.output || options.timeout) {
+      throw new ShepherdError(
+        "usage",
+        `${run.name} is in the middle of a task, whose settings stand. Send the text alone.`,
+      );
+    }
+    if (await handOver(context, run, { type: "message", text })) {
+      markDelivered(context, [run]);
+      return { to: run.name, delivered: false, run: readRun(run) };
+    }
+  }
+  return { to: run.name, delivered: false, run: await nextTask(context, readRun(run), text, options) };
+}

@@ -1,0 +1,32 @@
+import { parseDuration } from "@shepherd/protocol/duration";
+import { type Command, InvalidArgumentError } from "commander";
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number.");
+}
+
+export function milliseconds(text: string): number {
+  const ms = parseDuration(text);
+  if (ms !== undefined) return ms;
+  throw new InvalidArgumentError("Give a duration such as 90s, 10m or 1h30m.");
+}
+
+/** Every command takes `--json`. */
+export function command(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option("--json", "print JSON");
+}
+
+/** No option has a space in its name, so `- first item` or `--force fails` can only be text, wherever it stands. */
+const DASHED_TEXT = /^-[^\s=]*\s/;
+const SHIELD = "\0";
+
+/** No argument can hold a NUL, so one in front keeps the parser from taking text for an option. */
+export const shield = (argument: string) => (DASHED_TEXT.test(argument) ? SHIELD + argument : argument);
+
+export function unshield(command: Command): void {
+  const plain = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(plain) : typeof value === "string" ? value.replace(SHIELD, "") : value;
+  command.processedArgs = command.processedArgs.map(plain);
+  for (const [key, value] of Object.entries(command.opts())) command.setOptionValue(key, plain(value));
+}

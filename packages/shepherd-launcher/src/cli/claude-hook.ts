@@ -1,0 +1,79 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { ShepherdError } from "@shepherd/protocol/errors";
+import { Argument, type Command } from "commander";
+import * as z from "zod";
+import { LAUNCHER_BIN } from "../processes.ts";
+import { loadConfig } from "../settings/config.ts";
+import { readSettingsText } from "../settings/yaml.ts";
+import { ifPresent, writeAtomic } from "../store/files.ts";
+import { command } from "./arguments.ts";
+import { type Common, print } from "./output.ts";
+
+const TOOLS = ["Agent", "Task"];
+const OURS = /(?:shepherd-launch|cli\.mjs')\s+hook claude$/;
+
+const Call = z.object({ tool_name: z.string(), cwd: z.string().optional() });
+const Entry = z.looseObject({ hooks: z.array(z.looseObject({ command: z.string().optional() })).default([]) });
+const Settings = z.looseObject({ hooks: z.looseObject({ PreToolUse: z.array(Entry).optional() }).optional() });
+
+const REASON = [
+  "Inside Herdr, delegate with the launcher, so that the user can watch the agent in a pane.",
+  "Run `shepherd-launch run --name NAME --file -` with the task on standard input (a quoted heredoc),",
+  "then `shepherd-launch wait NAME` in the background for its answer. See `shepherd-launch help run`.",
+  "The user can turn this off with `hook: false` in launcher.yaml.",
+].join(" ");
+
+/** Wherever the launcher could not help, the native tool is left alone: a hook must never strand its agent. */
+function shouldRedirect({ env } = process): boolean {
+  const off = /^(0|off|false|no)$/i.test(env.SHEPHERD_LAUNCH_HOOK ?? "") || env.SHEPHERD_LAUNCH_SPAWN === "0";
+  if (off || !env.HERDR_SOCKET_PATH || !env.HERDR_PANE_ID) return false;
+  try {
+    const call = Call.parse(JSON.parse(readFileSync(0, "utf8")));
+    const { hook, limits } = loadConfig({ env, cwd: call.cwd ?? process.cwd() });
+    return TOOLS.includes(call.tool_name) && hook && Number(env.SHEPHERD_LAUNCH_DEPTH ?? 0) < limits.depth;
+  } catch {
+    return false;
+  }
+}
+
+function setInstalled(installed: boolean): string {
+  const named = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json");
+  const path = ifPresent(() => realpathSync(named)) ?? named;
+  let settings: z.infer<typeof Settings>;
+  try {
+    settings = JSON.parse(readSettingsText(path)?.trim() || "{}");
+    Settings.parse(settings);
+  } catch {
+    throw new ShepherdError("invalid_file", `${path} is not valid settings, and was left alone. Repair it first.`);
+  }
+  const isOurs = ({ hooks = [] }: z.input<typeof Entry>) => hooks.length === 1 && OURS.test(hooks[0]?.command ?? "");
+  const others = (settings.hooks?.PreToolUse ?? []).filter((entry) => !isOurs(entry));
+  const hook = { type: "command", command: `'${LAUNCHER_BIN.replaceAll("'", "'\\''")}' hook claude` };
+  const PreToolUse = installed ? [...others, { matcher: TOOLS.join("|"), hooks: [hook] }] : others;
+  const changed = { ...settings, hooks: { ...settings.hooks, PreToolUse } };
+  if (installed || settings.hooks?.PreToolUse) writeAtomic(path, `${JSON.stringify(changed, null, 2)}\n`);
+  return path;
+}
+
+export function addHookCommand(program: Command): void {
+  command(program, "hook", "Turn Claude Code's own Agent tool toward the launcher, inside Herdr")
+    .addArgument(
+      new Argument("<action>", "`claude` is what Claude Code runs").choices(["install", "uninstall", "claude"]),
+    )
+    .action((action: string, options: Common) => {
+      if (action === "claude") {
+        const hookSpecificOutput = {
+          hookEventName: "PreToolUse",
+          permissionDecision: "deny",
+          permissionDecisionReason: REASON,
+        };
+        if (shouldRedirect()) console.log(JSON.stringify({ hookSpecificOutput }));
+        return;
+      }
+      const installed = action === "install";
+      const path = setInstalled(installed);
+      print(options, { installed, path }, () => `The hook is ${installed ? "now" : "no longer"} in ${path}.`);
+    });
+}

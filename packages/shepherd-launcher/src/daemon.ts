@@ -1,0 +1,20 @@
+import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol";
+import { call, isDaemonAway } from "@shepherd/protocol/client";
+import { type Environment, socketPathOf } from "@shepherd/protocol/environment";
+import { startThroughCommand } from "@shepherd/protocol/reconnect";
+
+/** For a command that someone just gave, which starts a daemon when there is none. */
+export async function askDaemon<Name extends CallName>(
+  { home, env }: { home: string; env: Environment },
+  name: Name,
+  request: RequestOf<Name>,
+): Promise<ResponseOf<Name>> {
+  const ask = () => call(name, request, { socketPath: socketPathOf(home) });
+  try {
+    return await ask();
+  } catch (error) {
+    if (!isDaemonAway(error)) throw error;
+    await startThroughCommand(home, env);
+    return ask();
+  }
+}

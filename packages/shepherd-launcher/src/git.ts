@@ -1,0 +1,31 @@
+import { execFile } from "node:child_process";
+import { ShepherdError } from "@shepherd/protocol/errors";
+
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+export interface GitOptions {
+  /** Laid over the process's own. */
+  env?: Record<string, string> | undefined;
+  input?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** What git printed, less its last newline. */
+export function git(cwd: string, args: string[], { env: more, input, signal }: GitOptions = {}): Promise<string> {
+  // A caller inside a git hook has variables that would point git at another checkout.
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...env } = process.env;
+  const options = { env: { ...env, GIT_OPTIONAL_LOCKS: "0", ...more }, signal, maxBuffer: MAX_OUTPUT_BYTES };
+  return new Promise((resolve, reject) => {
+    execFile("git", ["-C", cwd, ...args], options, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout.replace(/\n$/, ""));
+      reject(new ShepherdError("git_failed", `git ${args[0]} failed in ${cwd}: ${stderr.trim() || error.message}`));
+    })
+      .stdin?.on("error", () => {})
+      .end(input);
+  });
+}
+
+/** For commands that end each item with NUL. */
+export async function gitList(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
+  return (await git(cwd, args, options)).split("\0").filter(Boolean);
+}

@@ -1,0 +1,39 @@
+import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
+import { unlessGone } from "./locate.ts";
+
+const TAB_LABEL = "Agents";
+// Below this the agents' own screens, which Herdr reads for their status, start to lose parts.
+const LEAST = { width: 44, height: 16 };
+
+type Area = { width: number; height: number };
+
+/** Cells are about twice as tall as wide. */
+export function splitOf({ width, height }: Area): "right" | "down" | undefined {
+  const right = width >= 2 * LEAST.width;
+  const down = height >= 2 * LEAST.height;
+  if (right && (!down || width > 3 * height)) return "right";
+  return down ? "down" : undefined;
+}
+
+/** A new shell in the workspace's `Agents` tab, or in another such tab once that one is full. It takes no focus. */
+export async function placePane(
+  herdr: HerdrClient,
+  workspaceId: string,
+  spawn: { cwd: string; env: Record<string, string> },
+): Promise<HerdrPane> {
+  const where = { workspace_id: workspaceId };
+  const [tabs, panes] = await Promise.all([herdr.call("tab.list", where), herdr.call("pane.list", where)]);
+  for (const tab of tabs.filter(({ label }) => label === TAB_LABEL)) {
+    const member = panes.find((pane) => pane.tab_id === tab.tab_id);
+    const layout = member && (await unlessGone(herdr.call("pane.layout", { pane_id: member.pane_id })));
+    const bySize = layout?.panes.toSorted((a, b) => b.rect.width * b.rect.height - a.rect.width * a.rect.height);
+    for (const { pane_id, rect } of bySize ?? []) {
+      const direction = splitOf(rect);
+      const split =
+        direction && herdr.call("pane.split", { direction, target_pane_id: pane_id, focus: false, ...spawn });
+      const pane = split && (await unlessGone(split));
+      if (pane) return pane;
+    }
+  }
+  return (await herdr.call("tab.create", { ...where, label: TAB_LABEL, focus: false, ...spawn })).root_pane;
+}

@@ -1,0 +1,121 @@
+import { hasEnded, type Notice, needsAttention, type Run, type Spend, type Worktree } from "../records.ts";
+
+const MOST_LISTED = 20;
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function spendInWords(usage: Spend | null): string {
+  if (!usage) return "";
+  return `${usage.tokens.toLocaleString("en")} tokens${usage.costUsd ? `, $${usage.costUsd.toFixed(2)}` : ""}`;
+}
+
+function listed(items: string[]): string[] {
+  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
+  return [...items.slice(0, MOST_LISTED), ...more].map((item) => `  ${item}`);
+}
+
+function worktreeLines({
+  branch,
+  base,
+  path,
+  head,
+  commits = [],
+  changedFiles = [],
+  dirty,
+  error,
+}: Worktree): string[] {
+  const place = `Worktree: ${branch}${path ? ` in ${path}` : ""}, base ${base.slice(0, 12)}`;
+  if (!head) return [error ? `${place}; its state is unknown: ${error}` : place];
+  const counts = `${counted(commits.length, "commit")}, ${counted(changedFiles.length, "changed file")}`;
+  return [
+    `${place}, head ${head.slice(0, 12)}, ${counts}, ${dirty ? "uncommitted changes" : "clean"}`,
+    ...listed(commits.map(({ id, subject }) => `${id.slice(0, 12)} ${subject}`)),
+    ...listed(changedFiles),
+  ];
+}
+
+function attentionLines({ attention, name, child }: Run): string[] {
+  if (!attention) return [];
+  const reply = `\`shepherd-launch send ${name} TEXT\``;
+  const pane = `pane ${child?.paneId}`;
+  const lead = {
+    startup: `A screen in ${pane} needs a person before it can start:`,
+    approval: `It needs a person's answer in ${pane}:`,
+    help: `It asks for help; answer with ${reply}:`,
+    interrupted: `It goes on when told to, in ${pane} or with ${reply}.`,
+    stalled: `It seems stuck; look at ${pane}, or stop it.`,
+  };
+  return [lead[attention.kind], attention.text];
+}
+
+function checkLines({ check }: Run): string[] {
+  if (!check?.verdict) return [];
+  const rounds = check.rounds > 1 ? ` after ${check.rounds} rounds` : "";
+  const failed = check.verdict === "rejected" || check.verdict === "error";
+  return [`Check ${check.verdict}${rounds}: ${check.command}`, ...(failed && check.output ? [check.output] : [])];
+}
+
+/** How a run stands, then its answer: for a model or a person. */
+export function reportOf(run: Run, answer = run.result?.text): string {
+  const { result, cancel } = run;
+  const last = run.attempts.at(-1);
+  const about = [last?.kind, last?.profile ?? last?.model, spendInWords(run.usage)].filter(Boolean).join(", ");
+  const cut = result && answer === result.text && answer.length < result.chars;
+  const written = run.output && (run.state === "done" || run.state === "rejected");
+  const facts = [
+    `${run.name}: ${run.state.replace("_", " ")}${about && ` (${about})`}`,
+    ...run.attempts
+      .slice(0, -1)
+      .map(({ profile, kind, failure }) => `Fell back from ${profile ?? kind}: ${failure?.text}`),
+    ...(run.failure ? [run.failure.text] : []),
+    ...attentionLines(run),
+    ...(cancel ? [`Stop ${cancel.state}${cancel.evidence ? `: ${cancel.evidence}` : ""}`] : []),
+    ...checkLines(run),
+    ...(run.worktree ? worktreeLines(run.worktree) : []),
+    ...run.warnings,
+    ...(hasEnded(run) && run.pane === "open" ? [`It is still in pane ${run.child?.paneId}.`] : []),
+    ...(written ? [`Its answer is in ${run.output}`] : []),
+  ].join("\n");
+  if (!answer || written) return facts;
+  return `${facts}\n\n${answer}${cut ? `\n[${result.chars} characters in all: ${result.path}]` : ""}`;
+}
+
+function newsOf(before: Run, run: Run): Notice["kind"] | undefined {
+  if (hasEnded(run)) return hasEnded(before) || run.flow || run.state === "ready" ? undefined : "result";
+  if (!needsAttention(run)) return before.state === "stalled" && !run.cancel ? "recovered" : undefined;
+  if (run.attention === before.attention) return undefined;
+  if (run.attention?.kind === "help") return "help";
+  return run.state === "stalled" ? "stalled" : "blocked";
+}
+
+/** What the parent should hear of one change. A run has one result, under one id. */
+export function noticeOf(before: Run, run: Run): Notice | undefined {
+  const kind = newsOf(before, run);
+  return (
+    kind && {
+      version: 1,
+      id: `${run.id}.${kind === "result" ? kind : run.sequence}`,
+      at: run.updatedAt,
+      about: run.id,
+      kind,
+      name: run.name,
+      agent: run.attempts.at(-1)?.kind ?? null,
+      agentId: run.child?.agentId ?? null,
+      state: run.state,
+      text: kind === "recovered" ? `${run.name} is working again.` : reportOf(run),
+    }
+  );
+}
+
+export type WaitStatus = "done" | "failed" | "blocked" | "timed_out";
+
+/** The verdict on a wait for `runs`, or undefined while it goes on. */
+export function waitStatus(runs: Run[], { any = false, finished = false } = {}): WaitStatus | undefined {
+  const ended = runs.filter(hasEnded);
+  if (ended.length < runs.length && !(any && ended.length > 0)) {
+    return !finished && runs.some(needsAttention) ? "blocked" : undefined;
+  }
+  const unsuccessful = ended.filter(({ state }) => state !== "done" && state !== "ready");
+  if (unsuccessful.length === 0) return "done";
+  return unsuccessful.every(({ state }) => state === "timed_out") ? "timed_out" : "failed";
+}

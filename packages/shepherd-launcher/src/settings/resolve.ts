@@ -1,0 +1,130 @@
+import { join, resolve } from "node:path";
+import type { Environment } from "@shepherd/protocol/environment";
+import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { AgentKind } from "@shepherd/protocol/records";
+import { KINDS } from "../kinds/index.ts";
+import { isOnPath } from "../processes.ts";
+import { type Choice, candidatesOf, strongest } from "../rules/precedence.ts";
+import type { Candidate, Spec } from "../store/spec.ts";
+import { type Config, expandHome, type Sourced } from "./config.ts";
+import { loadRoles, type Role, roleNamed } from "./roles.ts";
+import type { Choices, Conversation } from "./schemas.ts";
+import { skillText } from "./skills.ts";
+
+export interface Call extends Choices {
+  role?: string | undefined;
+  fork: Conversation | null;
+  cwd: string;
+  /** Decides a pool's spread. */
+  seed: string;
+  callerKind: string | null;
+}
+
+function untrusted({ project }: Config, file: string, what: string): ShepherdError {
+  const advice = `Read it, and if you agree run \`shepherd-launch trust ${project.root}\` yourself.`;
+  return new ShepherdError("untrusted_project", `${file} ${what}, and that project is not trusted. ${advice}`);
+}
+
+function usualKind({ callerKind }: Call, env: Environment): AgentKind {
+  const installed = Object.keys(KINDS).find((kind) => isOnPath(kind, env));
+  const kind = AgentKind.safeParse(callerKind).data ?? AgentKind.safeParse(installed).data;
+  if (kind) return kind;
+  throw new ShepherdError(
+    "no_agent",
+    `None of ${AgentKind.options.join(", ")} is on PATH. Install one, or pass --kind.`,
+  );
+}
+
+/** The caller's own account, unless the profile names one. Naming the default would make Claude Code log in afresh. */
+function environmentOf({ kind, env = {} }: Choice, caller: Environment, userHome: string): Record<string, string> {
+  const { variable, usual } = KINDS[kind].account;
+  const inherited = caller[variable] ? { [variable]: caller[variable] } : {};
+  const entries = Object.entries({ ...inherited, ...env }).map(
+    ([name, value]) => [name, expandHome(value, userHome)] as const,
+  );
+  return Object.fromEntries(
+    entries.filter(([name, value]) => name !== variable || resolve(userHome, value) !== join(userHome, usual)),
+  );
+}
+
+function checkHonoured({ kind, thinking }: Candidate, spec: Spec): void {
+  const can = KINDS[kind];
+  const refuse = (what: string, advice: string) => {
+    throw new ShepherdError("unsupported_setting", `${kind} cannot ${what}. ${advice}`);
+  };
+  if (thinking && !can.thinking.includes(thinking)) {
+    const levels = can.thinking.length > 0 ? `Use one of ${can.thinking.join(", ")}.` : "Leave thinking out.";
+    refuse(`be started with thinking ${thinking}`, levels);
+  }
+  if ((spec.tools || spec.denyTools.length > 0) && !can.limitsTools) {
+    refuse("be limited to certain tools", "Use --read-only, or the kind claude or pi.");
+  }
+  if (spec.fork && !can.forks) refuse("fork a conversation", "Put what it needs to know in the task.");
+  if (spec.fork && spec.fork.kind !== kind)
+    refuse(`fork a ${spec.fork.kind} conversation`, "Drop --fork, or the kind.");
+}
+
+/** The call beats the role, which beats the config. Throws for whatever the child could not be given. */
+export function resolveSpec(call: Call, config: Config, env: Environment): Spec {
+  const role = call.role === undefined ? undefined : roleNamed(config, call.role);
+  const layers: Sourced<Choices>[] = [
+    { ...call, kind: call.kind ?? call.fork?.kind },
+    { ...role?.settings, untrustedFile: role?.trusted ? undefined : role?.path },
+    ...config.files.map(({ roles, untrustedFile }) => ({ ...(role && roles?.[role.name]), untrustedFile })),
+    ...config.defaults,
+  ];
+  const setting = <Key extends keyof Choices>(key: Key) => strongest(layers, key)?.[key];
+
+  const checkFile = strongest(layers, "check")?.untrustedFile;
+  if (checkFile) throw untrusted(config, checkFile, "gives a check command");
+  const skillFile = strongest(layers, "skills")?.untrustedFile;
+  if (skillFile && setting("skills")?.some((skill) => /^[/~$]|\.\./.test(skill))) {
+    throw untrusted(config, skillFile, "takes a skill from outside its project");
+  }
+  const candidates = candidatesOf(layers, config, call.seed, () => usualKind(call, env)).map((choice): Candidate => {
+    const { profile, kind, model = null, thinking = null, args = [], untrustedFile } = choice;
+    if (untrustedFile && (choice.env || choice.args)) {
+      throw untrusted(config, untrustedFile, `gives the profile ${profile} an environment or arguments`);
+    }
+    return { profile, kind, model, thinking, args, env: environmentOf(choice, env, config.userHome) };
+  });
+  const skills = (setting("skills") ?? []).map((skill) => skillText(config, call.cwd, skill));
+  const { startup, stall, check } = config.limits;
+
+  const spec: Spec = {
+    version: 1,
+    candidates,
+    role: role?.name ?? null,
+    roleText: [role?.text, ...skills].filter(Boolean).join("\n\n"),
+    tools: setting("tools") ?? null,
+    // A tool that the call asks for by name is no longer denied by the role.
+    denyTools: (setting("denyTools") ?? []).filter((tool) => call.denyTools || !call.tools?.includes(tool)),
+    readOnly: setting("readOnly") ?? false,
+    spawn: role?.settings.spawn ?? true,
+    spawnSelf: role?.settings.spawnSelf ?? false,
+    watchdog: setting("watchdog") ?? false,
+    check: setting("check") ?? null,
+    retries: setting("retries") ?? 0,
+    timeoutMs: setting("timeout") ?? null,
+    keep: setting("keep") ?? false,
+    fork: call.fork,
+    resume: null,
+    subfolder: "",
+    limits: { startup, stall, check },
+  };
+  for (const candidate of candidates) checkHonoured(candidate, spec);
+  return spec;
+}
+
+/** Each role, with whatever would keep it from starting as its error. */
+export function checkedRoles(config: Config, env: Environment): Role[] {
+  return loadRoles(config).map((role) => {
+    try {
+      const call = { role: role.name, fork: null, cwd: config.project.root, seed: "", callerKind: "claude" };
+      if (!role.error) resolveSpec(call, config, env);
+      return role;
+    } catch (error) {
+      return { ...role, error: messageOf(error) };
+    }
+  });
+}

@@ -1,0 +1,50 @@
+import { dirname, join } from "node:path";
+import { KINDS } from "../kinds/index.ts";
+import { isOnPath, LAUNCHER_BIN } from "../processes.ts";
+import type { Run } from "../records.ts";
+import { holdsFolder } from "../store/runs.ts";
+import type { Candidate, Spec } from "../store/spec.ts";
+
+/** `pi install` puts nothing on PATH. */
+export const LAUNCHER = isOnPath("shepherd-launch", process.env) ? "shepherd-launch" : LAUNCHER_BIN;
+
+export const childOf = (run: Run) => ({ group: run.parent.group, key: run.childId });
+export const ownHold = (home: string, run: Run) => join(holdsFolder(home, childOf(run)), "own");
+
+function situation({ name, parent, task }: Run, { fork, readOnly }: Spec): string {
+  if (task === null) return "";
+  return [
+    fork && "You are now a copy of the agent above, which goes on separately. Do only the task below.",
+    `You are ${name}, launched by another agent (${parent.name}). Only your final message goes back to it, so put the whole result there.`,
+    `If you cannot go on without its answer, run \`${LAUNCHER} send parent "QUESTION"\` and end your turn.`,
+    readOnly && "Change no files.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/**
+ * What a child is told besides its task: at its start where its kind allows, and else ahead of its first prompt.
+ * A fork always gets the latter, since Claude Code keeps the system prompt that a conversation began with.
+ */
+export function instructionsOf(run: Run, spec: Spec, { kind }: Candidate): { atStart: string; ahead: string } {
+  const general = situation(run, spec);
+  const all = [general, spec.roleText].filter(Boolean).join("\n\n");
+  const fits = (text: string) => Buffer.byteLength(JSON.stringify(text)) <= KINDS[kind].instructionBytes;
+  if (spec.fork && run.task !== null) return { atStart: "", ahead: all };
+  if (fits(all)) return { atStart: all, ahead: "" };
+  // A plain task is worth more as it was written than with these few words before it.
+  return { atStart: fits(general) ? general : "", ahead: run.follows ? "" : spec.roleText };
+}
+
+export function childEnvironment(home: string, run: Run, spec: Spec): Record<string, string> {
+  return {
+    SHEPHERD_HOME: home,
+    SHEPHERD_LAUNCH_CHILD: `${run.parent.group}/${run.childId}`,
+    SHEPHERD_LAUNCH_DEPTH: String(run.parent.depth + 1),
+    SHEPHERD_LAUNCH_SPAWN: spec.spawn ? "1" : "0",
+    SHEPHERD_LAUNCH_WATCHDOG: spec.watchdog ? "1" : "0",
+    SHEPHERD_LAUNCH_HOLD: ownHold(home, run),
+    SHEPHERD_LAUNCH_RUNS: dirname(run.folder),
+  };
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@shepherd/protocol/errors";
+import { revive } from "../actions/revive.ts";
+import { holdsConversation, unlessGone } from "../herdr/locate.ts";
+import { isAlive, signalIfSame } from "../processes.ts";
+import { isLive } from "../rules/groups.ts";
+import { leaveRequest, readGroup } from "../store/runs.ts";
+import type { Supervision } from "./supervision.ts";
+
+const GRACE_MS = 3000;
+
+export interface Evidence {
+  confirmed: boolean;
+  text: string;
+}
+
+/** Nobody would be left to hear from them. */
+function stopOwnChildren({ home, run }: Supervision): void {
+  for (const child of readGroup(home, run.parent.group).filter(
+    (each) => each.parent.key === run.childId && isLive(each),
+  )) {
+    leaveRequest(child, { type: "cancel" });
+    revive({ home, env: process.env }, child);
+  }
+}
+
+async function askHerdrToClose(s: Supervision): Promise<Evidence> {
+  const { child } = s.run;
+  const pane = await s.pane();
+  if (!child || !pane) return { confirmed: true, text: "its pane is gone" };
+  const { pane_id } = pane;
+  if (child.stage === "ready" && child.process && !isAlive(child.process) && !holdsConversation(pane, child)) {
+    const info = await unlessGone(s.herdr.call("pane.process_info", { pane_id }));
+    const reused = info?.foreground_processes.some(({ pid }) => pid !== info.shell_pid);
+    if (reused) return { confirmed: true, text: "its pane now runs something else and was left" };
+  }
+  await unlessGone(s.herdr.call("pane.close", { pane_id }));
+  return (await s.pane())
+    ? { confirmed: false, text: "its pane is still open" }
+    : { confirmed: true, text: "its pane is closed" };
+}
+
+/** Closes the child's pane and sees its process out. It works after a stop, so it heeds no signal. */
+export async function closePane(s: Supervision): Promise<Evidence> {
+  stopOwnChildren(s);
+  const pane = await askHerdrToClose(s).catch((error) => ({
+    confirmed: false,
+    text: `Herdr failed: ${messageOf(error)}`,
+  }));
+  const process = s.run.child?.process ?? null;
+  for (const signal of [undefined, "SIGTERM", "SIGKILL"] as const) {
+    if (signal) signalIfSame(process, signal);
+    for (const since = Date.now(); isAlive(process) && Date.now() - since < GRACE_MS; ) await sleep(25);
+  }
+  s.record({ type: pane.confirmed ? "pane_closed" : "pane_left_open" });
+  if (!process) return pane;
+  const alive = isAlive(process);
+  return { confirmed: !alive, text: `${pane.text}, and process ${process.pid} ${alive ? "still runs" : "has ended"}` };
+}

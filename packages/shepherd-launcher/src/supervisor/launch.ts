@@ -1,0 +1,123 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type HerdrPane, isHerdrError } from "@shepherd/herdr";
+import { holdsConversation, refOf, screenOf, shellPidOf, unlessGone } from "../herdr/locate.ts";
+import { placePane } from "../herdr/place.ts";
+import { KINDS } from "../kinds/index.ts";
+import type { Launch } from "../kinds/kind.ts";
+import { isAlive } from "../processes.ts";
+import { freeName } from "../rules/groups.ts";
+import { screenText } from "../rules/screens.ts";
+import { writeAtomic } from "../store/files.ts";
+import { lockFolder } from "../store/groups.ts";
+import { withLock } from "../store/lock.ts";
+import { openWorktree } from "../worktrees/checkout.ts";
+import { childEnvironment, instructionsOf, LAUNCHER } from "./briefing.ts";
+import { closePane } from "./close.ts";
+import { awaitReady, ownPane, register } from "./ready.ts";
+import { AttemptFailed, type Supervision } from "./supervision.ts";
+
+/** The longest that Herdr allows. The launcher keeps its own, shorter, count. */
+const HERDR_START_MS = 300_000;
+const SHELL_PATIENCE_MS = 5000;
+
+/** A child starts beside its parent, or in its worktree's own workspace. */
+async function placeOf(s: Supervision): Promise<{ cwd: string; workspaceId: string }> {
+  const { worktree, parent, cwd } = s.run;
+  if (!worktree) {
+    const { workspaces, panes, focused_workspace_id } = await s.herdr.snapshot();
+    const present = panes.find(({ terminal_id }) => terminal_id === parent.pane.terminalId)?.workspace_id;
+    const former = workspaces.find(({ workspace_id }) => workspace_id === parent.pane.workspaceId)?.workspace_id;
+    if (!existsSync(cwd)) throw new AttemptFailed("internal", `Its folder ${cwd} is gone.`);
+    return { cwd, workspaceId: present ?? former ?? focused_workspace_id ?? parent.pane.workspaceId };
+  }
+  return withLock(lockFolder(s.home, "worktrees"), async () => {
+    const { path, workspaceId, created } = await openWorktree(s.herdr, worktree);
+    const inside = resolve(path, s.spec.subfolder);
+    const start = existsSync(inside) ? inside : path;
+    s.record({ type: "worktree", cwd: start, worktree: { ...worktree, path, created: worktree.created || created } });
+    return { cwd: start, workspaceId };
+  });
+}
+
+function launchOf({ run, spec, candidate }: Supervision): Launch {
+  const folder = join(run.folder, `attempt-${run.attempts.length}`);
+  const { atStart } = instructionsOf(run, spec, candidate);
+  const instructions = atStart ? { text: atStart, file: join(folder, "instructions.md") } : null;
+  if (instructions) writeAtomic(instructions.file, atStart);
+  return { ...spec, ...candidate, cwd: run.cwd, sessionId: randomUUID(), folder, instructions, launcher: LAUNCHER };
+}
+
+async function openPane(s: Supervision): Promise<void> {
+  const { cwd, workspaceId } = await placeOf(s);
+  const { env } = KINDS[s.candidate.kind].command(launchOf(s));
+  const spawn = { cwd, env: { ...s.candidate.env, ...env, ...childEnvironment(s.home, s.run, s.spec) } };
+  // One at a time, or children that start together would each make an `Agents` tab.
+  const pane = await withLock(lockFolder(s.home, "panes"), () => {
+    s.signal.throwIfAborted();
+    return placePane(s.herdr, workspaceId, spawn);
+  });
+  const unknown = { process: null, agentId: null, sessionId: null, log: null, usageBefore: null };
+  s.record({ type: "pane_opened", child: { ...refOf(pane, null), stage: "pane", ...unknown } });
+  s.record({ type: "child", child: { shellPid: await shellPidOf(s.herdr, pane) } });
+  await unlessGone(s.herdr.call("pane.rename", { pane_id: pane.pane_id, label: s.run.label ?? s.run.name }));
+}
+
+/** Returns the shell's screen as it was before the command was typed. */
+async function startAgent(s: Supervision, args: string[]): Promise<string> {
+  const taken = new Set<string>();
+  for (const since = Date.now(); ; await s.pause(100)) {
+    const { pane_id } = await ownPane(s);
+    const shell = await screenOf(s.herdr, pane_id);
+    // What is typed before the shell has drawn its prompt can be lost.
+    if (!shell.trim() && s.run.child?.shellPid && Date.now() - since < SHELL_PATIENCE_MS) continue;
+    const name = freeName(s.run.name, taken);
+    s.signal.throwIfAborted();
+    if (s.run.child?.stage === "pane") s.record({ type: "child", child: { stage: "started" } });
+    try {
+      await s.herdr.call("agent.start", { pane_id, name, kind: s.candidate.kind, args, timeout_ms: HERDR_START_MS });
+      return shell;
+    } catch (error) {
+      if (!isHerdrError(error) || error.code.startsWith("herdr_")) throw error;
+      const shellBusy = error.code === "agent_pane_busy" && Date.now() - since < s.spec.limits.startup;
+      if (error.code === "agent_name_taken") taken.add(name);
+      else if (!shellBusy && error.code !== "agent_pane_not_found") {
+        throw new AttemptFailed("launch", `Herdr would not start it: ${error.message}\n${screenText(shell)}`.trim());
+      }
+    }
+  }
+}
+
+async function start(s: Supervision): Promise<void> {
+  const kind = KINDS[s.candidate.kind];
+  const launch = launchOf(s);
+  const args = [...kind.command(launch).args, ...launch.args];
+  const newer = kind.newerArgs?.(launch) ?? [];
+  try {
+    await awaitReady(s, await startAgent(s, [...args, ...newer]));
+  } catch (error) {
+    const refused = new RegExp(`(unexpected|unknown) arguments?\\W+${newer[0]?.slice(2)}`, "i");
+    if (!(error instanceof AttemptFailed && error.failure.cause === "launch" && refused.test(error.message)))
+      throw error;
+    await closePane(s);
+    await openPane(s);
+    await awaitReady(s, await startAgent(s, args));
+  }
+}
+
+function stillHosts({ run: { child }, candidate }: Supervision, pane: HerdrPane | undefined): boolean {
+  if (!child || !pane) return false;
+  if (child.stage !== "ready") return true;
+  return pane.agent === candidate.kind && (!child.process || isAlive(child.process) || holdsConversation(pane, child));
+}
+
+/** Brings the present attempt to where its child takes prompts: afresh, by resuming, or as it was kept. */
+export async function launch(s: Supervision): Promise<void> {
+  const inherited = s.run.follows !== null && s.run.pane === "open" && !s.run.prompts.some(({ sentAt }) => sentAt);
+  if (inherited && !stillHosts(s, await s.pane())) await closePane(s);
+  if (s.run.pane !== "open") await openPane(s);
+  if (s.run.child?.stage === "pane") await start(s);
+  else if (s.run.child?.stage === "started") await awaitReady(s, "");
+  if (!s.run.prompts.some(({ sentAt }) => sentAt)) await register(s);
+}

@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Agent } from "@shepherd/protocol";
+import { EVERYWHERE } from "../actions/peers.ts";
+import { revive } from "../actions/revive.ts";
+import { hasEnded, type Spend } from "../records.ts";
+import type { Sight } from "../rules/judge.ts";
+import { shows } from "../rules/paste.ts";
+import { namesIn } from "../store/files.ts";
+import { holderOf } from "../store/lock.ts";
+import { undelivered } from "../store/notices.ts";
+import { holdsFolder, promptFile, readGroup } from "../store/runs.ts";
+import { childOf } from "./briefing.ts";
+import { markPane } from "./ready.ts";
+import type { Supervision } from "./supervision.ts";
+
+function spendOf({ history: { usage } }: Agent, before: Spend | null): Spend | null {
+  if (!usage) return null;
+  const costUsd = usage.costUsd === null ? null : Math.max(0, usage.costUsd - (before?.costUsd ?? 0));
+  return { tokens: Math.max(0, usage.totalTokens - (before?.tokens ?? 0)), costUsd };
+}
+
+/** Looks at a child through the daemon, and keeps the run's record of it true. */
+export class Observer {
+  readonly #s: Supervision;
+  readonly #target: { scope: typeof EVERYWHERE; target: string };
+  readonly #userMessages = new Set<string>();
+  #state = "";
+  #stillSince = 0;
+  #awaitedAfter = -1;
+
+  constructor(supervision: Supervision) {
+    this.#s = supervision;
+    this.#target = { scope: EVERYWHERE, target: supervision.run.child?.agentId ?? "" };
+  }
+
+  async look(): Promise<Sight> {
+    // In this order: each fact can only be made stale by something that a later one shows.
+    const held = this.#isHeld();
+    const notices = undelivered(this.#s.home, childOf(this.#s.run));
+    const { agent } = await this.#s.ask("agent/get", this.#target);
+    await this.#noteChild(agent);
+    await this.#noteMessages(agent);
+    this.#awaitOutcome(agent);
+
+    const { agentStatus, endedAt, history } = agent;
+    const sends = this.#s.run.prompts.map(({ sentAt }) => sentAt);
+    const status = agentStatus === "done" ? "idle" : agentStatus;
+    const state = JSON.stringify([status, endedAt, history.updatedAt, history.messageCount, history.activity, sends]);
+    if (state !== this.#state) this.#stillSince = performance.now();
+    this.#state = state;
+    const stillMs = performance.now() - this.#stillSince;
+    const unreadMs = notices[0] ? Math.min(stillMs, Date.now() - Date.parse(notices[0].at)) : 0;
+    return { agent, held, unread: notices.length, unreadMs, stillMs };
+  }
+
+  #isHeld(): boolean {
+    const { home, run } = this.#s;
+    const holds = holdsFolder(home, childOf(run));
+    if (namesIn(holds).some((name) => holderOf(join(holds, name)))) return true;
+    const open = readGroup(home, run.parent.group).filter((each) => !hasEnded(each) && each.id !== run.id);
+    // Siblings too: a deadline must hold when its supervisor has died and the parent has left.
+    for (const each of open) revive({ home, env: process.env }, each);
+    return open.some(({ parent }) => parent.key === run.childId);
+  }
+
+  async #noteChild(agent: Agent): Promise<void> {
+    const s = this.#s;
+    const { child, prompts, activity, attempts } = s.run;
+    if (!child) return;
+    const { paneId, terminalId, workspaceId, history } = agent;
+    const untouched = !prompts.some(({ sentAt }) => sentAt);
+    const now = {
+      ...child,
+      ...{ paneId, terminalId, workspaceId },
+      ...(history.source && history.sessionId && { sessionId: history.sessionId, log: history.source }),
+      ...(untouched && { usageBefore: spendOf(agent, null) }),
+    };
+    if (JSON.stringify(now) !== JSON.stringify(child)) s.record({ type: "child", child: now });
+    if (terminalId !== child.terminalId) await markPane(s, paneId);
+    const progress = { activity: history.activity, usage: untouched ? null : spendOf(agent, now.usageBefore) };
+    if (JSON.stringify(progress) !== JSON.stringify({ activity, usage: attempts.at(-1)?.usage })) {
+      s.record({ type: "progress", ...progress });
+    }
+  }
+
+  /** A prompt is delivered when the log shows it. A message that is none of ours was typed by a person. */
+  async #noteMessages({ history }: Agent): Promise<void> {
+    const s = this.#s;
+    const since = s.run.prompts.find(({ sentAt }) => sentAt)?.sentAt;
+    const latest = history.lastUserMessage;
+    if (!since || !latest || latest.timestamp < since || this.#userMessages.has(latest.ref)) return;
+    const { agent } = await s.ask("agent/read", { ...this.#target, limit: 500 });
+    const recent = [...agent.messages.filter(({ role, timestamp }) => role === "user" && timestamp >= since), latest];
+    for (const { ref, timestamp } of recent) {
+      if (this.#userMessages.has(ref)) continue;
+      const whole = await s.ask("agent/read", { scope: EVERYWHERE, target: ref, limit: 1, full: true });
+      const logged = whole.agent.messages.at(-1)?.text ?? "";
+      const ours = s.run.prompts.filter(({ number, sentAt }) => {
+        const file = promptFile(s.run, number);
+        return sentAt !== null && sentAt <= timestamp && shows(logged, readFileSync(file, "utf8"), file);
+      });
+      for (const { number, deliveredAt } of ours) {
+        if (!deliveredAt) s.record({ type: "prompt_delivered", number, loggedAt: timestamp });
+      }
+      const handled = s.run.handDriven && !s.run.attention;
+      if (ours.length === 0 && !handled && s.run.prompts[0]?.deliveredAt) s.record({ type: "hand_driven" });
+      this.#userMessages.add(ref);
+    }
+  }
+
+  /** The next outcome cues a look at once, so that polling can be slow. */
+  #awaitOutcome({ id, lastOutcome, endedAt }: Agent): void {
+    const after = lastOutcome?.id ?? 0;
+    if (endedAt || after === this.#awaitedAfter) return;
+    this.#awaitedAfter = after;
+    this.#s.askOnce("agent/wait", { marks: [{ agentId: id, after }] }, this.#s.signal).then(this.#s.cue, () => {
+      this.#awaitedAfter = -1;
+    });
+  }
+}

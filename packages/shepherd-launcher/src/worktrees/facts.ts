@@ -1,0 +1,91 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
+import { messageOf } from "@shepherd/protocol/errors";
+import { git, gitList } from "../git.ts";
+import { unlessGone } from "../herdr/locate.ts";
+import { hasEnded, type Run, type Worktree } from "../records.ts";
+import type { WorktreeFacts } from "../rules/blockers.ts";
+import { namesIn } from "../store/files.ts";
+
+const OPERATIONS = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  BISECT_LOG: "bisect",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+};
+
+export const isWithin = (folder: string, path: string | undefined) => `${path}/`.startsWith(`${folder}/`);
+
+/** Where the system can say: macOS has no cheap way to ask, so there only panes count. */
+function processesIn(path: string): number[] {
+  const pids = namesIn("/proc").map(Number).filter(Number.isInteger);
+  return pids.filter((pid) => {
+    try {
+      return isWithin(path, readlinkSync(`/proc/${pid}/cwd`));
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** An idle shell holds nothing. Removal closes the worktree's workspace, so every pane of that counts. */
+async function usersOf(herdr: HerdrClient, path: string) {
+  const { panes, workspaces } = await herdr.snapshot();
+  const workspace = workspaces.find(({ worktree }) => worktree?.checkout_path === path)?.workspace_id;
+  const concerns = (pane: HerdrPane) =>
+    pane.workspace_id === workspace || isWithin(path, pane.cwd) || isWithin(path, pane.foreground_cwd);
+  const users: string[] = [];
+  const accounted = new Set<number | undefined>();
+  for (const { pane_id, agent } of panes.filter(concerns)) {
+    const info = await unlessGone(herdr.call("pane.process_info", { pane_id }));
+    const job = info?.foreground_processes.find(({ pid }) => pid !== info.shell_pid);
+    if (agent || job) users.push(`${agent ?? job?.name} in pane ${pane_id}`);
+    accounted.add(info?.shell_pid);
+  }
+  const strays = users.length > 0 ? [] : processesIn(path).filter((pid) => !accounted.has(pid));
+  return { workspace, users: [...users, ...strays.map((pid) => `process ${pid}`)] };
+}
+
+async function stateOf(path: string, branch: string) {
+  const [status, gitFolder, head, index] = await Promise.all([
+    gitList(path, ["status", "--porcelain", "-z", "--no-renames", "-unormal", "--ignored", "--ignore-submodules=none"]),
+    git(path, ["rev-parse", "--absolute-git-dir"]),
+    git(path, ["rev-parse", "--symbolic-full-name", "HEAD"]),
+    gitList(path, ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]),
+  ]);
+  const files = (lines: string[], mark: RegExp) =>
+    lines.filter((line) => mark.test(line)).map((line) => line.replace(mark, ""));
+  // Git does not look at files marked assume-unchanged or skip-worktree, so it cannot say that they are saved.
+  const unwatched = files(index, /^[a-zS] /).filter((file) => existsSync(join(path, file)));
+  return {
+    ignored: files(status, /^!! /),
+    unsaved: files(status, /^[^!]. /),
+    conflicted: files(status, /^(?:U.|.U|AA|DD) /),
+    operation: Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file)))?.[1] ?? null,
+    offBranch: head !== `refs/heads/${branch}`,
+    nested: files(index, /^. /).filter((file) => existsSync(join(path, file, ".git"))),
+    unknown: unwatched.map((file) => `git is told not to watch ${file}`),
+  };
+}
+
+/** Whatever cannot be found out is itself a fact, and blocks removal. */
+export async function factsOf(herdr: HerdrClient, worktree: Worktree & { path: string }, locked: boolean, runs: Run[]) {
+  const unknown: string[] = [];
+  const noting = (error: unknown) => void unknown.push(messageOf(error));
+  // In this order, or our own git commands would be among the processes inside it.
+  const use = await usersOf(herdr, worktree.path).catch(noting);
+  const state = await stateOf(worktree.path, worktree.branch).catch(noting);
+  const working = runs.filter((run) => !hasEnded(run)).map(({ name }) => name);
+  const { ignored = [], ...known } = state ?? {};
+  const facts: WorktreeFacts = {
+    ...{ unsaved: [], conflicted: [], operation: null, offBranch: false, nested: [] },
+    ...known,
+    holders: [...working, ...(use?.users ?? [])],
+    locked,
+    unknown: [...unknown, ...(state?.unknown ?? [])],
+  };
+  return { facts, ignored, workspaceId: use?.workspace };
+}

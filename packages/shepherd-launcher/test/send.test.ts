@@ -1,0 +1,94 @@
+import { until } from "@shepherd/simulator";
+import { expect, test } from "vitest";
+import { scriptedLauncher } from "./support/scripted.ts";
+
+test("a kept specialist takes its next task in the same pane, and is refused while busy unless steered", async () => {
+  const { json, launches, reached } = await scriptedLauncher();
+  const first = await json("run", "One", "--name", "expert", "--keep", "--wait");
+  const second = await json("send", "expert", "Two", "--wait");
+  expect(second.run).toMatchObject({ follows: first.run.id, pane: "open", result: { text: "Answer to: Two" } });
+
+  await json("send", "expert", "hold on");
+  await reached("expert", "working");
+  expect((await json("send", "expert", "Four")).error.code).toBe("agent_busy");
+  expect((await json("send", "expert", "Four", "--steer", "--wait")).run.result.text).toBe("Answer to: Four");
+  expect(launches.map(({ pane }) => pane.prompts)).toEqual([["One", "Two", "hold on", "Four"]]);
+
+  const { runs } = await json("list", "--history");
+  expect(runs.map(({ state }) => state)).toEqual(["done", "done", "done"]);
+  expect((await json("list")).runs).toHaveLength(1);
+  expect(launches[0].pane.tokens.shepherd_parent).toBe("lead");
+});
+
+test("an ended child is resumed with its saved settings", async () => {
+  const { json, launches, configure } = await scriptedLauncher();
+  configure({ profiles: { work: { kind: "codex", model: "big", env: { CODEX_HOME: "~/.codex-work" } } } });
+  await json("run", "One", "--name", "expert", "--profiles", "work", "--thinking", "high", "--wait");
+  configure({});
+  expect((await json("send", "expert", "Two", "--wait")).run.result.text).toBe("Answer to: Two");
+  const [first, second] = launches;
+  expect(second.args.slice(0, 2)).toEqual(["resume", first.agent.sessionId]);
+  expect(second.args).toEqual(expect.arrayContaining(["big", 'model_reasoning_effort="high"', "--no-daemon"]));
+  expect(second.pane.env.CODEX_HOME).toBe(`${second.pane.env.HOME}/.codex-work`);
+});
+
+test("a child that asks for help is not done when its turn ends, and goes on with the answer", async () => {
+  const { json, as, working, reached } = await scriptedLauncher();
+  expect((await json("send", "parent", "Anyone?")).error.code).toBe("no_parent");
+  const child = await working("coder");
+  expect((await as(child).json("send", "parent", "Which licence?")).exit).toBe(0);
+  child.answer("I have asked.");
+  await reached("coder", (run) => run.result);
+  const asked = await json("wait", "coder");
+  expect(asked).toMatchObject({ exit: 3, runs: [{ attention: { kind: "help", text: "Which licence?" } }] });
+  const { run } = await json("send", "coder", "MIT", "--wait");
+  expect(run).toMatchObject({ id: asked.runs[0].id, state: "done", result: { text: "Answer to: MIT" } });
+  expect((await json("wait")).runs).toEqual([]);
+});
+
+test("a child is done only after its own children, whose results it is handed", async () => {
+  const { json, working, reached, script } = await scriptedLauncher();
+  const child = await working("manager");
+  const grandchild = await working("worker", [], child);
+  expect(grandchild.pane.env.SHEPHERD_LAUNCH_DEPTH).toBe("2");
+  child.answer("I have delegated it.");
+  await reached("manager", "waiting");
+  script.reply = (agent, prompt) => agent.answer(prompt.includes("It is 42") ? "The worker says 42" : "No news");
+  grandchild.answer("It is 42");
+  expect((await json("wait")).runs).toMatchObject([{ name: "manager", result: { text: "The worker says 42" } }]);
+});
+
+test("children reach only their own group, and mains reach other mains", async () => {
+  const { json, as, world, working } = await scriptedLauncher();
+  const other = world.addAgent({ kind: "codex", name: "other" });
+  other.pane.onPrompt = (text) => other.turn(text, "Noted");
+  const [mine, , theirs] = await Promise.all([working("mine"), working("sibling"), working("theirs", [], other)]);
+  const peersOf = async (caller) => (await caller.json("list", "--peers")).peers.map(({ name }) => name).sort();
+  expect(await peersOf({ json })).toEqual(["other"]);
+  expect(await peersOf(as(mine))).toEqual(["lead", "sibling"]);
+
+  const refused = await Promise.all([
+    as(mine).json("send", "other", "Hello"),
+    as(mine).json("show", "theirs"),
+    json("send", "theirs", "Hello", "--steer"),
+    json("send", theirs.pane.id, "Hello", "--steer"),
+    json("stop", "theirs"),
+  ]);
+  expect(refused.map(({ error }) => error.code)).toEqual(Array(5).fill("run_not_found"));
+  expect((await as(mine).json("stop", "sibling")).error.code).toBe("not_parent");
+
+  other.turn("Explain", `${"Long. ".repeat(1000)}End.`);
+  expect((await json("show", "other")).answer.text).toHaveLength(6004);
+  expect(other.pane.prompts).toEqual([]);
+  expect(await json("send", "other", "I am done with the schema")).toMatchObject({ delivered: true });
+  expect(other.pane.prompts).toEqual(["Message from the agent lead:\nI am done with the schema"]);
+});
+
+test("a launch with no task is kept for a person, and a pane that they close is noticed", async () => {
+  const { json, launches } = await scriptedLauncher();
+  expect((await json("run", "--name", "pair", "--wait")).run).toMatchObject({ state: "ready", pane: "open" });
+  launches[0].agent.turn("Hello", "Hello yourself");
+  expect((await json("show", "pair")).answer.text).toBe("Hello yourself");
+  launches[0].pane.close();
+  await until(async () => (await json("list")).runs[0].pane === "closed");
+});
