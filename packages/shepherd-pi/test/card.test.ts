@@ -12,17 +12,17 @@ const entries = [
   { ...reviewer, state: "completed", text: "二つの問題\x1b]0;title\x07があります" },
   { subject: "b", label: agentLabel(null, "opencode"), state: "failed", text: "Overloaded" },
   { subject: "c", label: agentLabel(null, "pi"), state: "stalled", text: null },
-  { subject: "d", label: agentLabel(null, "amp"), state: "exited", text: "Last words" },
+  { subject: "d", label: agentLabel(null, "amp"), state: "completed", text: "Last words" },
 ];
 const draw = (expanded, width) => renderCard({ details: { version: 1, entries } }, { expanded }, theme).render(width);
 const rows = (lines) => lines.map((line) => stripVTControlCharacters(line).trim()).filter(Boolean);
 
-test("collapsed, it shows the latest state of three agents", () => {
+test("collapsed, it shows the latest state of three agents, those in trouble first", () => {
   expect(rows(draw(false, 80))).toEqual([
     "◆ Shepherd · 5 agent updates",
-    "✓ reviewer · Codex  completed",
     "✗ OpenCode  failed",
     "! Pi  stalled",
+    "✓ reviewer · Codex  completed",
     expect.stringMatching(/^and 1 more · .*to expand$/),
   ]);
 });
@@ -30,7 +30,7 @@ test("collapsed, it shows the latest state of three agents", () => {
 test("expanded, it shows every update with its text, and no control sequence of an agent", () => {
   const lines = draw(true, 80);
   expect(rows(lines)).toEqual(
-    expect.arrayContaining(["May I?", "二つの問題があります", "✗ Amp  exited", "Last words"]),
+    expect.arrayContaining(["May I?", "二つの問題があります", "✓ Amp  completed", "Last words"]),
   );
   expect(lines.join()).not.toContain("\x07");
 });

@@ -11,10 +11,11 @@ const KIND_TITLES = new Map([
   ["opencode", "OpenCode"],
   ["pi", "Pi"],
 ]);
+const SUCCESSES = ["completed", "done"];
 const LOOKS: [states: string[], mark: string, color: ThemeColor][] = [
-  [["completed", "done"], "✓", "success"],
+  [SUCCESSES, "✓", "success"],
   [["failed", "exited", "rejected", "timed_out", "blockers"], "✗", "error"],
-  [["blocked", "stalled", "question", "concerns"], "!", "warning"],
+  [["blocked", "stalled", "help", "needs_decision", "capped", "concerns"], "!", "warning"],
 ];
 
 /** `reviewer · Codex`, or plain `Codex`. */
@@ -38,6 +39,8 @@ function clipped(inner: Component): Component {
 
 function collapsedRows(entries: CardEntry[], theme: Theme): Component[] {
   const latest = [...new Map(entries.map((entry) => [entry.subject, entry])).values()];
+  // Trouble must not be what is folded away.
+  latest.sort((a, b) => Number(SUCCESSES.includes(a.state)) - Number(SUCCESSES.includes(b.state)));
   const hidden = latest.length - COLLAPSED_AGENTS;
   const more = hidden > 0 ? theme.fg("muted", `and ${hidden} more · `) : "";
   const lines = latest.slice(0, COLLAPSED_AGENTS).map((entry) => stateLine(entry, theme));
