@@ -49,11 +49,15 @@ export class App implements Host {
     this.#opened.push(new Reader(this, target));
   }
 
-  call<Name extends CallName>(name: Name, request: RequestOf<Name>) {
-    return call(name, request, { socketPath: socketPathOf(shepherdHome()) }).catch((error) => {
+  async call<Name extends CallName>(name: Name, request: RequestOf<Name>) {
+    try {
+      const reply = await call(name, request, { socketPath: socketPathOf(shepherdHome()) });
+      this.#trouble = undefined;
+      return reply;
+    } catch (error) {
       this.fail(error);
       return undefined;
-    });
+    }
   }
 
   fail(error: unknown): void {

@@ -21,6 +21,7 @@ export class Reader implements Page {
   #messages: Message[] = [];
   #more = { before: false, after: false };
   #drawn = { key: "", lines: [] as string[] };
+  #failed = false;
   #loads: Promise<void> = Promise.resolve();
   readonly #queued = new Set<string>();
 
@@ -35,6 +36,7 @@ export class Reader implements Page {
   }
 
   press(key: string): void {
+    this.#failed = false;
     const step = stepOf(key);
     if (step > 0 && this.#more.after && this.body.isFollowingEnd) this.#load("later");
     else if (step !== 0) this.body.scrollBy(step);
@@ -70,6 +72,8 @@ export class Reader implements Page {
       before: which === "earlier" ? held[0]?.ref : undefined,
       after: which === "later" ? held.at(-1)?.ref : undefined,
     });
+    // After a failure, frames stop asking for earlier messages until a key is pressed.
+    this.#failed = !page;
     if (!page) return;
     const { messages } = page.agent;
     const rowsBefore = this.#drawn.lines.length;
@@ -102,7 +106,8 @@ export class Reader implements Page {
       const footer = this.#more.after ? ["", "↓ later messages"] : agentFooter(this.#agent, screen);
       this.#drawn = { key, lines: [...conversation(this.#messages, screen), ...footer] };
     }
-    if (this.#more.before && this.body.scrollTop === 0 && !this.body.isFollowingEnd) this.#load("earlier");
+    const atTop = this.body.scrollTop === 0 && !this.body.isFollowingEnd;
+    if (atTop && this.#more.before && !this.#failed) this.#load("earlier");
     return this.#drawn.lines;
   }
 }
