@@ -31,7 +31,7 @@ function module(entry: string, outfile: string, options: BuildOptions = {}): Bui
 /** An executable. CommonJS starts faster, and the old target lets an old Node get as far as the version check. */
 function program(entry: string, outfile: string): BuildOptions {
   const banner = { js: "#!/usr/bin/env node" };
-  return { ...common, entryPoints: [entry], outfile, format: "cjs", target: "node16", banner };
+  return { ...common, entryPoints: [entry], outfile, format: "cjs", target: "node12.22", banner };
 }
 
 const LAUNCHER = "packages/shepherd-launcher";

@@ -32,10 +32,13 @@ export async function main(args: string[]): Promise<number> {
     const result = await run(args);
     return typeof result === "number" ? result : 0;
   } catch (error) {
-    const failure = { code: codeOf(error) ?? "failed", message: plainText(messageOf(error)) };
+    const code = codeOf(error) ?? "failed";
+    // An old Node lacks what `plainText` uses.
+    const failure = { code, message: code === "node_too_old" ? messageOf(error) : plainText(messageOf(error)) };
+    process.exitCode = EXIT_CODES[code] ?? 1;
     warn(failure.message);
     const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
     if (flags.includes("--json")) printJson({ error: failure });
-    return EXIT_CODES[failure.code] ?? 1;
+    return process.exitCode;
   }
 }

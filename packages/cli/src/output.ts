@@ -1,6 +1,6 @@
 // Writes go straight to the descriptor: `process.stdout` is slow to set up, and blocking is what holds back a stream.
 import { writeSync } from "node:fs";
-import { codeOf } from "@shepherd/protocol/errors";
+import { codeOf, messageOf } from "@shepherd/protocol/errors";
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -14,9 +14,12 @@ export function write(descriptor: number, data: string | Buffer): void {
       const code = codeOf(error);
       if (code === "EAGAIN") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
       else if (descriptor === STDERR) return;
-      // The reader has had enough, as `head` does.
-      else if (code === "EPIPE" || code === "ECONNRESET") process.exit(0);
-      else throw error;
+      else {
+        // A reader that has had enough, as `head` does, is no failure.
+        if (code === "EPIPE" || code === "ECONNRESET") process.exit();
+        warn(`The output could not be written (${messageOf(error)}).`);
+        process.exit(1);
+      }
     }
   }
 }

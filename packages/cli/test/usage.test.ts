@@ -97,10 +97,15 @@ test("too old a Node gets a plain message", async () => {
   expect(stderr).toMatch(/^shepherd: Shepherd needs Node 22\.19 or later, and .* is 22\.18\.0\. .*\n$/);
 });
 
+test.runIf(existsSync("/dev/full"))("output that cannot be written is a failure, in one line", async () => {
+  const { code, stderr } = await shell(await testWorld(), "shepherd help --json > /dev/full").finished;
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^shepherd: The output could not be written.*\n$/)]);
+});
+
 test("the executable stays small, and loads only three of Node's modules up front", () => {
   const bundle = readFromRepository("dist/cli.cjs");
   expect(bundle.length).toBeLessThan(36_000);
   const required = new Set([...bundle.matchAll(/require\("(.+?)"\)/g)].map(([, name]) => name));
-  expect([...required].sort()).toEqual(["node:fs", "node:net", "node:path"]);
+  expect([...required].sort()).toEqual(["fs", "net", "path"]);
   expect(bundle).not.toContain("Intl.");
 });

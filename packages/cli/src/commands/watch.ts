@@ -1,5 +1,4 @@
 import { isDaemonAway } from "@shepherd/protocol/client";
-import { ShepherdError } from "@shepherd/protocol/errors";
 import { follow } from "@shepherd/protocol/reconnect";
 import type { WatchEvent } from "@shepherd/protocol/routes";
 import { ask, scopeOf } from "../ask.ts";
@@ -31,7 +30,7 @@ export const watch: Handlers["watch"] = async (flags) => {
   const continuity = new Continuity(flags.after);
   const tell = flags.json ? printJson : humanPrinter(continuity);
   // A scope that was good once is only out of reach for the moment, as while Herdr restarts.
-  const retries = (error: unknown) => isDaemonAway(error) || (continuity.started && error instanceof ShepherdError);
+  const retries = (error: unknown) => isDaemonAway(error) || continuity.started;
   const request = () => ({ scope: scopeOf(flags), ...continuity.request() });
   await follow("watch", request, reconnectOptions({ retries }), (event) => {
     for (const each of continuity.receive(event)) tell(each);

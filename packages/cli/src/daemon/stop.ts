@@ -53,6 +53,10 @@ export async function stopDaemon(home: string): Promise<number | undefined> {
   }
   markStopped(home);
   const pid = recordedPid(home);
+  if (!pid && found.state === "unresponsive") {
+    const advice = `Find it with \`pgrep -fl daemon.mjs\`, and end it.`;
+    throw new ShepherdError("stop_failed", `The daemon hangs, and ${home}/daemon.pid does not name it. ${advice}`);
+  }
   // With nothing on the socket, the pid file may be stale: only a daemon that names this home is still starting or stopping.
   const ours = pid && (found.state === "unresponsive" || commandLineOf(pid).endsWith(`daemon.mjs ${home}`));
   if (!ours) return undefined;
