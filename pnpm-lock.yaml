@@ -328,6 +328,9 @@ importers:
 
   packages/shepherd-herdr-plugin:
     devDependencies:
+      '@shepherd/protocol':
+        specifier: workspace:*
+        version: link:../protocol
       '@shepherd/simulator':
         specifier: workspace:*
         version: link:../simulator

@@ -19,7 +19,7 @@ export function handOver(session: Session): void {
   }
 }
 
-/** Every process is gone. A session reference stays, for Herdr to resume once a client attaches. */
+/** Every process is gone. A session reference stays. Herdr goes on to resume it; here the test does. */
 export function startCold(session: Session): void {
   forgetServer(session);
   for (const pane of session.panes) {

@@ -30,7 +30,7 @@ const RULES: Record<string, { blocked?: RegExp; working: RegExp }> = {
   },
   gemini: { blocked: /Allow execution|Apply this change|Do you want to proceed/, working: /esc to cancel/i },
   opencode: { blocked: /Permission required|esc dismiss/, working: /esc (again to )?interrupt|[■⬝]{4}/ },
-  pi: { working: /Working\.\.\./ },
+  pi: { working: /Working(\.\.\.| ─)/ },
 };
 
 export function stateOnScreen(kind: string, title: string, screen: string): AgentState {

@@ -1,0 +1,116 @@
+import { Hold, RealHerdr, realAgent, startRealAgent, until } from "@shepherd/simulator";
+import { testModel } from "@shepherd/simulator/testing";
+import { describe, expect, test } from "vitest";
+import { daemonWorld, outcomesUpTo } from "./daemon-world.ts";
+
+/** The built daemon with its sidebar on, and real Herdr sessions. The model repeats a prompt, once any hold is released. */
+async function realWorld() {
+  const holds = new Map();
+  const model = await testModel(({ prompt }) => ({ text: `Did: ${prompt}`, hold: holds.get(prompt) }));
+  const daemon = await daemonWorld();
+  const { world } = daemon;
+  await world.herdr.stop();
+  await daemon.ask("sidebar", { on: true });
+
+  async function session(name) {
+    // Herdr resumes an agent after a restart with the server's environment, not the old pane's.
+    const { env } = await configure("claude");
+    const herdr = await RealHerdr.start({ home: world.home, env: { ...world.env, ...env }, session: name });
+    world.defer(() => herdr.stop());
+    return herdr;
+  }
+  const configure = (kind) => realAgent(kind, { home: world.home, cwd: world.folder("app"), model });
+  const named = async (name) => (await daemon.list()).find((agent) => agent.name === name);
+
+  async function launch(herdr, kind, name, { integration = false } = {}) {
+    const agent = await configure(kind);
+    if (integration) await herdr.cli("integration", "install", kind);
+    await startRealAgent(herdr, agent, name);
+    return until(() => named(name));
+  }
+
+  /** Starts a turn and returns the way to let it end. */
+  async function begin(herdr, target, text) {
+    const hold = new Hold();
+    holds.set(text, hold);
+    await herdr.client.call("agent.prompt", { target, text });
+    await until(() => model.requests.some(({ prompt }) => prompt === text));
+    await herdr.client.call("agent.wait", { target, until: ["working"], timeout_ms: 45_000 });
+    return () => hold.release();
+  }
+  return { ...daemon, session, launch, begin, named };
+}
+
+const rowOf = (herdr, target) =>
+  expect.poll(async () => (await herdr.client.call("agent.get", { target })).tokens?.shepherd_last, {
+    timeout: 45_000,
+  });
+
+describe.runIf(RealHerdr.binary)("on the real Herdr", () => {
+  test.each([
+    ["claude", false],
+    ["claude", true],
+    ["codex", false],
+    ["pi", true],
+  ])(
+    "%s (integration: %s) keeps its id and ends each turn once, through a move and a handoff",
+    async (kind, integration) => {
+      const real = await realWorld();
+      const herdr = await real.session();
+      const { id, terminalId } = await real.launch(herdr, kind, "scout", { integration });
+
+      let finish = await real.begin(herdr, "scout", "one");
+      await herdr.client.call("pane.move", { pane_id: "w1:p1", destination: { type: "new_workspace" } });
+      await until(async () => (await real.named("scout")).paneId === "w2:p1");
+      finish();
+      await rowOf(herdr, "scout").toBe("Did: one");
+      await herdr.client.call("agent.wait", { target: "scout", timeout_ms: 45_000 });
+
+      finish = await real.begin(herdr, "scout", "two");
+      await herdr.handoff();
+      await until(async () => (await real.named("scout")).terminalId !== terminalId);
+      // Until then, Herdr has shown the agent as idle and as unknown in the middle of its turn.
+      await until(async () => {
+        const { agent_status, state_change_seq } = await herdr.client.call("agent.get", { target: "scout" });
+        return state_change_seq > 0 && agent_status !== "unknown";
+      });
+      finish();
+
+      expect(await outcomesUpTo(real, "Did: two")).toEqual(["completed: Did: one", "completed: Did: two"]);
+      expect(await real.list()).toMatchObject([{ id, name: "scout" }]);
+      await rowOf(herdr, "scout").toBe("Did: two");
+    },
+  );
+
+  test("a turn that a restart cuts off has exited, and stays readable", async () => {
+    const real = await realWorld();
+    const herdr = await real.session();
+    const { id } = await real.launch(herdr, "claude", "scout", { integration: true });
+    (await real.begin(herdr, "scout", "one"))();
+    await outcomesUpTo(real, "Did: one");
+    await herdr.client.call("agent.wait", { target: "scout", timeout_ms: 45_000 });
+    await real.begin(herdr, "scout", "two");
+
+    await herdr.restart();
+
+    await until(async () => (await real.outcomes()).length === 2);
+    await until(async () => (await real.named("scout")).history.lastAssistantMessage?.text === "Did: one");
+    expect((await real.outcomes()).map(({ outcome }) => outcome)).toEqual(["completed", "exited"]);
+    const { agent } = await real.ask("agent/read", { target: id, scope: { all: true } });
+    expect(agent.messages.map(({ text }) => text)).toEqual(["one", "Did: one", "two"]);
+    await rowOf(herdr, "scout").toBe("Did: one");
+  });
+
+  test("two sessions with the same pane id and folder stay apart, and one can stop", async () => {
+    const real = await realWorld();
+    const sessions = [await real.session(), await real.session("api")];
+    for (const herdr of sessions) await real.launch(herdr, "claude", herdr.sessionName);
+    for (const herdr of sessions) (await real.begin(herdr, herdr.sessionName, `for ${herdr.sessionName}`))();
+    for (const herdr of sessions) await rowOf(herdr, "w1:p1").toBe(`Did: for ${herdr.sessionName}`);
+
+    const { agent } = await real.world.json(["agent", "get", "w1:p1", "--session", "api"]);
+    expect(agent.history.lastAssistantMessage.text).toBe("Did: for api");
+    await sessions[1].stop();
+    await expect.poll(real.list, { timeout: 45_000 }).toMatchObject([{ herdrSessionName: "default" }]);
+  });
+});
