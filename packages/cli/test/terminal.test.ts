@@ -1,4 +1,7 @@
+import { createServer } from "node:http";
+import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
+import { sampleAgent } from "./samples.ts";
 import { isInstalled, shell, team, terminal } from "./support.ts";
 
 const withTmux = test.runIf(isInstalled("tmux"));
@@ -53,6 +56,26 @@ withTmux("the board opens a conversation, follows it, reaches its start, and sea
 test("without a terminal, top prints the board once", async () => {
   const { world, lead: from } = await team();
   expect((await world.shepherd(["top"], { from })).stdout).toMatch(/^name +agent[\s\S]*reviewer/);
+});
+
+withTmux("progress shows while indexing holds up an answer, and is wiped when it comes", async () => {
+  const world = await testWorld();
+  const indexed = Promise.withResolvers();
+  // A stand-in, since the real daemon cannot be held part of the way through a log.
+  const replies = {
+    "/v1/daemon/status": { state: "running", indexing: 1 },
+    "/v1/agent/list": { agents: [sampleAgent({}, { indexing: { done: 1, total: 4 } })] },
+    "/v1/agent/get": indexed.promise,
+  };
+  const daemon = createServer(async ({ url }, response) => response.end(`${JSON.stringify(await replies[url])}\n`));
+  world.folder(".shepherd");
+  await new Promise((listening) => daemon.listen(world.socketPath, listening));
+  world.defer(() => daemon.close());
+
+  const screen = await terminal(world, "shepherd agent get reviewer --all; sleep 600");
+  await screen.shows(/^━{5}·{15} indexing the log of reviewer, 25%/);
+  indexed.resolve({ agent: sampleAgent() });
+  expect(await screen.shows(/^reviewer · codex/)).not.toContain("indexing");
 });
 
 const SHELLS = {

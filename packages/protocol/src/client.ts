@@ -87,16 +87,19 @@ function exchange(
 }
 
 /** The reply as it was sent: one line of JSON, with its newline. */
-export async function callRaw<Name extends CallName>(
+export function callRaw<Name extends CallName>(
   name: Name,
   request: RequestOf<Name>,
   options: ClientOptions,
 ): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  await exchange(name, request, options, (chunk) => chunks.push(chunk));
-  const reply = Buffer.concat(chunks);
-  if (reply.at(-1) !== NEWLINE) throw lost();
-  return reply;
+  return new Promise((resolve, reject) => {
+    // The newline ends the reply, so a command need not wait for the socket to close.
+    exchange(name, request, options, (chunk) => {
+      chunks.push(chunk);
+      if (chunk.at(-1) === NEWLINE) resolve(Buffer.concat(chunks));
+    }).then(() => reject(lost()), reject);
+  });
 }
 
 export async function call<Name extends CallName>(
