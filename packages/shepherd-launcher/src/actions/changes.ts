@@ -1,3 +1,4 @@
+import { Bell } from "../bell.ts";
 import { type Context, herdrOf } from "../context.ts";
 import { locate } from "../herdr/locate.ts";
 import { hasEnded, type Run } from "../records.ts";
@@ -34,32 +35,32 @@ export interface Patience {
   signal?: AbortSignal | undefined;
 }
 
-/** Resolves with the first thing that `look` finds as `runs` change, or with undefined once the time is up. */
-export async function when<T>(context: Context, runs: Run[], look: () => T | undefined, patience: Patience = {}) {
+type Look<T> = () => T | undefined | Promise<T | undefined>;
+
+/** Resolves with the first thing that `look` finds as those groups change, or with undefined once the time is up. */
+export async function whenInGroups<T>(context: Context, groups: string[], look: Look<T>, patience: Patience = {}) {
   const { timeoutMs = Number.POSITIVE_INFINITY, signal } = patience;
   const deadline = Date.now() + timeoutMs;
-  let wake = () => {};
-  const cue = () => wake();
-  const stops = [...new Set([context.self.group, ...runs.map(({ parent }) => parent.group)])].map((group) =>
-    follow(context, cue, group),
-  );
-  signal?.addEventListener("abort", cue);
+  const bell = new Bell();
+  const stops = [...new Set(groups)].map((group) => follow(context, bell.ring, group));
+  signal?.addEventListener("abort", bell.ring);
   try {
-    for (const run of runs) revive(context, readRun(run));
     for (;;) {
       signal?.throwIfAborted();
-      const found = look();
+      const found = await look();
       if (found !== undefined || Date.now() >= deadline) return found;
-      const { promise, resolve } = Promise.withResolvers<void>();
-      wake = resolve;
-      const timer = setTimeout(resolve, Math.min(deadline - Date.now(), SWEEP_MS));
-      await promise;
-      clearTimeout(timer);
+      await bell.wait(Math.min(deadline - Date.now(), SWEEP_MS));
     }
   } finally {
     for (const stop of stops) stop();
-    signal?.removeEventListener("abort", cue);
+    signal?.removeEventListener("abort", bell.ring);
   }
+}
+
+/** The same for some runs, which it first makes sure are supervised. */
+export function when<T>(context: Context, runs: Run[], look: Look<T>, patience?: Patience) {
+  for (const run of runs) revive(context, readRun(run));
+  return whenInGroups(context, [context.self.group, ...runs.map(({ parent }) => parent.group)], look, patience);
 }
 
 /** A result is told before its pane has closed. Whatever depends on that pane waits here. */

@@ -21,9 +21,20 @@ export async function placePane(
   workspaceId: string,
   spawn: { cwd: string; env: Record<string, string> },
 ): Promise<HerdrPane> {
-  const where = { workspace_id: workspaceId };
-  const [tabs, panes] = await Promise.all([herdr.call("tab.list", where), herdr.call("pane.list", where)]);
-  for (const tab of tabs.filter(({ label }) => label === TAB_LABEL)) {
+  const { workspaces, tabs, panes } = await herdr.snapshot();
+  // The parent may have closed its workspace since it asked.
+  const workspace =
+    workspaces.find(({ workspace_id }) => workspace_id === workspaceId) ??
+    workspaces.find(({ label }) => label === TAB_LABEL);
+  if (!workspace) {
+    const made = await herdr.call("workspace.create", { label: TAB_LABEL, focus: false, ...spawn });
+    await herdr.call("tab.rename", { tab_id: made.tab.tab_id, label: TAB_LABEL });
+    return made.root_pane;
+  }
+  const where = { workspace_id: workspace.workspace_id };
+  for (const tab of tabs.filter(
+    ({ label, workspace_id }) => label === TAB_LABEL && workspace_id === where.workspace_id,
+  )) {
     const member = panes.find((pane) => pane.tab_id === tab.tab_id);
     const layout = member && (await unlessGone(herdr.call("pane.layout", { pane_id: member.pane_id })));
     const bySize = layout?.panes.toSorted((a, b) => b.rect.width * b.rect.height - a.rect.width * a.rect.height);

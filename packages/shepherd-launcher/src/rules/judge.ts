@@ -45,7 +45,9 @@ function stall(run: Run, { agent, stillMs, held }: Sight, stallMs: number): stri
   if (run.handDriven || held) return undefined;
   const { lastOutcome: outcome, history } = agent;
   const doing = history.activity ? ` Its last activity: ${history.activity}` : "";
-  const reported = outcome?.outcome === "stalled" && outcome.id > run.outcomeId;
+  // Without its integration Herdr shows a recent Pi at rest however hard it works.
+  const credible = agent.agent !== "pi" || agent.agentSession !== null;
+  const reported = credible && outcome?.outcome === "stalled" && outcome.id > run.outcomeId;
   if (reported && agent.agentStatus !== "working" && (history.updatedAt ?? "") <= outcome.at) {
     return `It is at rest in the middle of its turn.${doing}`;
   }

@@ -22,7 +22,8 @@ export function pasteOf(text: string, editor: Editor, file: string, head = ""): 
   const clean = editor.keepsTabs ? plainText(body) : plainText(body).replaceAll("\t", "    ");
   const before = head && `Instructions:\n${plainText(head)}\n\n`;
   const tail = SWALLOWS_ENTER.test(clean.slice(-1000)) ? " " : "";
-  if (clean === body && body.length <= LONGEST_PASTE) {
+  // Claude Code escapes its own tag inside a paste.
+  if (clean === body && body.length <= LONGEST_PASTE && !(editor.attaches && body.includes("pasted_content"))) {
     return before + (head || OPENS_SOMETHING.test(body) ? HEADING : "") + body + tail;
   }
   const pointer = `Task (its exact text is in ${editor.attaches ? "@" : ""}"${file}"; read it there):\n`;
@@ -34,11 +35,21 @@ export function exactFileOf(pasted: string): { head: string; file: string } | un
   return file && /\/prompt-\d+\.md$/.test(file) ? { head: before + HEADING, file } : undefined;
 }
 
-const essence = (text: string) => plainText(text).normalize().replace(/\s+/g, "");
+const essence = (text: string) =>
+  plainText(text)
+    .normalize()
+    .replace(/[\s\\]+/g, "");
 
-/** Whether a message of the child's log is the prompt `text`, whatever its editor did to the spacing. */
+/** Whether a message of the child's log is the prompt `text`, whatever its editor did to spacing and escapes. */
 export function shows(logged: string, text: string, file: string): boolean {
   return logged.includes(file) || essence(logged).includes(essence(text));
+}
+
+/** An interrupt can put a prompt back into the editor, where the next paste would be joined to it. */
+export function isLeftOver(editorText: string, prompts: string[]): boolean {
+  const left = essence(editorText).replace(/^Task:/, "");
+  if (prompts.length === 0 || left === "") return false;
+  return /^\[paste|^Task\(its|^Instructions:/i.test(left) || prompts.some((prompt) => essence(prompt).includes(left));
 }
 
 /** Whether some of a paste is in view, be it only as the editor's note that something was pasted. */

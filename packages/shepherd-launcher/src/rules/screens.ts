@@ -2,38 +2,51 @@
 // Enter on one of those would answer it, so the launcher looks for itself before it types.
 import { plainText } from "@shepherd/protocol/text";
 
-const CURSOR = /^[\s│┃]*[❯›>●→](?:\s|$)/;
-const CHOSEN_OPTION = /^[\s│┃]*[❯›>●→] +\d+\. /;
+const CHOSEN_OPTION = /^[\s│┃]*[❯›>●→] +\d+\. /m;
 const MENU_HINT =
-  /\b(?:enter|return)\b:? (?:to )?(?:confirm|continue|select|submit)|press (?:enter|any key)|\[y\/n\]|\(y\/n\)/i;
+  /\b(?:enter|return)\b:? (?:to )?(?:confirm|continue|select|submit)|press (?:enter|any key)|[[(]y\/n[\])]/i;
 const SIGN_IN = /paste (?:the |your )?(?:code|api key)|enter .{0,20}api key|waiting for auth|finish signing in/i;
-const FRAME = /[─━▀▄]{20}|^\s*›/;
+/** An editor has a plain line under it, or else is Codex's bare prompt. Dialogs' boxes have corners. */
+const EDITOR_EDGE = /^[\s╹]*[─━▀]{20,}\s*$|^\s*›(?! +\d+\. )/;
+const WORDS = /[\p{L}\p{N}]/u;
 
-const linesOf = (screen: string) => screen.split("\n").filter((line) => /[\p{L}\p{N}❯›>]/u.test(line));
-
-/** An earlier conversation may be on the screen too, but always above the input line. */
+/** An earlier conversation may be on the screen too, saying anything at all, but always above the editor. */
 export function isDialog(screen: string): boolean {
-  const lines = linesOf(screen);
-  const cursor = lines.findLastIndex((line) => CURSOR.test(line));
-  const foot = lines.slice(Math.max(cursor + 1, lines.length - 2)).join("\n");
-  const rules = screen
-    .split("\n")
-    .filter((line) => line.trim())
-    .slice(-6)
-    .filter((line) => /^─{20,}\s*$/.test(line));
-  const endsInEditor = rules.length >= 2 || (cursor >= 0 && cursor >= lines.length - 4);
-  const signIn = !endsInEditor && SIGN_IN.test(lines.slice(-12).join("\n"));
-  return CHOSEN_OPTION.test(lines[cursor] ?? "") || MENU_HINT.test(foot) || signIn;
+  const lines = screen.split("\n").filter((line) => line.trim());
+  const edge = lines.findLastIndex((line) => EDITOR_EDGE.test(line));
+  // An editor has a footer. A line with nothing under it closes a dialog, whose hints are just above.
+  const below = edge === lines.length - 1 ? lines.slice(-3) : lines.slice(edge + 1).slice(-20);
+  const foot = below
+    .filter((line) => WORDS.test(line))
+    .slice(-3)
+    .join("\n");
+  return CHOSEN_OPTION.test(below.join("\n")) || SIGN_IN.test(below.join("\n")) || MENU_HINT.test(foot);
 }
 
-/** Whether an agent has drawn its editor's frame on what was a shell's screen, which may have frames of its own. */
+/** Whether an agent has drawn its editor on what was a shell's screen, which may have lines of its own. */
 export function hasDrawn(shell: string, screen: string): boolean {
   const old = new Set(shell.split("\n").map((line) => line.trim()));
-  return screen.split("\n").some((line) => FRAME.test(line) && !old.has(line.trim()));
+  return screen.split("\n").some((line) => EDITOR_EDGE.test(line) && !old.has(line.trim()));
+}
+
+/** What stands between the editor's two lines. That may be only its hint. */
+export function editorText(screen: string): string {
+  return (
+    screen
+      .split(/^[─━]{20,}\s*$/m)
+      .slice(1)
+      .at(-2)
+      ?.replace(/^\s*[❯›>]/, "") ?? ""
+  );
 }
 
 /** A screen's words for a report, without its frames and blank rows. */
 export function screenText(screen: string, rows = 24): string {
-  const lines = linesOf(plainText(screen)).map((line) => line.replace(/^[\s│┃]+|[\s│┃]+$/g, ""));
-  return lines.slice(-rows).join("\n");
+  const lines = plainText(screen)
+    .split("\n")
+    .filter((line) => WORDS.test(line));
+  return lines
+    .slice(-rows)
+    .map((line) => line.replace(/^[\s│┃]+|[\s│┃]+$/g, ""))
+    .join("\n");
 }

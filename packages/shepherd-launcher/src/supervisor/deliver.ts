@@ -1,14 +1,25 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isHerdrError } from "@shepherd/herdr";
 import { screenOf, unlessGone } from "../herdr/locate.ts";
 import { editorOf } from "../kinds/index.ts";
 import type { Prompt } from "../records.ts";
 import { isAtRest, redelivery, type Sight } from "../rules/judge.ts";
-import { isOnScreen, pasteOf } from "../rules/paste.ts";
-import { isDialog, screenText } from "../rules/screens.ts";
-import { promptFile } from "../store/runs.ts";
+import { isLeftOver, isOnScreen, pasteOf } from "../rules/paste.ts";
+import { editorText, isDialog, screenText } from "../rules/screens.ts";
+import { promptFile, readGroup } from "../store/runs.ts";
 import { instructionsOf } from "./briefing.ts";
 import { AttemptFailed, type Supervision } from "./supervision.ts";
+
+const CLEAR_MS = 500;
+
+/** What this child was sent before, in this run and the one that it follows. */
+function earlierPrompts({ home, run }: Supervision): string[] {
+  const runs = [run, ...readGroup(home, run.parent.group).filter(({ id }) => id === run.follows)];
+  return runs.flatMap((each) =>
+    each.prompts.filter(({ sentAt }) => sentAt).map(({ number }) => readFileSync(promptFile(each, number), "utf8")),
+  );
+}
 
 function pasteFor({ run, spec, candidate }: Supervision, { number }: Prompt): string {
   const file = promptFile(run, number);
@@ -25,8 +36,9 @@ export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promis
   if (!prompt || agent.endedAt || agent.agentStatus === "blocked" || agent.history.turn === "waiting") return undefined;
   const patience = s.spec.limits.startup;
   const { number, sends } = prompt;
-  // Some agents write nothing until their first reply, so silence counts only at rest.
-  if (sends > 0 && (!isAtRest(agent.agentStatus) || stillMs < patience / 9)) return undefined;
+  // Some agents log nothing until their first reply, and a steer only once they take it, so silence counts only at rest.
+  const atRest = isAtRest(agent.agentStatus) && agent.history.turn !== "working";
+  if (sends > 0 && (!atRest || stillMs < patience / 9)) return undefined;
 
   const target = (await s.pane())?.pane_id;
   const live = target && (await unlessGone(s.herdr.call("agent.get", { target })));
@@ -44,6 +56,10 @@ export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promis
     throw new AttemptFailed("uncertain", `The prompt never showed in its log.${unbound}\n${screenText(screen)}`.trim());
   }
 
+  if (step === "send" && isAtRest(live.agent_status) && isLeftOver(editorText(screen), earlierPrompts(s))) {
+    await s.herdr.call("agent.send_keys", { target, keys: ["ctrl+c"] });
+    await sleep(CLEAR_MS);
+  }
   s.signal.throwIfAborted();
   // On record first: after a crash here the log is consulted, where a blind second paste could run the task twice.
   s.record({

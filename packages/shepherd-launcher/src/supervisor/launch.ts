@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type HerdrPane, isHerdrError } from "@shepherd/herdr";
-import { holdsConversation, refOf, screenOf, shellPidOf, unlessGone } from "../herdr/locate.ts";
+import { holdsConversation, locate, refOf, screenOf, shellPidOf, unlessGone } from "../herdr/locate.ts";
 import { placePane } from "../herdr/place.ts";
 import { KINDS } from "../kinds/index.ts";
 import type { Launch } from "../kinds/kind.ts";
@@ -26,11 +26,8 @@ const SHELL_PATIENCE_MS = 5000;
 async function placeOf(s: Supervision): Promise<{ cwd: string; workspaceId: string }> {
   const { worktree, parent, cwd } = s.run;
   if (!worktree) {
-    const { workspaces, panes, focused_workspace_id } = await s.herdr.snapshot();
-    const present = panes.find(({ terminal_id }) => terminal_id === parent.pane.terminalId)?.workspace_id;
-    const former = workspaces.find(({ workspace_id }) => workspace_id === parent.pane.workspaceId)?.workspace_id;
     if (!existsSync(cwd)) throw new AttemptFailed("internal", `Its folder ${cwd} is gone.`);
-    return { cwd, workspaceId: present ?? former ?? focused_workspace_id ?? parent.pane.workspaceId };
+    return { cwd, workspaceId: (await locate(s.herdr, parent.pane))?.workspace_id ?? parent.pane.workspaceId };
   }
   return withLock(lockFolder(s.home, "worktrees"), async () => {
     const { path, workspaceId, created } = await openWorktree(s.herdr, worktree);
@@ -56,7 +53,11 @@ async function openPane(s: Supervision): Promise<void> {
   // One at a time, or children that start together would each make an `Agents` tab.
   const pane = await withLock(lockFolder(s.home, "panes"), () => {
     s.signal.throwIfAborted();
-    return placePane(s.herdr, workspaceId, spawn);
+    // A sibling that closes can take the tab or the workspace with it between the look and the split.
+    return placePane(s.herdr, workspaceId, spawn).catch((error) => {
+      if (!isHerdrError(error, "workspace_not_found", "tab_not_found")) throw error;
+      return placePane(s.herdr, workspaceId, spawn);
+    });
   });
   const unknown = { process: null, agentId: null, sessionId: null, log: null, usageBefore: null };
   s.record({ type: "pane_opened", child: { ...refOf(pane, null), stage: "pane", ...unknown } });

@@ -5,6 +5,7 @@ import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol";
 import { call } from "@shepherd/protocol/client";
 import { socketPathOf } from "@shepherd/protocol/environment";
 import { reconnecting, startThroughCommand } from "@shepherd/protocol/reconnect";
+import { Bell } from "../bell.ts";
 import { locate } from "../herdr/locate.ts";
 import type { Attention, Failure, Prompt, Run } from "../records.ts";
 import type { RunEvent } from "../rules/transitions.ts";
@@ -30,9 +31,9 @@ export class Supervision {
   readonly spec: Spec;
   readonly herdr: HerdrClient;
   run: Run;
-  #work = new AbortController();
-  #wake = () => {};
-  #cued = false;
+  readonly #work = new AbortController();
+  readonly #bell = new Bell();
+  readonly cue = this.#bell.ring;
 
   constructor(home: string, run: Run) {
     this.home = home;
@@ -70,21 +71,9 @@ export class Supervision {
     this.record({ type: "prompt_queued", why, request });
   }
 
-  readonly cue = (): void => {
-    this.#cued = true;
-    this.#wake();
-  };
-
   /** Until the next cue at the latest. Throws once a stop is recorded. */
   async pause(ms: number): Promise<void> {
-    if (!this.#cued) {
-      const { promise, resolve } = Promise.withResolvers<void>();
-      const timer = setTimeout(resolve, ms);
-      this.#wake = resolve;
-      await promise;
-      clearTimeout(timer);
-    }
-    this.#cued = false;
+    await this.#bell.wait(ms);
     this.signal.throwIfAborted();
   }
 

@@ -1,0 +1,3 @@
+import { describeRealChildren } from "./support/real-children.ts";
+
+describeRealChildren("simulated");
