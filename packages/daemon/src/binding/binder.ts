@@ -7,7 +7,7 @@ import { climb, type Verdict } from "./ladder.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";
 import { isPaneAgent } from "./pane-agent.ts";
 import { argumentsFor, type Listed, type Search, withChildren } from "./pane-process.ts";
-import { NO_SESSION_FILE, reasonFor, UNREAD_KIND } from "./reasons.ts";
+import { LOG_GONE, NO_SESSION_FILE, reasonFor, UNREAD_KIND } from "./reasons.ts";
 import { type Run, runOf } from "./run.ts";
 import { Runs } from "./runs.ts";
 import { seatOf } from "./seat.ts";
@@ -47,7 +47,19 @@ function bindingOf({ pane, run }: Occupant, verdict: Verdict, waitingFor: string
   const isMisreported = pane.agentSession !== null && pane.agentSession.agent !== pane.kind;
   const objection = isMisreported ? "is of another kind of agent" : verdict.objection;
   const reason = reasonFor({ ...verdict, objection }, run.locator.advice, run.process !== null);
-  return { log: claim?.session.log ?? null, by: claim?.by ?? "none", reason, process: run.process, waitingFor, memory };
+  const binding: PaneBinding = {
+    log: claim?.session.log ?? null,
+    by: claim?.by ?? "none",
+    reason,
+    process: run.process,
+    waitingFor,
+    memory,
+  };
+  if (claim?.session.exists) return { ...binding, wasFound: true };
+  // Agents delete their old logs. What was read of one is still this session's history.
+  const { previous } = pane;
+  const isGone = claim && previous?.wasFound && previous.memory?.session?.key === claim.session.key;
+  return isGone ? { ...binding, log: previous.log, reason: LOG_GONE, wasFound: true } : binding;
 }
 
 /** Gives each pane its own log or none: gathers the evidence, and leaves the judging to the ladder. */

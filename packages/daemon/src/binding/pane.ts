@@ -28,6 +28,8 @@ export interface PaneFacts {
 
 export interface PaneBinding {
   log: LogLocation | null;
+  /** The log has existed, whether or not it still does. */
+  wasFound?: true;
   by: Binding["by"];
   reason: string;
   /** The pane's own agent process. A change is a new run. */

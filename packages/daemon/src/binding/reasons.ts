@@ -8,6 +8,7 @@ const DOUBTS: Record<Doubt, string> = {
 };
 
 export const UNREAD_KIND = "Shepherd does not read the logs of this kind of agent, so only its status is shown.";
+export const LOG_GONE = "The session's log is no longer there. This is what had been read of it.";
 export const NO_SESSION_FILE = "This Pi keeps no log. Start it without `--no-session`.";
 
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
