@@ -27,6 +27,8 @@ export interface Tracker {
   since: number;
   /** Endings up to `settled` in this reading of the log have been announced or passed over. */
   cursor: { logKey: string; epoch: string; settled: number } | null;
+  /** How far an earlier reading of the same log had got. A log that is being rewritten brings its past bit by bit. */
+  told?: { serial: number; at: number };
   /** The log's progress when it was last seen; "" when the log was seen to hold no turn. */
   progress: string | null;
   /** The agent has not been at rest yet, and the work that Herdr shows may be its start-up. */
@@ -109,9 +111,14 @@ function conclude({ tracker, verdicts }: Hearing, verdict: Verdict): void {
   Object.assign(tracker, { starting: false, worked: false, engaged: false, stalled: false });
 }
 
+function isOld(ending: Ending, { told }: Tracker): boolean {
+  return ending.inherited || (told !== undefined && ending.serial <= told.serial && ending.at <= told.at);
+}
+
 function settle(hearing: Hearing, log: LogView, ending: Ending, isNews: boolean): void {
   hearing.tracker.cursor = { logKey: log.logKey, epoch: log.epoch, settled: ending.serial };
-  if (isNews && !ending.inherited) conclude(hearing, { outcome: ending.outcome, confirmed: true, ending });
+  if (isNews && !isOld(ending, hearing.tracker))
+    conclude(hearing, { outcome: ending.outcome, confirmed: true, ending });
 }
 
 /** A log that is new to us holds history too, and only the times in it tell that from news. */
@@ -119,6 +126,8 @@ function meetLog(hearing: Hearing, { now, status }: Observation, log: LogView): 
   const { tracker } = hearing;
   const isRecent = (at: number) => at > tracker.since && at <= now + DOUBT_MS;
   const isFirstTurn = tracker.progress === "" && tracker.worked;
+  if (tracker.cursor?.logKey !== log.logKey) delete tracker.told;
+  else tracker.told = { serial: Math.max(tracker.cursor.settled, tracker.told?.serial ?? 0), at: tracker.since };
   tracker.cursor = { logKey: log.logKey, epoch: log.epoch, settled: log.ending ? log.ending.serial - 1 : 0 };
   for (const ending of log.sealed) settle(hearing, log, ending, isRecent(ending.at));
   if (log.ending && !isRecent(log.ending.at) && !isFirstTurn) settle(hearing, log, log.ending, false);
@@ -127,7 +136,7 @@ function meetLog(hearing: Hearing, { now, status }: Observation, log: LogView): 
 }
 
 function hasEnded(hearing: Hearing, seen: Observation, log: LogView, ending: Ending, timing: Timing): boolean {
-  if (seen.leaving || ending.inherited) return true;
+  if (seen.leaving || isOld(ending, hearing.tracker)) return true;
   const isBlocked = seen.status === "blocked" || seen.asking;
   if (isBlocked && ending.outcome === "completed") return false;
   if (!isAtRest(seen.status)) {
