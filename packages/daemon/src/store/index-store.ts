@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { codeOf } from "@shepherd/protocol";
 import type { Ending, Entry, Ledger, LogLocation, LogSummary } from "@shepherd/transcripts";
 import { and, asc, between, desc, eq, gt, inArray, lt, ne, or, sql } from "drizzle-orm";
+import { rootCause } from "./health.ts";
 import { discardedLogs, endings, LOG_SPAN, type LogRow, logs, marks, messages, revisions } from "./index-schema.ts";
 import { entryOf, LedgerStatements, SqliteLedger } from "./ledger.ts";
 import type { Database } from "./open-database.ts";
@@ -28,6 +30,16 @@ function preparePage(db: Database, order: typeof asc) {
     .prepare();
 }
 
+/** SQLite checks its pages but not their content, so a lost table or a garbled row is reported as ruin here. */
+function orRuined<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    if (!(cause instanceof SyntaxError) && codeOf(rootCause(cause)) !== "SQLITE_ERROR") throw cause;
+    throw Object.assign(new Error("The index does not hold what was written to it"), { code: "SQLITE_CORRUPT" });
+  }
+}
+
 /** Reads and writes `index.db`. */
 export class IndexStore {
   readonly #db: Database;
@@ -38,7 +50,7 @@ export class IndexStore {
 
   constructor(db: Database) {
     this.#db = db;
-    this.#statements = new LedgerStatements(db);
+    this.#statements = orRuined(() => new LedgerStatements(db));
     this.#pages = { oldest: preparePage(db, asc), newest: preparePage(db, desc) };
     this.#endingsAfter = db
       .select()
@@ -60,7 +72,7 @@ export class IndexStore {
   }
 
   find(key: string): LogRow | undefined {
-    return this.#db.select().from(logs).where(eq(logs.key, key)).get();
+    return orRuined(() => this.#db.select().from(logs).where(eq(logs.key, key)).get());
   }
 
   all(): Pick<LogRow, "id" | "key">[] {
@@ -104,7 +116,7 @@ export class IndexStore {
   /** The latest `limit` of them (-1 for all), oldest first. */
   endingsAfter(logId: number, serial: number, limit: number): Ending[] {
     const base = logId * LOG_SPAN;
-    const rows = this.#endingsAfter.all({ above: base + serial, below: base + LOG_SPAN, limit });
+    const rows = orRuined(() => this.#endingsAfter.all({ above: base + serial, below: base + LOG_SPAN, limit }));
     return rows.map((row) => row.ending).reverse();
   }
 
