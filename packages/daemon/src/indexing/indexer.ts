@@ -195,6 +195,7 @@ export class Indexer {
   async #readBatch(log: FollowedLog): Promise<number | null> {
     try {
       const bytes = await log.readBatch();
+      log.storageError = null;
       if (bytes === null) return null;
       this.bytesRead += bytes;
       this.#health.succeeded("index");
@@ -203,6 +204,7 @@ export class Indexer {
     } catch (error) {
       log.indexing = null;
       this.#health.failed("index", error);
+      log.storageError = this.#health.failure?.message ?? null;
       return null;
     }
   }

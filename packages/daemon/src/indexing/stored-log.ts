@@ -12,6 +12,8 @@ export class StoredLog {
   indexing: History["indexing"] = null;
   /** Why it cannot be read at present. */
   error: string | null = null;
+  /** Why what it has gained cannot be stored at present. */
+  storageError: string | null = null;
   protected readonly store: IndexStore;
 
   constructor(store: IndexStore, key: string, location: LogLocation) {

@@ -18,6 +18,11 @@ function label(text: string | null | undefined): string | null {
   return text ? clip(oneLine(safeText(text)), LABEL_CHARS) : null;
 }
 
+/** A path, or words that may quote one. Any ordinary path stays exactly as it is. */
+function safe(text: string | null | undefined): string | null {
+  return typeof text === "string" ? safeText(text) : null;
+}
+
 function excerptOf(entry: Entry | undefined, key: string): Excerpt | null {
   if (!entry) return null;
   return {
@@ -61,16 +66,23 @@ function historyOf({ binding, summary }: AgentRecord, log: StoredLog | null): Hi
   return {
     ...reading,
     turn: isWaiting ? "waiting" : reading.turn,
-    source: log?.location.path ?? null,
+    source: safe(log?.location.path),
     sessionId: label(log?.summary?.sessionId ?? log?.location.sessionId),
-    binding: { by: binding?.by ?? "none", reason: binding?.reason ?? "Not looked for yet." },
+    binding: { by: binding?.by ?? "none", reason: safe(binding?.reason) ?? "Not looked for yet." },
     indexing: log?.indexing ?? null,
-    error: log?.error ?? null,
+    error: safe(log?.error ?? log?.storageError),
   };
 }
 
 export function summaryView(summary: AgentSummary): AgentSummary {
-  return { ...summary, name: label(summary.name) };
+  const { name, cwd, foregroundCwd, agentSession: session } = summary;
+  return {
+    ...summary,
+    name: label(name),
+    cwd: safe(cwd),
+    foregroundCwd: safe(foregroundCwd),
+    agentSession: session && { ...session, source: safeText(session.source), value: safeText(session.value) },
+  };
 }
 
 export function agentView(record: AgentRecord, log: StoredLog | null): Agent {
