@@ -35,6 +35,7 @@ describe("credentials", () => {
 
   test.each([
     "task-management-for-large-teams-2027",
+    "/code/sk-learn-experiments-2027-Q1",
     "const token = readToken(file);",
     "password: string",
     "max_token: 12345678",

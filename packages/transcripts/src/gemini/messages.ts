@@ -5,11 +5,10 @@ import type { Gemini, Written } from "./state.ts";
 
 export const RECENT_MESSAGES = 8;
 const MAX_COPIED_PROMPTS = 200;
-/** A person takes longer than this to read an answer and ask for more. */
-const NUDGE_MS = 10_000;
 
 const INJECTED = /^\s*<(?:session_context|hook_context)>/;
 const SHELL_COMMAND = "I ran the following shell command:";
+const NUDGE = /^(?:System: Please continue\.$|\[System: You (?:previously|successfully) )/;
 const CANCELLED = /^(?:Request cancelled|User cancelled the request)/;
 const FINISHED = new Set(["success", "error", "cancelled"]);
 const WRAPPER = ["<untrusted_context>\n", "\n</untrusted_context>"] as const;
@@ -69,7 +68,7 @@ function readUser(gemini: Gemini, message: Message): number {
   const typed = typedText(message);
   const text = textOf(message.content);
   if (typed) {
-    if (!isNudge(gemini, typed)) return gemini.prompt(typed);
+    if (!isNudge(message)) return gemini.prompt(typed);
     gemini.resume();
   } else if (text.startsWith(SHELL_COMMAND)) {
     const [, command = "", ...output] = text.split(/\n*```(?:sh)?\n*/);
@@ -96,11 +95,10 @@ function isSnapshot(text: string): boolean {
   return /^\s*<state_snapshot>/.test(text) || (/^\s*<scratchpad>/.test(text) && text.includes("<state_snapshot>"));
 }
 
-/** The CLI prods a model that stopped early with words that a person might type too. */
-function isNudge({ state }: Gemini, text: string): boolean {
-  if (text !== "Please continue.") return text === "System: Please continue.";
-  const { open, ending } = state.turn;
-  return open || (ending?.outcome === "completed" && state.at - ending.at < NUDGE_MS);
+/** The CLI prods a model that stopped early. A person may type the same words, but then has no other prompt on display. */
+function isNudge({ content, displayContent }: Message): boolean {
+  const text = textOf(content);
+  return text === "Please continue." ? ![text, ""].includes(textOf(displayContent)) : NUDGE.test(text);
 }
 
 function readStatus(gemini: Gemini, { type, content }: Message): void {

@@ -7,7 +7,7 @@ const EDGE = "(?<![A-Za-z0-9_-])";
 const TOKENS = new RegExp(
   `(?:${EDGE}|(?<=\\\\[nrt]))(?:${[
     "sk-(?:ant|proj|or|svcacct|admin)-[\\w-]{16,}",
-    "sk-(?=[\\w-]{0,40}[A-Z0-9])[\\w-]{20,}",
+    "sk-(?=[\\w-]{0,20}[A-Za-z0-9]{20})[\\w-]+",
     "[sr]k_(?:live|test)_\\w{16,}",
     "whsec_[\\w+/=]{24,}",
     "gh[pousr]_\\w{20,}",

@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { Ending, Entry, Ledger } from "../model.ts";
 import { latestPrompts, moveTo, recall, remember } from "./branch.ts";
 import { fit } from "./fields.ts";
+import { errorNotice } from "./notices.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput } from "./tool-input.ts";
 import { begin, closeCall, finish, openCall, resume, type ToolCall } from "./turn.ts";
@@ -123,7 +124,7 @@ export class Conversation<Own> {
 
   /** Shows the error, and ends the turn if one is open. */
   fail(error: string, explicit = true): void {
-    this.#finish("failed", explicit, this.notice(error, true));
+    this.#finish("failed", explicit, this.notice(errorNotice(error), true));
   }
 
   /** `partial` is cut-off text that is no message of its own. */

@@ -5,8 +5,10 @@ import { type FileFacts, readRange, unreadable } from "./files.ts";
 /** The bytes of one state of a file. */
 export interface Content {
   readonly file: FileFacts;
-  /** Fewer than `length` bytes only at the end. The caller will not go back before `keep`. */
-  read(position: number, length: number, keep?: number): Buffer | Promise<Buffer>;
+  /** Fewer than `length` bytes only at the end. */
+  read(position: number, length: number): Buffer | Promise<Buffer>;
+  /** A look ahead from `keep`, where reading will resume. The bytes are good only until the next call. */
+  peek(position: number, length: number, keep: number): Buffer | Promise<Buffer>;
   /** How much of the file on disk lies before this position. */
   consumed(position: number): number;
   close(): void;
@@ -20,9 +22,16 @@ export function isCompressed(path: string): boolean {
 
 export function contentOf(file: FileFacts): Content {
   if (isCompressed(file.path)) return new ZstdContent(file);
+  const read = (position: number, length: number, into?: Buffer) =>
+    readRange(file.path, position, Math.min(length, file.size - position), into);
+  let reused: Buffer | undefined;
   return {
     file,
-    read: (position, length) => readRange(file.path, position, Math.min(length, file.size - position)),
+    read,
+    peek(position, length) {
+      if (reused?.length !== length) reused = Buffer.allocUnsafe(length);
+      return read(position, length, reused);
+    },
     consumed: (position) => position,
     close() {},
   };
@@ -40,7 +49,11 @@ class ZstdContent implements Content {
     this.file = file;
   }
 
-  async read(position: number, length: number, keep = position): Promise<Buffer> {
+  read(position: number, length: number): Promise<Buffer> {
+    return this.peek(position, length, position);
+  }
+
+  async peek(position: number, length: number, keep: number): Promise<Buffer> {
     if (position < (this.#pieces[0]?.start ?? this.#end)) this.close();
     this.#stream ??= this.#decompress();
     this.#pieces = this.#pieces.filter(({ start, bytes }) => start + bytes.length > keep);

@@ -25,11 +25,11 @@ export function inspect(path: string): FileFacts | undefined {
 }
 
 /** Up to `length` bytes. The file is open only for this call; one that has gone reads as empty. */
-export function readRange(path: string, position: number, length: number): Buffer {
+export function readRange(path: string, position: number, length: number, into?: Buffer): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const buffer = Buffer.allocUnsafe(Math.max(length, 0));
+    const buffer = into?.subarray(0, Math.max(length, 0)) ?? Buffer.allocUnsafe(Math.max(length, 0));
     return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return Buffer.alloc(0);

@@ -109,12 +109,15 @@ async function readChunk(content: Content, from: Cursor, maxBytes: number): Prom
     return { lines, offset, overlong: skipping && !from.skipping, cursor, progress };
   };
 
+  if (from.skipping) {
+    const rest = await content.peek(offset, SCAN_BYTES, offset);
+    const end = rest.indexOf(NEWLINE) + 1;
+    return end > 0
+      ? taking(rest.subarray(0, end), nothing, true)
+      : taking(rest, nothing, rest.length === SCAN_BYTES, true);
+  }
   let bytes = await content.read(offset, maxBytes);
   let more = bytes.length === maxBytes;
-  if (from.skipping) {
-    const end = bytes.indexOf(NEWLINE) + 1;
-    return end > 0 ? taking(bytes.subarray(0, end), nothing, true) : taking(bytes, nothing, more, true);
-  }
   if (more && !bytes.includes(NEWLINE)) {
     const length = await measureLine(content, offset, bytes.length);
     if (length > MAX_LINE_BYTES) return taking(bytes, nothing, true, true);
@@ -132,7 +135,7 @@ async function readChunk(content: Content, from: Cursor, maxBytes: number): Prom
 async function measureLine(content: Content, offset: number, known: number): Promise<number> {
   let length = known;
   while (length <= MAX_LINE_BYTES) {
-    const bytes = await content.read(offset + length, SCAN_BYTES, offset);
+    const bytes = await content.peek(offset + length, SCAN_BYTES, offset);
     const newline = bytes.indexOf(NEWLINE);
     if (newline >= 0) return length + newline;
     length += bytes.length;

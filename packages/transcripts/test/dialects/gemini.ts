@@ -43,6 +43,7 @@ export const GEMINI = [
       { ...working, toolCalls: [shell("ls", "scheduled"), shell("make", "scheduled")] },
       { ...working, toolCalls: [shell("ls", "success", ...both), shell("make", "success", ...both)] },
       message("u2", "user", both),
+      user("n1", "Please continue.", { displayContent: [{ text: "Read @a.txt" }] }),
       reply("g2", "Done."),
       { $set: { messages: [working] } },
       user(
@@ -80,7 +81,7 @@ export const GEMINI = [
       { $patch: {} },
       touch,
       user("u4", "Please continue."),
-    ].map((record) => (record.id === "u4" ? { ...record, timestamp: "2027-01-03T00:00:00Z" } : record)),
+    ],
     lines: [
       "user: Fails",
       "notice: [API Error: 400]",

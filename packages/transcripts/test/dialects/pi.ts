@@ -92,7 +92,7 @@ export const PI = [
         answer("Gone"),
         { type: "label", parentId: "e3" },
         user("Three"),
-        reply("error", [], { errorMessage: "400" }),
+        reply("error", [], { errorMessage: '400 {"error":{"type":"invalid","message":"Refused"}}' }),
       ),
     ],
     lines: [
@@ -101,9 +101,14 @@ export const PI = [
       "user: Two",
       "notice: Interrupted while writing: It beg",
       "user: Three",
-      "notice: 400",
+      "notice: 400 Refused (invalid)",
     ],
-    endings: ["completed inherited: Copied", "interrupted: It beg", "completed: Gone", "failed inferred: 400"],
+    endings: [
+      "completed inherited: Copied",
+      "interrupted: It beg",
+      "completed: Gone",
+      "failed inferred: 400 Refused (invalid)",
+    ],
     summary: { turn: "failed" },
   },
   {
