@@ -101,6 +101,20 @@ describe.runIf(RealHerdr.binary)("on the real Herdr", () => {
     await rowOf(herdr, "scout").toBe("Did: one");
   });
 
+  test("the rows of a killed daemon expire", async () => {
+    const real = await realWorld();
+    const herdr = await real.session();
+    await real.launch(herdr, "claude", "scout");
+    (await real.begin(herdr, "scout", "one"))();
+    await rowOf(herdr, "scout").toBe("Did: one");
+    await real.killDaemon();
+    const tokens = async () => {
+      const { panes, workspaces } = await herdr.client.snapshot();
+      return [...panes, ...workspaces].flatMap((holder) => holder.tokens ?? []);
+    };
+    await expect.poll(tokens, { timeout: 90_000, interval: 500 }).toEqual([]);
+  });
+
   test("two sessions with the same pane id and folder stay apart, and one can stop", async () => {
     const real = await realWorld();
     const sessions = [await real.session(), await real.session("api")];

@@ -4,13 +4,13 @@ export const SIDEBAR_TOKENS = {
   spaces: ["shepherd_sum"],
 } as const;
 
-/** For Herdr's `config.toml`: its default rows, followed by ours. */
+/** For Herdr's `config.toml`: its default rows, followed by ours. Herdr dims a token unless told not to. */
 export const SIDEBAR_CONFIG = `[ui.sidebar.agents]
 rows = [
   ["state_icon", "workspace", "tab"],
-  ["agent", { token = "$shepherd_context", dim = true }],
-  [{ token = "$shepherd_task", dim = true }],
-  ["$shepherd_last"],
+  ["agent", "$shepherd_context"],
+  ["$shepherd_task"],
+  [{ token = "$shepherd_last", dim = false }],
 ]
 
 [ui.sidebar.spaces]

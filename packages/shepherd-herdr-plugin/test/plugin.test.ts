@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { SIDEBAR_CONFIG } from "@shepherd/protocol";
 import { Child, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { parse } from "smol-toml";
@@ -43,6 +44,12 @@ async function pluginWorld() {
 
 test("its version is Shepherd's", () => {
   expect(manifest.version).toBe(JSON.parse(readFileSync(join(PLUGIN, "../../package.json"), "utf8")).version);
+});
+
+test("the manual has the config rows and every action", () => {
+  const manual = readFileSync(join(PLUGIN, "../../docs/herdr.md"), "utf8");
+  expect(manual).toContain(SIDEBAR_CONFIG);
+  for (const { id } of manifest.actions) expect(manual).toContain(`| \`${manifest.id}.${id}\` |`);
 });
 
 test("startup starts the daemon and turns the sidebar on, but never against a later off", async () => {
