@@ -1,0 +1,82 @@
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import type { ScriptedAgent } from "../agents/scripted-agent.ts";
+import type { Child } from "../child.ts";
+
+export async function elapsed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export async function repeat(count: number, sample: (index: number) => Promise<number>): Promise<number[]> {
+  const samples = [];
+  for (let index = 0; index < count; index++) samples.push(await sample(index));
+  return samples;
+}
+
+/** Resolves the moment that the child prints this text, where `until` would add its polling. */
+export function printed(child: Child, text: string): Promise<void> {
+  const from = child.stdout.length;
+  return new Promise((resolve, reject) => {
+    const deadline = setTimeout(() => reject(new Error(`"${text}" was never printed. ${child.stderr}`)), 60_000);
+    const look = () => {
+      if (!child.stdout.includes(text, from)) return;
+      child.process.stdout.off("data", look);
+      clearTimeout(deadline);
+      resolve();
+    };
+    child.process.stdout.on("data", look);
+  });
+}
+
+const procField = (pid: number, file: string, name: string) =>
+  Number(new RegExp(`${name}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/${file}`, "utf8"))?.[1]);
+
+export const peakMemory = (pid: number) => procField(pid, "status", "VmHWM") * 1024;
+export const currentMemory = (pid: number) => procField(pid, "status", "VmRSS") * 1024;
+export const bytesRead = (pid: number) => procField(pid, "io", "rchar");
+
+/** Time on a core, over all living threads. */
+export function cpuMs(pid: number): number {
+  const onCore = (thread: string) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10);
+  return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + onCore(thread) / 1e6, 0);
+}
+
+export function folderSize(folder: string): number {
+  return readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+}
+
+/** The least that a reader of every record could do: split each log into lines and parse each. */
+export function parseOnce(agents: ScriptedAgent[]): void {
+  for (const { kind, logPath, sessionId } of agents) {
+    if (kind === "opencode") parseRows(logPath, sessionId);
+    else parseLines(logPath);
+  }
+}
+
+function parseLines(path: string): void {
+  const buffer = Buffer.allocUnsafe(2 ** 20);
+  const file = openSync(path, "r");
+  for (let offset = 0; ; ) {
+    const chunk = buffer.subarray(0, readSync(file, buffer, 0, buffer.length, offset));
+    let start = 0;
+    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
+      JSON.parse(chunk.toString("utf8", start, end));
+      start = end + 1;
+    }
+    if (start === 0) break;
+    offset += start;
+  }
+  closeSync(file);
+}
+
+function parseRows(path: string, sessionId: string): void {
+  const database = new Database(path, { readonly: true });
+  for (const table of ["message", "part"]) {
+    const rows = database.prepare<[string], string>(`SELECT data FROM ${table} WHERE session_id = ?`).pluck();
+    for (const data of rows.iterate(sessionId)) JSON.parse(data);
+  }
+  database.close();
+}

@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Child } from "../../child.ts";
+import { KINDS, type Kind } from "../../kinds.ts";
+import type { PaneAgent } from "../../world/pane-agent.ts";
+import { BUILT_LAUNCHER } from "../../world/world.ts";
+import { elapsed, printed } from "../measure.ts";
+import { spread } from "../report.ts";
+import { ours } from "./section.ts";
+
+const CHILDREN = 10;
+const ROUNDS = 2;
+
+export const launcher = ours(`The launcher, with ${CHILDREN} children at work`, async (trial, record) => {
+  const { world } = trial;
+  const parent = trial.addAgent("claude", "parent");
+  await trial.startDaemon();
+  const env = world.envOf(parent);
+  const launch = (...args: string[]) =>
+    world.own(new Child(process.execPath, [BUILT_LAUNCHER, ...args, "--json"], { env, cwd: parent.cwd }));
+
+  const atWork: PaneAgent[] = [];
+  world.herdr.onLaunch = (pane, { kind }) => {
+    const child = world.attachAgent(pane, { kind: kind as Kind, name: pane.name });
+    pane.onPrompt = (text) => atWork.push(child.prompt(text));
+  };
+  world.defer(() => Promise.all(atWork.map(({ pane }) => launch("stop", pane.name ?? "").finished)));
+  const receipts: number[] = [];
+  let started = 0;
+  async function fillUp() {
+    for (let missing = CHILDREN - atWork.length; missing > 0; missing--) {
+      const start = performance.now();
+      const { code, stderr } = await launch("run", "Work.", "--kind", KINDS[started++ % KINDS.length] as Kind).finished;
+      if (code !== 0) throw new Error(stderr);
+      receipts.push(performance.now() - start);
+    }
+    await trial.poll(50, async () => atWork.length === CHILDREN);
+  }
+
+  const results: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    await fillUp();
+    // Each has a waiter of its own, and they finish within a second or so of one another.
+    const waiters = atWork.map(({ pane }) => launch("wait", pane.name ?? ""));
+    await sleep(3000);
+    const timings = atWork.splice(0).map(async (child, index) => {
+      await sleep(trial.random.between(0, 1500));
+      const answer = trial.mark();
+      return elapsed(() => child.answer(answer) && printed(waiters[index] as Child, answer));
+    });
+    results.push(...(await Promise.all(timings)));
+  }
+  record("`run` until its receipt, p95", spread(receipts));
+  record("A child's last log line until its result reaches `wait`, p95", spread(results), "300 ms");
+  record(
+    "`list`, over `node -e 0`",
+    await trial.timeProgram([process.execPath, BUILT_LAUNCHER, "list", "--json"], env),
+  );
+});

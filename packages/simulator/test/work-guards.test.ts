@@ -1,0 +1,85 @@
+// Speed is shown by the benchmark. These guard it by counting work, which no load on the machine can change.
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { BUILT_CLI, fill, KINDS, until, writeText } from "../src/index.ts";
+import { testWorld } from "../src/testing.ts";
+
+const LOG_BYTES = 6e6;
+const workOf = async (world) => (await world.json(["daemon", "status"])).work;
+const read = async (world) => (await world.json(["agent", "read", "big", "--all"])).agent;
+
+/** All that the daemon has read by any means, which its own count could miss. Zero where the system does not say. */
+async function systemBytesRead(world) {
+  if (process.platform !== "linux") return 0;
+  return Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${await world.daemonPid()}/io`, "utf8"))[1]);
+}
+
+describe.each(KINDS)("%s", (kind) => {
+  test("a log is read once, then only its new bytes, and not again after a restart", async () => {
+    const world = await testWorld();
+    const agent = world.addAgent({ kind, name: "big", history: (agent) => fill(agent, { bytes: LOG_BYTES }) });
+    expect((await read(world)).history.messageCount).toBe(agent.written.length);
+    const first = (await workOf(world)).bytesRead;
+    expect(first).toBeGreaterThan(LOG_BYTES / 10);
+    expect(first).toBeLessThan(statSync(agent.logPath).size * 1.1);
+
+    agent.turn("More?", "No more.");
+    expect((await read(world)).messages.at(-1).text).toBe("No more.");
+    expect((await workOf(world)).bytesRead - first).toBeLessThan(20_000);
+
+    await world.json(["daemon", "restart"]);
+    expect((await read(world)).history.messageCount).toBe(agent.written.length);
+    expect((await workOf(world)).bytesRead).toBe(0);
+  });
+});
+
+test("old logs beside a live one are never read", async () => {
+  const world = await testWorld();
+  const history = (agent) => {
+    for (let count = 0; count < 10; count++) {
+      fill(agent, { bytes: LOG_BYTES });
+      agent.newSession();
+    }
+    agent.turn("Hello", "Hello.");
+  };
+  world.addAgent({ kind: "claude", name: "big", history });
+  expect((await read(world)).messages).toHaveLength(2);
+  expect((await workOf(world)).bytesRead).toBeLessThan(20_000);
+  expect(await systemBytesRead(world)).toBeLessThan(2 * LOG_BYTES);
+});
+
+test("once agents are known, neither commands nor polling ask Herdr about each of them", async () => {
+  const world = await testWorld();
+  const agents = Array.from({ length: 40 }, (_, index) =>
+    world.addAgent({ kind: KINDS[index % KINDS.length] }).turn("Hi", "Hi."),
+  );
+  const list = async () => (await world.json(["agent", "list", "--all"])).agents;
+  await until(async () => (await list()).filter(({ history }) => history.messageCount === 2).length === agents.length);
+
+  const seen = world.herdr.requests.length;
+  const since = (method) => world.herdr.requests.slice(seen).filter((request) => request.method === method).length;
+  for (let count = 0; count < 3; count++) await list();
+  await until(() => since("agent.list") >= 2);
+  expect(world.herdr.requests.length - seen - since("agent.list")).toBeLessThan(agents.length);
+  expect((await workOf(world)).watchedFiles).toBeLessThanOrEqual(agents.length);
+});
+
+test("the quick commands are one small file that loads no costly module", async () => {
+  expect(statSync(BUILT_CLI).size).toBeLessThan(48_000);
+  expect(statSync(join(dirname(BUILT_CLI), "daemon.mjs")).size).toBeLessThan(1_200_000);
+
+  const world = await testWorld();
+  world.addAgent({ kind: "pi", name: "big" }).turn("Hi", "Hi.");
+  await read(world);
+  const probe = join(world.home, "probe.cjs");
+  writeText(probe, 'process.on("exit", () => require("node:fs").writeSync(2, process.moduleLoadList.join("\\n")));');
+  for (const command of [["list"], ["get", "big"], ["read", "big"]]) {
+    const { code, stderr } = await world.shepherd(["agent", ...command, "--all"], {
+      env: { NODE_OPTIONS: `--require ${probe}` },
+    });
+    expect(code).toBe(0);
+    expect(stderr).toMatch(/NativeModule net$/m);
+    expect(stderr).not.toMatch(/NativeModule (http|crypto|child_process|os|zlib|internal\/modules\/esm\/module_job)$/m);
+  }
+});
