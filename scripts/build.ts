@@ -52,6 +52,7 @@ const bundles = [
     banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
   }),
   module(`${LAUNCHER}/src/supervisor/main.ts`, `${LAUNCHER}/dist/supervisor.mjs`),
+  module(`${LAUNCHER}/src/flows/main.ts`, `${LAUNCHER}/dist/flow.mjs`),
   module(`${LAUNCHER}/src/kinds/pi-input.ts`, `${LAUNCHER}/dist/pi-input.mjs`),
   module(`${LAUNCHER}/src/kinds/node-name.ts`, `${LAUNCHER}/dist/node-name.mjs`),
 ];

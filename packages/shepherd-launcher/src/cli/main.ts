@@ -2,6 +2,8 @@ import { codeOf, messageOf } from "@shepherd/protocol/errors";
 import { VERSION } from "@shepherd/protocol/release";
 import { plainText } from "@shepherd/protocol/text";
 import { Command, CommanderError } from "commander";
+import { addFlowCommands } from "../flows/command.ts";
+import { addInitCommand } from "../init/command.ts";
 import { shield, unshield } from "./arguments.ts";
 import { addHookCommand } from "./claude-hook.ts";
 import { addDelegatingCommands } from "./delegating.ts";
@@ -18,6 +20,8 @@ const program = new Command("shepherd-launch")
 
 addDelegatingCommands(program);
 addLookingCommands(program);
+addFlowCommands(program);
+addInitCommand(program);
 addHousekeepingCommands(program);
 addHookCommand(program);
 

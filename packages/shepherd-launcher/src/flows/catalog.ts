@@ -1,0 +1,76 @@
+import { statSync } from "node:fs";
+import { basename, extname, join, resolve, sep } from "node:path";
+import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import type { Config, Source } from "../settings/config.ts";
+import { parseYaml, readSettingsText } from "../settings/yaml.ts";
+import { namesIn } from "../store/files.ts";
+import type { Fault } from "./check.ts";
+import { Definition } from "./definition.ts";
+
+const MOST_BYTES = 1024 * 1024;
+
+export interface Recipe {
+  name: string;
+  source: Source["source"] | "file";
+  path: string;
+  trusted: boolean;
+}
+
+const isYaml = (name: string) => /\.ya?ml$/i.test(name);
+const nameOf = (path: string) => basename(path, extname(path));
+
+/** Each flow by its file's name, from the strongest source that has it. */
+export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
+  const recipes = new Map<string, Recipe>();
+  for (const { source, folder, trusted } of sources) {
+    for (const file of namesIn(join(folder, "flows")).filter(isYaml)) {
+      const name = nameOf(file);
+      if (!recipes.has(name)) recipes.set(name, { name, source, path: join(folder, "flows", file), trusted });
+    }
+  }
+  return [...recipes.values()].sort((a, b) => a.name.localeCompare(b.name));
+}
+
+export function findRecipe(config: Pick<Config, "sources">, cwd: string, nameOrFile: string): Recipe {
+  const recipes = listRecipes(config);
+  const named = recipes.find(({ name }) => name === nameOrFile);
+  if (named) return named;
+  const path = resolve(cwd, nameOrFile);
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    // Naming a file is like naming a script to run, but it is no way round a project's lack of trust.
+    const trusted = !config.sources.some(({ folder, trusted }) => !trusted && path.startsWith(folder + sep));
+    return { name: nameOf(path), source: "file", path, trusted };
+  }
+  const known = recipes.map(({ name }) => name).join(", ");
+  throw new ShepherdError(
+    "unknown_flow",
+    `There is no flow ${nameOrFile}, and no file ${path}. Known flows: ${known}.`,
+  );
+}
+
+/** The flow, and a way to refuse it for faults that are found later. */
+export function readRecipe({ path }: Recipe) {
+  if (statSync(path).size > MOST_BYTES) {
+    throw new ShepherdError(
+      "invalid_file",
+      `${path} is over 1 MiB. Keep long tasks in files of their own, with \`file\`.`,
+    );
+  }
+  const { value: definition, lineOf } = parseYaml(path, readSettingsText(path) ?? "", Definition);
+  // A bare list has no `stages` key, and a key that is missing counts as line 1.
+  const lineAt = (keys: Fault["keys"]) => Math.max(lineOf(keys), lineOf(["stages", ...keys]));
+  const refuse = (faults: Fault[], code = "invalid_file") => {
+    const lines = faults.map(({ keys, message }) => ({ line: lineAt(keys), message })).sort((a, b) => a.line - b.line);
+    const texts = new Set(lines.map(({ line, message }) => `${path}:${line}: ${message}`));
+    if (texts.size > 0) throw new ShepherdError(code, [...texts].join("\n"));
+  };
+  return { definition, refuse };
+}
+
+export function describeRecipe(recipe: Recipe): Recipe & { description: string | null; error: string | null } {
+  try {
+    return { ...recipe, description: readRecipe(recipe).definition.description ?? null, error: null };
+  } catch (error) {
+    return { ...recipe, description: null, error: messageOf(error) };
+  }
+}

@@ -1,0 +1,40 @@
+import { clip } from "@shepherd/protocol/text";
+import { git } from "../git.ts";
+import { writeAtomic } from "../store/files.ts";
+import { Checkout } from "../watchdog/checkout.ts";
+
+/** A diff comes in the prompt, since running git may take an approval that nobody is there to give. */
+const MOST_CHARS = 60_000;
+
+/** The top of the checkout that holds `cwd`; undefined outside git. */
+export function checkoutOf(cwd: string): Promise<string | undefined> {
+  return git(cwd, ["rev-parse", "--show-toplevel"]).catch(() => undefined);
+}
+
+/** Where the present branch left `base`, or else the present commit. Before the first commit, the empty tree. */
+export function startingPoint(cwd: string, base: string | undefined): Promise<string> {
+  if (base) return git(cwd, ["merge-base", base, "HEAD"]);
+  return git(cwd, ["rev-parse", "--verify", "HEAD"]).catch(() => git(cwd, ["hash-object", "-t", "tree", "/dev/null"]));
+}
+
+/** All that differs from `base`, committed or not, less scratch files and files of secrets. */
+export async function diffOf(cwd: string, base: string): Promise<string> {
+  const checkout = await Checkout.open(cwd);
+  try {
+    return (await checkout.changeSince(base))?.patch ?? "";
+  } finally {
+    checkout.close();
+  }
+}
+
+/** A diff for a prompt. One that is too long is cut, and kept whole at `path`. */
+export function quoteDiff(diff: string, path: string): string {
+  if (!diff) return "(Nothing has changed.)";
+  const shown = clip(diff, MOST_CHARS);
+  const longestRun = (shown.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  const block = `${fence}diff\n${shown}\n${fence}`;
+  if (shown === diff) return block;
+  writeAtomic(path, `${diff}\n`);
+  return `${block}\nThat is ${MOST_CHARS} of ${diff.length} characters. Read the rest in ${path}`;
+}

@@ -1,0 +1,171 @@
+// Everything that can be known to be wrong with a flow is found here, before anything starts.
+import { realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import * as z from "zod";
+import { parseRequest, planRun } from "../actions/plan.ts";
+import type { Context } from "../context.ts";
+import { expandHome, loadConfig } from "../settings/config.ts";
+import { readSettingsText } from "../settings/yaml.ts";
+import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
+import { collisionFaults, type Fault, type Footprint, usesPlaceholder, wiringFaults } from "./check.ts";
+import { type Definition, type Place, placesOf, Step, stepsOf } from "./definition.ts";
+import { checkoutOf, diffOf, startingPoint } from "./diff.ts";
+import type { FlowSpec } from "./records.ts";
+import { folderOf, requestOf, varied } from "./request.ts";
+import { placeholdersIn } from "./template.ts";
+
+/** But for `flow`, `task` and `cwd`, these go to each step that makes no choice of its own. */
+export const FlowRequest = Step.pick({
+  kind: true,
+  model: true,
+  thinking: true,
+  timeout: true,
+  worktree: true,
+  base: true,
+  cwd: true,
+}).extend({
+  flow: z.string().min(1).describe("A name or a file"),
+  task: z.string().optional(),
+});
+export type FlowRequest = z.input<typeof FlowRequest>;
+
+export interface Prepared {
+  ctx: Context;
+  recipe: Recipe;
+  spec: FlowSpec;
+  warnings: string[];
+}
+
+function trustFaults(definition: Definition): Fault[] {
+  const message =
+    "a project's flow cannot use this until you trust the project. Read its files, then run `shepherd-launch trust`";
+  // An answer written to a file of the flow's choosing, such as a shell's profile, is as good as a command.
+  return placesOf(definition).flatMap(({ step, keys }) =>
+    (["check", "output"] as const)
+      .filter((key) => step[key])
+      .map((key) => ({ keys: [...keys, key], message: `${key}: ${message}` })),
+  );
+}
+
+/** Turns each step's `file`, which lies beside the flow, into its task. */
+function inlineFiles(definition: Definition, folder: string): Fault[] {
+  return placesOf(definition).flatMap(({ step, keys }) => {
+    if (step.file === undefined) return [];
+    const fault = (message: string) => [{ keys: [...keys, "file"], message }];
+    if (step.task !== undefined) return fault("give `task` or `file`, not both");
+    const path = resolve(folder, step.file);
+    delete step.file;
+    try {
+      step.task = readSettingsText(path);
+      return step.task === undefined ? fault(`there is no file ${path}`) : [];
+    } catch (error) {
+      return fault(`${path}: ${messageOf(error)}`);
+    }
+  });
+}
+
+function applyDefaults(
+  step: Step,
+  { kind, model, thinking, timeout, worktree, base }: z.infer<typeof FlowRequest>,
+): void {
+  if (!(step.kind || step.model || step.profiles || step.fork)) Object.assign(step, { kind, model });
+  if (!step.cwd) step.worktree ??= worktree;
+  if (step.worktree) step.base ??= base;
+  step.thinking ??= thinking;
+  step.timeout ??= timeout;
+}
+
+/** Plans each step as `run` would, and finds those that would get in each other's way. */
+async function planFaults(ctx: Context, definition: Definition, id: string): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  const known = new Map<Step, { readOnly: boolean; checkout: string }>();
+  for (const place of placesOf(definition)) {
+    try {
+      const { settings } = await planRun(ctx, requestOf(place, id, 1));
+      const folder = realpathSync(folderOf(ctx, place.step));
+      known.set(place.step, { readOnly: settings.readOnly, checkout: (await checkoutOf(folder)) ?? folder });
+    } catch (error) {
+      if (!(error instanceof ShepherdError) || error.code === "too_deep" || error.code === "spawn_denied") throw error;
+      faults.push({ keys: place.keys, message: error.message });
+    }
+  }
+  const footprintOf = (place: Place, index: number): Footprint | undefined => {
+    const plan = known.get(place.step);
+    const { worktree, output } = requestOf(place, id, index);
+    return (
+      plan && {
+        ...plan,
+        checkout: worktree ? `the worktree ${worktree}` : plan.checkout,
+        output: output && resolve(ctx.cwd, output),
+      }
+    );
+  };
+  return [...faults, ...collisionFaults(definition, footprintOf)];
+}
+
+async function basesOf(ctx: Context, definition: Definition, base: string | undefined): Promise<FlowSpec["bases"]> {
+  const bases: FlowSpec["bases"] = {};
+  for (const folder of new Set(placesOf(definition).map(({ step }) => folderOf(ctx, step)))) {
+    if (await checkoutOf(folder)) bases[folder] = await startingPoint(folder, base);
+  }
+  return bases;
+}
+
+function taskOf({ name }: Recipe, definition: Definition, given: string | undefined): string {
+  const task = given?.trim() ? given : definition.task;
+  const isUsed = usesPlaceholder(definition, "task");
+  if (isUsed && task === undefined)
+    throw new ShepherdError("usage", `${name} needs a task: shepherd-launch flow ${name} "TASK"`);
+  if (!isUsed && given?.trim()) {
+    throw new ShepherdError("usage", `No step of ${name} would get that task. Put {task} in a step, or give none.`);
+  }
+  return task ?? "";
+}
+
+/** A flow that begins with a look at the diff has nothing to do without one. */
+async function requireDiff(ctx: Context, { definition, bases }: FlowSpec): Promise<void> {
+  const [first] = placesOf(definition);
+  if (!first || "repeat" in first.entry || first.step.worktree || !placeholdersIn(first.template).includes("diff"))
+    return;
+  const folder = folderOf(ctx, first.step);
+  if (bases[folder] && (await diffOf(folder, bases[folder]))) return;
+  const why = bases[folder]
+    ? "has no uncommitted change. For committed work, name where it began with --base"
+    : "is not in a git repository";
+  throw new ShepherdError("no_diff", `This flow starts from a diff, and ${folder} ${why}.`);
+}
+
+async function warningsOf(ctx: Context, definition: Definition, id: string): Promise<string[]> {
+  const alike: string[] = [];
+  for (const place of placesOf(definition)) {
+    if (!("vary" in place.stage && place.stage.vary) || stepsOf(place.stage)[0] !== place.step) continue;
+    if ((await varied(ctx, requestOf(place, id, 1), 1)).models < 2) alike.push(place.phase);
+  }
+  if (alike.length === 0) return [];
+  return [
+    `${alike.join(", ")}: one model does every step, as no other is listed. \`shepherd-launch init\` lists those installed.`,
+  ];
+}
+
+/** With `asFile`, the flow is checked for any caller, task and state of the checkout. */
+export async function prepareFlow(caller: Context, given: FlowRequest, id: string, asFile = false): Promise<Prepared> {
+  const request = parseRequest(FlowRequest, given);
+  const ctx = { ...caller, cwd: folderOf(caller, request) };
+  const config = loadConfig(ctx);
+  const recipe = findRecipe(config, caller.cwd, request.flow);
+  const { definition, refuse } = readRecipe(recipe);
+  if (!recipe.trusted) refuse(trustFaults(definition), "untrusted_project");
+  refuse(inlineFiles(definition, dirname(recipe.path)));
+  for (const { step } of placesOf(definition)) {
+    applyDefaults(step, request);
+    for (const key of ["cwd", "output"] as const) step[key] &&= expandHome(step[key], config.userHome);
+    if (asFile) step.fork = undefined;
+  }
+  refuse([...wiringFaults(definition), ...(await planFaults(ctx, definition, id))]);
+
+  const task = asFile ? "" : taskOf(recipe, definition, request.task);
+  const spec: FlowSpec = { version: 1, definition, task, bases: await basesOf(ctx, definition, request.base) };
+  if (!asFile) await requireDiff(ctx, spec);
+  return { ctx, recipe, spec, warnings: await warningsOf(ctx, definition, id) };
+}

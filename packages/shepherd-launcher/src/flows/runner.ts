@@ -1,0 +1,165 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { codeOf, messageOf } from "@shepherd/protocol/errors";
+import { clip, oneLine } from "@shepherd/protocol/text";
+import { startRun } from "../actions/start.ts";
+import { stopRun } from "../actions/stop.ts";
+import { hasEnded, needsAttention, type Run } from "../records.ts";
+import { freeName, isLive } from "../rules/groups.ts";
+import { writeAtomic } from "../store/files.ts";
+import { postNotice } from "../store/notices.ts";
+import { readGroup } from "../store/runs.ts";
+import { placesOf } from "./definition.ts";
+import { type Ending, groupsOf, type StepRecord } from "./records.ts";
+import { requestOf, varied } from "./request.ts";
+import { type Job, placeKeyOf, schedule } from "./schedule.ts";
+import { outputOf, promptOf, recordOf, type Scene } from "./steps.ts";
+import { saveFlow, stopFile } from "./store.ts";
+import { summaryOf } from "./view.ts";
+
+const ANSWER_IN_NOTICE = 8000;
+
+/** Moves a flow along, for the holder of its lock. All that it knows is on disk, so it may be killed at any point. */
+export class Runner {
+  readonly #scene: Scene;
+  readonly #outputs = new Map<string, string>();
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  /** Does all that can be done now. Returns true once the flow has ended. */
+  async advance(): Promise<boolean> {
+    const { flow, spec } = this.#scene;
+    for (;;) {
+      await this.#observe();
+      if (existsSync(stopFile(flow))) return this.#stop();
+      const next = schedule({
+        ...spec,
+        steps: flow.steps,
+        grants: flow.grants,
+        outputOf: (step) => this.#outputOf(step),
+      });
+      if ("end" in next) return this.end(next.end);
+      const [job] = next.start;
+      if (!job || !(await this.#start(job))) return false;
+    }
+  }
+
+  end({ answer, ...ending }: Ending): true {
+    const { ctx, flow } = this.#scene;
+    const at = new Date().toISOString();
+    const result = join(flow.folder, "result.md");
+    writeAtomic(result, answer);
+    Object.assign(flow, ending, { endedAt: at, result });
+    const rest = answer.length > ANSWER_IN_NOTICE ? `\n[${answer.length} characters in all: ${result}]` : "";
+    const text = summaryOf(flow, clip(answer, ANSWER_IN_NOTICE) + rest);
+    // The notice goes first, so that whoever sees the end can acknowledge it.
+    const notice = { id: `${flow.id}.${flow.sequence}`, about: flow.id, name: flow.name, state: flow.state, at, text };
+    postNotice(ctx.home, flow.parent, { version: 1, kind: "result", agent: null, agentId: null, ...notice });
+    this.#save({ type: "ended", state: flow.state, reason: flow.reason });
+    return true;
+  }
+
+  #runs(): Run[] {
+    const { ctx, flow } = this.#scene;
+    return groupsOf(flow)
+      .flatMap((group) => readGroup(ctx.home, group))
+      .filter((run) => run.flow === flow.id);
+  }
+
+  async #observe(): Promise<void> {
+    const { flow, spec } = this.#scene;
+    const [runs, places] = [this.#runs(), placesOf(spec.definition)];
+    const events: object[] = [];
+    const steps: StepRecord[] = [];
+    for (const before of flow.steps) {
+      // By name where a crash came between starting a run and noting its id.
+      const run = runs.find(({ id, name }) => (before.runId ? id === before.runId : name === before.name));
+      const place = places.find((place) => before.key.startsWith(placeKeyOf(place)));
+      let step = before;
+      if (!hasEnded(before)) {
+        if (!run && !before.runId) continue;
+        step =
+          run && place
+            ? await recordOf(this.#scene, place, before, run)
+            : { ...before, state: "failed", problem: "Its run's folder is gone." };
+      }
+      if (step.state !== before.state) events.push(eventOf(step));
+      steps.push(step);
+    }
+    if (isDeepStrictEqual(steps, flow.steps)) return;
+    flow.steps = steps;
+    flow.state = steps.some(needsAttention) ? "blocked" : "running";
+    this.#save(...events);
+  }
+
+  /** Returns false when the job has to wait for room. */
+  async #start(job: Job): Promise<boolean> {
+    const { ctx, flow } = this.#scene;
+    const { key, label, phase, round, step, stage } = job;
+    // Names are unique in a whole Herdr session, where other flows may be at work.
+    const stem = step.name ?? `${(step.as ?? step.role ?? "step").slice(0, 22)}-${flow.id.slice(-4)}`;
+    const name = freeName(stem, new Set(flow.steps.map((step) => step.name)));
+    const unknown = {
+      runId: null,
+      attention: null,
+      problem: null,
+      agent: null,
+      verdict: null,
+      usage: null,
+      output: null,
+      worktree: null,
+    };
+    const record: StepRecord = { key, name, label, phase, round, state: "starting", retry: "no", ...unknown };
+    const runs = this.#runs();
+    try {
+      let request = requestOf(job, flow.id, job.index);
+      if ("vary" in stage && stage.vary) ({ request } = await varied(ctx, request, job.index));
+      const worktree = runs.findLast((run) => run.worktree?.path && run.worktree.branch === request.worktree)?.worktree;
+      const task = await promptOf(this.#scene, job, name, worktree);
+      flow.steps.push(record);
+      this.#save();
+      record.runId = (
+        await startRun(ctx, { ...request, name, task, label: clip(oneLine(`${flow.name}: ${label}`), 200) })
+      ).id;
+    } catch (error) {
+      flow.steps = flow.steps.filter((step) => step !== record);
+      if (codeOf(error) === "too_many_children" && runs.some((run) => isLive(run) && !(run.keep && hasEnded(run)))) {
+        this.#save();
+        return false;
+      }
+      flow.steps.push(Object.assign(record, { state: "failed", problem: messageOf(error) }));
+    }
+    this.#save(eventOf(record));
+    return true;
+  }
+
+  async #stop(): Promise<true> {
+    const { ctx } = this.#scene;
+    const live = this.#runs().filter((run) => !hasEnded(run));
+    const stops = await Promise.allSettled(live.map((run) => stopRun({ ...ctx, self: run.parent }, run.id, {})));
+    await this.#observe();
+    const doubtful = live.filter(
+      (_, at) => stops[at]?.status !== "fulfilled" || stops[at].value.cancel?.state === "unconfirmed",
+    );
+    const reason =
+      doubtful.length > 0 ? `Not confirmed to have stopped: ${doubtful.map(({ name }) => name).join(", ")}` : null;
+    return this.end({ state: "cancelled", reason, gate: null, answer: "" });
+  }
+
+  #outputOf(step: StepRecord): string {
+    const output = this.#outputs.get(step.name) ?? outputOf(this.#scene.flow, step);
+    this.#outputs.set(step.name, output);
+    return output;
+  }
+
+  #save(...events: object[]): void {
+    saveFlow(this.#scene.ctx.home, this.#scene.flow, this.#scene.spec.task, events);
+  }
+}
+
+function eventOf({ name, label, phase, round, runId, state, verdict, problem }: StepRecord): object {
+  return { type: "step", name, label, phase, round, runId, state, verdict, problem };
+}

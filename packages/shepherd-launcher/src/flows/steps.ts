@@ -1,0 +1,97 @@
+// Between a flow's steps and the runs that do them: what a run is told, and what is kept of it.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../context.ts";
+import { hasEnded, type Run } from "../records.ts";
+import { reportOf } from "../rules/report.ts";
+import { writeAtomic } from "../store/files.ts";
+import { readResult } from "../store/runs.ts";
+import { VERDICT_REQUEST, verdictOf } from "./answers.ts";
+import { type Place, reviewersOf, type Step } from "./definition.ts";
+import { diffOf, quoteDiff } from "./diff.ts";
+import type { Flow, FlowSpec, Grant, StepRecord } from "./records.ts";
+import { folderOf } from "./request.ts";
+import type { Job } from "./schedule.ts";
+import { fill, placeholdersIn } from "./template.ts";
+
+export interface Scene {
+  ctx: Context;
+  flow: Flow;
+  spec: FlowSpec;
+}
+
+const passedFile = ({ folder }: Flow, { name }: StepRecord) => join(folder, "outputs", `${name}.md`);
+
+export function outputOf(flow: Flow, step: StepRecord): string {
+  return readFileSync(passedFile(flow, step), "utf8");
+}
+
+async function diffFor(
+  { ctx, flow, spec }: Scene,
+  step: Step,
+  name: string,
+  worktree: Run["worktree"] | undefined,
+): Promise<string> {
+  const file = join(flow.folder, "outputs", `${name}.diff`);
+  if (step.worktree) return quoteDiff(worktree?.path ? await diffOf(worktree.path, worktree.base) : "", file);
+  const folder = folderOf(ctx, step);
+  const base = spec.bases[folder];
+  return base
+    ? quoteDiff(await diffOf(folder, base), file)
+    : `(${folder} is not in git, so there is no diff. Read the files.)`;
+}
+
+function decisionNote({ question, decision }: Grant): string[] {
+  if (!decision) return [];
+  const asked = question ? [`Earlier in this work an agent asked the user:\n\n${question}`] : [];
+  return [...asked, `The user has decided, and this stands:\n\n${decision}`];
+}
+
+/** `worktree` is the one that the step will join, if an earlier step has made it. */
+export async function promptOf(
+  scene: Scene,
+  job: Job,
+  name: string,
+  worktree: Run["worktree"] | undefined,
+): Promise<string> {
+  const values = new Map(job.values).set("flow", scene.flow.id);
+  if (placeholdersIn(job.template).includes("diff")) values.set("diff", await diffFor(scene, job.step, name, worktree));
+  const task = fill(job.template, (name) => values.get(name) ?? "");
+  const notes = [...scene.flow.grants.flatMap(decisionNote), ...(job.isReviewer ? [VERDICT_REQUEST] : [])];
+  return notes.length === 0 ? task : [task.trimEnd(), ...notes].join("\n\n");
+}
+
+async function passedOn(scene: Scene, step: Step, run: Run, answer: string): Promise<string> {
+  if (step.returns === "path") return run.output ?? run.result?.path ?? "";
+  if (step.returns !== "diff") return answer;
+  return `${reportOf(run, "")}\n\n${answer}\n\n${await diffFor(scene, step, run.name, run.worktree)}`;
+}
+
+/** The record as its run now stands. What a finished step passes on is written first, and never changes. */
+export async function recordOf(
+  scene: Scene,
+  { step, entry }: Place,
+  record: StepRecord,
+  run: Run,
+): Promise<StepRecord> {
+  const attempt = run.attempts.at(-1);
+  const current: StepRecord = {
+    ...record,
+    runId: run.id,
+    state: run.state,
+    attention: run.attention,
+    problem: run.failure?.text ?? null,
+    agent: attempt ? [attempt.kind, attempt.model ?? attempt.profile].filter(Boolean).join(" ") : null,
+    usage: run.usage,
+    output: run.output ?? run.result?.path ?? null,
+    worktree: run.worktree?.path ? `${run.worktree.branch} in ${run.worktree.path}` : null,
+  };
+  if (run.state === "done") {
+    const answer = readResult(run);
+    writeAtomic(passedFile(scene.flow, record), await passedOn(scene, step, run, answer));
+    current.verdict = reviewersOf(entry).includes(step) ? verdictOf(answer) : null;
+  } else if (hasEnded(run) && record.retry === "if_lost" && run.state !== "cancelled") {
+    current.retry = "yes";
+  }
+  return current;
+}

@@ -1,0 +1,67 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Environment, shepherdHome } from "@shepherd/protocol/environment";
+import { ShepherdError } from "@shepherd/protocol/errors";
+import { AgentKind } from "@shepherd/protocol/records";
+import { createPatch, FILE_HEADERS_ONLY } from "diff";
+import { CONFIG_FILE, loadConfig } from "../settings/config.ts";
+import { loadRoles } from "../settings/roles.ts";
+import { ConfigFile } from "../settings/schemas.ts";
+import { parseYaml, readSettingsText } from "../settings/yaml.ts";
+import { ifPresent, writeAtomic } from "../store/files.ts";
+import { withAdditions } from "./edit.ts";
+import { propose } from "./propose.ts";
+import { type Account, survey } from "./survey.ts";
+
+export interface Proposal {
+  path: string;
+  accounts: Account[];
+  /** Where each role will go, once the change is made. */
+  routes: { role: string; task: string; profiles: string[] }[];
+  before: string;
+  after: string;
+  /** Empty when there is nothing to add. */
+  diff: string;
+}
+
+const textAt = (path: string) => ifPresent(() => readFileSync(path, "utf8")) ?? "";
+
+export function proposeConfig(env: Environment): Proposal {
+  const home = shepherdHome(env);
+  const path = join(home, CONFIG_FILE);
+  // The user's own settings, whatever project this is run in.
+  const config = loadConfig({ env, cwd: "/" });
+  const accounts = survey(env, config.userHome);
+  if (accounts.length === 0) {
+    throw new ShepherdError(
+      "no_agents",
+      `None of ${AgentKind.options.join(", ")} is on PATH. Install one, then run init again.`,
+    );
+  }
+  const roles = loadRoles(config);
+  const before = textAt(path);
+  const present = parseYaml(path, readSettingsText(path) ?? "", ConfigFile).value;
+  const after = withAdditions(before, propose(present, accounts, roles, config.userHome));
+  const proposed = parseYaml(path, after, ConfigFile).value;
+  const routes = roles.flatMap(({ name, settings }) => {
+    const task = /^task:(.+)/.exec(settings.model ?? proposed.roles?.[name]?.model ?? "")?.[1];
+    return task ? { role: name, task, profiles: proposed.tasks?.[task] ?? [] } : [];
+  });
+  const diff =
+    after === before
+      ? ""
+      : createPatch(path, before, after, undefined, undefined, { headerOptions: FILE_HEADERS_ONLY });
+  return { path, accounts, routes, before, after, diff };
+}
+
+export function writeConfig({ path, before, after }: Proposal): void {
+  if (textAt(path) !== before) {
+    throw new ShepherdError(
+      "changed_meanwhile",
+      `${path} has changed since that was shown, and is left as it is. Run init again.`,
+    );
+  }
+  // A config that is a link into someone's dotfiles stays one.
+  const target = ifPresent(() => realpathSync(path)) ?? path;
+  writeAtomic(target, after, statSync(target, { throwIfNoEntry: false })?.mode);
+}
