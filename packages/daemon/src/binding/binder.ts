@@ -24,6 +24,7 @@ export interface BinderOptions {
   now?: () => number;
 }
 
+const KEPT_REPORTS = 2000;
 const KINDS = new Set<string>(AgentKind.options);
 const isRead = (kind: string): kind is AgentKind => KINDS.has(kind);
 
@@ -67,6 +68,7 @@ export class Binder {
   readonly #options: Required<BinderOptions>;
   readonly #disk = new Disk();
   readonly #runs: Runs;
+  readonly #reportedSince = new Map<string, number>();
   #witnesses = new Map<string, Witness>();
 
   constructor(options: BinderOptions) {
@@ -84,6 +86,7 @@ export class Binder {
       return null;
     };
     const readable = panes.filter(({ kind }) => isRead(kind));
+    for (const { previous } of readable) this.#noteReport(previous);
     const search = searchOnce(this.#options.processes);
     await this.#runs.update(readable, now, (pane, listed, before) =>
       this.#runOf(pane, listed, before, search).catch((error) => fail(pane, error)),
@@ -116,11 +119,26 @@ export class Binder {
     this.#disk.close();
   }
 
+  /** A report outlives its run when another starts in the same terminal before Herdr notices. */
+  #noteReport(previous: PaneBinding | null): void {
+    const report = previous?.memory?.report;
+    if (!report || !previous.process) return;
+    this.#reportedSince.set(report, previous.process.startedAt);
+    const [oldest = ""] = this.#reportedSince.keys();
+    if (this.#reportedSince.size > KEPT_REPORTS) this.#reportedSince.delete(oldest);
+  }
+
   async #runOf(pane: PaneFacts, listed: Listed[], before: Run | undefined, search: Search): Promise<Run | null> {
     if (!isRead(pane.kind)) return null;
     const { env, roots, processes } = this.#options;
     const { locator } = AGENTS[pane.kind];
-    const around = { env, roots: roots[pane.kind] ?? [], disk: this.#disk, processes };
+    const around = {
+      env,
+      roots: roots[pane.kind] ?? [],
+      disk: this.#disk,
+      processes,
+      reportedSince: this.#reportedSince,
+    };
     return runOf(pane, locator, await withChildren(locator.program, listed, search), before, around);
   }
 

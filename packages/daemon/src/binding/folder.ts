@@ -2,6 +2,15 @@
 import { type Candidate, type Claim, type Place, type Seat, succeeds } from "./evidence.ts";
 import { didWrite, isBornWith, type Standing, standingOf, wasAtWork } from "./standing.ts";
 
+/** Activity this close together cannot be told apart by who was working. */
+const ONE_MOMENT_MS = 3000;
+
+const BECAUSE = {
+  bornWith: "this log was made as the agent started, when no other was starting there",
+  wentOn: "the agent has gone on to this log, which no other pane can have written",
+  onlyFit: "this log fits its folder, was active since it started, and can be no other pane's",
+};
+
 export type Claims = Map<Seat, Claim>;
 
 /** Why a pane may have a log that cannot be shown. */
@@ -36,16 +45,22 @@ function releaseTakenOver({ seats, candidates }: Place, claims: Claims): void {
 }
 
 /** The one process that was starting when this session was made. */
-function starterOf(place: Place, claims: Claims, candidate: Candidate): Seat | undefined {
+function starterOf(place: Place, claims: Claims, candidate: Candidate, earlier: Candidate[]): Seat | undefined {
   const { createdAt, lineage, key } = candidate.session;
   const { current, past } = standings(place, claims, candidate);
   if ((lineage ?? key) !== key || candidate.outsiders.some((start) => isBornWith(createdAt, start))) return undefined;
   if (past.some(({ memory }) => memory.left.includes(candidate.session.key))) return undefined;
+  // One that has gone on to a later session may have begun with this one.
   const isStarting = (seat: Seat) =>
-    !claims.has(seat) && !seat.launch.resumes && (!seat.hasStart || isBornWith(createdAt, seat.memory.since));
+    (!claims.has(seat) || past.includes(seat)) &&
+    !seat.launch.resumes &&
+    (!seat.hasStart || isBornWith(createdAt, seat.memory.since));
   const [seat, another] = [...current, ...past].filter(isStarting);
   if (!seat?.hasStart || another || !current.includes(seat) || !isUnaccounted(seat, candidate)) return undefined;
   if (seat.memory.left.length > 0 || !isBornWith(createdAt, seat.memory.since, seat.startupMs)) return undefined;
+  const mayBeFirst = (other: Candidate) =>
+    isBornWith(other.session.createdAt, seat.memory.since) && standingOf(seat, undefined, other) === "current";
+  if (earlier.some(mayBeFirst)) return undefined;
   const others = current.filter((other) => other !== seat);
   if (others.length > 0 && candidate.stirring?.isSettled === false) return undefined;
   const isOutworked = !wasAtWork(seat, candidate) && others.some((other) => wasAtWork(other, candidate));
@@ -53,7 +68,7 @@ function starterOf(place: Place, claims: Claims, candidate: Candidate): Seat | u
 }
 
 /** The one pane that can be in this session now. */
-function writerOf(place: Place, claims: Claims, candidate: Candidate): Seat | undefined {
+function writerOf(place: Place, claims: Claims, candidate: Candidate, open: Candidate[]): Seat | undefined {
   const { current, past } = standings(place, claims, candidate);
 
   const linked = current.filter((seat) => succeeds(candidate.session, claims.get(seat)?.session));
@@ -64,6 +79,13 @@ function writerOf(place: Place, claims: Claims, candidate: Candidate): Seat | un
   const [seat, another] = isCrowded ? possible.filter((seat) => wasAtWork(seat, candidate)) : possible;
   if (!seat || another || !current.includes(seat)) return undefined;
   if (past.some(({ memory }) => memory.left.includes(candidate.session.key))) return undefined;
+  // Its work may have gone into another log that is not placed yet.
+  const isAlsoLive = (other: Candidate) =>
+    other !== candidate &&
+    wasAtWork(seat, other) &&
+    standingOf(seat, claims.get(seat), other) === "current" &&
+    Math.abs(other.session.activeAt - candidate.session.activeAt) < ONE_MOMENT_MS;
+  if (isCrowded && open.some(isAlsoLive)) return undefined;
   // With nothing to count its writes, a working pane is no proof against a process whose status nobody shows.
   return candidate.outsiders.length > 0 && !didWrite(seat, candidate) ? undefined : seat;
 }
@@ -91,7 +113,7 @@ function latestOf(own: Candidate[]): Candidate | undefined {
 }
 
 function moveOn(place: Place, claims: Claims, open: Candidate[], doubts: Map<Seat, Doubt>): boolean {
-  const written = Map.groupBy(open, (candidate) => writerOf(place, claims, candidate));
+  const written = Map.groupBy(open, (candidate) => writerOf(place, claims, candidate, open));
   let moved = false;
   for (const [seat, candidates] of written) {
     if (!seat) continue;
@@ -101,10 +123,7 @@ function moveOn(place: Place, claims: Claims, open: Candidate[], doubts: Map<Sea
     );
     const next = own.find(({ session }) => succeeds(session, claim?.session)) ?? latestOf(own);
     if (next && (!claim || outweighs(next, seat, claim))) {
-      const because = claim
-        ? "the agent has gone on to this log, which no other pane can have written"
-        : "this is the only log of its folder, active since it started, that no other pane can have written";
-      take(claims, seat, next, because);
+      take(claims, seat, next, claim ? BECAUSE.wentOn : BECAUSE.onlyFit);
       moved = true;
     } else if (own.length > 0 && (!claim || claim.by === "folder")) doubts.set(seat, "several");
   }
@@ -123,14 +142,15 @@ export function settlePlace(place: Place, claims: Claims, elsewhere: ReadonlySet
   const open = () => unclaimed(place, claims, used).sort(byBirth);
   for (let moved = true; moved; ) {
     doubts.clear();
+    const unplaced: Candidate[] = [];
     for (const candidate of open()) {
-      const seat = starterOf(place, claims, candidate);
-      if (seat)
-        take(claims, seat, candidate, "this log was made as the agent started, when no other was starting there");
+      const seat = starterOf(place, claims, candidate, unplaced);
+      if (seat) take(claims, seat, candidate, BECAUSE.bornWith);
+      else unplaced.push(candidate);
     }
-    const remaining = open();
+
     for (const { session } of claims.values()) used.add(session.key);
-    moved = moveOn(place, claims, remaining, doubts);
+    moved = moveOn(place, claims, unplaced, doubts);
   }
   for (const seat of doubts.keys()) claims.delete(seat);
   for (const candidate of open()) {
@@ -148,5 +168,5 @@ export function settlePlace(place: Place, claims: Claims, elsewhere: ReadonlySet
 function isContested(seat: Seat, claim: Claim | undefined, candidate: Candidate): boolean {
   if (!claim) return true;
   if (claim.by !== "folder" || !candidate.stirring?.isSettled || !isUnaccounted(seat, candidate)) return false;
-  return wasAtWork(seat, candidate) && candidate.session.activeAt - claim.session.activeAt > 5000;
+  return wasAtWork(seat, candidate) && candidate.session.activeAt - claim.session.activeAt > ONE_MOMENT_MS;
 }

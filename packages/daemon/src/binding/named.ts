@@ -1,4 +1,5 @@
 // The rungs on which something names the session: the process, Herdr, or the arguments.
+import type { Session } from "@shepherd/transcripts/locate";
 import { type Claim, type Report, type Seat, suitsLaunch } from "./evidence.ts";
 
 // Pi hides whether it resumed. By this age it has replaced a report that is not its own.
@@ -17,60 +18,60 @@ export function fleetOf(seats: Seat[]): Fleet {
   };
 }
 
-function folderObjection(seat: Seat, { session, value, isNearby }: Report): string | null {
-  if (session.folder === null || seat.folder === null || session.folder === seat.folder) return null;
+/** Whether the session was there before the run, so that the run can only have resumed it. */
+function predates({ createdAt }: Session, { hasStart, memory }: Seat): boolean {
+  return hasStart && createdAt !== null && createdAt < memory.since;
+}
+
+function isOfAnotherFolder(seat: Seat, { session, value, isNearby }: Report): boolean {
+  if (session.folder === null || seat.folder === null || isNearby) return false;
   const { memory, launch } = seat;
-  const isOld = seat.hasStart && session.createdAt !== null && session.createdAt < memory.since;
-  const wasResumed = isOld && (session.activeAt >= memory.since || (memory.report !== null && memory.report !== value));
-  const isExplained = isNearby || wasResumed || (launch.resumes === true && (isOld || !seat.hasStart));
-  return isExplained ? null : "belongs to another folder";
+  if (!seat.hasStart) return !launch.resumes;
+  const isNewReport = memory.report !== null && memory.report !== value;
+  const isHeld = seat.held?.session.key === session.key;
+  return !(predates(session, seat) && (launch.resumes || session.activeAt >= memory.since || isNewReport || isHeld));
+}
+
+function isInherited({ memory, launch }: Seat, { session, value }: Report, now: number): boolean {
+  if (value !== memory.inheritedReport || session.activeAt >= memory.since) return false;
+  return launch.resumes === false || (launch.resumes === null && now - memory.since < REPORTED_WITHIN_MS);
 }
 
 /** Why Herdr's report cannot be this pane's session; null when nothing contradicts it. */
 export function objectionTo(seat: Seat, report: Report, fleet: Fleet, now: number): string | null {
-  const { session, value } = report;
-  const { memory, launch, held } = seat;
+  const { session } = report;
+  const { launch } = seat;
   if (report.isShared) return "came through a server that panes share, so it may be any pane's";
   if (session.key === seat.argued?.key) return null;
-  const isOld = session.createdAt !== null && session.createdAt < memory.since;
+  if (session.origin === "subagent") return "is a subagent's";
   // A session that a headless run began can be resumed at a terminal.
-  if (
-    !suitsLaunch(session, launch) &&
-    !(isOld && session.origin === "headless") &&
-    (seat.hasStart || session.origin === "subagent")
-  ) {
-    return "is a subagent's or a headless run's";
-  }
+  if (!suitsLaunch(session, launch) && seat.hasStart && !predates(session, seat)) return "is a headless run's";
   if (fleet.exactKeys.has(session.key) && !launch.resumes) return "is open in another pane";
-  if (value === memory.inheritedReport && session.activeAt < memory.since && !launch.resumes) {
-    if (launch.resumes === false || now - memory.since < REPORTED_WITHIN_MS)
-      return "was the previous agent's in this terminal";
-  }
-  const wasHeld = held?.session.key === session.key;
-  const isTwice = (fleet.reporters.get(session.key)?.length ?? 0) > 1;
-  if (isTwice && !wasHeld && !(seat.hasStart && isOld) && !launch.resumes) return "is reported for another pane too";
-  return folderObjection(seat, report);
+  if (isInherited(seat, report, now)) return "was a previous agent's";
+  const mayShare = seat.held?.session.key === session.key || predates(session, seat) || launch.resumes;
+  if (!mayShare && (fleet.reporters.get(session.key)?.length ?? 0) > 1) return "is reported for another pane too";
+  return isOfAnotherFolder(seat, report) ? "belongs to another folder" : null;
+}
+
+/** A report that has not changed since the pane went on to another session is out of date. */
+function isOutdated({ held, memory }: Seat, { session, value }: Report): boolean {
+  if (value !== memory.report || held?.session.key === session.key) return false;
+  return memory.left.includes(session.key) || (held !== null && held.by !== "arguments");
+}
+
+function stillHolds(held: Claim, { report }: Seat, fleet: Fleet, objection: string | null): boolean {
+  if (held.by === "herdr") return objection === null || held.session.key !== report?.session.key;
+  return held.by === "arguments" || !fleet.exactKeys.has(held.session.key);
 }
 
 /** The strongest claim that something names, or that was made before and still stands. */
 export function namedClaim(seat: Seat, fleet: Fleet, objection: string | null): Claim | null {
-  const { exact, report, argued, memory } = seat;
+  const { exact, report, held, argued, memory } = seat;
   if (exact) return exact;
-  if (seat.hasLeft && (!report || report.value === memory.report)) return null;
-  let { held } = seat;
-  const isReported = held !== null && held.session.key === report?.session.key;
-  if (held?.by === "herdr" && isReported && objection) held = null;
-  if (held && held.by !== "herdr" && held.by !== "arguments" && fleet.exactKeys.has(held.session.key)) held = null;
-  // Any other hold is newer than a report that has not changed since.
-  if (
-    report &&
-    !objection &&
-    (isReported || report.value !== memory.report || !memory.left.includes(report.session.key))
-  ) {
-    const isOutranked = held && !isReported && report.value === memory.report && held.by !== "arguments";
-    if (!isOutranked) return { session: report.session, by: "herdr", because: "Herdr reports the session" };
+  if (report && !objection && !isOutdated(seat, report)) {
+    return { session: report.session, by: "herdr", because: "Herdr reports the session" };
   }
-  if (held) return held;
+  if (held && stillHolds(held, seat, fleet, objection)) return held;
   if (!argued || memory.left.includes(argued.key)) return null;
   return { session: argued, by: "arguments", because: "the agent's arguments name the session" };
 }

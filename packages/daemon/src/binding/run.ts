@@ -9,7 +9,7 @@ import {
   type Subject,
   type Trail,
 } from "@shepherd/transcripts/locate";
-import { freshMemory } from "./ladder.ts";
+import { freshMemory } from "./memory.ts";
 import type { Memory, PaneBinding, PaneFacts } from "./pane.ts";
 import { agentProcesses, argumentsFor, argvOf, type Listed, runs } from "./pane-process.ts";
 
@@ -37,6 +37,8 @@ export interface Surroundings {
   env: Environment;
   /** From the daemon's configuration. */
   roots: string[];
+  /** For each session that Herdr has reported lately, the start of the run that it was reported for. */
+  reportedSince: ReadonlyMap<string, number>;
   disk: Disk;
   processes: ProcessTable;
 }
@@ -46,26 +48,30 @@ export function storeOf(locator: Locator, env: Environment): string | null {
   return root && realFolder(root);
 }
 
-/** A root that the process chose is the only one. Otherwise its default comes first, if it is in use. */
+/** A root that the process chose is the only one. Otherwise its default comes first. */
 function rootsOf(locator: Locator, own: Environment, folder: string | null, around: Surroundings): Subject["roots"] {
   const ownRoot = locator.rootOf(own);
   if (ownRoot && ownRoot !== locator.rootOf({ HOME: own.HOME })) return [resolve(folder ?? "/", ownRoot)];
   const usual = [ownRoot, ...around.roots, locator.rootOf(around.env), locator.rootOf({ HOME: around.env.HOME })];
-  const roots = [...new Set(usual.filter((root) => root !== null))];
-  const first = roots.find((root) => around.disk.stat(root)) ?? roots[0] ?? "/nonexistent";
-  return [first, ...roots.filter((root) => root !== first)];
+  const [first = "/nonexistent", ...others] = new Set(usual.filter((root) => root !== null));
+  return [first, ...others];
 }
 
-function startOf({ previous, agentSession }: PaneFacts, agent: Listed | undefined, now: number) {
+function startOf(
+  { previous, agentSession }: PaneFacts,
+  agent: Listed | undefined,
+  { disk, reportedSince }: Surroundings,
+) {
   const facts = agent?.facts;
   const memory = previous?.memory;
   // A pane whose process is out of sight for a moment is still in the same run.
   const isSame = !facts || (facts.pid === previous?.process?.pid && facts.stamp === memory?.stamp);
   if (memory && isSame) return { process: previous.process, blank: freshMemory(memory.stamp, memory.since, null) };
-  const inherited = previous?.process && memory?.report === agentSession?.value ? (memory?.report ?? null) : null;
+  const firstRun = agentSession && reportedSince.get(agentSession.value);
+  const inherited = facts && firstRun && firstRun < facts.startedAt ? agentSession.value : null;
   return {
     process: facts ? { pid: facts.pid, startedAt: facts.startedAt } : null,
-    blank: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? now, inherited),
+    blank: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? disk.now, inherited),
   };
 }
 
@@ -84,7 +90,7 @@ export function runOf(
     before?.isNamed && before.locator === locator && !found.some((process) => runs(locator.program, process));
   const members = isIntruder ? [] : found;
   const [agent] = members;
-  const { process, blank } = startOf(pane, agent, disk.now);
+  const { process, blank } = startOf(pane, agent, around);
   const argv = agent ? argvOf(agent, locator.program) : [];
   const isKnown = before?.locator === locator && before.blank.since === blank.since;
   // Herdr goes on showing an agent for a moment after its process has ended.

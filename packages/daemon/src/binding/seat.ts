@@ -41,7 +41,8 @@ export async function seatOf(
     by: pane.previous?.by ?? "folder",
     because: claimed.because,
   };
-  const report = reportOf(pane, run, disk);
+  const current = exact ?? held;
+const report = reportOf(pane, run, disk);
   const argued = subject.launch.session && !exact ? trail.find(subject.launch.session) : null;
   const seat: Seat = {
     id: pane.agentId,
@@ -55,7 +56,7 @@ export async function seatOf(
     report,
     argued,
     held,
-    hasLeft: held !== null && (trail.hasLeft?.(pane.terminalTitle, held.session) ?? false),
+    hasLeft: current !== null && (trail.hasLeft?.(pane.terminalTitle, current.session) ?? false),
     memory,
   };
   return { seat, waitingFor: own?.waitingFor ?? null };

@@ -42,8 +42,8 @@ export function standingOf(seat: Seat, claim: Claim | undefined, candidate: Cand
 }
 
 /** Whether the pane was seen at work when the log changed. */
-export function wasAtWork(seat: Seat, { stirring }: Candidate): boolean {
-  return stirring?.working.has(seat.id) ?? false;
+export function wasAtWork(seat: Seat, { stirring, session }: Candidate): boolean {
+  return !session.isEmpty && stirring !== null && stirring.working.has(seat.id);
 }
 
 export function didWrite(seat: Seat, { stirring }: Candidate): boolean {

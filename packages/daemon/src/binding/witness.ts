@@ -23,6 +23,8 @@ interface Trace {
   stirring: { firstAt: number; at: number; wrote: Map<string, boolean>; working: Set<string> } | null;
   /** Processes of the same kind and folder that were alive when it changed; null until they are looked for. */
   bystanders: ProcessFacts[] | null;
+  /** Those of them that were still there when they were looked for. */
+  alive: ProcessFacts[];
 }
 
 /** Watches one folder's logs from round to round, and notes who was doing what when each changed. */
@@ -56,10 +58,12 @@ export class Witness {
       this.#traces.set(session.key, trace);
       const isOpen = !named.has(session.key);
       if (isOpen && (trace.bystanders === null || trace.stirring?.at === now)) {
-        const known = new Map(trace.bystanders?.map((process) => [process.pid, process]));
-        for (const process of await search(first.locator.program))
-          if (isBeside(process, session, store, first)) known.set(process.pid, process);
-        trace.bystanders = [...known.values()];
+        const alive = (await search(first.locator.program)).filter((process) =>
+          isBeside(process, session, store, first),
+        );
+        // One that has just ended may have made this change as its last act, but no later one.
+        const ended = trace.alive.filter((process) => alive.every(({ pid }) => pid !== process.pid));
+        Object.assign(trace, { alive, bystanders: [...alive, ...ended] });
       }
       candidates.push(this.#candidate(session, store, trace, isOpen ? occupants : [], now));
     }
@@ -102,7 +106,7 @@ export class Witness {
         if (this.#pulseOf(run).workedAt >= stirring.at - STATUS_LEAD_MS) stirring.working.add(seat.id);
       }
     }
-    return { activeAt, size, stirring, bystanders: before?.bystanders ?? null };
+    return { activeAt, size, stirring, bystanders: before?.bystanders ?? null, alive: before?.alive ?? [] };
   }
 
   #pulseOf(run: Run): Pulse {

@@ -16,8 +16,10 @@ const FORKS = {
   },
   async opencode(pane) {
     await pane.type("/fork");
+    const { sessionId } = (await pane.agent()).history;
     await pane.sees(/Full session/);
     await pane.keys("enter");
+    await pane.waitFor("the fork", async () => (await pane.agent()).history.sessionId !== sessionId);
   },
   async pi(pane) {
     await pane.type("/clone");

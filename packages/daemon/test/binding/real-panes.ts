@@ -41,6 +41,8 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
   if (sharedServer) world.defer(() => stopCodexServer(world.home));
   const herdr = await RealHerdr.start({ home: world.home, session: "real", env: program.env });
   world.defer(() => herdr.stop());
+  // Herdr installs only into a config folder that exists.
+  world.folder(".config/opencode");
   if (integration) await herdr.cli("integration", "install", kind);
   const watch = world.spawn(["watch", "--all", "--json"]);
   await watch.record(({ type }) => type === "ready");
@@ -72,7 +74,8 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
 
     async function type(text) {
       await herdr.cli("pane", "send-text", pane_id, text);
-      await until(async () => (await screen()).replace(/\s/g, "").includes(text.replace(/\s/g, "").slice(-12)));
+      const end = [...text.replace(/\s/g, "").slice(-12)].map((letter) => letter.replace(/\W/, "\\$&"));
+      await sees(new RegExp(end.join("[\\s│┃]*")));
       // These programs take an Enter that comes straight after other keys for part of a paste.
       await sleep(500);
       await keys("enter");

@@ -2,11 +2,12 @@ import { basename, join } from "node:path";
 import * as z from "zod";
 import { isPlainId, launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
 import { type Disk, jsonFile, type Parser, realFolder } from "../locate/disk.ts";
+import { statOrNull } from "../locate/folder-watch.ts";
 import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
 
 const MAX_FOLDER_NAME = 200;
-const SEARCH_INTERVAL_MS = 5000;
+const SEARCH_PAUSE_MS = { least: 1000, most: 60_000 };
 
 const pidFile = jsonFile(
   z.object({
@@ -41,6 +42,7 @@ const describeLog: Parser<Session> = (path, stats) => {
     createdAt: timeOf(stringField(head, "timestamp")),
     activeAt: lastActivity(tail, stats),
     size: stats.size,
+    isEmpty: cwd === null,
     origin: entrypoint === null ? "unknown" : entrypoint === "cli" ? "interactive" : "headless",
   });
 };
@@ -57,28 +59,32 @@ function follow(subject: Subject, disk: Disk): Trail {
   const pidFiles = roots.flatMap((root) => subject.pids.map((pid) => ({ root, path: `${root}/sessions/${pid}.json` })));
   const projectOf = (cwd: string) => env.CLAUDE_CODE_PROJECT_DIR_NAME || projectName(cwd);
   const project = folder && projectOf(folder);
-  const places = new Map<string, { path: string | null; searchedAt: number }>();
+  const usualProjects = project ? roots.map((root) => `${root}/projects/${project}`) : [];
+  const places = new Map<string, { path: string | null; missingSince: number; searchAt: number }>();
 
   /** A session that was resumed or moved to a worktree is in another project than its process's. */
   function search(id: string): string | undefined {
     return roots
       .values()
       .flatMap((root) => disk.names(`${root}/projects`).map((name) => `${root}/projects/${name}/${id}.jsonl`))
-      .find((path) => disk.stat(path));
+      .find(statOrNull);
   }
 
-  function find(id: string, expected = project && `${roots[0]}/projects/${project}/${id}.jsonl`): Session {
+  function find(id: string, projects = usualProjects): Session {
     if (!isPlainId(id)) return sessionOf(id);
-    const place = places.get(id) ?? { path: null, searchedAt: 0 };
+    const place = places.get(id) ?? { path: null, missingSince: disk.now, searchAt: 0 };
     places.set(id, place);
-    if (!place.path || !disk.stat(place.path)) {
-      if (expected && disk.stat(expected)) place.path = expected;
-      else if (disk.now - place.searchedAt >= (place.path || !expected ? 1000 : SEARCH_INTERVAL_MS)) {
-        place.searchedAt = disk.now;
-        place.path = search(id) ?? place.path;
+    if (place.path && disk.stat(place.path)) place.missingSince = disk.now;
+    else {
+      let found = projects.map((name) => `${name}/${id}.jsonl`).find((path) => disk.stat(path));
+      if (!found && disk.now >= place.searchAt) {
+        const { least, most } = SEARCH_PAUSE_MS;
+        place.searchAt = disk.now + Math.min(most, Math.max(least, (disk.now - place.missingSince) / 2));
+        found = search(id);
       }
+      place.path = found ?? place.path;
     }
-    const path = place.path ?? expected;
+    const path = place.path ?? (projects[0] && `${projects[0]}/${id}.jsonl`);
     if (!path) return sessionOf(id);
     return disk.read(path, describeLog) ?? sessionOf(id, { log: { kind: "claude", path, sessionId: id } });
   }
@@ -90,9 +96,9 @@ function follow(subject: Subject, disk: Disk): Trail {
       for (const { root, path } of pidFiles) {
         const file = disk.read(path, pidFile);
         if (!file || !isCurrent(file, subject)) continue;
-        const name = file.cwd ? projectOf(file.cwd) : project;
+
         return {
-          session: find(file.sessionId, name && `${root}/projects/${name}/${file.sessionId}.jsonl`),
+          session: find(file.sessionId, file.cwd ? [`${root}/projects/${projectOf(file.cwd)}`] : undefined),
           reason: "Claude's file for this process names the session",
           waitingFor: file.status === "waiting" ? (file.waitingFor ?? "input needed") : null,
         };
@@ -101,8 +107,8 @@ function follow(subject: Subject, disk: Disk): Trail {
     },
 
     candidates(thorough) {
-      if (!project) return [];
-      const logs = `${roots[0]}/projects/${project}`;
+      const [logs] = usualProjects;
+      if (!logs) return [];
       return disk
         .changedSince(logs, since, thorough)
         .filter((name) => name.endsWith(".jsonl") && uuidOrNull(basename(name, ".jsonl")))

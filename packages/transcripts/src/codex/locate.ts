@@ -47,6 +47,7 @@ function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, pr
   const titles = new TitleHistory();
   const nameOf = (id: string) => disk.read(`${root}/session_index.jsonl`, threadNames)?.get(id);
   const lockedIds = () => disk.read(`${root}/${LOCKS}`, lockedThreads) ?? [];
+  let project: string | undefined;
   let held = { ids: [] as string[], cue: "", checkedAt: 0 };
   let days = { until: 0, folders: [] as string[] };
 
@@ -131,11 +132,11 @@ function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, pr
 
     sharesHooks: () => process !== null && disk.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
 
-    hasLeft: (title, session) =>
-      titles.hasLeft(
-        session,
-        shows(title, session.key) ? "its own" : title && !title.includes(" | ") ? "bare" : "other",
-      ),
+    hasLeft(title, session) {
+      const isOwn = shows(title, session.key);
+      if (isOwn) project = title?.split(" | ").at(-1);
+      return titles.hasLeft(session, isOwn ? "its own" : title === project ? "bare" : "other");
+    },
   };
 }
 

@@ -23,6 +23,7 @@ const describeChat = ((path, stats) => {
   const tail = readTail(path, stats);
   const createdAt = timeOf(stringField(head, "startTime"));
   const hasMessage = tail.includes('"timestamp"') || stats.size > tail.length * 3;
+  const prompts = promptsIn(tail);
   const session = sessionOf(sessionId, {
     log: { kind: "gemini", path, sessionId },
     exists: true,
@@ -30,16 +31,15 @@ const describeChat = ((path, stats) => {
     activeAt: hasMessage ? lastActivity(tail, stats, OWN_TIMES) : (createdAt ?? 0),
     size: stats.size,
     origin: stringField(head, "kind") === "subagent" ? "subagent" : "unknown",
+    isEmpty: prompts.length === 0 && !/"type": ?"gemini"/.test(tail) && stats.size < 64 << 10,
   });
-  const prompts = promptsIn(tail);
-  const isUsed = prompts.length > 0 || /"type": ?"gemini"/.test(tail);
-  return { session, isUsed, prompts, projectHash: stringField(head, "projectHash") };
+  return { session, prompts, projectHash: stringField(head, "projectHash") };
 }) satisfies Parser<unknown>;
 type Chat = NonNullable<ReturnType<typeof describeChat>>;
 
 /** A resume can leave an empty file with the same id, or a stale one in the older format. */
 function bestOf(chats: Chat[]): Chat | undefined {
-  const rank = ({ isUsed, session }: Chat) => Number(isUsed) * 2 + Number(session.log?.path.endsWith("l"));
+  const rank = ({ session }: Chat) => Number(!session.isEmpty) * 2 + Number(session.log?.path.endsWith("l"));
   return chats.sort((a, b) => rank(b) - rank(a) || b.session.activeAt - a.session.activeAt)[0];
 }
 

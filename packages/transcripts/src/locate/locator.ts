@@ -23,6 +23,8 @@ export interface Session {
   lineage: string | null;
   /** Its turn is open, so its process cannot have gone on to another session. */
   midTurn: boolean;
+  /** Nothing has been said in it, so no work went into its log. */
+  isEmpty: boolean;
 }
 
 export function sessionOf(key: string, known: Partial<Session> = {}): Session {
@@ -37,6 +39,7 @@ export function sessionOf(key: string, known: Partial<Session> = {}): Session {
     origin: "unknown",
     lineage: null,
     midTurn: false,
+    isEmpty: false,
     ...known,
   };
 }

@@ -6,7 +6,8 @@ export class TitleHistory {
 
   /** A title that names no session is news only after one that did: a new session is titled late. */
   hasLeft({ key }: Session, title: "its own" | "bare" | "other"): boolean {
-    if (title === "its own") this.#shown = key;
-    return title === "bare" && this.#shown === key;
+    const hasLeft = title === "bare" && this.#shown === key;
+    if (title !== "other") this.#shown = title === "bare" ? null : key;
+    return hasLeft;
   }
 }

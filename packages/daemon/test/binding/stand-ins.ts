@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { Child, ScriptedAgent, until, writeText } from "@shepherd/simulator";
+import { expect } from "vitest";
+import { daemonWorld } from "../daemon-world.ts";
+
+/** Waits, and opens each file that is named on its input. */
+const PROGRAM = `console.log("ready");
+require("readline").createInterface(process.stdin).on("line", (path) => {
+  require("fs").openSync(path, "r");
+  console.log(path);
+});`;
+
+/** Field 22 of `/proc/<pid>/stat`, as Claude records it. */
+const startTicks = (pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ")[19];
+
+/** A daemon whose panes hold real processes, named and placed like agents, for which the test writes the logs. */
+export async function standIns(options) {
+  const daemon = await daemonWorld(options);
+  const { world } = daemon;
+
+  async function spawn(kind, { cwd = "code/app", args = [], env = {} } = {}) {
+    const script = `${world.home}/stand-ins/${kind}`;
+    writeText(script, PROGRAM);
+    const child = world.own(
+      new Child(process.execPath, [script, ...args], { cwd: world.folder(cwd), env: { ...world.env, ...env } }),
+    );
+    await until(() => child.lines.length > 0);
+    return { child, listed: { pid: child.pid, name: "node", argv: ["node", script, ...args] } };
+  }
+
+  /** A session's log, which no pane knows of by itself. */
+  const log = (kind, { cwd = "code/app", home = world.home, ...more } = {}) => {
+    const script = new ScriptedAgent({ kind, home, cwd: world.folder(cwd), ...more });
+    world.defer(() => script.close());
+    return script;
+  };
+
+  async function start(
+    kind,
+    { cwd = "code/app", pane = world.herdr.addPane({ cwd: world.folder(cwd) }), session, ...more } = {},
+  ) {
+    const { child, listed } = await spawn(kind, { cwd, ...more });
+    pane.startAgent({ kind, session, processes: [listed] });
+    await until(() => daemon.row(pane));
+    const history = async () => (await daemon.row(pane)).history;
+    let last = null;
+    const waitFor = (condition) =>
+      until(
+        async () => {
+          last = await history();
+          return condition(last) && last;
+        },
+        { what: () => `${condition}\n${JSON.stringify(last, null, 1)}` },
+      );
+
+    return {
+      pane,
+      child,
+      history,
+      waitFor,
+      async hold(path) {
+        child.process.stdin.write(`${path}\n`);
+        await until(() => child.lines.includes(path));
+      },
+      writePidFile(sessionId, { root = `${world.home}/.claude`, ...fields } = {}) {
+        const procStart = process.platform === "linux" ? startTicks(child.pid) : undefined;
+        const file = { pid: child.pid, sessionId, cwd: pane.cwd, startedAt: Date.now(), procStart, status: "idle" };
+        writeText(`${root}/sessions/${child.pid}.json`, JSON.stringify({ ...file, ...fields }));
+      },
+      /** Takes a turn in this log, with Herdr showing it. */
+      async turn(script, answer) {
+        await daemon.show(pane, "working");
+        // It goes on working until it is seen to work alone.
+        await waitFor((seen) => script.turn("Go on", answer) && seen.lastAssistantMessage?.text === answer);
+        await daemon.show(pane, "idle");
+      },
+      async shows(answer, by) {
+        await waitFor((seen) => seen.lastAssistantMessage?.text === answer && seen.binding.by === by);
+      },
+      async showsNothing(reason) {
+        const seen = await waitFor(({ binding }) => reason.test(binding.reason));
+        expect(seen).toMatchObject({ lastAssistantMessage: null, messageCount: 0 });
+      },
+    };
+  }
+
+  /** Returns once the daemon has bound every pane afresh, so that what did not change is known not to. */
+  async function settle() {
+    const marker = await daemon.add({ kind: "claude", cwd: `markers/${world.agents.length}` });
+    marker.pane.close();
+  }
+
+  return { ...daemon, spawn, log, start, settle };
+}

@@ -1,0 +1,61 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { expect, onTestFinished, test } from "vitest";
+import { systemProcesses } from "../src/processes/index.ts";
+import { parseStat } from "../src/processes/linux.ts";
+import { macosProcesses } from "../src/processes/macos.ts";
+
+test("a real process gives its start, folder and open files, and of its environment only the homes", async () => {
+  const before = Date.now();
+  const script = `require("fs").openSync(${JSON.stringify(import.meta.filename)}); console.log(); setInterval(() => {}, 1e3)`;
+  const env = { HOME: "/home/dev", CODEX_HOME: "/home/dev/my accounts/a=b", API_KEY: "secret" };
+  const child = spawn(process.execPath, ["-e", script], { cwd: tmpdir(), env });
+  onTestFinished(() => child.kill());
+  await once(child.stdout, "data");
+
+  const [facts, ...rest] = await systemProcesses.inspect([child.pid]);
+  expect(rest).toEqual([]);
+  expect(facts).toMatchObject({ parentPid: process.pid, cwd: realpathSync(tmpdir()) });
+  expect(facts.env).toEqual({ HOME: env.HOME, CODEX_HOME: env.CODEX_HOME });
+  expect(facts.startedAt).toBeGreaterThan(before - 1500);
+  expect(facts.startedAt).toBeLessThan(Date.now());
+  expect(await systemProcesses.openFiles(child.pid)).toContain(import.meta.filename);
+  expect((await systemProcesses.search((argv) => argv[1] === "-e")).map(({ pid }) => pid)).toContain(child.pid);
+
+  child.kill();
+  await once(child, "exit");
+  expect(await systemProcesses.stamps([child.pid])).toEqual(new Map());
+});
+
+test("a name with spaces and brackets does not shift the fields of /proc's stat, and a zombie is gone", () => {
+  const line = "39 (a) b (c) S 7 39 7 34816 39 4194304 1 0 0 0 5 1 0 0 20 0 9 0 156598 1 2";
+  expect(parseStat(line)).toEqual({ parentPid: 7, stamp: "156598" });
+  expect(parseStat(line.replace(" S ", " Z "))).toBeNull();
+});
+
+test("the output of macOS's ps and lsof gives the same facts", async () => {
+  const rows = [
+    "  412     1 Sat Jan  2 09:05:07 2027     -zsh",
+    "90210   412 Tue Jan 12 23:59:01 2027     claude --resume 00532ea0 A=1",
+  ];
+  const environment = " TERM=xterm CLAUDE_CONFIG_DIR=/Users/dev/Library/Application Support/仕事 KEY=secret HOME=/Users/dev";
+  const table = macosProcesses(async (tool, args) => {
+    if (tool === "ps") return `${rows[0]}\n${rows[1]}${args.includes("-E") ? environment : ""}\n`;
+    if (args.includes("cwd")) return "p90210\nfcwd\nn/Users/dev/my app\n";
+    return "p90210\nfcwd\nn/Users/dev/my app\nf3\nn->0x5d1c\nf21\nn/Users/dev/.codex/thread-writer-locks/a.lock\n";
+  });
+  expect(await table.inspect([412, 90210])).toMatchObject([
+    { pid: 412, startedAt: Date.UTC(2027, 0, 2, 9, 5, 7), cwd: null, env: null },
+    {
+      pid: 90210,
+      parentPid: 412,
+      startedAt: Date.UTC(2027, 0, 12, 23, 59, 1),
+      argv: ["claude", "--resume", "00532ea0", "A=1"],
+      cwd: "/Users/dev/my app",
+      env: { CLAUDE_CONFIG_DIR: "/Users/dev/Library/Application Support/仕事", HOME: "/Users/dev" },
+    },
+  ]);
+  expect(await table.openFiles(90210)).toEqual(["/Users/dev/my app", "/Users/dev/.codex/thread-writer-locks/a.lock"]);
+});
