@@ -10,11 +10,16 @@ test("reports each pane, skipped records and integrations, with no word of any c
   const world = await testWorld();
   writeText(`${world.bin}/herdr`, "#!/bin/sh\necho 'pi: not installed (x)'; echo 'claude: outdated (v1 < v2) (x)'\n");
   chmodSync(`${world.bin}/herdr`, 0o755);
-  const claude = world.addAgent({ kind: "claude", history: (agent) => agent.turn("PRIVATE ask", "PRIVATE answer").title("PRIVATE") });
+  const claude = world.addAgent({
+    kind: "claude",
+    history: (agent) => agent.turn("PRIVATE ask", "PRIVATE answer").title("PRIVATE"),
+  });
   claude.pane.setTitle("PRIVATE title");
   appendFileSync(claude.logPath, 'PRIVATE damage\n{"type":"novelty"}\n{"type":"PRIVATE words here"}\n');
   world.addAgent({ kind: "pi", integration: false });
-  world.herdr.addPane({ cwd: world.home }).setProcesses([{ pid: 5_999_999, name: "MainThread", argv: ["node", "/usr/bin/gemini"] }]);
+  world.herdr
+    .addPane({ cwd: world.home })
+    .setProcesses([{ pid: 5_999_999, name: "MainThread", argv: ["node", "/usr/bin/gemini"] }]);
 
   await until(async () => (await world.json(["doctor"])).skipped.length === 3);
   const { code, stdout } = await world.shepherd(["doctor"]);

@@ -40,7 +40,8 @@ test("the output of macOS's ps and lsof gives the same facts", async () => {
     "  412     1 Sat Jan  2 09:05:07 2027     -zsh",
     "90210   412 Tue Jan 12 23:59:01 2027     claude --resume 00532ea0 A=1",
   ];
-  const environment = " TERM=xterm CLAUDE_CONFIG_DIR=/Users/dev/Library/Application Support/仕事 KEY=secret HOME=/Users/dev";
+  const environment =
+    " TERM=xterm CLAUDE_CONFIG_DIR=/Users/dev/Library/Application Support/仕事 KEY=secret HOME=/Users/dev";
   const table = macosProcesses(async (tool, args) => {
     if (tool === "ps") return `${rows[0]}\n${rows[1]}${args.includes("-E") ? environment : ""}\n`;
     if (args.includes("cwd")) return "p90210\nfcwd\nn/Users/dev/my app\n";

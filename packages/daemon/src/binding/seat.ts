@@ -42,7 +42,7 @@ export async function seatOf(
     because: claimed.because,
   };
   const current = exact ?? held;
-const report = reportOf(pane, run, disk);
+  const report = reportOf(pane, run, disk);
   const argued = subject.launch.session && !exact ? trail.find(subject.launch.session) : null;
   const seat: Seat = {
     id: pane.agentId,

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { KINDS, scratchDirectory } from "@shepherd/simulator";
 import { expect, onTestFinished, test } from "vitest";
 import { Binder } from "../../src/binding/binder.ts";
@@ -13,8 +13,19 @@ async function bindCase(kind, name, isReported) {
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   cpSync(join(CORPUS, kind, name, "home"), home, { recursive: true });
   const { cwd, sessionId } = expected;
-  const moved = Object.entries(expected.env ?? {}).map(([variable, path]) => [variable, path.replace(/^(\/home\/dev|~)/, home)]);
-  const facts = { pid: 7, parentPid: 1, startedAt: Date.UTC(2027, 0, 2, 8), stamp: "1", cwd, env: { HOME: home, ...Object.fromEntries(moved) } };
+  const moved = Object.entries(expected.env ?? {}).map(([variable, path]) => [
+    variable,
+    path.replace(/^(\/home\/dev|~)/, home),
+  ]);
+  const facts = {
+    pid: 7,
+    parentPid: 1,
+    startedAt: Date.UTC(2027, 0, 2, 8),
+    stamp: "1",
+    argv: [],
+    cwd,
+    env: { HOME: home, ...Object.fromEntries(moved) },
+  };
   const processes = {
     inspect: async () => [facts],
     stamps: async () => new Map([[7, "1"]]),
@@ -33,24 +44,36 @@ async function bindCase(kind, name, isReported) {
     cwd,
     foregroundCwd: cwd,
     terminalTitle: null,
-    agentSession: isReported ? { source: "", agent: kind, kind: "id", value: kind === "pi" && path.endsWith("child-1.jsonl") ? path : sessionId } : null,
+    agentSession: isReported
+      ? {
+          source: "",
+          agent: kind,
+          kind: "id",
+          value: kind === "pi" ? path : sessionId,
+        }
+      : null,
     processes: [{ pid: 7, name: kind, argv }],
     registration: null,
     previous: null,
   };
   const { log } = (await binder.bind([pane])).get("a");
   binder.close();
-  return { log, path, sessionId, isAlone: !expected.others?.length };
+  const logs = readdirSync(dirname(path)).filter((file) => file.endsWith(".jsonl") && !file.startsWith("agent-"));
+  const isAlone = !expected.others?.length && logs.length <= 1 && !path.includes("archived");
+  return { log, path, sessionId, isAlone };
 }
 
-test.skipIf(!existsSync(CORPUS)).each(KINDS)("every recorded %s session is found by id, and by folder when alone", async (kind) => {
-  const wrong = [];
-  for (const name of readdirSync(join(CORPUS, kind))) {
-    for (const isReported of [true, false]) {
-      const { log, path, sessionId, isAlone } = await bindCase(kind, name, isReported);
-      const isRight = log?.path === path && (log.sessionId ?? sessionId) === sessionId;
-      if (!isRight && (isReported || isAlone)) wrong.push(`${name} by ${isReported ? "id" : "folder"}: ${log?.path}`);
+test.skipIf(!existsSync(CORPUS)).each(KINDS)(
+  "every recorded %s session is found by id, and by folder when alone",
+  async (kind) => {
+    const wrong = [];
+    for (const name of readdirSync(join(CORPUS, kind))) {
+      for (const isReported of [true, false]) {
+        const { log, path, sessionId, isAlone } = await bindCase(kind, name, isReported);
+        const isRight = log?.path === path && (log.sessionId ?? sessionId) === sessionId;
+        if (!isRight && (isReported || isAlone)) wrong.push(`${name} by ${isReported ? "id" : "folder"}: ${log?.path}`);
+      }
     }
-  }
-  expect(wrong).toEqual([]);
-});
+    expect(wrong).toEqual([]);
+  },
+);

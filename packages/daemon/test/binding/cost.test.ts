@@ -19,32 +19,35 @@ async function fileCalls(action) {
   }
 }
 
-test.each(KINDS.filter((kind) => kind !== "opencode"))("old %s logs are never opened, nor looked at again", async (kind) => {
-  const machine = new ModelMachine({ kind });
-  onTestFinished(() => machine.close());
-  // Ahead of the real clock, so that every file counts as settled.
-  machine.now = Date.now();
-  machine.stopDaemon();
-  const agent = await machine.launch();
-  await machine.turn(agent);
-  const { logPath, sessionId } = agent.script;
-  const old = `${dirname(logPath)}/old`;
-  fs.writeFileSync(old, fs.readFileSync(logPath));
-  fs.utimesSync(old, 1e9, 1e9);
-  const short = sessionId.slice(0, 8);
-  for (let count = 0; count < 10_000; count++) fs.linkSync(old, logPath.replace(short, `${count}`.padStart(8, "0")));
-  machine.now += 120_000;
+test.each(KINDS.filter((kind) => kind !== "opencode"))(
+  "old %s logs are never opened, nor looked at again",
+  async (kind) => {
+    const machine = new ModelMachine({ kind });
+    onTestFinished(() => machine.close());
+    // Ahead of the real clock, so that every file counts as settled.
+    machine.now = Date.now();
+    machine.stopDaemon();
+    const agent = await machine.launch();
+    await machine.turn(agent);
+    const { logPath, sessionId } = agent.script;
+    const old = `${dirname(logPath)}/old`;
+    fs.writeFileSync(old, fs.readFileSync(logPath));
+    fs.utimesSync(old, 1e9, 1e9);
+    const short = sessionId.slice(0, 8);
+    for (let count = 0; count < 10_000; count++) fs.linkSync(old, logPath.replace(short, `${count}`.padStart(8, "0")));
+    machine.now += 120_000;
 
-  machine.startDaemon();
-  const first = await fileCalls(() => machine.pass(1000));
-  expect(machine.boundSession(agent)).toBe(agent.script);
-  expect(first.openSync + first.readFileSync).toBeLessThan(10);
-  expect(first.watch).toBeLessThan(4);
+    machine.startDaemon();
+    const first = await fileCalls(() => machine.pass(1000));
+    expect(machine.boundSession(agent)).toBe(agent.script);
+    expect(first.openSync + first.readFileSync).toBeLessThan(10);
+    expect(first.watch).toBeLessThan(4);
 
-  const before = machine.bindings.get(`${agent.facts.pid}`);
-  const later = await fileCalls(() => machine.pass(1000));
-  expect(later).toMatchObject({ openSync: 0, readFileSync: 0, readdirSync: 0, watch: 0 });
-  expect(later.statSync).toBeGreaterThan(0);
-  expect(later.statSync).toBeLessThan(15);
-  expect(machine.bindings.get(`${agent.facts.pid}`)).toBe(before);
-});
+    const before = machine.bindings.get(`${agent.facts.pid}`);
+    const later = await fileCalls(() => machine.pass(1000));
+    expect(later).toMatchObject({ openSync: 0, readFileSync: 0, readdirSync: 0, watch: 0 });
+    expect(later.statSync).toBeGreaterThan(0);
+    expect(later.statSync).toBeLessThan(15);
+    expect(machine.bindings.get(`${agent.facts.pid}`)).toBe(before);
+  },
+);

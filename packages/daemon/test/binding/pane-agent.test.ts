@@ -3,7 +3,15 @@ import { Binder } from "../../src/binding/binder.ts";
 
 /** Processes as `[pid, parent, command line]`. */
 function machine(...rows) {
-  const all = rows.map(([pid, parentPid, line]) => ({ pid, parentPid, argv: line.split(" "), startedAt: pid, stamp: `${pid}`, cwd: "/work", env: { HOME: "/nonexistent" } }));
+  const all = rows.map(([pid, parentPid, line]) => ({
+    pid,
+    parentPid,
+    argv: line.split(" "),
+    startedAt: pid,
+    stamp: `${pid}`,
+    cwd: "/work",
+    env: { HOME: "/nonexistent" },
+  }));
   const processes = {
     inspect: async (pids) => all.filter(({ pid }) => pids.includes(pid)),
     stamps: async () => new Map(all.map(({ pid, stamp }) => [pid, stamp])),
@@ -66,7 +74,12 @@ test("a run outlasts its launcher's child, an editor and the shell that comes ba
 test("a registration outranks Herdr's report, and one with no file means no log", async () => {
   const agentSession = { source: "herdr:pi", agent: "pi", kind: "path", value: "/nonexistent/old.jsonl" };
   const bind = async (sessionFile) =>
-    (await binder.bind([pane("pi", [12], { agentId: "b", agentSession, registration: { pid: 12, sessionFile } })])).get("b");
-  expect(await bind("/nonexistent/new.jsonl")).toMatchObject({ by: "registration", log: { path: "/nonexistent/new.jsonl" } });
+    (await binder.bind([pane("pi", [12], { agentId: "b", agentSession, registration: { pid: 12, sessionFile } })])).get(
+      "b",
+    );
+  expect(await bind("/nonexistent/new.jsonl")).toMatchObject({
+    by: "registration",
+    log: { path: "/nonexistent/new.jsonl" },
+  });
   expect(await bind(null)).toMatchObject({ by: "none", log: null, reason: expect.stringContaining("--no-session") });
 });

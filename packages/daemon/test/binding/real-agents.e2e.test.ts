@@ -106,7 +106,7 @@ test.each([false, true])("Codex's rewind is followed into its new file (shared s
   await pane.keys("esc");
   await pane.sees(/esc again/i);
   await pane.keys("esc");
-  await pane.sees(/enter/i);
+  await pane.sees(/rewind|edit message/i);
   await pane.keys("enter");
   await pane.shows("one");
   expect((await pane.agent()).history.source).not.toBe(source);
