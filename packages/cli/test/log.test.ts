@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { fill, KINDS } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
@@ -26,6 +26,16 @@ test("a long log arrives whole through a slow pipe, and ends quietly on a closed
   const slow = await shell(world, `${command} | (sleep 0.3; cat)`).finished;
   expect(JSON.parse(slow.stdout).messages.slice(-2)).toMatchObject([{ text: "Stop" }, { role: "notice" }]);
   expect(await shell(world, `${command} | head -c 2`).finished).toEqual({ code: 0, stdout: '{"', stderr: "" });
+});
+
+test("a damaged line is reported on stderr, and hides nothing around it", async () => {
+  const world = await testWorld();
+  const agent = world.addAgent({ kind: "pi" }).turn("One?", "One.");
+  appendFileSync(agent.logPath, '{"type":"message",}\n');
+  agent.turn("Two?", "Two.");
+  const { code, stdout, stderr } = await world.shepherd(["log", agent.logPath, "--json"]);
+  expect([code, JSON.parse(stdout).messages.length]).toEqual([0, 4]);
+  expect(stderr).toContain("Skipped 1 record");
 });
 
 test("what is not a log gets one clear message", async () => {

@@ -1,7 +1,7 @@
 // The entry of dist/log.mjs.
 import { logKey, readWholeLog, safeText, toMessage } from "@shepherd/transcripts";
 import type { Handlers } from "../command-table.ts";
-import { STDOUT, write } from "../output.ts";
+import { STDOUT, warn, write } from "../output.ts";
 import { conversation } from "../view/conversation.ts";
 import { line } from "../view/layout.ts";
 import { screen } from "../view/screen.ts";
@@ -13,6 +13,9 @@ const PIECE_CHARS = 1 << 18;
 export const handlers: Handlers = {
   log: async (flags, [path = ""]) => {
     const { location, entries, summary } = await readWholeLog(path, { sessionId: flags["session-id"] });
+    const { damaged = 0, malformed = 0, overlong = 0 } = summary.skipped;
+    const lost = damaged + malformed + overlong;
+    if (lost > 0) warn(`Skipped ${counted(lost, "record")} that could not be read; messages may be missing.`);
     const key = logKey(location);
     const all = entries.filter((entry) => flags.notices || entry.role !== "notice");
     const shown = flags.limit ? all.slice(-flags.limit) : all;
