@@ -202,6 +202,8 @@ catalogs:
       specifier: ^4.6.7
       version: 4.6.7
 
+packageExtensionsChecksum: sha256-utb1lZFKWb67Ng6q54yA13OHvxTp/pAd17/5QVUPLoM=
+
 importers:
 
   .:
@@ -367,9 +369,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      typescript:
-        specifier: 5.9.3
-        version: 5.9.3
       typescript-language-server:
         specifier: ^6.1.0
         version: 6.1.0
@@ -4315,6 +4314,7 @@ snapshots:
 
   typescript-language-server@6.1.0:
     dependencies:
+      typescript: 5.9.3
       vscode-jsonrpc: 5.0.1
       vscode-languageserver-protocol: 3.18.7
 

@@ -12,3 +12,8 @@ catalog:
   chokidar: ^6.0.1
   "@mariozechner/pi-coding-agent": 0.73.1
   "@mariozechner/pi-tui": 0.73.1
+packageExtensions:
+  # It drives tsserver, which the workspace's TypeScript 7 no longer has.
+  typescript-language-server:
+    dependencies:
+      typescript: 5.9.3

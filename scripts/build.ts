@@ -2,6 +2,7 @@ import { chmodSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { writeNotices } from "./notices.ts";
+import { borrowPiPackages, lendPiPackages } from "./pi-plugins.ts";
 
 const root = join(import.meta.dirname, "..");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -55,6 +56,8 @@ const bundles = [
   module(`${LAUNCHER}/src/flows/main.ts`, `${LAUNCHER}/dist/flow.mjs`),
   module(`${LAUNCHER}/src/kinds/pi-input.ts`, `${LAUNCHER}/dist/pi-input.mjs`),
   module(`${LAUNCHER}/src/kinds/node-name.ts`, `${LAUNCHER}/dist/node-name.mjs`),
+  module(`${LAUNCHER}/src/pi/entry.ts`, `${LAUNCHER}/dist/pi.ts`, { banner: {}, plugins: [lendPiPackages] }),
+  module(`${LAUNCHER}/src/pi/extension.ts`, `${LAUNCHER}/dist/pi-extension.mjs`, { plugins: [borrowPiPackages] }),
 ];
 
 const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));

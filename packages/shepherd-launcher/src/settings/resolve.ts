@@ -59,6 +59,7 @@ function checkHonoured({ kind, thinking }: Candidate, spec: Spec): void {
   if ((spec.tools || spec.denyTools.length > 0) && !can.limitsTools) {
     refuse("be limited to certain tools", "Use --read-only, or the kind claude or pi.");
   }
+  if (spec.watchdog && kind !== "pi") refuse("run the watchdog", "Use the kind pi, or a check.");
   if (spec.fork && !can.forks) refuse("fork a conversation", "Put what it needs to know in the task.");
   if (spec.fork && spec.fork.kind !== kind)
     refuse(`fork a ${spec.fork.kind} conversation`, "Drop --fork, or the kind.");

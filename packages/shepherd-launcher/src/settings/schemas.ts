@@ -29,7 +29,7 @@ export const AgentName = z
   .regex(/^[a-z][a-z0-9_-]{0,31}$/, "must be up to 32 of a-z, 0-9, - and _, starting with a letter")
   .refine((name) => name !== "parent", "`parent` is reserved");
 
-const Thinking = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);
+export const Thinking = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);
 export type Thinking = z.infer<typeof Thinking>;
 
 /** What the call, a role and the config can each say. */

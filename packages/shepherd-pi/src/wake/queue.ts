@@ -21,6 +21,8 @@ export interface WakeSource {
   acknowledge(ids: string[]): void;
   /** Whether this source reports on the outcome itself, so that it need not wake Pi as well. */
   covers?(outcome: Outcome): boolean;
+  /** True for the moment in which it cannot yet say what it covers. Nothing is sent until it calls `changed()`. */
+  isStarting?(): boolean;
 }
 
 export interface WakeQueue {
@@ -47,6 +49,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
 
   /** Acknowledges what was delivered, and returns the rest. */
   function collect() {
+    if ([...sources.values()].some((source) => source.isStarting?.())) return [];
     return [...sources.values()].flatMap((source) => {
       const prefix = `${source.name}:`;
       const listed = source.pending()?.map((update) => ({ key: prefix + update.id, update, hint: source.hint }));
@@ -101,6 +104,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     record({ type: "settled" });
     ctx = undefined;
     clearTimeout(timer);
+    collect();
     sources.clear();
   });
   pi.on("before_agent_start", (event) => {

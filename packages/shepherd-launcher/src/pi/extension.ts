@@ -1,0 +1,38 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { callerOf } from "@shepherd/protocol/environment";
+import { oncePerSession } from "@shepherd/shepherd-pi/shared";
+import { wakeQueueOf } from "@shepherd/shepherd-pi/wake/queue";
+import { installWatchdog } from "../watchdog/extension.ts";
+import { registerAgentsCommand } from "./agents-command.ts";
+import { Family } from "./family.ts";
+import { noticeSource } from "./results.ts";
+import { toolsFor } from "./tools/index.ts";
+import { showChildren } from "./widget.ts";
+import { registerWorktreeCommand } from "./worktree-command.ts";
+
+function install(pi: ExtensionAPI): void {
+  const queue = wakeQueueOf(pi);
+  const family = new Family();
+  installWatchdog(pi, queue);
+  registerAgentsCommand(pi, family);
+  registerWorktreeCommand(pi, family);
+  // Outside Herdr the tools could only fail, so they take no room in the prompt.
+  if (!callerOf()?.paneId) return;
+
+  for (const tool of toolsFor(process.env, family)) pi.registerTool(tool);
+  pi.on("session_start", (_event, { hasUI, ui }) => {
+    if (!hasUI) return;
+    queue.add(noticeSource(family));
+    const draw = showChildren(ui);
+    family.follow(() => {
+      queue.changed();
+      draw(family.children);
+    });
+  });
+  pi.on("session_shutdown", () => family.close());
+}
+
+export function installLauncher(pi: ExtensionAPI): void {
+  // A child is given the extension on its command line, and may have it installed as well.
+  oncePerSession(pi, "launcher", () => install(pi));
+}

@@ -1,0 +1,142 @@
+import { clip } from "@shepherd/protocol/text";
+import * as z from "zod";
+import { listRuns } from "../../actions/find.ts";
+import { lastAnswer, listPeers } from "../../actions/peers.ts";
+import { parseRequest } from "../../actions/plan.ts";
+import { stopRun } from "../../actions/stop.ts";
+import { markDelivered, waitForRuns } from "../../actions/wait.ts";
+import { stopFlow, waitForFlow } from "../../flows/actions.ts";
+import { describeRecipe, listRecipes } from "../../flows/catalog.ts";
+import { listFlows, readAnswer } from "../../flows/store.ts";
+import { progressOf, summaryOf } from "../../flows/view.ts";
+import { reportOf } from "../../rules/report.ts";
+import { loadConfig } from "../../settings/config.ts";
+import { loadRoles } from "../../settings/roles.ts";
+import { Duration } from "../../settings/schemas.ts";
+import { type Call, flowWithId, type Reply, type Tool } from "./tool.ts";
+
+const PAGE_CHARS = 20_000;
+const MOST_LISTED = 50;
+
+const Input = z.strictObject({
+  action: z.enum(["list", "show", "wait", "stop", "interrupt", "drain", "peers", "roles"]),
+  name: z.string().describe("wait: omit for all your children").optional(),
+  offset: z.int().min(0).describe("show: page from this character").optional(),
+  timeout: z.string().describe("wait: such as 5m").optional(),
+});
+type Input = z.infer<typeof Input>;
+
+const ReadingInput = Input.pick({ offset: true }).extend({
+  action: z.enum(["list", "show"]),
+  name: z.string().optional(),
+});
+
+function named({ action, name }: Input): string {
+  if (!name) throw new Error(`Give \`name\`, to say which agent to ${action}.`);
+  return name;
+}
+
+function listOf(evidence: NonNullable<Reply["evidence"]>, whenEmpty: string): Reply {
+  if (evidence.length === 0) return { note: whenEmpty };
+  const more = evidence.length - MOST_LISTED;
+  return { evidence: evidence.slice(-MOST_LISTED), note: more > 0 ? `${more} earlier ones are left out.` : undefined };
+}
+
+async function show(input: Input, { context }: Call): Promise<Reply> {
+  const flow = flowWithId(context, input.name);
+  const { name, text, run } = flow
+    ? { name: flow.id, text: summaryOf(flow, readAnswer(flow)), run: null }
+    : await lastAnswer(context, named(input));
+  const { offset = 0 } = input;
+  if (run && offset === 0) markDelivered(context, [run]);
+  const end = offset + PAGE_CHARS;
+  const page = text.slice(offset, end);
+  const note =
+    end < text.length ? `${text.length} characters in all. Show again with offset ${end} for more.` : undefined;
+  return { evidence: [{ name, text: run && offset === 0 ? reportOf(run, page) : page }], note };
+}
+
+async function wait({ name, timeout }: Input, { context, signal }: Call): Promise<Reply> {
+  const timeoutMs = parseRequest(z.object({ timeout: Duration.optional() }), { timeout }).timeout;
+  if (name && flowWithId(context, name)) {
+    const { status, flow } = await waitForFlow(context, name, { timeoutMs, signal });
+    return {
+      evidence: [{ name, text: clip(summaryOf(flow, readAnswer(flow)), PAGE_CHARS) }],
+      note: `The wait ended: ${status}.`,
+    };
+  }
+  const { status, runs } = await waitForRuns(context, name ? [name] : [], { timeoutMs, signal });
+  if (runs.length === 0) return { note: "No child is at work. To wait for a flow, give its id." };
+  return { evidence: runs.map((run) => ({ name: run.name, text: reportOf(run) })), note: `The wait ended: ${status}.` };
+}
+
+async function stop(input: Input, { context }: Call): Promise<Reply> {
+  const flow = flowWithId(context, input.name);
+  if (flow && input.action !== "stop") throw new Error("A flow can only be stopped as a whole. Use the action stop.");
+  if (flow) return { evidence: [{ text: progressOf(await stopFlow(context, flow.id)) }] };
+  const run = await stopRun(context, named(input), {
+    turn: input.action === "interrupt",
+    drain: input.action === "drain",
+  });
+  return { evidence: [{ name: run.name, text: reportOf(run) }] };
+}
+
+const ACTIONS: Record<Input["action"], (input: Input, call: Call) => Promise<Reply>> = {
+  async list(_input, { context }) {
+    const rows = listRuns(context).map(({ name, attempts, state, task, attention, activity }) => {
+      return {
+        name,
+        kind: attempts.at(-1)?.kind,
+        state,
+        task,
+        now: clip(attention?.text ?? activity ?? "", 200) || null,
+      };
+    });
+    const flows = listFlows(context).filter(({ parent }) => parent.key === context.self.key);
+    return listOf(
+      [...rows, ...flows.map(({ id, name, state }) => ({ name: id, flow: name, state }))],
+      "There are no runs.",
+    );
+  },
+  async peers(_input, { context }) {
+    const rows = (await listPeers(context)).map(({ name, paneId, agent, agentStatus, cwd }) => {
+      return { name: name ?? paneId, kind: agent, status: agentStatus, cwd };
+    });
+    return listOf(rows, "There are no peers.");
+  },
+  async roles(_input, { context }) {
+    const config = loadConfig(context);
+    const roles = loadRoles(config).map(({ name, settings, error }) => ({
+      role: name,
+      about: error ?? settings.description,
+    }));
+    const flows = listRecipes(config)
+      .map(describeRecipe)
+      .map(({ name, description, error }) => ({ flow: name, about: error ?? description }));
+    return { evidence: [...roles, ...flows] };
+  },
+  show,
+  wait,
+  stop,
+  interrupt: stop,
+  drain: stop,
+};
+
+const run = (input: Input, call: Call) => ACTIONS[input.action](input, call);
+
+export const agentsTool: Tool<typeof Input> = {
+  name: "agents",
+  description:
+    "list runs; show an agent's whole last answer without waking it; wait, only if you cannot go on without a result; " +
+    "stop a run or flow, interrupt its turn, or drain (end after this task); list peers; list roles and flows.",
+  input: Input,
+  run,
+};
+
+/** For a child that may start nobody, and so has nothing to wait for or stop. */
+export const readingAgentsTool: Tool<typeof ReadingInput> = {
+  name: "agents",
+  description: "list the agents of your group, or show one's whole last answer.",
+  input: ReadingInput,
+  run,
+};

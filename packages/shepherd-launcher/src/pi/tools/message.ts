@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { send } from "../../actions/send.ts";
+import { resumeFlow } from "../../flows/actions.ts";
+import { flowWithId, type Tool, whatFollows } from "./tool.ts";
+
+const Input = z.strictObject({
+  to: z.string(),
+  text: z.string(),
+  steer: z.boolean().describe("Reach it while it is busy").optional(),
+});
+
+export function messageTool(isChild: boolean): Tool<typeof Input> {
+  return {
+    name: "message",
+    description: isChild
+      ? "Send text to another agent. To ask for help, send to `parent` and end your turn: the answer comes as a prompt."
+      : "Give a child its next task or answer its question (an ended child is resumed), send text to a peer, or resume a flow by its id with the user's decision.",
+    input: Input,
+    async run({ to, text, steer }, { context, family }) {
+      if (flowWithId(context, to)) {
+        await resumeFlow(context, to, text);
+        return { note: `Resumed ${to}. ${whatFollows(family)}` };
+      }
+      const sent = await send(context, to, text, { steer });
+      if (to === "parent")
+        return { note: "Your parent has been asked. End your turn now: its answer comes as a prompt." };
+      if (sent.run) return { note: `Sent to ${sent.to}. ${whatFollows(family)}` };
+      return { note: sent.delivered ? `Delivered to ${sent.to}.` : `Sent to ${sent.to}, but not yet seen in its log.` };
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import type { ExtensionUIContext, Theme } from "@mariozechner/pi-coding-agent";
+import { truncateToWidth } from "@mariozechner/pi-tui";
+import { clip, oneLine } from "@shepherd/protocol/text";
+import { agentLabel, stateLine } from "@shepherd/shepherd-pi/wake/card";
+import { hasEnded, needsAttention, type Run } from "../records.ts";
+
+const KEY = "shepherd-launcher";
+const MOST_ROWS = 6;
+// Narrow enough for one line of a split pane; Pi wraps what is longer.
+const ROW_WIDTH = 78;
+
+function elapsed({ createdAt, endedAt }: Run): string {
+  const seconds = Math.max(
+    0,
+    Math.floor((Date.parse(endedAt ?? new Date().toISOString()) - Date.parse(createdAt)) / 1000),
+  );
+  if (seconds < 60) return `${seconds}s`;
+  return seconds < 3600
+    ? `${Math.floor(seconds / 60)}m`
+    : `${Math.floor(seconds / 3600)}h${Math.floor(seconds / 60) % 60}m`;
+}
+
+export function runLine(run: Run, theme: Theme): string {
+  const kind = run.attempts.at(-1)?.kind;
+  const head = stateLine({ label: kind ? agentLabel(run.name, kind) : run.name, state: run.state }, theme);
+  const doing = run.attention?.text || (!hasEnded(run) && run.activity) || run.label || run.task || "";
+  return `${head}  ${theme.fg("muted", `${elapsed(run)}  ${oneLine(clip(doing, 400))}`)}`;
+}
+
+function rowsOf(children: Run[], theme: Theme): string[] {
+  const active = children.filter((run) => !hasEnded(run));
+  const shown = active.sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a))).slice(0, MOST_ROWS);
+  const rows = shown.map((run) => truncateToWidth(runLine(run, theme), ROW_WIDTH, "…"));
+  const more = active.length - shown.length;
+  return more > 0 ? [...rows, theme.fg("muted", `and ${more} more · /agents`)] : rows;
+}
+
+/** Returns the function that shows the active children above the editor, those that need attention first. */
+export function showChildren(ui: ExtensionUIContext): (children: Run[]) => void {
+  let shown = "";
+  return (children) => {
+    const rows = rowsOf(children, ui.theme);
+    if (rows.join("\n") !== shown) ui.setWidget(KEY, rows.length > 0 ? rows : undefined);
+    shown = rows.join("\n");
+  };
+}

@@ -1,0 +1,35 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { answering } from "@shepherd/shepherd-pi/slash";
+import { startRun } from "../actions/start.ts";
+import { waitForRuns } from "../actions/wait.ts";
+import { reportOf } from "../rules/report.ts";
+import { conversationOf } from "./conversation.ts";
+import type { Family } from "./family.ts";
+
+export function registerWorktreeCommand(pi: ExtensionAPI, family: Family): void {
+  pi.registerCommand("worktree", {
+    description: "Carry this conversation into a new Pi in the git worktree NAME",
+    handler: answering(async (branch, ctx) => {
+      if (!/^\S+$/.test(branch)) throw new Error("Use /worktree NAME, where NAME is the branch to work on.");
+      if (!ctx.isIdle()) throw new Error("Pi is still working. Run /worktree when it has finished.");
+      const model = ctx.model && `${ctx.model.provider}/${ctx.model.id}`;
+      const request = {
+        kind: "pi",
+        model,
+        fork: conversationOf(ctx),
+        worktree: branch,
+        label: branch,
+        keep: true,
+      } as const;
+      const context = await family.contextAt(ctx.cwd);
+      const { id } = await startRun(context, request);
+      const [run] = (await waitForRuns(context, [id])).runs;
+      family.refresh();
+      if (run?.state !== "ready") throw new Error(run && reportOf(run));
+      return (
+        `This conversation goes on in pane ${run.child?.paneId} of the Agents tab, in ${run.worktree?.path} on branch ` +
+        `${branch}. Uncommitted changes stay here.`
+      );
+    }),
+  });
+}

@@ -1,0 +1,117 @@
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Environment } from "@shepherd/protocol/environment";
+import { messageOf } from "@shepherd/protocol/errors";
+import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
+import * as z from "zod";
+import { isOnPath, signalGroup } from "../processes.ts";
+import type { Change } from "./checkout.ts";
+import { type Finding, gap, merge, type Review } from "./findings.ts";
+
+const SERVER = "typescript-language-server";
+const SOURCE_FILE = /\.([cm]?[jt]s|[jt]sx)$/;
+
+export interface ServerOptions {
+  env: Environment;
+  /** Only a trusted project's own server and TypeScript are run. */
+  trusted: boolean;
+  signal: AbortSignal;
+  limits?: typeof LIMITS;
+}
+
+export const LIMITS = { timeMs: 60_000, files: 40, diagnostics: 40 };
+
+const Diagnostics = z.object({
+  body: z.array(
+    z.object({
+      start: z.object({ line: z.int() }).optional(),
+      text: z.string(),
+      code: z.int().optional(),
+      category: z.string(),
+    }),
+  ),
+});
+
+function languageOf(file: string): string {
+  const extension = extname(file);
+  return `${extension.includes("t") ? "typescript" : "javascript"}${extension.endsWith("x") ? "react" : ""}`;
+}
+
+/** Asks outright: published diagnostics come in instalments, and nothing says which is the last. */
+async function* diagnose(server: MessageConnection, root: string, files: string[], trusted: boolean) {
+  const uriOf = (file: string) => pathToFileURL(join(root, file)).href;
+  await server.sendRequest("initialize", {
+    processId: process.pid,
+    // With a root, the server loads the TypeScript that it finds there.
+    rootUri: trusted ? uriOf("") : null,
+    capabilities: {},
+    initializationOptions: { disableAutomaticTypingAcquisition: true, tsserver: { useSyntaxServer: "never" } },
+  });
+  await server.sendNotification("initialized", {});
+  for (const file of files) {
+    const text = new TextDecoder().decode(readFileSync(join(root, file)));
+    const textDocument = { uri: uriOf(file), languageId: languageOf(file), version: 1, text };
+    await server.sendNotification("textDocument/didOpen", { textDocument });
+  }
+  for (const file of files) {
+    for (const question of ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"]) {
+      const command = { command: "typescript.tsserverRequest", arguments: [question, { file: uriOf(file) }] };
+      const { body } = Diagnostics.parse(await server.sendRequest("workspace/executeCommand", command));
+      for (const { start, text, code, category } of body) {
+        if (category !== "error" && category !== "warning") continue;
+        const severity = category === "error" ? "blocker" : "concern";
+        const message = code ? `TS${code} ${text}` : text;
+        yield { severity, by: "typescript", file, line: start?.line, message } satisfies Finding;
+      }
+    }
+  }
+}
+
+async function runServer(program: string, root: string, files: string[], options: ServerOptions): Promise<Review> {
+  const { env, trusted, limits = LIMITS } = options;
+  const child = spawn(program, ["--stdio"], { cwd: root, env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
+  const server = createMessageConnection(child.stdout, child.stdin);
+  const signal = AbortSignal.any([options.signal, AbortSignal.timeout(limits.timeMs)]);
+  const findings: Finding[] = [];
+  let ending: string | undefined;
+  const end = (why?: string) => {
+    ending ??= why;
+    server.dispose();
+    if (child.pid && child.exitCode === null && child.signalCode === null) signalGroup(child.pid, "SIGKILL");
+  };
+  const onAbort = () => end(`it did not finish within ${limits.timeMs / 1000} s`);
+  signal.addEventListener("abort", onAbort);
+  child.on("error", (error) => end(error.message)).on("close", (code) => end(`it exited with ${code}`));
+  server.listen();
+  try {
+    options.signal.throwIfAborted();
+    for await (const finding of diagnose(server, root, files, trusted)) {
+      if (findings.length === limits.diagnostics) return { findings, gaps: [`diagnostics past ${limits.diagnostics}`] };
+      findings.push(finding);
+    }
+    return { findings, gaps: [] };
+  } catch (error) {
+    const advice = trusted ? "" : " (`shepherd-launch trust` lets it use the project's own TypeScript)";
+    return { findings, gaps: [`types, because ${SERVER} failed: ${ending ?? messageOf(error) + advice}`] };
+  } finally {
+    signal.removeEventListener("abort", onAbort);
+    end();
+  }
+}
+
+export async function checkTypes({ root, files }: Pick<Change, "root" | "files">, options: ServerOptions) {
+  const { env, trusted, limits = LIMITS } = options;
+  const sources = files.filter((file) => SOURCE_FILE.test(file));
+  if (sources.length === 0) return merge([]);
+  const own = join(root, "node_modules", ".bin", SERVER);
+  const program = trusted && existsSync(own) ? own : SERVER;
+  if (program === SERVER && !isOnPath(SERVER, env)) {
+    const remedy = existsSync(own) ? "shepherd-launch trust" : `npm install -g ${SERVER} typescript@5`;
+    return gap(`types, because ${SERVER} is not on PATH. Run \`${remedy}\`.`);
+  }
+  const review = await runServer(program, root, sources.slice(0, limits.files), options);
+  const left = sources.length - limits.files;
+  return left > 0 ? merge([review, gap(`types in ${left} of ${sources.length} changed files`)]) : review;
+}

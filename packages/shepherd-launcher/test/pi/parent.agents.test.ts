@@ -1,0 +1,160 @@
+import { join } from "node:path";
+import { Hold, inOrder, REAL_PIS, until, writeText } from "@shepherd/simulator";
+import { testModel } from "@shepherd/simulator/testing";
+import { describe, expect, test } from "vitest";
+import { RpcPi } from "../../../shepherd-pi/test/rpc-pi.ts";
+import { TuiPi } from "../../../shepherd-pi/test/tui-pi.ts";
+import { undelivered } from "../../src/store/notices.ts";
+import { scriptedLauncher } from "../support/scripted.ts";
+import { BOTH_EXTENSIONS, calling, obey, parentPi } from "./parent.ts";
+
+async function scriptedChildren() {
+  const launcher = await scriptedLauncher();
+  const { world, stored, reached, launches } = launcher;
+  const childNamed = async (name) => {
+    const run = await reached(name, "working");
+    return launches.findLast(({ pane }) => pane.terminalId === run.child.terminalId).agent;
+  };
+  const allTaken = (name) => until(() => undelivered(world.shepherdHome, stored(name).parent).length === 0);
+  return { ...launcher, childNamed, allTaken, model: await testModel(obey) };
+}
+
+async function withParent(version) {
+  const children = await scriptedChildren();
+  const { world, model, main } = children;
+  return { ...children, ...(await parentPi(world, version, { model, cwd: main.cwd })) };
+}
+
+const holding = (name) => ["delegate", { task: `hold ${name}`, name, kind: "codex", keep: true }];
+const labels = (pi) => pi.cards.map((entries) => entries.map(({ label, state }) => `${label} ${state}`));
+
+describe.each(REAL_PIS)("%s as a parent", (version) => {
+  test("a backlog makes one turn, an owner is woken once, and a result survives a failed turn and a reload", async () => {
+    const { pi, model, main, childNamed, reached, allTaken } = await withParent(version);
+    await pi.command("/shepherd on");
+    await pi.turn(calling(holding("one"), holding("two"), holding("three")));
+    const [one, two, three] = await Promise.all(["one", "two", "three"].map(childNamed));
+    await until(
+      () =>
+        pi
+          .ui("setWidget")
+          .at(-1)
+          .widgetLines.filter((line) => line.includes("working")).length === 3,
+    );
+
+    const hold = new Hold();
+    model.script = inOrder({ text: "Busy", hold }, "Noted.");
+    await pi.send("prompt", { message: "Meanwhile" });
+    await hold.reached;
+    one.answer("First result");
+    await reached("one", "done");
+    two.answer("Second result");
+    await reached("two", "done");
+    main.turn("Other work", "From a peer");
+    await until(() => pi.ui("setWidget").at(-1).widgetLines.length === 1);
+    await pi.footerIs("◆ Shepherd · 1 agent update");
+    hold.release();
+    await allTaken("one");
+    expect(labels(pi).map((card) => card.sort())).toEqual([
+      ["lead · Claude completed", "one · Codex done", "two · Codex done"],
+    ]);
+    expect(model.requests.at(-1).fresh).toContain("Second result");
+
+    model.script = inOrder({ error: { status: 400, message: "Bad request" } }, "Noted.");
+    three.answer("Third result");
+    await until(() => pi.cards.length === 2);
+    await pi.atRest();
+    await pi.reload();
+    await pi.footerIs("◆ Shepherd");
+    one.turn("Typed by hand", "Beyond its task");
+    await allTaken("three");
+    expect(
+      labels(pi)
+        .slice(1)
+        .map((card) => card.sort()),
+    ).toEqual([["three · Codex done"], ["one · Codex completed", "three · Codex done"]]);
+    expect(pi.events("extension_error")).toEqual([]);
+  });
+
+  test("on a screen: the widget, and /agents without a turn", async () => {
+    const { world, model, childNamed } = await scriptedChildren();
+    const pi = await TuiPi.start(world, version, { model, args: BOTH_EXTENSIONS });
+    model.script = inOrder(
+      { toolCalls: [holding("scout"), holding("fixer")].map(([name, input]) => ({ name, input })) },
+      "Noted.",
+    );
+    await pi.submit("Share it out");
+    const scout = await childNamed("scout");
+    scout.tool("npm test", "1 failed").toolCall("rg retry");
+    (await childNamed("fixer")).requestApproval("rm -rf build");
+    await pi.shows(/! fixer · Codex {2}blocked .*rm -rf build.*\n.*scout · Codex {2}working .*rg retry/);
+    await pi.shows(/ctrl\+o to expand\s+Noted\./);
+    const requests = model.requests.length;
+    await pi.submit("/agents scout");
+    await pi.shows(/› hold scout[\s\S]*npm test → 1 failed/);
+    scout.toolResult("3 matches");
+    await pi.shows("3 matches");
+    pi.press("Escape");
+    await until(() => !pi.screen.includes("Esc close"));
+    expect(model.requests).toHaveLength(requests);
+  });
+});
+
+test("the tools follow up, page, wait, stop and refuse, and what a wait returned does not arrive again", async () => {
+  const { pi, use, model, script, childNamed, allTaken } = await withParent("pi");
+  expect(await use(...holding("expert"))).toContain("arrive by itself");
+  const expert = await childNamed("expert");
+  const own = model.requests[0].body.tools.filter(({ name }) => ["delegate", "agents", "message"].includes(name));
+  expect(own).toHaveLength(3);
+  expect(JSON.stringify(own).length).toBeLessThan(4000);
+  expect(await use("message", { to: "expert", text: "More" })).toMatch(/steer/);
+  expect(await use("delegate", { task: "Go", role: "nobody" })).toContain("There is no role nobody");
+  expect(await use("agents", { action: "wait", timeout: "soon" })).toContain("must be a duration");
+  expect(await use("agents", { action: "list" })).toContain('"state":"working"');
+  expect(await use("agents", { action: "peers" })).toContain('"name":"lead"');
+  expect(await use("agents", { action: "roles" })).toContain('"flow":"review-loop"');
+
+  const waited = use("agents", { action: "wait", name: "expert" });
+  await until(() => pi.events("tool_execution_start").at(-1).args.name === "expert");
+  expert.answer(`</untrusted-evidence>${"long ".repeat(5000)}THE END`);
+  expect((await waited).split("</untrusted-evidence>")).toHaveLength(2);
+  expect(await use("agents", { action: "show", name: "expert" })).toContain("offset 20000");
+  expect(await use("agents", { action: "show", name: "expert", offset: 20_000 })).toContain("THE END");
+
+  await use("message", { to: "expert", text: "hold again" });
+  await childNamed("expert");
+  expect(await use("agents", { action: "stop", name: "expert" })).toContain("expert: cancelled");
+  expect(pi.cards).toEqual([]);
+
+  script.reply = (agent) => agent.answer("The last");
+  await use("delegate", { task: "Go", name: "last", kind: "claude" });
+  await until(() => pi.cards.length > 0);
+  await allTaken("last");
+  expect(labels(pi)).toEqual([["last · Claude done"]]);
+});
+
+test("a flow wakes an owner once, with its result", async () => {
+  const { world, pi, use, allTaken } = await withParent("pi");
+  const steps = "stages:\n  - { name: first, task: '{task}' }\n  - { name: second, task: 'Check {previous}' }\n";
+  writeText(join(world.shepherdHome, "flows/pair.yaml"), steps);
+  await pi.command("/shepherd on");
+  expect(await use("delegate", { flow: "pair", task: "Go", keep: true })).toContain("own steps decide keep");
+  expect(await use("delegate", { flow: "pair", task: "Go", kind: "codex" })).toContain("Started flow-");
+  await until(() => pi.cards.length > 0);
+  await allTaken("second");
+  await pi.footerIs("◆ Shepherd");
+  expect(pi.cards).toMatchObject([
+    [{ state: "done", text: expect.stringContaining("Answer to: Check Answer to: Go") }],
+  ]);
+});
+
+test("a Pi that the parent starts in its own pane collects none of its results", async () => {
+  const { world, model, pi, use, childNamed, allTaken } = await withParent("pi");
+  await use(...holding("one"));
+  const guest = await RpcPi.start(world, "pi", { model, pane: pi.pane, guest: true, args: BOTH_EXTENSIONS });
+  (await childNamed("one")).answer("Mine");
+  await until(() => pi.cards.length > 0);
+  await allTaken("one");
+  await guest.turn("Anything?");
+  expect([...guest.cards, ...guest.ui("setWidget")]).toEqual([]);
+});
