@@ -208,8 +208,8 @@ test("a log is followed when it is archived and compressed, and nothing replaces
   rmSync(`${archived}.zst`);
   log("codex").turn("Hi", "A neighbour's");
   await settle();
-  const seen = await pane.waitFor(({ binding }) => /not there/.test(binding.reason));
-  expect(seen.lastAssistantMessage?.text).not.toBe("A neighbour's");
+  const seen = await pane.waitFor(({ binding }) => /deleted|gone|no longer/.test(binding.reason));
+  expect(seen.lastAssistantMessage.text).toBe("Kept");
 });
 
 test("a symlinked folder is the folder that it leads to", async () => {
