@@ -13,7 +13,7 @@ export function terminalConformance(subject) {
     const started = await until(() => world.call("agent.start", { name: "scout", kind: "claude", pane_id, args }));
     const agentWhen = (condition) =>
       until(async () => [await world.call("agent.get", { target: "scout" })].find(condition), { what: `${condition}` });
-    await agentWhen((agent) => agent.interactive_ready);
+    await agentWhen((agent) => agent.interactive_ready && agent.terminal_title);
     const say = (text) => world.call("pane.send_input", { pane_id, text, keys: ["enter"] });
     const file = (name) => readFileSync(join(world.home, name), "utf8");
     return { ...world, started, agentWhen, say, file };
@@ -115,9 +115,10 @@ export function terminalConformance(subject) {
     const { first } = await listen("pane.agent_detected");
     await say("quit");
     expect((await first(2))[1]).toMatchObject({ agent: "claude", released: true, final_status: "idle" });
-    await until(async () => (await call("agent.list")).length === 0);
+    await until(async () => (await call("pane.get", { pane_id: "w1:p2" })).agent_status === "unknown");
+    expect(await call("agent.list")).toEqual([]);
     const pane = await call("pane.get", { pane_id: "w1:p2" });
-    expect([pane.agent_status, pane.agent_session, pane.tokens]).toEqual(["unknown", undefined, { a: "1" }]);
+    expect([pane.agent_session, pane.tokens]).toEqual([undefined, { a: "1" }]);
   });
 
   test("after a handoff a working agent keeps its name and process, and passes through unknown", async () => {
