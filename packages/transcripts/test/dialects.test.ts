@@ -6,6 +6,7 @@ import { jsonLines, scratch } from "./support/scratch.ts";
 
 const SAVED_AS = {
   "CRLF and a byte order mark": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
+  "carriage returns alone": (text) => text.replaceAll("\n", "\r"),
   "no last newline": (text) => text.trimEnd(),
   "blank lines and indentation": (text) => `\n${text.replaceAll("\n", " \n\n\t")}`,
   "spaces inside records": (text) => text.replace(/(?<!\\)":/g, '": '),

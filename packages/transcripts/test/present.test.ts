@@ -37,6 +37,7 @@ describe("credentials", () => {
     "task-management-for-large-teams-2027",
     "/code/sk-learn-experiments-2027-Q1",
     "const token = readToken(file);",
+    "token = base64Encode(bytes)",
     "password: string",
     "max_token: 12345678",
     "export API_KEY=$FROM_THE_SHELL",

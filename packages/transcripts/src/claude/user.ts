@@ -3,7 +3,8 @@ import type { User } from "./records.ts";
 import type { Claude } from "./state.ts";
 
 const INTERRUPT = /^\[Request interrupted by user(?: for tool use)?\]/;
-const HARNESS_TAG = /^<(command-(?:name|message)|local-command-[a-z]+|bash-(?:input|stdout|stderr)|task-notification)>/;
+const HARNESS_TAG =
+  /^<(command-(?:name|message)|local-command-[a-z]+|bash-(?:input|stdout|stderr)|(?:task|bash|agent)-notification|user-memory-input)>/;
 const INJECTED_BLOCK = /^\s*<(?:system-reminder|ide_opened_file|ide_selection)>/;
 const PASTE_TAG = /<pasted_content id="[^"\n]{0,80}">\n?|\n?<\/pasted_content id="[^"\n]{0,80}">/g;
 
@@ -30,7 +31,7 @@ export function readUser(claude: Claude, record: User): void {
 export function readInput(claude: Claude, text: string, origin: string | null | undefined): void {
   claude.own.round = null;
   const tag = harnessTagOf(text);
-  if (tag === "task-notification" || (origin && origin !== "human")) {
+  if (tag?.endsWith("-notification") || (origin && origin !== "human")) {
     claude.begin();
     claude.notice(inside(text, "summary") ?? text);
   } else if (tag) {
@@ -46,7 +47,7 @@ export function readInput(claude: Claude, text: string, origin: string | null | 
 export function readCommand(claude: Claude, text: string): void {
   const name = inside(text, "command-name");
   const shell = inside(text, "bash-input");
-  const outputs = ["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr"];
+  const outputs = ["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "user-memory-input"];
   let shown: string;
   if (text.startsWith("<command-") && name) shown = `${name} ${inside(text, "command-args") ?? ""}`;
   else if (text.startsWith("<bash-input>")) shown = `! ${shell}`;

@@ -42,7 +42,7 @@ export function readMessage(gemini: Gemini, message: Message): void {
   }
   const written: Written = { id: message.id, text: 0, results: [] };
   const before = state.branch.tip;
-  own.newest = Math.max(own.newest, state.at);
+  own.newest = state.at;
   if (own.recent.push(written) > RECENT_MESSAGES) own.recent.shift();
   if (message.type === "gemini") readReply(gemini, message, written, true);
   else if (message.type === "user") written.text = readUser(gemini, message);

@@ -3,7 +3,7 @@ import { endCopying, readMessage } from "./messages.ts";
 import * as records from "./records.ts";
 import type { Gemini } from "./state.ts";
 
-const BARE_SET = /^\{"\$set":\{"lastUpdated":"[^"]{0,40}"\}\}\r?$/;
+const BARE_SET = /^\{"\$set":\{"lastUpdated":"[^"]{0,40}"\}\}$/;
 
 /** Most messages are followed by a line that only updates the time. */
 export function skipNoise(gemini: Gemini, line: string): boolean {

@@ -12,7 +12,7 @@ export interface Written {
 export interface GeminiState {
   /** The latest messages, which may be written again. */
   recent: Written[];
-  /** The time of the newest message. */
+  /** The time of the last message that was new. */
   newest: number;
   /** While a compression is copying recent turns: the ids of the prompts copied so far. */
   copies: string[] | null;

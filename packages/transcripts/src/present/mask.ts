@@ -43,7 +43,7 @@ const LABELLED = [
   // A variable, whatever its value; elsewhere only a value with a digit, since `token = readToken()` is code.
   /((?:API_?KEY|SECRET(?:_ACCESS)?(?:_KEY)?|PRIVATE_KEY|TOKEN|PASSW(?:OR)?D)=["']?)(?![$<{[(])[^\s"']{6,}/g,
   new RegExp(
-    `(${SECRET_NAME}\\\\?["']? {0,4}[:=] {0,4}\\\\?["']?)(?=[\\w+/=!@#%^*-]{0,40}\\d)(?!\\d{1,15}\\b)[\\w+/=!@#%^*-]{8,}`,
+    `(${SECRET_NAME}\\\\?["']? {0,4}[:=] {0,4}\\\\?["']?)(?=[\\w+/=!@#%^*-]{0,40}\\d)(?!\\d{1,15}\\b|\\w{1,60}(?:[(<[]|\\.\\w))[\\w+/=!@#%^*-]{8,}`,
     "gi",
   ),
 ];

@@ -7,6 +7,7 @@ export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const SCAN_BYTES = 256 * 1024;
 const GUARD_BYTES = 1024;
 const NEWLINE = 10;
+const RETURN = 13;
 
 /** The length and checksum of some bytes that were read. */
 type Guard = [length: number, checksum: number];
@@ -70,9 +71,15 @@ export class Tail {
 
 /** Calls `take` for each line that is not empty, until it returns false. Returns whether it reached the end. */
 export function eachLine({ lines, offset }: Chunk, take: (line: string, offset: number) => unknown): boolean {
-  for (let start = 0; start < lines.length; ) {
-    const newline = lines.indexOf(NEWLINE, start);
-    const end = newline < 0 ? lines.length : newline;
+  const find = (byte: number, from: number) => {
+    const at = lines.indexOf(byte, from);
+    return at < 0 ? lines.length : at;
+  };
+  // No JSON string holds a raw carriage return, so one ends a line too.
+  for (let start = 0, newline = -1, carriageReturn = -1; start < lines.length; ) {
+    if (newline < start) newline = find(NEWLINE, start);
+    if (carriageReturn < start) carriageReturn = find(RETURN, start);
+    const end = Math.min(newline, carriageReturn);
     if (end > start && take(lines.toString("utf8", start, end), offset + start) === false) return false;
     start = end + 1;
   }
@@ -118,13 +125,13 @@ async function readChunk(content: Content, from: Cursor, maxBytes: number): Prom
   }
   let bytes = await content.read(offset, maxBytes);
   let more = bytes.length === maxBytes;
-  if (more && !bytes.includes(NEWLINE)) {
+  if (more && !bytes.includes(NEWLINE) && !bytes.includes(RETURN)) {
     const length = await measureLine(content, offset, bytes.length);
     if (length > MAX_LINE_BYTES) return taking(bytes, nothing, true, true);
     bytes = await content.read(offset, length + 1);
     more = bytes.length > length;
   }
-  let end = bytes.lastIndexOf(NEWLINE) + 1;
+  let end = Math.max(bytes.lastIndexOf(NEWLINE), bytes.lastIndexOf(RETURN)) + 1;
   // A whole object cannot be the start of a longer record, so it need not wait for its newline.
   if (!more && end < bytes.length && parseObject(bytes.toString("utf8", end))) end = bytes.length;
   const lines = bytes.subarray(0, end);
