@@ -59,3 +59,26 @@ test("the request after 2,000 in one second is refused, and the next second is s
   clock.mockReturnValue(6000);
   expect(request()).toBe("served");
 });
+
+test("a watcher that never reads holds up nobody, and misses nothing once it does", async () => {
+  const work = await Workload.start();
+  const request = JSON.stringify({ scope: { all: true }, types: ["message"] });
+  const stuck = await open(
+    work,
+    `POST /v1/watch HTTP/1.0\r\nHost: shepherd\r\nContent-Length: ${request.length}\r\n\r\n${request}`,
+  );
+  await until(() => stuck.reply.includes('"ready"'));
+  stuck.socket.pause();
+
+  const [agent] = work.world.agents;
+  const before = agent.written.length;
+  agent.batch(() => {
+    for (let step = 0; step < 200; step++) agent.steer(`Step ${step} ${"word ".repeat(4000)}end`);
+  });
+  await work.expectNothingLostOrDoubled();
+  stuck.socket.resume();
+  await until(() => stuck.reply.includes("Step 199 "));
+  expect(stuck.reply.match(/"text":"Step \d+/g)).toEqual(
+    agent.written.slice(before, before + 200).map((_, step) => `"text":"Step ${step}`),
+  );
+});

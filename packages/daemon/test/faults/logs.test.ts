@@ -56,10 +56,7 @@ test("odd characters come back exactly with --full, and well-formed without", as
     const read = async (full) =>
       (await work.ask("agent/read", { target: agent.kind, scope: ALL, limit: 2, full })).agent.messages;
     expect((await read(true))[0].text).toBe(odd);
-    expect((await read(false)).map(({ text }) => text)).toEqual([
-      "ab\u2028c\nd\ufeffe",
-      expect.stringMatching(/^half \ufffd+ of a pair$/),
-    ]);
+    expect((await read(false)).map(({ text }) => text)).toEqual(["ab\u2028c\nd\ufeffe", "half \ufffd of a pair"]);
   }
 });
 
