@@ -16,7 +16,9 @@ export function answering(work: (args: string, ctx: ExtensionCommandContext) => 
   };
 }
 
-/** Completes the first word of a command's arguments. */
+/** Completes a command's first word. A whole word gets no list, which would take the Enter that is meant to submit it. */
 export function completions(words: Iterable<string>, typed: string) {
-  return [...words].filter((word) => word.startsWith(typed)).map((value) => ({ value, label: value }));
+  const all = [...words];
+  if (all.includes(typed)) return null;
+  return all.filter((word) => word.startsWith(typed)).map((value) => ({ value, label: value }));
 }

@@ -33,8 +33,7 @@ export class TuiPi {
   }
 
   async submit(text) {
-    // The space closes the list of completions, which would take the Enter.
-    this.tmux("send-keys", "-l", `${text} `);
+    this.tmux("send-keys", "-l", text);
     await this.shows(text);
     this.press("Enter");
   }

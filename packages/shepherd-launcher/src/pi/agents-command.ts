@@ -5,8 +5,10 @@ import { clip, oneLine } from "@shepherd/protocol/text";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
 import { findRun, listRuns } from "../actions/find.ts";
 import type { Context } from "../context.ts";
+import { progressOf } from "../flows/view.ts";
 import { reportOf } from "../rules/report.ts";
 import type { Family } from "./family.ts";
+import { flowWithId } from "./tools/tool.ts";
 import { type RunView, runViewer } from "./viewer.ts";
 
 const MESSAGES_SHOWN = 60;
@@ -38,6 +40,8 @@ export function registerAgentsCommand(pi: ExtensionAPI, family: Family): void {
       const context = await family.contextAt(cwd);
       const target = args || (await pick(context, ui));
       if (!target) return undefined;
+      const flow = flowWithId(context, target);
+      if (flow) return progressOf(flow);
       const load = () => viewOf(context, target);
       const first = await load();
       const shown = await ui.custom<true>((tui, theme, _keys, done) =>

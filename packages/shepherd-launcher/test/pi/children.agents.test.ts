@@ -4,25 +4,14 @@ import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { realLauncher } from "../support/real.ts";
 import { addCritic, installServer, PLANTED, SOUND } from "../watchdog/repository.ts";
-import { calling, LAUNCHER, obey } from "./parent.ts";
+import { calling, obey, parentInPane } from "./parent.ts";
 
 const OWN_TOOLS = ["delegate", "agents", "message"];
 const ownTools = ({ body }) => body.tools.filter(({ name }) => OWN_TOOLS.includes(name));
 const writing = (content) => ({ toolCalls: [{ name: "write", input: { path: "port.ts", content } }] });
 
-/** A real Pi at work in a pane's terminal, with the launcher's extension. */
-async function parentInPane(script) {
-  const launcher = await realLauncher("simulated", ["pi"], script);
-  const pane = launcher.herdr.pane(launcher.pane.pane_id);
-  const shows = (text) =>
-    until(() => pane.screen.match(text), { timeoutMs: 120_000, what: () => `${text} in\n${pane.screen}` });
-  pane.run(`pi -e '${LAUNCHER}'`);
-  await shows("scripted");
-  return { ...launcher, shows, submit: (text) => pane.run(text) };
-}
-
 test("a forked child asks its parent for help, and its own child's result reaches it first", async () => {
-  const { model, submit, shows, reached, addRole } = await parentInPane((request) => {
+  const { model, submit, shows, reached, addRole } = await parentInPane("simulated", (request) => {
     const { fresh, toolResults } = request;
     const call = (name, input) => ({ toolCalls: [{ name, input }] });
     if (toolResults.length > 0) return "Waiting.";
@@ -34,7 +23,7 @@ test("a forked child asks its parent for help, and its own child's result reache
     return fresh.includes("It is free") ? "Take 8080" : fresh.includes("Take 8080") ? "All settled" : "Unexpected";
   });
   addRole("leaf", "---\nspawn: false\n---\nTry it.");
-  submit("Share it out");
+  await submit("Share it out");
   await shows("All settled");
   expect(await reached("middle", "done")).toMatchObject({ result: { text: "Take 8080" } });
 
@@ -50,12 +39,12 @@ test("a forked child asks its parent for help, and its own child's result reache
 });
 
 test("/worktree carries the conversation into a worktree", async () => {
-  const { model, herdr, submit, shows, cwd, json } = await parentInPane(obey);
-  submit("/worktree spike");
+  const { model, herdr, submit, shows, cwd, json } = await parentInPane("simulated", obey);
+  await submit("/worktree spike");
   await shows("no conversation to carry yet");
-  submit("Remember the heron");
+  await submit("Remember the heron");
   await shows("Noted.");
-  submit("/worktree spike");
+  await submit("/worktree spike");
   await shows("This conversation goes on in pane");
 
   const [{ child, worktree }] = (await json("list")).runs;

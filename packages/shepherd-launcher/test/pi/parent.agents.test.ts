@@ -30,7 +30,7 @@ const labels = (pi) => pi.cards.map((entries) => entries.map(({ label, state }) 
 
 describe.each(REAL_PIS)("%s as a parent", (version) => {
   test("a backlog makes one turn, an owner is woken once, and a result survives a failed turn and a reload", async () => {
-    const { pi, model, main, childNamed, reached, allTaken } = await withParent(version);
+    const { world, pi, model, main, childNamed, reached, allTaken } = await withParent(version);
     await pi.command("/shepherd on");
     await pi.turn(calling(holding("one"), holding("two"), holding("three")));
     const [one, two, three] = await Promise.all(["one", "two", "three"].map(childNamed));
@@ -51,6 +51,7 @@ describe.each(REAL_PIS)("%s as a parent", (version) => {
     two.answer("Second result");
     await reached("two", "done");
     main.turn("Other work", "From a peer");
+    await world.json(["agent", "wait", "lead", "--all"]);
     await until(() => pi.ui("setWidget").at(-1).widgetLines.length === 1);
     await pi.footerIs("◆ Shepherd · 1 agent update");
     hold.release();
@@ -96,6 +97,10 @@ describe.each(REAL_PIS)("%s as a parent", (version) => {
     await pi.shows("3 matches");
     pi.press("Escape");
     await until(() => !pi.screen.includes("Esc close"));
+    await pi.submit("/agents");
+    await pi.shows(/Watch an agent[\s\S]*scout · working/);
+    pi.press("Enter");
+    await pi.shows("Esc close");
     expect(model.requests).toHaveLength(requests);
   });
 });
@@ -146,6 +151,23 @@ test("a flow wakes an owner once, with its result", async () => {
   expect(pi.cards).toMatchObject([
     [{ state: "done", text: expect.stringContaining("Answer to: Check Answer to: Go") }],
   ]);
+});
+
+test("a result that came while Pi was away arrives when it is back, and only once for an owner", async () => {
+  const { world, model, pi, use, childNamed, reached, allTaken } = await withParent("pi");
+  await pi.command("/shepherd on");
+  await use(...holding("one"));
+  const child = await childNamed("one");
+  await pi.child.stop();
+  pi.pane.release();
+  child.answer("While away");
+  await reached("one", "done");
+
+  const { pi: returned } = await parentPi(world, "pi", { model, pane: pi.pane });
+  await allTaken("one");
+  await returned.command("/shepherd on");
+  await returned.footerIs("◆ Shepherd");
+  expect(labels(returned)).toEqual([["one · Codex done"]]);
 });
 
 test("a Pi that the parent starts in its own pane collects none of its results", async () => {
