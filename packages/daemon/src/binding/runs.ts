@@ -3,7 +3,7 @@ import type { PaneFacts, PaneProcess } from "./pane.ts";
 import type { Listed } from "./pane-process.ts";
 import type { Run } from "./run.ts";
 
-const RECHECK_MS = 5000;
+const RECHECK_MS = 10_000;
 /** For this long a new process may yet `exec` the agent, move to another folder or relaunch itself as a child. */
 const SETTLING_MS = 20_000;
 const SETTLING_RECHECK_MS = 900;

@@ -192,6 +192,20 @@ test("behind Codex's shared server a report is not believed, and the pane's titl
   await first.waitFor(({ source }) => source === null);
 });
 
+test("OpenCode's title names its session when no other has that title, and its empty screen names none", async () => {
+  const { start, log } = await standIns();
+  const long = "Find out why the nightly build of the importer fails";
+  const script = log("opencode", { now: lastWeek }).turn("Hi", "Titled").title(long);
+  for (const answer of ["One", "Two"]) log("opencode", { now: lastWeek }).turn("Hi", answer).title("Twin");
+  const [titled, twin] = [await start("opencode", { session: script.agentSession }), await start("opencode")];
+  twin.pane.setTitle("OC | Twin");
+  titled.pane.setTitle(`OC | ${long.slice(0, 37)}...`);
+  await titled.shows("Titled", "process");
+  titled.pane.setTitle("OpenCode");
+  await titled.showsNothing(/^No history yet/);
+  await twin.showsNothing(/^No history yet/);
+});
+
 test("a log is followed when it is archived and compressed, and nothing replaces it when it is deleted", async () => {
   const { start, log, world, settle } = await standIns();
   const script = log("codex").turn("Hi", "Kept");

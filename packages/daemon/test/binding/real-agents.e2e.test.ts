@@ -113,6 +113,18 @@ test.each([false, true])("Codex's rewind is followed into its new file (shared s
   rig.expectAnswersOnly();
 });
 
+test.each(["gemini", "pi"])(
+  "two %s started and prompted at the same moment are told apart as one outlasts the other",
+  async (kind) => {
+    const rig = await realPanes(kind);
+    const [quick, slow] = [await rig.open("quick"), await rig.open("slow")];
+    await Promise.all([quick.start(), slow.start()]);
+    await Promise.all([quick.type("[from quick] one"), slow.ask("run: sleep 8")]);
+    await quick.shows("one");
+    rig.expectNoMixUp();
+  },
+);
+
 const HEADLESS = {
   claude: "claude -p 'a child run' </dev/null",
   codex: "codex exec --skip-git-repo-check 'a child run' </dev/null",

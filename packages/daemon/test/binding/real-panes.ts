@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { RealHerdr, realAgent, until } from "@shepherd/simulator";
+import { mergeJsonFile, RealHerdr, realAgent, until } from "@shepherd/simulator";
 import { testModel, testWorld } from "@shepherd/simulator/testing";
 import { expect } from "vitest";
 
@@ -27,6 +27,14 @@ function stopCodexServer(home) {
   }
 }
 
+/** With a plugin present OpenCode waits for a package that it cannot fetch here, and that Herdr's plugin never loads. */
+function skipPluginInstall(world) {
+  const dependencies = { "@opencode-ai/plugin": "*" };
+  world.folder(".config/opencode/node_modules");
+  mergeJsonFile(`${world.home}/.config/opencode/package.json`, { dependencies });
+  mergeJsonFile(`${world.home}/.config/opencode/package-lock.json`, { packages: { "": { dependencies } } });
+}
+
 /** A real Herdr with one kind of real agent set up in one folder, and a daemon whose every event is checked. */
 export async function realPanes(kind, { integration = false, prepare = (_home) => {}, sharedServer = false } = {}) {
   const world = await testWorld();
@@ -41,8 +49,7 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
   if (sharedServer) world.defer(() => stopCodexServer(world.home));
   const herdr = await RealHerdr.start({ home: world.home, session: "real", env: program.env });
   world.defer(() => herdr.stop());
-  // Herdr installs only into a config folder that exists.
-  world.folder(".config/opencode");
+  if (integration && kind === "opencode") skipPluginInstall(world);
   if (integration) await herdr.cli("integration", "install", kind);
   const watch = world.spawn(["watch", "--all", "--json"]);
   await watch.record(({ type }) => type === "ready");

@@ -68,6 +68,7 @@ function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, pr
 
   /** Listing open files is dear, so it waits for a sign that a thread was opened. */
   async function heldThreads(): Promise<string[]> {
+    if (!process) return [];
     const cue = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)].map((path) => disk.stat(path)?.mtimeMs).join();
     const hasLocks = disk.stat(`${root}/${LOCKS}`) !== null;
     if (cue !== held.cue || disk.now - held.checkedAt >= (hasLocks ? 30_000 : 1500)) {

@@ -42,6 +42,7 @@ export class SessionTable {
   readonly #disk: Disk;
   readonly #answers = new Map<string, TitledSession[]>();
   #open: { database: Database.Database; inode: number } | null = null;
+  #since = Number.POSITIVE_INFINITY;
   #version: unknown;
   #checkedIn: unknown;
 
@@ -54,11 +55,14 @@ export class SessionTable {
     return this.#select("s.id = ?", id)[0];
   }
 
+  /** No index serves this, so all folders share one query. */
   updatedSince(folder: string, since: number): TitledSession[] {
-    return this.#select("s.directory = ? AND s.parent_id IS NULL AND s.time_updated >= ?", folder, since);
+    this.#since = Math.min(this.#since, since);
+    const recent = this.#select("s.parent_id IS NULL AND s.time_updated >= ?", this.#since);
+    return recent.filter((session) => session.folder === folder && session.activeAt >= since);
   }
 
-  /** Enough of them to tell one from several. */
+  /** Enough of them to tell one from several. It reads every session, so ask only when a title changes. */
   titled(folder: string, start: string): TitledSession[] {
     return this.#select("s.directory = ? AND s.parent_id IS NULL AND instr(s.title, ?) = 1 LIMIT 8", folder, start);
   }

@@ -9,9 +9,10 @@ import { describeSessionFile, SessionTable, type TitledSession } from "./locate-
 const TITLE = /^OC \| (.+?)(\.\.\.)?$/;
 const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors";
 
-function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, processes: ProcessTable): Trail {
+function follow({ roots, folder, since, env, pids, process }: Subject, disk: Disk, processes: ProcessTable): Trail {
   let database = resolve(roots[0], env.OPENCODE_DB || "opencode.db");
   let nextLookAt = 0;
+  let titled = { title: null as string | null, ids: [] as string[] };
   const titles = new TitleHistory();
   const table = (path = database) => disk.keep(`opencode ${path}`, () => new SessionTable(path, disk));
   const projectsIn = (root: string) =>
@@ -19,7 +20,7 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, proces
 
   /** Its open files name the database whatever channel or variable chose it. */
   async function findDatabase(): Promise<void> {
-    if (disk.now < nextLookAt) return;
+    if (!process || disk.now < nextLookAt) return;
     const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
     const open = files.find((path) => /\/opencode[^/]*\.db$/.test(path));
     if (open && disk.stat(open)?.ino !== disk.stat(database)?.ino) database = open;
@@ -54,9 +55,18 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk, proces
       await findDatabase();
       const shown = title?.match(TITLE);
       if (!shown?.[1] || !folder) return null;
-      const [session, another] = table()
-        .titled(folder, shown[1])
-        .filter((session) => fits(shown, session));
+      if (title !== titled.title)
+        titled = {
+          title,
+          ids: table()
+            .titled(folder, shown[1])
+            .map(({ key }) => key),
+        };
+      const recent = table()
+        .updatedSince(folder, since)
+        .filter(({ key }) => !titled.ids.includes(key));
+      const known = titled.ids.flatMap((id) => table().byId(id) ?? []);
+      const [session, another] = [...known, ...recent].filter((each) => fits(shown, each));
       if (!session || another) return null;
       return { session, reason: "the pane's title is that of one session in this folder", waitingFor: null };
     },
