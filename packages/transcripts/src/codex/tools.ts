@@ -11,8 +11,18 @@ const HEADER_FAILURE = /^(?:Script (?:failed|terminated)|(?:Exit code:|Process e
 const HEADER_NOISE =
   /^(?:Chunk ID|Wall time|Original token count|Output:|Script completed|Exit code: 0|Process exited with code 0).*\n*/gm;
 /** Codex's own words for a call that did not run to its end. */
-const FAILURE =
-  /^(?:(?:Wall time[^\n]{0,40}\n)?aborted(?: by user|$)|\w{1,40} (?:verification )?failed(?::| for )|failed to parse function arguments|unsupported (?:custom tool )?call|execution error|(?:exec command|patch) rejected)/;
+const FAILURE = new RegExp(
+  `^(?:${[
+    "(?:Wall time.{0,40}\\n)?aborted(?: by user|$)",
+    "\\w{1,40} (?:verification )?failed(?::| for )",
+    "\\w{1,40} is unavailable in ",
+    "(?:exec command|patch) rejected",
+    "failed to parse function arguments",
+    "unsupported (?:custom tool )?call",
+    "unable to (?:locate|read|process) image",
+    "execution error",
+  ].join("|")})`,
+);
 const SCRIPT_COMMAND = /\bcmd"?: ?"((?:[^"\\]|\\.){1,1000})"/g;
 const SCRIPT_REASON = /\bjustification"?: ?"((?:[^"\\]|\\.){1,1000})"/;
 

@@ -6,7 +6,15 @@ import type { Gemini, Written } from "./state.ts";
 export const RECENT_MESSAGES = 8;
 const MAX_COPIED_PROMPTS = 200;
 
-const INJECTED = /^\s*<(?:session_context|hook_context)>/;
+/** How text opens that the CLI adds in the person's name. */
+const INJECTED = new RegExp(
+  `^(?:${[
+    "\\s*<(?:session_context|hook_context)>",
+    "Here is (?:a summary of changes in )?the user's editor context",
+    "User has manually exited Plan Mode\\. Switching to ",
+    "- \\*\\*Workspace Directories:\\*\\*\\n",
+  ].join("|")})`,
+);
 const SHELL_COMMAND = "I ran the following shell command:";
 const NUDGE = /^(?:System: Please continue\.$|\[System: You (?:previously|successfully) )/;
 const CANCELLED = /^(?:Request cancelled|User cancelled the request)/;
@@ -82,12 +90,14 @@ function readUser(gemini: Gemini, message: Message): number {
 
 /** What the person typed, or nothing for a record that only stands in their place. */
 function typedText({ content, displayContent }: Message): string {
+  const parts = typeof content === "string" ? [] : (content ?? []);
+  // A tool's response may bring text and pictures of its own.
+  if (parts.some((part) => part?.functionResponse)) return "";
   const shown = textOf(displayContent);
   if (shown) return shown;
   const text = textOf(content);
   if (text) return text.startsWith(SHELL_COMMAND) || isSnapshot(text) ? "" : text;
-  const parts = typeof content === "string" ? [] : (content ?? []);
-  return parts.some((part) => part?.inlineData) && !parts.some((part) => part?.functionResponse) ? "[image]" : "";
+  return parts.some((part) => part?.inlineData) ? "[image]" : "";
 }
 
 /** The model may think aloud before the summary. */
@@ -112,8 +122,8 @@ function readStatus(gemini: Gemini, { type, content }: Message): void {
 function readReply(gemini: Gemini, message: Message, written: Written, isNew: boolean): void {
   const { model, tokens } = message;
   const calls = message.toolCalls ?? [];
-  // Replies that no model gave are the CLI's own stand-ins.
-  if (!model && calls.length === 0) return;
+  // Replies that no model gave are the CLI's own stand-ins, or the calls that a slash command makes.
+  if (!model && (calls.length === 0 || (!gemini.state.turn.open && written.results.length === 0))) return;
   gemini.learn("model", model);
   const isLatest = gemini.own.recent.at(-1) === written;
   if (tokens && (isLatest || gemini.state.counted?.id === message.id)) {

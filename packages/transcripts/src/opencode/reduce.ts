@@ -140,7 +140,9 @@ function isFinished({ type, state, time, text }: Part): boolean {
 }
 
 /** A command that failed or was stopped still counts as completed; a stopped one has a null exit code. */
-function isFailure({ state }: Part): boolean {
+function isFailure({ tool, state }: Part): boolean {
+  // A call of a tool that does not exist is turned into a successful call of this one.
+  if (tool === "invalid") return true;
   const exit = state?.metadata?.exit;
   return state?.status === "error" || (exit !== undefined && exit !== 0);
 }

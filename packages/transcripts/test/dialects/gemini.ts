@@ -42,7 +42,7 @@ export const GEMINI = [
       touch,
       { ...working, toolCalls: [shell("ls", "scheduled"), shell("make", "scheduled")] },
       { ...working, toolCalls: [shell("ls", "success", ...both), shell("make", "success", ...both)] },
-      message("u2", "user", both),
+      message("u2", "user", [...both, { text: "From the tool" }]),
       user("n1", "Please continue.", { displayContent: [{ text: "Read @a.txt" }] }),
       reply("g2", "Done."),
       { $set: { messages: [working] } },
@@ -50,6 +50,8 @@ export const GEMINI = [
         "u3",
         "I ran the following shell command:\n```sh\npwd\n```\n\nThis produced the following result:\n```\n/app\n```",
       ),
+      user("u4", "User has manually exited Plan Mode. Switching to Default mode."),
+      message("s1", "gemini", "", { toolCalls: [shell("by a command", "success")] }),
       { $set: { summary: "A title" } },
     ],
     lines: [
