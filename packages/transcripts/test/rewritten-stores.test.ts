@@ -132,6 +132,16 @@ describe.each(Object.keys(STORES))("OpenCode's %s", (layout) => {
   });
 });
 
+test("a damaged file in OpenCode's tree hides nothing around it", async () => {
+  const home = scratch();
+  const store = STORES.tree(home);
+  store.session();
+  writeTurn(store, 1, "One", "First");
+  put(join(home, "storage/part", idOf(2), "prt_2_0.json"), '{"type": "reas');
+  const { entries, summary } = await readWholeLog(store.location.path);
+  expect([entries.map(lineOf), summary.skipped]).toEqual([["user: One", "assistant: First"], { damaged: 1 }]);
+});
+
 describe("Gemini's whole-file log", () => {
   const save = (path, ...messages) => put(path, JSON.stringify({ ...header, messages }, null, 2));
 

@@ -30,7 +30,7 @@ export class DatabaseStore implements Store {
     return this.#connection?.version().catch(unlessBusy);
   }
 
-  snapshot<T>(read: () => T): T | undefined {
+  async snapshot<T>(read: () => T): Promise<T | undefined> {
     try {
       return this.#connection?.transaction(read);
     } catch (error) {

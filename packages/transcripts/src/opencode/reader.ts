@@ -57,7 +57,7 @@ export class OpenCodeReader implements LogReader {
       const version = await store.version();
       if (version === undefined || version === this.#drained) return null;
       const { state, stamp } = this.#saved;
-      const changes = store.snapshot(() => {
+      const changes = await store.snapshot(() => {
         const found = readChanges(store, state.own.current, stamp, maxBytes);
         this.#total = found?.more ? (this.#total ?? store.count()) : undefined;
         return found;

@@ -20,7 +20,7 @@ export interface Store {
   /** A value that differs whenever the session may have changed; undefined while there is no store. Cheap. */
   version(): Promise<string | undefined>;
   /** Runs `read` against one state of the store. Undefined if a writer is in the way. */
-  snapshot<T>(read: () => T): T | undefined;
+  snapshot<T>(read: () => T): Promise<T | undefined>;
   session(): Session | undefined;
   /** Up to `limit` messages, from `key` on. */
   keysFrom(key: MessageKey | null, limit: number): MessageKey[];

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "@shepherd/protocol/errors";
 import { fit } from "../reduce/fields.ts";
 import { readDocument } from "../tail/document.ts";
@@ -8,7 +9,7 @@ import { Message, Session } from "./records.ts";
 import type { MessageKey, Row, Store } from "./store.ts";
 
 /** A file that does not parse this soon after a change is still being rewritten. */
-const REWRITE_MS = 2000;
+const REWRITE_MS = 300;
 
 class BeingWritten extends Error {}
 
@@ -42,7 +43,7 @@ export class TreeStore implements Store {
     return session && [session.stamp, folder?.ctimeMs, ...stamps].join();
   }
 
-  snapshot<T>(read: () => T): T | undefined {
+  async snapshot<T>(read: () => T): Promise<T> {
     try {
       const known = this.#keys;
       this.#ordered = idsIn(this.#messages).flatMap((id) => known.get(id) ?? this.#readKey(id) ?? []);
@@ -50,8 +51,9 @@ export class TreeStore implements Store {
       this.#keys = new Map(this.#ordered.map((key) => [key.id, key]));
       return read();
     } catch (error) {
-      if (error instanceof BeingWritten) return undefined;
-      throw error;
+      if (!(error instanceof BeingWritten)) throw error;
+      await sleep(20);
+      return this.snapshot(read);
     }
   }
 
