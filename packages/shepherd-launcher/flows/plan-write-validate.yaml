@@ -20,7 +20,6 @@ stages:
 
   - phase: Write
     role: writer
-    as: work
     task: |
       Carry out this task:
 

@@ -3,7 +3,6 @@ description: Write, review afresh and apply the findings, until clean or capped
 stages:
   - phase: Write
     role: writer
-    as: work
     task: "{task}"
 
   - rounds: 3

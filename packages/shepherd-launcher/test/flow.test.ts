@@ -46,7 +46,7 @@ test("passes text along once and as it is, within its concurrency, and reports w
   expect((await text("flow", "show", flow.id)).stdout).toMatch(
     /^Open: 1\/1\n.*\nLook: 0\/2\n {2}A +working.*\n {2}B .*\nClose: to come$/m,
   );
-  expect(await json("flow", "wait", flow.id, "--timeout", "10ms")).toMatchObject({ exit: 124 });
+  expect(await json("wait", "--timeout", "10ms")).toMatchObject({ exit: 124 });
   childAt("hold b").agent.answer("Saw b");
   await stepsReach("done", "working", "done", "done");
   childAt("hold a").agent.answer("Saw a");
@@ -166,7 +166,7 @@ test("a flow is stopped as a whole, and a resume redoes only what was cut short"
   const { flow } = await json("flow", "my.yaml");
   await stepsReach("done", "working", "working");
   expect((await json("flow", "resume", flow.id)).error.message).toContain("still running");
-  const stopped = await json("flow", "stop", flow.id);
+  const stopped = await json("stop", flow.id);
   expect(stopped).toMatchObject({
     exit: 0,
     flow: { state: "cancelled", steps: [{ state: "done" }, { state: "cancelled" }, { state: "cancelled" }] },
@@ -262,4 +262,19 @@ test("a child that started a flow is not finished between its steps", async () =
   childAt("hold second").agent.answer("The flow's answer");
   const run = await reached("middle", "done");
   expect(run.result.text).toContain(flow.id);
+});
+
+test("with --worktree, every step works in one new checkout and is shown its diff", async () => {
+  const { json, script, prompts, launches, main } = await flowLauncher();
+  makeRepository(main.cwd);
+  script.reply = (agent, prompt) => {
+    if (prompt.startsWith("Carry out")) writeText(join(agent.cwd, "new.ts"), "// new\n");
+    return agent.answer(prompt.startsWith("Look for") ? "It breaks x.\nVERDICT: blocker" : "VERDICT: clean");
+  };
+  const ended = await json("flow", "plan-write-validate", "Add it", "--worktree", "topic", "--wait");
+  expect(ended).toMatchObject({ exit: 1, flow: { state: "rejected", reason: "regressions reports a blocker" } });
+  expect(ended.answer).toContain("It breaks x.");
+  expect(new Set(launches.map(({ pane }) => pane.cwd)).size).toBe(1);
+  expect(prompts().at(-1)).toContain("+// new");
+  expect(git(main.cwd, "status", "--short")).toBe("");
 });

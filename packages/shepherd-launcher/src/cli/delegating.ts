@@ -6,6 +6,7 @@ import { startRun } from "../actions/start.ts";
 import { stopRun } from "../actions/stop.ts";
 import { markDelivered, type WaitOptions, waitForRuns } from "../actions/wait.ts";
 import { type Context, openContext } from "../context.ts";
+import { waitForOwnFlow } from "../flows/command.ts";
 import type { Run } from "../records.ts";
 import { reportOf } from "../rules/report.ts";
 import type { RunRequest } from "../settings/schemas.ts";
@@ -28,6 +29,7 @@ async function gather(
   single = false,
 ): Promise<void> {
   const { status, runs } = await waitForRuns(context, targets, { ...options, peek: true });
+  if (runs.length === 0 && (await waitForOwnFlow(context, options))) return;
   const whole = runs.map(withWholeAnswer);
   const reports = () => runs.map((run) => reportOf(run, inWords(run.name, pageOf(readResult(run)))));
   print(

@@ -2,7 +2,7 @@ import { codeOf, messageOf } from "@shepherd/protocol/errors";
 import { VERSION } from "@shepherd/protocol/release";
 import { plainText } from "@shepherd/protocol/text";
 import { Command, CommanderError } from "commander";
-import { addFlowCommands } from "../flows/command.ts";
+import { addFlowCommands, withFlowCommand } from "../flows/command.ts";
 import { addInitCommand } from "../init/command.ts";
 import { shield, unshield } from "./arguments.ts";
 import { addHookCommand } from "./claude-hook.ts";
@@ -44,7 +44,7 @@ process.stdout.on("error", () => process.exit());
 
 const args = process.argv.slice(2);
 try {
-  await program.parseAsync(args.map(shield), { from: "user" });
+  await program.parseAsync(withFlowCommand(args).map(shield), { from: "user" });
 } catch (thrown) {
   if (thrown instanceof CommanderError && (thrown.exitCode === 0 || thrown.code === "commander.help")) {
     process.exitCode = thrown.exitCode && USAGE_EXIT_CODE;

@@ -2,18 +2,21 @@ import { shepherdHome } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { oneLine } from "@shepherd/protocol/text";
 import type { Command } from "commander";
+import type { Patience } from "../actions/changes.ts";
 import { readTextFile } from "../actions/plan.ts";
 import { command, milliseconds } from "../cli/arguments.ts";
 import { type Common, EXIT_CODES, print, table } from "../cli/output.ts";
 import { type Context, openContext } from "../context.ts";
 import { spendInWords } from "../rules/report.ts";
 import { loadConfig } from "../settings/config.ts";
+import { namesIn } from "../store/files.ts";
+import { undelivered } from "../store/notices.ts";
 import { acknowledgeResult, resumeFlow, startFlow, stopFlow, waitForFlow } from "./actions.ts";
 import { describeRecipe, listRecipes } from "./catalog.ts";
 import { placesOf } from "./definition.ts";
 import { type FlowRequest, prepareFlow } from "./prepare.ts";
 import { type Flow, isOpen } from "./records.ts";
-import { findFlow, listFlows, readAnswer } from "./store.ts";
+import { findFlow, flowsFolder, listFlows, readAnswer } from "./store.ts";
 import { progressOf, standingOf, summaryOf, titleOf } from "./view.ts";
 
 type Waiting = Common & { wait?: boolean };
@@ -47,6 +50,21 @@ async function wait(ctx: Context, target: string, { json, timeout }: Common & { 
   print({ json }, { status, flow, answer }, () => summaryOf(flow, answer));
   process.exitCode = EXIT_CODES[status];
   process.stdout.write("", (error) => error || isOpen(flow) || acknowledgeResult(ctx, ctx.self, flow));
+}
+
+/** For a bare `wait` with no run to wait for. Returns false if the caller has no flow whose result it lacks either. */
+export async function waitForOwnFlow(ctx: Context, { json, timeoutMs }: Common & Patience): Promise<boolean> {
+  const unread = new Set(undelivered(ctx.home, ctx.self).map(({ about }) => about));
+  const flow = listFlows(ctx).find((flow) => flow.parent.key === ctx.self.key && (isOpen(flow) || unread.has(flow.id)));
+  if (flow) await wait(ctx, flow.id, { json, timeout: timeoutMs });
+  return flow !== undefined;
+}
+
+/** `wait`, `show` and `stop` take a flow's id as they take a run's. */
+export function withFlowCommand(args: string[]): string[] {
+  const [verb = "", target = ""] = args;
+  const isFlow = /^(wait|show|stop)$/.test(verb) && namesIn(flowsFolder(shepherdHome())).includes(target);
+  return isFlow ? ["flow", ...args] : args;
 }
 
 async function receipt(ctx: Context, flow: Flow, { json, wait: waits }: Waiting): Promise<void> {

@@ -6,9 +6,10 @@ const DEFAULT_CONCURRENCY = 4;
 export const MOST_SLICES = 100;
 
 const text = z.string({ error: "must be text; put a value that starts with { in quotes" });
-const title = z.coerce.string().trim().min(1).max(200);
+const scalar = z.union([z.string(), z.number()], { error: "must be text" }).transform(String);
+const title = scalar.pipe(z.string().trim().min(1).max(200));
+const upTo = (most: number) => scalar.transform(Number).pipe(z.int().min(1).max(most));
 const outputName = z.string().regex(/^[A-Za-z][\w-]*$/, "must be one word of letters, digits, - and _");
-const concurrency = z.int().min(1).max(64);
 
 const { flow: _, ...runOptions } = RunRequest.shape;
 
@@ -32,7 +33,7 @@ export type Step = z.infer<typeof Step>;
 const stageOptions = {
   as: outputName.optional(),
   phase: title.optional(),
-  concurrency: concurrency.default(DEFAULT_CONCURRENCY),
+  concurrency: upTo(64).default(DEFAULT_CONCURRENCY),
 };
 
 const Parallel = z.strictObject({
@@ -42,13 +43,7 @@ const Parallel = z.strictObject({
 });
 
 const Each = Step.extend({
-  each: z.union([
-    text,
-    z
-      .array(z.union([z.string(), z.number()]).transform(String))
-      .min(1)
-      .max(MOST_SLICES),
-  ]),
+  each: z.union([text, z.array(scalar).min(1).max(MOST_SLICES)]),
   concurrency: stageOptions.concurrency,
 });
 
@@ -71,7 +66,7 @@ const Repeat = z.strictObject({
       byKey<Stage>((has) => (has("repeat") ? z.never({ error: "a repeat cannot hold another" }) : stageSchema(has))),
     )
     .min(1),
-  rounds: z.int().min(1).max(20).default(DEFAULT_ROUNDS),
+  rounds: upTo(20).default(DEFAULT_ROUNDS),
   phase: title.optional(),
 });
 export type Repeat = z.infer<typeof Repeat>;

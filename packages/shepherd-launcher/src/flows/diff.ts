@@ -1,3 +1,4 @@
+import { ShepherdError } from "@shepherd/protocol/errors";
 import { clip } from "@shepherd/protocol/text";
 import { git } from "../git.ts";
 import { writeAtomic } from "../store/files.ts";
@@ -13,7 +14,11 @@ export function checkoutOf(cwd: string): Promise<string | undefined> {
 
 /** Where the present branch left `base`, or else the present commit. Before the first commit, the empty tree. */
 export function startingPoint(cwd: string, base: string | undefined): Promise<string> {
-  if (base) return git(cwd, ["merge-base", base, "HEAD"]);
+  if (base) {
+    return git(cwd, ["merge-base", base, "HEAD"]).catch(() => {
+      throw new ShepherdError("usage", `${base} is no commit that shares history with HEAD in ${cwd}. Check --base.`);
+    });
+  }
   return git(cwd, ["rev-parse", "--verify", "HEAD"]).catch(() => git(cwd, ["hash-object", "-t", "tree", "/dev/null"]));
 }
 

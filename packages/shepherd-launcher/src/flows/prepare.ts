@@ -1,5 +1,5 @@
 // Everything that can be known to be wrong with a flow is found here, before anything starts.
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
@@ -152,6 +152,9 @@ async function warningsOf(ctx: Context, definition: Definition, id: string): Pro
 export async function prepareFlow(caller: Context, given: FlowRequest, id: string, asFile = false): Promise<Prepared> {
   const request = parseRequest(FlowRequest, given);
   const ctx = { ...caller, cwd: folderOf(caller, request) };
+  if (!statSync(ctx.cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new ShepherdError("usage", `${ctx.cwd} is not a folder. Check --cwd.`);
+  }
   const config = loadConfig(ctx);
   const recipe = findRecipe(config, caller.cwd, request.flow);
   const { definition, refuse } = readRecipe(recipe);

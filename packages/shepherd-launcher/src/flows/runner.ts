@@ -117,8 +117,7 @@ export class Runner {
     try {
       let request = requestOf(job, flow.id, job.index);
       if ("vary" in stage && stage.vary) ({ request } = await varied(ctx, request, job.index));
-      const worktree = runs.findLast((run) => run.worktree?.path && run.worktree.branch === request.worktree)?.worktree;
-      const task = await promptOf(this.#scene, job, name, worktree);
+      const task = await promptOf(this.#scene, job, name, request);
       flow.steps.push(record);
       this.#save();
       record.runId = (

@@ -1,11 +1,14 @@
 // Between a flow's steps and the runs that do them: what a run is told, and what is kept of it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { planRun } from "../actions/plan.ts";
 import type { Context } from "../context.ts";
-import { hasEnded, type Run } from "../records.ts";
+import { hasEnded, type Run, type Worktree } from "../records.ts";
 import { reportOf } from "../rules/report.ts";
+import type { RunRequest } from "../settings/schemas.ts";
 import { writeAtomic } from "../store/files.ts";
 import { readResult } from "../store/runs.ts";
+import { checkoutsOf } from "../worktrees/checkout.ts";
 import { VERDICT_REQUEST, verdictOf } from "./answers.ts";
 import { type Place, reviewersOf, type Step } from "./definition.ts";
 import { diffOf, quoteDiff } from "./diff.ts";
@@ -30,15 +33,17 @@ async function diffFor(
   { ctx, flow, spec }: Scene,
   step: Step,
   name: string,
-  worktree: Run["worktree"] | undefined,
+  worktree: Worktree | null,
 ): Promise<string> {
   const file = join(flow.folder, "outputs", `${name}.diff`);
-  if (step.worktree) return quoteDiff(worktree?.path ? await diffOf(worktree.path, worktree.base) : "", file);
+  if (worktree) {
+    const checkout = (await checkoutsOf(worktree.repository)).find(({ branch }) => branch === worktree.branch);
+    return quoteDiff(checkout ? await diffOf(checkout.path, worktree.base) : "", file);
+  }
   const folder = folderOf(ctx, step);
   const base = spec.bases[folder];
-  return base
-    ? quoteDiff(await diffOf(folder, base), file)
-    : `(${folder} is not in git, so there is no diff. Read the files.)`;
+  if (!base) return `(${folder} is not in git, so there is no diff. Read the files.)`;
+  return quoteDiff(await diffOf(folder, base), file);
 }
 
 function decisionNote({ question, decision }: Grant): string[] {
@@ -47,15 +52,12 @@ function decisionNote({ question, decision }: Grant): string[] {
   return [...asked, `The user has decided, and this stands:\n\n${decision}`];
 }
 
-/** `worktree` is the one that the step will join, if an earlier step has made it. */
-export async function promptOf(
-  scene: Scene,
-  job: Job,
-  name: string,
-  worktree: Run["worktree"] | undefined,
-): Promise<string> {
+export async function promptOf(scene: Scene, job: Job, name: string, request: RunRequest): Promise<string> {
   const values = new Map(job.values).set("flow", scene.flow.id);
-  if (placeholdersIn(job.template).includes("diff")) values.set("diff", await diffFor(scene, job.step, name, worktree));
+  if (placeholdersIn(job.template).includes("diff")) {
+    const { worktree } = await planRun(scene.ctx, request);
+    values.set("diff", await diffFor(scene, job.step, name, worktree));
+  }
   const task = fill(job.template, (name) => values.get(name) ?? "");
   const notes = [...scene.flow.grants.flatMap(decisionNote), ...(job.isReviewer ? [VERDICT_REQUEST] : [])];
   return notes.length === 0 ? task : [task.trimEnd(), ...notes].join("\n\n");
