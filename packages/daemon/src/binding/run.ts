@@ -44,7 +44,7 @@ export interface Surroundings {
 }
 
 export function storeOf(locator: Locator, env: Environment): string | null {
-  const root = locator.rootOf(env);
+  const root = locator.logFolderOf?.(env) ?? locator.rootOf(env);
   return root && realFolder(root);
 }
 
@@ -113,7 +113,7 @@ export function runOf(
   };
   const identity = JSON.stringify([pane.kind, blank.stamp, { ...subject, process: null, env }]);
   if (before?.identity === identity) return before;
-  const store = locator.rootOf(env) && realFolder(subject.roots[0]);
+  const store = locator.rootOf(env) && realFolder(locator.logFolderOf?.(env) ?? subject.roots[0]);
   const view = JSON.stringify([subject.roots[0], env]);
   const trail = locator.follow(subject, disk, around.processes);
   const isNamed = agent !== undefined && runs(locator.program, agent);

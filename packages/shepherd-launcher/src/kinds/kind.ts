@@ -24,6 +24,8 @@ export interface Kind {
   /** Whether its editor leaves pasted tabs alone. */
   keepsTabs: boolean;
   interruptKeys: string[];
+  /** Nothing names its log beforehand, so the daemon must see which pane is at work as that log begins. */
+  beginsAlone?: true;
   /** Older releases refuse these, and are then started without them. */
   newerArgs?(launch: Launch): string[];
   command(launch: Launch): { args: string[]; env?: Record<string, string> };

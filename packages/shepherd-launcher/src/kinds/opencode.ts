@@ -8,6 +8,7 @@ export const opencode: Kind = {
   instructionBytes: 0,
   keepsTabs: true,
   interruptKeys: ["esc", "esc"],
+  beginsAlone: true,
   command: ({ resume, fork, model, readOnly }) => ({
     args: [...flag("--session", (resume ?? fork)?.sessionId), ...(fork ? ["--fork"] : []), ...flag("-m", model)],
     ...(readOnly && { env: { OPENCODE_PERMISSION: JSON.stringify({ edit: "deny" }) } }),

@@ -1,17 +1,21 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isHerdrError } from "@shepherd/herdr";
+import { EVERYWHERE } from "../actions/peers.ts";
 import { screenOf, unlessGone } from "../herdr/locate.ts";
-import { editorOf } from "../kinds/index.ts";
+import { editorOf, KINDS } from "../kinds/index.ts";
 import type { Prompt } from "../records.ts";
 import { isAtRest, redelivery, type Sight } from "../rules/judge.ts";
 import { isLeftOver, isOnScreen, pasteOf } from "../rules/paste.ts";
 import { editorText, isDialog, screenText } from "../rules/screens.ts";
+import { lockFolder } from "../store/groups.ts";
+import { withLock } from "../store/lock.ts";
 import { promptFile, readGroup } from "../store/runs.ts";
 import { instructionsOf } from "./briefing.ts";
 import { AttemptFailed, type Supervision } from "./supervision.ts";
 
 const CLEAR_MS = 500;
+const ALONE_MS = 10_000;
 
 /** What this child was sent before, in this run and the one that it follows. */
 function earlierPrompts({ home, run }: Supervision): string[] {
@@ -19,6 +23,16 @@ function earlierPrompts({ home, run }: Supervision): string[] {
   return runs.flatMap((each) =>
     each.prompts.filter(({ sentAt }) => sentAt).map(({ number }) => readFileSync(promptFile(each, number), "utf8")),
   );
+}
+
+/** Keeps other children from beginning until the daemon has found this one's log. */
+function alone(s: Supervision, target: string, begin: () => Promise<void>): Promise<void> {
+  return withLock(lockFolder(s.home, "beginning"), async () => {
+    await begin();
+    for (const since = Date.now(); Date.now() - since < ALONE_MS; await s.pause(100)) {
+      if ((await s.ask("agent/get", { scope: EVERYWHERE, target })).agent.history.source) return;
+    }
+  });
 }
 
 function pasteFor({ run, spec, candidate }: Supervision, { number }: Prompt): string {
@@ -60,21 +74,20 @@ export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promis
     await s.herdr.call("agent.send_keys", { target, keys: ["ctrl+c"] });
     await sleep(CLEAR_MS);
   }
-  s.signal.throwIfAborted();
-  // On record first: after a crash here the log is consulted, where a blind second paste could run the task twice.
-  s.record({
-    type: "prompt_sent",
-    number,
-    herdrSequence,
-    outcomeId: sends ? s.run.outcomeId : (agent.lastOutcome?.id ?? 0),
-  });
-  try {
-    if (step === "enter") await s.herdr.call("agent.send_keys", { target, keys: ["enter"] });
-    else await s.herdr.call("agent.prompt", { target, text });
-  } catch (error) {
-    if (!isHerdrError(error, "agent_blocked", "agent_not_ready", "agent_not_found", "herdr_unreachable")) throw error;
-    s.record({ type: "prompt_refused", number });
-    await s.pause(1000);
-  }
+  const send = async () => {
+    s.signal.throwIfAborted();
+    // On record first: after a crash here the log is consulted, where a blind second paste could run the task twice.
+    const outcomeId = sends > 0 ? s.run.outcomeId : (agent.lastOutcome?.id ?? 0);
+    s.record({ type: "prompt_sent", number, herdrSequence, outcomeId });
+    try {
+      if (step === "enter") await s.herdr.call("agent.send_keys", { target, keys: ["enter"] });
+      else await s.herdr.call("agent.prompt", { target, text });
+    } catch (error) {
+      if (!isHerdrError(error, "agent_blocked", "agent_not_ready", "agent_not_found", "herdr_unreachable")) throw error;
+      s.record({ type: "prompt_refused", number });
+      await s.pause(1000);
+    }
+  };
+  await (KINDS[s.candidate.kind].beginsAlone && !agent.history.source ? alone(s, agent.id, send) : send());
   return undefined;
 }

@@ -145,8 +145,8 @@ export function describeRealChildren(host: Host): void {
     const kind = agent.split("-")[0];
     const start = (name: string) =>
       done("run", `/Task of ${name}\n"quoted"\n${name}`, "--kind", kind, "--name", name, "--read-only");
-    const runs = await Promise.all(["one", "two"].map(start));
-    expect(runs.map(({ result }) => result.text)).toEqual(["Answer to: one", "Answer to: two"]);
+    const runs = await Promise.all(["one", "two", "three"].map(start));
+    expect(runs.map(({ result }) => result.text)).toEqual(["Answer to: one", "Answer to: two", "Answer to: three"]);
     expect(
       model.requests.flatMap(({ tools }) => tools).filter((tool) => /^(write|edit|write_file|replace)$/.test(tool)),
     ).toEqual([]);

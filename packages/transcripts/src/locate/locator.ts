@@ -100,6 +100,8 @@ export interface Locator {
   program: RegExp;
   /** Its folder under this environment; null when that has neither the agent's variable nor a home. */
   rootOf(env: Environment): string | null;
+  /** The one folder that this environment sends its logs to, where that is apart from its root. */
+  logFolderOf?(env: Environment): string | null;
   parseArguments(args: string[]): Launch;
   /** How soon after a start its first session must be made to count as that process's, when another could own it. */
   startupMs: number;

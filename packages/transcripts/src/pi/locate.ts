@@ -86,6 +86,7 @@ export const piLocator: Locator = {
     if (env.PI_CODING_AGENT_DIR) return expandHome(env.PI_CODING_AGENT_DIR, env.HOME);
     return env.HOME ? join(env.HOME, ".pi/agent") : null;
   },
+  logFolderOf: ({ PI_CODING_AGENT_SESSION_DIR: folder }) => (folder && isAbsolute(folder) ? folder : null),
   parseArguments(args) {
     const line = readArguments(args, ["session", "session-id", "session-dir", "agent-dir"]);
     const [sessions, root] = [line.value("session-dir"), line.value("agent-dir")];
