@@ -5,6 +5,7 @@ import { ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
 import { askDaemon } from "./daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "./herdr/locate.ts";
+import { ancestorsOf } from "./processes.ts";
 import { type Member, PaneRef } from "./records.ts";
 import { newId, readJsonIfSound, writeJson } from "./store/files.ts";
 import { allGroups, groupFolder, lockFolder } from "./store/groups.ts";
@@ -32,6 +33,14 @@ function depthOf(env: Environment): number {
   );
 }
 
+/** A handoff makes Herdr forget the id that a moved pane's variables still hold. */
+async function paneAboveUs(herdr: HerdrClient): Promise<HerdrPane | undefined> {
+  const ancestors = [process.pid, ...ancestorsOf(process.pid)];
+  const panes = await herdr.call("pane.list", {});
+  const shells = await Promise.all(panes.map((pane) => shellPidOf(herdr, pane)));
+  return panes[shells.findIndex((pid) => pid !== null && ancestors.includes(pid))];
+}
+
 async function ownPane(home: string, env: Environment): Promise<{ socketPath: string; pane: HerdrPane }> {
   const caller = callerOf(env);
   if (!caller?.paneId) {
@@ -48,7 +57,8 @@ async function ownPane(home: string, env: Environment): Promise<{ socketPath: st
     socketPath = sessions.find(({ name }) => name === agent?.herdrSessionName)?.socketPath ?? socketPath;
     paneId = agent?.paneId ?? paneId;
   }
-  const pane = await unlessGone(new HerdrClient(socketPath).call("pane.get", { pane_id: paneId }));
+  const herdr = new HerdrClient(socketPath);
+  const pane = (await unlessGone(herdr.call("pane.get", { pane_id: paneId }))) ?? (await paneAboveUs(herdr));
   if (pane) return { socketPath, pane };
   throw new ShepherdError("pane_not_found", `Herdr no longer knows this pane as ${paneId}. Run this from a new pane.`);
 }

@@ -11,26 +11,35 @@ export const LAUNCHER_BIN = join(PACKAGE_ROOT, "dist", "cli.mjs");
 /** Pi also ships as a Bun executable, which cannot run a script. */
 export const NODE = process.versions.bun ? "node" : process.execPath;
 
-function stateAndStart(pid: number): (string | undefined)[] {
+function factsOf(pid: number): Record<"state" | "parent" | "start", string | undefined> | undefined {
   if (process.platform !== "linux") {
     const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
-    const { stdout } = spawnSync("ps", ["-o", "state=,lstart=", "-p", String(pid)], { encoding: "utf8", env });
-    return /^\s*(\S)\S*\s+(.*\S)/.exec(stdout)?.slice(1) ?? [];
+    const { stdout } = spawnSync("ps", ["-o", "state=,ppid=,lstart=", "-p", String(pid)], { encoding: "utf8", env });
+    const [, state, parent, start] = /^\s*(\S)\S*\s+(\d+)\s+(.*\S)/.exec(stdout) ?? [];
+    return { state, parent, start };
   }
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return [fields[0], fields[19]];
+    return { state: fields[0], parent: fields[1], start: fields[19] };
   } catch {
-    return [];
+    return undefined;
   }
 }
 
 /** Null once the process has ended, reaped or not. */
 export function processRef(pid: number | undefined): ProcessRef | null {
   if (!pid || pid <= 1) return null;
-  const [state, start] = stateAndStart(pid);
-  return start && state !== "Z" ? { pid, start } : null;
+  const facts = factsOf(pid);
+  return facts?.start && facts.state !== "Z" ? { pid, start: facts.start } : null;
+}
+
+/** Running, or waiting for a core or a disk. */
+export const isBusy = (pid: number) => /[RDU]/.test(factsOf(pid)?.state ?? "");
+
+export function ancestorsOf(pid: number): number[] {
+  const parent = Number(factsOf(pid)?.parent);
+  return parent > 1 ? [parent, ...ancestorsOf(parent)] : [];
 }
 
 export function isAlive(ref: ProcessRef | null): ref is ProcessRef {

@@ -104,7 +104,7 @@ const sight = fc.record({
     ),
     history: fc.record({
       turn: pick(null, "working", "waiting", "finished", "finished", "failed", "interrupted"),
-      lastAssistantMessage: pick({ ref: "b" }),
+      lastAssistantMessage: pick({ ref: "b", text: "Done" }),
     }),
   }),
 });

@@ -46,6 +46,14 @@ test("a child that asks for help is not done when its turn ends, and goes on wit
   expect((await json("wait")).runs).toEqual([]);
 });
 
+test("a child with no shell asks for help in its final message", async () => {
+  const { json, script } = await scriptedLauncher();
+  script.reply = (agent, prompt) => agent.answer(prompt === "MIT" ? "Added MIT" : "ASK PARENT: Which licence?");
+  const asked = await json("run", "Add a licence", "--name", "coder", "--wait");
+  expect(asked).toMatchObject({ exit: 3, run: { attention: { kind: "help", text: "Which licence?" } } });
+  expect((await json("send", "coder", "MIT", "--wait")).run.result.text).toBe("Added MIT");
+});
+
 test("a child is done only after its own children, whose results it is handed", async () => {
   const { json, working, reached, script } = await scriptedLauncher();
   const child = await working("manager");

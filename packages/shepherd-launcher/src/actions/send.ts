@@ -21,6 +21,7 @@ import {
 } from "../store/runs.ts";
 import { refreshKept, settled, when } from "./changes.ts";
 import { notFound, runNamed } from "./find.ts";
+import { EVERYWHERE } from "./peers.ts";
 import { checkLicence, checkText, outputPath, ownRun, parseRequest } from "./plan.ts";
 import { admissionLock, createRun } from "./start.ts";
 import { busy, tellPeer } from "./tell.ts";
@@ -68,6 +69,15 @@ async function askParent(context: Context, text: string): Promise<Sent> {
   return { to: "parent", delivered: false, run: readRun(own) };
 }
 
+/** The daemon's word comes first: a person may have carried a kept child's conversation on since its last run. */
+async function conversationOf(context: Context, { child }: Run) {
+  const request = { scope: EVERYWHERE, target: child?.agentId ?? "" };
+  const known = request.target ? await askDaemon(context, "agent/get", request).catch(() => undefined) : undefined;
+  const { sessionId, source } = known?.agent.history ?? {};
+  const latest = sessionId && source ? { sessionId, log: source } : child;
+  return latest?.sessionId && latest.log ? { sessionId: latest.sessionId, log: latest.log } : undefined;
+}
+
 async function nextTask(context: Context, seen: Run, task: string, options: Options): Promise<Run> {
   const { home, self, env } = context;
   await settled(context, seen);
@@ -79,6 +89,8 @@ async function nextTask(context: Context, seen: Run, task: string, options: Opti
   const config = loadConfig({ env, cwd: context.cwd });
   const output = outputPath(context.cwd, options.output);
 
+  const conversation = await conversationOf(context, seen);
+
   const admit = () => {
     const previous = readRun(seen);
     const group = readGroup(home, self.group);
@@ -87,8 +99,7 @@ async function nextTask(context: Context, seen: Run, task: string, options: Opti
     }
     const saved = readSpec(previous);
     const candidate = saved.candidates[previous.attempts.length - 1] ?? saved.candidates[0];
-    const { sessionId, log } = previous.child ?? {};
-    const resume = candidate && sessionId && log ? { kind: candidate.kind, sessionId, log } : saved.resume;
+    const resume = candidate && conversation ? { kind: candidate.kind, ...conversation } : saved.resume;
     if (!candidate || (previous.pane !== "open" && !resume)) {
       throw new ShepherdError(
         "nothing_to_resume",

@@ -15,6 +15,8 @@ import { refreshKept } from "./changes.ts";
 import { type Plan, planRun } from "./plan.ts";
 import { revive } from "./revive.ts";
 
+const OLDEST_PROTOCOL = 17;
+
 /** Held while a run is admitted, so that calls made at once cannot share a name or pass the cap together. */
 export const admissionLock = ({ home, self }: Context) => join(groupFolder(home, self.group), "admission");
 
@@ -91,11 +93,17 @@ export function createRun(
 export async function startRun(context: Context, request: RunRequest): Promise<Run> {
   const plan = await planRun(context, request);
   // The daemon must be watching before the child speaks: it reports no turn that it did not see begin.
-  const [agents] = await Promise.all([
-    herdrOf(context).call("agent.list", {}),
+  const [{ agents, protocol, version }] = await Promise.all([
+    herdrOf(context).snapshot(),
     askDaemon(context, "daemon/status", {}),
     refreshKept(context),
   ]);
+  if (protocol < OLDEST_PROTOCOL) {
+    throw new ShepherdError(
+      "herdr_too_old",
+      `The launcher needs Herdr 0.7.5 or later, and this is ${version}. Upgrade Herdr.`,
+    );
+  }
   return withLock(admissionLock(context), () => {
     const group = readGroup(context.home, context.self.group);
     checkRoom(group, plan.maxChildren);

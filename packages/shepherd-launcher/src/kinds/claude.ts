@@ -28,5 +28,7 @@ export const claude: Kind = {
       ...flag("--allowedTools", `Bash(${launch.launcher} send parent:*)`),
       ...flag("--append-system-prompt-file", launch.instructions?.file),
     ],
+    // With its own subagents in the background its turn ends on "I have started them", which is no result.
+    env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: launch.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS ?? "1" },
   }),
 };

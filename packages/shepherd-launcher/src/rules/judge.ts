@@ -24,6 +24,9 @@ const OUTCOME_PATIENCE_MS = 6000;
 const RETRY_PATIENCE_MS = 45_000;
 const OUTCOME_OF = { finished: "completed", failed: "failed", interrupted: "interrupted" } as const;
 
+/** How a child with no shell, or a sandboxed one, asks for help: by starting its final message with this. */
+export const HELP_MARK = "ASK PARENT:";
+
 export const isAtRest = (status: AgentStatus) => status === "idle" || status === "done";
 
 /** How the turn that holds our latest prompt ended, if it has. */
@@ -67,7 +70,11 @@ export function judge(run: Run, sight: Sight, stallMs: number): Verdict {
   if (end?.turn === "failed") {
     return { is: "failed", failure: { cause: "provider", text: end.text ?? "Its turn ended on an error." } };
   }
-  if (end?.turn === "finished" && !asking && !blocked && !sight.held && sight.unread === 0) return { is: "answered" };
+  if (end?.turn === "finished" && !asking && !blocked && !sight.held && sight.unread === 0) {
+    const said = agent.history.lastAssistantMessage?.text ?? "";
+    const question = said.startsWith(HELP_MARK) && !run.draining && !agent.endedAt;
+    return question ? attention("help", said.slice(HELP_MARK.length).trim()) : { is: "answered" };
+  }
   if (agent.endedAt) {
     const endUntold = agent.history.turn === "finished" && !end && sight.stillMs < OUTCOME_PATIENCE_MS;
     if (endUntold) return { is: "waiting" };

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { KINDS } from "../kinds/index.ts";
 import { isOnPath, LAUNCHER_BIN } from "../processes.ts";
 import type { Run } from "../records.ts";
+import { HELP_MARK } from "../rules/judge.ts";
 import { holdsFolder } from "../store/runs.ts";
 import type { Candidate, Spec } from "../store/spec.ts";
 
@@ -16,7 +17,7 @@ function situation({ name, parent, task }: Run, { fork, readOnly }: Spec): strin
   return [
     fork && "You are now a copy of the agent above, which goes on separately. Do only the task below.",
     `You are ${name}, launched by another agent (${parent.name}). Only your final message goes back to it, so put the whole result there.`,
-    `If you cannot go on without its answer, run \`${LAUNCHER} send parent "QUESTION"\` and end your turn.`,
+    `If you cannot go on without its answer, run \`${LAUNCHER} send parent "QUESTION"\` and end your turn; if you cannot run that, start your final message with ${HELP_MARK}`,
     readOnly && "Change no files.",
   ]
     .filter(Boolean)

@@ -14,11 +14,11 @@ export interface Evidence {
   text: string;
 }
 
-/** Nobody would be left to hear from them. */
+/** Nobody would be left to hear from them. A specialist that it only borrowed from another parent stays. */
 function stopOwnChildren({ home, run }: Supervision): void {
-  for (const child of readGroup(home, run.parent.group).filter(
-    (each) => each.parent.key === run.childId && isLive(each),
-  )) {
+  const group = readGroup(home, run.parent.group);
+  const launched = new Set(group.filter(({ parent }) => parent.key === run.childId).map(({ id }) => id));
+  for (const child of group.filter((each) => isLive(each) && launched.has(each.childId))) {
     leaveRequest(child, { type: "cancel" });
     revive({ home, env: process.env }, child);
   }

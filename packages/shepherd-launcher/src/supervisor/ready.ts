@@ -1,6 +1,6 @@
 import type { HerdrPane } from "@shepherd/herdr";
 import { refOf, screenOf, unlessGone } from "../herdr/locate.ts";
-import { processRef } from "../processes.ts";
+import { isBusy, processRef } from "../processes.ts";
 import { isAtRest } from "../rules/judge.ts";
 import { hasDrawn, isDialog, screenText } from "../rules/screens.ts";
 import { AttemptFailed, type Supervision } from "./supervision.ts";
@@ -30,7 +30,8 @@ async function look(s: Supervision) {
     unlessGone(s.herdr.call("pane.process_info", { pane_id })),
   ]);
   const job = info?.foreground_process_group_id === info?.shell_pid ? undefined : info?.foreground_process_group_id;
-  return { agent, job, screen: await screenOf(s.herdr, pane_id) };
+  const pids = info?.foreground_processes.map(({ pid }) => pid) ?? [];
+  return { agent, job, pids, screen: await screenOf(s.herdr, pane_id) };
 }
 
 /** Until the agent's editor is up. Time at a question does not count: a person may take as long as they like. */
@@ -38,11 +39,11 @@ export async function awaitReady(s: Supervision, shell: string): Promise<void> {
   const { startup } = s.spec.limits;
   const { kind } = s.candidate;
   await markPane(s, (await ownPane(s)).pane_id);
-  const since = { start: Date.now(), change: Date.now() };
+  const since = { start: Date.now(), change: Date.now(), busy: Date.now() };
   let last = { screen: shell, running: false };
   let ran = false;
   for (; ; await s.pause(s.run.attention ? 5 * POLL_MS : POLL_MS)) {
-    const { agent, job, screen } = await look(s);
+    const { agent, job, pids, screen } = await look(s);
     const now = Date.now();
     const running = job !== undefined || agent?.agent !== undefined;
     if (screen !== last.screen || running !== last.running) since.change = now;
@@ -71,8 +72,10 @@ export async function awaitReady(s: Supervision, shell: string): Promise<void> {
       continue;
     }
     if (s.run.attention) s.record({ type: "working" });
-    // A paste that arrives before the editor is up would be submitted line by line.
-    const drawn = !process || hasDrawn(shell, screen) || stillMs >= startup / 6;
+    if (pids.some(isBusy)) since.busy = now;
+    // A paste that came before the editor would be submitted line by line, or answer a question yet to be shown.
+    // An editor that looks like none that we know gives itself away by doing nothing.
+    const drawn = !process || hasDrawn(shell, screen) || Math.min(stillMs, now - since.busy) >= startup / 6;
     if (agent?.agent && !agent.launch_pending && isAtRest(agent.agent_status) && drawn) break;
     if (now - since.start >= startup) {
       throw new AttemptFailed(

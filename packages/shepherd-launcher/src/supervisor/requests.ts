@@ -35,7 +35,7 @@ function take(s: Supervision, request: Request): void {
 export function takeRequests(s: Supervision): void {
   s.exitIfDiscarded();
   const { deadline, cancel } = s.run;
-  if (deadline && !cancel && !hasEnded(s.run) && Date.now() >= Date.parse(deadline)) {
+  if (deadline && !cancel && !hasEnded(s.run) && Date.now() >= Math.max(Date.parse(deadline), s.graceUntil)) {
     s.record({ type: "stop", mode: "deadline" });
     s.cue();
   }

@@ -14,6 +14,7 @@ import { promptFile, readSpec, record } from "../store/runs.ts";
 import type { Candidate, Spec } from "../store/spec.ts";
 
 const DAEMON_TIMEOUT_MS = 30_000;
+const TAKEOVER_GRACE_MS = 8000;
 
 /** Ends the present attempt. */
 export class AttemptFailed extends Error {
@@ -30,6 +31,8 @@ export class Supervision {
   readonly home: string;
   readonly spec: Spec;
   readonly herdr: HerdrClient;
+  /** A supervisor that takes over past the deadline first looks whether the child finished in the meantime. */
+  readonly graceUntil: number;
   run: Run;
   readonly #work = new AbortController();
   readonly #bell = new Bell();
@@ -38,6 +41,7 @@ export class Supervision {
   constructor(home: string, run: Run) {
     this.home = home;
     this.run = run;
+    this.graceUntil = run.prompts[0]?.sentAt ? Date.now() + TAKEOVER_GRACE_MS : 0;
     this.spec = readSpec(run);
     this.herdr = new HerdrClient(run.parent.socketPath);
   }

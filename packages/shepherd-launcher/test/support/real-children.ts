@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { Hold, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
+import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isAlive } from "../../src/processes.ts";
 import { eventsOf, git } from "./common.ts";
@@ -153,6 +153,23 @@ export function describeRealChildren(host: Host): void {
     expect((await done("send", "one", "Again")).result.text).toBe("Answer to: Again");
     expect(JSON.stringify(model.requests.at(-1).messages)).toContain("Answer to: one");
     expect((await json("wait")).runs).toEqual([]);
+  });
+
+  test("Claude Code's result waits for its own subagent, and its hook turns a main toward the launcher", async () => {
+    const subagent = { name: "Agent", input: { description: "Look", prompt: "Find it" } };
+    const { json, done, model, paneEnv, world, cwd } = await realLauncher(
+      host,
+      ["claude"],
+      ({ prompt, toolResults }) => {
+        if (toolResults.length > 0) return `I heard: ${toolResults.join()}`;
+        return prompt === "Delegate" ? { toolCalls: [subagent] } : "It is 42";
+      },
+    );
+    expect((await done("run", "Delegate", "--kind", "claude")).result.text).toContain("It is 42");
+
+    await json("hook", "install");
+    const main = await realAgent("claude", { home: world.home, cwd, model, env: paneEnv });
+    expect((await world.own(main.run("Delegate")).finished).stdout).toContain("shepherd-launch run");
   });
 
   test("trust and sign-in screens are reported with their text, and never answered", async () => {
