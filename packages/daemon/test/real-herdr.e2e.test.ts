@@ -82,6 +82,33 @@ describe.runIf(RealHerdr.binary)("on the real Herdr", () => {
     },
   );
 
+  // This one uses only what Herdr 0.7.0 already had.
+  test("an agent started by hand is followed from its first turn, through a handoff, until it quits", async () => {
+    const real = await realWorld();
+    const herdr = await real.session();
+    const { pane_id } = (await herdr.client.call("workspace.create", { cwd: real.world.folder("app") })).root_pane;
+    const shows = (text) =>
+      until(async () => (await herdr.client.call("pane.read", { pane_id, source: "visible" })).text.includes(text));
+    const enter = async (text) => {
+      await herdr.client.call("pane.send_text", { pane_id, text });
+      await shows(text);
+      await herdr.client.call("pane.send_keys", { pane_id, keys: ["enter"] });
+    };
+    await enter("claude");
+    await shows("❯");
+    const { id, terminalId } = await until(async () => (await real.list())[0]);
+    await enter("first words");
+    await outcomesUpTo(real, "Did: first words");
+
+    await herdr.handoff();
+    await until(async () => (await real.list())[0].terminalId !== terminalId);
+    await enter("second words");
+    expect(await outcomesUpTo(real, "Did: second words")).toHaveLength(2);
+    expect(await real.list()).toMatchObject([{ id }]);
+    await enter("/exit");
+    await expect.poll(real.list, { timeout: 45_000 }).toEqual([]);
+  });
+
   test("a turn that a restart cuts off has exited, and stays readable", async () => {
     const real = await realWorld();
     const herdr = await real.session();

@@ -61,7 +61,8 @@ export class Session {
   }
 
   findAgent(target: string): Pane | undefined {
-    return this.panes.find((pane) => isAgentPane(pane) && (pane.id === target || pane.name === target));
+    const older = (pane: Pane) => (this.settings.release.modern ? [] : [pane.terminalId, pane.agent, ...pane.aliases]);
+    return this.panes.find((pane) => isAgentPane(pane) && [pane.id, pane.name, ...older(pane)].includes(target));
   }
 
   agent(target: string): Pane {

@@ -40,6 +40,14 @@ describe("0.7.0", () => {
     expect([snapshot.agents[0].state_change_seq, snapshot.agents[0].terminal_title]).toEqual([undefined, undefined]);
   });
 
+  test("takes a terminal id as an agent's target, and calls an unknown pane an internal error", async () => {
+    const { herdr, client } = await simulate({ version: "0.7.0" });
+    const target = herdr.addAgent({ kind: "pi" }).terminalId;
+    expect(await client.call("agent.get", { target })).toMatchObject({ pane_id: "w1:p1" });
+    const subscribing = client.subscribe([{ type: "pane.agent_status_changed", pane_id: "w1:p9" }], () => {});
+    await expect(subscribing).rejects.toMatchObject({ code: "internal_error" });
+  });
+
   test("refuses later events and methods, and lifecycleSubscriptions leaves those out", async () => {
     const { herdr, client, listen } = await simulate({ version: "0.7.0" });
     const pane = herdr.addAgent({ kind: "pi" });

@@ -70,7 +70,8 @@ function openFeed(session: Session, { type, pane_id, agent_status }: z.infer<typ
   if (type !== STATUS) throw undecodable(`unknown variant \`${type}\``);
   if (pane_id === undefined) throw undecodable("missing field `pane_id`");
   const pane = session.findPane(pane_id);
-  if (!pane) throw new Refusal("pane_not_found", `pane ${pane_id} not found`, (id) => `${id}:sub:${index}:probe`);
+  const missing = session.settings.release.modern ? "pane_not_found" : "internal_error";
+  if (!pane) throw new Refusal(missing, `pane ${pane_id} not found`, (id) => `${id}:sub:${index}:probe`);
   return statusFeed(session, pane, agent_status);
 }
 
