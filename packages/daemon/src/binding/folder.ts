@@ -14,7 +14,7 @@ const BECAUSE = {
 export type Claims = Map<Seat, Claim>;
 
 /** Why a pane may have a log that cannot be shown. */
-export type Doubt = "rivals" | "outsider" | "several";
+export type Doubt = "rivals" | "outsider" | "unseen";
 
 function take(claims: Claims, seat: Seat, { session }: Candidate, because: string): void {
   claims.set(seat, { session, by: "folder", because });
@@ -97,19 +97,23 @@ function outweighs(candidate: Candidate, seat: Seat, { session: own, by }: Claim
   const [worked, wrote] = [wasAtWork(seat, candidate), didWrite(seat, candidate)];
   if (by !== "folder" && !own.exists) return worked && wrote;
   if (by === "herdr") return worked || (wrote && session.size > 0);
-  return stirring !== null || (by === "folder" && session.origin === "interactive" && isAfter(candidate, own));
+  // Unseen, a `/clear` looks just like a neighbour that came and went.
+  return stirring !== null;
 }
 
-const isAfter = ({ session }: Candidate, earlier: Claim["session"]) => (session.createdAt ?? 0) >= earlier.activeAt;
+/** Whether an unseen log can be the first of a pane that has none, which begins by making or resuming one. */
+function canBeFirst({ session, stirring }: Candidate, { startupMs, memory }: Seat): boolean {
+  const { createdAt } = session;
+  const isDatedByStart = startupMs > 0 && createdAt !== null;
+  return stirring !== null || !isDatedByStart || createdAt < memory.since || isBornWith(createdAt, memory.since);
+}
 
 /** The latest of the logs that only this pane can have written, if they can all be one process's. */
 function latestOf(own: Candidate[]): Candidate | undefined {
   const [latest, before] = own.toSorted((a, b) => b.session.activeAt - a.session.activeAt);
   if (!latest || !before) return latest;
-  if (latest.stirring)
-    return before.stirring && !before.stirring.isSettled && !isAfter(latest, before.session) ? undefined : latest;
-  const isKnownOwn = latest.session.origin === "interactive";
-  return isKnownOwn && isAfter(latest, before.session) ? latest : undefined;
+  const overlaps = (latest.session.createdAt ?? 0) < before.session.activeAt;
+  return latest.stirring && !(overlaps && before.stirring?.isSettled === false) ? latest : undefined;
 }
 
 function moveOn(place: Place, claims: Claims, open: Candidate[], doubts: Map<Seat, Doubt>): boolean {
@@ -122,10 +126,10 @@ function moveOn(place: Place, claims: Claims, open: Candidate[], doubts: Map<Sea
       (candidate) => isUnaccounted(seat, candidate) || succeeds(candidate.session, claim?.session),
     );
     const next = own.find(({ session }) => succeeds(session, claim?.session)) ?? latestOf(own);
-    if (next && (!claim || outweighs(next, seat, claim))) {
+    if (next && (claim ? outweighs(next, seat, claim) : canBeFirst(next, seat))) {
       take(claims, seat, next, claim ? BECAUSE.wentOn : BECAUSE.onlyFit);
       moved = true;
-    } else if (own.length > 0 && (!claim || claim.by === "folder")) doubts.set(seat, "several");
+    } else if (own.length > 0 && (!claim || claim.by === "folder")) doubts.set(seat, "unseen");
   }
   return moved;
 }

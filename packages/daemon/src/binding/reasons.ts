@@ -4,7 +4,7 @@ import type { Verdict } from "./ladder.ts";
 const DOUBTS: Record<Doubt, string> = {
   rivals: "Another agent in this folder could own the same log.",
   outsider: "An agent outside Herdr's panes works in this folder and could own the same log.",
-  several: "More than one log of this folder was active since the agent started.",
+  unseen: "A log of this folder changed while Shepherd was not watching, and nothing shows whose it is.",
 };
 
 export const UNREAD_KIND = "Shepherd does not read the logs of this kind of agent, so only its status is shown.";

@@ -1,5 +1,5 @@
 import { type ProcessFacts, type ProcessTable, realFolder, type Session } from "@shepherd/transcripts/locate";
-import type { Candidate, Seat } from "./evidence.ts";
+import { type Candidate, type Seat, suitsLaunch } from "./evidence.ts";
 import type { PaneFacts } from "./pane.ts";
 import { argumentsFor, type Search } from "./pane-process.ts";
 import { Pulse } from "./pulse.ts";
@@ -56,7 +56,7 @@ export class Witness {
     for (const { session, store } of sessions) {
       const trace = this.#trace(session, before.get(session.key), occupants, now);
       this.#traces.set(session.key, trace);
-      const isOpen = !named.has(session.key);
+      const isOpen = !named.has(session.key) && unsure.some(({ seat }) => suitsLaunch(session, seat.launch));
       if (isOpen && (trace.bystanders === null || trace.stirring?.at === now)) {
         const alive = (await search(first.locator.program)).filter((process) =>
           isBeside(process, session, store, first),

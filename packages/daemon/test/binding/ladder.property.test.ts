@@ -21,7 +21,7 @@ const step = fc.oneof(
   { weight: 3, arbitrary: fc.record({ does: fc.constantFrom("clear", "clear", "go back", "exit"), who }) },
   { weight: 1, arbitrary: fc.record({ does: fc.constant("outsider") }) },
   { weight: 2, arbitrary: fc.record({ does: fc.constant("wait"), ms: fc.constantFrom(1000, 8000, 90_000) }) },
-  { weight: 1, arbitrary: fc.record({ does: fc.constant("restart daemon") }) },
+  { weight: 1, arbitrary: fc.record({ does: fc.constantFrom("restart daemon", "stop daemon") }) },
 );
 
 async function play(machine, { does, who, ms, ...options }) {
@@ -29,6 +29,9 @@ async function play(machine, { does, who, ms, ...options }) {
   if (does === "launch" && machine.agents.length < 4) await machine.launch(options);
   if (does === "wait") await machine.pass(ms);
   if (does === "restart daemon") machine.startDaemon();
+  if (does === "stop daemon") machine.stopDaemon();
+  // One that comes and goes with no daemon watching leaves nothing to tell its log from a pane's.
+  if (!machine.binder && (does === "outsider" || does === "exit")) return;
   if (does === "outsider") {
     const outsider = await machine.launch({ folder: "a.b", isOutsider: true });
     await machine.turn(outsider);
@@ -50,6 +53,7 @@ test.each(KINDS)("no %s pane is ever given another's log, and one that works alo
       expect(machine.agents.map((agent) => machine.boundSession(agent))).not.toContain("another's");
     try {
       for (const each of steps) await play(machine, each);
+      if (!machine.binder) machine.startDaemon();
       for (const agent of machine.agents) {
         await machine.pass(8000);
         await machine.turn(agent);
