@@ -79,3 +79,7 @@ export function suitsLaunch({ origin }: Session, { headless }: Launch): boolean 
 export function succeeds(next: Session, own: Session | undefined): boolean {
   return own !== undefined && next.lineage === (own.lineage ?? own.key) && next.activeAt >= own.activeAt;
 }
+
+export function mayShareStore(a: { store: string | null }, b: { store: string | null }): boolean {
+  return a.store === null || b.store === null || a.store === b.store;
+}

@@ -15,10 +15,10 @@ export interface Verdict {
 }
 
 export function climb(given: Place[], now: number): Map<string, Verdict> {
-  const places = given.map(({ seats, candidates }) => {
-    const starts = seats.map(({ memory }) => memory.since).sort((a, b) => a - b);
-    return { candidates, seats: seats.map((seat) => withClosedSession(withRivals(seat, starts, now))) };
-  });
+  const places = given.map(({ seats, candidates }) => ({
+    candidates,
+    seats: seats.map((seat) => withClosedSession(withRivals(seat, seats, now))),
+  }));
   const seats = places.flatMap((place) => place.seats);
   const fleet = fleetOf(seats);
   const objections = new Map(

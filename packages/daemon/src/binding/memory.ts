@@ -1,5 +1,5 @@
 // How what a pane remembers changes from one round to the next.
-import type { Candidate, Claim, Seat } from "./evidence.ts";
+import { type Candidate, type Claim, mayShareStore, type Seat } from "./evidence.ts";
 import type { Memory } from "./pane.ts";
 
 const MAX_LEFT = 20;
@@ -9,14 +9,16 @@ export function freshMemory(stamp: string | null, since: number, inheritedReport
   return { stamp, since, session: null, report: null, inheritedReport, left: [], ignoreUntil: 0, rivals };
 }
 
-/** When a neighbour goes, what it may have written must not pass to those who stay. `starts` is sorted. */
-export function withRivals(seat: Seat, starts: number[], now: number): Seat {
+/** When a neighbour goes, what it may have written must not pass to those who stay.  */
+export function withRivals(seat: Seat, neighbours: Seat[], now: number): Seat {
   if (seat.exact) return seat;
   const { memory } = seat;
-  const others = starts.toSpliced(starts.indexOf(memory.since), 1);
+  const others = neighbours
+    .filter((other) => other !== seat && mayShareStore(seat, other))
+    .map((other) => other.memory.since);
   const { count, newest } = memory.rivals;
   const hasLost = others.filter((start) => start <= newest).length < count;
-  const rivals = { count: others.length, newest: others.at(-1) ?? 0 };
+  const rivals = { count: others.length, newest: Math.max(0, ...others) };
   if (!hasLost && rivals.count === count) return seat;
   return { ...seat, memory: { ...memory, rivals, ignoreUntil: hasLost ? now : memory.ignoreUntil } };
 }
@@ -37,7 +39,10 @@ export function withClosedSession(seat: Seat): Seat {
 function foreignUntil(seat: Seat, unclaimed: Candidate[]): number {
   const isForeign = ({ stirring, outsiders }: Candidate) =>
     stirring?.isSettled !== false && (outsiders.length > 0 || stirring?.wrote.get(seat.id) === false);
-  return seat.exact ? 0 : Math.max(0, ...unclaimed.filter(isForeign).map(({ session }) => session.activeAt));
+  const foreign = seat.exact
+    ? []
+    : unclaimed.filter((candidate) => mayShareStore(seat, candidate) && isForeign(candidate));
+  return Math.max(0, ...foreign.map(({ session }) => session.activeAt));
 }
 
 export function remember(seat: Seat, claim: Claim | null, unclaimed: Candidate[]): Memory {

@@ -1,5 +1,5 @@
 // What one pane has to do with one log that nothing names.
-import { type Candidate, type Claim, type Seat, succeeds, suitsLaunch } from "./evidence.ts";
+import { type Candidate, type Claim, mayShareStore, type Seat, succeeds, suitsLaunch } from "./evidence.ts";
 
 /** The longest that an agent is taken to need, on a busy machine, to make its first session. */
 const SLOWEST_START_MS = 60_000;
@@ -13,11 +13,12 @@ export function isBornWith(createdAt: number | null, start: number, withinMs = S
   return createdAt !== null && createdAt >= start && createdAt - start <= withinMs;
 }
 
-function isRuledOut(seat: Seat, { session, store, stirring }: Candidate): boolean {
+function isRuledOut(seat: Seat, candidate: Candidate): boolean {
+  const { session, stirring } = candidate;
   return (
     session.activeAt < seat.memory.since ||
     !suitsLaunch(session, seat.launch) ||
-    (store !== null && seat.store !== null && store !== seat.store) ||
+    !mayShareStore(seat, candidate) ||
     stirring?.wrote.get(seat.id) === false
   );
 }

@@ -63,6 +63,19 @@ test("two in one folder show nothing until one works alone, and a neighbour's lo
   }
 });
 
+test("a neighbour that keeps its logs elsewhere takes nothing with it when it goes", async () => {
+  const { start, log, world } = await standIns();
+  const [own, other] = [world.folder("own"), world.folder("other")];
+  const staying = await start("gemini", { env: { GEMINI_CLI_HOME: own } });
+  const going = await start("gemini", { env: { GEMINI_CLI_HOME: other } });
+  await world.json(["daemon", "stop"]);
+  log("gemini", { home: own }).turn("Hi", "Its own");
+  await going.child.stop();
+  going.pane.close();
+  await world.json(["daemon", "start"]);
+  await staying.shows("Its own", "folder");
+});
+
 test("a log goes to the one pane that nothing else accounts for", async () => {
   const { start, log } = await standIns();
   const [named, unnamed] = [await start("opencode"), await start("opencode")];
