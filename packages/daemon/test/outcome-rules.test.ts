@@ -153,6 +153,13 @@ test("an error that Herdr shows as blocked is a failure alone", () => {
   expect(working().status("blocked").end("failed").pass(60_000).outcomes).toEqual(["failed"]);
 });
 
+test("a long turn that Herdr cannot see is no stall, but one that it saw and lost is", () => {
+  const trial = new Trial();
+  trial.seen.mayWorkUnseen = true;
+  expect(trial.look().prompt().call("npm test").pass(60_000).outcomes).toEqual([]);
+  expect(trial.status("working").status("idle").pass(60_000).outcomes).toEqual(["stalled"]);
+});
+
 test("a turn left open in the past neither stalls nor exits", () => {
   const trial = new Trial();
   Object.assign(trial.log, { turn: "working", latestEntryAt: 500 });

@@ -27,6 +27,11 @@ function observe(agent: LiveAgent, leaving: Observation["leaving"]): Observation
     status: record.summary.agentStatus,
     statusSince: agent.statusSince,
     excursion: agent.excursion,
+    // Herdr 0.8's screen rules do not recognise a recent Pi at work; only Pi's integration reports it.
+    mayWorkUnseen:
+      record.summary.agent === "pi" &&
+      Boolean(record.binding?.process) &&
+      !agent.sighting?.agent.screen_detection_skipped,
     asking: Boolean(record.binding?.waitingFor),
     log: viewOf(agent),
     leaving,

@@ -62,6 +62,8 @@ export interface Observation {
   statusSince: number;
   /** Herdr passed through another state between two looks. */
   excursion: boolean;
+  /** Herdr is known to miss this agent's work, so a rest that it never left is no sign of a stall. */
+  mayWorkUnseen: boolean;
   /** The agent itself reports an approval or question. */
   asking: boolean;
   /** `unread`: not read to its end yet. `empty`: named, but without a turn. `none`: no log is bound. */
@@ -170,8 +172,9 @@ function judgeLog(hearing: Hearing, seen: Observation, log: LogView, timing: Tim
   if (latest) tracker.since = Math.max(tracker.since, latest.at);
   if (log.ending || !tracker.engaged) return;
 
+  const seemsAtRest = isAtRest(seen.status) && (tracker.worked || !seen.mayWorkUnseen);
   if (seen.leaving === "pane") conclude(hearing, { outcome: "exited", confirmed: true });
-  else if (isAtRest(seen.status) && log.turn === "working" && !seen.asking && !tracker.stalled) {
+  else if (seemsAtRest && log.turn === "working" && !seen.asking && !tracker.stalled) {
     tracker.stalled = hearing.reached(Math.max(log.progressedAt, seen.statusSince) + timing.stallMs);
     if (tracker.stalled) hearing.verdicts.push({ outcome: "stalled", confirmed: true });
   }

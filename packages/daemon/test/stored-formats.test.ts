@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeText } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
+import Sqlite from "better-sqlite3";
+import { expect, test } from "vitest";
+
+// The fixtures are dumps of what a release stored. The agent's own log is long gone, so only they can answer.
+test.each([1])("what was stored in format %i opens whole", async (version) => {
+  const world = await testWorld();
+  writeText(join(world.shepherdHome, "config.json"), JSON.stringify({ version: 1, retentionDays: 100_000 }));
+  for (const name of ["state", "index"]) {
+    const dump = readFileSync(join(import.meta.dirname, `fixtures/${name}-${version}.sql`), "utf8");
+    new Sqlite(join(world.shepherdHome, `${name}.db`)).exec(dump).close();
+  }
+
+  const { outcomes } = await world.json(["inbox", "--as", "test"]);
+  expect(outcomes).toMatchObject([{ outcome: "completed", text: "One typo.", agent: { name: "reviewer" } }]);
+  const { agent } = await world.json(["agent", "read", outcomes[0].agent.id]);
+  expect(agent.messages.map(({ text }) => text)).toEqual(["Review it", "Looks good.", "And the docs?", "One typo."]);
+  expect(agent.messages.at(-1).ref).toBe(outcomes[0].ref);
+  expect((await world.json(["search", "typo", "--all"])).hits).toMatchObject([{ ref: outcomes[0].ref }]);
+  expect(await world.json(["daemon", "status"])).toMatchObject({ sidebar: true, lastOutcomeId: outcomes[0].id });
+});
