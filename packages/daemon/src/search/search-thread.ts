@@ -4,14 +4,14 @@ import type { Job, Reply, Results, WorkerPaths } from "./worker.ts";
 
 const SCRIPT = new URL(import.meta.url.endsWith(".ts") ? "worker.ts" : "search-worker.mjs", import.meta.url);
 
-/** A thread that has nothing to do never collects its garbage. Ending it does, and the next starts in a few tens of ms. */
 const IDLE_MS = 10_000;
+const MOST_IDLE_HEAP_BYTES = 20 * 2 ** 20;
 
 /** The daemon's end of the search worker. */
 export class SearchThread {
   readonly #worker: Worker;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
-  readonly #idle = setTimeout(() => this.#waiting.size === 0 && this.end(), IDLE_MS).unref();
+  readonly #idle = setTimeout(() => this.#endIfBloated(), IDLE_MS).unref();
   #lastId = 0;
   #failure: Error | undefined;
 
@@ -46,6 +46,12 @@ export class SearchThread {
     clearTimeout(this.#idle);
     this.#fail();
     await this.#worker.terminate();
+  }
+
+  /** An idle thread never collects its garbage. One that has little is kept, since a start slows the next search. */
+  async #endIfBloated(): Promise<void> {
+    const heap = await this.#worker.getHeapStatistics().catch(() => undefined);
+    if (heap && heap.total_heap_size > MOST_IDLE_HEAP_BYTES && this.#waiting.size === 0) await this.end();
   }
 
   #fail(error: Error = new ShepherdError("search_failed", "The search was cut short. Try again.")): void {

@@ -2,9 +2,12 @@ import type { Role } from "@shepherd/protocol";
 import { VERSION } from "@shepherd/protocol/release";
 import { oneLine } from "@shepherd/protocol/text";
 import { compactToolResult } from "@shepherd/transcripts/present/compact";
-import { safeText } from "@shepherd/transcripts/present/excerpt";
+import { excerpt } from "@shepherd/transcripts/present/excerpt";
 import type { Database } from "better-sqlite3";
 import { LOG_SPAN } from "../store/index-schema.ts";
+
+/** More than a model takes in one message. Indexing a text needs over ten times its size in memory. */
+const MOST_CHARS = 1_000_000;
 
 export interface SourceLog {
   logId: number;
@@ -75,6 +78,6 @@ export class Source {
   text(messageId: number): string {
     const row = this.#body.get(messageId);
     if (!row || row.role === "notice") return "";
-    return oneLine(row.role === "tool_result" ? compactToolResult(row.text).text : safeText(row.text));
+    return oneLine(row.role === "tool_result" ? compactToolResult(row.text).text : excerpt(row.text, MOST_CHARS));
   }
 }
