@@ -3,7 +3,9 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { stream } from "hono/streaming";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import * as z from "zod";
+import type * as z from "zod";
+// Reached through `z.core`, it would bring every locale into the bundle.
+import { toDotPath } from "zod/v4/core";
 import type { Handlers } from "../requests/handlers.ts";
 import { limitRequests, MAX_BODY_BYTES } from "./limits.ts";
 
@@ -43,7 +45,7 @@ async function checkedRequest(c: Context, schema: z.ZodType): Promise<unknown> {
   }
   const { data, error } = schema.safeParse(request);
   if (!error) return data;
-  const faults = error.issues.slice(0, 5).map((issue) => `${z.core.toDotPath(issue.path) || "body"}: ${issue.message}`);
+  const faults = error.issues.slice(0, 5).map((issue) => `${toDotPath(issue.path) || "body"}: ${issue.message}`);
   throw new ShepherdError("invalid_request", `The request is not valid. ${faults.join("; ")}.`);
 }
 

@@ -5,7 +5,7 @@ import { type FileFacts, readRange, unreadable } from "./files.ts";
 /** The bytes of one state of a file. */
 export interface Content {
   readonly file: FileFacts;
-  /** Fewer than `length` bytes only at the end. */
+  /** Fewer than `length` bytes only at the end. They are good only until the next read. */
   read(position: number, length: number): Buffer | Promise<Buffer>;
   /** A look ahead from `keep`, where reading will resume. The bytes are good only until the next call. */
   peek(position: number, length: number, keep: number): Buffer | Promise<Buffer>;
@@ -22,18 +22,16 @@ export function isCompressed(path: string): boolean {
 
 export function contentOf(file: FileFacts): Content {
   if (isCompressed(file.path)) return new ZstdContent(file);
-  const read = (position: number, length: number, into?: Buffer) =>
-    readRange(file.path, position, Math.min(length, file.size - position), into);
+  return { file, read: rangeReader(file), peek: rangeReader(file), consumed: (position) => position, close() {} };
+}
+
+/** Reads into one buffer again and again, since those of a long backlog would pile up between collections. */
+function rangeReader(file: FileFacts): Content["read"] {
   let reused: Buffer | undefined;
-  return {
-    file,
-    read,
-    peek(position, length) {
-      if (reused?.length !== length) reused = Buffer.allocUnsafe(length);
-      return read(position, length, reused);
-    },
-    consumed: (position) => position,
-    close() {},
+  return (position, wanted) => {
+    const length = Math.max(Math.min(wanted, file.size - position), 0);
+    if (reused?.length !== length) reused = Buffer.allocUnsafe(length);
+    return readRange(file.path, position, length, reused);
   };
 }
 
