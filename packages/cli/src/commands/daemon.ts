@@ -1,8 +1,7 @@
 import { shepherdHome } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
-import { importBundle } from "../bundles.ts";
 import type { Handlers } from "../command-table.ts";
-import { daemonEnvironment, type StartKind } from "../daemon/environment.ts";
+import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
 import { probe, type Running, recordedPid } from "../daemon/probe.ts";
 import { startDaemon } from "../daemon/start.ts";
 import { stopDaemon } from "../daemon/stop.ts";
@@ -70,11 +69,8 @@ export const daemonHandlers: Handlers = {
       const message = `The daemon is already running (pid ${found.pid}). Run \`shepherd daemon stop\` first.`;
       throw new ShepherdError("daemon_running", message);
     }
-    const kept = daemonEnvironment(process.env, home, "explicit");
-    for (const name of Object.keys(process.env)) delete process.env[name];
-    Object.assign(process.env, kept);
-    await importBundle("daemon");
-    // The daemon ends the process itself.
-    await new Promise(() => {});
+    // This process becomes the daemon, so whatever supervises it keeps the right pid.
+    const node = process.execPath;
+    process.execve?.(node, [node, ...daemonArguments(home)], daemonEnvironment(process.env, home, "explicit"));
   },
 };

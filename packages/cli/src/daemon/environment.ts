@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { ALL_AGENT_HOME_VARIABLES } from "@shepherd/protocol/agent-homes";
 import type { Environment } from "@shepherd/protocol/environment";
 
@@ -6,9 +7,19 @@ export type StartKind = "explicit" | "on demand";
 
 const BASICS = /^(HOME|USER|LOGNAME|PATH|LD_LIBRARY_PATH|TMPDIR|TZ|LANG|LC_\w+|XDG_CONFIG_HOME|SHEPHERD_\w+)$/;
 
+// Left alone, V8 and glibc size themselves by the machine, and the same work takes half as much memory again.
+const FRUGAL_NODE = ["--optimize-for-size", "--max-semi-space-size=4"];
+const FRUGAL_MALLOC = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "131072" };
+
+/** Node's arguments. The home is among them only so that `ps`, and `daemon stop`, can tell one home's daemon from another's. */
+export function daemonArguments(home: string): string[] {
+  return [...FRUGAL_NODE, join(import.meta.dirname, "daemon.mjs"), home];
+}
+
 /** An allow-list: the daemon serves every pane and account, so it must not take on those of whoever started it. */
 export function daemonEnvironment(env: Environment, home: string, kind: StartKind): Environment {
   const allowed = (name: string) =>
     BASICS.test(name) || (kind === "explicit" && ALL_AGENT_HOME_VARIABLES.includes(name));
-  return { ...Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name))), SHEPHERD_HOME: home };
+  const kept = Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name)));
+  return { ...kept, ...FRUGAL_MALLOC, SHEPHERD_HOME: home };
 }

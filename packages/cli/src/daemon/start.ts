@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { RELEASE } from "@shepherd/protocol/release";
 import type { StartReport } from "@shepherd/protocol/routes";
-import { daemonEnvironment, type StartKind } from "./environment.ts";
+import { daemonArguments, daemonEnvironment, type StartKind } from "./environment.ts";
 import { probe, type Running, unresponsive } from "./probe.ts";
 import { endProcess } from "./stop.ts";
 
@@ -13,8 +12,7 @@ const RESPAWN_MS = 1000;
 const SEE_WHY = "Run `shepherd daemon run` to see why.";
 
 function spawnDaemon(home: string, kind: StartKind, limitMs: number): Promise<StartReport> {
-  // The home is an argument only so that `ps`, and `daemon stop`, can tell one home's daemon from another's.
-  const child = spawn(process.execPath, [join(import.meta.dirname, "daemon.mjs"), home], {
+  const child = spawn(process.execPath, daemonArguments(home), {
     cwd: "/",
     detached: true,
     env: daemonEnvironment(process.env, home, kind),

@@ -7,7 +7,7 @@ import { commandLineOf, PATIENCE_MS, probe, recordedPid } from "./probe.ts";
 
 const GRACE_MS = 5000;
 
-const isDaemon = (pid: number) => / daemon run|daemon\.mjs/.test(commandLineOf(pid));
+const isDaemon = (pid: number) => commandLineOf(pid).includes("daemon.mjs");
 
 async function goneWithin(pid: number, milliseconds: number): Promise<boolean> {
   const deadline = performance.now() + milliseconds;
