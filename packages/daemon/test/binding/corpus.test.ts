@@ -6,7 +6,7 @@ import { Binder } from "../../src/binding/binder.ts";
 
 const CORPUS = join(import.meta.dirname, "../../../../../shared/corpus");
 
-/** The one recorded pane of a case, whose process began before any of its logs. */
+/** The one recorded pane of a case, whose process began shortly before its log. */
 async function bindCase(kind, name, isReported) {
   const expected = JSON.parse(readFileSync(join(CORPUS, kind, name, "expected.json"), "utf8"));
   const home = scratchDirectory();
@@ -17,10 +17,13 @@ async function bindCase(kind, name, isReported) {
     variable,
     path.replace(/^(\/home\/dev|~)/, home),
   ]);
+  const path = join(home, expected.log);
+  const firstTime = readFileSync(path, "latin1").match(/"(?:timestamp|startTime)": ?"(2027[^"]+)"/)?.[1];
+  const startedAt = firstTime ? Date.parse(firstTime) - 30_000 : Date.UTC(2027, 0, 2, 8);
   const facts = {
     pid: 7,
     parentPid: 1,
-    startedAt: Date.UTC(2027, 0, 2, 8),
+    startedAt,
     stamp: "1",
     argv: [],
     cwd,
@@ -33,7 +36,7 @@ async function bindCase(kind, name, isReported) {
     openFiles: async () => [],
     bytesWritten: () => null,
   };
-  const path = join(home, expected.log);
+
   const binder = new Binder({ env: {}, roots: {}, processes, now: () => Date.UTC(2027, 0, 2, 12) });
   // Most were recorded without a terminal.
   const argv = [kind, ...({ claude: ["-p"], codex: ["exec"] }[kind] ?? [])];
