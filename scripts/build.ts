@@ -54,7 +54,7 @@ const bundles = [
   }),
   module(`${LAUNCHER}/src/supervisor/main.ts`, `${LAUNCHER}/dist/supervisor.mjs`),
   module(`${LAUNCHER}/src/flows/main.ts`, `${LAUNCHER}/dist/flow.mjs`),
-  module(`${LAUNCHER}/src/kinds/pi-input.ts`, `${LAUNCHER}/dist/pi-input.mjs`),
+  module(`${LAUNCHER}/src/kinds/pi-child.ts`, `${LAUNCHER}/dist/pi-child.mjs`),
   module(`${LAUNCHER}/src/kinds/node-name.ts`, `${LAUNCHER}/dist/node-name.mjs`),
   module(`${LAUNCHER}/src/pi/entry.ts`, `${LAUNCHER}/dist/pi.ts`, { banner: {}, plugins: [lendPiPackages] }),
   module(`${LAUNCHER}/src/pi/extension.ts`, `${LAUNCHER}/dist/pi-extension.mjs`, { plugins: [borrowPiPackages] }),

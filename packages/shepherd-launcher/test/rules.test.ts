@@ -10,12 +10,14 @@ import { exactFileOf, isLeftOver, pasteOf, shows } from "../src/rules/paste.ts";
 import { candidatesOf, spread } from "../src/rules/precedence.ts";
 import { noticeOf, waitStatus } from "../src/rules/report.ts";
 import { editorText, hasDrawn, isDialog } from "../src/rules/screens.ts";
+import { readiness } from "../src/rules/startup.ts";
 import { applyEvent, mayFallBack, newPrompt } from "../src/rules/transitions.ts";
 import { AgentName } from "../src/settings/schemas.ts";
 
 fc.configureGlobal({ seed: 7, numRuns: 500 });
 
 const AT = "2027-01-01T00:00:00.000Z";
+const RULE = "─".repeat(40);
 const pick = fc.constantFrom;
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 
@@ -165,6 +167,24 @@ test("a huge text is handed over by its file alone", () => {
   );
 });
 
+test("nothing is ready at a question or before it listens, and only a launch that surely failed may fall back", async () => {
+  const times = pick(0, 1000, 200_000);
+  const startup = fc.record({
+    ...{ kind: pick("claude"), shell: pick("$ "), local: pick(true), status: pick("idle", "blocked", "unknown") },
+    ...{ running: fc.boolean(), detected: fc.boolean(), accepting: fc.boolean(), asked: fc.boolean() },
+    screen: pick("$ claude", `${RULE}\n❯\n${RULE}\nfooter`, "> 1. Sign in\n  2. Quit"),
+    ms: fc.record({ total: times, still: times, quiet: pick(0, 1000), drawn: times }),
+  });
+  await fc.assert(
+    fc.property(startup, (seen) => {
+      const { is, failure } = readiness(seen, 90_000);
+      if (is === "ready")
+        expect([seen.status, seen.screen.includes("❯"), seen.accepting]).toEqual(["idle", true, true]);
+      if (failure?.cause === "launch") expect([seen.running, seen.asked]).toEqual([false, false]);
+    }),
+  );
+});
+
 const routes = {
   profiles: new Map(Object.entries({ a: { kind: "pi", model: "pi:a" }, b: { kind: "codex" }, c: { kind: "pi" } })),
   pools: new Map([["all", { pick: "spread", profiles: ["a", "b", "c"] }]]),
@@ -272,7 +292,6 @@ test("pages are well formed and join up to the whole", async () => {
   );
 });
 
-const RULE = "─".repeat(40);
 const MENU_TALK = "> 1. Sign in\n  2. Use a key\nPaste the code here.\nPress enter to continue";
 
 test.each([

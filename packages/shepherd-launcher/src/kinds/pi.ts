@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { PACKAGE_ROOT } from "../processes.ts";
 import { flag, type Kind, type Launch } from "./kind.ts";
 
-const EXTENSIONS = ["pi.ts", "pi-input.mjs"].map((file) => join(PACKAGE_ROOT, "dist", file));
+const EXTENSIONS = ["pi.ts", "pi-child.mjs"].map((file) => join(PACKAGE_ROOT, "dist", file));
 const USUAL_TOOLS = ["read", "bash", "edit", "write"];
 const LAUNCHER_TOOLS = ["delegate", "agents", "message"];
 const FROM_CLAUDE = /^(Read|Bash|Edit|Write|Grep|Glob|LS)$/;
@@ -36,7 +36,7 @@ export const pi: Kind = {
       ...flag("--append-system-prompt", launch.instructions?.file),
       ...EXTENSIONS.filter((path) => existsSync(path)).flatMap((path) => ["-e", path]),
     ],
-    // Pi erases its arguments, so only its environment can lead the daemon to a log that no sibling could own.
+    // This also leads the daemon to the note that `pi-child.ts` leaves there.
     env: { PI_CODING_AGENT_SESSION_DIR: launch.resume ? dirname(launch.resume.log) : join(launch.folder, "sessions") },
   }),
 };

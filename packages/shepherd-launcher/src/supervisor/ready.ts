@@ -1,14 +1,11 @@
 import type { HerdrPane } from "@shepherd/herdr";
 import { refOf, screenOf, unlessGone } from "../herdr/locate.ts";
 import { isBusy, processRef } from "../processes.ts";
-import { isAtRest } from "../rules/judge.ts";
-import { hasDrawn, isDialog, screenText } from "../rules/screens.ts";
+import { hasDrawn, screenText } from "../rules/screens.ts";
+import { readiness, type Startup } from "../rules/startup.ts";
 import { AttemptFailed, type Supervision } from "./supervision.ts";
 
 const POLL_MS = 200;
-const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
-/** Pi shows its usual editor without a login, and drops whatever is typed there. */
-const NO_LOGIN = /^\W*(?:Warning: )?No models available/m;
 
 export async function ownPane(s: Supervision): Promise<HerdrPane> {
   const pane = await s.pane();
@@ -36,55 +33,40 @@ async function look(s: Supervision) {
 
 /** Until the agent's editor is up. Time at a question does not count: a person may take as long as they like. */
 export async function awaitReady(s: Supervision, shell: string): Promise<void> {
-  const { startup } = s.spec.limits;
-  const { kind } = s.candidate;
   await markPane(s, (await ownPane(s)).pane_id);
-  const since = { start: Date.now(), change: Date.now(), busy: Date.now() };
-  let last = { screen: shell, running: false };
-  let ran = false;
+  const began = Date.now();
+  const since = { total: began, still: began, quiet: began, drawn: began };
+  let last = { screen: shell, running: false, detected: false };
   for (; ; await s.pause(s.run.attention ? 5 * POLL_MS : POLL_MS)) {
     const { agent, job, pids, screen } = await look(s);
     const now = Date.now();
-    const running = job !== undefined || agent?.agent !== undefined;
-    if (screen !== last.screen || running !== last.running) since.change = now;
-    last = { screen, running };
-    ran ||= agent?.agent !== undefined;
-    const stillMs = now - since.change;
-    const words = screenText(screen);
+    const present = agent?.agent !== undefined;
+    const running = job !== undefined || present;
+    if (screen !== last.screen || running !== last.running) since.still = now;
+    if (since.still === now || pids.some(isBusy)) since.quiet = now;
+    if (!hasDrawn(shell, screen) || s.run.attention) since.drawn = now;
+    if (s.run.attention) since.total = now;
+    last = { screen, running, detected: last.detected || present };
     const process = processRef(job);
-    if (process && agent?.agent && process.pid !== s.run.child?.process?.pid)
+    if (process && present && process.pid !== s.run.child?.process?.pid)
       s.record({ type: "child", child: { process } });
 
-    if (!running) {
-      const plainly = ran || NO_SUCH_COMMAND.test(screen.replace(shell.trimEnd(), ""));
-      if (stillMs < (plainly ? POLL_MS : startup / 10) && now - since.start < startup) continue;
-      // Whoever answered its question with "no" has decided, and another profile would overrule them.
-      if (s.run.attention) throw new AttemptFailed("closed", `It quit at its first screen.\n${words}`);
-      throw new AttemptFailed(
-        "launch",
-        `${kind} did not start. Check that it is installed and on Herdr's PATH.\n${words}`.trim(),
-      );
-    }
-    if (kind === "pi" && NO_LOGIN.test(screen)) throw new AttemptFailed("launch", `pi has no login.\n${words}`);
-    if (agent?.agent_status === "blocked" || isDialog(screen)) {
-      if (stillMs > 0 || now - since.start > startup / 20) s.attend({ kind: "startup", text: words });
-      if (s.run.attention) since.start = now;
-      continue;
-    }
-    if (s.run.attention) s.record({ type: "working" });
-    if (pids.some(isBusy)) since.busy = now;
-    // A paste that came before the editor would be submitted line by line, or answer a question yet to be shown.
-    // An editor that looks like none that we know gives itself away by doing nothing.
-    const drawn = !process || hasDrawn(shell, screen) || Math.min(stillMs, now - since.busy) >= startup / 6;
-    if (agent?.agent && !agent.launch_pending && isAtRest(agent.agent_status) && drawn) break;
-    if (now - since.start >= startup) {
-      throw new AttemptFailed(
-        "uncertain",
-        `It was not ready after ${startup / 1000} s, and got no task.\n${words}`.trim(),
-      );
-    }
+    const seen: Startup = {
+      ...last,
+      kind: s.candidate.kind,
+      shell,
+      accepting: present && !agent.launch_pending,
+      status: agent?.agent_status ?? "unknown",
+      local: process !== null,
+      asked: s.run.attention !== null,
+      ms: { total: now - since.total, still: now - since.still, quiet: now - since.quiet, drawn: now - since.drawn },
+    };
+    const verdict = readiness(seen, s.spec.limits.startup);
+    if (verdict.is === "failed") throw new AttemptFailed(verdict.failure.cause, verdict.failure.text);
+    if (verdict.is === "question") s.attend({ kind: "startup", text: screenText(screen) });
+    else if (s.run.attention && running) s.record({ type: "working" });
+    if (verdict.is === "ready") return s.record({ type: "child", child: { stage: "ready" } });
   }
-  s.record({ type: "child", child: { stage: "ready" } });
 }
 
 /** Learns the daemon's id for the child, which also shows that the daemon will see its first turn. */

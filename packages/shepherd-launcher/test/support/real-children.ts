@@ -77,8 +77,8 @@ export function describeRealChildren(host: Host): void {
       expect(requestFor("Third task")).toContain("Answer to: Second task");
     });
 
-    test("fall back, are interrupted and cancelled, pass a check at the second try and hand over a worktree", async () => {
-      const { json, done, model, configure, reached, cwd } = await realLauncher(host, [kind], obey);
+    test("fall back, are steered, interrupted and cancelled, pass a check at the second try and hand over a worktree", async () => {
+      const { json, done, model, configure, reached, cwd, screenOf } = await realLauncher(host, [kind], obey);
       const broken = { kind, model: kind === "pi" ? "mock/broken" : "broken" };
       configure({ profiles: { broken, sound: { kind } }, tasks: { review: ["broken", "sound"] } });
       const fell = await done("run", "Review it", "--model", "task:review", "--name", "one", "--keep");
@@ -87,6 +87,17 @@ export function describeRealChildren(host: Host): void {
         { profile: "sound" },
       ]);
       expect(fell.attempts[0].failure.text).toContain("Out of credit");
+
+      await json("send", "one", "RUN touch began; until test -f steered; do sleep 0.2; done");
+      await until(() => existsSync(join(cwd, "began")));
+      const steered = await json("send", "one", "Change course", "--steer");
+      await reached("one", ({ prompts }) => prompts[1].sentAt);
+      await until(async () => (await screenOf("one")).includes("Change course"));
+      writeText(join(cwd, "steered"), "");
+      expect((await json("wait", "one")).runs).toMatchObject([
+        { id: steered.run.id, state: "done", handDriven: false },
+      ]);
+      expect(model.requests.at(-1).fresh).toContain("Change course");
 
       const holding = async () => {
         const hold = new Hold();
@@ -141,7 +152,7 @@ export function describeRealChildren(host: Host): void {
   });
 
   test.each(["gemini", "opencode", "pi-0.73.1"] as const)("%s children launch, report and resume", async (agent) => {
-    const { json, done, model } = await realLauncher(host, [agent], obey);
+    const { json, done, model, world } = await realLauncher(host, [agent], obey);
     const kind = agent.split("-")[0];
     const start = (name: string) =>
       done("run", `/Task of ${name}\n"quoted"\n${name}`, "--kind", kind, "--name", name, "--read-only");
@@ -153,6 +164,9 @@ export function describeRealChildren(host: Host): void {
     expect((await done("send", "one", "Again")).result.text).toBe("Answer to: Again");
     expect(JSON.stringify(model.requests.at(-1).messages)).toContain("Answer to: one");
     expect((await json("wait")).runs).toEqual([]);
+    if (kind !== "pi") return;
+    const { agent: known } = await world.json(["agent", "get", runs[2].child.agentId, "--all"]);
+    expect(known.history.binding.by).toBe("process");
   });
 
   test("Claude Code's result waits for its own subagent, and its hook turns a main toward the launcher", async () => {

@@ -7,6 +7,10 @@ import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate
 
 const settingsFile = jsonFile(z.object({ sessionDir: z.string().optional() }));
 
+/** `<pid>.json` in the session folder of a Pi that the launcher started. */
+const noteFile = jsonFile(z.object({ version: z.literal(1), sessionFile: z.string() }));
+const CLOCK_SLACK_MS = 2000;
+
 /** The name of a working folder under `sessions`. Many folders can share one. */
 export function sessionFolderName(cwd: string): string {
   return `--${cwd.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
@@ -36,7 +40,7 @@ const describeLog: Parser<Session> = (path, stats) => {
 
 const expandHome = (path: string, home = "~") => path.replace(/^~(?=\/|$)/, () => home);
 
-function follow({ roots, folder, since, env }: Subject, disk: Disk): Trail {
+function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail {
   const absolute = (path: string) => resolve(folder ?? "/", expandHome(path, env.HOME));
   const setting = (place: string) => disk.read(`${place}/settings.json`, settingsFile)?.sessionDir;
   const flat = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
@@ -65,6 +69,19 @@ function follow({ roots, folder, since, env }: Subject, disk: Disk): Trail {
   }
 
   return {
+    async own() {
+      const notes = env.PI_CODING_AGENT_SESSION_DIR ? pids.map((pid) => `${logs}/${pid}.json`) : [];
+      // An older note is that of an earlier process with the same pid.
+      const note = notes.find((path) => (disk.stat(path)?.mtimeMs ?? 0) >= since - CLOCK_SLACK_MS);
+      const path = note && disk.read(note, noteFile)?.sessionFile;
+      if (!path) return null;
+      return {
+        session: sessionAt(path),
+        reason: "the launcher's note for this process names the session",
+        waitingFor: null,
+      };
+    },
+
     find(name) {
       const path = paths.get(name) ?? pathOf(name);
       if (!path) return sessionOf(name);

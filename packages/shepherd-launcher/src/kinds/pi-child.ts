@@ -1,0 +1,23 @@
+// A small Pi extension that every Pi child is started with.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { exactFileOf } from "../rules/paste.ts";
+import { writeJson } from "../store/files.ts";
+
+export default function piChild(pi: ExtensionAPI): void {
+  const { PI_CODING_AGENT_SESSION_DIR: sessions, SHEPHERD_LAUNCH_RUNS: runs } = process.env;
+
+  // Pi erases its arguments and holds no file open, so without this note the daemon could only infer its log.
+  pi.on("session_start", (_event, { sessionManager }) => {
+    const sessionFile = sessionManager.getSessionFile();
+    if (sessions && sessionFile) writeJson(join(sessions, `${process.pid}.json`), { version: 1, sessionFile });
+  });
+
+  // Its editor turns tabs into spaces; this puts the exact text back.
+  pi.on("input", ({ text }) => {
+    const exact = exactFileOf(text);
+    if (!exact?.file.startsWith(`${runs}/`)) return undefined;
+    return { action: "transform", text: exact.head + readFileSync(exact.file, "utf8") };
+  });
+}

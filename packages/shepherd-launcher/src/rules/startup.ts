@@ -1,0 +1,62 @@
+import type { AgentStatus } from "@shepherd/protocol";
+import type { Failure } from "../records.ts";
+import { isAtRest } from "./judge.ts";
+import { hasDrawn, isDialog, screenText } from "./screens.ts";
+
+/** One look at a pane in which an agent is starting. */
+export interface Startup {
+  kind: string;
+  /** The screen before its command was typed, and now. */
+  shell: string;
+  screen: string;
+  /** Something other than the shell is in the foreground. */
+  running: boolean;
+  /** Herdr has seen the agent, now or earlier. */
+  detected: boolean;
+  /** Herdr would pass a prompt on. */
+  accepting: boolean;
+  status: AgentStatus;
+  /** Its process can be inspected from here. */
+  local: boolean;
+  /** The parent has been told of a question on its screen. */
+  asked: boolean;
+  /** Since the start or the last question; since the screen changed; since it also last used a core; since it drew. */
+  ms: { total: number; still: number; quiet: number; drawn: number };
+}
+
+export type Readiness = { is: "starting" | "ready" | "question" } | { is: "failed"; failure: Failure };
+
+const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
+/** Pi shows its usual editor without a login, and drops whatever is typed there. */
+const NO_LOGIN = /^\W*(?:Warning: )?No models available/m;
+const GLANCE_MS = 150;
+/** An editor can be drawn before it listens, as Gemini's is while it loads a conversation. Some never stop animating. */
+const SETTLE_MS = { quiet: 700, most: 8000 };
+
+export function readiness(seen: Startup, limitMs: number): Readiness {
+  const { kind, shell, screen, ms } = seen;
+  const failed = (cause: Failure["cause"], why: string): Readiness => ({
+    is: "failed",
+    failure: { cause, text: `${why}\n${screenText(screen)}`.trim() },
+  });
+
+  if (!seen.running) {
+    const plainly = seen.detected || NO_SUCH_COMMAND.test(screen.replace(shell.trimEnd(), ""));
+    if (ms.still < (plainly ? GLANCE_MS : limitMs / 10) && ms.total < limitMs) return { is: "starting" };
+    // Whoever answered its question with "no" has decided, and another profile would overrule them.
+    if (seen.asked) return failed("closed", "It quit at its first screen.");
+    return failed("launch", `${kind} did not start. Check that it is installed and on Herdr's PATH.`);
+  }
+  if (kind === "pi" && NO_LOGIN.test(screen)) return failed("launch", "pi has no login.");
+  if (seen.status === "blocked" || isDialog(screen)) {
+    return { is: seen.asked || ms.still >= GLANCE_MS || ms.total >= limitMs / 20 ? "question" : "starting" };
+  }
+  // A paste that came before the editor would be submitted line by line, or answer a question yet to be shown.
+  // An editor like none that we know gives itself away by doing nothing.
+  const listening = hasDrawn(shell, screen)
+    ? ms.quiet >= SETTLE_MS.quiet || ms.drawn >= SETTLE_MS.most
+    : ms.quiet >= limitMs / 6;
+  if (seen.accepting && isAtRest(seen.status) && (listening || !seen.local)) return { is: "ready" };
+  if (ms.total < limitMs) return { is: "starting" };
+  return failed("uncertain", `It was not ready after ${limitMs / 1000} s, and got no task.`);
+}
