@@ -1,4 +1,4 @@
-/** The bundles beside `dist/cli.cjs`. Only `agent list`, `get` and `read` run without one. */
+/** The bundles beside `dist/cli.cjs`. The commands of `commands/quick.ts` run without one. */
 interface Bundles {
   commands: typeof import("./commands/index.ts");
   doctor: typeof import("./doctor/index.ts");

@@ -93,7 +93,6 @@ export const COMMANDS = {
       ...SCOPE_FLAGS,
     },
     examples: ["", "--as nightly --all --json"],
-    bundle: "commands",
   },
   search: {
     summary: "Search what live and ended agents said",
@@ -107,7 +106,6 @@ export const COMMANDS = {
       ...SCOPE_FLAGS,
     },
     examples: ["parseConfig --all", '"race condition" --role assistant --since 2h'],
-    bundle: "commands",
   },
   log: {
     summary: "Read any agent's log, without Herdr or the daemon",
@@ -178,7 +176,7 @@ export const COMMANDS = {
     examples: ["agent read"],
     bundle: "commands",
   },
-  version: { summary: "Print the version", bundle: "commands" },
+  version: { summary: "Print the version" },
 } satisfies Record<string, Command>;
 
 export type CommandName = keyof typeof COMMANDS;

@@ -2,7 +2,7 @@ import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import { plainText } from "@shepherd/protocol/text";
 import { load } from "./bundles.ts";
 import { COMMANDS, type Command, type Handlers } from "./command-table.ts";
-import { handlers as quickHandlers } from "./commands/agent.ts";
+import { quickHandlers } from "./commands/quick.ts";
 import { printJson, warn } from "./output.ts";
 import { parse } from "./parse.ts";
 

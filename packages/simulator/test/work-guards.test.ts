@@ -74,8 +74,8 @@ test("the quick commands are one small file that loads no costly module", async 
   await read(world);
   const probe = join(world.home, "probe.cjs");
   writeText(probe, 'process.on("exit", () => require("node:fs").writeSync(2, process.moduleLoadList.join("\\n")));');
-  for (const command of [["list"], ["get", "big"], ["read", "big"]]) {
-    const { code, stderr } = await world.shepherd(["agent", ...command, "--all"], {
+  for (const command of ["agent list", "agent get big", "agent read big", "search Hi", "inbox --as guard"]) {
+    const { code, stderr } = await world.shepherd([...command.split(" "), "--all"], {
       env: { NODE_OPTIONS: `--require ${probe}` },
     });
     expect(code).toBe(0);

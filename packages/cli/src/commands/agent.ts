@@ -6,7 +6,7 @@ import { agentPage } from "../view/conversation.ts";
 
 const NO_HERDR = "No Herdr session is running. Start one with `herdr`, or try `shepherd demo`.";
 
-export const handlers: Handlers = {
+export const agentHandlers: Handlers = {
   "agent list": (flags) =>
     show("agent/list", { scope: scopeOf(flags) }, flags, async ({ agents }, screen) => {
       if (agents.length === 0 && (await ask("daemon/status", {})).sessions.length === 0) return [NO_HERDR];

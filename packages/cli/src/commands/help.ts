@@ -1,4 +1,3 @@
-import { VERSION } from "@shepherd/protocol/release";
 import { COMMANDS, type Command, type CommandName, commandsIn, flagsOf, type Handlers } from "../command-table.ts";
 import { answer } from "../output.ts";
 import { commandOf } from "../parse.ts";
@@ -58,5 +57,4 @@ export const helpHandlers: Handlers = {
     const text = () => (name ? page(name, view) : overview(names, words.length === 0, view));
     answer(flags, { commands: names.map(describe) }, text);
   },
-  version: (flags) => answer(flags, { version: VERSION }, () => VERSION),
 };

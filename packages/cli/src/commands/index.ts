@@ -4,8 +4,6 @@ import { completionHandlers } from "./completion.ts";
 import { daemonHandlers } from "./daemon.ts";
 import { demo } from "./demo.ts";
 import { helpHandlers } from "./help.ts";
-import { inbox } from "./inbox.ts";
-import { search } from "./search.ts";
 import { sidebar } from "./sidebar.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
@@ -21,7 +19,5 @@ export const handlers: Handlers = {
   demo,
   "agent wait": wait,
   watch,
-  inbox,
-  search,
   sidebar,
 };

@@ -1,13 +1,12 @@
 import { calls, RELEASE, RELEASE_HEADER, ShepherdError, streams } from "@shepherd/protocol";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { stream } from "hono/streaming";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type * as z from "zod";
 // Reached through `z.core`, it would bring every locale into the bundle.
 import { toDotPath } from "zod/v4/core";
 import type { Handlers } from "../requests/handlers.ts";
-import { limitRequests, MAX_BODY_BYTES } from "./limits.ts";
+import { limitBodies, limitRequests } from "./limits.ts";
 
 const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
   invalid_request: 400,
@@ -58,10 +57,7 @@ function isNewerRelease(release: string | undefined): boolean {
 
 export function createApp({ handlers, ready, fault }: AppParts): Hono {
   const app = new Hono();
-  const refuseSize = () => {
-    throw new ShepherdError("request_too_large", `A request may hold ${MAX_BODY_BYTES / 1024} KiB at most.`);
-  };
-  app.use(limitRequests(), bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseSize }));
+  app.use(limitRequests(), limitBodies());
 
   const handle = async (c: Context, name: keyof Handlers, schema: z.ZodType) => {
     if (isNewerRelease(c.req.header(RELEASE_HEADER))) {

@@ -33,10 +33,14 @@ export const commands = ours("Every command, with 30 agents, over `node -e 0`", 
   ];
   for (const command of scoped) {
     const args = command.split(" ").map((word) => (word === "REF" ? messages[0].ref : word));
-    record(`\`${command}\``, await trial.time(...args, "--all"), command === "top" ? undefined : QUICK);
+    record(
+      `\`${command}\``,
+      await trial.time(...args, "--all"),
+      /^(top|agent wait)|500/.test(command) ? undefined : QUICK,
+    );
   }
   for (const command of ["daemon status", "help", "--version"]) {
-    record(`\`${command}\``, await trial.time(...command.split(" ")), QUICK);
+    record(`\`${command}\``, await trial.time(...command.split(" ")));
   }
   record("`doctor`", await trial.time("doctor"));
   record("`log FILE` of 200 KB", await trial.time("log", agents[0]?.logPath ?? ""));

@@ -1,0 +1,14 @@
+// The commands that agents and hooks run over and over. They are part of dist/cli.cjs, and load nothing more.
+import { VERSION } from "@shepherd/protocol/release";
+import type { Handlers } from "../command-table.ts";
+import { answer } from "../output.ts";
+import { agentHandlers } from "./agent.ts";
+import { inbox } from "./inbox.ts";
+import { search } from "./search.ts";
+
+export const quickHandlers: Handlers = {
+  ...agentHandlers,
+  inbox,
+  search,
+  version: (flags) => answer(flags, { version: VERSION }, () => VERSION),
+};
