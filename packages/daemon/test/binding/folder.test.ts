@@ -76,6 +76,17 @@ test("a neighbour that keeps its logs elsewhere takes nothing with it when it go
   await staying.shows("Its own", "folder");
 });
 
+test("an OpenCode whose title shows an empty screen is not given a session of its folder", async () => {
+  const { start, log, settle, world } = await standIns();
+  const pane = await start("opencode");
+  await world.json(["daemon", "stop"]);
+  pane.pane.setTitle("OpenCode");
+  log("opencode").turn("Hi", "From one that came and went").title("Fix the cart");
+  await world.json(["daemon", "start"]);
+  await settle();
+  await pane.showsNothing(/^No history yet/);
+});
+
 test("a log goes to the one pane that nothing else accounts for", async () => {
   const { start, log } = await standIns();
   const [named, unnamed] = [await start("opencode"), await start("opencode")];

@@ -7,6 +7,9 @@ import type { ProcessTable } from "../processes/table.ts";
 import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
 
 const TITLE = /^OC \| (.+?)(\.\.\.)?$/;
+/** Shown with no session open, and until the open one has a title of its own. */
+const BARE_TITLE = "OpenCode";
+const UNTITLED = /^New session - /;
 const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors";
 
 function follow({ roots, folder, since, env, pids, process }: Subject, disk: Disk, processes: ProcessTable): Trail {
@@ -82,10 +85,11 @@ function follow({ roots, folder, since, env, pids, process }: Subject, disk: Dis
       return [...rows, ...files.filter((file) => file.folder === folder && !table().byId(file.key))];
     },
 
-    titleDenies: (title, { key }) => shows(title, key) === false,
+    titleDenies: (title, { key }) =>
+      title === BARE_TITLE ? !UNTITLED.test(stored(key)?.title ?? "") : shows(title, key) === false,
 
     hasLeft: (title, session) =>
-      titles.hasLeft(session, title === "OpenCode" ? "bare" : shows(title, session.key) ? "its own" : "other"),
+      titles.hasLeft(session, title === BARE_TITLE ? "bare" : shows(title, session.key) ? "its own" : "other"),
   };
 }
 
