@@ -113,7 +113,9 @@ test("names the line of each fault, and starts nothing", async () => {
 test("a project's flow overrides a recipe, and runs no command until the project is trusted", async () => {
   const { json, write, world, main } = await flowLauncher();
   write("\ufeff- task: '{task}'\r\n  check: touch checked\r\n", ".shepherd/flows/arena.yml");
-  for (const name of ["arena", ".shepherd/flows/arena.yml"]) {
+  write("- task: '{task}'\n  check: touch checked\n", "tracked/arena.yml");
+  makeRepository(main.cwd);
+  for (const name of ["arena", ".shepherd/flows/arena.yml", "tracked/arena.yml"]) {
     expect((await json("flow", name, "x")).error).toMatchObject({
       code: "untrusted_project",
       message: expect.stringContaining("arena.yml:2:"),

@@ -3,20 +3,16 @@ import { join } from "node:path";
 import { Hold, until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../src/processes.ts";
+import { loadRoles } from "../src/settings/roles.ts";
 import { git } from "./support/common.ts";
 import { flowHelpersFor } from "./support/flows.ts";
 import { realLauncher } from "./support/real.ts";
 
 const TASK = "Greet the user by name";
 
-/** The first line of each role's text, by which the model knows whom it plays. */
-const ROLES = readdirSync(join(PACKAGE_ROOT, "roles")).map((file) => ({
-  role: file.replace(".md", ""),
-  opening: readFileSync(join(PACKAGE_ROOT, "roles", file), "utf8")
-    .split("---\n")[2]
-    .split("\n")[0],
-}));
-const roleOf = ({ messages }) => ROLES.find(({ opening }) => messages[0].text.includes(opening))?.role ?? "main";
+const ROLES = loadRoles({ sources: [{ source: "shipped", folder: PACKAGE_ROOT, trusted: true }] });
+const roleOf = ({ messages }) =>
+  ROLES.find(({ text }) => messages.some((message) => message.text.includes(text)))?.name ?? "main";
 
 /** Writers really write, and a reviewer in a loop objects until the diff that it is shown has the fix. */
 function act(request) {
@@ -87,10 +83,10 @@ test("oracle advises from a fork of the Pi that asks", async () => {
       ? JSON.stringify(request.toolResults)
       : { shell: "shepherd-launch flow oracle --wait" };
   };
-  const { done, turns } = await piLauncher(script);
+  const { done, model } = await piLauncher(script);
   await done("run", "Choose a format", "--kind", "pi", "--name", "lead", "--keep");
   expect((await done("send", "lead", "Ask the oracle")).result.text).toContain("Turn back.");
-  const oracle = turns().find((turn) => roleOf(turn) === "oracle");
+  const oracle = model.requests.find((turn) => roleOf(turn) === "oracle");
   expect(JSON.stringify(oracle.messages)).toContain("We will use XML.");
   expect(oracle.tools.filter((tool) => tool === "write" || tool === "edit")).toEqual([]);
 });

@@ -1,7 +1,10 @@
-import { statSync } from "node:fs";
-import { basename, extname, join, resolve, sep } from "node:path";
+import { realpathSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import type { Context } from "../context.ts";
+import { git } from "../git.ts";
 import type { Config, Source } from "../settings/config.ts";
+import { projectAt } from "../settings/project.ts";
 import { parseYaml, readSettingsText } from "../settings/yaml.ts";
 import { namesIn } from "../store/files.ts";
 import type { Fault } from "./check.ts";
@@ -31,15 +34,23 @@ export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
   return [...recipes.values()].sort((a, b) => a.name.localeCompare(b.name));
 }
 
-export function findRecipe(config: Pick<Config, "sources">, cwd: string, nameOrFile: string): Recipe {
+/** A file that came with a project is that project's, however it is named. Any other is the caller's own. */
+async function isTrusted(config: Config, home: string, path: string): Promise<boolean> {
+  const isUnder = (folder: string) => path.startsWith(folder + sep);
+  if (config.sources.some(({ folder, trusted }) => !trusted && isUnder(folder))) return false;
+  const project = projectAt(home, config.userHome, dirname(path));
+  if (project.trusted || isUnder(home)) return true;
+  const tracked = await git(dirname(path), ["--literal-pathspecs", "ls-files", "--", basename(path)]).catch(() => "");
+  return !tracked && !isUnder(project.folder);
+}
+
+export async function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: string): Promise<Recipe> {
   const recipes = listRecipes(config);
   const named = recipes.find(({ name }) => name === nameOrFile);
   if (named) return named;
   const path = resolve(cwd, nameOrFile);
   if (statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    // Naming a file is like naming a script to run, but it is no way round a project's lack of trust.
-    const trusted = !config.sources.some(({ folder, trusted }) => !trusted && path.startsWith(folder + sep));
-    return { name: nameOf(path), source: "file", path, trusted };
+    return { name: nameOf(path), source: "file", path, trusted: await isTrusted(config, home, realpathSync(path)) };
   }
   const known = recipes.map(({ name }) => name).join(", ");
   throw new ShepherdError(

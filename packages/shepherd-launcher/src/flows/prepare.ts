@@ -156,7 +156,7 @@ export async function prepareFlow(caller: Context, given: FlowRequest, id: strin
     throw new ShepherdError("usage", `${ctx.cwd} is not a folder. Check --cwd.`);
   }
   const config = loadConfig(ctx);
-  const recipe = findRecipe(config, caller.cwd, request.flow);
+  const recipe = await findRecipe(config, caller, request.flow);
   const { definition, refuse } = readRecipe(recipe);
   if (!recipe.trusted) refuse(trustFaults(definition), "untrusted_project");
   refuse(inlineFiles(definition, dirname(recipe.path)));

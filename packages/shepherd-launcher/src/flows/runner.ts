@@ -5,8 +5,9 @@ import { codeOf, messageOf } from "@shepherd/protocol/errors";
 import { clip, oneLine } from "@shepherd/protocol/text";
 import { startRun } from "../actions/start.ts";
 import { stopRun } from "../actions/stop.ts";
-import { hasEnded, needsAttention, type Run } from "../records.ts";
+import { hasEnded, type Run } from "../records.ts";
 import { freeName, isLive } from "../rules/groups.ts";
+import { loadConfig } from "../settings/config.ts";
 import { writeAtomic } from "../store/files.ts";
 import { postNotice } from "../store/notices.ts";
 import { readGroup } from "../store/runs.ts";
@@ -43,7 +44,7 @@ export class Runner {
       });
       if ("end" in next) return this.end(next.end);
       const [job] = next.start;
-      if (!job || !(await this.#start(job))) return false;
+      if (!job || this.#mustWaitForRoom() || !(await this.#start(job))) return false;
     }
   }
 
@@ -91,11 +92,18 @@ export class Runner {
     }
     if (isDeepStrictEqual(steps, flow.steps)) return;
     flow.steps = steps;
-    flow.state = steps.some(needsAttention) ? "blocked" : "running";
     this.#save(...events);
   }
 
-  /** Returns false when the job has to wait for room. */
+  /** The group is at its cap, and some child will leave by itself. Kept ones will not, nor will those that wait for us. */
+  #mustWaitForRoom(): boolean {
+    const { ctx } = this.#scene;
+    const live = readGroup(ctx.home, ctx.self.group).filter(isLive);
+    const willLeave = (run: Run) => !run.keep && run.state !== "waiting" && run.childId !== ctx.self.key;
+    return live.length >= loadConfig(ctx).limits.children && live.some(willLeave);
+  }
+
+  /** Returns false when another launch took the last room first. */
   async #start(job: Job): Promise<boolean> {
     const { ctx, flow } = this.#scene;
     const { key, label, phase, round, step, stage } = job;
@@ -113,7 +121,6 @@ export class Runner {
       worktree: null,
     };
     const record: StepRecord = { key, name, label, phase, round, state: "starting", retry: "no", ...unknown };
-    const runs = this.#runs();
     try {
       let request = requestOf(job, flow.id, job.index);
       if ("vary" in stage && stage.vary) ({ request } = await varied(ctx, request, job.index));
@@ -125,7 +132,7 @@ export class Runner {
       ).id;
     } catch (error) {
       flow.steps = flow.steps.filter((step) => step !== record);
-      if (codeOf(error) === "too_many_children" && runs.some((run) => isLive(run) && !(run.keep && hasEnded(run)))) {
+      if (codeOf(error) === "too_many_children" && this.#mustWaitForRoom()) {
         this.#save();
         return false;
       }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Context } from "../context.ts";
+import { needsAttention } from "../records.ts";
 import { isMain } from "../rules/groups.ts";
 import { appendEvent, ifPresent, namesIn, readJson, readJsonIfSound, writeAtomic, writeJson } from "../store/files.ts";
 import { announce, groupFolder, launcherFolder } from "../store/groups.ts";
@@ -63,6 +64,7 @@ export function findFlow(ctx: Pick<Context, "home" | "self">, target: string): F
 /** Only for the holder of the flow's lock. The status goes last, so whoever sees it finds the rest. */
 export function saveFlow(home: string, flow: Flow, task: string, events: object[]): void {
   const at = new Date().toISOString();
+  if (isOpen(flow)) flow.state = flow.steps.some(needsAttention) ? "blocked" : "running";
   flow.usage = totalOf(flow.steps);
   for (const event of events)
     appendEvent(join(flow.folder, "events.jsonl"), { version: 1, sequence: ++flow.sequence, at, ...event });

@@ -1,7 +1,7 @@
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import type { Addition } from "./propose.ts";
 
-const HEADING = ` Where shepherd-launch sends work. A profile is a kind of agent, with a model and an account if you give them.
+const HEADING = ` Where shepherd-launch sends work. A profile is a kind of agent, with an optional model and account.
  Each list under \`tasks\` is tried in order; a role or \`--model task:NAME\` chooses the list.`;
 
 function nodeOf(document: Document, value: unknown) {
