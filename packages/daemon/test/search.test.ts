@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fill, KINDS, until } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import Sqlite from "better-sqlite3";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 
 async function search(world, args, from) {
@@ -95,6 +96,46 @@ test("a query is plain text, and credentials are neither found nor stored", asyn
   expect(await search(world, ["log in"])).toMatchObject([{ snippet: "Use [masked] to log in" }]);
   await world.json(["daemon", "stop"]);
   expect(readFileSync(join(world.shepherdHome, "search.db"), "latin1")).not.toContain("Zq7Zq7");
+});
+
+test("any piece of what was said finds what a plain scan of the conversations finds", async () => {
+  const world = await testWorld();
+  let now = Date.now() - 3_600_000;
+  const history = (seed) => (agent) => fill(agent, { seed, messages: 150, terse: true });
+  const agents = KINDS.map((kind, seed) =>
+    world.addAgent({ kind, name: kind, now: () => now++, history: history(seed + 1) }),
+  );
+  const said = [];
+  for (const { kind } of agents) {
+    const { agent } = await world.json(["agent", "read", kind, "--all", "--limit", "500"]);
+    said.push(...agent.messages.map((message) => ({ ...message, text: message.text.replace(/\s+/g, " ") })));
+  }
+  await until(() => stored(world).length === said.length);
+
+  const property = fc.asyncProperty(
+    fc.constantFrom(...said),
+    fc.nat(),
+    fc.integer({ min: 2, max: 14 }),
+    async ({ text }, at, length) => {
+      const query = text
+        .slice(at % text.length)
+        .slice(0, length)
+        .trim()
+        .toUpperCase();
+      fc.pre(query !== "");
+      const expected = said.filter((message) => message.text.toUpperCase().includes(query));
+      const times = expected
+        .map(({ timestamp }) => timestamp)
+        .sort()
+        .reverse()
+        .slice(0, 50);
+      const { stdout } = await world.shepherd(["search", "--all", "--json", "--limit", "50", "--", query]);
+      const { hits } = JSON.parse(stdout);
+      expect(hits.map(({ timestamp }) => timestamp)).toEqual(times);
+      expect(expected.map(({ ref }) => ref)).toEqual(expect.arrayContaining(hits.map(({ ref }) => ref)));
+    },
+  );
+  await fc.assert(property, { seed: 5, numRuns: 25, endOnFailure: true });
 });
 
 test("a daemon killed while it indexes ends up with each message once", async () => {

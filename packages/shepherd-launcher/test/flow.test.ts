@@ -257,6 +257,7 @@ test("a child that started a flow is not finished between its steps", async () =
   const child = await working("middle");
   const { flow } = await as(child).json("flow", "my.yaml");
   child.answer("I started a flow.");
+  await reached("middle", "waiting");
   await stepsReach("working");
   childAt("hold first").agent.answer("1");
   await stepsReach("done", "working");

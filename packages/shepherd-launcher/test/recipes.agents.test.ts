@@ -107,3 +107,18 @@ test("a flow killed midway finishes after a resume, and no step is done twice", 
   expect(roles()).toBe(LOOP);
   expect(readFileSync(join(cwd, "greeting.txt"), "utf8")).toBe("hello\nplease\n");
 });
+
+test("after init, Claude Code writes and Codex reviews a long diff", async () => {
+  const script = ({ prompt, fresh, toolResults }) => {
+    if (prompt.includes("VERDICT"))
+      return fresh.includes("+\tcc -o last @last.c") ? "VERDICT: clean" : "The diff is cut.";
+    return toolResults.length > 0
+      ? "Written."
+      : { shell: "for n in $(seq 900) last; do printf '\\tcc -o %s @%s.c\\n' $n $n; done > Makefile" };
+  };
+  const launcher = await realLauncher("simulated", ["claude", "codex"], script);
+  flowHelpersFor(launcher.world);
+  expect(await launcher.json("init", "--yes")).toMatchObject({ written: true });
+  const { flow } = await launcher.json("flow", "review-loop", TASK, "--wait");
+  expect(flow).toMatchObject({ state: "done", steps: [{ agent: "claude" }, { agent: "codex", verdict: "clean" }] });
+});

@@ -16,7 +16,7 @@ export const StepRecord = z.object({
   state: RunState,
   attention: Attention.nullable(),
   problem: text,
-  agent: text.describe("The kind and model that ran it"),
+  agent: text.describe("The profile or kind, and the model, that ran it"),
   verdict: z.enum(["clean", "blocker", "decision"]).nullable(),
   usage: Spend.nullable(),
   output: text.describe("The file that holds its whole answer"),

@@ -83,7 +83,7 @@ export async function recordOf(
     state: run.state,
     attention: run.attention,
     problem: run.failure?.text ?? null,
-    agent: attempt ? [attempt.kind, attempt.model ?? attempt.profile].filter(Boolean).join(" ") : null,
+    agent: attempt ? [attempt.profile ?? attempt.kind, attempt.model].filter(Boolean).join(" ") : null,
     usage: run.usage,
     output: run.output ?? run.result?.path ?? null,
     worktree: run.worktree?.path ? `${run.worktree.branch} in ${run.worktree.path}` : null,
