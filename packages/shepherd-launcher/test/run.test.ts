@@ -62,7 +62,7 @@ test("a run's folder holds its status, its events and its whole result, which sh
 
 test("task text is pasted exactly, and never reaches a command line", async () => {
   const { json, spawn, launches, main } = await scriptedLauncher();
-  const awkward = `--force "a" 'b' $(touch pwned) \`id\`\n\n  - 日本語`;
+  const awkward = `--force=yes "a" 'b' $(touch pwned) \`id\`\n\n  - 日本語`;
   writeText(join(main.cwd, "task.md"), "\ufeffOne\r\nTwo\r\n");
   const results = await Promise.all([
     json("run", awkward, "--wait"),
@@ -134,6 +134,14 @@ test("a fork starts from the caller's own conversation, and only in its kind", a
   expect((await json("run", "Go on", "--fork", "--wait")).status).toBe("done");
   expect(launches[0].args.slice(0, 3)).toEqual(["--resume", main.logPath, "--fork-session"]);
   expect(launches[0].pane.prompts[0]).toMatch(/a copy of the agent above.*\nGo on$/s);
+});
+
+test("a command that Codex's shared server runs acts for its own thread, not for the pane in its variables", async () => {
+  const { as, main, world, launches } = await scriptedLauncher();
+  const codex = world.addAgent({ kind: "codex", name: "real-caller" }).turn("Plan", "A plan.");
+  const { run } = await as(main, { CODEX_THREAD_ID: codex.sessionId }).json("run", "Go on", "--fork", "--wait");
+  expect(run).toMatchObject({ state: "done", parent: { name: "real-caller" } });
+  expect(launches[0].args.slice(0, 2)).toEqual(["fork", codex.sessionId]);
 });
 
 test("calls made at once share no name and do not pass the cap together", async () => {

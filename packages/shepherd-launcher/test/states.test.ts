@@ -50,7 +50,7 @@ test("a cancel, a closed pane and a rejected check never do", async () => {
 
 test("a prompt that was lost is sent again, and one that may have arrived is not", async () => {
   const { json, configure, script, start, launches } = await scriptedLauncher();
-  configure({ profiles: PROFILES, limits: { startup: "8s" } });
+  configure({ profiles: PROFILES, limits: { startup: "12s" } });
   script.launch = (launched) => {
     const { pane } = launched;
     const agent = start(launched);
@@ -100,7 +100,7 @@ test("stalls and recoveries are told, except of a child that a person has taken 
   configure({ limits: { stall: "2s" } });
   script.reply = () => {};
   await json("run", "Think", "--name", "quiet");
-  const { parent } = await reached("quiet", "stalled");
+  const { parent } = await reached("quiet", (run) => run.state === "stalled" && run.prompts[0].deliveredAt);
   world.agents.at(-1).answer("At last");
   await reached("quiet", "done");
   expect(undelivered(world.shepherdHome, parent).map(({ kind }) => kind)).toEqual(

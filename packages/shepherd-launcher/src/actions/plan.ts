@@ -81,6 +81,9 @@ export function outputPath(cwd: string, output: string | undefined): string | nu
 }
 
 async function ownConversation(context: Context): Promise<Conversation> {
+  // Codex forks by id alone, and this one is right even when its pane's variables are another's.
+  const thread = context.env.CODEX_THREAD_ID;
+  if (thread) return { kind: "codex", sessionId: thread, log: "" };
   const agent = await agentIn(context, context.self);
   const { history } = agent
     ? (await askDaemon(context, "agent/get", { scope: { all: true }, target: agent.id })).agent

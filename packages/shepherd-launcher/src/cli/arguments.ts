@@ -17,12 +17,21 @@ export function command(parent: Command, usage: string, description: string): Co
   return parent.command(usage).description(description).option("--json", "print JSON");
 }
 
-/** No option has a space in its name, so `- first item` or `--force fails` can only be text, wherever it stands. */
-const DASHED_TEXT = /^-[^\s=]*\s/;
 const SHIELD = "\0";
 
-/** No argument can hold a NUL, so one in front keeps the parser from taking text for an option. */
-export const shield = (argument: string) => (DASHED_TEXT.test(argument) ? SHIELD + argument : argument);
+const optionsOf = ({ options, commands }: Command): unknown[] => [
+  ...options.map(({ long }) => long),
+  ...commands.flatMap(optionsOf),
+];
+
+/**
+ * No option has a space in its name, so `- first item` or `--force fails` can only be text, wherever it stands.
+ * No argument can hold a NUL, so one in front keeps the parser from taking such text for an option.
+ */
+export function shield(program: Command, argument: string): string {
+  const isText = /^-.*\s/s.test(argument) && !optionsOf(program).includes(argument.split("=", 1)[0]);
+  return isText ? SHIELD + argument : argument;
+}
 
 export function unshield(command: Command): void {
   const plain = (value: unknown): unknown =>

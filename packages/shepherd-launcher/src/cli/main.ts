@@ -44,7 +44,10 @@ process.stdout.on("error", () => process.exit());
 
 const args = process.argv.slice(2);
 try {
-  await program.parseAsync(withFlowCommand(args).map(shield), { from: "user" });
+  await program.parseAsync(
+    withFlowCommand(args).map((argument) => shield(program, argument)),
+    { from: "user" },
+  );
 } catch (thrown) {
   if (thrown instanceof CommanderError && (thrown.exitCode === 0 || thrown.code === "commander.help")) {
     process.exitCode = thrown.exitCode && USAGE_EXIT_CODE;

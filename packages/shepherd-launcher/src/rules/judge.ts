@@ -92,7 +92,7 @@ export function judge(run: Run, sight: Sight, stallMs: number): Verdict {
 }
 
 export interface Silence {
-  /** How long the child has been at rest, with the prompt sent and not in its log. */
+  /** How long the child has been at rest since the latest try, with the prompt not in its log. */
   ms: number;
   /** Herdr saw it change state since, so it may have taken the prompt. */
   reacted: boolean;
@@ -102,6 +102,6 @@ export interface Silence {
 /** What to do about a prompt that the log does not show. Running a task twice is worse than failing it. */
 export function redelivery({ sends }: Prompt, { ms, reacted, onScreen }: Silence, patienceMs: number) {
   if (sends === 1 && ms >= patienceMs / 9) return "enter";
-  if (sends === 2 && ms >= patienceMs / 4 && !reacted && !onScreen) return "resend";
-  return ms >= patienceMs / 2 ? "give_up" : "wait";
+  if (sends === 2 && ms >= patienceMs / 6 && !reacted && !onScreen) return "resend";
+  return ms >= patienceMs / 3 ? "give_up" : "wait";
 }

@@ -41,11 +41,15 @@ export function readiness(seen: Startup, limitMs: number): Readiness {
   });
 
   if (!seen.running) {
-    const plainly = seen.detected || NO_SUCH_COMMAND.test(screen.replace(shell.trimEnd(), ""));
+    const missing = !seen.detected && NO_SUCH_COMMAND.test(screen.replace(shell.trimEnd(), ""));
+    const plainly = seen.detected || missing;
     if (ms.still < (plainly ? GLANCE_MS : limitMs / 10) && ms.total < limitMs) return { is: "starting" };
     // Whoever answered its question with "no" has decided, and another profile would overrule them.
     if (seen.asked) return failed("closed", "It quit at its first screen.");
-    return failed("launch", `${kind} did not start. Check that it is installed and on Herdr's PATH.`);
+    return failed(
+      "launch",
+      `${kind} did not start.${missing ? " Check that it is installed and on Herdr's PATH." : ""}`,
+    );
   }
   if (kind === "pi" && NO_LOGIN.test(screen)) return failed("launch", "pi has no login.");
   if (seen.status === "blocked" || isDialog(screen)) {

@@ -44,7 +44,7 @@ export class Observer {
     this.#awaitOutcome(agent);
 
     const { agentStatus, endedAt, history } = agent;
-    const sends = this.#s.run.prompts.map(({ sentAt }) => sentAt);
+    const sends = this.#s.run.prompts.map((prompt) => prompt.sends);
     const status = agentStatus === "done" ? "idle" : agentStatus;
     const state = JSON.stringify([status, endedAt, history.updatedAt, history.messageCount, history.activity, sends]);
     if (state !== this.#state) this.#stillSince = performance.now();

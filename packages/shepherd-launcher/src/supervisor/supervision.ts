@@ -66,8 +66,11 @@ export class Supervision {
     if (event.type === "stop") this.#work.abort();
   }
 
+  /** One question can follow another directly. A spinner or a countdown makes no new one. */
   attend(attention: Attention): void {
-    if (this.run.attention?.kind !== attention.kind) this.record({ type: "attention", attention });
+    const gist = (each: Attention | null) =>
+      each?.kind === "help" ? "help" : `${each?.kind} ${each?.text.replace(/\P{L}/gu, "")}`;
+    if (gist(this.run.attention) !== gist(attention)) this.record({ type: "attention", attention });
   }
 
   queue(why: Prompt["why"], text: string, request: string | null = null): void {
