@@ -2,8 +2,10 @@ import { coalesced } from "./concurrency.ts";
 import type { Services } from "./services.ts";
 import { deleteDiscarded, forgetBefore } from "./store/janitor.ts";
 
-/** What Herdr does not announce must still show within a second. */
-const POLL_MS = 800;
+/** What Herdr does not announce must still show within a second, or within two when nothing else is going on. */
+const POLL_MS = 750;
+/** Polling is all that an idle daemon does, so after this many polls with no change or work it skips every other. */
+const POLLS_UNTIL_CALM = 8;
 const DELETE_MS = 60_000;
 const FORGET_MS = 3_600_000;
 const DAY_MS = 86_400_000;
@@ -23,7 +25,13 @@ export function startChores(services: Services, signal: AbortSignal): void {
     signal.addEventListener("abort", () => clearInterval(timer));
   };
 
+  let stillPolls = 0;
+  changes.on("agent", () => {
+    stillPolls = 0;
+  });
   every(POLL_MS, () => {
+    if (fleet.all.some((agent) => agent.record.summary.agentStatus === "working")) stillPolls = 0;
+    if (++stillPolls > POLLS_UNTIL_CALM && stillPolls % 2 === 0) return;
     fleet.poll();
     const working = new Set(fleet.all.filter((agent) => agent.record.tracker.worked).map((agent) => agent.log));
     indexer.sweep((log) => working.has(log));

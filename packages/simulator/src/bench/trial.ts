@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -73,7 +74,10 @@ export class Trial {
       past = undefined;
       agent.turn("Sum up.", this.mark());
     };
-    return this.world.addAgent({ kind, name, seed, now, history, ...options });
+    const cwd = this.world.folder(`code/${name}`);
+    // Gemini is named by its arguments alone, which the stand-in lacks.
+    const pid = kind === "gemini" ? undefined : this.#standIn(kind, cwd);
+    return this.world.addAgent({ kind, name, cwd, pid, seed, now, history, ...options });
   }
 
   addAgents(count: number, kinds: readonly Kind[], options: Partial<AddAgentOptions> = {}): PaneAgent[] {
@@ -178,6 +182,13 @@ export class Trial {
     writeFileSync(join(this.world.bin, "herdr"), `#!/bin/sh\necho '${JSON.stringify({ sessions })}'\n`, {
       mode: 0o755,
     });
+  }
+
+  /** An idle process under the agent's name, since a daemon spends time on the facts of real ones. */
+  #standIn(kind: Kind, cwd: string): number | undefined {
+    const child = spawn("cat", { argv0: kind, cwd, env: this.world.env, stdio: ["pipe", "ignore", "ignore"] });
+    this.world.defer(() => child.kill());
+    return child.pid;
   }
 
   #newSeed(): number {

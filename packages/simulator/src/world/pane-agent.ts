@@ -5,6 +5,8 @@ export interface PaneAgentOptions extends ScriptedAgentOptions {
   name?: string;
   /** Whether Herdr's integration reports the session. Without it, only the arguments name the log. */
   integration?: boolean;
+  /** A real process to stand for the agent. By default its pid is one that no process has. */
+  pid?: number;
   /** Writes what the log holds before Herdr first shows the agent. */
   history?: (agent: ScriptedAgent) => unknown;
 }
@@ -18,12 +20,16 @@ export class PaneAgent extends ScriptedAgent {
   /** Turn off to set `pane`'s status by hand: early, late or wrong. */
   autoStatus = false;
   readonly #integration: boolean;
-  readonly #pid = nextPid++;
+  readonly #pid: number;
 
-  constructor(pane: SimulatedPane, { name, integration = true, history, ...options }: PaneAgentOptions) {
+  constructor(
+    pane: SimulatedPane,
+    { name, integration = true, pid = nextPid++, history, ...options }: PaneAgentOptions,
+  ) {
     super(options);
     this.pane = pane;
     this.#integration = integration;
+    this.#pid = pid;
     history?.(this);
     pane.startAgent({ kind: this.kind, name });
     this.autoStatus = true;

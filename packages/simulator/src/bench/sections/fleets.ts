@@ -8,7 +8,7 @@ import { LIGHT, ours, QUICK, type Section } from "./section.ts";
 
 const SESSIONS = 5;
 const AGENTS_PER_WORKSPACE = 10;
-const CALM_MS = 10_000;
+const CALM_MS = 20_000;
 const IDLE_MS = 20_000;
 
 function fleet(count: number): Section {
@@ -26,7 +26,7 @@ function fleet(count: number): Section {
     record("Cold start until every row is right", duration(startMs));
     await trial.settled();
 
-    // Long enough for Herdr's replay of old events, and for the collector, to finish.
+    // Long enough for Herdr's replay of old events to end, and for new processes to count as settled.
     await sleep(CALM_MS);
     const herdrCalls = () => world.sessions.reduce((sum, herdr) => sum + herdr.calls(), 0);
     const before = { cpuMs: cpuMs(trial.pid), calls: herdrCalls() };
