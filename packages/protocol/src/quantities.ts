@@ -1,3 +1,5 @@
+import type { Usage } from "./records.ts";
+
 /** Such as `950`, `42k` or `1.2M`. */
 export function tokens(count: number): string {
   if (count < 1000) return String(count);
@@ -6,4 +8,14 @@ export function tokens(count: number): string {
 
 export function percent(part: number, whole: number): string {
   return `${Math.floor((100 * part) / (whole || 1))}%`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A share of the window where the log gives one, and otherwise a count. Empty before the first reply. */
+export function contextInUse(usage: Usage | null): string {
+  if (!usage?.contextTokens) return "";
+  return usage.contextWindow ? percent(usage.contextTokens, usage.contextWindow) : tokens(usage.contextTokens);
 }

@@ -1,5 +1,6 @@
 import { shepherdHome } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
+import { counted } from "@shepherd/protocol/quantities";
 import type { Handlers } from "../command-table.ts";
 import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
 import { probe, type Running, recordedPid } from "../daemon/probe.ts";
@@ -8,7 +9,7 @@ import { stopDaemon } from "../daemon/stop.ts";
 import { answer } from "../output.ts";
 import { fields, line } from "../view/layout.ts";
 import { screen } from "../view/screen.ts";
-import { age, counted, homeRelative } from "../view/words.ts";
+import { age, homeRelative } from "../view/words.ts";
 
 function statusLines(status: Running): string[] {
   const view = screen();

@@ -1,11 +1,12 @@
 // The entry of dist/log.mjs.
+
+import { counted } from "@shepherd/protocol/quantities";
 import { logKey, readWholeLog, safeText, toMessage } from "@shepherd/transcripts";
 import type { Handlers } from "../command-table.ts";
 import { STDOUT, warn, write } from "../output.ts";
 import { conversation } from "../view/conversation.ts";
 import { line } from "../view/layout.ts";
 import { screen } from "../view/screen.ts";
-import { counted } from "../view/words.ts";
 
 // A whole log can outgrow the longest string that Node allows, so it is written in pieces.
 const PIECE_CHARS = 1 << 18;

@@ -1,7 +1,6 @@
 import type { HerdrSession } from "@shepherd/herdr";
-import { type Agent, AgentKind, type ResponseOf } from "@shepherd/protocol";
+import { type Agent, AgentKind, counted, type ResponseOf } from "@shepherd/protocol";
 import type { Running } from "../daemon/probe.ts";
-import { counted } from "../view/words.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 
 export function checkDaemon(status: Running, wasStarted: boolean, sessions: HerdrSession[]): Finding[] {

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { HerdrClient, type HerdrSession, herdrConfigDir, listSessions } from "@shepherd/herdr";
-import { AgentKind, messageOf } from "@shepherd/protocol";
-import { counted } from "../view/words.ts";
+import { AgentKind, counted, messageOf } from "@shepherd/protocol";
 import { type Finding, findingsIn } from "./finding.ts";
 
 const OLDEST_PROTOCOL = 14;

@@ -1,14 +1,13 @@
 // The entry of dist/doctor.mjs.
 import { homedir, release } from "node:os";
 import type { HerdrSession } from "@shepherd/herdr";
-import { messageOf, shepherdHome, VERSION } from "@shepherd/protocol";
+import { counted, messageOf, shepherdHome, VERSION } from "@shepherd/protocol";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { startDaemon } from "../daemon/start.ts";
 import { answer } from "../output.ts";
 import { block } from "../view/layout.ts";
 import { paint, screen, type Tone } from "../view/screen.ts";
-import { counted } from "../view/words.ts";
 import { checkBinding, checkDaemon, checkIndex, checkRecords, withPlainNames } from "./daemon.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 import { checkHerdr, runningSessions } from "./herdr.ts";

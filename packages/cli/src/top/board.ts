@@ -1,9 +1,10 @@
 import { matchesKey } from "@earendil-works/pi-tui";
+import { counted } from "@shepherd/protocol/quantities";
 import type { Agent } from "@shepherd/protocol/records";
 import { agentRows, noAgents } from "../view/agent-list.ts";
 import { block, line, type Span } from "../view/layout.ts";
 import type { Screen } from "../view/screen.ts";
-import { counted, statusOf } from "../view/words.ts";
+import { statusOf } from "../view/words.ts";
 import { type Host, lines, MARGIN, moved, type Page, Window } from "./page.ts";
 
 const TALLIED = ["blocked", "working", "done", "idle"] as const;

@@ -1,8 +1,9 @@
+import { counted } from "@shepherd/protocol/quantities";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { block, line, type Span } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { activityOf, ago, counted, historyNote, ROLE_TONES, statusOf } from "./words.ts";
+import { activityOf, ago, historyNote, ROLE_TONES, statusOf } from "./words.ts";
 
 export function agentHeading(agent: Agent, screen: Screen): string {
   const { name, paneId, history } = agent;

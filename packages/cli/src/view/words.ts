@@ -1,5 +1,5 @@
 // Small facts about an agent, in words.
-import { percent, tokens } from "@shepherd/protocol/quantities";
+import { contextInUse, percent } from "@shepherd/protocol/quantities";
 import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
 import type { Screen, Tone } from "./screen.ts";
@@ -41,10 +41,6 @@ export function byPlace({ ref: one }: { ref: string }, { ref: other }: { ref: st
   return one.length - other.length || Number(one > other) - Number(one < other);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function age(timestamp: string, { now }: Screen): string {
   const seconds = Math.max(0, Math.floor((now - Date.parse(timestamp)) / 1000));
   if (seconds < 60) return `${seconds}s`;
@@ -56,12 +52,9 @@ export function ago(timestamp: string, screen: Screen): string {
   return `${age(timestamp, screen)} ago`;
 }
 
-/** A share of the window where the log gives one, and otherwise a count. */
 export function contextUse(usage: Usage | null): Span {
-  if (!usage?.contextTokens) return [""];
-  if (!usage.contextWindow) return [tokens(usage.contextTokens)];
-  const nearlyFull = usage.contextTokens > 0.8 * usage.contextWindow;
-  return [percent(usage.contextTokens, usage.contextWindow), nearlyFull ? "yellow" : undefined];
+  const isNearlyFull = usage?.contextWindow && (usage.contextTokens ?? 0) > 0.8 * usage.contextWindow;
+  return [contextInUse(usage), isNearlyFull ? "yellow" : undefined];
 }
 
 export function homeRelative(path: string | null): string | null {

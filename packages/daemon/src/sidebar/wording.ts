@@ -1,6 +1,5 @@
 // What the sidebar's rows say. Herdr cuts a row at the sidebar's edge, so what matters most comes first.
-import { type Agent, type AgentStatus, clip, oneLine, type SIDEBAR_TOKENS } from "@shepherd/protocol";
-import { percent, tokens } from "@shepherd/protocol/quantities";
+import { type Agent, type AgentStatus, clip, contextInUse, oneLine, type SIDEBAR_TOKENS } from "@shepherd/protocol";
 
 /** `null` clears a token. */
 type Row<Table extends keyof typeof SIDEBAR_TOKENS> = Record<(typeof SIDEBAR_TOKENS)[Table][number], string | null>;
@@ -32,9 +31,7 @@ function task({ history: { lastUserMessage, title } }: Agent): string | null | u
 }
 
 function context({ history: { model, usage } }: Agent): string {
-  const used = usage?.contextTokens;
-  const share = used && (usage.contextWindow ? percent(used, usage.contextWindow) : tokens(used));
-  return [share, model].filter(Boolean).join(" · ");
+  return [contextInUse(usage), model].filter(Boolean).join(" · ");
 }
 
 export function agentRow(agent: Agent): Row<"agents"> {

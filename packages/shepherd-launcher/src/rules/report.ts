@@ -1,8 +1,7 @@
+import { counted } from "@shepherd/protocol/quantities";
 import { hasEnded, type Notice, needsAttention, type Run, type Spend, type Worktree } from "../records.ts";
 
 const MOST_LISTED = 20;
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function spendInWords(usage: Spend | null): string {
   if (!usage) return "";

@@ -1,3 +1,4 @@
+import { counted } from "@shepherd/protocol/quantities";
 import { clip, oneLine } from "@shepherd/protocol/text";
 
 export interface Finding {
@@ -34,7 +35,7 @@ export function verdictOf({ findings, gaps }: Review): "blockers" | "concerns" |
 /** Such as `2 blockers, 1 concern`. */
 export function tally(review: Review): string {
   const counts = Object.entries(Object.groupBy(review.findings, ({ severity }) => severity));
-  const parts = counts.map(([severity, { length }]) => `${length} ${severity}${length === 1 ? "" : "s"}`);
+  const parts = counts.map(([severity, { length }]) => counted(length, severity));
   return parts.join(", ") || verdictOf(review);
 }
 

@@ -1,4 +1,5 @@
 import type { ContextEvent } from "@mariozechner/pi-coding-agent";
+import { counted } from "../../../protocol/src/quantities.ts";
 import { clip } from "../../../protocol/src/text.ts";
 import { evidenceBlock, evidenceLine, type Facts } from "../evidence.ts";
 
@@ -30,7 +31,7 @@ export interface WakeDetails {
 }
 
 export function updateCount(count: number): string {
-  return `${count} agent update${count === 1 ? "" : "s"}`;
+  return counted(count, "agent update");
 }
 
 /** The greatest length to which texts can be cut for all to fit the budget; short ones leave their share to the rest. */
