@@ -1,7 +1,7 @@
 // What a model is given: the fields that it can act on, within a fixed size.
 import type { Agent, AgentSummary, Hit, Message, Outcome } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
-import { clip } from "@shepherd/protocol/text";
+import { clip, cutEnd } from "@shepherd/protocol/text";
 
 export const MAX_REPLY_BYTES = 40_000;
 const ITEM_BYTES = MAX_REPLY_BYTES - 4000;
@@ -65,7 +65,7 @@ function excerpt(whole: ReturnType<typeof message>, offset: number) {
   let text = whole.text.slice(offset, offset + ITEM_BYTES);
   while (text && sizeOf({ ...whole, text }) > ITEM_BYTES) text = text.slice(0, Math.floor(text.length * 0.9));
   const cut = offset + text.length < whole.text.length;
-  if (cut) text = text.replace(/[\ud800-\udbff]$/, "");
+  if (cut) text = cutEnd(text, text.length);
   return { ...whole, text, totalChars: whole.text.length, nextOffset: cut ? offset + text.length : null };
 }
 

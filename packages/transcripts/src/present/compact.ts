@@ -1,5 +1,5 @@
-import { clip } from "@shepherd/protocol/text";
-import { cutEnd, cutStart, MARGIN_CHARS, safeHead, safeText } from "./excerpt.ts";
+import { clip, cutEnd, cutStart } from "@shepherd/protocol/text";
+import { MARGIN_CHARS, safeHead, safeText } from "./excerpt.ts";
 
 export const MAX_COMPACT_CHARS = 1600;
 

@@ -1,4 +1,4 @@
-import { clip, plainText } from "@shepherd/protocol/text";
+import { clip, cutEnd, plainText } from "@shepherd/protocol/text";
 import { maskCredentials } from "./mask.ts";
 
 /** How far past a cut the text is still masked, so that no credential is cut into something unrecognisable. */
@@ -31,13 +31,4 @@ export function excerpt(text: string, maxChars: number): string {
   if (room < 20) return clip(`${head}…`, maxChars);
   const kept = cutEnd(head, room);
   return kept + note(total - kept.length);
-}
-
-/** The first `chars` units, or one fewer where that would split a character. */
-export function cutEnd(text: string, chars: number): string {
-  return text.slice(0, chars).replace(/[\ud800-\udbff]$/, "");
-}
-
-export function cutStart(text: string, chars: number): string {
-  return text.slice(Math.max(text.length - chars, 0)).replace(/^[\udc00-\udfff]/, "");
 }
