@@ -5,6 +5,7 @@ export * from "./duration.ts";
 export * from "./environment.ts";
 export * from "./errors.ts";
 export * from "./nearest.ts";
+export * from "./paths.ts";
 export * from "./quantities.ts";
 export * from "./reconnect.ts";
 export * from "./records.ts";

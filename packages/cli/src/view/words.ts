@@ -1,4 +1,6 @@
 // Small facts about an agent, in words.
+
+import { withTilde } from "@shepherd/protocol/paths";
 import { contextInUse, percent } from "@shepherd/protocol/quantities";
 import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
@@ -58,8 +60,7 @@ export function contextUse(usage: Usage | null): Span {
 }
 
 export function homeRelative(path: string | null): string | null {
-  const home = process.env.HOME;
-  return path && home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return path && withTilde(path, process.env.HOME);
 }
 
 /** Why the history is missing or incomplete, if it is. */

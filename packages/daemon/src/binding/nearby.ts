@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isWithin } from "@shepherd/protocol/paths";
 import { type Disk, realFolder } from "@shepherd/transcripts/locate";
 
 /** A linked worktree's `.git` is a file that points into the main repository. */
@@ -17,7 +18,7 @@ function repositoryOf(folder: string, disk: Disk): string | null {
 
 /** Whether an agent could have got from its session's folder to the pane's, by `cd` or through a worktree. */
 export function isNearby(sessionFolder: string, paneFolder: string, disk: Disk): boolean {
-  if (paneFolder === sessionFolder || paneFolder.startsWith(`${sessionFolder}/`)) return true;
+  if (isWithin(sessionFolder, paneFolder)) return true;
   const repository = repositoryOf(paneFolder, disk);
   return repository !== null && repository === repositoryOf(sessionFolder, disk);
 }

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { AgentKind, messageOf, ShepherdError } from "@shepherd/protocol";
+import { AgentKind, expandTilde, messageOf, ShepherdError } from "@shepherd/protocol";
 import * as z from "zod";
 
 const milliseconds = z.int().positive();
 const folder = z
   .string()
-  .transform((path) => path.replace(/^~(?=\/|$)/, homedir()))
+  .transform((path) => expandTilde(path, homedir()))
   .refine(isAbsolute, "must be an absolute path, or start with ~/");
 
 const Config = z.strictObject({

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, join, resolve, sep } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { isWithin } from "@shepherd/protocol/paths";
 import type { Context } from "../context.ts";
 import { git } from "../git.ts";
 import type { Config, Source } from "../settings/config.ts";
@@ -36,12 +37,11 @@ export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
 
 /** A file that came with a project is that project's, however it is named. Any other is the caller's own. */
 async function isTrusted(config: Config, home: string, path: string): Promise<boolean> {
-  const isUnder = (folder: string) => path.startsWith(folder + sep);
-  if (config.sources.some(({ folder, trusted }) => !trusted && isUnder(folder))) return false;
+  if (config.sources.some(({ folder, trusted }) => !trusted && isWithin(folder, path))) return false;
   const project = projectAt(home, config.userHome, dirname(path));
-  if (project.trusted || isUnder(home)) return true;
+  if (project.trusted || isWithin(home, path)) return true;
   const tracked = await git(dirname(path), ["--literal-pathspecs", "ls-files", "--", basename(path)]).catch(() => "");
-  return !tracked && !isUnder(project.folder);
+  return !tracked && !isWithin(project.folder, path);
 }
 
 export async function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: string): Promise<Recipe> {

@@ -1,4 +1,5 @@
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { withTilde } from "@shepherd/protocol/paths";
 import type { AgentKind } from "@shepherd/protocol/records";
 import { expandHome } from "../settings/config.ts";
 import type { Role } from "../settings/roles.ts";
@@ -36,10 +37,7 @@ function isFor({ kind, folder, variable }: Account, profile: Profile, userHome: 
 
 function profileOf({ kind, folder, variable }: Account, userHome: string): Profile {
   if (!variable) return { kind };
-  return {
-    kind,
-    env: { [variable]: folder.startsWith(userHome + sep) ? `~${folder.slice(userHome.length)}` : folder },
-  };
+  return { kind, env: { [variable]: withTilde(folder, userHome) } };
 }
 
 /** Only ever adds. Whatever the user has set or taken out of a list stays so, and a second run proposes nothing. */

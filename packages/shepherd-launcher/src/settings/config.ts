@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Environment, shepherdHome } from "@shepherd/protocol/environment";
+import { expandTilde } from "@shepherd/protocol/paths";
 import { PACKAGE_ROOT } from "../processes.ts";
 import { type Project, projectAt } from "./project.ts";
 import { type Choices, ConfigFile, type Limits, type Pool, type Profile } from "./schemas.ts";
@@ -35,7 +36,7 @@ export interface Config {
 }
 
 export function expandHome(path: string, userHome: string): string {
-  return path.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => userHome);
+  return expandTilde(path.replace(/^(\$HOME|\$\{HOME\})(?=\/|$)/, "~"), userHome);
 }
 
 function readConfig({ folder, trusted }: Source): Sourced<ConfigFile> {

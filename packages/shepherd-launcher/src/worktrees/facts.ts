@@ -2,6 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
 import { messageOf } from "@shepherd/protocol/errors";
+import { isWithin } from "@shepherd/protocol/paths";
 import { git, gitList } from "../git.ts";
 import { unlessGone } from "../herdr/locate.ts";
 import { hasEnded, type Run, type Worktree } from "../records.ts";
@@ -16,8 +17,6 @@ const OPERATIONS = {
   "rebase-merge": "rebase",
   "rebase-apply": "rebase",
 };
-
-export const isWithin = (folder: string, path: string | undefined) => `${path}/`.startsWith(`${folder}/`);
 
 /** Where the system can say: macOS has no cheap way to ask, so there only panes count. */
 function processesIn(path: string): number[] {

@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { expandTilde } from "@shepherd/protocol/paths";
 import * as z from "zod";
 import { launchOf, readArguments } from "../locate/arguments.ts";
 import { type Disk, jsonFile, type Parser, realFolder } from "../locate/disk.ts";
@@ -38,10 +39,8 @@ const describeLog: Parser<Session> = (path, stats) => {
   });
 };
 
-const expandHome = (path: string, home = "~") => path.replace(/^~(?=\/|$)/, () => home);
-
 function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail {
-  const absolute = (path: string) => resolve(folder ?? "/", expandHome(path, env.HOME));
+  const absolute = (path: string) => resolve(folder ?? "/", expandTilde(path, env.HOME));
   const setting = (place: string) => disk.read(`${place}/settings.json`, settingsFile)?.sessionDir;
   const flat = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
   const folderIn = (root: string) => `${root}/sessions/${sessionFolderName(folder ?? "")}`;
@@ -100,7 +99,7 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail
 export const piLocator: Locator = {
   program: /(^|\/)pi(-rpc)?$|\/(pi-)?coding-agent\/dist\/.*cli\.js$/,
   rootOf(env) {
-    if (env.PI_CODING_AGENT_DIR) return expandHome(env.PI_CODING_AGENT_DIR, env.HOME);
+    if (env.PI_CODING_AGENT_DIR) return expandTilde(env.PI_CODING_AGENT_DIR, env.HOME);
     return env.HOME ? join(env.HOME, ".pi/agent") : null;
   },
   logFolderOf: ({ PI_CODING_AGENT_SESSION_DIR: folder }) => (folder && isAbsolute(folder) ? folder : null),
