@@ -27,23 +27,3 @@ export async function atMost<T>(ms: number, work: Promise<T> | undefined): Promi
     clearTimeout(timer);
   }
 }
-
-/** Wakes a loop that sleeps between rounds. A ring during a round is kept for the next. */
-export class Bell {
-  readonly #signal: AbortSignal;
-  #rung = Promise.withResolvers<void>();
-
-  constructor(signal: AbortSignal) {
-    this.#signal = signal;
-    signal.addEventListener("abort", this.ring, { once: true });
-  }
-
-  readonly ring = (): void => this.#rung.resolve();
-
-  /** Resolves to false once the signal has aborted. */
-  async next(): Promise<boolean> {
-    if (!this.#signal.aborted) await this.#rung.promise;
-    this.#rung = Promise.withResolvers();
-    return !this.#signal.aborted;
-  }
-}

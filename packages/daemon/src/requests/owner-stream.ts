@@ -1,5 +1,4 @@
-import { type CheckedRequest, type OwnerEvent, ShepherdError } from "@shepherd/protocol";
-import { Bell } from "../concurrency.ts";
+import { Bell, type CheckedRequest, type OwnerEvent, ShepherdError } from "@shepherd/protocol";
 import { contains, isSameTerminal, type Seat, workspaceOf } from "../fleet/area.ts";
 import type { LiveAgent } from "../fleet/live-agent.ts";
 import type { Connection } from "../inboxes/owners.ts";

@@ -1,5 +1,4 @@
-import { type CheckedRequest, type Outcome, ShepherdError, type WaitMark } from "@shepherd/protocol";
-import { Bell } from "../concurrency.ts";
+import { Bell, type CheckedRequest, type Outcome, ShepherdError, type WaitMark } from "@shepherd/protocol";
 import type { Services } from "../services.ts";
 
 /** For each target: the next outcome if one is on its way, else its latest. */

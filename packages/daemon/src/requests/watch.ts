@@ -1,6 +1,6 @@
 import type { CheckedRequest, Resume, WatchEvent } from "@shepherd/protocol";
+import { Bell } from "@shepherd/protocol/bell";
 import { parseRef, refOf, toMessage } from "@shepherd/transcripts";
-import { Bell } from "../concurrency.ts";
 import { type Area, contains } from "../fleet/area.ts";
 import type { LiveAgent } from "../fleet/live-agent.ts";
 import type { Services } from "../services.ts";

@@ -1,4 +1,4 @@
-import { Bell } from "../bell.ts";
+import { Bell } from "@shepherd/protocol/bell";
 import { type Context, herdrOf } from "../context.ts";
 import { locate } from "../herdr/locate.ts";
 import { hasEnded, type Run } from "../records.ts";
@@ -49,7 +49,7 @@ export async function whenInGroups<T>(context: Context, groups: string[], look: 
       signal?.throwIfAborted();
       const found = await look();
       if (found !== undefined || Date.now() >= deadline) return found;
-      await bell.wait(Math.min(deadline - Date.now(), SWEEP_MS));
+      await bell.next(Math.min(deadline - Date.now(), SWEEP_MS));
     }
   } finally {
     for (const stop of stops) stop();

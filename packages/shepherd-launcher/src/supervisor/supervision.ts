@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HerdrClient, type HerdrPane } from "@shepherd/herdr";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol";
+import { Bell } from "@shepherd/protocol/bell";
 import { call } from "@shepherd/protocol/client";
 import { socketPathOf } from "@shepherd/protocol/environment";
 import { reconnecting, startThroughCommand } from "@shepherd/protocol/reconnect";
-import { Bell } from "../bell.ts";
 import { locate } from "../herdr/locate.ts";
 import type { Attention, Failure, Prompt, Run } from "../records.ts";
 import type { RunEvent } from "../rules/transitions.ts";
@@ -80,7 +80,7 @@ export class Supervision {
 
   /** Until the next cue at the latest. Throws once a stop is recorded. */
   async pause(ms: number): Promise<void> {
-    await this.#bell.wait(ms);
+    await this.#bell.next(ms);
     this.signal.throwIfAborted();
   }
 
