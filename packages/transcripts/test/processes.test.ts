@@ -4,7 +4,7 @@ import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
 import { systemProcesses } from "../src/processes/index.ts";
-import { parseStat } from "../src/processes/linux.ts";
+import { parseStat, parseWritten } from "../src/processes/linux.ts";
 import { macosProcesses } from "../src/processes/macos.ts";
 
 test("a real process gives its start, folder and open files, and of its environment only the homes", async () => {
@@ -33,6 +33,13 @@ test("a name with spaces and brackets does not shift the fields of /proc's stat,
   const line = "39 (a) b (c) S 7 39 7 34816 39 4194304 1 0 0 0 5 1 0 0 20 0 9 0 156598 1 2";
   expect(parseStat(line)).toEqual({ parentPid: 7, stamp: "156598" });
   expect(parseStat(line.replace(" S ", " Z "))).toBeNull();
+});
+
+test("the wake-ups of an idle runtime do not count as writing", () => {
+  const io = (bytes, calls) => `rchar: 9\nwchar: ${bytes}\nsyscr: 9\nsyscw: ${calls}\nwrite_bytes: 0\n`;
+  expect(parseWritten(io(40_000 + 900 * 8, 100 + 900))).toBe(parseWritten(io(40_000, 100)));
+  expect(parseWritten(io(46_000, 101)) - parseWritten(io(40_000, 100))).toBe(5992);
+  expect(parseWritten("")).toBeNull();
 });
 
 test("the output of macOS's ps and lsof gives the same facts", async () => {

@@ -31,8 +31,10 @@ export class Pulse {
     // The last round looked at the logs before it counted, so only an earlier count is surely from before the change.
     const baseline = this.#samples.find((sample) => sample.round < round - 1)?.bytes ?? null;
     if (total === null) return undefined;
-    if (baseline === null) return total < bytes ? false : undefined;
-    return total - baseline >= bytes;
+    // The count leaves out a little of every write.
+    const least = bytes / 2;
+    if (baseline === null) return total < least ? false : undefined;
+    return total - baseline >= least;
   }
 
   #take(round: number, now: number): number | null {

@@ -5,6 +5,7 @@ import type { ProcessFacts, ProcessTable } from "./table.ts";
 
 // The kernel reports times to programs in hundredths of a second, whatever its own tick.
 const TICK_MS = 10;
+const WAKE_UP_BYTES = 8;
 
 const read = (path: string) => attempt(() => readFileSync(path, "utf8"));
 const link = (path: string) => attempt(() => readlinkSync(path));
@@ -15,6 +16,12 @@ export function parseStat(text: string): { parentPid: number; stamp: string } | 
   const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
   const stamp = fields[19];
   return stamp === undefined || fields[0] === "Z" ? null : { parentPid: Number(fields[1]), stamp };
+}
+
+/** Reads `/proc/<pid>/io`. An idle runtime wakes its own threads with hundreds of tiny writes, which are left out. */
+export function parseWritten(text: string): number | null {
+  const [bytes, calls] = ["wchar", "syscw"].map((name) => text.match(`${name}: (\\d+)`)?.[1]);
+  return bytes && calls ? Number(bytes) - WAKE_UP_BYTES * Number(calls) : null;
 }
 
 const statOf = (pid: number) => parseStat(read(`/proc/${pid}/stat`) ?? "");
@@ -59,7 +66,6 @@ export const linuxProcesses: ProcessTable = {
 
   bytesWritten(pid) {
     if (!link(`/proc/${pid}/fd/1`)?.startsWith("/dev/pts/")) return null;
-    const count = read(`/proc/${pid}/io`)?.match(/^wchar: (\d+)/m)?.[1];
-    return count === undefined ? null : Number(count);
+    return parseWritten(read(`/proc/${pid}/io`) ?? "");
   },
 };

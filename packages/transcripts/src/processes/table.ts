@@ -23,6 +23,6 @@ export interface ProcessTable {
   /** Every process whose command line passes the test. */
   search(matches: (argv: string[]) => boolean): Promise<ProcessFacts[]>;
   openFiles(pid: number): Promise<string[]>;
-  /** All that a process on a terminal has written so far, to files and screen alike; null where that is not counted. */
+  /** About how much a process on a terminal has written, to files and screen alike; null where that is not counted. */
   bytesWritten(pid: number): number | null;
 }
