@@ -93,13 +93,10 @@ export class Disk {
     const before = this.#visits.get(path);
     if (before?.round === this.#round) return before;
     const stats = statOrNull(path);
-    if (before?.settled && isSame(before.stats, stats)) {
-      before.round = this.#round;
-      return before;
-    }
     // A second change within one tick of the file clock would leave no trace, so a fresh file is read again.
     const settled = !stats || this.now - stats.ctimeMs > FILE_CLOCK_LAG_MS;
-    const visit = { round: this.#round, stats, values: new Map(), settled };
+    const values = before?.settled && isSame(before.stats, stats) ? before.values : new Map();
+    const visit = { round: this.#round, stats, values, settled };
     this.#visits.set(path, visit);
     return visit;
   }
