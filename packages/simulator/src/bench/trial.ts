@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { utimesSync, writeFileSync } from "node:fs";
+import { statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/protocol/client";
@@ -12,7 +12,6 @@ import type { Kind } from "../kinds.ts";
 import { Random } from "../random.ts";
 import type { PaneAgent } from "../world/pane-agent.ts";
 import { type AddAgentOptions, World } from "../world/world.ts";
-import { cpuMs } from "./measure.ts";
 import { duration, median, times } from "./report.ts";
 
 export interface Settings {
@@ -24,7 +23,7 @@ export interface Settings {
 }
 
 const GIVE_UP_MS = 10 * 60_000;
-const QUIET_MS = 2600;
+const QUIET_MS = 3000;
 const DAY_MS = 86_400_000;
 const SMALL_LOG: FillOptions = { bytes: 200_000 };
 
@@ -131,16 +130,16 @@ export class Trial {
     if (!this.isPeer) await this.poll(20, async () => (await call("daemon/status", {}, this.world)).indexing === 0);
   }
 
-  /** Until work in the background, such as indexing for search, is over too. Gives the moment at which it ended. */
+  /** Until the search index, which is built in the background, has stopped growing. Gives the moment that it did. */
   async settled(): Promise<number> {
     await this.indexed();
-    let busyAt = performance.now();
-    while (!this.isPeer && performance.now() - busyAt < QUIET_MS) {
-      const before = cpuMs(this.pid);
-      await sleep(250);
-      if (cpuMs(this.pid) - before > 40) busyAt = performance.now();
-    }
-    return busyAt;
+    const journal = join(this.world.shepherdHome, "search.db-wal");
+    let busyAt = Date.now();
+    await this.poll(100, async () => {
+      busyAt = Math.max(busyAt, statSync(journal, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      return this.isPeer || Date.now() - busyAt > QUIET_MS;
+    });
+    return busyAt - performance.timeOrigin;
   }
 
   async poll(pauseMs: number, done: () => Promise<boolean>): Promise<void> {
