@@ -1,4 +1,5 @@
-import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, messageOf } from "@shepherd/protocol/errors";
+import { checkNode } from "@shepherd/protocol/node";
 import { plainText } from "@shepherd/protocol/text";
 import { load } from "./bundles.ts";
 import { COMMANDS, type Command, type Handlers } from "./command-table.ts";
@@ -6,16 +7,7 @@ import { quickHandlers } from "./commands/quick.ts";
 import { printJson, warn } from "./output.ts";
 import { parse } from "./parse.ts";
 
-const OLDEST_NODE = { major: 22, minor: 19 };
 const EXIT_CODES: Record<string, number> = { usage: 2, scope_required: 2, invalid_request: 2, timeout: 124 };
-
-function checkNode(): void {
-  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  if (major > OLDEST_NODE.major || (major === OLDEST_NODE.major && minor >= OLDEST_NODE.minor)) return;
-  const needs = `Shepherd needs Node ${OLDEST_NODE.major}.${OLDEST_NODE.minor} or later`;
-  const found = `${process.execPath} is ${process.versions.node}`;
-  throw new ShepherdError("node_too_old", `${needs}, and ${found}. Put a newer Node first on PATH.`);
-}
 
 async function run(args: string[]): Promise<unknown> {
   checkNode();

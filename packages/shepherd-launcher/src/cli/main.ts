@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from "@shepherd/protocol/errors";
+import { checkNode } from "@shepherd/protocol/node";
 import { VERSION } from "@shepherd/protocol/release";
 import { plainText } from "@shepherd/protocol/text";
 import { Command, CommanderError } from "commander";
@@ -16,7 +17,10 @@ const program = new Command("shepherd-launch")
   .version(VERSION, "--version")
   .exitOverride()
   .configureOutput({ outputError: () => {} })
-  .hook("preAction", (_program, command) => unshield(command));
+  .hook("preAction", (_program, command) => {
+    if (command.name() !== "hook") checkNode();
+    unshield(command);
+  });
 
 addDelegatingCommands(program);
 addLookingCommands(program);
