@@ -246,3 +246,16 @@ test("an agent of another kind is listed with its status alone", async () => {
     history: { source: null, binding: { by: "none" } },
   });
 });
+
+test("an OpenCode session is found when only the database's write-ahead log has changed for a long while", async () => {
+  const { start, log, settle } = await standIns();
+  log("opencode", { now: lastWeek }).turn("Hi", "An old one");
+  const script = log("opencode");
+  const pane = await start("opencode", { session: script.agentSession });
+  await pane.showsNothing(/^No history yet/);
+  // Long enough for the main file's unchanged times to be believed.
+  await settle();
+  await settle();
+  script.turn("Hi", "The new one");
+  await pane.shows("The new one", "herdr");
+});

@@ -41,6 +41,10 @@ export class Disk {
   /** The time at which this round began. */
   now = 0;
 
+  get round(): number {
+    return this.#round;
+  }
+
   beginRound(now: number): void {
     this.now = now;
     if (Math.abs(now - this.#sweep.at) > UNUSED_MS) {

@@ -44,7 +44,7 @@ export class SessionTable {
   #open: { database: Database.Database; inode: number } | null = null;
   #since = Number.POSITIVE_INFINITY;
   #version: unknown;
-  #checkedIn: unknown;
+  #checkedIn: number | undefined;
 
   constructor(path: string, disk: Disk) {
     this.#path = path;
@@ -88,9 +88,10 @@ export class SessionTable {
   }
 
   #refresh(): Database.Database | undefined {
+    // Once a round, whatever the file's times say: commits go to its write-ahead log and leave those alone.
+    if (this.#disk.round === this.#checkedIn) return this.#open?.database;
+    this.#checkedIn = this.#disk.round;
     const file = this.#disk.stat(this.#path);
-    if (file === this.#checkedIn) return this.#open?.database;
-    this.#checkedIn = file;
     if (file?.ino !== this.#open?.inode) this.close();
     if (!file?.isFile()) return undefined;
     this.#open ??= attempt(() => ({
