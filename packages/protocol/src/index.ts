@@ -7,6 +7,7 @@ export * from "./environment.ts";
 export * from "./errors.ts";
 export * from "./nearest.ts";
 export * from "./paths.ts";
+export * from "./process-stat.ts";
 export * from "./quantities.ts";
 export * from "./reconnect.ts";
 export * from "./records.ts";

@@ -3,6 +3,7 @@ import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Environment } from "@shepherd/protocol/environment";
+import { type ProcessStat, parseProcessStat } from "@shepherd/protocol/process-stat";
 import type { ProcessRef } from "./records.ts";
 
 /** The source is in `src/` and every bundle in `dist/`, so this holds for both. */
@@ -11,17 +12,15 @@ export const LAUNCHER_BIN = join(PACKAGE_ROOT, "dist", "cli.mjs");
 /** Pi also ships as a Bun executable, which cannot run a script. */
 export const NODE = process.versions.bun ? "node" : process.execPath;
 
-function factsOf(pid: number): Record<"state" | "parent" | "start", string | undefined> | undefined {
+function statOf(pid: number): ProcessStat | undefined {
   if (process.platform !== "linux") {
     const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
     const { stdout } = spawnSync("ps", ["-o", "state=,ppid=,lstart=", "-p", String(pid)], { encoding: "utf8", env });
-    const [, state, parent, start] = /^\s*(\S)\S*\s+(\d+)\s+(.*\S)/.exec(stdout) ?? [];
-    return { state, parent, start };
+    const [, state, parent, stamp] = /^\s*(\S)\S*\s+(\d+)\s+(.*\S)/.exec(stdout) ?? [];
+    return state && stamp ? { state, parentPid: Number(parent), stamp } : undefined;
   }
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return { state: fields[0], parent: fields[1], start: fields[19] };
+    return parseProcessStat(readFileSync(`/proc/${pid}/stat`, "latin1"));
   } catch {
     return undefined;
   }
@@ -30,15 +29,15 @@ function factsOf(pid: number): Record<"state" | "parent" | "start", string | und
 /** Null once the process has ended, reaped or not. */
 export function processRef(pid: number | undefined): ProcessRef | null {
   if (!pid || pid <= 1) return null;
-  const facts = factsOf(pid);
-  return facts?.start && facts.state !== "Z" ? { pid, start: facts.start } : null;
+  const stat = statOf(pid);
+  return stat && stat.state !== "Z" ? { pid, start: stat.stamp } : null;
 }
 
 /** Running, or waiting for a core or a disk. */
-export const isBusy = (pid: number) => /[RDU]/.test(factsOf(pid)?.state ?? "");
+export const isBusy = (pid: number) => /[RDU]/.test(statOf(pid)?.state ?? "");
 
 export function ancestorsOf(pid: number): number[] {
-  const parent = Number(factsOf(pid)?.parent);
+  const parent = statOf(pid)?.parentPid ?? 0;
   return parent > 1 ? [parent, ...ancestorsOf(parent)] : [];
 }
 

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { parseProcessStat } from "@shepherd/protocol/process-stat";
 import { attempt } from "../locate/attempt.ts";
 import { homeVariables } from "./environment.ts";
 import type { ProcessFacts, ProcessTable } from "./table.ts";
@@ -11,17 +12,16 @@ const read = (path: string) => attempt(() => readFileSync(path, "utf8"));
 const link = (path: string) => attempt(() => readlinkSync(path));
 const words = (text: string | null) => (text ? text.replace(/\0+$/, "").split("\0") : []);
 
-/** Reads `/proc/<pid>/stat`, whose second field is a name that may hold spaces and brackets. Null for a zombie. */
-export function parseStat(text: string): { parentPid: number; stamp: string } | null {
-  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
-  const stamp = fields[19];
-  return stamp === undefined || fields[0] === "Z" ? null : { parentPid: Number(fields[1]), stamp };
-}
-
 /** Reads `/proc/<pid>/io`. An idle runtime wakes its own threads with hundreds of tiny writes, which are left out. */
 export function parseWritten(text: string): number | null {
   const [bytes, calls] = ["wchar", "syscw"].map((name) => text.match(`${name}: (\\d+)`)?.[1]);
   return bytes && calls ? Number(bytes) - WAKE_UP_BYTES * Number(calls) : null;
+}
+
+/** Null for a zombie. */
+export function parseStat(text: string): { parentPid: number; stamp: string } | null {
+  const stat = parseProcessStat(text);
+  return stat && stat.state !== "Z" ? { parentPid: stat.parentPid, stamp: stat.stamp } : null;
 }
 
 const statOf = (pid: number) => parseStat(read(`/proc/${pid}/stat`) ?? "");
