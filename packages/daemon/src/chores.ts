@@ -1,3 +1,4 @@
+import { DAY_MS } from "@shepherd/protocol/duration";
 import { coalesced } from "./concurrency.ts";
 import type { Services } from "./services.ts";
 import { deleteDiscarded, forgetBefore } from "./store/janitor.ts";
@@ -8,7 +9,6 @@ const POLL_MS = 750;
 const POLLS_UNTIL_CALM = 8;
 const DELETE_MS = 60_000;
 const FORGET_MS = 3_600_000;
-const DAY_MS = 86_400_000;
 
 /** Starts all that runs on a timer, until `signal` aborts. */
 export function startChores(services: Services, signal: AbortSignal): void {

@@ -1,4 +1,8 @@
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+export const DAY_MS = 86_400_000;
+/** Node fires a timer that is set for longer at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 const PART = /(\d+(?:\.\d+)?)\s*(ms|[smhdw])\s*/g;
 
 /** Milliseconds in `90s`, `1h30m` or a bare number of seconds; undefined for anything else. */

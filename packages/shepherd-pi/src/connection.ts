@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller, Ownership, RequestOf } from "@shepherd/protocol";
 import { call, isDaemonAway } from "../../protocol/src/client.ts";
 import { shepherdHome, socketPathOf } from "../../protocol/src/environment.ts";
@@ -71,7 +72,7 @@ export function connect(
         await start();
         if (id === undefined && !closed) register();
       }
-      await new Promise((resolve) => setTimeout(resolve, RECHECK_MS));
+      await sleep(RECHECK_MS);
     }
     return id;
   }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { call } from "@shepherd/protocol/client";
+import { LONGEST_TIMER_MS } from "@shepherd/protocol/duration";
 import { socketPathOf } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { reconnecting } from "@shepherd/protocol/reconnect";
@@ -14,7 +15,6 @@ import { screen } from "../view/screen.ts";
 // Even `--timeout 0` leaves time to start the daemon, and to fetch an outcome that is already there.
 const LEAST_TO_MARK_MS = 5000;
 const LEAST_TO_ANSWER_MS = 500;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface WaitOptions {
   any?: boolean;

@@ -1,4 +1,4 @@
-import { parseDuration } from "@shepherd/protocol/duration";
+import { DAY_MS, parseDuration } from "@shepherd/protocol/duration";
 import { AgentKind } from "@shepherd/protocol/records";
 import * as z from "zod";
 
@@ -14,7 +14,7 @@ const words = z.preprocess(
   z.array(word),
 );
 
-const MAX_DURATION_MS = 365 * 86_400_000;
+const MAX_DURATION_MS = 365 * DAY_MS;
 
 /** `90s`, `1h30m` or a number of seconds; milliseconds once parsed. */
 export const Duration = z.union([z.string(), z.number()]).transform((value, context) => {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
+import { LONGEST_TIMER_MS } from "@shepherd/protocol/duration";
 import { messageOf } from "@shepherd/protocol/errors";
 import { plainText } from "@shepherd/protocol/text";
 import { processRef, signalGroup, signalIfSame } from "../processes.ts";
@@ -31,7 +32,7 @@ export async function runCheck(s: Supervision, check: Check): Promise<void> {
     detached: true,
     stdio: ["ignore", log, log],
   });
-  const timeout = AbortSignal.timeout(Math.min(limit, 2 ** 31 - 1));
+  const timeout = AbortSignal.timeout(Math.min(limit, LONGEST_TIMER_MS));
   s.record({ type: "check_started", process: processRef(shell.pid) });
   try {
     const [exitCode]: (number | null)[] = await once(shell, "exit", { signal: AbortSignal.any([s.signal, timeout]) });

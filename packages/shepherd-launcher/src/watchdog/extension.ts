@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { oncePerProcess } from "@shepherd/shepherd-pi/shared";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
@@ -70,7 +71,7 @@ export function installWatchdog(pi: ExtensionAPI, queue: WakeQueue): void {
 
   async function reviewOnceSettled(answered: boolean, ctx: ExtensionContext) {
     const signal = callOff();
-    while (!signal.aborted && !queue.isIdle()) await new Promise((resolve) => setTimeout(resolve, RECHECK_MS).unref());
+    while (!signal.aborted && !queue.isIdle()) await sleep(RECHECK_MS, undefined, { ref: false });
     await baseline;
     if (signal.aborted) return;
     // Work that was cut short is reviewed with the turn that finishes it.

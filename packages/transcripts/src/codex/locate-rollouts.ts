@@ -1,13 +1,13 @@
 import { readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { constants, zstdDecompressSync } from "node:zlib";
+import { DAY_MS } from "@shepherd/protocol/duration";
 import { UUID } from "../locate/arguments.ts";
 import { attempt } from "../locate/attempt.ts";
 import { type Disk, type Parser, realFolder } from "../locate/disk.ts";
 import { type Session, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
 
-const DAY_MS = 86_400_000;
 const ROLLOUT = new RegExp(`^rollout-[\\dT-]{19}-(${UUID.source})(?:_(${UUID.source}))?\\.jsonl(?:\\.zst)?$`);
 
 export function threadOfFile(name: string): string | undefined {
