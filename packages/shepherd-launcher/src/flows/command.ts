@@ -7,7 +7,7 @@ import { readTextFile } from "../actions/plan.ts";
 import { command, milliseconds } from "../cli/arguments.ts";
 import { type Common, EXIT_CODES, print, table } from "../cli/output.ts";
 import { type Context, openContext } from "../context.ts";
-import { spendInWords } from "../rules/report.ts";
+import { spendInWords } from "../rules/spend.ts";
 import { loadConfig } from "../settings/config.ts";
 import { namesIn } from "../store/files.ts";
 import { undelivered } from "../store/notices.ts";

@@ -4,11 +4,12 @@ import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Context } from "../context.ts";
 import { needsAttention } from "../records.ts";
 import { isMain } from "../rules/groups.ts";
+import { addSpend } from "../rules/spend.ts";
 import { appendEvent, ifPresent, namesIn, readJson, readJsonIfSound, writeAtomic, writeJson } from "../store/files.ts";
 import { announce, groupFolder, launcherFolder } from "../store/groups.ts";
 import { holderOf } from "../store/lock.ts";
 import { Flow, FlowSpec, isOpen } from "./records.ts";
-import { reportOf, totalOf } from "./view.ts";
+import { reportOf } from "./view.ts";
 
 type Located = Pick<Flow, "folder">;
 
@@ -65,7 +66,7 @@ export function findFlow(ctx: Pick<Context, "home" | "self">, target: string): F
 export function saveFlow(home: string, flow: Flow, task: string, events: object[]): void {
   const at = new Date().toISOString();
   if (isOpen(flow)) flow.state = flow.steps.some(needsAttention) ? "blocked" : "running";
-  flow.usage = totalOf(flow.steps);
+  flow.usage = addSpend(flow.steps.map(({ usage }) => usage));
   for (const event of events)
     appendEvent(join(flow.folder, "events.jsonl"), { version: 1, sequence: ++flow.sequence, at, ...event });
   writeAtomic(flow.report, reportOf(flow, task, readAnswer(flow)));

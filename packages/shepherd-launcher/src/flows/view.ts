@@ -1,19 +1,12 @@
 // A flow as text: its progress by phase for a terminal or a model, and its Markdown report.
 import { clip, oneLine, plainText } from "@shepherd/protocol/text";
-import { hasEnded, type Spend } from "../records.ts";
+import { hasEnded } from "../records.ts";
+import { addSpend } from "../rules/spend.ts";
 import { type Flow, isOpen, type StepRecord } from "./records.ts";
-
-export function totalOf(steps: Pick<StepRecord, "usage">[]): Spend | null {
-  const known = steps.flatMap((step) => step.usage ?? []);
-  const costs = known.flatMap((usage) => usage.costUsd ?? []);
-  const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
-  if (known.length === 0) return null;
-  return { tokens: sum(known.map((usage) => usage.tokens)), costUsd: costs.length > 0 ? sum(costs) : null };
-}
 
 /** Not every agent's log has a cost, and a partial sum must not pass for the whole. */
 function spendOf(steps: StepRecord[]): [tokens: string, cost: string] {
-  const total = totalOf(steps);
+  const total = addSpend(steps.map(({ usage }) => usage));
   const isPartial = steps.some((step) => step.usage?.costUsd === null);
   const cost =
     total?.costUsd == null ? "" : `${isPartial ? "at least " : ""}$${total.costUsd.toFixed(total.costUsd < 1 ? 4 : 2)}`;

@@ -1,12 +1,8 @@
 import { counted } from "@shepherd/protocol/quantities";
-import { hasEnded, type Notice, needsAttention, type Run, type Spend, type Worktree } from "../records.ts";
+import { hasEnded, type Notice, needsAttention, type Run, type Worktree } from "../records.ts";
+import { spendInWords } from "./spend.ts";
 
 const MOST_LISTED = 20;
-
-export function spendInWords(usage: Spend | null): string {
-  if (!usage) return "";
-  return `${usage.tokens.toLocaleString("en")} tokens${usage.costUsd ? `, $${usage.costUsd.toFixed(2)}` : ""}`;
-}
 
 function listed(items: string[]): string[] {
   const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];

@@ -14,6 +14,7 @@ import {
   type StopMode,
   type Worktree,
 } from "../records.ts";
+import { addSpend } from "./spend.ts";
 
 /** The lines of `events.jsonl`, less their time and number. */
 export type RunEvent =
@@ -69,14 +70,6 @@ export const newPrompt = (number: number, why: Prompt["why"], request: string | 
 
 export const isStopping = ({ cancel }: Pick<Run, "cancel">) =>
   cancel?.state === "recorded" || cancel?.state === "requested";
-
-export function addSpend(spends: (Spend | null)[]): Spend | null {
-  const known = spends.filter((spend) => spend !== null);
-  const costs = known.flatMap(({ costUsd }) => costUsd ?? []);
-  const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-  if (known.length === 0) return null;
-  return { tokens: sum(known.map(({ tokens }) => tokens)), costUsd: costs.length > 0 ? sum(costs) : null };
-}
 
 /** Another profile may repeat the task only when the last one surely did not refuse it, lose it or get stopped. */
 export function mayFallBack(run: Run, failure: Failure, profiles: number): boolean {
