@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
@@ -145,9 +145,11 @@ test("the Claude hook redirects the Agent tool inside Herdr alone, and has an of
     hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "audit" }] }] },
   };
   writeText(file, JSON.stringify(own));
+  chmodSync(file, 0o700);
   await json("hook", "install");
   await json("hook", "install");
   expect(JSON.parse(readFileSync(file, "utf8")).hooks.PreToolUse).toHaveLength(2);
   await json("hook", "uninstall");
   expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(own);
+  expect(statSync(file).mode & 0o777).toBe(0o700);
 });

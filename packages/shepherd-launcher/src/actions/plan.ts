@@ -12,7 +12,7 @@ import { type Config, loadConfig } from "../settings/config.ts";
 import { resolveSpec } from "../settings/resolve.ts";
 import { type Conversation, RunRequest } from "../settings/schemas.ts";
 import { describeIssue } from "../settings/yaml.ts";
-import { ifPresent } from "../store/files.ts";
+import { ifPresent, isFolder } from "../store/files.ts";
 import { readGroup, readSpec } from "../store/runs.ts";
 import type { Spec } from "../store/spec.ts";
 import { planWorktree } from "../worktrees/checkout.ts";
@@ -113,7 +113,7 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   const task = text === undefined ? null : checkText(text);
   if (task === null && (request.check || request.output)) throw invalid("--check and --output need a task. Give one.");
   const wanted = resolve(context.cwd, request.cwd ?? ".");
-  if (!ifPresent(() => statSync(wanted))?.isDirectory()) throw invalid(`${wanted} is not a folder. Check --cwd.`);
+  if (!isFolder(wanted)) throw invalid(`${wanted} is not a folder. Check --cwd.`);
   const cwd = realpathSync(wanted);
 
   const config = loadConfig({ env, cwd });

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
@@ -7,7 +7,7 @@ import * as z from "zod";
 import { LAUNCHER_BIN } from "../processes.ts";
 import { loadConfig } from "../settings/config.ts";
 import { readSettingsText } from "../settings/yaml.ts";
-import { ifPresent, writeAtomic } from "../store/files.ts";
+import { realPath, rewriteUserFile } from "../store/files.ts";
 import { command } from "./arguments.ts";
 import { type Common, print } from "./output.ts";
 
@@ -40,7 +40,7 @@ function shouldRedirect({ env } = process): boolean {
 
 function setInstalled(installed: boolean): string {
   const named = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json");
-  const path = ifPresent(() => realpathSync(named)) ?? named;
+  const path = realPath(named);
   let settings: z.infer<typeof Settings>;
   try {
     settings = JSON.parse(readSettingsText(path)?.trim() || "{}");
@@ -53,7 +53,7 @@ function setInstalled(installed: boolean): string {
   const hook = { type: "command", command: `'${LAUNCHER_BIN.replaceAll("'", "'\\''")}' hook claude` };
   const PreToolUse = installed ? [...others, { matcher: TOOLS.join("|"), hooks: [hook] }] : others;
   const changed = { ...settings, hooks: { ...settings.hooks, PreToolUse } };
-  if (installed || settings.hooks?.PreToolUse) writeAtomic(path, `${JSON.stringify(changed, null, 2)}\n`);
+  if (installed || settings.hooks?.PreToolUse) rewriteUserFile(path, `${JSON.stringify(changed, null, 2)}\n`);
   return path;
 }
 

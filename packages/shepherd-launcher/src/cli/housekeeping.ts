@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { shepherdHome } from "@shepherd/protocol/environment";
@@ -9,7 +8,7 @@ import { openContext } from "../context.ts";
 import { loadConfig } from "../settings/config.ts";
 import { projectAt, setTrust } from "../settings/project.ts";
 import { checkedRoles } from "../settings/resolve.ts";
-import { ifPresent } from "../store/files.ts";
+import { isFolder } from "../store/files.ts";
 import { command } from "./arguments.ts";
 import { type Common, print, table } from "./output.ts";
 
@@ -65,7 +64,7 @@ export function addHousekeepingCommands(program: Command): void {
         throw new ShepherdError("not_user", "Only the user may trust a project. Ask them to run this.");
       }
       const path = resolve(folder ?? ".");
-      if (!ifPresent(() => statSync(path))?.isDirectory()) throw new ShepherdError("usage", `${path} is not a folder.`);
+      if (!isFolder(path)) throw new ShepherdError("usage", `${path} is not a folder.`);
       const home = shepherdHome();
       const project = projectAt(home, homedir(), path);
       const trusted = !options.revoke;

@@ -1,5 +1,5 @@
 // Everything that can be known to be wrong with a flow is found here, before anything starts.
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
@@ -7,6 +7,7 @@ import { parseRequest, planRun } from "../actions/plan.ts";
 import type { Context } from "../context.ts";
 import { expandHome, loadConfig } from "../settings/config.ts";
 import { readSettingsText } from "../settings/yaml.ts";
+import { isFolder } from "../store/files.ts";
 import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
 import { collisionFaults, type Fault, type Footprint, usesPlaceholder, wiringFaults } from "./check.ts";
 import { type Definition, type Place, placesOf, Step, stepsOf } from "./definition.ts";
@@ -152,7 +153,7 @@ async function warningsOf(ctx: Context, definition: Definition, id: string): Pro
 export async function prepareFlow(caller: Context, given: FlowRequest, id: string, asFile = false): Promise<Prepared> {
   const request = parseRequest(FlowRequest, given);
   const ctx = { ...caller, cwd: folderOf(caller, request) };
-  if (!statSync(ctx.cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(ctx.cwd)) {
     throw new ShepherdError("usage", `${ctx.cwd} is not a folder. Check --cwd.`);
   }
   const config = loadConfig(ctx);

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Environment, shepherdHome } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
@@ -8,7 +8,7 @@ import { CONFIG_FILE, loadConfig } from "../settings/config.ts";
 import { loadRoles } from "../settings/roles.ts";
 import { ConfigFile } from "../settings/schemas.ts";
 import { parseYaml, readSettingsText } from "../settings/yaml.ts";
-import { ifPresent, writeAtomic } from "../store/files.ts";
+import { ifPresent, rewriteUserFile } from "../store/files.ts";
 import { withAdditions } from "./edit.ts";
 import { propose } from "./propose.ts";
 import { type Account, survey } from "./survey.ts";
@@ -61,7 +61,5 @@ export function writeConfig({ path, before, after }: Proposal): void {
       `${path} has changed since that was shown, and is left as it is. Run init again.`,
     );
   }
-  // A config that is a link into someone's dotfiles stays one.
-  const target = ifPresent(() => realpathSync(path)) ?? path;
-  writeAtomic(target, after, statSync(target, { throwIfNoEntry: false })?.mode);
+  rewriteUserFile(path, after);
 }

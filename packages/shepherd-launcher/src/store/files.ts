@@ -1,5 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
@@ -76,4 +86,19 @@ export function readJsonIfSound<T>(path: string, schema: z.ZodType<T>): T | unde
 /** Ids made later sort later. */
 export function newId(prefix: string): string {
   return `${prefix}-${Date.now().toString(36)}${randomBytes(2).toString("hex")}`;
+}
+
+export function isFolder(path: string): boolean {
+  return ifPresent(() => statSync(path))?.isDirectory() ?? false;
+}
+
+/** With its links followed, or as it is where nothing is there. */
+export function realPath(path: string): string {
+  return ifPresent(() => realpathSync(path)) ?? path;
+}
+
+/** For a file that the user keeps. It stays a link if it is one, as into their dotfiles, and keeps its mode. */
+export function rewriteUserFile(path: string, text: string): void {
+  const target = realPath(path);
+  writeAtomic(target, text, statSync(target, { throwIfNoEntry: false })?.mode);
 }
