@@ -18,3 +18,10 @@ export async function askDaemon<Name extends CallName>(
     return ask();
   }
 }
+
+export const EVERYWHERE = { all: true };
+
+/** The `agent/read` request for one message, exact and uncut. */
+export function wholeMessage(ref: string): RequestOf<"agent/read"> {
+  return { scope: EVERYWHERE, target: ref, limit: 1, full: true };
+}

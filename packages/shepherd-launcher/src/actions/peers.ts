@@ -1,13 +1,11 @@
 import type { Agent, Message } from "@shepherd/protocol";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Context } from "../context.ts";
-import { askDaemon } from "../daemon.ts";
+import { askDaemon, EVERYWHERE, wholeMessage } from "../daemon.ts";
 import type { Member, Run } from "../records.ts";
 import { isLive, isMain, mayReach } from "../rules/groups.ts";
 import { readResult } from "../store/runs.ts";
 import { everyRun, notFound, runNamed } from "./find.ts";
-
-export const EVERYWHERE = { all: true };
 
 export async function agentIn(context: Context, { socketPath, pane }: Member): Promise<Agent | null> {
   return (await askDaemon(context, "agent/self", { caller: { socketPath, paneId: pane.paneId } })).agent;
@@ -44,7 +42,7 @@ export async function findPeer(context: Context, target: string): Promise<Agent>
 
 /** Exact and uncut. */
 export async function messageAt(context: Context, ref: string): Promise<Message | undefined> {
-  const { agent } = await askDaemon(context, "agent/read", { scope: EVERYWHERE, target: ref, limit: 1, full: true });
+  const { agent } = await askDaemon(context, "agent/read", wholeMessage(ref));
   return agent.messages.at(-1);
 }
 

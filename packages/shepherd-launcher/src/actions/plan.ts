@@ -5,7 +5,7 @@ import { AgentKind } from "@shepherd/protocol/records";
 import { plainText } from "@shepherd/protocol/text";
 import type * as z from "zod";
 import type { Context } from "../context.ts";
-import { askDaemon } from "../daemon.ts";
+import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import type { Run, Worktree } from "../records.ts";
 import { checkMayLaunch } from "../rules/groups.ts";
 import { type Config, loadConfig } from "../settings/config.ts";
@@ -86,7 +86,7 @@ async function ownConversation(context: Context): Promise<Conversation> {
   if (thread) return { kind: "codex", sessionId: thread, log: "" };
   const agent = await agentIn(context, context.self);
   const { history } = agent
-    ? (await askDaemon(context, "agent/get", { scope: { all: true }, target: agent.id })).agent
+    ? (await askDaemon(context, "agent/get", { scope: EVERYWHERE, target: agent.id })).agent
     : {};
   const kind = AgentKind.safeParse(agent?.agent).data;
   if (kind && history?.sessionId && history.source) return { kind, sessionId: history.sessionId, log: history.source };

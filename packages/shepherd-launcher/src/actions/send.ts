@@ -1,7 +1,7 @@
 import { ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
 import { type Context, herdrOf } from "../context.ts";
-import { askDaemon } from "../daemon.ts";
+import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { locate } from "../herdr/locate.ts";
 import { hasEnded, type Run } from "../records.ts";
 import { checkRoom, isLive } from "../rules/groups.ts";
@@ -21,7 +21,6 @@ import {
 } from "../store/runs.ts";
 import { refreshKept, settled, when } from "./changes.ts";
 import { notFound, runNamed } from "./find.ts";
-import { EVERYWHERE } from "./peers.ts";
 import { checkLicence, checkText, outputPath, ownRun, parseRequest } from "./plan.ts";
 import { admissionLock, createRun } from "./start.ts";
 import { busy, tellPeer } from "./tell.ts";

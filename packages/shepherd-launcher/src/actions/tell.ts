@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { type Context, herdrOf } from "../context.ts";
-import { askDaemon } from "../daemon.ts";
+import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { screenOf } from "../herdr/locate.ts";
 import { editorOf } from "../kinds/index.ts";
 import { pasteOf, shows } from "../rules/paste.ts";
 import { isDialog } from "../rules/screens.ts";
 import { newId, writeAtomic } from "../store/files.ts";
 import { groupFolder } from "../store/groups.ts";
-import { EVERYWHERE, findPeer } from "./peers.ts";
+import { findPeer } from "./peers.ts";
 
 const PATIENCE_MS = 20_000;
 

@@ -5,6 +5,7 @@ import { clip, oneLine } from "@shepherd/protocol/text";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
 import { findRun, listRuns } from "../actions/find.ts";
 import type { Context } from "../context.ts";
+import { EVERYWHERE } from "../daemon.ts";
 import { progressOf } from "../flows/view.ts";
 import { reportOf } from "../rules/report.ts";
 import type { Family } from "./family.ts";
@@ -17,7 +18,7 @@ async function viewOf(context: Context, target: string): Promise<RunView> {
   const run = findRun(context, target);
   const agentId = run.child?.agentId;
   if (!agentId) return { run, messages: [] };
-  const request = { scope: { all: true }, target: agentId, limit: MESSAGES_SHOWN, notices: true };
+  const request = { scope: EVERYWHERE, target: agentId, limit: MESSAGES_SHOWN, notices: true };
   // The run's own record is enough when the daemon is away or has forgotten the child.
   const read = await call("agent/read", request, { socketPath: socketPathOf(context.home) }).catch(() => undefined);
   return { run, messages: read?.agent.messages ?? [] };

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isHerdrError } from "@shepherd/herdr";
-import { EVERYWHERE } from "../actions/peers.ts";
+import { EVERYWHERE } from "../daemon.ts";
 import { screenOf, unlessGone } from "../herdr/locate.ts";
 import { editorOf, KINDS } from "../kinds/index.ts";
 import type { Prompt } from "../records.ts";

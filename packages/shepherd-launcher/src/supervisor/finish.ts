@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Agent } from "@shepherd/protocol";
 import { messageOf } from "@shepherd/protocol/errors";
 import { clip } from "@shepherd/protocol/text";
-import { EVERYWHERE } from "../actions/peers.ts";
+import { EVERYWHERE, wholeMessage } from "../daemon.ts";
 import type { EndState, Failure } from "../records.ts";
 import { ifPresent, writeAtomic } from "../store/files.ts";
 import { readResult } from "../store/runs.ts";
@@ -18,7 +18,7 @@ export async function saveAnswer(s: Supervision, { history }: Agent, ask: "ask" 
   const said = history.lastAssistantMessage;
   const since = s.run.prompts[0]?.sentAt;
   if (!said || !since || said.timestamp < since || said.ref === s.run.result?.ref) return;
-  const { agent } = await s[ask]("agent/read", { scope: EVERYWHERE, target: said.ref, limit: 1, full: true });
+  const { agent } = await s[ask]("agent/read", wholeMessage(said.ref));
   const text = agent.messages.at(-1)?.text ?? said.text;
   const path = join(s.run.folder, "result.md");
   writeAtomic(path, text);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "@shepherd/protocol";
-import { EVERYWHERE } from "../actions/peers.ts";
 import { revive } from "../actions/revive.ts";
+import { EVERYWHERE, wholeMessage } from "../daemon.ts";
 import { hasEnded, type Spend } from "../records.ts";
 import type { Sight } from "../rules/judge.ts";
 import { shows } from "../rules/paste.ts";
@@ -94,7 +94,7 @@ export class Observer {
     const recent = [...agent.messages.filter(({ role, timestamp }) => role === "user" && timestamp >= since), latest];
     for (const { ref, timestamp } of recent) {
       if (this.#userMessages.has(ref)) continue;
-      const whole = await s.ask("agent/read", { scope: EVERYWHERE, target: ref, limit: 1, full: true });
+      const whole = await s.ask("agent/read", wholeMessage(ref));
       const logged = whole.agent.messages.at(-1)?.text ?? "";
       const ours = s.run.prompts.filter(({ number, sentAt }) => {
         const file = promptFile(s.run, number);

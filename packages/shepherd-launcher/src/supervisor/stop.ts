@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@shepherd/protocol/errors";
-import { EVERYWHERE } from "../actions/peers.ts";
+import { EVERYWHERE } from "../daemon.ts";
 import { KINDS } from "../kinds/index.ts";
 import { signalIfSame } from "../processes.ts";
 import { hasEnded } from "../records.ts";
