@@ -25,7 +25,11 @@ export function git(cwd: string, args: string[], { env: more, input, signal }: G
   });
 }
 
+export function nulSeparated(listing: string): string[] {
+  return listing.split("\0").filter(Boolean);
+}
+
 /** For commands that end each item with NUL. */
 export async function gitList(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
-  return (await git(cwd, args, options)).split("\0").filter(Boolean);
+  return nulSeparated(await git(cwd, args, options));
 }

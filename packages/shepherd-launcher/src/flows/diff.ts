@@ -2,7 +2,7 @@ import { ShepherdError } from "@shepherd/protocol/errors";
 import { clip } from "@shepherd/protocol/text";
 import { git } from "../git.ts";
 import { writeAtomic } from "../store/files.ts";
-import { Checkout } from "../watchdog/checkout.ts";
+import { Snapshots } from "../worktrees/snapshots.ts";
 
 /** A diff comes in the prompt, since running git may take an approval that nobody is there to give. */
 const MOST_CHARS = 60_000;
@@ -24,11 +24,11 @@ export function startingPoint(cwd: string, base: string | undefined): Promise<st
 
 /** All that differs from `base`, committed or not, less scratch files and files of secrets. */
 export async function diffOf(cwd: string, base: string): Promise<string> {
-  const checkout = await Checkout.open(cwd);
+  const snapshots = await Snapshots.open(cwd);
   try {
-    return (await checkout.changeSince(base))?.patch ?? "";
+    return (await snapshots.changeSince(base))?.patch ?? "";
   } finally {
-    checkout.close();
+    snapshots.close();
   }
 }
 

@@ -7,7 +7,7 @@ import { messageOf } from "@shepherd/protocol/errors";
 import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
 import * as z from "zod";
 import { isOnPath, signalGroup } from "../processes.ts";
-import type { Change } from "./checkout.ts";
+import type { Change } from "../worktrees/snapshots.ts";
 import { type Finding, gap, merge, type Review } from "./findings.ts";
 
 const SERVER = "typescript-language-server";

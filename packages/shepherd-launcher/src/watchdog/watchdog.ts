@@ -1,5 +1,5 @@
 import { messageOf } from "@shepherd/protocol/errors";
-import { type Change, Checkout } from "./checkout.ts";
+import { type Change, Snapshots } from "../worktrees/snapshots.ts";
 import { gap, type Review } from "./findings.ts";
 import { afterReview, type Episode, episodeFrom, MAX_ROUNDS } from "./rounds.ts";
 
@@ -15,7 +15,7 @@ export type Examine = (change: Change, signal: AbortSignal) => Promise<Review>;
 export class Watchdog {
   readonly #cwd: string;
   readonly #reviews: Map<string, Review>;
-  #checkout: Checkout | undefined;
+  #snapshots: Snapshots | undefined;
   #episode: Episode | undefined;
   #unwatchable: Review | undefined;
   #closed = false;
@@ -26,11 +26,11 @@ export class Watchdog {
     this.#reviews = reviews;
   }
 
-  async #open(): Promise<Checkout> {
-    const opened = this.#checkout ?? (await Checkout.open(this.#cwd));
-    this.#checkout ??= opened;
-    if (this.#closed || opened !== this.#checkout) opened.close();
-    return this.#checkout;
+  async #open(): Promise<Snapshots> {
+    const opened = this.#snapshots ?? (await Snapshots.open(this.#cwd));
+    this.#snapshots ??= opened;
+    if (this.#closed || opened !== this.#snapshots) opened.close();
+    return this.#snapshots;
   }
 
   /** Call before a turn's first tool runs. Work that has not been passed yet stays in the same episode. */
@@ -47,8 +47,8 @@ export class Watchdog {
   async settle(examine: Examine, signal: AbortSignal): Promise<Report | undefined> {
     const episode = this.#episode;
     if (!episode) return this.#unwatchable && { review: this.#unwatchable };
-    return this.#round(signal, async (checkout) => {
-      const change = await checkout.changeSince(episode.base);
+    return this.#round(signal, async (snapshots) => {
+      const change = await snapshots.changeSince(episode.base);
       if (!change) return {};
       const known = this.#reviews.get(change.id);
       if (known) return { report: { review: known } };
@@ -59,9 +59,9 @@ export class Watchdog {
 
   /** Reviews all that is not committed. Only a review that had a gap is made again. */
   check(examine: Examine, signal: AbortSignal): Promise<Report | undefined> {
-    return this.#round(signal, async (checkout) => {
-      const episode = episodeFrom(await checkout.head());
-      const change = await checkout.changeSince(episode.base);
+    return this.#round(signal, async (snapshots) => {
+      const episode = episodeFrom(await snapshots.head());
+      const change = await snapshots.changeSince(episode.base);
       if (!change) return {};
       const known = this.#reviews.get(change.id);
       return known?.gaps.length === 0 ? { report: { review: known } } : this.#review(episode, change, examine, signal);
@@ -76,7 +76,7 @@ export class Watchdog {
   }
 
   /** A round that is called off leaves the episode as it was, so its changes are reviewed with the next. */
-  async #round(signal: AbortSignal, work: (checkout: Checkout) => Promise<{ report?: Report; next?: Episode }>) {
+  async #round(signal: AbortSignal, work: (snapshots: Snapshots) => Promise<{ report?: Report; next?: Episode }>) {
     const failed = (error: unknown) => ({ report: { review: gap(`anything: ${messageOf(error)}`) }, next: undefined });
     const { report, next } = await this.#open().then(work).catch(failed);
     if (!signal.aborted) this.#episode = next;
@@ -90,6 +90,6 @@ export class Watchdog {
 
   close(): void {
     this.#closed = true;
-    this.#checkout?.close();
+    this.#snapshots?.close();
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { cpSync, lstatSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { git } from "../git.ts";
+import { git, nulSeparated } from "../git.ts";
 import { ifPresent } from "../store/files.ts";
 
 const MAX_CHANGED_FILES = 10_000;
@@ -23,10 +23,8 @@ export interface Change {
   patch: string;
 }
 
-const paths = (listing: string) => listing.split("\0").filter(Boolean);
-
 /** Takes snapshots of a working tree as git trees, in a store of its own: the repository is only read. */
-export class Checkout {
+export class Snapshots {
   readonly root: string;
   readonly #index: string;
   readonly #store = mkdtempSync(join(tmpdir(), "shepherd-watchdog-"));
@@ -42,10 +40,10 @@ export class Checkout {
     mkdirSync(join(this.#store, "objects"));
   }
 
-  static async open(cwd: string): Promise<Checkout> {
+  static async open(cwd: string): Promise<Snapshots> {
     const answer = await git(cwd, ["rev-parse", "--show-toplevel", "--git-path", "index", "--git-path", "objects"]);
     const [root = "", index = "", objects = ""] = answer.split("\n").map((path) => resolve(cwd, path));
-    return new Checkout(root, index, objects);
+    return new Snapshots(root, index, objects);
   }
 
   #isWork(untracked: string): boolean {
@@ -62,8 +60,8 @@ export class Checkout {
     // Git compares the index's own time with the files' to notice an edit in the same instant.
     ifPresent(() => cpSync(this.#index, index, { preserveTimestamps: true }));
     try {
-      const tracked = paths(await run(["ls-files", "-z", "--modified", "--deleted"]));
-      const untracked = paths(await run(["ls-files", "-z", "--others", "--exclude-standard"]));
+      const tracked = nulSeparated(await run(["ls-files", "-z", "--modified", "--deleted"]));
+      const untracked = nulSeparated(await run(["ls-files", "-z", "--others", "--exclude-standard"]));
       const changed = [...new Set(tracked), ...untracked.filter((path) => this.#isWork(path))];
       if (changed.length > MAX_CHANGED_FILES) {
         throw new Error(`Over ${MAX_CHANGED_FILES} files are changed or untracked. Commit or ignore them.`);
@@ -93,7 +91,7 @@ export class Checkout {
     return {
       id: createHash("sha256").update(`${this.root}\0${blobs}`).digest("hex"),
       root: this.root,
-      files: paths(await diff("-z", "--name-only", "--diff-filter=d")),
+      files: nulSeparated(await diff("-z", "--name-only", "--diff-filter=d")),
       patch: await diff("--patch", "--unified=8", "--irreversible-delete"),
     };
   }
