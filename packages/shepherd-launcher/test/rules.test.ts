@@ -1,11 +1,11 @@
 import { plainText } from "@shepherd/protocol/text";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { pageOf } from "../src/cli/pages.ts";
 import { hasEnded } from "../src/records.ts";
 import { blockersOf } from "../src/rules/blockers.ts";
 import { freeName, mayReach } from "../src/rules/groups.ts";
 import { judge, redelivery } from "../src/rules/judge.ts";
+import { pageOf } from "../src/rules/pages.ts";
 import { exactFileOf, isLeftOver, pasteOf, shows } from "../src/rules/paste.ts";
 import { candidatesOf, spread } from "../src/rules/precedence.ts";
 import { noticeOf, waitStatus } from "../src/rules/report.ts";

@@ -8,12 +8,12 @@ import { markDelivered, type WaitOptions, waitForRuns } from "../actions/wait.ts
 import { type Context, openContext } from "../context.ts";
 import { waitForOwnFlow } from "../flows/command.ts";
 import type { Run } from "../records.ts";
+import { inWords, pageOf } from "../rules/pages.ts";
 import { reportOf } from "../rules/report.ts";
 import type { RunRequest } from "../settings/schemas.ts";
 import { readResult } from "../store/runs.ts";
 import { command, milliseconds, wholeNumber } from "./arguments.ts";
 import { type Common, EXIT_CODES, print } from "./output.ts";
-import { inWords, pageOf } from "./pages.ts";
 
 type Waiting = Common & { wait?: boolean };
 

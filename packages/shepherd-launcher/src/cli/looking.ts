@@ -9,12 +9,12 @@ import { findRun, listRuns } from "../actions/find.ts";
 import { lastAnswer, listPeers } from "../actions/peers.ts";
 import { type Context, openContext } from "../context.ts";
 import { hasEnded, type Run } from "../records.ts";
+import { inWords, pageOf } from "../rules/pages.ts";
 import { reportOf } from "../rules/report.ts";
 import { spendInWords } from "../rules/spend.ts";
 import { readRun } from "../store/runs.ts";
 import { command, wholeNumber } from "./arguments.ts";
 import { type Common, print, table } from "./output.ts";
-import { inWords, pageOf } from "./pages.ts";
 
 type ListOptions = Common & { peers?: boolean; all?: boolean; history?: boolean; follow?: boolean };
 type ShowOptions = Common & { offset?: number; limit?: number; follow?: boolean };

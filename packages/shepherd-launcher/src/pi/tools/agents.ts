@@ -9,6 +9,7 @@ import { stopFlow, waitForFlow } from "../../flows/actions.ts";
 import { describeRecipe, listRecipes } from "../../flows/catalog.ts";
 import { listFlows, readAnswer } from "../../flows/store.ts";
 import { progressOf, summaryOf } from "../../flows/view.ts";
+import { pageOf } from "../../rules/pages.ts";
 import { reportOf } from "../../rules/report.ts";
 import { loadConfig } from "../../settings/config.ts";
 import { loadRoles } from "../../settings/roles.ts";
@@ -49,10 +50,11 @@ async function show(input: Input, { context }: Call): Promise<Reply> {
     : await lastAnswer(context, named(input));
   const { offset = 0 } = input;
   if (run && offset === 0) markDelivered(context, [run]);
-  const end = offset + PAGE_CHARS;
-  const page = text.slice(offset, end);
+  const { text: page, nextOffset } = pageOf(text, offset, PAGE_CHARS);
   const note =
-    end < text.length ? `${text.length} characters in all. Show again with offset ${end} for more.` : undefined;
+    nextOffset === null
+      ? undefined
+      : `${text.length} characters in all. Show again with offset ${nextOffset} for more.`;
   return { evidence: [{ name, text: run && offset === 0 ? reportOf(run, page) : page }], note };
 }
 
