@@ -250,9 +250,6 @@ importers:
       '@shepherd/transcripts':
         specifier: workspace:*
         version: link:../transcripts
-      get-east-asian-width:
-        specifier: ^1.7.0
-        version: 1.7.0
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -321,6 +318,9 @@ importers:
 
   packages/protocol:
     dependencies:
+      get-east-asian-width:
+        specifier: ^1.7.0
+        version: 1.7.0
       leven:
         specifier: ^4.1.0
         version: 4.1.0

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { fit, truncate, wrap } from "@shepherd/protocol/width";
 import * as fc from "fast-check";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
@@ -7,7 +8,6 @@ import { agentList } from "../src/view/agent-list.ts";
 import { agentPage } from "../src/view/conversation.ts";
 import { hitLines } from "../src/view/hits.ts";
 import { outcomeLines } from "../src/view/outcomes.ts";
-import { fit, truncate, wrap } from "../src/view/width.ts";
 import { sampleAgent, sampleMessage, screenOf } from "./samples.ts";
 
 const SEEDED = { seed: 20_260_601, numRuns: 300 };

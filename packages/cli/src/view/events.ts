@@ -1,8 +1,8 @@
 import type { WatchEvent } from "@shepherd/protocol/routes";
 import { oneLine } from "@shepherd/protocol/text";
+import { truncate } from "@shepherd/protocol/width";
 import { line, type Span } from "./layout.ts";
 import { paint, type Screen, type Tone } from "./screen.ts";
-import { truncate } from "./width.ts";
 import { nameOf, OUTCOME_TONES, ROLE_TONES, statusOf } from "./words.ts";
 
 const NAME_CELLS = 12;

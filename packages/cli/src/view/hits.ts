@@ -1,8 +1,8 @@
 import type { Hit } from "@shepherd/protocol/records";
 import { plainText } from "@shepherd/protocol/text";
+import { wrap } from "@shepherd/protocol/width";
 import { line } from "./layout.ts";
 import { paint, type Screen } from "./screen.ts";
-import { wrap } from "./width.ts";
 import { ago, nameOf, ROLE_TONES } from "./words.ts";
 
 /** The snippet, wrapped, with its matches marked. A match may run over the end of a line. */

@@ -1,7 +1,7 @@
 // Every piece of text reaches the screen through here, which is where it loses its control sequences.
 import { oneLine, plainText } from "@shepherd/protocol/text";
+import { truncate, wrap } from "@shepherd/protocol/width";
 import { paint, type Screen, type Tone } from "./screen.ts";
-import { truncate, wrap } from "./width.ts";
 
 export type Span = [text: string | null | undefined, tone?: Tone];
 

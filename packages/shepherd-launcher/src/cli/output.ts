@@ -1,4 +1,5 @@
-import { clip, oneLine, plainText } from "@shepherd/protocol/text";
+import { oneLine, plainText } from "@shepherd/protocol/text";
+import { padded, truncate, widthOf } from "@shepherd/protocol/width";
 import type { WaitStatus } from "../rules/report.ts";
 
 export const EXIT_CODES: Record<WaitStatus, number> = { done: 0, failed: 1, blocked: 3, timed_out: 124 };
@@ -17,13 +18,13 @@ export function print({ json }: Common, value: unknown, words: () => string): vo
 export function table(rows: (string | null | undefined)[][]): string {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell ?? "")));
   const columns = (cells[0] ?? [])
-    .map((_, index) => ({ index, width: Math.max(...cells.map((row) => row[index]?.length ?? 0)) }))
+    .map((_, index) => ({ index, width: Math.max(...cells.map((row) => widthOf(row[index] ?? ""))) }))
     .filter(({ index }) => cells.slice(1).some((row) => row[index]));
   const lines = cells.map((row) =>
     columns
-      .map(({ index, width }) => (row[index] ?? "").padEnd(width))
+      .map(({ index, width }) => padded(row[index] ?? "", width))
       .join("  ")
       .trimEnd(),
   );
-  return lines.map((line) => (process.stdout.columns ? clip(line, process.stdout.columns) : line)).join("\n");
+  return lines.map((line) => (process.stdout.columns ? truncate(line, process.stdout.columns).text : line)).join("\n");
 }

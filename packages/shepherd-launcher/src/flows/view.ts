@@ -1,5 +1,6 @@
 // A flow as text: its progress by phase for a terminal or a model, and its Markdown report.
 import { clip, oneLine, plainText } from "@shepherd/protocol/text";
+import { padded, widthOf } from "@shepherd/protocol/width";
 import { hasEnded } from "../records.ts";
 import { addSpend } from "../rules/spend.ts";
 import { type Flow, isOpen, type StepRecord } from "./records.ts";
@@ -42,13 +43,13 @@ function notesOf(flow: Flow): string[] {
 }
 
 export function progressOf(flow: Flow): string {
-  const width = Math.max(0, ...flow.steps.map((step) => titleOf(step).length));
+  const width = Math.max(0, ...flow.steps.map((step) => widthOf(titleOf(step))));
   const phases = flow.phases.flatMap((phase) => {
     const steps = flow.steps.filter((step) => step.phase === phase && step.retry !== "yes");
     const done = steps.filter((step) => step.state === "done").length;
     const count = steps.length > 0 ? `${done}/${steps.length}` : isOpen(flow) ? "to come" : "not run";
     const rows = steps.map(
-      (step) => `  ${titleOf(step).padEnd(width)}  ${standingOf(step)}${hasEnded(step) ? "" : ` (${step.name})`}`,
+      (step) => `  ${padded(titleOf(step), width)}  ${standingOf(step)}${hasEnded(step) ? "" : ` (${step.name})`}`,
     );
     return [`${oneLine(phase)}: ${count}`, ...rows];
   });

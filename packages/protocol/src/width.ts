@@ -72,6 +72,15 @@ export function fit(text: string, limit: number, start = 0): Fit {
   return { end, width };
 }
 
+export function widthOf(text: string): number {
+  return fit(text, Number.POSITIVE_INFINITY).width;
+}
+
+/** `padEnd`, in cells. */
+export function padded(text: string, cells: number): string {
+  return text + " ".repeat(Math.max(0, cells - widthOf(text)));
+}
+
 /** The text within `limit` cells, ending in an ellipsis when it was cut, and the cells that it fills. */
 export function truncate(text: string, limit: number): { text: string; width: number } {
   if (limit < 1) return { text: "", width: 0 };

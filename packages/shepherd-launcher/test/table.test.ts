@@ -1,0 +1,11 @@
+import { expect, test } from "vitest";
+import { table } from "../src/cli/output.ts";
+
+test("columns line up in terminal cells, whatever the script", () => {
+  const rows = [
+    ["step", "role"],
+    ["設計を読む", "explorer"],
+    ["review", "judge"],
+  ];
+  expect(table(rows).split("\n")).toEqual(["step        role", "設計を読む  explorer", "review      judge"]);
+});
