@@ -6,7 +6,8 @@ import { hasEnded, ProcessRef, type Run } from "../records.ts";
 import { isStopping } from "../rules/transitions.ts";
 import { readJsonIfSound, writeJson } from "../store/files.ts";
 import { holderOf, tryLock } from "../store/lock.ts";
-import { pendingRequests, readRun, record, supervisorLock } from "../store/runs.ts";
+import { pendingRequests } from "../store/requests.ts";
+import { readRun, record, supervisorLock } from "../store/runs.ts";
 
 const MOST_FRUITLESS_STARTS = 5;
 

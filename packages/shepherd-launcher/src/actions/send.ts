@@ -8,17 +8,8 @@ import { checkRoom, isLive } from "../rules/groups.ts";
 import { loadConfig } from "../settings/config.ts";
 import { RunRequest } from "../settings/schemas.ts";
 import { withLock } from "../store/lock.ts";
-import {
-  type Ask,
-  leaveRequest,
-  pendingRequests,
-  readGroup,
-  readRun,
-  readSpec,
-  record,
-  removeRequest,
-  supervisorLock,
-} from "../store/runs.ts";
+import { type Ask, leaveRequest, pendingRequests, removeRequest } from "../store/requests.ts";
+import { readGroup, readRun, readSpec, record, supervisorLock } from "../store/runs.ts";
 import { refreshKept, settled, when } from "./changes.ts";
 import { notFound, runNamed } from "./find.ts";
 import { checkLicence, checkText, outputPath, ownRun, parseRequest } from "./plan.ts";

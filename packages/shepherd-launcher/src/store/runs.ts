@@ -1,16 +1,16 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
-import * as z from "zod";
+import type * as z from "zod";
 import { type Member, Run } from "../records.ts";
 import { noticeOf } from "../rules/report.ts";
 import { applyEvent, type RunEvent } from "../rules/transitions.ts";
-import { appendEvent, ifPresent, namesIn, newId, readJson, readJsonIfSound, writeJson } from "./files.ts";
+import { appendEvent, ifPresent, namesIn, readJson, readJsonIfSound, writeJson } from "./files.ts";
 import { announce, groupFolder } from "./groups.ts";
 import { acknowledge, postNotice, undelivered } from "./notices.ts";
 import { Spec } from "./spec.ts";
 
-type Located = Pick<Run, "folder">;
+export type Located = Pick<Run, "folder">;
 
 export const runFolder = (home: string, group: string, id: string) => join(groupFolder(home, group), "runs", id);
 export const supervisorLock = ({ folder }: Located) => join(folder, "supervisor");
@@ -76,30 +76,4 @@ export function record(home: string, before: Run, event: RunEvent): Run {
   writeJson(join(run.folder, "status.json"), run);
   announce(groupFolder(home, run.parent.group));
   return run;
-}
-
-const Request = z.intersection(
-  z.object({ version: z.literal(1), id: z.string() }),
-  z.discriminatedUnion("type", [
-    z.object({ type: z.enum(["message", "help"]), text: z.string() }),
-    z.object({ type: z.enum(["cancel", "turn", "drain"]) }),
-  ]),
-);
-export type Request = z.infer<typeof Request>;
-export type Ask = { type: "message" | "help"; text: string } | { type: "cancel" | "turn" | "drain" };
-
-/** Only a run's supervisor changes it; everyone else leaves a request, which outlasts both of them. */
-export function leaveRequest(run: Located, ask: Ask): string {
-  const id = newId("request");
-  writeJson(join(requestsFolder(run), `${id}.json`), { version: 1, id, ...ask });
-  return id;
-}
-
-export function pendingRequests(run: Located): Request[] {
-  const folder = requestsFolder(run);
-  return namesIn(folder, ".json").flatMap((name) => readJsonIfSound(join(folder, name), Request) ?? []);
-}
-
-export function removeRequest(run: Located, id: string): void {
-  rmSync(join(requestsFolder(run), `${id}.json`), { force: true });
 }

@@ -4,7 +4,8 @@ import { revive } from "../actions/revive.ts";
 import { holdsConversation, unlessGone } from "../herdr/locate.ts";
 import { isAlive, signalIfSame } from "../processes.ts";
 import { isLive } from "../rules/groups.ts";
-import { leaveRequest, readGroup } from "../store/runs.ts";
+import { leaveRequest } from "../store/requests.ts";
+import { readGroup } from "../store/runs.ts";
 import type { Supervision } from "./supervision.ts";
 
 const GRACE_MS = 3000;

@@ -1,6 +1,6 @@
 import { clip, oneLine } from "@shepherd/protocol/text";
 import { hasEnded } from "../records.ts";
-import { pendingRequests, type Request, removeRequest } from "../store/runs.ts";
+import { pendingRequests, type Request, removeRequest } from "../store/requests.ts";
 import type { Supervision } from "./supervision.ts";
 
 const MAX_QUESTION_CHARS = 16_000;
