@@ -5,13 +5,14 @@ import { hasEnded } from "../src/records.ts";
 import { blockersOf } from "../src/rules/blockers.ts";
 import { freeName, mayReach } from "../src/rules/groups.ts";
 import { judge, redelivery } from "../src/rules/judge.ts";
+import { noticeOf } from "../src/rules/news.ts";
 import { pageOf } from "../src/rules/pages.ts";
 import { exactFileOf, isLeftOver, pasteOf, shows } from "../src/rules/paste.ts";
 import { candidatesOf, spread } from "../src/rules/precedence.ts";
-import { noticeOf, waitStatus } from "../src/rules/report.ts";
 import { editorText, hasDrawn, isDialog } from "../src/rules/screens.ts";
 import { readiness } from "../src/rules/startup.ts";
 import { applyEvent, mayFallBack, newPrompt } from "../src/rules/transitions.ts";
+import { waitStatus } from "../src/rules/wait-status.ts";
 import { AgentName } from "../src/settings/schemas.ts";
 
 fc.configureGlobal({ seed: 7, numRuns: 500 });

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import { hasEnded, needsAttention, type Run } from "../records.ts";
-import { type WaitStatus, waitStatus } from "../rules/report.ts";
+import { type WaitStatus, waitStatus } from "../rules/wait-status.ts";
 import { acknowledge, undelivered } from "../store/notices.ts";
 import { readRun } from "../store/runs.ts";
 import { type Patience, when } from "./changes.ts";

@@ -1,6 +1,6 @@
 import { oneLine, plainText } from "@shepherd/protocol/text";
 import { padded, truncate, widthOf } from "@shepherd/protocol/width";
-import type { WaitStatus } from "../rules/report.ts";
+import type { WaitStatus } from "../rules/wait-status.ts";
 
 export const EXIT_CODES: Record<WaitStatus, number> = { done: 0, failed: 1, blocked: 3, timed_out: 124 };
 export const USAGE_EXIT_CODE = 2;

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { isAlive, spawnDetached } from "../processes.ts";
 import { hasEnded, type Member } from "../records.ts";
 import { isMain } from "../rules/groups.ts";
-import type { WaitStatus } from "../rules/report.ts";
+import type { WaitStatus } from "../rules/wait-status.ts";
 import { newId, writeAtomic, writeJson } from "../store/files.ts";
 import { announce, groupFolder } from "../store/groups.ts";
 import { holderOf, withLock } from "../store/lock.ts";

@@ -1,5 +1,5 @@
 import { counted } from "@shepherd/protocol/quantities";
-import { hasEnded, type Notice, needsAttention, type Run, type Worktree } from "../records.ts";
+import { hasEnded, type Run, type Worktree } from "../records.ts";
 import { spendInWords } from "./spend.ts";
 
 const MOST_LISTED = 20;
@@ -73,44 +73,4 @@ export function reportOf(run: Run, answer = run.result?.text): string {
   ].join("\n");
   if (!answer || written) return facts;
   return `${facts}\n\n${answer}${cut ? `\n[${result.chars} characters in all: ${result.path}]` : ""}`;
-}
-
-function newsOf(before: Run, run: Run): Notice["kind"] | undefined {
-  if (hasEnded(run)) return hasEnded(before) || run.flow || run.state === "ready" ? undefined : "result";
-  if (!needsAttention(run)) return before.state === "stalled" && !run.cancel ? "recovered" : undefined;
-  if (run.attention === before.attention) return undefined;
-  if (run.attention?.kind === "help") return "help";
-  return run.state === "stalled" ? "stalled" : "blocked";
-}
-
-/** What the parent should hear of one change. A run has one result, under one id. */
-export function noticeOf(before: Run, run: Run): Notice | undefined {
-  const kind = newsOf(before, run);
-  return (
-    kind && {
-      version: 1,
-      id: `${run.id}.${kind === "result" ? kind : run.sequence}`,
-      at: run.updatedAt,
-      about: run.id,
-      kind,
-      name: run.name,
-      agent: run.attempts.at(-1)?.kind ?? null,
-      agentId: run.child?.agentId ?? null,
-      state: run.state,
-      text: kind === "recovered" ? `${run.name} is working again.` : reportOf(run),
-    }
-  );
-}
-
-export type WaitStatus = "done" | "failed" | "blocked" | "timed_out";
-
-/** The verdict on a wait for `runs`, or undefined while it goes on. */
-export function waitStatus(runs: Run[], { any = false, finished = false } = {}): WaitStatus | undefined {
-  const ended = runs.filter(hasEnded);
-  if (ended.length < runs.length && !(any && ended.length > 0)) {
-    return !finished && runs.some(needsAttention) ? "blocked" : undefined;
-  }
-  const unsuccessful = ended.filter(({ state }) => state !== "done" && state !== "ready");
-  if (unsuccessful.length === 0) return "done";
-  return unsuccessful.every(({ state }) => state === "timed_out") ? "timed_out" : "failed";
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import type * as z from "zod";
 import { type Member, Run } from "../records.ts";
-import { noticeOf } from "../rules/report.ts";
+import { noticeOf } from "../rules/news.ts";
 import { applyEvent, type RunEvent } from "../rules/transitions.ts";
 import { appendEvent, ifPresent, namesIn, readJson, readJsonIfSound, writeJson } from "./files.ts";
 import { announce, groupFolder } from "./groups.ts";
