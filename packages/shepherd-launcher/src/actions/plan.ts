@@ -1,9 +1,7 @@
-import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { ShepherdError } from "@shepherd/protocol/errors";
 import { AgentKind } from "@shepherd/protocol/records";
-import { plainText } from "@shepherd/protocol/text";
-import type * as z from "zod";
 import type { Context } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import type { Run, Worktree } from "../records.ts";
@@ -11,15 +9,13 @@ import { checkMayLaunch } from "../rules/groups.ts";
 import { type Config, loadConfig } from "../settings/config.ts";
 import { resolveSpec } from "../settings/resolve.ts";
 import { type Conversation, RunRequest } from "../settings/schemas.ts";
-import { describeIssue } from "../settings/yaml.ts";
-import { ifPresent, isFolder } from "../store/files.ts";
+import { isFolder } from "../store/files.ts";
 import { readGroup, readSpec } from "../store/runs.ts";
 import type { Spec } from "../store/spec.ts";
 import { planWorktree } from "../worktrees/checkout.ts";
+import { checkText, invalid, outputPath, parseRequest, readTextFile } from "./inputs.ts";
 import { agentIn } from "./peers.ts";
 import { runsOn } from "./worktrees.ts";
-
-export const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 export interface Plan {
   name: string | undefined;
@@ -33,51 +29,6 @@ export interface Plan {
   settings: Spec;
   warnings: string[];
   maxChildren: number;
-}
-
-const invalid = (message: string) => new ShepherdError("usage", message);
-
-export function parseRequest<T>(schema: z.ZodType<T>, request: unknown): T {
-  const parsed = schema.safeParse(request);
-  if (parsed.success) return parsed.data;
-  throw invalid(parsed.error.issues.map(describeIssue).join("\n"));
-}
-
-function tooLong(): ShepherdError {
-  return invalid("The text is over 4 MiB. Leave the bulk in a file, and name that file in the task.");
-}
-
-export function checkText(text: string): string {
-  if (Buffer.byteLength(text) > MAX_TEXT_BYTES) throw tooLong();
-  if (plainText(text).trim() === "") throw invalid("The text is empty. Say what the agent should do.");
-  return text;
-}
-
-/** `-` is standard input. */
-export function readTextFile(cwd: string, file: string): string {
-  const path = file === "-" ? 0 : resolve(cwd, file);
-  try {
-    if (path !== 0 && statSync(path).size > MAX_TEXT_BYTES) throw tooLong();
-    return new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n");
-  } catch (error) {
-    throw invalid(`Could not read ${file}: ${messageOf(error)}`);
-  }
-}
-
-/** Found out now, and not after the child has done its work. */
-export function outputPath(cwd: string, output: string | undefined): string | null {
-  if (output === undefined) return null;
-  const path = resolve(cwd, output);
-  let folder = dirname(path);
-  while (!existsSync(folder)) folder = dirname(folder);
-  try {
-    if (!statSync(folder).isDirectory() || ifPresent(() => statSync(path))?.isFile() === false)
-      throw new Error("not a file");
-    accessSync(folder, constants.W_OK);
-    return path;
-  } catch (error) {
-    throw invalid(`--output cannot write ${path} (${messageOf(error)}). Name another file.`);
-  }
 }
 
 async function ownConversation(context: Context): Promise<Conversation> {

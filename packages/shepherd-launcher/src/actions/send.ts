@@ -12,7 +12,8 @@ import { type Ask, leaveRequest, pendingRequests, removeRequest } from "../store
 import { readGroup, readRun, readSpec, record, supervisorLock } from "../store/runs.ts";
 import { refreshKept, settled, when } from "./changes.ts";
 import { notFound, runNamed } from "./find.ts";
-import { checkLicence, checkText, outputPath, ownRun, parseRequest } from "./plan.ts";
+import { checkText, outputPath, parseRequest } from "./inputs.ts";
+import { checkLicence, ownRun } from "./plan.ts";
 import { admissionLock, createRun } from "./start.ts";
 import { busy, tellPeer } from "./tell.ts";
 import { markDelivered } from "./wait.ts";

@@ -1,6 +1,6 @@
 import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Command } from "commander";
-import { readTextFile } from "../actions/plan.ts";
+import { readTextFile } from "../actions/inputs.ts";
 import { type SendOptions, send } from "../actions/send.ts";
 import { startRun } from "../actions/start.ts";
 import { stopRun } from "../actions/stop.ts";

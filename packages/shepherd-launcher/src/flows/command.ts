@@ -3,7 +3,7 @@ import { ShepherdError } from "@shepherd/protocol/errors";
 import { oneLine } from "@shepherd/protocol/text";
 import type { Command } from "commander";
 import type { Patience } from "../actions/changes.ts";
-import { readTextFile } from "../actions/plan.ts";
+import { readTextFile } from "../actions/inputs.ts";
 import { command, milliseconds } from "../cli/arguments.ts";
 import { type Common, EXIT_CODES, print, table } from "../cli/output.ts";
 import { type Context, openContext } from "../context.ts";

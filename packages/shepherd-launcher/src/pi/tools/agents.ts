@@ -1,8 +1,8 @@
 import { clip } from "@shepherd/protocol/text";
 import * as z from "zod";
 import { listRuns } from "../../actions/find.ts";
+import { parseRequest } from "../../actions/inputs.ts";
 import { lastAnswer, listPeers } from "../../actions/peers.ts";
-import { parseRequest } from "../../actions/plan.ts";
 import { stopRun } from "../../actions/stop.ts";
 import { markDelivered, waitForRuns } from "../../actions/wait.ts";
 import { stopFlow, waitForFlow } from "../../flows/actions.ts";
