@@ -1,5 +1,5 @@
 import type { Outcome } from "@shepherd/protocol";
-import { agentLabel } from "./wake/card.ts";
+import { agentLabel } from "./label.ts";
 import type { Update } from "./wake/message.ts";
 import type { WakeQueue, WakeSource } from "./wake/queue.ts";
 

@@ -1,7 +1,7 @@
 import type { Agent } from "@shepherd/protocol";
 import { clip, oneLine } from "../../protocol/src/text.ts";
 import { evidenceBlock, evidenceLine } from "./evidence.ts";
-import { agentLabel } from "./wake/card.ts";
+import { agentLabel } from "./label.ts";
 
 const BUDGET = 6000;
 // Past this many agents, brief lines let more of them fit.

@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { initTheme } from "@mariozechner/pi-coding-agent";
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { expect, test } from "vitest";
-import { agentLabel, renderCard } from "../src/wake/card.ts";
+import { agentLabel } from "../src/label.ts";
+import { renderCard } from "../src/wake/card.ts";
 
 initTheme("dark");
 const theme = { fg: (_color, text) => text, bg: (_color, text) => text, bold: (text) => text };

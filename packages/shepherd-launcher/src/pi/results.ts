@@ -1,5 +1,5 @@
 import type { Outcome } from "@shepherd/protocol";
-import { agentLabel } from "@shepherd/shepherd-pi/wake/card";
+import { agentLabel } from "@shepherd/shepherd-pi/label";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeSource } from "@shepherd/shepherd-pi/wake/queue";
 import type { Notice, Run } from "../records.ts";

@@ -1,7 +1,8 @@
 import type { ExtensionUIContext, Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth } from "@mariozechner/pi-tui";
 import { clip, oneLine } from "@shepherd/protocol/text";
-import { agentLabel, stateLine } from "@shepherd/shepherd-pi/wake/card";
+import { agentLabel } from "@shepherd/shepherd-pi/label";
+import { stateLine } from "@shepherd/shepherd-pi/wake/card";
 import { hasEnded, needsAttention, type Run } from "../records.ts";
 
 const KEY = "shepherd-launcher";

@@ -4,25 +4,13 @@ import { oneLine, plainText } from "../../../protocol/src/text.ts";
 import { type CardEntry, updateCount, type WakeDetails } from "./message.ts";
 
 const COLLAPSED_AGENTS = 3;
-const KIND_TITLES = new Map([
-  ["claude", "Claude"],
-  ["codex", "Codex"],
-  ["gemini", "Gemini"],
-  ["opencode", "OpenCode"],
-  ["pi", "Pi"],
-]);
+
 const SUCCESSES = ["completed", "done"];
 const LOOKS: [states: string[], mark: string, color: ThemeColor][] = [
   [SUCCESSES, "✓", "success"],
   [["failed", "exited", "rejected", "timed_out", "blockers"], "✗", "error"],
   [["blocked", "stalled", "help", "needs_decision", "capped", "concerns"], "!", "warning"],
 ];
-
-/** `reviewer · Codex`, or plain `Codex`. */
-export function agentLabel(name: string | null | undefined, kind: string): string {
-  const title = KIND_TITLES.get(kind) ?? kind.charAt(0).toUpperCase() + kind.slice(1);
-  return name ? `${name} · ${title}` : title;
-}
 
 export function stateLine({ label, state }: Pick<CardEntry, "label" | "state">, theme: Theme): string {
   const [, mark, color] = LOOKS.find(([states]) => states.includes(state)) ?? [[], "•", "muted"];
