@@ -4,7 +4,7 @@ import { stopMarkerOf } from "@shepherd/protocol";
 import { until, type World } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-import { commandLineOf } from "../src/daemon/probe.ts";
+import { commandLineOf } from "../src/daemon/process.ts";
 import { shell } from "./support.ts";
 
 const isAlive = (pid: number) => commandLineOf(pid) !== "";

@@ -1,6 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { call, isDaemonAway } from "@shepherd/protocol/client";
 import { socketPathOf } from "@shepherd/protocol/environment";
 import { codeOf, ShepherdError } from "@shepherd/protocol/errors";
@@ -29,24 +26,4 @@ export async function probe(home: string, release?: string): Promise<Probe> {
 
 export function unresponsive(): ShepherdError {
   return new ShepherdError("daemon_unresponsive", "The daemon is not answering. Run `shepherd daemon restart`.");
-}
-
-export function recordedPid(home: string): number | undefined {
-  try {
-    const pid = Number.parseInt(readFileSync(join(home, "daemon.pid"), "utf8"), 10);
-    return pid > 1 ? pid : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Empty once the process has exited, even while it waits to be reaped. */
-export function commandLineOf(pid: number): string {
-  try {
-    if (process.platform === "linux") return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
-    const listed = execFileSync("/bin/ps", ["-ww", "-o", "stat=,command=", "-p", String(pid)], { encoding: "utf8" });
-    return /^\s*[^Z\s]\S*\s+(.*)/.exec(listed)?.[1] ?? "";
-  } catch {
-    return "";
-  }
 }

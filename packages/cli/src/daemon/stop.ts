@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/protocol/client";
 import { socketPathOf, stopMarkerOf } from "@shepherd/protocol/environment";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
-import { commandLineOf, PATIENCE_MS, probe, recordedPid } from "./probe.ts";
+import { PATIENCE_MS, probe } from "./probe.ts";
+import { commandLineOf, recordedPid } from "./process.ts";
 
 const GRACE_MS = 5000;
 
