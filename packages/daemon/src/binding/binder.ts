@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { AgentKind, type Environment, messageOf } from "@shepherd/protocol";
 import { AGENTS } from "@shepherd/transcripts";
 import { Disk, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
+import { claimantOf } from "./claimant.ts";
 import type { Place } from "./evidence.ts";
 import { climb, type Verdict } from "./ladder.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";
@@ -10,7 +11,6 @@ import { argumentsFor, type Listed, type Search, withChildren } from "./pane-pro
 import { LOG_GONE, NO_SESSION_FILE, reasonFor, UNREAD_KIND } from "./reasons.ts";
 import { type Run, runOf } from "./run.ts";
 import { Runs } from "./runs.ts";
-import { seatOf } from "./seat.ts";
 import { type Occupant, Witness } from "./witness.ts";
 
 export type { PaneBinding, PaneFacts } from "./pane.ts";
@@ -95,13 +95,13 @@ export class Binder {
     const occupants: (Occupant & { waitingFor: string | null })[] = [];
     for (const pane of readable) {
       const run = this.#runs.get(pane.agentId);
-      const gathered = run && (await seatOf(pane, run, this.#disk).catch((error) => fail(pane, error)));
+      const gathered = run && (await claimantOf(pane, run, this.#disk).catch((error) => fail(pane, error)));
       if (gathered) occupants.push({ pane, run, ...gathered });
     }
     const verdicts = climb(await this.#placesOf(occupants, now, search), now);
     for (const occupant of occupants) {
-      const verdict = verdicts.get(occupant.seat.id);
-      if (verdict) answers.set(occupant.seat.id, bindingOf(occupant, verdict, occupant.waitingFor));
+      const verdict = verdicts.get(occupant.claimant.id);
+      if (verdict) answers.set(occupant.claimant.id, bindingOf(occupant, verdict, occupant.waitingFor));
     }
     for (const { agentId, previous } of panes) {
       const answer = answers.get(agentId) ?? unbound(UNREAD_KIND);
@@ -146,11 +146,11 @@ export class Binder {
     const before = this.#witnesses;
     this.#witnesses = new Map();
     const places: Place[] = [];
-    for (const [key, occupants] of Map.groupBy(all, ({ seat }) => `${seat.kind} ${seat.folder}`)) {
+    for (const [key, occupants] of Map.groupBy(all, ({ claimant }) => `${claimant.kind} ${claimant.folder}`)) {
       const witness = before.get(key) ?? new Witness(this.#options.processes);
       this.#witnesses.set(key, witness);
       const candidates = await witness.candidates(occupants, now, search).catch(() => []);
-      places.push({ seats: occupants.map(({ seat }) => seat), candidates });
+      places.push({ claimants: occupants.map(({ claimant }) => claimant), candidates });
     }
     return places;
   }

@@ -21,7 +21,7 @@ export interface Report {
 }
 
 /** All that the ladder knows of one pane. */
-export interface Seat {
+export interface Claimant {
   id: string;
   kind: string;
   folder: string | null;
@@ -66,7 +66,7 @@ export interface Candidate {
 
 /** The panes of one kind in one folder, and the logs between them. */
 export interface Place {
-  seats: Seat[];
+  claimants: Claimant[];
   candidates: Candidate[];
 }
 

@@ -3,7 +3,7 @@
 import type { Claim, Place } from "./evidence.ts";
 import { type Claims, type Doubt, settlePlace } from "./folder.ts";
 import { remember, withClosedSession, withRivals } from "./memory.ts";
-import { fleetOf, namedClaim, objectionTo } from "./named.ts";
+import { censusOf, namedClaim, objectionTo } from "./named.ts";
 import type { Memory } from "./pane.ts";
 
 export interface Verdict {
@@ -15,37 +15,42 @@ export interface Verdict {
 }
 
 export function climb(given: Place[], now: number): Map<string, Verdict> {
-  const places = given.map(({ seats, candidates }) => ({
+  const places = given.map(({ claimants, candidates }) => ({
     candidates,
-    seats: seats.map((seat) => withClosedSession(withRivals(seat, seats, now))),
+    claimants: claimants.map((claimant) => withClosedSession(withRivals(claimant, claimants, now))),
   }));
-  const seats = places.flatMap((place) => place.seats);
-  const fleet = fleetOf(seats);
+  const claimants = places.flatMap((place) => place.claimants);
+  const census = censusOf(claimants);
   const objections = new Map(
-    seats.map((seat) => [seat, seat.report && !seat.exact ? objectionTo(seat, seat.report, fleet, now) : null]),
+    claimants.map((claimant) => [
+      claimant,
+      claimant.report && !claimant.exact ? objectionTo(claimant, claimant.report, census, now) : null,
+    ]),
   );
-  const named = new Map(seats.map((seat) => [seat, namedClaim(seat, fleet, objections.get(seat) ?? null)]));
-  const holders = Map.groupBy(seats, (seat) => named.get(seat)?.session.key);
+  const named = new Map(
+    claimants.map((claimant) => [claimant, namedClaim(claimant, census, objections.get(claimant) ?? null)]),
+  );
+  const holders = Map.groupBy(claimants, (claimant) => named.get(claimant)?.session.key);
   const verdicts = new Map<string, Verdict>();
 
   for (const place of places) {
     const claims: Claims = new Map();
-    for (const seat of place.seats) {
-      const claim = named.get(seat);
+    for (const claimant of place.claimants) {
+      const claim = named.get(claimant);
       // A guess yields to a pane for which the session is named.
       const yields =
         claim?.by === "folder" && holders.get(claim.session.key)?.some((other) => named.get(other)?.by !== "folder");
-      if (claim && !yields) claims.set(seat, claim);
+      if (claim && !yields) claims.set(claimant, claim);
     }
-    const isElsewhere = (key: string) => holders.get(key)?.some((seat) => !place.seats.includes(seat));
+    const isElsewhere = (key: string) => holders.get(key)?.some((claimant) => !place.claimants.includes(claimant));
     const elsewhere = new Set(place.candidates.map(({ session }) => session.key).filter(isElsewhere));
     const doubts = place.candidates.length > 0 ? settlePlace(place, claims, elsewhere) : null;
     const taken = new Set(claims.values().map(({ session }) => session.key));
     const others = place.candidates.filter(({ session }) => !taken.has(session.key));
-    for (const seat of place.seats) {
-      const [claim, doubt] = [claims.get(seat) ?? null, doubts?.get(seat) ?? null];
-      const memory = remember(seat, claim, others);
-      verdicts.set(seat.id, { claim, doubt, objection: objections.get(seat) ?? null, memory });
+    for (const claimant of place.claimants) {
+      const [claim, doubt] = [claims.get(claimant) ?? null, doubts?.get(claimant) ?? null];
+      const memory = remember(claimant, claim, others);
+      verdicts.set(claimant.id, { claim, doubt, objection: objections.get(claimant) ?? null, memory });
     }
   }
   return verdicts;

@@ -22,7 +22,7 @@ export interface Run {
   isNamed: boolean;
   subject: Subject;
   trail: Trail;
-  /** See `Seat.store`. */
+  /** See `Claimant.store`. */
   store: string | null;
   /** Equal for runs in one folder that see the same logs. */
   view: string;

@@ -1,5 +1,5 @@
 import { type ProcessFacts, type ProcessTable, realFolder, type Session } from "@shepherd/transcripts/locate";
-import { type Candidate, type Seat, suitsLaunch } from "./evidence.ts";
+import { type Candidate, type Claimant, suitsLaunch } from "./evidence.ts";
 import type { PaneFacts } from "./pane.ts";
 import { argumentsFor, type Search } from "./pane-process.ts";
 import { Pulse } from "./pulse.ts";
@@ -14,7 +14,7 @@ const LEAST_DRAWN_BYTES = 200;
 export interface Occupant {
   pane: PaneFacts;
   run: Run;
-  seat: Seat;
+  claimant: Claimant;
 }
 
 interface Trace {
@@ -40,7 +40,7 @@ export class Witness {
   }
 
   async candidates(occupants: Occupant[], now: number, search: Search): Promise<Candidate[]> {
-    const unsure = occupants.filter(({ seat }) => !seat.exact);
+    const unsure = occupants.filter(({ claimant }) => !claimant.exact);
     const first = unsure[0]?.run;
     if (!first) {
       this.#watchingSince = null;
@@ -51,12 +51,14 @@ export class Witness {
     const sessions = sessionsOf(unsure);
     const before = this.#traces;
     this.#traces = new Map();
-    const named = new Set(occupants.map(({ seat }) => (seat.exact ?? seat.held ?? seat.report)?.session.key));
+    const named = new Set(
+      occupants.map(({ claimant }) => (claimant.exact ?? claimant.held ?? claimant.report)?.session.key),
+    );
     const candidates: Candidate[] = [];
     for (const { session, store } of sessions) {
       const trace = this.#trace(session, before.get(session.key), occupants, now);
       this.#traces.set(session.key, trace);
-      const isOpen = !named.has(session.key) && unsure.some(({ seat }) => suitsLaunch(session, seat.launch));
+      const isOpen = !named.has(session.key) && unsure.some(({ claimant }) => suitsLaunch(session, claimant.launch));
       if (isOpen && (trace.bystanders === null || trace.stirring?.at === now)) {
         const alive = (await search(first.locator.program)).filter((process) =>
           isBeside(process, session, store, first),
@@ -84,7 +86,7 @@ export class Witness {
         occupants.length === 0
           ? []
           : (bystanders ?? []).filter((process) => !isInPane(process)).map(({ startedAt }) => startedAt),
-      deniedBy: new Set(denying.map(({ seat }) => seat.id)),
+      deniedBy: new Set(denying.map(({ claimant }) => claimant.id)),
     };
   }
 
@@ -96,14 +98,14 @@ export class Witness {
       const firstAt = stirring && now - stirring.at <= STATUS_LEAD_MS ? stirring.firstAt : now;
       stirring = { firstAt, at: now, wrote: new Map(), working: new Set() };
       const growth = size > 0 ? size - (before?.size ?? 0) : LEAST_DRAWN_BYTES;
-      for (const { run, seat } of occupants) {
-        const wrote = seat.exact ? undefined : this.#pulseOf(run).wrote(growth, this.#round, now);
-        if (wrote !== undefined) stirring.wrote.set(seat.id, wrote);
+      for (const { run, claimant } of occupants) {
+        const wrote = claimant.exact ? undefined : this.#pulseOf(run).wrote(growth, this.#round, now);
+        if (wrote !== undefined) stirring.wrote.set(claimant.id, wrote);
       }
     }
     if (stirring && now - stirring.at <= STATUS_LAG_MS) {
-      for (const { run, seat } of occupants) {
-        if (this.#pulseOf(run).workedAt >= stirring.at - STATUS_LEAD_MS) stirring.working.add(seat.id);
+      for (const { run, claimant } of occupants) {
+        if (this.#pulseOf(run).workedAt >= stirring.at - STATUS_LEAD_MS) stirring.working.add(claimant.id);
       }
     }
     return { activeAt, size, stirring, bystanders: before?.bystanders ?? null, alive: before?.alive ?? [] };
@@ -126,9 +128,9 @@ export class Witness {
 function sessionsOf(unsure: Occupant[]): { session: Session; store: string | null }[] {
   const found = new Map<string, { session: Session; store: string | null }>();
   for (const sharing of Map.groupBy(unsure, ({ run }) => run.view).values()) {
-    const { run } = sharing.reduce((a, b) => (b.seat.memory.since < a.seat.memory.since ? b : a));
-    const isNamed = ({ seat, pane }: Occupant) =>
-      (seat.report ?? seat.argued) && !/none|folder/.test(pane.previous?.by ?? "");
+    const { run } = sharing.reduce((a, b) => (b.claimant.memory.since < a.claimant.memory.since ? b : a));
+    const isNamed = ({ claimant, pane }: Occupant) =>
+      (claimant.report ?? claimant.argued) && !/none|folder/.test(pane.previous?.by ?? "");
     for (const session of run.trail.candidates(!sharing.every(isNamed))) {
       const store = found.has(session.key) && found.get(session.key)?.store !== run.store ? null : run.store;
       found.set(session.key, { session, store });

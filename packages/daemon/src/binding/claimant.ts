@@ -1,5 +1,5 @@
 import type { Disk } from "@shepherd/transcripts/locate";
-import type { Claim, Report, Seat } from "./evidence.ts";
+import type { Claim, Claimant, Report } from "./evidence.ts";
 import { isNearby } from "./nearby.ts";
 import type { Memory, PaneFacts } from "./pane.ts";
 import type { Run } from "./run.ts";
@@ -23,11 +23,11 @@ function memoryOf({ previous, kind }: PaneFacts, { blank }: Run): Memory {
 }
 
 /** Gathers the evidence on one pane. */
-export async function seatOf(
+export async function claimantOf(
   pane: PaneFacts,
   run: Run,
   disk: Disk,
-): Promise<{ seat: Seat; waitingFor: string | null }> {
+): Promise<{ claimant: Claimant; waitingFor: string | null }> {
   const { trail, subject } = run;
   const memory = memoryOf(pane, run);
   const registered = pane.kind === "pi" ? pane.registration?.sessionFile : null;
@@ -44,7 +44,7 @@ export async function seatOf(
   const current = exact ?? held;
   const report = reportOf(pane, run, disk);
   const argued = subject.launch.session && !exact ? trail.find(subject.launch.session) : null;
-  const seat: Seat = {
+  const claimant: Claimant = {
     id: pane.agentId,
     kind: pane.kind,
     folder: subject.folder,
@@ -59,5 +59,5 @@ export async function seatOf(
     hasLeft: current !== null && (trail.hasLeft?.(pane.terminalTitle, current.session) ?? false),
     memory,
   };
-  return { seat, waitingFor: own?.waitingFor ?? null };
+  return { claimant, waitingFor: own?.waitingFor ?? null };
 }
