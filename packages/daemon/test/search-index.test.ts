@@ -8,7 +8,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { Documents } from "../src/search/documents.ts";
 import { Finder } from "../src/search/finder.ts";
 import { fold } from "../src/search/fold.ts";
-import { indexStep } from "../src/search/indexer.ts";
+import { indexStep } from "../src/search/index-step.ts";
 import { Search } from "../src/search/search.ts";
 import { snippetOf } from "../src/search/snippet.ts";
 import { Source } from "../src/search/source.ts";

@@ -91,6 +91,7 @@ export interface Hearing extends Judgement {
   reached(time: number): boolean;
 }
 
+/** `unknown` counts as rest, so that the log decides when Herdr cannot tell. */
 export function isAtRest(status: AgentStatus): boolean {
   return status !== "working" && status !== "blocked";
 }

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "@shepherd/protocol/errors";
 import Sqlite from "better-sqlite3";
 import { Documents } from "./documents.ts";
 import { Finder, type FindRequest, type Match } from "./finder.ts";
-import { indexStep } from "./indexer.ts";
+import { indexStep } from "./index-step.ts";
 import { Source } from "./source.ts";
 
 export interface WorkerPaths {

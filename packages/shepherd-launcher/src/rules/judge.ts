@@ -27,7 +27,7 @@ const OUTCOME_OF = { finished: "completed", failed: "failed", interrupted: "inte
 /** How a child with no shell, or a sandboxed one, asks for help: by starting its final message with this. */
 export const HELP_MARK = "ASK PARENT:";
 
-export const isAtRest = (status: AgentStatus) => status === "idle" || status === "done";
+export const isIdleOrDone = (status: AgentStatus) => status === "idle" || status === "done";
 
 /** How the turn that holds our latest prompt ended, if it has. */
 function turnEnd(run: Run, { agent, stillMs }: Sight) {
@@ -41,7 +41,7 @@ function turnEnd(run: Run, { agent, stillMs }: Sight) {
     (turn !== "finished" || outcome.ref === null || outcome.ref === lastAssistantMessage?.ref);
   if (told) return { turn, text: outcome.text };
   const patience = turn === "failed" ? RETRY_PATIENCE_MS : OUTCOME_PATIENCE_MS;
-  return stillMs >= patience && (agent.endedAt || isAtRest(agent.agentStatus)) ? { turn, text: null } : null;
+  return stillMs >= patience && (agent.endedAt || isIdleOrDone(agent.agentStatus)) ? { turn, text: null } : null;
 }
 
 function stall(run: Run, { agent, stillMs, held }: Sight, stallMs: number): string | undefined {

@@ -1,6 +1,6 @@
 import type { AgentStatus } from "@shepherd/protocol";
 import type { Failure } from "../records.ts";
-import { isAtRest } from "./judge.ts";
+import { isIdleOrDone } from "./judge.ts";
 import { hasDrawn, isDialog, screenText } from "./screens.ts";
 
 /** One look at a pane in which an agent is starting. */
@@ -60,7 +60,7 @@ export function readiness(seen: Startup, limitMs: number): Readiness {
   const listening = hasDrawn(shell, screen)
     ? ms.quiet >= SETTLE_MS.quiet || ms.drawn >= SETTLE_MS.most
     : ms.quiet >= limitMs / 6;
-  if (seen.accepting && isAtRest(seen.status) && (listening || !seen.local)) return { is: "ready" };
+  if (seen.accepting && isIdleOrDone(seen.status) && (listening || !seen.local)) return { is: "ready" };
   if (ms.total < limitMs) return { is: "starting" };
   return failed("uncertain", `It was not ready after ${limitMs / 1000} s, and got no task.`);
 }

@@ -5,7 +5,7 @@ import { EVERYWHERE } from "../daemon.ts";
 import { screenOf, unlessGone } from "../herdr/locate.ts";
 import { editorOf, KINDS } from "../kinds/index.ts";
 import type { Prompt } from "../records.ts";
-import { isAtRest, redelivery, type Sight } from "../rules/judge.ts";
+import { isIdleOrDone, redelivery, type Sight } from "../rules/judge.ts";
 import { isLeftOver, isOnScreen, pasteOf } from "../rules/paste.ts";
 import { editorText, isDialog, screenText } from "../rules/screens.ts";
 import { lockFolder } from "../store/groups.ts";
@@ -51,14 +51,14 @@ export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promis
   const patience = s.spec.limits.startup;
   const { number, sends } = prompt;
   // Some agents log nothing until their first reply, and a steer only once they take it, so silence counts only at rest.
-  const atRest = isAtRest(agent.agentStatus) && agent.history.turn !== "working";
+  const atRest = isIdleOrDone(agent.agentStatus) && agent.history.turn !== "working";
   if (sends > 0 && (!atRest || stillMs < patience / 9)) return undefined;
 
   const target = (await s.pane())?.pane_id;
   const live = target && (await unlessGone(s.herdr.call("agent.get", { target })));
   if (!target || !live) return undefined;
   const screen = await screenOf(s.herdr, target);
-  if (isAtRest(live.agent_status) && isDialog(screen)) return screenText(screen);
+  if (isIdleOrDone(live.agent_status) && isDialog(screen)) return screenText(screen);
 
   const text = pasteFor(s, prompt);
   const herdrSequence = live.state_change_seq ?? null;
@@ -70,7 +70,7 @@ export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promis
     throw new AttemptFailed("uncertain", `The prompt never showed in its log.${unbound}\n${screenText(screen)}`.trim());
   }
 
-  if (step === "send" && isAtRest(live.agent_status) && isLeftOver(editorText(screen), earlierPrompts(s))) {
+  if (step === "send" && isIdleOrDone(live.agent_status) && isLeftOver(editorText(screen), earlierPrompts(s))) {
     await s.herdr.call("agent.send_keys", { target, keys: ["ctrl+c"] });
     await sleep(CLEAR_MS);
   }

@@ -4,7 +4,7 @@ import { EVERYWHERE } from "../daemon.ts";
 import { KINDS } from "../kinds/index.ts";
 import { signalIfSame } from "../processes.ts";
 import { hasEnded } from "../records.ts";
-import { isAtRest } from "../rules/judge.ts";
+import { isIdleOrDone } from "../rules/judge.ts";
 import { closePane, type Evidence } from "./close.ts";
 import { end, noteWorktree, saveLastWords } from "./finish.ts";
 import type { Supervision } from "./supervision.ts";
@@ -26,7 +26,7 @@ async function interrupt(s: Supervision, patienceMs: number): Promise<Evidence> 
     const logged = (lastUserMessage?.timestamp ?? "") >= sentAt;
     if (agent.endedAt) return { confirmed: true, text: "it has quit" };
     if (logged && !open) return { confirmed: true, text: `its log shows the turn ${turn ?? "over"}` };
-    const atRest = isAtRest(agent.agentStatus);
+    const atRest = isIdleOrDone(agent.agentStatus);
     sawWork ||= !atRest;
     if (Date.now() - pressedAt < REPEAT_MS || (atRest && !open && Date.now() - Date.parse(sentAt) < REPEAT_MS))
       continue;
