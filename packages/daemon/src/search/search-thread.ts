@@ -1,8 +1,8 @@
 import { Worker } from "node:worker_threads";
-import { ShepherdError } from "@shepherd/protocol";
+import { IS_BUNDLED, ShepherdError } from "@shepherd/protocol";
 import type { Job, Reply, Results, WorkerPaths } from "./worker.ts";
 
-const SCRIPT = new URL(import.meta.url.endsWith(".ts") ? "worker.ts" : "search-worker.mjs", import.meta.url);
+const SCRIPT = new URL(IS_BUNDLED ? "search-worker.mjs" : "worker.ts", import.meta.url);
 
 const IDLE_MS = 10_000;
 const MOST_IDLE_HEAP_BYTES = 20 * 2 ** 20;

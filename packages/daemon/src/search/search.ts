@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { messageOf, ShepherdError } from "@shepherd/protocol";
 import type { Logger } from "pino";
 import { databasePath, isRuined, openDatabase } from "../store/open-database.ts";
+import { FILE_SUFFIXES } from "../store/sqlite.ts";
 import type { FindRequest, Match } from "./finder.ts";
 import { SearchThread } from "./search-thread.ts";
 import type { Job, Results } from "./worker.ts";
@@ -99,7 +100,7 @@ export class Search {
     this.#thread = undefined;
     await thread.end();
     const path = databasePath(this.#options.home, "search");
-    for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+    for (const suffix of FILE_SUFFIXES) rmSync(path + suffix, { force: true });
     this.#options.log.error("the search index was ruined and is being rebuilt");
     this.changed();
   }

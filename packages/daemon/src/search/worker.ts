@@ -2,6 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { codeOf, messageOf } from "@shepherd/protocol/errors";
 import Sqlite from "better-sqlite3";
+import { tuneWriter } from "../store/sqlite.ts";
 import { Documents } from "./documents.ts";
 import { Finder, type FindRequest, type Match } from "./finder.ts";
 import { indexStep } from "./index-step.ts";
@@ -23,9 +24,7 @@ function open({ index, search }: WorkerPaths) {
   const indexDb = new Sqlite(index, { readonly: true });
   indexDb.pragma("cache_size = -1000");
   const searchDb = new Sqlite(search, { fileMustExist: true });
-  searchDb.pragma("cache_size = -4000");
-  searchDb.pragma("synchronous = NORMAL");
-  searchDb.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
+  tuneWriter(searchDb);
   return { source: new Source(indexDb), documents: new Documents(searchDb) };
 }
 

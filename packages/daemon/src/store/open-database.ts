@@ -1,20 +1,20 @@
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, ShepherdError } from "@shepherd/protocol";
+import { codeOf, IS_BUNDLED, ShepherdError } from "@shepherd/protocol";
 import Sqlite from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Logger } from "pino";
+import { FILE_SUFFIXES, tuneWriter } from "./sqlite.ts";
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
 /** Each is `<home>/<name>.db`, with its schema in `<name>-schema.ts` and its migrations in `drizzle/<name>/`. */
 export type DatabaseName = "index" | "state" | "search";
 
-declare const SHEPHERD_RELEASE: string | undefined;
 // Bundles sit one folder below the package's root, and this source file four.
-const ROOT = join(import.meta.dirname, typeof SHEPHERD_RELEASE === "string" ? ".." : "../../../..");
+const ROOT = join(import.meta.dirname, IS_BUNDLED ? ".." : "../../../..");
 
 export function databasePath(home: string, name: DatabaseName): string {
   return join(home, `${name}.db`);
@@ -29,8 +29,7 @@ export function isRuined(error: unknown): boolean {
 /** Renames a closed database and its companions, so that nothing of it is lost and a fresh one can take its place. */
 export function setAside(path: string, log: Logger): void {
   const aside = `${path}.ruined-${Date.now()}`;
-  // The main file goes last: a fresh database must never meet the old one's write-ahead log.
-  for (const suffix of ["-wal", "-shm", ""]) {
+  for (const suffix of FILE_SUFFIXES) {
     if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
   }
   log.error({ aside }, "a ruined database was set aside");
@@ -56,10 +55,8 @@ function openAndMigrate(path: string, migrationsFolder: string): Database {
       );
     }
     sqlite.pragma("journal_mode = WAL");
-    sqlite.pragma("synchronous = NORMAL");
     sqlite.pragma("foreign_keys = ON");
-    sqlite.pragma("cache_size = -4000");
-    sqlite.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
+    tuneWriter(sqlite);
     const database = drizzle(sqlite);
     if (stored < version) {
       migrate(database, { migrationsFolder });
