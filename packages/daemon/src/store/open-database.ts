@@ -42,7 +42,7 @@ function storedVersion(sqlite: Sqlite.Database): number {
   return Math.max(applied, Number(sqlite.pragma("user_version", { simple: true })));
 }
 
-function openAndMigrate(path: string, migrationsFolder: string): Database {
+export function openAndMigrate(path: string, migrationsFolder: string): Database {
   const sqlite = new Sqlite(path);
   try {
     const version = readMigrationFiles({ migrationsFolder }).length;
@@ -55,13 +55,16 @@ function openAndMigrate(path: string, migrationsFolder: string): Database {
       );
     }
     sqlite.pragma("journal_mode = WAL");
-    sqlite.pragma("foreign_keys = ON");
     tuneWriter(sqlite);
     const database = drizzle(sqlite);
     if (stored < version) {
+      // Dropping a table to rebuild it would cascade. A migration's own pragma cannot prevent that: SQLite ignores it
+      // inside a transaction.
+      sqlite.pragma("foreign_keys = OFF");
       migrate(database, { migrationsFolder });
       sqlite.pragma(`user_version = ${version}`);
     }
+    sqlite.pragma("foreign_keys = ON");
     return database;
   } catch (error) {
     sqlite.close();
