@@ -1,4 +1,5 @@
-// npm runs this when it packs a clone or installs from a git URL. It is JavaScript for the same reason as toolchain.mjs.
+// npm runs this when it packs or links Shepherd or the launcher, or installs from a git URL.
+// It is JavaScript for the same reason as toolchain.mjs.
 import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";

@@ -113,6 +113,12 @@ test("a git URL installs, upgrades a running daemon with nothing lost, and unins
   expect(existsSync(join(bin, "shepherd"))).toBe(false);
 });
 
+test("the launcher installs from a clone that is not built", async () => {
+  rmSync(join(clone, "packages/shepherd-launcher/dist"), { recursive: true, force: true });
+  const bin = await install("launcher-from-clone", "./packages/shepherd-launcher");
+  expect(await run(join(bin, "shepherd-launch"), ["--version"])).toMatch(/^\d+\.\d+\.\d+/);
+});
+
 test("the launcher installs from its own tarball, with no dependency and no native module", async () => {
   await run("npm", ["run", "build"]);
   const { tarball, files } = await pack(join(clone, "packages/shepherd-launcher"));
