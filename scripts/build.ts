@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { writeNotices } from "./notices.ts";
@@ -67,9 +67,11 @@ writeNotices(
 );
 chmodSync(join(root, "dist/cli.cjs"), 0o755);
 chmodSync(join(root, LAUNCHER, "dist/cli.mjs"), 0o755);
-cpSync(join(root, "packages/daemon/node_modules/better-sqlite3/prebuilds"), join(root, "dist/prebuilds"), {
-  recursive: true,
-  // A running daemon has its binary mapped, so writing over it would crash that daemon.
-  force: false,
-  filter: (source) => !source.includes("win32"),
-});
+
+const prebuilds = join(root, "packages/daemon/node_modules/better-sqlite3/prebuilds");
+for (const name of readdirSync(prebuilds).filter((name) => !name.includes("win32"))) {
+  // A running daemon has its binary mapped: writing over it would crash that daemon, and renaming does not.
+  const target = join(root, "dist/prebuilds", name);
+  cpSync(join(prebuilds, name), `${target}.${process.pid}`);
+  renameSync(`${target}.${process.pid}`, target);
+}
