@@ -81,7 +81,7 @@ test("names the line of each fault, and starts nothing", async () => {
   makeRepository(main.cwd);
   write("", "src/index.ts");
   const cases = [
-    ["- task: '{task}'\n- role: writer\n  tsak: x\n", /my\.yaml:3: .*tsak/],
+    ["- task: '{task}'\n- role: writer\n  tsak: x\n", /my\.yaml:3: unknown key tsak\. The keys here are: .*task/],
     ["- task: {task}\n", /my\.yaml:1: .*in quotes/],
     ["- task: a\n- task: [\n", /my\.yaml:\d: /],
     [
@@ -108,6 +108,16 @@ test("names the line of each fault, and starts nothing", async () => {
   expect((await text("flow", "review-loop")).stderr).toContain("needs a task");
   expect((await text("flow", "reviewloop", "x")).stderr).toContain("Known flows: arena, bug-fix,");
   expect(launches).toEqual([]);
+});
+
+test("a step whose tools only read is no writer", async () => {
+  const { json, write } = await flowLauncher();
+  const errorWith = async (tools: string) => {
+    write(`- parallel:\n    - { task: a }\n    - { task: b, tools: [${tools}] }\n`);
+    return (await json("flow", "check", "my.yaml")).error?.message;
+  };
+  expect(await errorWith("read, Grep")).toBeUndefined();
+  expect(await errorWith("read, bash")).toContain("two parallel steps could write");
 });
 
 test("a project's flow overrides a recipe, and runs no command until the project is trusted", async () => {

@@ -153,3 +153,10 @@ test("calls made at once share no name and do not pass the cap together", async 
   await json("stop", "claude");
   expect((await json("run", "hold on", "--name", "claude-2")).error.code).toBe("name_taken");
 });
+
+test("--json may stand before the command", async () => {
+  const { text } = await scriptedLauncher();
+  expect(JSON.parse((await text("--json", "worktree", "list")).stdout)).toEqual({ worktrees: [] });
+  const { run } = JSON.parse((await text("--json", "run", "--wait", "--", "--json")).stdout);
+  expect(run.result.text).toBe("Answer to: --json");
+});

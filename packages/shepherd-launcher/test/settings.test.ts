@@ -23,12 +23,14 @@ test("roles come from the project, the user, packs and the package, and each err
   addRole("packed", "Pack's", pack);
   addRole("reviewer", "\ufeff---\r\nkind: pi\r\ntools: read, grep\r\nmodel:\r\n---\r\nProject's\r\n", project);
   addRole("typo", "---\nkind: pi\nmodle: big\n---\nText");
+  addRole("inline", "---\nprofiles:\n  - { kind: codex }\n---\nText");
   addRole("impossible", "---\nkind: codex\ntools: [read]\n---\nText");
 
   const roles = Object.fromEntries((await json("roles")).roles.map((role) => [role.name, role]));
   const sources = ["reviewer", "tester", "packed", "planner"].map((name) => roles[name].source);
   expect(sources).toEqual(["project", "user", "pack", "shipped"]);
-  expect(roles.typo.error).toMatch(/typo\.md:3: .*modle/);
+  expect(roles.typo.error).toMatch(/typo\.md:3: unknown key modle\. The keys here are: kind, model,/);
+  expect(roles.inline.error).toMatch(/inline\.md:3: profiles: must be a name\. .* in launcher\.yaml/);
   expect(roles.impossible.error).toContain("codex cannot be limited");
   expect(await plan({ role: "reviewer" })).toMatchObject({ roleText: "Project's", tools: ["read", "grep"] });
   await expect(plan({ role: "typo" })).rejects.toMatchObject({ code: "invalid_role" });

@@ -12,6 +12,13 @@ export function milliseconds(text: string): number {
   throw new InvalidArgumentError("Give a duration such as 90s, 10m or 1h30m.");
 }
 
+/** As in `shepherd`, `--json` may also stand before the command. */
+export function withJsonLast(args: string[]): string[] {
+  if (args[0] !== "--json") return args;
+  const rest = args.slice(1);
+  return rest.toSpliced(rest.includes("--") ? rest.indexOf("--") : rest.length, 0, "--json");
+}
+
 /** Every command takes `--json`. */
 export function command(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).option("--json", "print JSON");

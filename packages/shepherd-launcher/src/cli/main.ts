@@ -5,7 +5,7 @@ import { plainText } from "@shepherd/protocol/text";
 import { Command, CommanderError } from "commander";
 import { addFlowCommands, withFlowCommand } from "../flows/command.ts";
 import { addInitCommand } from "../init/command.ts";
-import { shield, unshield } from "./arguments.ts";
+import { shield, unshield, withJsonLast } from "./arguments.ts";
 import { addHookCommand } from "./claude-hook.ts";
 import { addDelegatingCommands } from "./delegating.ts";
 import { addHousekeepingCommands } from "./housekeeping.ts";
@@ -46,7 +46,7 @@ function explain(error: unknown): { code: string; message: string } {
 // The reader has had enough, as `head` does.
 process.stdout.on("error", () => process.exit());
 
-const args = process.argv.slice(2);
+const args = withJsonLast(process.argv.slice(2));
 try {
   await program.parseAsync(
     withFlowCommand(args).map((argument) => shield(program, argument)),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RunRequest } from "../settings/schemas.ts";
+import { namingKeys } from "../settings/yaml.ts";
 
 const DEFAULT_ROUNDS = 3;
 const DEFAULT_CONCURRENCY = 4;
@@ -51,7 +52,7 @@ const Each = Step.extend({
 function byKey<Value>(choose: (has: (key: string) => boolean, value: unknown) => z.ZodType<Value>) {
   return z.unknown().transform((value, context) => {
     const has = (key: string) => typeof value === "object" && value !== null && key in value;
-    const parsed = choose(has, value).safeParse(value);
+    const parsed = choose(has, value).safeParse(value, namingKeys);
     for (const issue of parsed.error?.issues ?? []) context.addIssue({ ...issue });
     return parsed.data ?? z.NEVER;
   });

@@ -9,6 +9,7 @@ import type { Context } from "../context.ts";
 import { expandHome, loadConfig } from "../settings/config.ts";
 import { readSettingsText } from "../settings/yaml.ts";
 import { isFolder } from "../store/files.ts";
+import type { Spec } from "../store/spec.ts";
 import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
 import { collisionFaults, type Fault, type Footprint, usesPlaceholder, wiringFaults } from "./check.ts";
 import { type Definition, type Place, placesOf, Step, stepsOf } from "./definition.ts";
@@ -78,6 +79,10 @@ function applyDefaults(
   step.timeout ??= timeout;
 }
 
+const READING_TOOL = /^(read|grep|glob|find|ls|webfetch|websearch)$/i;
+
+const onlyReads = ({ readOnly, tools }: Spec) => readOnly || (tools?.every((tool) => READING_TOOL.test(tool)) ?? false);
+
 /** Plans each step as `run` would, and finds those that would get in each other's way. */
 async function planFaults(ctx: Context, definition: Definition, id: string): Promise<Fault[]> {
   const faults: Fault[] = [];
@@ -86,7 +91,7 @@ async function planFaults(ctx: Context, definition: Definition, id: string): Pro
     try {
       const { settings } = await planRun(ctx, requestOf(place, id, 1));
       const folder = realpathSync(folderOf(ctx, place.step));
-      known.set(place.step, { readOnly: settings.readOnly, checkout: (await checkoutOf(folder)) ?? folder });
+      known.set(place.step, { readOnly: onlyReads(settings), checkout: (await checkoutOf(folder)) ?? folder });
     } catch (error) {
       if (!(error instanceof ShepherdError) || error.code === "too_deep" || error.code === "spawn_denied") throw error;
       faults.push({ keys: place.keys, message: error.message });

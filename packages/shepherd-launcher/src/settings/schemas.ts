@@ -9,9 +9,14 @@ const word = z
   .regex(/^[^-\p{Cc}]\P{Cc}*$/u, "must be one line that does not start with a dash");
 
 /** A list, or its items in one string with commas. */
-const words = z.preprocess(
-  (value) => (typeof value === "string" ? value.split(",").filter((item) => item.trim()) : value),
-  z.array(word),
+const listOf = (item: z.ZodType<string>) =>
+  z.preprocess(
+    (value) => (typeof value === "string" ? value.split(",").filter((item) => item.trim()) : value),
+    z.array(item),
+  );
+const words = listOf(word);
+const profileNames = listOf(
+  z.string({ error: "must be a name. Describe the profile under `profiles` in launcher.yaml" }).pipe(word),
 );
 
 const MAX_DURATION_MS = 365 * DAY_MS;
@@ -37,7 +42,7 @@ const choices = {
   kind: AgentKind,
   model: word.describe("A model, or `task:NAME` for one of the config's lists"),
   thinking: Thinking,
-  profiles: words,
+  profiles: profileNames,
   tools: words,
   denyTools: words,
   readOnly: z.boolean(),
@@ -95,7 +100,7 @@ export const Profile = z.strictObject({
 });
 export type Profile = z.infer<typeof Profile>;
 
-export const Pool = z.strictObject({ pick: z.enum(["first", "spread"]).default("first"), profiles: words });
+export const Pool = z.strictObject({ pick: z.enum(["first", "spread"]).default("first"), profiles: profileNames });
 export type Pool = z.infer<typeof Pool>;
 
 export const Limits = z.strictObject({
@@ -114,7 +119,7 @@ export const ConfigFile = z
     limits: Limits.partial(),
     profiles: z.record(z.string(), Profile),
     pools: z.record(z.string(), Pool),
-    tasks: z.record(z.string(), words),
+    tasks: z.record(z.string(), profileNames),
     roles: z.record(z.string(), Choices),
     packs: z.array(z.string().min(1)),
     hook: z.boolean(),

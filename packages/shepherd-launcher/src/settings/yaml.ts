@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import type * as z from "zod";
+import * as z from "zod";
 import { ifPresent, refuseNewer } from "../store/files.ts";
 
 /** A settings file as an editor may have saved it, without its BOM and with plain line ends. */
@@ -12,6 +12,14 @@ export function readSettingsText(path: string): string | undefined {
 
 /** A key with nothing after it says nothing. */
 const dropNulls = (_key: unknown, value: unknown) => value ?? undefined;
+
+/** For `safeParse`: a key that is not known is told with those that are. */
+export const namingKeys: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: (issue) =>
+    issue.code === "unrecognized_keys" && issue.inst instanceof z.ZodObject
+      ? `unknown key ${issue.keys.join(", ")}. The keys here are: ${Object.keys(issue.inst.shape).join(", ")}`
+      : undefined,
+};
 
 /** Each error names its line. `lineOf` does the same for faults that the caller finds later. */
 export function parseYaml<T>(path: string, text: string, schema: z.ZodType<T>) {
@@ -31,7 +39,7 @@ export function parseYaml<T>(path: string, text: string, schema: z.ZodType<T>) {
   if (error) throw refuse([`${lineCounter.linePos(error.pos[0]).line}: ${error.message}`]);
   const data: unknown = document.toJS({ reviver: dropNulls }) ?? {};
   refuseNewer(path, data);
-  const parsed = schema.safeParse(data);
+  const parsed = schema.safeParse(data, namingKeys);
   if (parsed.success) return { value: parsed.data, lineOf };
   throw refuse(
     parsed.error.issues.map((issue) => {
@@ -42,5 +50,7 @@ export function parseYaml<T>(path: string, text: string, schema: z.ZodType<T>) {
 }
 
 export function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  return path.length > 0 ? `${path.join(".")}: ${message}` : message;
+  // An index would only be taken for a second line number.
+  const keys = path.filter((key) => typeof key === "string");
+  return keys.length > 0 ? `${keys.join(".")}: ${message}` : message;
 }
