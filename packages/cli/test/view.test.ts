@@ -137,6 +137,12 @@ describe("the list", () => {
     ]);
   });
 
+  test("says only once that there is no history yet", () => {
+    const binding = { by: "none" as const, reason: "No history yet: it has had no prompt." };
+    const fresh = { ...agents[2], history: { ...agents[2].history, binding } };
+    expect(agentList([fresh], {}, screenOf(80)).at(-1)).toBe("  no history yet: it has had no prompt.");
+  });
+
   test("gives each agent one row on a wide one", () => {
     expect(agentList(agents, {}, screenOf(200))).toEqual([
       "name  agent   status     pane   age  last user        last assistant",

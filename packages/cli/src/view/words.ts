@@ -69,7 +69,7 @@ export function historyNote({ error, indexing, binding, messageCount }: History)
   if (indexing) return [`indexing, ${percent(indexing.done, indexing.total)}`, "dim"];
   if (messageCount > 0) return undefined;
   if (binding.by !== "none") return ["no history yet", "dim"];
-  return [`no history: ${binding.reason}`, "dim"];
+  return [`no history${binding.reason.replace(/^(No history( yet): )?/, "$2: ")}`, "dim"];
 }
 
 /** The open question or tool call. */
