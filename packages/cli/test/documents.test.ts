@@ -1,18 +1,14 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { until } from "@shepherd/simulator";
+import { blocksIn, examplesIn, markdownPages } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-import { REPOSITORY, readFromRepository, shell, team } from "./support.ts";
+import { isInstalled, readFromRepository, shell, team } from "./support.ts";
 
 const REF = /\b(?=[a-z]*\d)[0-9a-z]{9}-[0-9a-z]{1,7}\b/g;
 const OUTCOME_ID = /\b\d{13}\b/g;
 
-/** The `$ shepherd …` lines of a page's console blocks, each with its output. The demo and doctor have tests of their own. */
-function examplesIn(page: string) {
-  const blocks = [...page.matchAll(/^```console\n([\s\S]*?)^```/gm)].map(([, block]) => block);
-  const examples = blocks.flatMap((block) => block.split(/^\$ /m).slice(1)).map((text) => text.split(/\n(.*)/s));
-  return examples.filter(([command]) => /^shepherd (?!demo|doctor)/.test(command));
-}
+/** The demo and doctor have tests of their own. */
+const commandsIn = (page: string) =>
+  examplesIn(page, "shepherd").filter(({ typed }) => !/^shepherd (demo|doctor)/.test(typed));
 
 test("every command that the skill shows works", async () => {
   const { world, lead } = await team();
@@ -27,13 +23,13 @@ test("every command that the skill shows works", async () => {
   }
 });
 
-const PAGES = ["README.md", "README.ja.md", "docs/cli.md"].filter((page) => existsSync(join(REPOSITORY, page)));
+const PAGES = markdownPages().filter((page) => commandsIn(page).length > 0);
 
 test.each(PAGES)("the commands that %s shows work, or fail as it says", async (page) => {
   const { world, lead, reviewer } = await team();
   const env = { ...world.envOf(lead), LOG: reviewer.logPath };
   const { agent } = await world.json(["agent", "get", "reviewer", "--all"]);
-  for (const [typed, shown = ""] of examplesIn(readFromRepository(page))) {
+  for (const { typed, shown } of commandsIn(page)) {
     // Refs and outcome ids differ from run to run.
     const command = typed.replace(REF, agent.lastOutcome.ref).replace(OUTCOME_ID, String(agent.lastOutcome.id - 1));
     const run = shell(world, /^shepherd watch[^|]*$/.test(command) ? `exec ${command}` : command, env);
@@ -46,4 +42,19 @@ test.each(PAGES)("the commands that %s shows work, or fail as it says", async (p
     const refusal = shown.startsWith("shepherd: ") ? `${shown.split("\n")[0]}\n` : "";
     expect({ command, failed: code !== 0, stderr }).toEqual({ command, failed: refusal !== "", stderr: refusal });
   }
+});
+
+test.skipIf(!isInstalled("jq"))("the recipe that prompts and then waits gets the new turn's answer", async () => {
+  const { world, lead, reviewer } = await team();
+  const [recipe] = blocksIn("docs/coordinators.md", "sh");
+  // The simulated Herdr has no CLI, so the test takes the prompt.
+  const run = shell(world, `herdr() { echo "$4"; }\n${recipe.replaceAll("worker", "reviewer")}`, world.envOf(lead));
+  reviewer.turn(await until(() => run.lines[0]), "All 32 tests pass.");
+  expect(await run.finished).toMatchObject({ code: 0, stdout: expect.stringContaining("All 32 tests pass.") });
+});
+
+test.skipIf(!isInstalled("curl"))("the socket API's example lists the agents", async () => {
+  const { world } = await team();
+  const { stdout } = await shell(world, blocksIn("docs/api.md", "sh")[0]).finished;
+  expect(JSON.parse(stdout).agents).toHaveLength(3);
 });

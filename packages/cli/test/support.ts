@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Child, until, type World } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 
-export const REPOSITORY = join(import.meta.dirname, "../../..");
+export { REPOSITORY, readFromRepository } from "@shepherd/simulator/testing";
 
 /** Lists every agent once each has been seen and its log bound. */
 export function settled(world: World) {
@@ -38,10 +38,6 @@ export function shell(world: World, script: string, env = world.env, program = "
 
 export function isInstalled(program: string) {
   return ["/usr/local/bin", "/usr/bin", "/bin"].some((folder) => existsSync(join(folder, program)));
-}
-
-export function readFromRepository(path: string) {
-  return readFileSync(join(REPOSITORY, path), "utf8").replaceAll("\r\n", "\n");
 }
 
 /** Runs `command` in a tmux server of the world's own. */
