@@ -8,6 +8,7 @@ import { type Disk, type Parser, realFolder } from "../locate/disk.ts";
 import { type Session, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
 
+const SEARCH_AGAIN_MS = 700;
 const ROLLOUT = new RegExp(`^rollout-[\\dT-]{19}-(${UUID.source})(?:_(${UUID.source}))?\\.jsonl(?:\\.zst)?$`);
 
 export function threadOfFile(name: string): string | undefined {
@@ -74,6 +75,7 @@ export class Rollouts {
   readonly #root: string;
   readonly #disk: Disk;
   readonly #threads = new Map<string, string | null>();
+  readonly #searchedAt = new Map<string, number>();
   #today = { hour: 0, folders: [] as string[] };
 
   constructor(root: string, disk: Disk) {
@@ -83,8 +85,8 @@ export class Rollouts {
 
   pathOf(id: string): string | null {
     const known = this.#threads.get(id);
-    const mustSearch = known === undefined || (known !== null && !this.#disk.stat(known));
-    const earlier = mustSearch ? this.#search(id) : known === null ? [] : [known];
+    const mustSearch = known ? !this.#disk.stat(known) : this.#isSearchDue(id);
+    const earlier = mustSearch ? this.#search(id) : known ? [known] : [];
     const path = currentFile([...earlier, ...this.#filesIn(this.#freshFolders(), id)]);
     this.#threads.set(id, path);
     return path;
@@ -92,7 +94,15 @@ export class Rollouts {
 
   close(): void {}
 
-  /** Where every new file goes. */
+  /** A log is filed under the day its thread began, and its first prompt may come days later. */
+  #isSearchDue(id: string): boolean {
+    const { now } = this.#disk;
+    if (Math.abs(now - (this.#searchedAt.get(id) ?? 0)) < SEARCH_AGAIN_MS) return false;
+    this.#searchedAt.set(id, now);
+    return true;
+  }
+
+  /** Where the file of a new thread, or a thread's further file, goes. */
   #freshFolders(): string[] {
     const { now } = this.#disk;
     const hour = Math.floor(now / 3_600_000);
