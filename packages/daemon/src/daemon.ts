@@ -12,6 +12,7 @@ import { type Database, databasePath, isRuined, openDatabase, setAside } from ".
 
 /** The longest that a first request waits for Herdr, and then for the logs. */
 const FIRST_LOOK_MS = 2000;
+const FIRST_JUDGEMENT_MS = 1200;
 
 export interface DaemonOptions {
   home: string;
@@ -22,10 +23,12 @@ export interface DaemonOptions {
   onServing(): void;
 }
 
-async function firstLook({ fleet, indexer }: Services): Promise<void> {
+async function firstLook({ fleet, indexer, announcer }: Services): Promise<void> {
   await fleet.sessions.rescan();
   await fleet.refresh(FIRST_LOOK_MS);
   await atMost(FIRST_LOOK_MS, indexer.settled());
+  // The command that started the daemon must find the turns that ended while it was down.
+  await announcer.imminent(FIRST_JUDGEMENT_MS);
 }
 
 function isSound(database: Database): boolean {

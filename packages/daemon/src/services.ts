@@ -47,7 +47,7 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   );
   const owners = new Owners(inboxes, config.timing.ownerGraceMs);
   const recorder = new Recorder({ agents, outcomes, inboxes, changes, health });
-  const announcer = new Announcer(recorder, config.timing, health.fault);
+  const announcer: Announcer = new Announcer(recorder, config.timing, () => fleet.all, health.fault);
   const indexer: Indexer = new Indexer(index, health, log, () => search.changed());
   const search = new Search({ home, log, isBackfilling: () => indexer.backlog > 0 });
   const binder = new Binder({ env, roots: config.roots });

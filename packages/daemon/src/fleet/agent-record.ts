@@ -9,6 +9,8 @@ export interface AgentRecord {
   firstSeenAt: number;
   /** Its environment keeps the pane id that it started with, which Herdr forgets at a handoff. */
   formerPaneIds: string[];
+  /** Herdr's `state_change_seq` at the last look, which tells of a turn that passed while nobody could look. */
+  stateChange?: number;
   /** Null until the first attempt to bind it. */
   binding: PaneBinding | null;
   tracker: Tracker;

@@ -6,6 +6,7 @@ import { atMost } from "../concurrency.ts";
 import type { Indexer } from "../indexing/indexer.ts";
 import type { Announcer } from "../outcomes/announcer.ts";
 import { isAtRest, switchLog } from "../outcomes/rules.ts";
+import type { AgentRecord } from "./agent-record.ts";
 import type { LiveAgent } from "./live-agent.ts";
 
 /** A binding follows a change of log within this time. */
@@ -28,6 +29,21 @@ function isAnotherProcess(before: PaneBinding | null, after: PaneBinding): boole
   return Boolean(before?.process && after.process && !isDeepStrictEqual(before.process, after.process));
 }
 
+/** A session that is named before its log exists is the same one once the log is there. */
+function isAnotherLog({ binding: before, tracker }: AgentRecord, after: PaneBinding): boolean {
+  if (!before || !after.log) return false;
+  if (tracker.cursor) return tracker.cursor.logKey !== logKey(after.log);
+  return before.memory?.session?.key !== after.memory?.session?.key;
+}
+
+/** A resumed log has a past, which ended before the agent can have moved to it. */
+function earliestMove({ isBound, record, statusSince }: LiveAgent): number {
+  if (!isBound) return 0;
+  // A first log may be found only when the work in it is well under way.
+  const isLate = record.binding?.by === "none" && record.tracker.worked;
+  return (isLate ? statusSince : Date.now()) - BINDING_LAG_MS;
+}
+
 /** Keeps each agent attached to the log that the binder names. */
 export class Attachments {
   readonly #parts: AttachmentParts;
@@ -42,8 +58,10 @@ export class Attachments {
     this.#attach(agent, agent.record.binding?.log ?? null);
   }
 
+  /** `agent.log` stays as far as it was read, for a watcher that has yet to be told the last messages. */
   detach(agent: LiveAgent): void {
-    this.#attach(agent, null);
+    const listener = this.#listeners.get(agent);
+    if (agent.log && listener) this.#parts.indexer.release(agent.log, listener);
   }
 
   /** `replaced` are those in whose terminal another run of the same kind has started. */
@@ -78,10 +96,9 @@ export class Attachments {
       // A log that is only out of sight may come back, and is then read on from the same cursor.
       if (binding.log) this.#parts.announcer.review(agent, "log");
     }
-    const lastKey = record.tracker.cursor?.logKey;
-    if (binding.log && lastKey !== undefined && lastKey !== logKey(binding.log)) {
-      // A resumed log has a past, which ended before the agent can have moved to it.
-      record.tracker = switchLog(record.tracker, agent.isBound ? Date.now() - BINDING_LAG_MS : 0);
+    if (isAnotherLog(record, binding)) {
+      record.tracker = switchLog(record.tracker, earliestMove(agent));
+      agent.logSince = record.tracker.since;
     }
     if (!record.binding && binding.process && Date.now() - binding.process.startedAt < START_UP_MS) {
       record.tracker = { ...record.tracker, starting: true };

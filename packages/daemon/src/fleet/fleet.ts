@@ -72,6 +72,12 @@ export class Fleet {
     await this.bind();
   }
 
+  /** Reads an agent's log to its end. One that has not been found yet is looked for first. */
+  async catchUp(agent: LiveAgent): Promise<void> {
+    if (!agent.log?.row) await this.bind();
+    await agent.log?.catchUp();
+  }
+
   /** One round of looking for what Herdr never announces. */
   poll(): void {
     const present = Map.groupBy(this.shown(), (agent) => agent.isProcessAlive);
@@ -95,8 +101,7 @@ export class Fleet {
     try {
       const now = Date.now();
       const known = this.all.filter((agent) => agent.record.socketPath === mirror.socketPath && !agent.isEnding);
-      const seen = mirror.sightings.map((sighting) => sighting.agent);
-      const matches = matchAgents(known, (agent) => agent.record.summary, seen);
+      const matches = matchAgents(known, mirror.sightings);
       let needsBinding = false;
       for (const [place, sighting] of mirror.sightings.entries()) {
         const agent = matches[place] ?? this.#add(newRecord(sighting, mirror, now));

@@ -1,5 +1,12 @@
 import type { HerdrAgent } from "@shepherd/herdr";
 import type { AgentSummary } from "@shepherd/protocol";
+import type { AgentRecord } from "./agent-record.ts";
+import type { Sighting } from "./session-mirror.ts";
+
+interface Known {
+  record: AgentRecord;
+  sighting: Sighting | undefined;
+}
 
 /** A restart can give an old pane id to a stranger, so what both sides know must agree. */
 function survivedHandoff(known: AgentSummary, seen: HerdrAgent): boolean {
@@ -11,19 +18,25 @@ function survivedHandoff(known: AgentSummary, seen: HerdrAgent): boolean {
   );
 }
 
+/** For an agent whose process cannot be examined: Herdr drops a session only at an exit, and lists the process's id. */
+function wasRestarted({ record, sighting }: Known, seen: Sighting): boolean {
+  const { binding, summary } = record;
+  if (binding?.process || summary.terminalId !== seen.agent.terminal_id) return false;
+  if (summary.agentSession && !seen.agent.agent_session) return true;
+  const [before, after] = [sighting, seen].map((each) => each?.processes.find(({ name }) => name === summary.agent));
+  return Boolean(before && after) && !seen.processes.some(({ pid }) => pid === before?.pid);
+}
+
 /** For each agent that a session shows, the known one that it continues. A move keeps the terminal id; a handoff the pane id. */
-export function matchAgents<Known>(
-  known: Known[],
-  summaryOf: (known: Known) => AgentSummary,
-  seen: HerdrAgent[],
-): (Known | undefined)[] {
-  const byTerminal = new Map(known.map((agent) => [summaryOf(agent).terminalId, agent]));
-  const terminals = new Set(seen.map((agent) => agent.terminal_id));
-  const orphans = known.filter((agent) => !terminals.has(summaryOf(agent).terminalId));
-  return seen.map((agent) => {
+export function matchAgents<Agent extends Known>(known: Agent[], seen: Sighting[]): (Agent | undefined)[] {
+  const byTerminal = new Map(known.map((agent) => [agent.record.summary.terminalId, agent]));
+  const terminals = new Set(seen.map(({ agent }) => agent.terminal_id));
+  const orphans = known.filter(({ record }) => !terminals.has(record.summary.terminalId));
+  return seen.map((sighting) => {
+    const { agent } = sighting;
     const match =
-      byTerminal.get(agent.terminal_id) ?? orphans.find((orphan) => survivedHandoff(summaryOf(orphan), agent));
-    return match && summaryOf(match).agent === agent.agent ? match : undefined;
+      byTerminal.get(agent.terminal_id) ?? orphans.find(({ record }) => survivedHandoff(record.summary, agent));
+    return match?.record.summary.agent === agent.agent && !wasRestarted(match, sighting) ? match : undefined;
   });
 }
 

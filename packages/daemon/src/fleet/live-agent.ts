@@ -48,6 +48,8 @@ export function newRecord(sighting: Sighting, mirror: SessionMirror, now: number
 export class LiveAgent {
   readonly record: AgentRecord;
   log: FollowedLog | null = null;
+  /** What its log holds from before this time was there when the agent came to it. */
+  logSince: number;
   /** Undefined while Herdr does not show it. */
   sighting: Sighting | undefined;
   lastSeenAt = 0;
@@ -55,6 +57,8 @@ export class LiveAgent {
   isBound = false;
   isEnding = false;
   statusSince = 0;
+  /** When Herdr last showed it take up work. */
+  workSince = 0;
   /** Herdr passed through another state since the outcome rules last looked. */
   excursion = false;
   announcedAt: number;
@@ -62,6 +66,7 @@ export class LiveAgent {
 
   constructor(record: AgentRecord) {
     this.record = record;
+    this.logSince = record.firstSeenAt;
     this.announcedAt = record.summary.lastOutcome ? Date.now() : 0;
   }
 
@@ -98,13 +103,16 @@ export class LiveAgent {
     const isPlaceholder = summary.agentStatus === "unknown" || sighting.agent.state_change_seq === 0;
     const isHandingOver = now - this.#handedOverAt < HANDOVER_MS;
     if (isHandingOver && isPlaceholder) summary.agentStatus = before.agentStatus;
+    const excursion = sighting.excursion || (wasAway && this.#workedUnseen(sighting));
+    record.stateChange = sighting.agent.state_change_seq;
     this.sighting = sighting;
     this.lastSeenAt = now;
-    this.excursion ||= sighting.excursion && !isHandingOver;
-    if (wasAway || sighting.excursion || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
+    this.excursion ||= excursion && !isHandingOver;
+    if (wasAway || excursion || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
       this.statusSince = now;
+      if (this.excursion || !isAtRest(summary.agentStatus)) this.workSince = now;
     }
-    if (isDeepStrictEqual(summary, before)) return wasAway || sighting.excursion;
+    if (isDeepStrictEqual(summary, before)) return wasAway || excursion;
     if (summary.paneId !== before.paneId) {
       record.formerPaneIds = [...record.formerPaneIds, before.paneId].slice(-FORMER_PANE_IDS);
     }
@@ -126,5 +134,14 @@ export class LiveAgent {
       registration,
       previous: binding,
     };
+  }
+
+  /** Whether it went from rest to work and back while it was out of sight. A handoff starts the count anew. */
+  #workedUnseen({ agent }: Sighting): boolean {
+    const { summary, stateChange } = this.record;
+    const statuses = [summary.agentStatus, agent.agent_status];
+    if (agent.terminal_id !== summary.terminalId || !statuses.every((s) => s === "idle" || s === "done")) return false;
+    if (stateChange === undefined) return statuses.join() === "idle,done";
+    return agent.state_change_seq !== stateChange;
   }
 }

@@ -145,7 +145,9 @@ export class SessionMirror {
     if (last?.agent.agent !== agent.agent) {
       return { agent, processes: (await this.#processesOf(agent.pane_id)) ?? [], excursion: false };
     }
-    const hasMoved = last.agent.state_change_seq !== agent.state_change_seq || glimpsed;
+    // Only a turn leads from `idle` to `done`.
+    const hasFinished = last.agent.agent_status === "idle" && agent.agent_status === "done";
+    const hasMoved = last.agent.state_change_seq !== agent.state_change_seq || glimpsed || hasFinished;
     const mayHaveRestarted =
       isDoubted ||
       last.agent.agent_session?.value !== agent.agent_session?.value ||

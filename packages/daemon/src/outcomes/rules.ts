@@ -64,6 +64,8 @@ export interface Observation {
   excursion: boolean;
   /** Herdr is known to miss this agent's work, so a rest that it never left is no sign of a stall. */
   mayWorkUnseen: boolean;
+  /** Another agent has the same log open, and what is new in it is that one's work. */
+  isBystander: boolean;
   /** The agent itself reports an approval or question. */
   asking: boolean;
   /** `unread`: not read to its end yet. `empty`: named, but without a turn. `none`: no log is bound. */
@@ -155,7 +157,11 @@ function hasEnded(hearing: Hearing, seen: Observation, log: LogView, ending: End
 
 function judgeLog(hearing: Hearing, seen: Observation, log: LogView, timing: Timing): void {
   const { tracker } = hearing;
-  if (tracker.cursor?.epoch !== log.epoch) meetLog(hearing, seen, log);
+  if (seen.isBystander && !tracker.worked) {
+    const latest = log.ending ?? log.sealed.at(-1);
+    if (latest) settle(hearing, log, latest, false);
+    Object.assign(tracker, { engaged: false, since: Math.max(tracker.since, log.latestEntryAt) });
+  } else if (tracker.cursor?.epoch !== log.epoch) meetLog(hearing, seen, log);
   else {
     for (const ending of log.sealed) settle(hearing, log, ending, true);
     tracker.engaged ||= log.progress !== tracker.progress;

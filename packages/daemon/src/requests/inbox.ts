@@ -4,6 +4,8 @@ import type { Inbox } from "../inboxes/rules.ts";
 import type { Services } from "../services.ts";
 import { hasScopeFlags } from "./scopes.ts";
 
+const CONFIRMATION_MS = 150;
+
 async function inboxOf(
   { scopes, inboxes, fleet }: Services,
   { scope, as: name }: CheckedRequest<"inbox">,
@@ -25,7 +27,9 @@ async function inboxOf(
 }
 
 export async function inbox(services: Services, request: CheckedRequest<"inbox">): Promise<ResponseOf<"inbox">> {
-  const { inboxes, outcomes } = services;
+  const { inboxes, outcomes, announcer } = services;
+  // A turn that has just ended is worth the moment that it takes to confirm.
+  await announcer.imminent(CONFIRMATION_MS);
   const held = await inboxOf(services, request);
   if (request.ack !== undefined) {
     if (request.ack > outcomes.latestId()) {

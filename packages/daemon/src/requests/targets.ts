@@ -55,7 +55,7 @@ export class Targets {
   async log(record: AgentRecord): Promise<StoredLog | null> {
     const live = this.#fleet.find(record.summary.id);
     if (!live) return record.binding?.log ? this.#indexer.read(record.binding.log) : null;
-    await live.log?.catchUp();
+    await this.#fleet.catchUp(live);
     return live.log;
   }
 

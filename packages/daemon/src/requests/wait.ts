@@ -1,21 +1,47 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Bell, type CheckedRequest, type Outcome, ShepherdError, type WaitMark } from "@shepherd/protocol";
+import type { AgentRecord } from "../fleet/agent-record.ts";
+import { isAtRest } from "../outcomes/rules.ts";
 import type { Services } from "../services.ts";
 
-/** For each target: the next outcome if one is on its way, else its latest. */
-export async function mark(services: Services, request: CheckedRequest<"agent/mark">): Promise<WaitMark[]> {
-  const { targets, fleet, announcer } = services;
-  const marks = new Map<string, WaitMark>();
-  for (const target of request.targets) {
-    const record = await targets.agent(target, request.scope);
-    const agentId = record.summary.id;
-    const live = fleet.find(agentId);
-    const latestBefore = record.summary.lastOutcome?.id ?? 0;
-    await live?.log?.catchUp();
-    const latest = record.summary.lastOutcome?.id ?? 0;
-    const isExpected = latest === latestBefore && live !== undefined && announcer.expectsOutcome(live);
-    marks.set(agentId, { agentId, after: request.after ?? (isExpected ? latest : Math.max(latest - 1, 0)) });
+const REFRESH_MS = 1000;
+/** Herdr can show a whole short turn before its first line is in the log. */
+const LOG_LAG_MS = 2000;
+const LOG_POLL_MS = 25;
+
+/** The id after which the outcome to wait for comes: the next one if one is on its way, else the latest. */
+async function placeOf({ fleet, announcer }: Services, record: AgentRecord): Promise<number> {
+  const latest = () => record.summary.lastOutcome?.id ?? 0;
+  const before = latest();
+  const live = fleet.find(record.summary.id);
+  while (live?.isShown) {
+    await fleet.catchUp(live);
+    announcer.review(live);
+    if (latest() !== before) break;
+    if (announcer.expectsOutcome(live)) return before;
+    // Work that the log never explains was a flicker or a slash command.
+    const isUnexplained = live.workSince > live.announcedAt && Date.now() < live.statusSince + LOG_LAG_MS;
+    if (!isUnexplained || !isAtRest(record.summary.agentStatus)) break;
+    await sleep(LOG_POLL_MS);
   }
-  return [...marks.values()];
+  if (live && !live.isShown && announcer.expectsOutcome(live)) return before;
+  return Math.max(latest() - 1, 0);
+}
+
+export async function mark(services: Services, request: CheckedRequest<"agent/mark">): Promise<WaitMark[]> {
+  // A wait often follows its prompt more closely than Herdr's event does.
+  if (request.after === undefined) await services.fleet.refresh(REFRESH_MS);
+  const records = new Map<string, AgentRecord>();
+  for (const target of request.targets) {
+    const record = await services.targets.agent(target, request.scope);
+    records.set(record.summary.id, record);
+  }
+  return Promise.all(
+    [...records].map(async ([agentId, record]) => ({
+      agentId,
+      after: request.after ?? (await placeOf(services, record)),
+    })),
+  );
 }
 
 function endedInSilence({ targets }: Services, agentId: string): ShepherdError {

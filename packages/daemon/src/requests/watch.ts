@@ -12,22 +12,22 @@ const PAGE = 50;
 interface Position {
   epoch: string | undefined;
   seq: number;
-  /** The log was there and empty, so all that it comes to hold is new. */
-  wasEmpty: boolean;
+  /** The key of a log that was empty, so that all it comes to hold is new. */
+  emptyLog?: string;
 }
 
 function positionAtEnd({ log }: LiveAgent): Position {
   return {
     epoch: log?.isCurrent ? log.row?.epoch : undefined,
     seq: log?.tip ?? 0,
-    wasEmpty: !!log?.isCurrent && !log.tip,
+    emptyLog: log?.isCurrent && !log.tip ? log.key : undefined,
   };
 }
 
 function resumedPosition({ id, log }: LiveAgent, { refs }: Resume): Position {
   const ref = parseRef(refs[id] ?? "");
-  if (!ref || ref.key !== log?.key) return { epoch: undefined, seq: 0, wasEmpty: false };
-  return { epoch: log.row?.epoch, seq: ref.seq, wasEmpty: ref.seq === 0 };
+  if (!ref || ref.key !== log?.key) return { epoch: undefined, seq: 0 };
+  return { epoch: log.row?.epoch, seq: ref.seq, emptyLog: ref.seq === 0 ? log.key : undefined };
 }
 
 function resumeAtEnd(agents: LiveAgent[], since: number): Resume {
@@ -35,10 +35,11 @@ function resumeAtEnd(agents: LiveAgent[], since: number): Resume {
   return { since: new Date(since).toISOString(), refs: Object.fromEntries(refs) };
 }
 
-/** In a log that is new to the reader, what came before `since` is history. */
+/** In a log that is new to the reader, what came before `since`, or before the agent moved to it, is history. */
 function positionInNewLog(agent: LiveAgent, before: Position, since: number): Position {
   const recent = agent.log?.entries({ from: "newest", limit: PAGE, notices: false }) ?? [];
-  const first = recent.find((entry) => before.wasEmpty || entry.at > Math.max(since, agent.record.firstSeenAt));
+  const wasEmpty = before.emptyLog === agent.log?.key;
+  const first = recent.find((entry) => wasEmpty || entry.at > Math.max(since, agent.logSince));
   return { ...positionAtEnd(agent), ...(first && { seq: first.seq - 1 }) };
 }
 
@@ -68,24 +69,33 @@ export async function* watch(
 ): AsyncGenerator<WatchEvent> {
   const since = resume ? Date.parse(resume.since) : Date.now();
   const agents = fleet.shown(area);
-  const told = new Map(agents.map((agent) => [agent, resume ? resumedPosition(agent, resume) : positionAtEnd(agent)]));
+  const told = new Set(agents);
+  // A position outlasts its agent's absence, as in a handoff, so that nothing is told twice or left out.
+  const positions = new WeakMap(
+    agents.map((agent) => [agent, resume ? resumedPosition(agent, resume) : positionAtEnd(agent)]),
+  );
   const changed = new Set<LiveAgent>();
   const bell = new Bell(signal);
-  const isShown = (agent: LiveAgent) => agent.isShown && contains(area, agent.record.socketPath, agent.record.summary);
+  const isInArea = ({ record }: LiveAgent) => contains(area, record.socketPath, record.summary);
   const onAgent = (agent: LiveAgent) => {
-    if (isShown(agent) || told.has(agent)) changed.add(agent);
+    if (told.has(agent) || (isInArea(agent) && (agent.isShown || positions.has(agent)))) changed.add(agent);
     else changed.delete(agent);
     if (changed.size > 0) bell.ring();
   };
   const viewOf = (agent: LiveAgent) => agentView(agent.record, agent.log);
 
-  function* agentEvents(agent: LiveAgent): Generator<WatchEvent> {
-    const position = told.get(agent) ?? { epoch: undefined, seq: 0, wasEmpty: false };
-    const change = isShown(agent) ? (told.has(agent) ? "changed" : "added") : "removed";
-    if (change === "removed") told.delete(agent);
-    else told.set(agent, position);
-    if (types.includes("agent")) yield { type: "agent", change, agent: viewOf(agent) };
+  function* messagesOf(agent: LiveAgent): Generator<WatchEvent> {
+    const position = positions.get(agent) ?? { epoch: undefined, seq: 0 };
+    positions.set(agent, position);
     if (types.includes("message")) yield* newMessages(agent, position, since);
+  }
+
+  function* agentEvents(agent: LiveAgent): Generator<WatchEvent> {
+    const wasTold = told.delete(agent);
+    if (agent.isShown && isInArea(agent)) told.add(agent);
+    const change = told.has(agent) ? (wasTold ? "changed" : "added") : wasTold && "removed";
+    if (change && types.includes("agent")) yield { type: "agent", change, agent: viewOf(agent) };
+    yield* messagesOf(agent);
   }
 
   changes.on("agent", onAgent).on("outcome", bell.ring);
@@ -93,9 +103,7 @@ export async function* watch(
     let lastId = after ?? outcomes.latestId();
     const state = snapshot && { agents: agents.map(viewOf), resume: resume ?? resumeAtEnd(agents, since) };
     yield { type: "ready", after: lastId, ...state };
-    if (resume && types.includes("message")) {
-      for (const [agent, position] of told) yield* newMessages(agent, position, since);
-    }
+    if (resume) for (const agent of agents) yield* messagesOf(agent);
     do {
       // Taken first and told last, so that an outcome follows the messages that led to it.
       const page = types.includes("outcome") ? outcomes.after(lastId, area, PAGE) : [];
