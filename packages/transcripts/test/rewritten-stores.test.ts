@@ -51,6 +51,15 @@ describe.each(Object.keys(STORES))("OpenCode's %s", (layout) => {
     expect((await readWholeLog(store.location.path, store.location)).entries.map(lineOf)).toEqual(log.lines);
   });
 
+  test("keeps an answer whose text is stored after its end", async () => {
+    const { store, log } = start();
+    write(store, 1, USER, text("Go"));
+    write(store, 2, REPLY);
+    expect((await log.catchUp()).endings).toEqual([]);
+    write(store, 2, REPLY, text("Late"));
+    expect((await log.catchUp()).endings).toEqual(["completed: Late"]);
+  });
+
   test("hides what is undone, brings it back on redo, and goes on after it is deleted", async () => {
     const { store, log } = start();
     writeTurn(store, 1, "One", "First");

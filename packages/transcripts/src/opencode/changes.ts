@@ -76,7 +76,10 @@ function readStored(store: Store, key: MessageKey, tally: { bytes: number }): St
   const message = fit(Message, row.data);
   const stored: StoredMessage = { key, message, parts: [], damaged: message ? 0 : 1, superseded: false };
   tally.bytes += row.bytes;
-  for (const { id, data, bytes } of store.parts(key.id)) {
+  const rows = store.parts(key.id);
+  // Even an empty answer has parts that mark its steps, so one with none is not all stored yet.
+  if (rows.length === 0 && message?.finish === "stop" && !message.error) delete message.time?.completed;
+  for (const { id, data, bytes } of rows) {
     tally.bytes += bytes;
     if (typeof data?.type === "string" && HIDDEN_PARTS.has(data.type)) continue;
     const part = fit(Part, data);
