@@ -1,8 +1,8 @@
 import type { Agent, History, Message } from "@shepherd/protocol";
 
-export const NOW = Date.parse("2026-06-01T12:00:00Z");
+const NOW = Date.parse("2026-06-01T12:00:00Z");
 
-export const minutesAgo = (minutes: number) => new Date(NOW - minutes * 60_000).toISOString();
+const minutesAgo = (minutes: number) => new Date(NOW - minutes * 60_000).toISOString();
 
 export const screenOf = (width: number, color = false) => ({ width, wrapAt: width, color, now: NOW });
 

@@ -10,7 +10,7 @@ import type { ProcessRef } from "./records.ts";
 export const PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 export const LAUNCHER_BIN = join(PACKAGE_ROOT, "dist", "cli.mjs");
 /** Pi also ships as a Bun executable, which cannot run a script. */
-export const NODE = process.versions.bun ? "node" : process.execPath;
+const NODE = process.versions.bun ? "node" : process.execPath;
 
 function statOf(pid: number): ProcessStat | undefined {
   if (process.platform !== "linux") {

@@ -106,13 +106,12 @@ export const Check = z.object({
 });
 export type Check = z.infer<typeof Check>;
 
-export const WorktreeReport = z.object({
+const WorktreeReport = z.object({
   head: z.string(),
   commits: z.array(z.object({ id: z.string(), subject: z.string() })),
   changedFiles: z.array(z.string()).describe("Since the base, committed or not"),
   dirty: z.boolean(),
 });
-export type WorktreeReport = z.infer<typeof WorktreeReport>;
 
 export const Worktree = z.object({
   repository: z.string(),

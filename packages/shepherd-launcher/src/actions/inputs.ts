@@ -7,7 +7,7 @@ import type * as z from "zod";
 import { describeIssue } from "../settings/yaml.ts";
 import { ifPresent } from "../store/files.ts";
 
-export const MAX_TEXT_BYTES = 4 * 1024 * 1024;
+const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 export const invalid = (message: string) => new ShepherdError("usage", message);
 

@@ -41,7 +41,7 @@ export async function findPeer(context: Context, target: string): Promise<Agent>
 }
 
 /** Exact and uncut. */
-export async function messageAt(context: Context, ref: string): Promise<Message | undefined> {
+async function messageAt(context: Context, ref: string): Promise<Message | undefined> {
   const { agent } = await askDaemon(context, "agent/read", wholeMessage(ref));
   return agent.messages.at(-1);
 }

@@ -14,7 +14,7 @@ function spendOf(steps: StepRecord[]): [tokens: string, cost: string] {
   return [total ? total.tokens.toLocaleString("en-US") : "", cost];
 }
 
-export function headlineOf(flow: Flow): string {
+function headlineOf(flow: Flow): string {
   const [tokens, cost] = spendOf(flow.steps);
   const parts = [`${flow.name} (${flow.id}): ${flow.state.replace("_", " ")}`, tokens && `${tokens} tokens`, cost];
   return oneLine(parts.filter(Boolean).join(" · "));

@@ -8,7 +8,7 @@ const LEAST = { width: 44, height: 16 };
 type Area = { width: number; height: number };
 
 /** Cells are about twice as tall as wide. */
-export function splitOf({ width, height }: Area): "right" | "down" | undefined {
+function splitOf({ width, height }: Area): "right" | "down" | undefined {
   const right = width >= 2 * LEAST.width;
   const down = height >= 2 * LEAST.height;
   if (right && (!down || width > 3 * height)) return "right";

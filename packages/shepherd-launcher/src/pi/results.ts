@@ -17,7 +17,7 @@ function updateOf({ id, kind, name, agent, state, text, about }: Notice): Update
 }
 
 /** Whether the outcome came from the run's child while the run was open. What a kept child does later is not ours. */
-export function belongsTo({ child, createdAt, endedAt, outcomeId }: Run, { id, at, agent }: Outcome): boolean {
+function belongsTo({ child, createdAt, endedAt, outcomeId }: Run, { id, at, agent }: Outcome): boolean {
   const isChild = child?.agentId === agent.id || child?.terminalId === agent.terminalId;
   return isChild && at >= createdAt && (endedAt === null || at <= endedAt || id <= outcomeId);
 }

@@ -23,7 +23,7 @@ export async function checkoutsOf(cwd: string): Promise<Checkout[]> {
 const commitOf = (cwd: string, revision: string) =>
   git(cwd, ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]).catch(() => undefined);
 
-export const isDirty = async (path: string) => (await git(path, ["status", "--porcelain", "-unormal"])) !== "";
+const isDirty = async (path: string) => (await git(path, ["status", "--porcelain", "-unormal"])) !== "";
 
 /** Settles the exact commit now, so that it cannot move before the worktree is made. */
 export async function planWorktree(cwd: string, branch: string, base: string | undefined) {

@@ -1,9 +1,8 @@
 import { ticker } from "../support/follow.ts";
 import { jsonLines } from "../support/scratch.ts";
 
-export const thread = (number) => `01a2d59b-000${number}-7000-8000-000000000000`;
-export const rollout = (name, day = "02") =>
-  `.codex/sessions/2027/01/${day}/rollout-2027-01-${day}T09-00-00-${name}.jsonl`;
+const thread = (number) => `01a2d59b-000${number}-7000-8000-000000000000`;
+const rollout = (name, day = "02") => `.codex/sessions/2027/01/${day}/rollout-2027-01-${day}T09-00-00-${name}.jsonl`;
 
 function legacy(...records) {
   const now = ticker();
