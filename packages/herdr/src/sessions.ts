@@ -3,7 +3,8 @@ import { connect } from "node:net";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 
-export type Env = Record<string, string | undefined>;
+/** As in `protocol`, which this package may not import. */
+export type Environment = Record<string, string | undefined>;
 
 export interface HerdrSession {
   name: string;
@@ -19,11 +20,11 @@ export const SESSIONS_DIR = "sessions";
 const isSessionName = (name: string) => name !== DEFAULT_SESSION && /^[A-Za-z0-9._-]{1,64}$/.test(name);
 
 /** The same on Linux and macOS. */
-export function herdrConfigDir(env: Env): string {
+export function herdrConfigDir(env: Environment): string {
   return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), "herdr");
 }
 
-export function sessionSocketPath(env: Env, name: string): string {
+export function sessionSocketPath(env: Environment, name: string): string {
   const folder = name === DEFAULT_SESSION ? [] : [SESSIONS_DIR, name];
   return join(herdrConfigDir(env), ...folder, SOCKET_FILE);
 }
@@ -37,7 +38,7 @@ export function sessionNameOf(socketPath: string): string {
 }
 
 /** What `herdr session list` shows: `default` first, even if it never ran, then the rest by name. */
-export async function listSessions(env: Env): Promise<HerdrSession[]> {
+export async function listSessions(env: Environment): Promise<HerdrSession[]> {
   const entries = await readdir(join(herdrConfigDir(env), SESSIONS_DIR), { withFileTypes: true }).catch(() => []);
   const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   return Promise.all(

@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { type Env, herdrConfigDir, SESSIONS_DIR, SOCKET_FILE } from "./sessions.ts";
+import { type Environment, herdrConfigDir, SESSIONS_DIR, SOCKET_FILE } from "./sessions.ts";
 
 /** A socket file appears just before its server listens, so each change is told twice. */
 const CUE_DELAYS_MS = [20, 500];
@@ -14,7 +14,7 @@ export interface SessionWatcher {
  * Calls `onChange` whenever `listSessions` may have a new answer, and once when watching has begun.
  * A crash changes no file: only its dropped connections tell of that.
  */
-export function watchSessions(env: Env, onChange: () => void): SessionWatcher {
+export function watchSessions(env: Environment, onChange: () => void): SessionWatcher {
   const config = herdrConfigDir(env);
   const sessions = join(config, SESSIONS_DIR);
   const leadsToSocket = (path: string) => (sessions + sep).startsWith(join(path, sep)) || dirname(path) === sessions;

@@ -1,14 +1,15 @@
 // Making, moving and removing workspaces, tabs and panes, with exactly the events that Herdr sends for each.
 import { basename } from "node:path";
+import type { Environment } from "../child.ts";
 import { newTerminalId, publicNumber } from "./ids.ts";
-import type { Env, Pane, Tab, Workspace } from "./model.ts";
+import type { Pane, Tab, Workspace } from "./model.ts";
 import type { Session } from "./session.ts";
 import { paneIds, paneInfo, tabIds, tabInfo, workspaceInfo } from "./shapes.ts";
 import { Tokens } from "./tokens.ts";
 
 export interface SpawnOptions {
   cwd?: string | undefined;
-  env?: Env | undefined;
+  env?: Environment | undefined;
   label?: string | undefined;
   focus?: boolean | undefined;
 }
@@ -44,7 +45,7 @@ export function createPane(session: Session, destination: Destination, options: 
   return pane;
 }
 
-export function paneEnv(session: Session, tab: Tab, paneId: string, extra?: Env): Env {
+export function paneEnv(session: Session, tab: Tab, paneId: string, extra?: Environment): Environment {
   const { CODEX_THREAD_ID: _, ...inherited } = session.settings.env;
   const ids = { HERDR_WORKSPACE_ID: tab.workspace.id, HERDR_TAB_ID: tab.id, HERDR_PANE_ID: paneId };
   return { ...inherited, ...extra, HERDR_ENV: "1", ...ids };

@@ -1,7 +1,6 @@
 import type { ForegroundProcess, HerdrAgentSession, HerdrStatus, HerdrWorkspace } from "@shepherd/herdr";
+import type { Environment } from "../child.ts";
 import type { Tokens } from "./tokens.ts";
-
-export type Env = Record<string, string>;
 
 export interface Workspace {
   id: string;
@@ -42,7 +41,7 @@ export interface Pane {
   terminalId: string;
   tab: Tab;
   /** Frozen at spawn, so its ids go stale. */
-  env: Env;
+  env: Environment;
   terminal: Terminal;
   label?: string;
   terminalTitle?: string;
@@ -87,7 +86,7 @@ export interface Terminal {
   close(): void;
 }
 
-export type SpawnTerminal = (pane: () => Pane, cwd: string, env: Env) => Terminal;
+export type SpawnTerminal = (pane: () => Pane, cwd: string, env: Environment) => Terminal;
 
 export function statusOf(pane: Pane): HerdrStatus {
   return pane.state === "idle" && !pane.seen ? "done" : pane.state;

@@ -1,6 +1,7 @@
 import type { AgentView } from "@shepherd/herdr";
+import type { Environment } from "../child.ts";
 import { EventRing } from "./event-ring.ts";
-import { type Env, isAgentPane, type Pane, refuse, type SpawnTerminal, type Tab, type Workspace } from "./model.ts";
+import { isAgentPane, type Pane, refuse, type SpawnTerminal, type Tab, type Workspace } from "./model.ts";
 import type { Release, Timing } from "./versions.ts";
 
 export interface SessionSettings {
@@ -8,7 +9,7 @@ export interface SessionSettings {
   timing: Timing;
   home: string;
   /** The server's environment, which every pane inherits. */
-  env: Env;
+  env: Environment;
   spawn: SpawnTerminal;
 }
 

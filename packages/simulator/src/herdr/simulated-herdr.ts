@@ -1,7 +1,8 @@
 import { type AgentView, DEFAULT_SESSION, HerdrClient, sessionSocketPath } from "@shepherd/herdr";
+import type { Environment } from "../child.ts";
 import { advance } from "./agents.ts";
 import { createPane } from "./layout.ts";
-import type { Env, Pane, Terminal } from "./model.ts";
+import type { Pane, Terminal } from "./model.ts";
 import { ScriptedTerminal } from "./scripted-terminal.ts";
 import { Session } from "./session.ts";
 import { workspaceInfo } from "./shapes.ts";
@@ -30,7 +31,7 @@ export interface SimulatedHerdrOptions extends HerdrOptions {
 
 export interface PaneOptions extends Placement {
   cwd?: string;
-  env?: Env;
+  env?: Environment;
 }
 
 /** A Herdr server in this process: its socket for the code under test, and controls for the test. */
@@ -59,7 +60,7 @@ export class SimulatedHerdr {
   private constructor(options: SimulatedHerdrOptions) {
     const { home, session = DEFAULT_SESSION, version = "0.8", terminals = "scripted" } = options;
     const given = Object.entries({ ...options.env, HOME: home }).filter(([, value]) => value !== undefined);
-    const env: Env = Object.fromEntries(given);
+    const env: Environment = Object.fromEntries(given);
     this.sessionName = session;
     this.socketPath = sessionSocketPath(env, session);
     this.client = new HerdrClient(this.socketPath);
@@ -125,7 +126,7 @@ export class SimulatedHerdr {
   }
 
   /** Returns the new workspace's root pane. */
-  addWorkspace({ label, ...options }: { label?: string; cwd?: string; env?: Env } = {}): SimulatedPane {
+  addWorkspace({ label, ...options }: { label?: string; cwd?: string; env?: Environment } = {}): SimulatedPane {
     return this.addPane({ ...options, workspace: "new", workspaceLabel: label });
   }
 

@@ -1,7 +1,8 @@
 import type { ForegroundProcess, HerdrAgent, HerdrStatus } from "@shepherd/herdr";
+import type { Environment } from "../child.ts";
 import * as agents from "./agents.ts";
 import { closePane, type Destination, exitPane, focusPane, movePane } from "./layout.ts";
-import { type Env, type Pane, statusOf } from "./model.ts";
+import { type Pane, statusOf } from "./model.ts";
 import { ScriptedTerminal } from "./scripted-terminal.ts";
 import type { Session } from "./session.ts";
 import { agentInfo } from "./shapes.ts";
@@ -60,7 +61,7 @@ export class SimulatedPane {
     return this.#pane.terminal.facts().cwd;
   }
   /** What a process in the pane inherits. Its ids are stale after a move. */
-  get env(): Env {
+  get env(): Environment {
     return this.#pane.env;
   }
   get name(): string | undefined {

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import type { Environment } from "../../child.ts";
 import { closePane, closeTab, closeWorkspace, createPane, focusPane, movePane } from "../layout.ts";
-import { type Env, refuse, type Tab, type Workspace } from "../model.ts";
+import { refuse, type Tab, type Workspace } from "../model.ts";
 import type { Session } from "../session.ts";
 import { layoutInfo, openedInfo, paneInfo, tabIds, tabInfo, workspaceInfo } from "../shapes.ts";
 import { type Methods, method, OK, optionalFlag, optionalText, text } from "./method.ts";
@@ -13,7 +14,7 @@ const destination = z.discriminatedUnion("type", [
   z.object({ type: z.literal("new_workspace"), label: optionalText }),
 ]);
 
-function checked<T extends { env?: Env | undefined }>(options: T): T {
+function checked<T extends { env?: Environment | undefined }>(options: T): T {
   const broken = Object.entries(options.env ?? {}).some(
     ([key, value]) => !/^[^=\0]+$/.test(key) || value.includes("\0"),
   );

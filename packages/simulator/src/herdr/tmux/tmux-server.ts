@@ -3,8 +3,8 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import type { Environment } from "../../child.ts";
 import { scratchDirectory } from "../../files.ts";
-import type { Env } from "../model.ts";
 import { sessionMembers } from "./processes.ts";
 
 const CONFIG = "set -g status off\nset -s escape-time 0\nset -s exit-empty off\n";
@@ -25,7 +25,7 @@ export class TmuxServer {
   }
 
   /** The shell gets `env` and nothing else, so no program in it learns of tmux. */
-  open(cwd: string, env: Env): { target: string; pid: number } {
+  open(cwd: string, env: Environment): { target: string; pid: number } {
     const script = join(this.#folder, `pane-${this.#shells.length}.sh`);
     const variables = Object.entries({ ...env, TERM: "xterm-256color", COLORTERM: "truecolor" });
     const command = ["env", "-i", ...variables.map(([key, value]) => `${key}=${value}`), env.SHELL ?? "/bin/sh"];

@@ -1,9 +1,10 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Environment } from "../../child.ts";
 import { detectAgent, releaseAgent, setState, setTerminalTitle } from "../agents.ts";
 import { parseKey } from "../keys.ts";
 import { exitPane } from "../layout.ts";
-import type { Env, Pane, Terminal, TerminalFacts } from "../model.ts";
+import type { Pane, Terminal, TerminalFacts } from "../model.ts";
 import type { Session } from "../session.ts";
 import { agentKindOf, stateOnScreen } from "./detect.ts";
 import { groupMembers, processCwd, processStat } from "./processes.ts";
@@ -18,7 +19,7 @@ export class TmuxTerminal implements Terminal {
   #detected: string | undefined;
   #closed = false;
 
-  constructor(tmux: TmuxServer, session: Session, pane: () => Pane, cwd: string, env: Env) {
+  constructor(tmux: TmuxServer, session: Session, pane: () => Pane, cwd: string, env: Environment) {
     const { target, pid } = tmux.open(cwd, env);
     this.#tmux = tmux;
     this.#target = target;
