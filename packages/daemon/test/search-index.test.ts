@@ -1,6 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rmSync, writeFileSync } from "node:fs";
+import { testFolder } from "@shepherd/simulator/testing";
 import Sqlite from "better-sqlite3";
 import * as fc from "fast-check";
 import { pino } from "pino";
@@ -16,12 +15,6 @@ import { IndexStore } from "../src/store/index-store.ts";
 import { databasePath, openDatabase } from "../src/store/open-database.ts";
 
 const log = pino({ enabled: false });
-
-function scratchHome() {
-  const home = mkdtempSync(join(tmpdir(), "search-"));
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
-  return home;
-}
 
 function openIndex(home) {
   const db = openDatabase(home, "index", log);
@@ -102,7 +95,7 @@ test("after any writes and any amount of indexing, a search equals a plain scan"
   let hits = 0;
 
   const property = fc.asyncProperty(fc.array(action, { minLength: 40, maxLength: 100 }), async (actions) => {
-    const home = scratchHome();
+    const home = testFolder();
     const { db, store, write } = openIndex(home);
     const search = openSearch(home);
     const model = { one: [], two: [], three: [] };
@@ -156,7 +149,7 @@ test("after any writes and any amount of indexing, a search equals a plain scan"
 });
 
 test("a quiet log is found behind thousands of newer matches, however many logs are in scope", async () => {
-  const home = scratchHome();
+  const home = testFolder();
   const { write } = openIndex(home);
   const quiet = Array.from({ length: 300 }, (_, n) =>
     write(`quiet ${n}`, (ledger) => ledger.append(entry(n + 1, "ok then"))),
@@ -174,7 +167,7 @@ test("a quiet log is found behind thousands of newer matches, however many logs 
 });
 
 test("a rebuilt index that gives a log's id to another shows none of the old text, and it is erased", async () => {
-  const home = scratchHome();
+  const home = testFolder();
   const old = openIndex(home);
   const logId = old.write("first", (ledger) => ledger.append(entry(1, "an old secret")));
   const before = openSearch(home);
@@ -191,7 +184,7 @@ test("a rebuilt index that gives a log's id to another shows none of the old tex
 });
 
 test("a search.db whose pages are ruined is rebuilt, and the search that met it is answered", async () => {
-  const home = scratchHome();
+  const home = testFolder();
   const logId = openIndex(home).write("log", (ledger) => ledger.append(entry(1, "still here")));
   const before = openSearch(home);
   before.catchUp();

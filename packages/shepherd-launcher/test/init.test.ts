@@ -1,13 +1,13 @@
-import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Child, scratchDirectory, writeText } from "@shepherd/simulator";
-import { expect, onTestFinished, test } from "vitest";
+import { Child, writeText } from "@shepherd/simulator";
+import { testFolder } from "@shepherd/simulator/testing";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { LAUNCHER_BIN } from "../src/processes.ts";
 
 function machine(programs, files) {
-  const home = scratchDirectory();
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const home = testFolder();
   const add = (path, text = "{}") => writeText(join(home, path), text);
   for (const program of programs) add(`bin/${program}`);
   for (const file of files) add(file);

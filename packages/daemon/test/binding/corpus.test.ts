@@ -1,7 +1,8 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { KINDS, scratchDirectory } from "@shepherd/simulator";
-import { expect, onTestFinished, test } from "vitest";
+import { KINDS } from "@shepherd/simulator";
+import { testFolder } from "@shepherd/simulator/testing";
+import { expect, test } from "vitest";
 import { Binder } from "../../src/binding/binder.ts";
 
 const CORPUS = join(import.meta.dirname, "../../../../../shared/corpus");
@@ -9,8 +10,7 @@ const CORPUS = join(import.meta.dirname, "../../../../../shared/corpus");
 /** The one recorded pane of a case, whose process began shortly before its log. */
 async function bindCase(kind, name, isReported) {
   const expected = JSON.parse(readFileSync(join(CORPUS, kind, name, "expected.json"), "utf8"));
-  const home = scratchDirectory();
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const home = testFolder();
   cpSync(join(CORPUS, kind, name, "home"), home, { recursive: true });
   const { cwd, sessionId } = expected;
   const moved = Object.entries(expected.env ?? {}).map(([variable, path]) => [

@@ -1,13 +1,13 @@
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { bareEnvironment, scratchDirectory, writeText } from "@shepherd/simulator";
-import { expect, onTestFinished, test } from "vitest";
+import { bareEnvironment, writeText } from "@shepherd/simulator";
+import { testFolder } from "@shepherd/simulator/testing";
+import { expect, test } from "vitest";
 import { checkTypes, LIMITS } from "../../src/watchdog/language-server.ts";
 import { installServer, PLANTED, repository } from "./repository.ts";
 
 function project() {
-  const home = scratchDirectory();
-  onTestFinished(() => rmSync(home, { recursive: true }));
+  const home = testFolder();
   const bin = join(home, "bin");
   const repo = repository(join(home, "my app #1"));
   const env = bareEnvironment(home, bin);
