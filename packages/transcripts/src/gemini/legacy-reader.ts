@@ -1,5 +1,5 @@
 import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
-import { loadCheckpoint, saveCheckpoint } from "../reduce/checkpoint.ts";
+import { Checkpoint } from "../reduce/checkpoint.ts";
 import { Conversation } from "../reduce/conversation.ts";
 import { fit, isObject, type JsonObject } from "../reduce/fields.ts";
 import { freshState, type State, summarise } from "../reduce/state.ts";
@@ -25,52 +25,47 @@ interface Saved {
 export class LegacyGeminiReader implements LogReader {
   readonly files: string[];
   readonly #path: string;
-  #saved: Saved;
-  #outdated: boolean;
+  readonly #checkpoint: Checkpoint<Saved>;
   /** The stamp of a state of the file that did not parse. */
   #broken: string | null = null;
 
   constructor(path: string, checkpoint: string | null) {
     this.files = [path];
     this.#path = path;
-    const saved = loadCheckpoint<Saved>(VERSION, checkpoint);
-    this.#saved = saved ?? fresh();
-    this.#outdated = checkpoint !== null && !saved;
+    this.#checkpoint = new Checkpoint(VERSION, checkpoint, fresh);
   }
 
   get summary(): LogSummary {
-    return summarise(this.#saved.state);
+    return summarise(this.#checkpoint.saved.state);
   }
 
   checkpoint(): string {
-    return this.#outdated ? "outdated" : saveCheckpoint(VERSION, this.#saved);
+    return this.#checkpoint.serialize();
   }
 
   close(): void {}
 
   async next(): Promise<Batch | null> {
     const file = inspect(this.#path);
-    if (!file || file.stamp === this.#saved.stamp) return null;
+    if (!file || file.stamp === this.#checkpoint.saved.stamp) return null;
     const document = file.stamp === this.#broken ? undefined : readDocument(file);
     const messages = document?.messages;
     if (!document || !Array.isArray(messages)) {
       this.#broken = file.stamp;
       // The last good reading stands.
-      if (this.#saved.stamp !== null || Date.now() - file.modifiedAt < REWRITE_MS) return null;
+      if (this.#checkpoint.saved.stamp !== null || Date.now() - file.modifiedAt < REWRITE_MS) return null;
       throw unreadable(this.#path, new Error("it is not a whole JSON document"));
     }
     return { bytes: file.size, progress: null, apply: (ledger) => this.#apply(ledger, document, messages, file.stamp) };
   }
 
   #apply(ledger: Ledger, document: JsonObject, messages: unknown[], stamp: string): void {
-    const sameSession = (this.#saved.state.facts.sessionId ?? document.sessionId) === document.sessionId;
-    if (this.#outdated || !sameSession) {
-      ledger.clear();
-      this.#saved = fresh();
-      this.#outdated = false;
+    const sameSession = (this.#checkpoint.saved.state.facts.sessionId ?? document.sessionId) === document.sessionId;
+    if (this.#checkpoint.isOutdated || !sameSession) {
+      this.#checkpoint.restart(ledger);
     }
-    const gemini = new Conversation(this.#saved.state, ledger);
-    const kept = dropRewound(gemini, messages, this.#saved.count);
+    const gemini = new Conversation(this.#checkpoint.saved.state, ledger);
+    const kept = dropRewound(gemini, messages, this.#checkpoint.saved.count);
     const { recent } = gemini.own;
     for (const record of messages.slice(Math.max(kept - RECENT_MESSAGES, 0), kept)) {
       const message = fit(Message, record);
@@ -87,8 +82,8 @@ export class LegacyGeminiReader implements LogReader {
       gemini.own.copies = null;
     }
     gemini.mark(markOf(messages, messages.length));
-    this.#saved.count = messages.length;
-    this.#saved.stamp = stamp;
+    this.#checkpoint.saved.count = messages.length;
+    this.#checkpoint.saved.stamp = stamp;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
-import { loadCheckpoint, saveCheckpoint } from "../reduce/checkpoint.ts";
+import { Checkpoint } from "../reduce/checkpoint.ts";
 import { Conversation } from "../reduce/conversation.ts";
 import { freshState, type State, summarise } from "../reduce/state.ts";
 import { unreadable } from "../tail/files.ts";
@@ -21,8 +21,7 @@ interface Saved {
 /** Follows one session, whose rows are changed in place and deleted as well as added. */
 export class OpenCodeReader implements LogReader {
   readonly #store: Store;
-  #saved: Saved;
-  #outdated: boolean;
+  readonly #checkpoint: Checkpoint<Saved>;
   /** The store's version when it last had nothing more to give. */
   #drained: string | undefined;
   /** The number of messages, counted once for each catch-up. */
@@ -30,9 +29,7 @@ export class OpenCodeReader implements LogReader {
 
   constructor(store: Store, checkpoint: string | null) {
     this.#store = store;
-    const saved = loadCheckpoint<Saved>(VERSION, checkpoint);
-    this.#saved = saved ?? fresh();
-    this.#outdated = checkpoint !== null && !saved;
+    this.#checkpoint = new Checkpoint(VERSION, checkpoint, fresh);
   }
 
   get files(): string[] {
@@ -40,11 +37,11 @@ export class OpenCodeReader implements LogReader {
   }
 
   get summary(): LogSummary {
-    return summarise(this.#saved.state);
+    return summarise(this.#checkpoint.saved.state);
   }
 
   checkpoint(): string {
-    return this.#outdated ? "outdated" : saveCheckpoint(VERSION, this.#saved);
+    return this.#checkpoint.serialize();
   }
 
   close(): void {
@@ -56,7 +53,7 @@ export class OpenCodeReader implements LogReader {
     try {
       const version = await store.version();
       if (version === undefined || version === this.#drained) return null;
-      const { state, stamp } = this.#saved;
+      const { state, stamp } = this.#checkpoint.saved;
       const changes = await store.snapshot(() => {
         const found = readChanges(store, state.own.current, stamp, maxBytes);
         this.#total = found?.more ? (this.#total ?? store.count()) : undefined;
@@ -76,15 +73,14 @@ export class OpenCodeReader implements LogReader {
 
   #progress({ more, bytes, messages }: Changes): Batch["progress"] {
     if (!more) return null;
-    const done = this.#saved.bytes + bytes;
-    const share = (this.#saved.messages + messages.length) / (this.#total || 1);
+    const done = this.#checkpoint.saved.bytes + bytes;
+    const share = (this.#checkpoint.saved.messages + messages.length) / (this.#total || 1);
     return { done, total: Math.ceil(done / Math.min(share, 1)) };
   }
 
   #apply(ledger: Ledger, changes: Changes): void {
-    if (this.#outdated) ledger.clear();
-    this.#outdated = false;
-    const saved = this.#saved;
+    if (this.#checkpoint.isOutdated) this.#checkpoint.restart(ledger);
+    const { saved } = this.#checkpoint;
     const oc = new Conversation(saved.state, ledger);
     const { session, survivor, messages, undoTo } = changes;
     oc.learn("sessionId", session.id);
@@ -97,8 +93,7 @@ export class OpenCodeReader implements LogReader {
     if (survivor !== undefined) {
       const place = survivor ? oc.recall(survivor.id) : 0;
       if (place === undefined) {
-        ledger.clear();
-        this.#saved = fresh();
+        this.#checkpoint.restart(ledger);
         return;
       }
       // An undo that cut inside the survivor has removed its later parts too.

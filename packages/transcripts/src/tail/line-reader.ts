@@ -1,5 +1,5 @@
 import type { Batch, Ledger, LogLocation, LogReader, LogSummary } from "../model.ts";
-import { loadCheckpoint, saveCheckpoint } from "../reduce/checkpoint.ts";
+import { Checkpoint } from "../reduce/checkpoint.ts";
 import { Conversation } from "../reduce/conversation.ts";
 import { freshState, type State, summarise } from "../reduce/state.ts";
 import { type FileFacts, inspect } from "./files.ts";
@@ -31,9 +31,7 @@ export class LineReader<Own> implements LogReader {
   readonly #location: LogLocation;
   readonly #sidecarPath: string | undefined;
   readonly #tails = { own: new Tail(), base: new Tail(), sidecar: new Tail() };
-  #saved: Saved<Own>;
-  /** The ledger holds a reading that this one does not continue. */
-  #outdated: boolean;
+  readonly #checkpoint: Checkpoint<Saved<Own>>;
   #path: string;
 
   constructor(format: LineFormat<Own>, location: LogLocation, checkpoint: string | null) {
@@ -41,9 +39,7 @@ export class LineReader<Own> implements LogReader {
     this.#location = location;
     this.#path = location.path;
     this.#sidecarPath = format.sidecar?.path(location.path);
-    const saved = loadCheckpoint<Saved<Own>>(format.version, checkpoint);
-    this.#saved = saved ?? this.#fresh();
-    this.#outdated = checkpoint !== null && !saved;
+    this.#checkpoint = new Checkpoint(format.version, checkpoint, () => this.#fresh());
   }
 
   get files(): string[] {
@@ -51,11 +47,11 @@ export class LineReader<Own> implements LogReader {
   }
 
   get summary(): LogSummary {
-    return summarise(this.#saved.state);
+    return summarise(this.#checkpoint.saved.state);
   }
 
   checkpoint(): string {
-    return this.#outdated ? "outdated" : saveCheckpoint(this.#format.version, this.#saved);
+    return this.#checkpoint.serialize();
   }
 
   close(): void {
@@ -66,9 +62,9 @@ export class LineReader<Own> implements LogReader {
     const file = findLog(this.#format, this.#location.path);
     if (!file) return null;
     this.#path = file.path;
-    if (this.#outdated) return this.#restart(file);
+    if (this.#checkpoint.isOutdated) return this.#restart(file);
 
-    const saved = this.#saved;
+    const { saved } = this.#checkpoint;
     if (!saved.history && file.stamp !== saved.cursor.drained) saved.history = await this.#findHistory(file);
     if (saved.history?.bases[0]) return this.#nextOfBase(saved.history, saved.history.bases[0], file, maxBytes);
 
@@ -89,7 +85,7 @@ export class LineReader<Own> implements LogReader {
   }
 
   #apply(ledger: Ledger, chunk: Chunk | undefined, extra: Chunk | undefined): void {
-    const saved = this.#saved;
+    const { saved } = this.#checkpoint;
     const conversation = new Conversation(saved.state, ledger);
     if (chunk) {
       reduceChunk(this.#format, conversation, chunk, saved.origin);
@@ -114,7 +110,7 @@ export class LineReader<Own> implements LogReader {
     own: FileFacts,
     maxBytes: number,
   ): Promise<Batch> {
-    const saved = this.#saved;
+    const { saved } = this.#checkpoint;
     const file = base.path === null ? undefined : findLog(this.#format, base.path);
     const chunk = file && (await this.#tails.base.read(file, history.cursor, maxBytes));
     if (chunk?.rewritten) return this.#restart(own);
@@ -139,8 +135,8 @@ export class LineReader<Own> implements LogReader {
   async #readSidecar(maxBytes: number): Promise<Chunk | undefined> {
     try {
       const file = this.#sidecarPath === undefined ? undefined : inspect(this.#sidecarPath);
-      if (!file || file.stamp === this.#saved.sidecar.drained) return undefined;
-      return await this.#tails.sidecar.read(file, this.#saved.sidecar, maxBytes);
+      if (!file || file.stamp === this.#checkpoint.saved.sidecar.drained) return undefined;
+      return await this.#tails.sidecar.read(file, this.#checkpoint.saved.sidecar, maxBytes);
     } catch {
       return undefined;
     }
@@ -148,10 +144,8 @@ export class LineReader<Own> implements LogReader {
 
   #restart(file: FileFacts): Batch {
     const apply = (ledger: Ledger) => {
-      ledger.clear();
+      this.#checkpoint.restart(ledger);
       this.close();
-      this.#saved = this.#fresh();
-      this.#outdated = false;
     };
     return { bytes: 0, progress: { done: 0, total: file.size }, apply };
   }
