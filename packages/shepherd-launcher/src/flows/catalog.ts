@@ -1,13 +1,13 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import { isWithin } from "@shepherd/protocol/paths";
 import type { Context } from "../context.ts";
 import { git } from "../git.ts";
 import type { Config, Source } from "../settings/config.ts";
+import { strongestFiles } from "../settings/config.ts";
 import { projectAt } from "../settings/project.ts";
 import { parseYaml, readSettingsText } from "../settings/yaml.ts";
-import { namesIn } from "../store/files.ts";
 import type { Fault } from "./check.ts";
 import { Definition } from "./definition.ts";
 
@@ -20,19 +20,11 @@ export interface Recipe {
   trusted: boolean;
 }
 
-const isYaml = (name: string) => /\.ya?ml$/i.test(name);
 const nameOf = (path: string) => basename(path, extname(path));
 
 /** Each flow by its file's name, from the strongest source that has it. */
 export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
-  const recipes = new Map<string, Recipe>();
-  for (const { source, folder, trusted } of sources) {
-    for (const file of namesIn(join(folder, "flows")).filter(isYaml)) {
-      const name = nameOf(file);
-      if (!recipes.has(name)) recipes.set(name, { name, source, path: join(folder, "flows", file), trusted });
-    }
-  }
-  return [...recipes.values()].sort((a, b) => a.name.localeCompare(b.name));
+  return strongestFiles(sources, "flows", /\.ya?ml$/i);
 }
 
 /** A file that came with a project is that project's, however it is named. Any other is the caller's own. */

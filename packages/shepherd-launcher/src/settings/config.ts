@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { type Environment, shepherdHome } from "@shepherd/protocol/environment";
 import { expandTilde } from "@shepherd/protocol/paths";
 import { PACKAGE_ROOT } from "../processes.ts";
+import { namesIn } from "../store/files.ts";
 import { type Project, projectAt } from "./project.ts";
 import { type Choices, ConfigFile, type Limits, type Pool, type Profile } from "./schemas.ts";
 import { parseYaml, readSettingsText } from "./yaml.ts";
@@ -18,6 +19,13 @@ export type Sourced<T> = T & { untrustedFile?: string | undefined };
 export interface Source {
   source: "project" | "user" | "pack" | "shipped";
   folder: string;
+  trusted: boolean;
+}
+
+export interface SourceFile {
+  name: string;
+  source: Source["source"];
+  path: string;
   trusted: boolean;
 }
 
@@ -88,4 +96,16 @@ export function loadConfig({ env, cwd }: { env: Environment; cwd: string }): Con
     tasks: new Map(Object.entries({ ...user.tasks, ...local.tasks })),
     hook: files.every((file) => file.hook !== false),
   };
+}
+
+/** The files in each source's `subfolder`, by name without the extension, each from the strongest source that has it. */
+export function strongestFiles(sources: Source[], subfolder: string, extension: RegExp): SourceFile[] {
+  const files = new Map<string, SourceFile>();
+  for (const { source, folder, trusted } of sources) {
+    for (const file of namesIn(join(folder, subfolder)).filter((name) => extension.test(name))) {
+      const name = basename(file, extname(file));
+      if (!files.has(name)) files.set(name, { name, source, path: join(folder, subfolder, file), trusted });
+    }
+  }
+  return [...files.values()].sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -1,15 +1,10 @@
-import { basename, join } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
-import { namesIn } from "../store/files.ts";
-import type { Config, Source } from "./config.ts";
+import type { Config } from "./config.ts";
+import { type SourceFile, strongestFiles } from "./config.ts";
 import { RoleSettings } from "./schemas.ts";
 import { parseYaml, readSettingsText } from "./yaml.ts";
 
-export interface Role {
-  name: string;
-  source: Source["source"];
-  path: string;
-  trusted: boolean;
+export interface Role extends SourceFile {
   settings: RoleSettings;
   text: string;
   /** A role with an error still hides a weaker one of its name: running that one instead would be a surprise. */
@@ -32,15 +27,7 @@ function readRole(path: string): Pick<Role, "settings" | "text" | "error"> {
 
 /** Each role by its file's name, from the strongest source that has it. */
 export function loadRoles({ sources }: Pick<Config, "sources">): Role[] {
-  const roles = new Map<string, Role>();
-  for (const { source, folder, trusted } of sources) {
-    for (const file of namesIn(join(folder, "roles"), ".md")) {
-      const name = basename(file, ".md");
-      const path = join(folder, "roles", file);
-      if (!roles.has(name)) roles.set(name, { name, source, path, trusted, ...readRole(path) });
-    }
-  }
-  return [...roles.values()].sort((a, b) => a.name.localeCompare(b.name));
+  return strongestFiles(sources, "roles", /\.md$/).map((file) => ({ ...file, ...readRole(file.path) }));
 }
 
 export function roleNamed(config: Pick<Config, "sources">, name: string): Role {
