@@ -1,6 +1,6 @@
 import type { AgentSummary } from "@shepherd/protocol";
 import type { PaneBinding } from "../binding/binder.ts";
-import type { Tracker } from "../outcomes/rules.ts";
+import type { Tracker } from "../outcomes/hearing.ts";
 
 /** All that is stored of one run of an agent in a terminal. */
 export interface AgentRecord {

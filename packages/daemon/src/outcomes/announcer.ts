@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { LiveAgent } from "../fleet/live-agent.ts";
+import type { Observation } from "./hearing.ts";
 import type { Recorder } from "./recorder.ts";
-import { expectsOutcome, judge, type Observation, type Timing } from "./rules.ts";
+import { expectsOutcome, judge, type Timing } from "./rules.ts";
 import { wordVerdict } from "./wording.ts";
 
 /** How far back a newly met log is searched for turns that ended in our time. */

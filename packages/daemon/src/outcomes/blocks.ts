@@ -1,4 +1,4 @@
-import type { Hearing, LogView, Observation } from "./rules.ts";
+import type { Hearing, LogView, Observation } from "./hearing.ts";
 
 /** Herdr sees a dialog up to a second before the log says what it is for, and may see it go as late. */
 const LAG_MS = 1500;

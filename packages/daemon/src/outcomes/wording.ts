@@ -1,7 +1,7 @@
 import { EXCERPT_CHARS, type OutcomeNote } from "@shepherd/protocol";
 import { type Entry, excerpt, refOf } from "@shepherd/transcripts";
 import type { FollowedLog } from "../indexing/followed-log.ts";
-import type { Verdict } from "./rules.ts";
+import type { Verdict } from "./hearing.ts";
 
 /** What the agent has said since it was last prompted. */
 function lastWords(log: FollowedLog): Entry | undefined {
