@@ -14,5 +14,6 @@ export * from "./records.ts";
 export * from "./release.ts";
 export * from "./routes.ts";
 export * from "./scope.ts";
+export * from "./shell.ts";
 export * from "./sidebar.ts";
 export * from "./text.ts";

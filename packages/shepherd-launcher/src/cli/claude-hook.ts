@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
+import { singleQuoted } from "@shepherd/protocol/shell";
 import { Argument, type Command } from "commander";
 import * as z from "zod";
 import { LAUNCHER_BIN } from "../processes.ts";
@@ -50,7 +51,7 @@ function setInstalled(installed: boolean): string {
   }
   const isOurs = ({ hooks = [] }: z.input<typeof Entry>) => hooks.length === 1 && OURS.test(hooks[0]?.command ?? "");
   const others = (settings.hooks?.PreToolUse ?? []).filter((entry) => !isOurs(entry));
-  const hook = { type: "command", command: `'${LAUNCHER_BIN.replaceAll("'", "'\\''")}' hook claude` };
+  const hook = { type: "command", command: `${singleQuoted(LAUNCHER_BIN)} hook claude` };
   const PreToolUse = installed ? [...others, { matcher: TOOLS.join("|"), hooks: [hook] }] : others;
   const changed = { ...settings, hooks: { ...settings.hooks, PreToolUse } };
   if (installed || settings.hooks?.PreToolUse) rewriteUserFile(path, `${JSON.stringify(changed, null, 2)}\n`);

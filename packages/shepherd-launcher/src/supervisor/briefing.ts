@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { shellQuote } from "@shepherd/protocol/shell";
 import { KINDS } from "../kinds/index.ts";
 import { isOnPath, LAUNCHER_BIN } from "../processes.ts";
 import type { Run } from "../records.ts";
@@ -7,7 +8,7 @@ import { holdsFolder } from "../store/runs.ts";
 import type { Candidate, Spec } from "../store/spec.ts";
 
 /** `pi install` puts nothing on PATH. */
-export const LAUNCHER = isOnPath("shepherd-launch", process.env) ? "shepherd-launch" : LAUNCHER_BIN;
+export const LAUNCHER = isOnPath("shepherd-launch", process.env) ? "shepherd-launch" : shellQuote(LAUNCHER_BIN);
 
 export const childOf = (run: Run) => ({ group: run.parent.group, key: run.childId });
 export const ownHold = (home: string, run: Run) => join(holdsFolder(home, childOf(run)), "own");

@@ -3,15 +3,13 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { shellQuote } from "@shepherd/protocol/shell";
 import type { Environment } from "../../child.ts";
 import { scratchDirectory } from "../../files.ts";
 import { sessionMembers } from "./processes.ts";
 
 const CONFIG = "set -g status off\nset -s escape-time 0\nset -s exit-empty off\n";
 const HANG_UP_GRACE_MS = 2000;
-
-export const shellQuote = (word: string) =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** A tmux server on a socket of its own, with one session for each pane. */
 export class TmuxServer {

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { shellQuote } from "@shepherd/protocol/shell";
 import type { Environment } from "../../child.ts";
 import { detectAgent, releaseAgent, setState, setTerminalTitle } from "../agents.ts";
 import { parseKey } from "../keys.ts";
@@ -8,7 +9,7 @@ import type { Pane, Terminal, TerminalFacts } from "../model.ts";
 import type { Session } from "../session.ts";
 import { agentKindOf, stateOnScreen } from "./detect.ts";
 import { groupMembers, processCwd, processStat } from "./processes.ts";
-import { shellQuote, type TmuxServer } from "./tmux-server.ts";
+import type { TmuxServer } from "./tmux-server.ts";
 
 /** A real shell, watched as Herdr watches one: the agent from its processes, the state from its screen. */
 export class TmuxTerminal implements Terminal {
