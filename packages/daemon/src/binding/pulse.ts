@@ -21,6 +21,7 @@ export class Pulse {
   /** Counts again every round while the process writes, and seldom once it is still. */
   sample(round: number, now: number): void {
     const [last, before] = this.#samples;
+    // A few bytes are a cursor or a clock being redrawn, and less than any record of a log.
     const isStill = last && before && (last.bytes ?? 0) - (before.bytes ?? 0) < 256 && now - this.workedAt > 2000;
     if (!isStill || now - last.at >= QUIET_SAMPLE_MS) this.#take(round, now);
   }

@@ -129,6 +129,7 @@ function sessionsOf(unsure: Occupant[]): { session: Session; store: string | nul
   const found = new Map<string, { session: Session; store: string | null }>();
   for (const sharing of Map.groupBy(unsure, ({ run }) => run.view).values()) {
     const { run } = sharing.reduce((a, b) => (b.claimant.memory.since < a.claimant.memory.since ? b : a));
+    // Listing a folder of old logs is dear, and needless while each pane is bound by a name.
     const isNamed = ({ claimant, pane }: Occupant) =>
       (claimant.report ?? claimant.argued) && !/none|folder/.test(pane.previous?.by ?? "");
     for (const session of run.trail.candidates(!sharing.every(isNamed))) {

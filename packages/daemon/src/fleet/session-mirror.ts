@@ -148,6 +148,7 @@ export class SessionMirror {
     // Only a turn leads from `idle` to `done`.
     const hasFinished = last.agent.agent_status === "idle" && agent.agent_status === "done";
     const hasMoved = last.agent.state_change_seq !== agent.state_change_seq || glimpsed || hasFinished;
+    // Herdr has no event for a new process of the same kind, and asking for each pane at each list is too dear.
     const mayHaveRestarted =
       isDoubted ||
       last.agent.agent_session?.value !== agent.agent_session?.value ||

@@ -70,6 +70,7 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   const config = loadConfig({ env, cwd });
   checkLicence(context, config, request.role ?? null);
   const fork = request.fork === true ? await ownConversation(context) : request.fork || null;
+  // The same name, or else the same task, starts at the same place in a spread pool.
   const seed = request.name ?? `${request.label} ${task}`;
   const settings = resolveSpec({ ...request, fork, cwd, seed, callerKind: self.kind }, config, env);
 

@@ -101,6 +101,7 @@ export interface Silence {
 
 /** What to do about a prompt that the log does not show. Running a task twice is worse than failing it. */
 export function redelivery({ sends }: Prompt, { ms, reacted, onScreen }: Silence, patienceMs: number) {
+  // The paste may lie in the editor unsubmitted, so Enter comes first. It is pasted again only if it left no trace.
   if (sends === 1 && ms >= patienceMs / 9) return "enter";
   if (sends === 2 && ms >= patienceMs / 6 && !reacted && !onScreen) return "resend";
   return ms >= patienceMs / 3 ? "give_up" : "wait";

@@ -98,6 +98,7 @@ function dropRewound(gemini: Gemini, messages: unknown[], count: number): number
   if (count === 0 || gemini.state.branch.head === markOf(messages, count)) return count;
   let kept = 0;
   let place = 0;
+  // A search by halves for the longest start of the file that was read before.
   for (let high = Math.min(count, messages.length); kept < high; ) {
     const middle = Math.ceil((kept + high) / 2);
     const found = gemini.recall(markOf(messages, middle));
