@@ -31,7 +31,7 @@ function attempt<Name extends CallName>(name: Name, request: RequestOf<Name>, ho
 }
 
 /** Calls the daemon, starting one when there is none and replacing one from an older release. */
-export async function askRaw<Name extends CallName>(name: Name, request: RequestOf<Name>): Promise<Buffer> {
+async function askRaw<Name extends CallName>(name: Name, request: RequestOf<Name>): Promise<Buffer> {
   const home = shepherdHome();
   for (let attempts = 1; ; attempts++) {
     try {

@@ -23,9 +23,9 @@ export interface Command {
   hidden?: boolean;
 }
 
-export const COMMON_FLAGS = { json: toggle("Print JSON"), help: toggle("Show this help") };
+const COMMON_FLAGS = { json: toggle("Print JSON"), help: toggle("Show this help") };
 
-export const SCOPE_FLAGS = {
+const SCOPE_FLAGS = {
   workspace: text("ID", "One workspace", "workspaces"),
   session: text("NAME", "One Herdr session", "sessions"),
   all: toggle("Every workspace of every session"),
@@ -181,7 +181,7 @@ export const COMMANDS = {
 
 export type CommandName = keyof typeof COMMANDS;
 
-export type FlagsOf<Name extends CommandName> = FlagValues<typeof COMMON_FLAGS> &
+type FlagsOf<Name extends CommandName> = FlagValues<typeof COMMON_FLAGS> &
   ((typeof COMMANDS)[Name] extends { flags: infer Flags } ? FlagValues<Flags> : unknown);
 
 /** A handler that resolves to a number exits with it. */

@@ -12,7 +12,7 @@ export const HERDR_STATUSES = ["idle", "working", "blocked", "done", "unknown"] 
 export const herdrStatus = z.catch(z.enum(HERDR_STATUSES), "unknown");
 
 /** `kind` is `id` or `path`. */
-export const herdrAgentSession = z.object({
+const herdrAgentSession = z.object({
   source: z.string(),
   agent: z.string(),
   kind: z.string(),
@@ -98,7 +98,7 @@ export const herdrSnapshot = z.object({
   agents: z.array(herdrAgent),
 });
 
-export const foregroundProcess = z.object({
+const foregroundProcess = z.object({
   pid: z.number(),
   name: z.string(),
   argv0: text,
@@ -136,6 +136,4 @@ export type HerdrTab = z.infer<typeof herdrTab>;
 export type HerdrWorkspace = z.infer<typeof herdrWorkspace>;
 export type HerdrSnapshot = z.infer<typeof herdrSnapshot>;
 export type ForegroundProcess = z.infer<typeof foregroundProcess>;
-export type ProcessInfo = z.infer<typeof processInfo>;
 export type HerdrWorktree = z.infer<typeof herdrWorktree>;
-export type ScreenRead = z.infer<typeof screenRead>;

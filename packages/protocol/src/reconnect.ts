@@ -74,7 +74,7 @@ export function follow<Name extends StreamName>(
 }
 
 /** The command that the last daemon recorded, while it is still installed; otherwise `shepherd` on PATH. */
-export function shepherdCommand(home: string): [string, ...string[]] {
+function shepherdCommand(home: string): [string, ...string[]] {
   try {
     const [program, ...args]: string[] = JSON.parse(readFileSync(join(home, "command.json"), "utf8")).argv;
     if (program && [program, ...args].every((path) => existsSync(path))) return [program, ...args];

@@ -2,7 +2,7 @@ import { ShepherdError } from "@shepherd/protocol";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 
-export const MAX_BODY_BYTES = 256 * 1024;
+const MAX_BODY_BYTES = 256 * 1024;
 export const MAX_CONNECTIONS = 1000;
 const MAX_REQUESTS_PER_SECOND = 2000;
 

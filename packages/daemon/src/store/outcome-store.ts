@@ -4,7 +4,7 @@ import type { Area } from "../fleet/area.ts";
 import type { Database } from "./open-database.ts";
 import { outcomes, unread } from "./state-schema.ts";
 
-export function outcomesIn({ socketPath, sessionName, workspaceId }: Area): SQL | undefined {
+function outcomesIn({ socketPath, sessionName, workspaceId }: Area): SQL | undefined {
   return and(
     socketPath === undefined ? undefined : eq(outcomes.socketPath, socketPath),
     sessionName === undefined ? undefined : eq(outcomes.sessionName, sessionName),

@@ -22,7 +22,7 @@ const pidFile = jsonFile(
 type PidFile = NonNullable<ReturnType<typeof pidFile>>;
 
 /** The name of a working folder under `projects`. Many folders can share one. */
-export function projectName(cwd: string): string {
+function projectName(cwd: string): string {
   const name = cwd.replace(/[^A-Za-z0-9]/g, "-");
   if (name.length <= MAX_FOLDER_NAME) return name;
   const hash = cwd.split("").reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) | 0, 0);

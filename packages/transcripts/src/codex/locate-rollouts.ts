@@ -60,7 +60,7 @@ export const describeRollout: Parser<Session> = (path, stats) => {
 };
 
 /** Going back a turn gives a thread a further file. The newest is current, and a plain file beats its packed twin. */
-export function currentFile(paths: string[]): string | null {
+function currentFile(paths: string[]): string | null {
   const rank = (path: string) => `${ROLLOUT.exec(basename(path))?.[2] ?? ""} ${path.endsWith(".zst") ? 0 : 1}`;
   return paths.reduce<string | null>(
     (best, path) => (best && (best === path || rank(best) >= rank(path)) ? best : path),

@@ -1,6 +1,4 @@
 export { systemProcesses } from "../processes/index.ts";
 export type * from "../processes/table.ts";
-export { launchOf } from "./arguments.ts";
-export { attempt } from "./attempt.ts";
 export { Disk, realFolder } from "./disk.ts";
 export * from "./locator.ts";

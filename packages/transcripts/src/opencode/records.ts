@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { Id, lenient, maybeFlag, maybeId, maybeNumber, maybeText } from "../reduce/fields.ts";
 
-export const Revert = z.object({ messageID: Id, partID: maybeId });
-export type Revert = z.infer<typeof Revert>;
+const Revert = z.object({ messageID: Id, partID: maybeId });
 
 export const Session = z.object({
   id: Id,

@@ -13,7 +13,7 @@ const noteFile = jsonFile(z.object({ version: z.literal(1), sessionFile: z.strin
 const CLOCK_SLACK_MS = 2000;
 
 /** The name of a working folder under `sessions`. Many folders can share one. */
-export function sessionFolderName(cwd: string): string {
+function sessionFolderName(cwd: string): string {
   return `--${cwd.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
 }
 

@@ -1,7 +1,7 @@
 import { clip, cutEnd, cutStart } from "@shepherd/protocol/text";
 import { MARGIN_CHARS, safeHead, safeText } from "./excerpt.ts";
 
-export const MAX_COMPACT_CHARS = 1600;
+const MAX_COMPACT_CHARS = 1600;
 
 export interface CompactResult {
   text: string;
