@@ -97,6 +97,7 @@ test("names the line of each fault, and starts nothing", async () => {
     ["- repeat:\n    - repeat:\n        - task: a\n", /:2: .*cannot hold another/],
     ["- task: '{task}'\n  kind: codex\n  tools: read\n", /:1: .*codex/],
     ["- task: no place for it\n", /No step of my would get that task/],
+    ["- - task: a\n  - task: b\n", /:1: a stage must be a step.*`parallel`/],
     ["version: 2\nstages: []\n", /Upgrade/],
     ["", /must be a list of stages/],
   ];

@@ -32,14 +32,14 @@ export function runNamed(context: Context, target: string): Run | undefined {
 
 export const isPerson = ({ self }: Context) => isMain(self) && self.kind === null;
 
-export function notFound(context: Context, target: string): ShepherdError {
+export function notFound(context: Context, target: string, what = "run or agent"): ShepherdError {
   const guess = nearest(target, [...new Set(listRuns(context).map(({ name }) => name))]);
   const advice = guess ? `Did you mean ${guess}?` : "See `shepherd-launch list`.";
-  return new ShepherdError("run_not_found", `There is no ${target} that this agent can reach. ${advice}`);
+  return new ShepherdError("run_not_found", `No ${what} named ${target} is within reach. ${advice}`);
 }
 
 export function findRun(context: Context, target: string): Run {
   const run = runNamed(context, target);
   if (run) return run;
-  throw notFound(context, target);
+  throw notFound(context, target, "run");
 }

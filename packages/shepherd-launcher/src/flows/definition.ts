@@ -59,12 +59,19 @@ function byKey<Value>(choose: (has: (key: string) => boolean, value: unknown) =>
 }
 
 export type Stage = Step | z.infer<typeof Parallel> | z.infer<typeof Each>;
-const stageSchema = (has: (key: string) => boolean) => (has("parallel") ? Parallel : has("each") ? Each : Step);
+const NotAStage = z.never({ error: "a stage must be a step, such as `- task: …`, or have `parallel` or `repeat`" });
+
+function stageSchema(has: (key: string) => boolean, value: unknown): z.ZodType<Stage> {
+  if (typeof value !== "object" || Array.isArray(value)) return NotAStage;
+  return has("parallel") ? Parallel : has("each") ? Each : Step;
+}
 
 const Repeat = z.strictObject({
   repeat: z
     .array(
-      byKey<Stage>((has) => (has("repeat") ? z.never({ error: "a repeat cannot hold another" }) : stageSchema(has))),
+      byKey<Stage>((has, value) =>
+        has("repeat") ? z.never({ error: "a repeat cannot hold another" }) : stageSchema(has, value),
+      ),
     )
     .min(1),
   rounds: upTo(20).default(DEFAULT_ROUNDS),
@@ -74,7 +81,7 @@ export type Repeat = z.infer<typeof Repeat>;
 
 const Stages = z
   .array(
-    byKey<Stage | Repeat>((has) => (has("repeat") ? Repeat : stageSchema(has))),
+    byKey<Stage | Repeat>((has, value) => (has("repeat") ? Repeat : stageSchema(has, value))),
     { error: "must be a list of stages" },
   )
   .min(1, "must have a stage");
