@@ -35,3 +35,8 @@ export function callerOf(env: Environment = process.env): Caller | undefined {
     codexThreadId: env.CODEX_THREAD_ID || undefined,
   };
 }
+
+/** By the conventions of `NO_COLOR` and `FORCE_COLOR`. */
+export function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: Environment, isTerminal: boolean): boolean {
+  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal && TERM !== "dumb");
+}

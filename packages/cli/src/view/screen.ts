@@ -1,3 +1,4 @@
+import { wantsColor } from "@shepherd/protocol/environment";
 import { STDOUT } from "../output.ts";
 
 export interface Screen {
@@ -17,11 +18,11 @@ export function isTerminal(descriptor: number): boolean {
 }
 
 export function screen(): Screen {
-  const { COLUMNS, NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const { COLUMNS } = process.env;
   const terminal = isTerminal(STDOUT);
   const columns = (terminal && process.stdout.columns) || Number.parseInt(COLUMNS ?? "", 10) || (terminal ? 80 : 0);
   const width = Math.max(columns || PIPED_WIDTH, NARROWEST);
-  const color = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : terminal && TERM !== "dumb");
+  const color = wantsColor(process.env, terminal);
   return { width, wrapAt: columns ? width : Number.POSITIVE_INFINITY, color, now: Date.now() };
 }
 

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
+import { wantsColor } from "@shepherd/protocol/environment";
 import type { Environment, Finished } from "../child.ts";
 
 /** Where the tour is shown: a terminal, a pipe, or one JSON object. */
@@ -16,7 +17,7 @@ export class Stage {
     const { stdin, stdout, env } = process;
     this.#json = json;
     this.#signal = signal;
-    this.#color = !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY && env.TERM !== "dumb");
+    this.#color = wantsColor(env, stdout.isTTY);
     this.interactive = !json && Boolean(stdin.isTTY && stdout.isTTY);
     this.env = {
       COLUMNS: String(stdout.columns || env.COLUMNS || 120),
