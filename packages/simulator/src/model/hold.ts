@@ -1,21 +1,16 @@
 /** Pauses a reply, so that a test can act while an agent is mid-turn. */
 export class Hold {
-  #arrive = () => {};
-  #open = () => {};
+  readonly #arrival = Promise.withResolvers<void>();
+  readonly #release = Promise.withResolvers<void>();
   /** Resolves once a reply is waiting here. */
-  readonly reached = new Promise<void>((resolve) => {
-    this.#arrive = resolve;
-  });
-  readonly #released = new Promise<void>((resolve) => {
-    this.#open = resolve;
-  });
+  readonly reached = this.#arrival.promise;
 
   release(): void {
-    this.#open();
+    this.#release.resolve();
   }
 
   wait(): Promise<void> {
-    this.#arrive();
-    return this.#released;
+    this.#arrival.resolve();
+    return this.#release.promise;
   }
 }
