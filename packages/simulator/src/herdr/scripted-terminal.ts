@@ -10,8 +10,7 @@ export interface TerminalScript {
 
 /** A terminal with nothing in it: a test says what it shows, and hears what is typed. */
 export class ScriptedTerminal implements Terminal {
-  cwd: string;
-  foregroundCwd: string | undefined;
+  readonly cwd: string;
   processes: ForegroundProcess[] = [];
   screen = "";
   readonly #script: TerminalScript;
@@ -27,7 +26,7 @@ export class ScriptedTerminal implements Terminal {
 
   facts(): TerminalFacts {
     const [leader] = this.processes;
-    const foregroundCwd = this.foregroundCwd ?? leader?.cwd ?? this.cwd;
+    const foregroundCwd = leader?.cwd ?? this.cwd;
     return { cwd: this.cwd, foregroundCwd, groupId: leader?.pid, processes: this.processes };
   }
 

@@ -117,10 +117,6 @@ export class SimulatedPane {
     this.#pane.dormant = false;
   }
 
-  setCwd(cwd: string, foregroundCwd?: string): void {
-    Object.assign(this.#scripted, { cwd, foregroundCwd });
-  }
-
   setScreen(text: string): void {
     this.#scripted.screen = text;
   }
