@@ -100,6 +100,8 @@ function writerOf(place: Place, claims: Claims, candidate: Candidate, open: Cand
 function outweighs(candidate: Candidate, claimant: Claimant, { session: own, by }: Claim): boolean {
   const { session, stirring } = candidate;
   if (succeeds(session, own)) return true;
+  // A name that has only now been given is newer than anything that was seen before it.
+  if (by !== "folder" && own.key !== claimant.held?.session.key) return false;
   const [worked, wrote] = [wasAtWork(claimant, candidate), didWrite(claimant, candidate)];
   if (by !== "folder" && !own.exists) return worked && wrote;
   if (by === "herdr") return worked || (wrote && session.size > 0);

@@ -49,12 +49,14 @@ export function remember(claimant: Claimant, claim: Claim | null, unclaimed: Can
   const key = claim?.session.key;
   const isNew = claim !== null && key !== claimant.held?.session.key;
   const memory = isNew ? leaving(claimant) : claimant.memory;
+  const isNewlyNamed = isNew && claim.by !== "folder";
+  const namedAfter = isNewlyNamed ? unclaimed.map(({ session }) => session.activeAt) : [];
   const hasSeenReport = isNew || claim?.by === "herdr" || claimant.exact !== null;
   return {
     ...memory,
     session: claim && { key: claim.session.key, because: claim.because },
     report: hasSeenReport ? (claimant.report?.value ?? null) : memory.report,
     left: memory.left.filter((old) => old !== key),
-    ignoreUntil: Math.max(memory.ignoreUntil, foreignUntil(claimant, unclaimed)),
+    ignoreUntil: Math.max(memory.ignoreUntil, foreignUntil(claimant, unclaimed), ...namedAfter),
   };
 }

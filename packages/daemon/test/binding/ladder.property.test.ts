@@ -52,7 +52,14 @@ test.each(KINDS)("no %s pane is ever given another's log, and one that works alo
     machine.onRound = () =>
       expect(machine.agents.map((agent) => machine.boundSession(agent))).not.toContain("another's");
     try {
-      for (const each of steps) await play(machine, each);
+      for (const each of steps) {
+        await play(machine, each);
+        if (!machine.binder || kind === "gemini" || !/clear|go back|turn/.test(each.does)) continue;
+        // Whatever was going on a moment ago, a pane never stays behind a report that has just changed.
+        for (const agent of machine.agents.filter(({ reports }) => reports)) {
+          expect([agent.script, undefined]).toContain(machine.boundSession(agent));
+        }
+      }
       if (!machine.binder) machine.startDaemon();
       for (const agent of machine.agents) {
         await machine.pass(8000);
