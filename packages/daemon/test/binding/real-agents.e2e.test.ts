@@ -80,7 +80,9 @@ function useSharedServer(home) {
   writeFileSync(path, readFileSync(path, "utf8").replace("daemon_auto_start = false", "daemon_auto_start = true"));
 }
 
-describe("two real agents in one folder keep their own logs through clear, fork, resume and restarts", () => {
+describe("two real agents in one folder keep their own logs through clear, fork, resume and restarts", {
+  timeout: 600_000,
+}, () => {
   test.each(KINDS)("%s with no integration", async (kind) => {
     const { right } = await twoInOneFolder(kind, {});
     expect((await right.agent()).agentSession).toBeNull();
