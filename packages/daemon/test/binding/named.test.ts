@@ -219,6 +219,9 @@ test("a log is followed when it is archived and compressed, and nothing replaces
   await pane.waitFor(
     ({ source, lastAssistantMessage }) => source === `${archived}.zst` && lastAssistantMessage?.text === "Kept",
   );
+  // Lets the packed file be read to its end before it goes.
+  await world.json(["agent", "read", pane.pane.id, "--all"]);
+  await pane.shows("Kept", "herdr");
   rmSync(`${archived}.zst`);
   log("codex").turn("Hi", "A neighbour's");
   await settle();

@@ -138,7 +138,10 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
   function expectAnswersOnly() {
     const outcomes = watch.records().filter(({ type }) => type === "outcome");
     const summaries = outcomes.map(({ outcome, text }) => `${outcome} ${text}`);
-    expect(summaries.filter((summary) => !summary.startsWith("completed Answer to"))).toEqual([]);
+    expect(
+      summaries.filter((summary) => !summary.startsWith("completed Answer to")),
+      summaries.join("\n"),
+    ).toEqual([]);
     expect(summaries).toEqual([...new Set(summaries)]);
   }
 
