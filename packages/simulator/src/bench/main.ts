@@ -36,7 +36,7 @@ const settingsSchema = z.object({
   peer: path.optional(),
   ccusage: path.optional(),
   deja: path.optional(),
-  runs: z.coerce.number().int().positive().default(21),
+  runs: z.coerce.number().int().positive().default(15),
   seed: z.coerce.number().int().default(1),
 });
 

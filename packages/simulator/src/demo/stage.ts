@@ -53,6 +53,9 @@ export class Stage {
     this.#print("");
     try {
       await keyboard.question(this.#paint("dim", `Enter: ${next} · Ctrl+C: quit `), { signal: this.#signal });
+    } catch (error) {
+      this.#print("");
+      throw error;
     } finally {
       keyboard.close();
     }

@@ -13,8 +13,8 @@ export const commands = ours("Every command, with 30 agents, over `node -e 0`", 
   await world.json(["inbox", "--as", "bench", "--all"]);
 
   const watch = await startWatch(trial);
-  const inWatch = await outcomeLatency(trial, agents, 20, () => printed(watch, '{"type":"outcome"'));
-  const inWait = await outcomeLatency(trial, agents, 20, ({ pane }) => world.json(["agent", "wait", pane.id, "--all"]));
+  const inWatch = await outcomeLatency(trial, agents, 15, () => printed(watch, '{"type":"outcome"'));
+  const inWait = await outcomeLatency(trial, agents, 15, ({ pane }) => world.json(["agent", "wait", pane.id, "--all"]));
   await watch.stop();
 
   const { messages } = (await world.json(["agent", "read", "agent1", "--all"])).agent;

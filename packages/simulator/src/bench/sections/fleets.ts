@@ -8,7 +8,7 @@ import { LIGHT, ours, QUICK, type Section } from "./section.ts";
 
 const SESSIONS = 5;
 const AGENTS_PER_WORKSPACE = 10;
-const CALM_MS = 20_000;
+const CALM_MS = 16_000;
 const IDLE_MS = 20_000;
 
 function fleet(count: number): Section {
