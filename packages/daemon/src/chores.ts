@@ -12,7 +12,7 @@ const FORGET_MS = 3_600_000;
 
 /** Starts all that runs on a timer, until `signal` aborts. */
 export function startChores(services: Services, signal: AbortSignal): void {
-  const { fleet, indexer, recorder, owners, inboxes, seats, changes, health, config } = services;
+  const { fleet, binder, indexer, recorder, owners, inboxes, seats, changes, health, config } = services;
   const guarded = (chore: () => unknown) => async () => {
     try {
       if (!signal.aborted) await chore();
@@ -30,7 +30,7 @@ export function startChores(services: Services, signal: AbortSignal): void {
     stillPolls = 0;
   });
   every(POLL_MS, () => {
-    if (fleet.all.some((agent) => agent.record.summary.agentStatus === "working")) stillPolls = 0;
+    if (binder.hasNews || fleet.all.some((agent) => agent.record.summary.agentStatus === "working")) stillPolls = 0;
     if (++stillPolls > POLLS_UNTIL_CALM && stillPolls % 2 === 0) return;
     fleet.poll();
     const working = new Set(fleet.all.filter((agent) => agent.record.tracker.worked).map((agent) => agent.log));

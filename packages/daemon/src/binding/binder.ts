@@ -76,6 +76,11 @@ export class Binder {
     this.#runs = new Runs(this.#options.processes);
   }
 
+  /** A log has changed in a folder where a pane may have moved on. */
+  get hasNews(): boolean {
+    return this.#disk.hasNews;
+  }
+
   /** Takes every live agent at once, one call at a time. An answer that has not changed is `previous` itself. */
   async bind(panes: PaneFacts[]): Promise<Map<string, PaneBinding>> {
     const now = this.#options.now();

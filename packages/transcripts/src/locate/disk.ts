@@ -45,6 +45,13 @@ export class Disk {
     return this.#round;
   }
 
+  /** A watched folder has changed since the last round. */
+  get hasNews(): boolean {
+    return this.#kept
+      .values()
+      .some(({ round, value }) => round === this.#round && value instanceof FolderWatch && value.hasNews);
+  }
+
   beginRound(now: number): void {
     this.now = now;
     if (Math.abs(now - this.#sweep.at) > UNUSED_MS) {

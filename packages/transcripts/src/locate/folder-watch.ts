@@ -22,6 +22,10 @@ export class FolderWatch {
     this.#path = path;
   }
 
+  get hasNews(): boolean {
+    return this.#touched.size > 0;
+  }
+
   /** Names of the files changed since then. Without `thorough`, only changes seen while watching are certain. */
   changedSince(since: number, thorough: boolean, folder: Stats | null): string[] {
     const before = this.#folder;
