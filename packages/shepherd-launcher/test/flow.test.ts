@@ -96,7 +96,6 @@ test("names the line of each fault, and starts nothing", async () => {
     ["- task: '{task}'\n- worktree: 'x/{previous}'\n", /:2: only \{flow\} and \{index\}/],
     ["- repeat:\n    - repeat:\n        - task: a\n", /:2: .*cannot hold another/],
     ["- task: '{task}'\n  kind: codex\n  tools: read\n", /:1: .*codex/],
-    ["- task: no place for it\n", /No step of my would get that task/],
     ["- - task: a\n  - task: b\n", /:1: a stage must be a step.*`parallel`/],
     ["version: 2\nstages: []\n", /Upgrade/],
     ["", /must be a list of stages/],
@@ -291,4 +290,14 @@ test("with --worktree, every step works in one new checkout and is shown its dif
   expect(new Set(launches.map(({ pane }) => pane.cwd)).size).toBe(1);
   expect(prompts().at(-1)).toContain("+// new");
   expect(git(main.cwd, "status", "--short")).toBe("");
+});
+
+test("runs a flow that has no place for the task given, and says so", async () => {
+  const { json, write } = await flowLauncher();
+  write([{ task: "Fixed words" }]);
+  expect(await json("flow", "my.yaml", "Unused", "--wait")).toMatchObject({
+    exit: 0,
+    answer: "Answer to: Fixed words",
+    flow: { warnings: [expect.stringContaining("No step of my gets the task")] },
+  });
 });

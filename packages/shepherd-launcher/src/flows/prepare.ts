@@ -121,12 +121,8 @@ async function basesOf(ctx: Context, definition: Definition, base: string | unde
 
 function taskOf({ name }: Recipe, definition: Definition, given: string | undefined): string {
   const task = given?.trim() ? given : definition.task;
-  const isUsed = usesPlaceholder(definition, "task");
-  if (isUsed && task === undefined)
+  if (usesPlaceholder(definition, "task") && task === undefined)
     throw new ShepherdError("usage", `${name} needs a task: shepherd-launch flow ${name} "TASK"`);
-  if (!isUsed && given?.trim()) {
-    throw new ShepherdError("usage", `No step of ${name} would get that task. Put {task} in a step, or give none.`);
-  }
   return task ?? "";
 }
 
@@ -177,5 +173,9 @@ export async function prepareFlow(caller: Context, given: FlowRequest, id: strin
   const task = asFile ? "" : taskOf(recipe, definition, request.task);
   const spec: FlowSpec = { version: 1, definition, task, bases: await basesOf(ctx, definition, request.base) };
   if (!asFile) await requireDiff(ctx, spec);
-  return { ctx, recipe, spec, warnings: await warningsOf(ctx, definition, id) };
+  const warnings = await warningsOf(ctx, definition, id);
+  if (request.task?.trim() && !usesPlaceholder(definition, "task")) {
+    warnings.push(`No step of ${recipe.name} gets the task that you gave. Put {task} in one that should.`);
+  }
+  return { ctx, recipe, spec, warnings };
 }
