@@ -21,28 +21,35 @@ function tailOf(log: number, path: string): string {
 }
 
 /** One round, in a process group of its own that does not outlast it. */
-export async function runCheck(s: Supervision, check: Check): Promise<void> {
+export async function runCheck(supervision: Supervision, check: Check): Promise<void> {
   // A round that an earlier supervisor began may still be running.
   signalIfSame(check.process, "SIGKILL");
-  const path = join(s.run.folder, `check-${check.rounds + 1}.log`);
+  const path = join(supervision.run.folder, `check-${check.rounds + 1}.log`);
   const log = openSync(path, "w+", 0o600);
-  const limit = s.spec.limits.check;
+  const limit = supervision.spec.limits.check;
   const shell = spawn("/bin/sh", ["-c", check.command], {
-    cwd: s.run.cwd,
+    cwd: supervision.run.cwd,
     detached: true,
     stdio: ["ignore", log, log],
   });
   const timeout = AbortSignal.timeout(Math.min(limit, LONGEST_TIMER_MS));
-  s.record({ type: "check_started", process: processRef(shell.pid) });
+  supervision.record({ type: "check_started", process: processRef(shell.pid) });
   try {
-    const [exitCode]: (number | null)[] = await once(shell, "exit", { signal: AbortSignal.any([s.signal, timeout]) });
+    const [exitCode]: (number | null)[] = await once(shell, "exit", {
+      signal: AbortSignal.any([supervision.signal, timeout]),
+    });
     const ran = typeof exitCode === "number" && !NOT_RUN.includes(exitCode);
     const verdict = exitCode === 0 ? "accepted" : ran ? "rejected" : "error";
-    s.record({ type: "check_ended", verdict, exitCode: exitCode ?? null, output: tailOf(log, path) });
+    supervision.record({ type: "check_ended", verdict, exitCode: exitCode ?? null, output: tailOf(log, path) });
   } catch (error) {
-    s.signal.throwIfAborted();
+    supervision.signal.throwIfAborted();
     const why = timeout.aborted ? `It timed out after ${limit / 1000} s.` : messageOf(error);
-    s.record({ type: "check_ended", verdict: "error", exitCode: null, output: `${tailOf(log, path)}\n${why}`.trim() });
+    supervision.record({
+      type: "check_ended",
+      verdict: "error",
+      exitCode: null,
+      output: `${tailOf(log, path)}\n${why}`.trim(),
+    });
   } finally {
     if (shell.pid) signalGroup(shell.pid, "SIGKILL");
     closeSync(log);

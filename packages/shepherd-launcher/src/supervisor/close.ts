@@ -25,35 +25,35 @@ function stopOwnChildren({ home, run }: Supervision): void {
   }
 }
 
-async function askHerdrToClose(s: Supervision): Promise<Evidence> {
-  const { child } = s.run;
-  const pane = await s.pane();
+async function askHerdrToClose(supervision: Supervision): Promise<Evidence> {
+  const { child } = supervision.run;
+  const pane = await supervision.pane();
   if (!child || !pane) return { confirmed: true, text: "its pane is gone" };
   const { pane_id } = pane;
   if (child.stage === "ready" && child.process && !isAlive(child.process) && !holdsConversation(pane, child)) {
-    const info = await unlessGone(s.herdr.call("pane.process_info", { pane_id }));
+    const info = await unlessGone(supervision.herdr.call("pane.process_info", { pane_id }));
     const reused = info?.foreground_processes.some(({ pid }) => pid !== info.shell_pid);
     if (reused) return { confirmed: true, text: "its pane now runs something else and was left" };
   }
-  await unlessGone(s.herdr.call("pane.close", { pane_id }));
-  return (await s.pane())
+  await unlessGone(supervision.herdr.call("pane.close", { pane_id }));
+  return (await supervision.pane())
     ? { confirmed: false, text: "its pane is still open" }
     : { confirmed: true, text: "its pane is closed" };
 }
 
 /** Closes the child's pane and sees its process out. It works after a stop, so it heeds no signal. */
-export async function closePane(s: Supervision): Promise<Evidence> {
-  stopOwnChildren(s);
-  const pane = await askHerdrToClose(s).catch((error) => ({
+export async function closePane(supervision: Supervision): Promise<Evidence> {
+  stopOwnChildren(supervision);
+  const pane = await askHerdrToClose(supervision).catch((error) => ({
     confirmed: false,
     text: `Herdr failed: ${messageOf(error)}`,
   }));
-  const process = s.run.child?.process ?? null;
+  const process = supervision.run.child?.process ?? null;
   for (const signal of [undefined, "SIGTERM", "SIGKILL"] as const) {
     if (signal) signalIfSame(process, signal);
     for (const since = Date.now(); isAlive(process) && Date.now() - since < GRACE_MS; ) await sleep(25);
   }
-  s.record({ type: pane.confirmed ? "pane_closed" : "pane_left_open" });
+  supervision.record({ type: pane.confirmed ? "pane_closed" : "pane_left_open" });
   if (!process) return pane;
   const alive = isAlive(process);
   return { confirmed: !alive, text: `${pane.text}, and process ${process.pid} ${alive ? "still runs" : "has ended"}` };

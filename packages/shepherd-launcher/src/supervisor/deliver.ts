@@ -26,11 +26,11 @@ function earlierPrompts({ home, run }: Supervision): string[] {
 }
 
 /** Keeps other children from beginning until the daemon has found this one's log. */
-function alone(s: Supervision, target: string, begin: () => Promise<void>): Promise<void> {
-  return withLock(lockFolder(s.home, "beginning"), async () => {
+function alone(supervision: Supervision, target: string, begin: () => Promise<void>): Promise<void> {
+  return withLock(lockFolder(supervision.home, "beginning"), async () => {
     await begin();
-    for (const since = Date.now(); Date.now() - since < ALONE_MS; await s.pause(100)) {
-      if ((await s.ask("agent/get", { scope: EVERYWHERE, target })).agent.history.source) return;
+    for (const since = Date.now(); Date.now() - since < ALONE_MS; await supervision.pause(100)) {
+      if ((await supervision.ask("agent/get", { scope: EVERYWHERE, target })).agent.history.source) return;
     }
   });
 }
@@ -45,22 +45,22 @@ function pasteFor({ run, spec, candidate }: Supervision, { number }: Prompt): st
  * Takes the oldest prompt that the log does not show one step further. One at a time, so that two never share an
  * editor. Returns the screen's text when a question there stands in the way.
  */
-export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promise<string | undefined> {
-  const prompt = s.run.prompts.find(({ deliveredAt }) => !deliveredAt);
+export async function deliver(supervision: Supervision, { agent, stillMs }: Sight): Promise<string | undefined> {
+  const prompt = supervision.run.prompts.find(({ deliveredAt }) => !deliveredAt);
   if (!prompt || agent.endedAt || agent.agentStatus === "blocked" || agent.history.turn === "waiting") return undefined;
-  const patience = s.spec.limits.startup;
+  const patience = supervision.spec.limits.startup;
   const { number, sends } = prompt;
   // Some agents log nothing until their first reply, and a steer only once they take it, so silence counts only at rest.
   const atRest = isIdleOrDone(agent.agentStatus) && agent.history.turn !== "working";
   if (sends > 0 && (!atRest || stillMs < patience / 9)) return undefined;
 
-  const target = (await s.pane())?.pane_id;
-  const live = target && (await unlessGone(s.herdr.call("agent.get", { target })));
+  const target = (await supervision.pane())?.pane_id;
+  const live = target && (await unlessGone(supervision.herdr.call("agent.get", { target })));
   if (!target || !live) return undefined;
-  const screen = await screenOf(s.herdr, target);
+  const screen = await screenOf(supervision.herdr, target);
   if (isIdleOrDone(live.agent_status) && isDialog(screen)) return screenText(screen);
 
-  const text = pasteFor(s, prompt);
+  const text = pasteFor(supervision, prompt);
   const herdrSequence = live.state_change_seq ?? null;
   const silence = { ms: stillMs, reacted: herdrSequence !== prompt.herdrSequence, onScreen: isOnScreen(screen, text) };
   const step = sends === 0 ? "send" : redelivery(prompt, silence, patience);
@@ -70,24 +70,30 @@ export async function deliver(s: Supervision, { agent, stillMs }: Sight): Promis
     throw new AttemptFailed("uncertain", `The prompt never showed in its log.${unbound}\n${screenText(screen)}`.trim());
   }
 
-  if (step === "send" && isIdleOrDone(live.agent_status) && isLeftOver(editorText(screen), earlierPrompts(s))) {
-    await s.herdr.call("agent.send_keys", { target, keys: ["ctrl+c"] });
+  if (
+    step === "send" &&
+    isIdleOrDone(live.agent_status) &&
+    isLeftOver(editorText(screen), earlierPrompts(supervision))
+  ) {
+    await supervision.herdr.call("agent.send_keys", { target, keys: ["ctrl+c"] });
     await sleep(CLEAR_MS);
   }
   const send = async () => {
-    s.signal.throwIfAborted();
+    supervision.signal.throwIfAborted();
     // On record first: after a crash here the log is consulted, where a blind second paste could run the task twice.
-    const outcomeId = sends > 0 ? s.run.outcomeId : (agent.lastOutcome?.id ?? 0);
-    s.record({ type: "prompt_sent", number, herdrSequence, outcomeId });
+    const outcomeId = sends > 0 ? supervision.run.outcomeId : (agent.lastOutcome?.id ?? 0);
+    supervision.record({ type: "prompt_sent", number, herdrSequence, outcomeId });
     try {
-      if (step === "enter") await s.herdr.call("agent.send_keys", { target, keys: ["enter"] });
-      else await s.herdr.call("agent.prompt", { target, text });
+      if (step === "enter") await supervision.herdr.call("agent.send_keys", { target, keys: ["enter"] });
+      else await supervision.herdr.call("agent.prompt", { target, text });
     } catch (error) {
       if (!isHerdrError(error, "agent_blocked", "agent_not_ready", "agent_not_found", "herdr_unreachable")) throw error;
-      s.record({ type: "prompt_refused", number });
-      await s.pause(1000);
+      supervision.record({ type: "prompt_refused", number });
+      await supervision.pause(1000);
     }
   };
-  await (KINDS[s.candidate.kind].beginsAlone && !agent.history.source ? alone(s, agent.id, send) : send());
+  await (KINDS[supervision.candidate.kind].beginsAlone && !agent.history.source
+    ? alone(supervision, agent.id, send)
+    : send());
   return undefined;
 }

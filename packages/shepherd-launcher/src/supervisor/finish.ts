@@ -14,35 +14,52 @@ import type { Supervision } from "./supervision.ts";
 const PREVIEW_CHARS = 4000;
 
 /** Keeps what the child last said in this run, whole. What it said in an earlier one is never this one's answer. */
-export async function saveAnswer(s: Supervision, { history }: Agent, ask: "ask" | "askOnce" = "ask"): Promise<void> {
+export async function saveAnswer(
+  supervision: Supervision,
+  { history }: Agent,
+  ask: "ask" | "askOnce" = "ask",
+): Promise<void> {
   const said = history.lastAssistantMessage;
-  const since = s.run.prompts[0]?.sentAt;
-  if (!said || !since || said.timestamp < since || said.ref === s.run.result?.ref) return;
-  const { agent } = await s[ask]("agent/read", wholeMessage(said.ref));
+  const since = supervision.run.prompts[0]?.sentAt;
+  if (!said || !since || said.timestamp < since || said.ref === supervision.run.result?.ref) return;
+  const { agent } = await supervision[ask]("agent/read", wholeMessage(said.ref));
   const text = agent.messages.at(-1)?.text ?? said.text;
-  const path = join(s.run.folder, "result.md");
+  const path = join(supervision.run.folder, "result.md");
   writeAtomic(path, text);
-  s.record({ type: "answer", result: { text: clip(text, PREVIEW_CHARS), chars: text.length, path, ref: said.ref } });
+  supervision.record({
+    type: "answer",
+    result: { text: clip(text, PREVIEW_CHARS), chars: text.length, path, ref: said.ref },
+  });
 }
 
 /** For a run that ends badly, where a daemon that is away must not hold that up. */
-export async function saveLastWords(s: Supervision): Promise<void> {
-  const target = s.run.child?.agentId;
+export async function saveLastWords(supervision: Supervision): Promise<void> {
+  const target = supervision.run.child?.agentId;
   try {
-    if (target) await saveAnswer(s, (await s.askOnce("agent/get", { scope: EVERYWHERE, target })).agent, "askOnce");
+    if (target)
+      await saveAnswer(
+        supervision,
+        (await supervision.askOnce("agent/get", { scope: EVERYWHERE, target })).agent,
+        "askOnce",
+      );
   } catch {
     // Its log still has them.
   }
 }
 
-export async function noteWorktree(s: Supervision): Promise<void> {
-  if (s.run.worktree) s.record({ type: "worktree", cwd: s.run.cwd, worktree: await withReport(s.run.worktree) });
+export async function noteWorktree(supervision: Supervision): Promise<void> {
+  if (supervision.run.worktree)
+    supervision.record({
+      type: "worktree",
+      cwd: supervision.run.cwd,
+      worktree: await withReport(supervision.run.worktree),
+    });
 }
 
-function writeOutput(s: Supervision, path: string): Failure | null {
+function writeOutput(supervision: Supervision, path: string): Failure | null {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, readResult(s.run));
+    writeFileSync(path, readResult(supervision.run));
     return null;
   } catch (error) {
     return { cause: "internal", text: `Its answer could not be written to ${path}: ${messageOf(error)}` };
@@ -50,11 +67,13 @@ function writeOutput(s: Supervision, path: string): Failure | null {
 }
 
 /** Synchronous, so that no request can slip in between the decision and its record. */
-export function end(s: Supervision, state: EndState, failure: Failure | null = null): void {
-  const warning = ifPresent(() => readFileSync(join(ownHold(s.home, s.run), "warning"), "utf8").trim());
-  if (warning) s.record({ type: "warning", text: warning });
+export function end(supervision: Supervision, state: EndState, failure: Failure | null = null): void {
+  const warning = ifPresent(() =>
+    readFileSync(join(ownHold(supervision.home, supervision.run), "warning"), "utf8").trim(),
+  );
+  if (warning) supervision.record({ type: "warning", text: warning });
   // An unfinished run's last words must not replace what the file holds.
-  const finished = !s.run.cancel && (state === "done" || state === "rejected" || failure?.cause === "check");
-  const unwritten = finished && s.run.output ? writeOutput(s, s.run.output) : null;
-  s.record({ type: "ended", state: unwritten ? "failed" : state, failure: unwritten ?? failure });
+  const finished = !supervision.run.cancel && (state === "done" || state === "rejected" || failure?.cause === "check");
+  const unwritten = finished && supervision.run.output ? writeOutput(supervision, supervision.run.output) : null;
+  supervision.record({ type: "ended", state: unwritten ? "failed" : state, failure: unwritten ?? failure });
 }

@@ -23,17 +23,24 @@ const HERDR_START_MS = 300_000;
 const SHELL_PATIENCE_MS = 5000;
 
 /** A child starts beside its parent, or in its worktree's own workspace. */
-async function placeOf(s: Supervision): Promise<{ cwd: string; workspaceId: string }> {
-  const { worktree, parent, cwd } = s.run;
+async function placeOf(supervision: Supervision): Promise<{ cwd: string; workspaceId: string }> {
+  const { worktree, parent, cwd } = supervision.run;
   if (!worktree) {
     if (!existsSync(cwd)) throw new AttemptFailed("internal", `Its folder ${cwd} is gone.`);
-    return { cwd, workspaceId: (await locate(s.herdr, parent.pane))?.workspace_id ?? parent.pane.workspaceId };
+    return {
+      cwd,
+      workspaceId: (await locate(supervision.herdr, parent.pane))?.workspace_id ?? parent.pane.workspaceId,
+    };
   }
-  return withLock(lockFolder(s.home, "worktrees"), async () => {
-    const { path, workspaceId, created } = await openWorktree(s.herdr, worktree);
-    const inside = resolve(path, s.spec.subfolder);
+  return withLock(lockFolder(supervision.home, "worktrees"), async () => {
+    const { path, workspaceId, created } = await openWorktree(supervision.herdr, worktree);
+    const inside = resolve(path, supervision.spec.subfolder);
     const start = existsSync(inside) ? inside : path;
-    s.record({ type: "worktree", cwd: start, worktree: { ...worktree, path, created: worktree.created || created } });
+    supervision.record({
+      type: "worktree",
+      cwd: start,
+      worktree: { ...worktree, path, created: worktree.created || created },
+    });
     return { cwd: start, workspaceId };
   });
 }
@@ -46,42 +53,60 @@ function launchOf({ run, spec, candidate }: Supervision): Launch {
   return { ...spec, ...candidate, cwd: run.cwd, sessionId: randomUUID(), folder, instructions, launcher: LAUNCHER };
 }
 
-async function openPane(s: Supervision): Promise<void> {
-  const { cwd, workspaceId } = await placeOf(s);
-  const { env } = KINDS[s.candidate.kind].command(launchOf(s));
-  const spawn = { cwd, env: { ...s.candidate.env, ...env, ...childEnvironment(s.home, s.run, s.spec) } };
+async function openPane(supervision: Supervision): Promise<void> {
+  const { cwd, workspaceId } = await placeOf(supervision);
+  const { env } = KINDS[supervision.candidate.kind].command(launchOf(supervision));
+  const spawn = {
+    cwd,
+    env: {
+      ...supervision.candidate.env,
+      ...env,
+      ...childEnvironment(supervision.home, supervision.run, supervision.spec),
+    },
+  };
   // One at a time, or children that start together would each make an `Agents` tab.
-  const pane = await withLock(lockFolder(s.home, "panes"), () => {
-    s.signal.throwIfAborted();
+  const pane = await withLock(lockFolder(supervision.home, "panes"), () => {
+    supervision.signal.throwIfAborted();
     // A sibling that closes can take the tab or the workspace with it between the look and the split.
-    return placePane(s.herdr, workspaceId, spawn).catch((error) => {
+    return placePane(supervision.herdr, workspaceId, spawn).catch((error) => {
       if (!isHerdrError(error, "workspace_not_found", "tab_not_found")) throw error;
-      return placePane(s.herdr, workspaceId, spawn);
+      return placePane(supervision.herdr, workspaceId, spawn);
     });
   });
   const unknown = { process: null, agentId: null, sessionId: null, log: null, usageBefore: null };
-  s.record({ type: "pane_opened", child: { ...refOf(pane, null), stage: "pane", ...unknown } });
-  s.record({ type: "child", child: { shellPid: await shellPidOf(s.herdr, pane) } });
-  await unlessGone(s.herdr.call("pane.rename", { pane_id: pane.pane_id, label: s.run.label ?? s.run.name }));
+  supervision.record({ type: "pane_opened", child: { ...refOf(pane, null), stage: "pane", ...unknown } });
+  supervision.record({ type: "child", child: { shellPid: await shellPidOf(supervision.herdr, pane) } });
+  await unlessGone(
+    supervision.herdr.call("pane.rename", {
+      pane_id: pane.pane_id,
+      label: supervision.run.label ?? supervision.run.name,
+    }),
+  );
 }
 
 /** Returns the shell's screen as it was before the command was typed. */
-async function startAgent(s: Supervision, args: string[]): Promise<string> {
+async function startAgent(supervision: Supervision, args: string[]): Promise<string> {
   const taken = new Set<string>();
-  for (const since = Date.now(); ; await s.pause(100)) {
-    const { pane_id } = await ownPane(s);
-    const shell = await screenOf(s.herdr, pane_id);
+  for (const since = Date.now(); ; await supervision.pause(100)) {
+    const { pane_id } = await ownPane(supervision);
+    const shell = await screenOf(supervision.herdr, pane_id);
     // What is typed before the shell has drawn its prompt can be lost.
-    if (!shell.trim() && s.run.child?.shellPid && Date.now() - since < SHELL_PATIENCE_MS) continue;
-    const name = freeName(s.run.name, taken);
-    s.signal.throwIfAborted();
-    if (s.run.child?.stage === "pane") s.record({ type: "child", child: { stage: "started" } });
+    if (!shell.trim() && supervision.run.child?.shellPid && Date.now() - since < SHELL_PATIENCE_MS) continue;
+    const name = freeName(supervision.run.name, taken);
+    supervision.signal.throwIfAborted();
+    if (supervision.run.child?.stage === "pane") supervision.record({ type: "child", child: { stage: "started" } });
     try {
-      await s.herdr.call("agent.start", { pane_id, name, kind: s.candidate.kind, args, timeout_ms: HERDR_START_MS });
+      await supervision.herdr.call("agent.start", {
+        pane_id,
+        name,
+        kind: supervision.candidate.kind,
+        args,
+        timeout_ms: HERDR_START_MS,
+      });
       return shell;
     } catch (error) {
       if (!isHerdrError(error) || error.code.startsWith("herdr_")) throw error;
-      const shellBusy = error.code === "agent_pane_busy" && Date.now() - since < s.spec.limits.startup;
+      const shellBusy = error.code === "agent_pane_busy" && Date.now() - since < supervision.spec.limits.startup;
       if (error.code === "agent_name_taken") taken.add(name);
       else if (!shellBusy && error.code !== "agent_pane_not_found") {
         throw new AttemptFailed("launch", `Herdr would not start it: ${error.message}\n${screenText(shell)}`.trim());
@@ -90,20 +115,20 @@ async function startAgent(s: Supervision, args: string[]): Promise<string> {
   }
 }
 
-async function start(s: Supervision): Promise<void> {
-  const kind = KINDS[s.candidate.kind];
-  const launch = launchOf(s);
+async function start(supervision: Supervision): Promise<void> {
+  const kind = KINDS[supervision.candidate.kind];
+  const launch = launchOf(supervision);
   const args = [...kind.command(launch).args, ...launch.args];
   const newer = kind.newerArgs?.(launch) ?? [];
   try {
-    await awaitReady(s, await startAgent(s, [...args, ...newer]));
+    await awaitReady(supervision, await startAgent(supervision, [...args, ...newer]));
   } catch (error) {
     const refused = new RegExp(`(unexpected|unknown) arguments?\\W+${newer[0]?.slice(2)}`, "i");
     if (!(error instanceof AttemptFailed && error.failure.cause === "launch" && refused.test(error.message)))
       throw error;
-    await closePane(s);
-    await openPane(s);
-    await awaitReady(s, await startAgent(s, args));
+    await closePane(supervision);
+    await openPane(supervision);
+    await awaitReady(supervision, await startAgent(supervision, args));
   }
 }
 
@@ -114,11 +139,14 @@ function stillHosts({ run: { child }, candidate }: Supervision, pane: HerdrPane 
 }
 
 /** Brings the present attempt to where its child takes prompts: afresh, by resuming, or as it was kept. */
-export async function launch(s: Supervision): Promise<void> {
-  const inherited = s.run.follows !== null && s.run.pane === "open" && !s.run.prompts.some(({ sentAt }) => sentAt);
-  if (inherited && !stillHosts(s, await s.pane())) await closePane(s);
-  if (s.run.pane !== "open") await openPane(s);
-  if (s.run.child?.stage === "pane") await start(s);
-  else if (s.run.child?.stage === "started") await awaitReady(s, "");
-  if (!s.run.prompts.some(({ sentAt }) => sentAt)) await register(s);
+export async function launch(supervision: Supervision): Promise<void> {
+  const inherited =
+    supervision.run.follows !== null &&
+    supervision.run.pane === "open" &&
+    !supervision.run.prompts.some(({ sentAt }) => sentAt);
+  if (inherited && !stillHosts(supervision, await supervision.pane())) await closePane(supervision);
+  if (supervision.run.pane !== "open") await openPane(supervision);
+  if (supervision.run.child?.stage === "pane") await start(supervision);
+  else if (supervision.run.child?.stage === "started") await awaitReady(supervision, "");
+  if (!supervision.run.prompts.some(({ sentAt }) => sentAt)) await register(supervision);
 }

@@ -19,64 +19,69 @@ import { watch } from "./watch.ts";
 const SWEEP_MS = 500;
 
 /** Herdr is away for a moment at every handoff, and each step can be taken up again. */
-async function attempt(s: Supervision): Promise<Failure | undefined> {
+async function attempt(supervision: Supervision): Promise<Failure | undefined> {
   let away = { since: 0, last: 0 };
   for (;;) {
     try {
-      await launch(s);
-      await watch(s);
+      await launch(supervision);
+      await watch(supervision);
       return undefined;
     } catch (error) {
-      if (s.signal.aborted) return undefined;
+      if (supervision.signal.aborted) return undefined;
       if (error instanceof AttemptFailed) return error.failure;
       if (!isHerdrError(error, "herdr_unreachable", "herdr_unresponsive", "herdr_disconnected", "server_unavailable")) {
         console.error(error);
-        return { cause: s.run.child?.agentId ? "uncertain" : "internal", text: messageOf(error) };
+        return { cause: supervision.run.child?.agentId ? "uncertain" : "internal", text: messageOf(error) };
       }
       const now = Date.now();
       away = { since: now - away.last < 15_000 ? away.since : now, last: now };
-      if (now - away.since > s.spec.limits.startup) return { cause: "uncertain", text: error.message };
-      await s.pause(SWEEP_MS).catch(() => {});
+      if (now - away.since > supervision.spec.limits.startup) return { cause: "uncertain", text: error.message };
+      await supervision.pause(SWEEP_MS).catch(() => {});
     }
   }
 }
 
-async function work(s: Supervision): Promise<void> {
-  const failure = s.run.attempts.at(-1)?.failure;
-  if (failure && !mayFallBack(s.run, failure, s.spec.candidates.length)) {
-    await saveLastWords(s);
-    await noteWorktree(s);
-    if (!s.run.cancel) end(s, "failed", failure);
-  } else if (failure && s.run.pane === "open") {
-    const { confirmed, text } = await closePane(s);
+async function work(supervision: Supervision): Promise<void> {
+  const failure = supervision.run.attempts.at(-1)?.failure;
+  if (failure && !mayFallBack(supervision.run, failure, supervision.spec.candidates.length)) {
+    await saveLastWords(supervision);
+    await noteWorktree(supervision);
+    if (!supervision.run.cancel) end(supervision, "failed", failure);
+  } else if (failure && supervision.run.pane === "open") {
+    const { confirmed, text } = await closePane(supervision);
     const stuck = { cause: "uncertain", text: `${failure.text}\nNo other profile was tried: ${text}.` } as const;
-    if (!confirmed) s.record({ type: "attempt_failed", failure: stuck });
-    else if (s.run.pane === "open") s.record({ type: "pane_closed" });
-  } else if (failure || s.run.attempts.length === 0) {
-    const { profile = null, kind = "pi", model = null } = s.spec.candidates[s.run.attempts.length] ?? {};
-    s.record({ type: "attempt", profile, kind, model });
+    if (!confirmed) supervision.record({ type: "attempt_failed", failure: stuck });
+    else if (supervision.run.pane === "open") supervision.record({ type: "pane_closed" });
+  } else if (failure || supervision.run.attempts.length === 0) {
+    const {
+      profile = null,
+      kind = "pi",
+      model = null,
+    } = supervision.spec.candidates[supervision.run.attempts.length] ?? {};
+    supervision.record({ type: "attempt", profile, kind, model });
   } else {
-    const failure = await attempt(s);
-    if (failure) s.record({ type: "attempt_failed", failure });
+    const failure = await attempt(supervision);
+    if (failure) supervision.record({ type: "attempt_failed", failure });
   }
 }
 
 async function supervise(home: string, folder: string): Promise<void> {
   const release = tryLock(supervisorLock({ folder }));
   if (!release) return;
-  const s = new Supervision(home, readRun({ folder }));
-  const group = groupFolder(home, s.run.parent.group);
-  if (s.run.attempts.length > 0 && !hasEnded(s.run)) s.record({ type: "supervisor_replaced" });
-  const cueIfWaiting = () => s.run.state === "waiting" && s.cue();
-  watchFolder(requestsFolder(s.run), () => takeRequests(s));
+  const supervision = new Supervision(home, readRun({ folder }));
+  const group = groupFolder(home, supervision.run.parent.group);
+  if (supervision.run.attempts.length > 0 && !hasEnded(supervision.run))
+    supervision.record({ type: "supervisor_replaced" });
+  const cueIfWaiting = () => supervision.run.state === "waiting" && supervision.cue();
+  watchFolder(requestsFolder(supervision.run), () => takeRequests(supervision));
   watchFolder(group, cueIfWaiting);
-  watchFolder(ownHold(home, s.run), cueIfWaiting);
-  setInterval(() => takeRequests(s), SWEEP_MS);
+  watchFolder(ownHold(home, supervision.run), cueIfWaiting);
+  setInterval(() => takeRequests(supervision), SWEEP_MS);
 
-  for (takeRequests(s); needsSupervisor(s.run); takeRequests(s)) {
-    if (isStopping(s.run)) await carryOutStop(s);
-    else if (hasEnded(s.run)) await closePane(s);
-    else await work(s);
+  for (takeRequests(supervision); needsSupervisor(supervision.run); takeRequests(supervision)) {
+    if (isStopping(supervision.run)) await carryOutStop(supervision);
+    else if (hasEnded(supervision.run)) await closePane(supervision);
+    else await work(supervision);
   }
   release();
   announce(group);

@@ -22,7 +22,7 @@ function spendOf({ history: { usage } }: Agent, before: Spend | null): Spend | n
 
 /** Looks at a child through the daemon, and keeps the run's record of it true. */
 export class Observer {
-  readonly #s: Supervision;
+  readonly #supervision: Supervision;
   readonly #target: { scope: typeof EVERYWHERE; target: string };
   readonly #userMessages = new Set<string>();
   #state = "";
@@ -30,21 +30,21 @@ export class Observer {
   #awaitedAfter = -1;
 
   constructor(supervision: Supervision) {
-    this.#s = supervision;
+    this.#supervision = supervision;
     this.#target = { scope: EVERYWHERE, target: supervision.run.child?.agentId ?? "" };
   }
 
   async look(): Promise<Sight> {
     // In this order: each fact can only be made stale by something that a later one shows.
     const held = this.#isHeld();
-    const notices = undelivered(this.#s.home, childOf(this.#s.run));
-    const { agent } = await this.#s.ask("agent/get", this.#target);
+    const notices = undelivered(this.#supervision.home, childOf(this.#supervision.run));
+    const { agent } = await this.#supervision.ask("agent/get", this.#target);
     await this.#noteChild(agent);
     await this.#noteMessages(agent);
     this.#awaitOutcome(agent);
 
     const { agentStatus, endedAt, history } = agent;
-    const sends = this.#s.run.prompts.map((prompt) => prompt.sends);
+    const sends = this.#supervision.run.prompts.map((prompt) => prompt.sends);
     const status = agentStatus === "done" ? "idle" : agentStatus;
     const state = JSON.stringify([status, endedAt, history.updatedAt, history.messageCount, history.activity, sends]);
     if (state !== this.#state) this.#stillSince = performance.now();
@@ -55,7 +55,7 @@ export class Observer {
   }
 
   #isHeld(): boolean {
-    const { home, run } = this.#s;
+    const { home, run } = this.#supervision;
     const holds = holdsFolder(home, childOf(run));
     if (namesIn(holds).some((name) => holderOf(join(holds, name)))) return true;
     const open = readGroup(home, run.parent.group).filter((each) => !hasEnded(each) && each.id !== run.id);
@@ -65,8 +65,8 @@ export class Observer {
   }
 
   async #noteChild(agent: Agent): Promise<void> {
-    const s = this.#s;
-    const { child, prompts, activity, attempts } = s.run;
+    const supervision = this.#supervision;
+    const { child, prompts, activity, attempts } = supervision.run;
     if (!child) return;
     const { paneId, terminalId, workspaceId, history } = agent;
     const untouched = !prompts.some(({ sentAt }) => sentAt);
@@ -76,35 +76,36 @@ export class Observer {
       ...(history.source && history.sessionId && { sessionId: history.sessionId, log: history.source }),
       ...(untouched && { usageBefore: spendOf(agent, null) }),
     };
-    if (JSON.stringify(now) !== JSON.stringify(child)) s.record({ type: "child", child: now });
-    if (terminalId !== child.terminalId) await markPane(s, paneId);
+    if (JSON.stringify(now) !== JSON.stringify(child)) supervision.record({ type: "child", child: now });
+    if (terminalId !== child.terminalId) await markPane(supervision, paneId);
     const progress = { activity: history.activity, usage: untouched ? null : spendOf(agent, now.usageBefore) };
     if (JSON.stringify(progress) !== JSON.stringify({ activity, usage: attempts.at(-1)?.usage })) {
-      s.record({ type: "progress", ...progress });
+      supervision.record({ type: "progress", ...progress });
     }
   }
 
   /** A prompt is delivered when the log shows it. A message that is none of ours was typed by a person. */
   async #noteMessages({ history }: Agent): Promise<void> {
-    const s = this.#s;
-    const since = s.run.prompts.find(({ sentAt }) => sentAt)?.sentAt;
+    const supervision = this.#supervision;
+    const since = supervision.run.prompts.find(({ sentAt }) => sentAt)?.sentAt;
     const latest = history.lastUserMessage;
     if (!since || !latest || latest.timestamp < since || this.#userMessages.has(latest.ref)) return;
-    const { agent } = await s.ask("agent/read", { ...this.#target, limit: 500 });
+    const { agent } = await supervision.ask("agent/read", { ...this.#target, limit: 500 });
     const recent = [...agent.messages.filter(({ role, timestamp }) => role === "user" && timestamp >= since), latest];
     for (const { ref, timestamp } of recent) {
       if (this.#userMessages.has(ref)) continue;
-      const whole = await s.ask("agent/read", wholeMessage(ref));
+      const whole = await supervision.ask("agent/read", wholeMessage(ref));
       const logged = whole.agent.messages.at(-1)?.text ?? "";
-      const ours = s.run.prompts.filter(({ number, sentAt }) => {
-        const file = promptFile(s.run, number);
+      const ours = supervision.run.prompts.filter(({ number, sentAt }) => {
+        const file = promptFile(supervision.run, number);
         return sentAt !== null && sentAt <= timestamp && shows(logged, readFileSync(file, "utf8"), file);
       });
       for (const { number, deliveredAt } of ours) {
-        if (!deliveredAt) s.record({ type: "prompt_delivered", number, loggedAt: timestamp });
+        if (!deliveredAt) supervision.record({ type: "prompt_delivered", number, loggedAt: timestamp });
       }
-      const handled = s.run.handDriven && !s.run.attention;
-      if (ours.length === 0 && !handled && s.run.prompts[0]?.deliveredAt) s.record({ type: "hand_driven" });
+      const handled = supervision.run.handDriven && !supervision.run.attention;
+      if (ours.length === 0 && !handled && supervision.run.prompts[0]?.deliveredAt)
+        supervision.record({ type: "hand_driven" });
       this.#userMessages.add(ref);
     }
   }
@@ -114,8 +115,10 @@ export class Observer {
     const after = lastOutcome?.id ?? 0;
     if (endedAt || after === this.#awaitedAfter) return;
     this.#awaitedAfter = after;
-    this.#s.askOnce("agent/wait", { marks: [{ agentId: id, after }] }, this.#s.signal).then(this.#s.cue, () => {
-      this.#awaitedAfter = -1;
-    });
+    this.#supervision
+      .askOnce("agent/wait", { marks: [{ agentId: id, after }] }, this.#supervision.signal)
+      .then(this.#supervision.cue, () => {
+        this.#awaitedAfter = -1;
+      });
   }
 }

@@ -13,14 +13,15 @@ import type { Supervision } from "./supervision.ts";
 const REPEAT_MS = 3000;
 const PATIENCE_MS = { alone: 15_000, beforeClosing: 2000 };
 
-async function interrupt(s: Supervision, patienceMs: number): Promise<Evidence> {
-  const target = s.run.child?.agentId;
-  const sentAt = s.run.prompts.findLast((prompt) => prompt.sentAt)?.sentAt ?? "";
-  if (!target || (!sentAt && !hasEnded(s.run))) return { confirmed: true, text: "it had not been given its task" };
+async function interrupt(supervision: Supervision, patienceMs: number): Promise<Evidence> {
+  const target = supervision.run.child?.agentId;
+  const sentAt = supervision.run.prompts.findLast((prompt) => prompt.sentAt)?.sentAt ?? "";
+  if (!target || (!sentAt && !hasEnded(supervision.run)))
+    return { confirmed: true, text: "it had not been given its task" };
   let pressedAt = 0;
   let sawWork = false;
   for (const since = Date.now(); Date.now() - since < patienceMs; await sleep(100)) {
-    const { agent } = await s.askOnce("agent/get", { scope: EVERYWHERE, target });
+    const { agent } = await supervision.askOnce("agent/get", { scope: EVERYWHERE, target });
     const { turn, lastUserMessage } = agent.history;
     const open = turn === "working" || turn === "waiting";
     const logged = (lastUserMessage?.timestamp ?? "") >= sentAt;
@@ -33,8 +34,8 @@ async function interrupt(s: Supervision, patienceMs: number): Promise<Evidence> 
     // A turn that is stopped before any reply may leave no mark in the log.
     if (pressedAt && atRest && sawWork) return { confirmed: true, text: "Herdr shows it back at rest" };
     pressedAt = Date.now();
-    for (const key of KINDS[s.candidate.kind].interruptKeys) {
-      await s.herdr.call("agent.send_keys", { target: agent.paneId, keys: [key] });
+    for (const key of KINDS[supervision.candidate.kind].interruptKeys) {
+      await supervision.herdr.call("agent.send_keys", { target: agent.paneId, keys: [key] });
       await sleep(100);
     }
   }
@@ -42,27 +43,32 @@ async function interrupt(s: Supervision, patienceMs: number): Promise<Evidence> 
 }
 
 /** A kept child may be in the middle of something that a person gave it. */
-async function untilAtRest(s: Supervision): Promise<void> {
-  while (s.run.cancel?.mode === "drain") {
-    const status = (await s.pane().catch(() => undefined))?.agent_status;
+async function untilAtRest(supervision: Supervision): Promise<void> {
+  while (supervision.run.cancel?.mode === "drain") {
+    const status = (await supervision.pane().catch(() => undefined))?.agent_status;
     if (status !== "working" && status !== "blocked") return;
     await sleep(1000);
   }
 }
 
 /** Carries out the stop on record. The agent's own key goes first, since only the agent knows its tools' processes. */
-export async function carryOutStop(s: Supervision): Promise<void> {
-  signalIfSame(s.run.check?.process ?? null, "SIGKILL");
-  s.record({ type: "stop_progress", state: "requested", evidence: null });
-  if (s.run.cancel?.mode === "drain") await untilAtRest(s);
-  const closing = () => s.run.cancel?.mode !== "turn";
-  let evidence = await interrupt(s, closing() ? PATIENCE_MS.beforeClosing : PATIENCE_MS.alone).catch(
+export async function carryOutStop(supervision: Supervision): Promise<void> {
+  signalIfSame(supervision.run.check?.process ?? null, "SIGKILL");
+  supervision.record({ type: "stop_progress", state: "requested", evidence: null });
+  if (supervision.run.cancel?.mode === "drain") await untilAtRest(supervision);
+  const closing = () => supervision.run.cancel?.mode !== "turn";
+  let evidence = await interrupt(supervision, closing() ? PATIENCE_MS.beforeClosing : PATIENCE_MS.alone).catch(
     (error): Evidence => ({ confirmed: false, text: messageOf(error) }),
   );
-  await saveLastWords(s);
-  await noteWorktree(s);
+  await saveLastWords(supervision);
+  await noteWorktree(supervision);
   if (closing())
-    evidence = s.run.pane === "none" ? { confirmed: true, text: "it had no pane yet" } : await closePane(s);
-  s.record({ type: "stop_progress", state: evidence.confirmed ? "confirmed" : "unconfirmed", evidence: evidence.text });
-  if (!hasEnded(s.run)) end(s, "cancelled");
+    evidence =
+      supervision.run.pane === "none" ? { confirmed: true, text: "it had no pane yet" } : await closePane(supervision);
+  supervision.record({
+    type: "stop_progress",
+    state: evidence.confirmed ? "confirmed" : "unconfirmed",
+    evidence: evidence.text,
+  });
+  if (!hasEnded(supervision.run)) end(supervision, "cancelled");
 }
