@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/protocol/client";
@@ -107,6 +107,8 @@ export class Trial {
 
   async stopDaemon(): Promise<void> {
     await this.world.shepherd(["daemon", "stop"]);
+    // A peer's `daemon stop` may return before its daemon has gone.
+    await this.poll(20, async () => !existsSync(`/proc/${this.pid}`));
   }
 
   /** Polls the list until these agents' rows show what they last said; false if patience ran out first. */
