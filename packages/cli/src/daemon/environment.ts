@@ -8,7 +8,8 @@ export type StartKind = "explicit" | "on demand";
 const BASICS = /^(HOME|USER|LOGNAME|PATH|LD_LIBRARY_PATH|TMPDIR|TZ|LANG|LC_\w+|XDG_CONFIG_HOME|SHEPHERD_\w+)$/;
 
 // Left alone, V8 and glibc size themselves by the machine, and the same work takes half as much memory again.
-const FRUGAL_NODE = ["--optimize-for-size", "--max-semi-space-size=4"];
+// The heap keeps some room to grow, or an idle daemon would spend a third of its time on full collections.
+const FRUGAL_NODE = ["--optimize-for-size", "--max-semi-space-size=4", "--heap-growing-percent=80"];
 const FRUGAL_MALLOC = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "131072" };
 
 /** Node's arguments. The home is among them only so that `ps`, and `daemon stop`, can tell one home's daemon from another's. */
