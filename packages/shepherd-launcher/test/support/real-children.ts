@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
+import { Hold, mergeJsonFile, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isAlive } from "../../src/processes.ts";
 import { eventsOf, git } from "./common.ts";
@@ -154,6 +154,8 @@ export function describeRealChildren(host: Host): void {
   test.each(["gemini", "opencode", "pi-0.73.1"] as const)("%s children launch, report and resume", async (agent) => {
     const { json, done, model, world } = await realLauncher(host, [agent], obey);
     const kind = agent.split("-")[0];
+    // Gemini's clean-up at start deletes the log of a sibling that has had no prompt yet, and that one cannot resume.
+    mergeJsonFile(join(world.home, ".gemini/settings.json"), { general: { sessionRetention: { enabled: false } } });
     const start = (name: string) =>
       done("run", `/Task of ${name}\n"quoted"\n${name}`, "--kind", kind, "--name", name, "--read-only");
     const runs = await Promise.all(["one", "two", "three"].map(start));
