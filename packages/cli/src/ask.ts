@@ -1,9 +1,10 @@
-import { callRaw, isDaemonAway } from "@shepherd/protocol/client";
+import { callRaw, isDaemonAway, type Transport } from "@shepherd/protocol/client";
 import { callerOf, shepherdHome, socketPathOf } from "@shepherd/protocol/environment";
 import { codeOf } from "@shepherd/protocol/errors";
 import { RELEASE } from "@shepherd/protocol/release";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
+import { bareSocket } from "./bare-socket.ts";
 import { load } from "./bundles.ts";
 import { print, STDOUT, write } from "./output.ts";
 import { type Screen, screen } from "./view/screen.ts";
@@ -18,8 +19,13 @@ export function scopeOf({ all, session, workspace }: ScopeFlags): Scope {
 }
 
 /** One request. A slow one gets company, which shows progress and gives up on a daemon that hangs. */
-function attempt<Name extends CallName>(name: Name, request: RequestOf<Name>, home: string): Promise<Buffer> {
-  const reply = callRaw(name, request, { socketPath: socketPathOf(home), release: RELEASE });
+function attempt<Name extends CallName>(
+  name: Name,
+  request: RequestOf<Name>,
+  home: string,
+  transport?: Transport,
+): Promise<Buffer> {
+  const reply = callRaw(name, request, { socketPath: socketPathOf(home), release: RELEASE, transport });
   return new Promise((resolve, reject) => {
     let attended = false;
     const timer = setTimeout(() => {
@@ -31,11 +37,15 @@ function attempt<Name extends CallName>(name: Name, request: RequestOf<Name>, ho
 }
 
 /** Calls the daemon, starting one when there is none and replacing one from an older release. */
-async function askRaw<Name extends CallName>(name: Name, request: RequestOf<Name>): Promise<Buffer> {
+async function askRaw<Name extends CallName>(
+  name: Name,
+  request: RequestOf<Name>,
+  transport?: Transport,
+): Promise<Buffer> {
   const home = shepherdHome();
   for (let attempts = 1; ; attempts++) {
     try {
-      return await attempt(name, request, home);
+      return await attempt(name, request, home, transport);
     } catch (error) {
       if (attempts === ATTEMPTS || !(isDaemonAway(error) || codeOf(error) === "daemon_outdated")) throw error;
       await (await load("commands")).startDaemon(home, "on demand");
@@ -54,8 +64,7 @@ export async function show<Name extends CallName>(
   { json }: { json?: boolean },
   render: (response: ResponseOf<Name>, screen: Screen) => string[] | Promise<string[]>,
 ): Promise<void> {
-  if (json) return write(STDOUT, await askRaw(name, request));
-  // Looking at the terminal takes a moment, which is spent while the daemon works.
-  setImmediate(screen);
-  print(await render(await ask(name, request), screen()));
+  const reply = await askRaw(name, request, bareSocket);
+  if (json) write(STDOUT, reply);
+  else print(await render(JSON.parse(reply.toString()), screen()));
 }

@@ -5,6 +5,11 @@ import { codeOf, messageOf } from "@shepherd/protocol/errors";
 export const STDOUT = 1;
 export const STDERR = 2;
 
+/** Blocks the thread. */
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
 export function write(descriptor: number, data: string | Buffer): void {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let done = 0; done < bytes.length; ) {
@@ -12,7 +17,7 @@ export function write(descriptor: number, data: string | Buffer): void {
       done += writeSync(descriptor, bytes, done);
     } catch (error) {
       const code = codeOf(error);
-      if (code === "EAGAIN") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      if (code === "EAGAIN") pause(2);
       else if (descriptor === STDERR) return;
       else {
         // A reader that has had enough, as `head` does, is no failure.

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stopMarkerOf } from "@shepherd/protocol";
-import { until, type World } from "@shepherd/simulator";
+import { until, type World, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { commandLineOf } from "../src/daemon/process.ts";
@@ -136,4 +136,15 @@ test("a relative home, and one too long for a socket, both work", async () => {
   world.defer(() => world.shepherd(["daemon", "stop"], { env }));
   expect(await world.json(["agent", "list", "--all"], { env })).toEqual({ agents: [] });
   expect((await world.json(["daemon", "status"], { env })).home).toBe(join(world.home, env.SHEPHERD_HOME));
+});
+
+test("a quick command works without Node's pipe binding, and warns of no deprecation", async () => {
+  const world = await testWorld();
+  world.addAgent({ kind: "pi", name: "solo" });
+  const preload = join(world.home, "no-binding.cjs");
+  writeText(preload, "delete process.binding;");
+  for (const NODE_OPTIONS of [`--require ${preload}`, "--pending-deprecation"]) {
+    const { code, stdout, stderr } = await world.shepherd(["agent", "list", "--all"], { env: { NODE_OPTIONS } });
+    expect({ code, stderr, stdout }).toEqual({ code: 0, stderr: "", stdout: expect.stringContaining("solo") });
+  }
 });

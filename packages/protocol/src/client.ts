@@ -1,8 +1,17 @@
 // HTTP/1.0 framed by hand: loading `node:http` would take a command past its start-up budget.
-import { connect } from "node:net";
 import { codeOf, ShepherdError } from "./errors.ts";
 import { RELEASE_HEADER } from "./release.ts";
 import type { CallName, EventOf, RequestOf, ResponseOf, StreamName } from "./routes.ts";
+
+/** What becomes of a reply's bytes. `onData` gives true once no more are wanted, or a promise while more must wait. */
+interface Receiver {
+  onData(chunk: Buffer): boolean | Promise<unknown>;
+  onEnd(): void;
+  onError(error: Error): void;
+}
+
+/** Sends a request and feeds its reply to the receiver. False means that it could not, and that `node:net` should. */
+export type Transport = (socketPath: string, request: string, receiver: Receiver) => boolean;
 
 export interface ClientOptions {
   socketPath: string;
@@ -11,6 +20,8 @@ export interface ClientOptions {
   release?: string;
   /** Lets the process exit while the request is open. */
   unref?: boolean;
+  /** For a single reply that needs neither `signal` nor `unref`. */
+  transport?: Transport;
 }
 
 const NEWLINE = 10;
@@ -40,49 +51,56 @@ function refusal(body: Buffer): ShepherdError {
   }
 }
 
-/** Hands over the body of a successful reply piece by piece. While a promise from `onBody` is open, reading pauses. */
-function exchange(
-  name: string,
-  request: unknown,
-  { socketPath, signal, release, unref }: ClientOptions,
-  onBody: (chunk: Buffer) => unknown,
-): Promise<void> {
+function sendOverNet(request: string, { socketPath, signal, unref }: ClientOptions, receiver: Receiver): void {
+  const socket = process.getBuiltinModule("node:net").connect({ path: socketPath, signal });
+  socket.on("data", (chunk: Buffer) => {
+    const next = receiver.onData(chunk);
+    if (next === true) socket.destroy();
+    if (!(next instanceof Promise)) return;
+    socket.pause();
+    next.then((isDone) => (isDone === true ? socket.destroy() : socket.resume()));
+  });
+  socket.on("end", receiver.onEnd).on("error", receiver.onError);
+  if (unref) socket.unref();
+  socket.write(request);
+}
+
+/** Hands over the body of a successful reply piece by piece. `onBody` answers as a receiver's `onData` does. */
+function exchange(name: string, request: unknown, options: ClientOptions, onBody: Receiver["onData"]): Promise<void> {
+  const { socketPath, signal, release, transport } = options;
   return new Promise((resolve, reject) => {
-    const body = JSON.stringify(request);
-    const socket = connect({ path: socketPath, signal });
     let held: Buffer = Buffer.alloc(0);
     let bodyStart = 0;
     let succeeded = false;
     const abandon = (error: unknown) => {
       reject(error);
-      socket.destroy();
+      return true;
     };
     const deliver = (chunk: Buffer) => {
       try {
-        const busy = onBody(chunk);
-        if (!(busy instanceof Promise)) return;
-        socket.pause();
-        busy.then(() => socket.resume(), abandon);
+        const next = onBody(chunk);
+        return next instanceof Promise ? next.catch(abandon) : next;
       } catch (error) {
-        abandon(error);
+        return abandon(error);
       }
     };
-    socket.on("data", (chunk: Buffer) => {
-      if (succeeded) return deliver(chunk);
-      held = Buffer.concat([held, chunk]);
-      const headEnd = held.indexOf("\r\n\r\n");
-      if (headEnd < 0) return;
-      bodyStart = headEnd + 4;
-      succeeded = held.toString("latin1", 9, 12) === "200";
-      if (succeeded) deliver(held.subarray(bodyStart));
-    });
-    socket.on("end", () => (succeeded ? resolve() : reject(refusal(held.subarray(bodyStart)))));
-    socket.on("error", (error) => reject(signal?.aborted ? signal.reason : connectionError(error, socketPath)));
-    if (unref) socket.unref();
+    const receiver: Receiver = {
+      onData(chunk) {
+        if (succeeded) return deliver(chunk);
+        held = Buffer.concat([held, chunk]);
+        const headEnd = held.indexOf("\r\n\r\n");
+        if (headEnd < 0) return false;
+        bodyStart = headEnd + 4;
+        succeeded = held.toString("latin1", 9, 12) === "200";
+        return succeeded && deliver(held.subarray(bodyStart));
+      },
+      onEnd: () => (succeeded ? resolve() : reject(refusal(held.subarray(bodyStart)))),
+      onError: (error) => reject(signal?.aborted ? signal.reason : connectionError(error, socketPath)),
+    };
+    const body = JSON.stringify(request);
     const headers = `Host: shepherd\r\nContent-Length: ${Buffer.byteLength(body)}\r\n`;
-    socket.write(
-      `POST /v1/${name} HTTP/1.0\r\n${headers}${release ? `${RELEASE_HEADER}: ${release}\r\n` : ""}\r\n${body}`,
-    );
+    const text = `POST /v1/${name} HTTP/1.0\r\n${headers}${release ? `${RELEASE_HEADER}: ${release}\r\n` : ""}\r\n${body}`;
+    if (!transport?.(socketPath, text, receiver)) sendOverNet(text, options, receiver);
   });
 }
 
@@ -97,7 +115,9 @@ export function callRaw<Name extends CallName>(
     // The newline ends the reply, so a command need not wait for the socket to close.
     exchange(name, request, options, (chunk) => {
       chunks.push(chunk);
-      if (chunk.at(-1) === NEWLINE) resolve(Buffer.concat(chunks));
+      const isWhole = chunk.at(-1) === NEWLINE;
+      if (isWhole) resolve(Buffer.concat(chunks));
+      return isWhole;
     }).then(() => reject(lost()), reject);
   });
 }
@@ -120,14 +140,17 @@ export function stream<Name extends StreamName>(
   let unfinished: Buffer[] = [];
   return exchange(name, request, options, (chunk) => {
     const end = chunk.lastIndexOf(NEWLINE);
-    if (end < 0) return unfinished.push(chunk);
+    if (end < 0) {
+      unfinished.push(chunk);
+      return false;
+    }
     const lines = Buffer.concat([...unfinished, chunk.subarray(0, end)]).toString();
     unfinished = [chunk.subarray(end + 1)];
     const busy = lines
       .split("\n")
       .map((line) => onEvent(JSON.parse(line)))
       .filter((result) => result instanceof Promise);
-    return busy.length > 0 ? Promise.all(busy) : undefined;
+    return busy.length > 0 && Promise.all(busy);
   });
 }
 

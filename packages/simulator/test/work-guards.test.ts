@@ -79,7 +79,9 @@ test("the quick commands are one small file that loads no costly module", async 
       env: { NODE_OPTIONS: `--require ${probe}` },
     });
     expect(code).toBe(0);
-    expect(stderr).toMatch(/NativeModule net$/m);
-    expect(stderr).not.toMatch(/NativeModule (http|crypto|child_process|os|zlib|internal\/modules\/esm\/module_job)$/m);
+    expect(stderr).toMatch(/NativeModule fs$/m);
+    expect(stderr).not.toMatch(
+      /NativeModule (net|http|crypto|child_process|os|zlib|internal\/modules\/esm\/module_job)$/m,
+    );
   }
 });

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { wantsColor } from "@shepherd/protocol/environment";
 import { STDOUT } from "../output.ts";
 
@@ -14,7 +15,8 @@ const PIPED_WIDTH = 200;
 const NARROWEST = 20;
 
 export function isTerminal(descriptor: number): boolean {
-  return process.getBuiltinModule("node:tty").isatty(descriptor);
+  // `node:tty` loads `node:net`, which a pipe can do without.
+  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
 export function screen(): Screen {
