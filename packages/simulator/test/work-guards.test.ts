@@ -73,13 +73,18 @@ test("the quick commands are one small file that loads no costly module", async 
   world.addAgent({ kind: "pi", name: "big" }).turn("Hi", "Hi.");
   await read(world);
   const probe = join(world.home, "probe.cjs");
-  writeText(probe, 'process.on("exit", () => require("node:fs").writeSync(2, process.moduleLoadList.join("\\n")));');
+  // What Node has loaded by itself differs from build to build.
+  writeText(
+    probe,
+    `const own = process.moduleLoadList.length;
+    process.on("exit", () => require("node:fs").writeSync(2, process.moduleLoadList.slice(own).join("\\n")));`,
+  );
   for (const command of ["agent list", "agent get big", "agent read big", "search Hi", "inbox --as guard"]) {
     const { code, stderr } = await world.shepherd([...command.split(" "), "--all"], {
       env: { NODE_OPTIONS: `--require ${probe}` },
     });
     expect(code).toBe(0);
-    expect(stderr).toMatch(/NativeModule fs$/m);
+    expect(stderr).toMatch(/pipe_wrap$/m);
     expect(stderr).not.toMatch(
       /NativeModule (net|http|crypto|child_process|os|zlib|internal\/modules\/esm\/module_job)$/m,
     );

@@ -107,8 +107,8 @@ export class Trial {
 
   async stopDaemon(): Promise<void> {
     await this.world.shepherd(["daemon", "stop"]);
-    // A peer's `daemon stop` may return before its daemon has gone.
-    await this.poll(20, async () => !existsSync(`/proc/${this.pid}`));
+    // A peer's daemon may outlive its `daemon stop`.
+    if (this.isPeer && this.pid && existsSync(`/proc/${this.pid}`)) process.kill(this.pid, "SIGKILL");
   }
 
   /** Polls the list until these agents' rows show what they last said; false if patience ran out first. */

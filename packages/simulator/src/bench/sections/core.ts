@@ -49,7 +49,8 @@ export const core = compared("30 live agents, one 200 MB log, 300 old logs", asy
   record("Peak daemon memory", size(peakMemory(trial.pid)), LIGHT);
   record("State on disk", size(folderSize(shepherdHome)));
 
-  if (!trial.isPeer) await trial.settled();
+  if (trial.isPeer) return trial.stopDaemon();
+  await trial.settled();
   await trial.stopDaemon();
   const restart = performance.now();
   await trial.startDaemon();
@@ -57,7 +58,6 @@ export const core = compared("30 live agents, one 200 MB log, 300 old logs", asy
   record("Restart until every row is right", `${isRight ? "" : "over "}${duration(performance.now() - restart)}`);
   await trial.world.json(["agent", "read", "big", "--workspace", "w1"]);
   record("All bytes read by a restart and one `read` of the big log", size(bytesRead(trial.pid)));
-  if (trial.isPeer) return;
   const { work } = await call("daemon/status", {}, trial.world);
   record("Of those, records read from logs", `${work.bytesRead} bytes`, "none");
 });
