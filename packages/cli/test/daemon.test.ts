@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stopMarkerOf } from "@shepherd/protocol";
 import { until, type World, writeText } from "@shepherd/simulator";
@@ -147,4 +147,13 @@ test("a quick command works without Node's pipe binding, and warns of no depreca
     const { code, stdout, stderr } = await world.shepherd(["agent", "list", "--all"], { env: { NODE_OPTIONS } });
     expect({ code, stderr, stdout }).toEqual({ code: 0, stderr: "", stdout: expect.stringContaining("solo") });
   }
+});
+
+test("a daemon whose home is deleted ends, and leaves its successor alone", async () => {
+  const world = await testWorld();
+  const { pid } = await world.json(["daemon", "start"]);
+  renameSync(world.shepherdHome, join(world.home, "removed"));
+  const successor = await world.json(["daemon", "start"]);
+  await until(() => !isAlive(pid));
+  expect(await world.daemonPid()).toBe(successor.pid);
 });

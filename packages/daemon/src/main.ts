@@ -1,7 +1,7 @@
 import { messageOf, ShepherdError, type StartReport, shepherdHome, VERSION } from "@shepherd/protocol";
 import { runDaemon } from "./daemon.ts";
 import { readConfig } from "./process/config.ts";
-import { announceStart, announceStop, prepareHome, takeLock } from "./process/home.ts";
+import { announceStart, announceStop, prepareHome, takeLock, whenLockIsLost } from "./process/home.ts";
 import { createLogger } from "./process/logging.ts";
 import { rootCause, storageFailure } from "./store/health.ts";
 
@@ -31,6 +31,8 @@ async function run(): Promise<number> {
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
   process.on("unhandledRejection", (err) => log.error({ err: rootCause(err) }, "unhandled rejection"));
   process.on("uncaughtExceptionMonitor", (err) => log.fatal({ err }, "crashed"));
+  // Not an orderly stop, which would remove the socket and the pid file of whichever daemon has the new home.
+  whenLockIsLost(home, () => process.kill(process.pid, "SIGKILL"));
   const onServing = () => {
     log.info({ version: VERSION }, "serving");
     void report({ state: "ready" });

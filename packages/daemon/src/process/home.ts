@@ -1,9 +1,11 @@
-import { chmodSync, lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, ShepherdError, socketPathOf, stopMarkerOf } from "@shepherd/protocol";
 import Sqlite from "better-sqlite3";
 
 const PRIVATE = 0o700;
+const LOCK_CHECK_MS = 3000;
 
 export function prepareHome(home: string): void {
   mkdirSync(home, { recursive: true, mode: PRIVATE });
@@ -39,6 +41,18 @@ export function takeLock(home: string): Sqlite.Database | undefined {
     writeFileSync(path, "");
     return takeLock(home);
   }
+}
+
+/** A lock on a file that has been deleted keeps nobody out, so a daemon whose home is removed must end. */
+export function whenLockIsLost(home: string, onLost: () => void): void {
+  const path = join(home, "daemon.lock");
+  const held = statSync(path).ino;
+  const check = () =>
+    stat(path).then(
+      ({ ino }) => ino === held || onLost(),
+      (error) => codeOf(error) === "ENOENT" && onLost(),
+    );
+  setInterval(check, LOCK_CHECK_MS).unref();
 }
 
 /** Tells clients who runs here, and how to start the next daemon. */
