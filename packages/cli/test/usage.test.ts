@@ -102,10 +102,10 @@ test.runIf(existsSync("/dev/full"))("output that cannot be written is a failure,
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^shepherd: The output could not be written.*\n$/)]);
 });
 
-test("the executable stays small, and loads only three of Node's modules up front", () => {
+test("the executable stays small, and loads only two of Node's modules up front", () => {
   const bundle = readFromRepository("dist/cli.cjs");
   expect(bundle.length).toBeLessThan(36_000);
   const required = new Set([...bundle.matchAll(/require\("(.+?)"\)/g)].map(([, name]) => name));
-  expect([...required].sort()).toEqual(["fs", "net", "path"]);
+  expect([...required].sort()).toEqual(["fs", "path"]);
   expect(bundle).not.toContain("Intl.");
 });
