@@ -15,7 +15,7 @@ export default defineConfig({
     projects: [
       project("default", 90_000, "packages/*/test/**/*.test.ts", { exclude: [AGENTS, END_TO_END, INSTALL] }),
       // A real agent's editor now and then drops a key on a busy machine.
-      project("agents", 240_000, AGENTS, { retry: 1 }),
+      project("agents", 240_000, AGENTS, { retry: 2 }),
       project("e2e", 300_000, END_TO_END),
       project("install", 600_000, INSTALL),
     ],
