@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { AgentKind, type Environment, messageOf } from "@shepherd/protocol";
 import { AGENTS } from "@shepherd/transcripts";
-import { Disk, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
+import { FileCache, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
 import { claimantOf } from "./claimant.ts";
 import type { Place } from "./evidence.ts";
 import { climb, type Verdict } from "./ladder.ts";
@@ -66,7 +66,7 @@ function bindingOf({ pane, run }: Occupant, verdict: Verdict, waitingFor: string
 /** Gives each pane its own log or none: gathers the evidence, and leaves the judging to the ladder. */
 export class Binder {
   readonly #options: Required<BinderOptions>;
-  readonly #disk = new Disk();
+  readonly #cache = new FileCache();
   readonly #runs: Runs;
   readonly #reportedSince = new Map<string, number>();
   #witnesses = new Map<string, Witness>();
@@ -78,13 +78,13 @@ export class Binder {
 
   /** A log has changed in a folder where a pane may have moved on. */
   get hasNews(): boolean {
-    return this.#disk.hasNews;
+    return this.#cache.hasNews;
   }
 
   /** Takes every live agent at once, one call at a time. An answer that has not changed is `previous` itself. */
   async bind(panes: PaneFacts[]): Promise<Map<string, PaneBinding>> {
     const now = this.#options.now();
-    this.#disk.beginRound(now);
+    this.#cache.beginRound(now);
     const answers = new Map<string, PaneBinding>();
     const fail = ({ agentId, previous }: PaneFacts, error: unknown) => {
       answers.set(agentId, previous ?? unbound(`Its log could not be looked for: ${messageOf(error)}`));
@@ -100,7 +100,7 @@ export class Binder {
     const occupants: (Occupant & { waitingFor: string | null })[] = [];
     for (const pane of readable) {
       const run = this.#runs.get(pane.agentId);
-      const gathered = run && (await claimantOf(pane, run, this.#disk).catch((error) => fail(pane, error)));
+      const gathered = run && (await claimantOf(pane, run, this.#cache).catch((error) => fail(pane, error)));
       if (gathered) occupants.push({ pane, run, ...gathered });
     }
     const verdicts = climb(await this.#placesOf(occupants, now, search), now);
@@ -121,7 +121,7 @@ export class Binder {
   }
 
   close(): void {
-    this.#disk.close();
+    this.#cache.close();
   }
 
   /** A report outlives its run when another starts in the same terminal before Herdr notices. */
@@ -140,7 +140,7 @@ export class Binder {
     const around = {
       env,
       roots: roots[pane.kind] ?? [],
-      disk: this.#disk,
+      cache: this.#cache,
       processes,
       reportedSince: this.#reportedSince,
     };

@@ -1,17 +1,18 @@
-import type { Disk } from "@shepherd/transcripts/locate";
+import type { FileCache } from "@shepherd/transcripts/locate";
 import type { Claim, Claimant, Report } from "./evidence.ts";
 import { isNearby } from "./nearby.ts";
 import type { Memory, PaneFacts } from "./pane.ts";
 import type { Run } from "./run.ts";
 
-function reportOf({ agentSession, kind }: PaneFacts, { trail, subject }: Run, disk: Disk): Report | null {
+function reportOf({ agentSession, kind }: PaneFacts, { finder, agentProcess }: Run, cache: FileCache): Report | null {
   if (agentSession?.agent !== kind) return null;
-  const session = trail.find(agentSession.value);
+  const session = finder.find(agentSession.value);
   return {
     value: agentSession.value,
     session,
-    isNearby: session.folder !== null && subject.folder !== null && isNearby(session.folder, subject.folder, disk),
-    isShared: trail.sharesHooks?.() ?? false,
+    isNearby:
+      session.folder !== null && agentProcess.folder !== null && isNearby(session.folder, agentProcess.folder, cache),
+    isShared: finder.sharesHooks?.() ?? false,
   };
 }
 
@@ -26,37 +27,37 @@ function memoryOf({ previous, kind }: PaneFacts, { blank }: Run): Memory {
 export async function claimantOf(
   pane: PaneFacts,
   run: Run,
-  disk: Disk,
+  cache: FileCache,
 ): Promise<{ claimant: Claimant; waitingFor: string | null }> {
-  const { trail, subject } = run;
+  const { finder, agentProcess } = run;
   const memory = memoryOf(pane, run);
   const registered = pane.kind === "pi" ? pane.registration?.sessionFile : null;
-  const own = await trail.own?.(pane.terminalTitle);
+  const own = await finder.selfReport?.(pane.terminalTitle);
   let exact: Claim | null = own ? { session: own.session, by: "process", because: own.reason } : null;
   if (registered)
-    exact = { session: trail.find(registered), by: "registration", because: "this Pi registered its session" };
+    exact = { session: finder.find(registered), by: "registration", because: "this Pi registered its session" };
   const claimed = memory.session;
   const held = claimed && {
-    session: claimed.key === exact?.session.key ? exact.session : trail.find(claimed.key),
+    session: claimed.key === exact?.session.key ? exact.session : finder.find(claimed.key),
     by: pane.previous?.by ?? "folder",
     because: claimed.because,
   };
   const current = exact ?? held;
-  const report = reportOf(pane, run, disk);
-  const argued = subject.launch.session && !exact ? trail.find(subject.launch.session) : null;
+  const report = reportOf(pane, run, cache);
+  const argued = agentProcess.commandLine.session && !exact ? finder.find(agentProcess.commandLine.session) : null;
   const claimant: Claimant = {
     id: pane.agentId,
     kind: pane.kind,
-    folder: subject.folder,
+    folder: agentProcess.folder,
     store: run.store,
     hasStart: run.process !== null,
     startupMs: run.locator.startupMs,
-    launch: subject.launch,
+    commandLine: agentProcess.commandLine,
     exact,
     report,
     argued,
     held,
-    hasLeft: current !== null && (trail.hasLeft?.(pane.terminalTitle, current.session) ?? false),
+    hasLeft: current !== null && (finder.hasLeft?.(pane.terminalTitle, current.session) ?? false),
     memory,
   };
   return { claimant, waitingFor: own?.waitingFor ?? null };

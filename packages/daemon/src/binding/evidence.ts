@@ -1,5 +1,5 @@
 import type { Binding } from "@shepherd/protocol";
-import type { Launch, Session } from "@shepherd/transcripts/locate";
+import type { CommandLine, Session } from "@shepherd/transcripts/locate";
 import type { Memory } from "./pane.ts";
 
 /** A pane's hold on a session. */
@@ -30,7 +30,7 @@ export interface Claimant {
   /** False when `memory.since` is only when the pane was first seen. */
   hasStart: boolean;
   startupMs: number;
-  launch: Launch;
+  commandLine: CommandLine;
   /** The process's own word. */
   exact: Claim | null;
   report: Report | null;
@@ -71,13 +71,15 @@ export interface Place {
 }
 
 /** Whether a session of this origin could be the pane's own conversation. */
-export function suitsLaunch({ origin }: Session, { headless }: Launch): boolean {
+export function suitsCommandLine({ origin }: Session, { headless }: CommandLine): boolean {
   return origin !== "subagent" && (origin !== "headless" || headless);
 }
 
 /** Whether the process that wrote `own` went on to write `next`. */
 export function succeeds(next: Session, own: Session | undefined): boolean {
-  return own !== undefined && next.lineage === (own.lineage ?? own.key) && next.activeAt >= own.activeAt;
+  return (
+    own !== undefined && next.firstSessionKey === (own.firstSessionKey ?? own.key) && next.activeAt >= own.activeAt
+  );
 }
 
 export function mayShareStore(a: { store: string | null }, b: { store: string | null }): boolean {

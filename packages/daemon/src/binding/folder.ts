@@ -50,14 +50,15 @@ function releaseTakenOver({ claimants, candidates }: Place, claims: Claims): voi
 
 /** The one process that was starting when this session was made. */
 function starterOf(place: Place, claims: Claims, candidate: Candidate, earlier: Candidate[]): Claimant | undefined {
-  const { createdAt, lineage, key } = candidate.session;
+  const { createdAt, firstSessionKey, key } = candidate.session;
   const { current, past } = standings(place, claims, candidate);
-  if ((lineage ?? key) !== key || candidate.outsiders.some((start) => isBornWith(createdAt, start))) return undefined;
+  if ((firstSessionKey ?? key) !== key || candidate.outsiders.some((start) => isBornWith(createdAt, start)))
+    return undefined;
   if (past.some(({ memory }) => memory.left.includes(candidate.session.key))) return undefined;
   // One that has gone on to a later session may have begun with this one.
   const isStarting = (claimant: Claimant) =>
     (!claims.has(claimant) || past.includes(claimant)) &&
-    !claimant.launch.resumes &&
+    !claimant.commandLine.resumes &&
     (!claimant.hasStart || isBornWith(createdAt, claimant.memory.since));
   const [claimant, another] = [...current, ...past].filter(isStarting);
   if (!claimant?.hasStart || another || !current.includes(claimant) || !isUnaccounted(claimant, candidate))

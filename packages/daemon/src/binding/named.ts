@@ -1,6 +1,6 @@
 // The rungs on which something names the session: the process, Herdr, or the arguments.
 import type { Session } from "@shepherd/transcripts/locate";
-import { type Claim, type Claimant, type Report, suitsLaunch } from "./evidence.ts";
+import { type Claim, type Claimant, type Report, suitsCommandLine } from "./evidence.ts";
 
 // Pi hides whether it resumed. By this age it has replaced a report that is not its own.
 const REPORTED_WITHIN_MS = 10_000;
@@ -25,33 +25,34 @@ function predates({ createdAt }: Session, { hasStart, memory }: Claimant): boole
 
 function isOfAnotherFolder(claimant: Claimant, { session, value, isNearby }: Report): boolean {
   if (session.folder === null || claimant.folder === null || isNearby) return false;
-  const { memory, launch } = claimant;
-  if (!claimant.hasStart) return !launch.resumes;
+  const { memory, commandLine } = claimant;
+  if (!claimant.hasStart) return !commandLine.resumes;
   const isNewReport = memory.report !== null && memory.report !== value;
   const isHeld = claimant.held?.session.key === session.key;
   return !(
     predates(session, claimant) &&
-    (launch.resumes || session.activeAt >= memory.since || isNewReport || isHeld)
+    (commandLine.resumes || session.activeAt >= memory.since || isNewReport || isHeld)
   );
 }
 
-function isInherited({ memory, launch }: Claimant, { session, value }: Report, now: number): boolean {
+function isInherited({ memory, commandLine }: Claimant, { session, value }: Report, now: number): boolean {
   if (value !== memory.inheritedReport || session.activeAt >= memory.since) return false;
-  return launch.resumes === false || (launch.resumes === null && now - memory.since < REPORTED_WITHIN_MS);
+  return commandLine.resumes === false || (commandLine.resumes === null && now - memory.since < REPORTED_WITHIN_MS);
 }
 
 /** Why Herdr's report cannot be this pane's session; null when nothing contradicts it. */
 export function objectionTo(claimant: Claimant, report: Report, census: Census, now: number): string | null {
   const { session } = report;
-  const { launch } = claimant;
+  const { commandLine } = claimant;
   if (report.isShared) return "came through a server that panes share, so it may be any pane's";
   if (session.key === claimant.argued?.key) return null;
   if (session.origin === "subagent") return "is a subagent's";
   // A session that a headless run began can be resumed at a terminal.
-  if (!suitsLaunch(session, launch) && claimant.hasStart && !predates(session, claimant)) return "is a headless run's";
-  if (census.exactKeys.has(session.key) && !launch.resumes) return "is open in another pane";
+  if (!suitsCommandLine(session, commandLine) && claimant.hasStart && !predates(session, claimant))
+    return "is a headless run's";
+  if (census.exactKeys.has(session.key) && !commandLine.resumes) return "is open in another pane";
   if (isInherited(claimant, report, now)) return "was a previous agent's";
-  const mayShare = claimant.held?.session.key === session.key || predates(session, claimant) || launch.resumes;
+  const mayShare = claimant.held?.session.key === session.key || predates(session, claimant) || commandLine.resumes;
   if (!mayShare && (census.reporters.get(session.key)?.length ?? 0) > 1) return "is reported for another pane too";
   return isOfAnotherFolder(claimant, report) ? "belongs to another folder" : null;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isWithin } from "@shepherd/protocol/paths";
-import { type Disk, realFolder } from "@shepherd/transcripts/locate";
+import { type FileCache, realFolder } from "@shepherd/transcripts/locate";
 
 /** A linked worktree's `.git` is a file that points into the main repository. */
 function mainRepository(path: string): string | null {
@@ -9,16 +9,16 @@ function mainRepository(path: string): string | null {
   return target === undefined ? null : realFolder(resolve(dirname(path), target));
 }
 
-function repositoryOf(folder: string, disk: Disk): string | null {
+function repositoryOf(folder: string, cache: FileCache): string | null {
   const marker = join(folder, ".git");
-  const stats = disk.stat(marker);
-  if (stats) return (stats.isFile() && disk.read(marker, mainRepository)) || marker;
-  return dirname(folder) === folder ? null : repositoryOf(dirname(folder), disk);
+  const stats = cache.stat(marker);
+  if (stats) return (stats.isFile() && cache.read(marker, mainRepository)) || marker;
+  return dirname(folder) === folder ? null : repositoryOf(dirname(folder), cache);
 }
 
 /** Whether an agent could have got from its session's folder to the pane's, by `cd` or through a worktree. */
-export function isNearby(sessionFolder: string, paneFolder: string, disk: Disk): boolean {
+export function isNearby(sessionFolder: string, paneFolder: string, cache: FileCache): boolean {
   if (isWithin(sessionFolder, paneFolder)) return true;
-  const repository = repositoryOf(paneFolder, disk);
-  return repository !== null && repository === repositoryOf(sessionFolder, disk);
+  const repository = repositoryOf(paneFolder, cache);
+  return repository !== null && repository === repositoryOf(sessionFolder, cache);
 }

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import type { Environment } from "@shepherd/protocol";
 import {
-  type Disk,
+  type AgentProcess,
+  type FileCache,
   type Locator,
   type ProcessFacts,
   type ProcessTable,
   realFolder,
-  type Subject,
-  type Trail,
+  type SessionFinder,
 } from "@shepherd/transcripts/locate";
 import { freshMemory } from "./memory.ts";
 import type { Memory, PaneBinding, PaneFacts } from "./pane.ts";
@@ -20,8 +20,8 @@ export interface Run {
   members: ProcessFacts[];
   /** Its process is named like the agent's program. */
   isNamed: boolean;
-  subject: Subject;
-  trail: Trail;
+  agentProcess: AgentProcess;
+  finder: SessionFinder;
   /** See `Claimant.store`. */
   store: string | null;
   /** Equal for runs in one folder that see the same logs. */
@@ -39,7 +39,7 @@ export interface Surroundings {
   roots: string[];
   /** For each session that Herdr has reported lately, the start of the run that it was reported for. */
   reportedSince: ReadonlyMap<string, number>;
-  disk: Disk;
+  cache: FileCache;
   processes: ProcessTable;
 }
 
@@ -49,7 +49,12 @@ export function storeOf(locator: Locator, env: Environment): string | null {
 }
 
 /** A root that the process chose is the only one. Otherwise its default comes first. */
-function rootsOf(locator: Locator, own: Environment, folder: string | null, around: Surroundings): Subject["roots"] {
+function rootsOf(
+  locator: Locator,
+  own: Environment,
+  folder: string | null,
+  around: Surroundings,
+): AgentProcess["roots"] {
   const ownRoot = locator.rootOf(own);
   if (ownRoot && ownRoot !== locator.rootOf({ HOME: own.HOME })) return [resolve(folder ?? "/", ownRoot)];
   const usual = [ownRoot, ...around.roots, locator.rootOf(around.env), locator.rootOf({ HOME: around.env.HOME })];
@@ -60,7 +65,7 @@ function rootsOf(locator: Locator, own: Environment, folder: string | null, arou
 function startOf(
   { previous, agentSession }: PaneFacts,
   agent: Listed | undefined,
-  { disk, reportedSince }: Surroundings,
+  { cache, reportedSince }: Surroundings,
 ) {
   const facts = agent?.facts;
   const memory = previous?.memory;
@@ -71,7 +76,7 @@ function startOf(
   const inherited = facts && firstRun && firstRun < facts.startedAt ? agentSession.value : null;
   return {
     process: facts ? { pid: facts.pid, startedAt: facts.startedAt } : null,
-    blank: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? disk.now, inherited),
+    blank: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? cache.now, inherited),
   };
 }
 
@@ -83,7 +88,7 @@ export function runOf(
   before: Run | undefined,
   around: Surroundings,
 ): Run {
-  const { disk } = around;
+  const { cache } = around;
   const found = agentProcesses(locator.program, listed);
   // Whatever takes the foreground from a known agent, such as an editor, is not another agent.
   const isIntruder =
@@ -96,33 +101,33 @@ export function runOf(
   // Herdr goes on showing an agent for a moment after its process has ended.
   if (isKnown && before.process && !agent?.facts) return before;
   const parsed = locator.parseArguments(argumentsFor(locator.program, argv) ?? argv.slice(1));
-  const launch = isKnown && (parsed.resumes === null || !agent) ? before.subject.launch : parsed;
+  const commandLine = isKnown && (parsed.resumes === null || !agent) ? before.agentProcess.commandLine : parsed;
   const cwd = agent?.cwd ?? agent?.facts?.cwd ?? pane.foregroundCwd ?? pane.cwd;
-  const asked = cwd && launch.folder && resolve(cwd, launch.folder);
+  const asked = cwd && commandLine.folder && resolve(cwd, commandLine.folder);
   // OpenCode moves into the folder that it was given, and a relative one then leads nowhere.
-  const folder = cwd && realFolder(asked && disk.stat(asked)?.isDirectory() ? asked : cwd);
-  const env = { ...agent?.facts?.env, ...launch.env };
-  const subject: Subject = {
+  const folder = cwd && realFolder(asked && cache.stat(asked)?.isDirectory() ? asked : cwd);
+  const env = { ...agent?.facts?.env, ...commandLine.env };
+  const agentProcess: AgentProcess = {
     pids: members.map(({ pid }) => pid),
     process: agent?.facts ?? null,
     env: locator.rootOf(env) ? env : { ...around.env, ...env },
-    launch,
+    commandLine,
     roots: rootsOf(locator, env, folder, around),
     folder,
     since: blank.since,
   };
-  const identity = JSON.stringify([pane.kind, blank.stamp, { ...subject, process: null, env }]);
+  const identity = JSON.stringify([pane.kind, blank.stamp, { ...agentProcess, process: null, env }]);
   if (before?.identity === identity) return before;
-  const store = locator.rootOf(env) && realFolder(locator.logFolderOf?.(env) ?? subject.roots[0]);
-  const view = JSON.stringify([subject.roots[0], env]);
-  const trail = locator.follow(subject, disk, around.processes);
+  const store = locator.rootOf(env) && realFolder(locator.logFolderOf?.(env) ?? agentProcess.roots[0]);
+  const view = JSON.stringify([agentProcess.roots[0], env]);
+  const finder = locator.createFinder(agentProcess, cache, around.processes);
   const isNamed = agent !== undefined && runs(locator.program, agent);
   return {
     locator,
     isNamed,
     members: members.flatMap(({ facts }) => facts ?? []),
-    subject,
-    trail,
+    agentProcess,
+    finder,
     store,
     view,
     process,

@@ -1,5 +1,5 @@
 // What one pane has to do with one log that nothing names.
-import { type Candidate, type Claim, type Claimant, mayShareStore, succeeds, suitsLaunch } from "./evidence.ts";
+import { type Candidate, type Claim, type Claimant, mayShareStore, succeeds, suitsCommandLine } from "./evidence.ts";
 
 /** The longest that an agent is taken to need, on a busy machine, to make its first session. */
 const SLOWEST_START_MS = 60_000;
@@ -17,7 +17,7 @@ function isRuledOut(claimant: Claimant, candidate: Candidate): boolean {
   const { session, stirring } = candidate;
   return (
     session.activeAt < claimant.memory.since ||
-    !suitsLaunch(session, claimant.launch) ||
+    !suitsCommandLine(session, claimant.commandLine) ||
     !mayShareStore(claimant, candidate) ||
     stirring?.wrote.get(claimant.id) === false
   );

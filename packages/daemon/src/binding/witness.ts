@@ -1,5 +1,5 @@
 import { type ProcessFacts, type ProcessTable, realFolder, type Session } from "@shepherd/transcripts/locate";
-import { type Candidate, type Claimant, suitsLaunch } from "./evidence.ts";
+import { type Candidate, type Claimant, suitsCommandLine } from "./evidence.ts";
 import type { PaneFacts } from "./pane.ts";
 import { argumentsFor, type Search } from "./pane-process.ts";
 import { Pulse } from "./pulse.ts";
@@ -58,7 +58,8 @@ export class Witness {
     for (const { session, store } of sessions) {
       const trace = this.#trace(session, before.get(session.key), occupants, now);
       this.#traces.set(session.key, trace);
-      const isOpen = !named.has(session.key) && unsure.some(({ claimant }) => suitsLaunch(session, claimant.launch));
+      const isOpen =
+        !named.has(session.key) && unsure.some(({ claimant }) => suitsCommandLine(session, claimant.commandLine));
       if (isOpen && (trace.bystanders === null || trace.stirring?.at === now)) {
         const alive = (await search(first.locator.program)).filter((process) =>
           isBeside(process, session, store, first),
@@ -76,8 +77,8 @@ export class Witness {
 
   #candidate(session: Session, store: string | null, trace: Trace, occupants: Occupant[], now: number): Candidate {
     const { stirring, bystanders } = trace;
-    const isInPane = ({ pid }: ProcessFacts) => occupants.some(({ run }) => run.subject.pids.includes(pid));
-    const denying = occupants.filter(({ run, pane }) => run.trail.titleDenies?.(pane.terminalTitle, session));
+    const isInPane = ({ pid }: ProcessFacts) => occupants.some(({ run }) => run.agentProcess.pids.includes(pid));
+    const denying = occupants.filter(({ run, pane }) => run.finder.titleRulesOut?.(pane.terminalTitle, session));
     return {
       session,
       store,
@@ -113,7 +114,7 @@ export class Witness {
 
   #pulseOf(run: Run): Pulse {
     const count = () => {
-      const counts = run.subject.pids.map((pid) => this.#processes.bytesWritten(pid));
+      const counts = run.agentProcess.pids.map((pid) => this.#processes.bytesWritten(pid));
       return counts.length === 0 || counts.includes(null)
         ? null
         : counts.reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0);
@@ -132,7 +133,7 @@ function sessionsOf(unsure: Occupant[]): { session: Session; store: string | nul
     // Listing a folder of old logs is dear, and needless while each pane is bound by a name.
     const isNamed = ({ claimant, pane }: Occupant) =>
       (claimant.report ?? claimant.argued) && !/none|folder/.test(pane.previous?.by ?? "");
-    for (const session of run.trail.candidates(!sharing.every(isNamed))) {
+    for (const session of run.finder.candidates(!sharing.every(isNamed))) {
       const store = found.has(session.key) && found.get(session.key)?.store !== run.store ? null : run.store;
       found.set(session.key, { session, store });
     }
@@ -140,10 +141,15 @@ function sessionsOf(unsure: Occupant[]): { session: Session; store: string | nul
   return [...found.values()];
 }
 
-function isBeside(process: ProcessFacts, session: Session, store: string | null, { locator, subject }: Run): boolean {
+function isBeside(
+  process: ProcessFacts,
+  session: Session,
+  store: string | null,
+  { locator, agentProcess }: Run,
+): boolean {
   if (!process.cwd || process.startedAt > session.activeAt) return false;
-  const launch = locator.parseArguments(argumentsFor(locator.program, process.argv) ?? []);
-  if (launch.headless && session.origin === "interactive") return false;
+  const commandLine = locator.parseArguments(argumentsFor(locator.program, process.argv) ?? []);
+  if (commandLine.headless && session.origin === "interactive") return false;
   const own = process.env && storeOf(locator, process.env);
-  return realFolder(process.cwd) === subject.folder && (!own || !store || own === store);
+  return realFolder(process.cwd) === agentProcess.folder && (!own || !store || own === store);
 }

@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
 import * as z from "zod";
-import { isPlainId, launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
-import { type Disk, jsonFile, type Parser, realFolder } from "../locate/disk.ts";
+import { commandLineOf, isPlainId, readArguments, uuidOrNull } from "../locate/arguments.ts";
+import { type FileCache, jsonFile, type Parser, realFolder } from "../locate/file-cache.ts";
 import { statOrNull } from "../locate/folder-watch.ts";
-import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
 
 const MAX_FOLDER_NAME = 200;
@@ -48,15 +48,17 @@ const describeLog: Parser<Session> = (path, stats) => {
 };
 
 /** A killed process leaves its file behind for the next one with that pid. */
-function isCurrent(file: PidFile, { process: agent, folder }: Subject): boolean {
+function isCurrent(file: PidFile, { process: agent, folder }: AgentProcess): boolean {
   if (!agent) return file.cwd !== undefined && realFolder(file.cwd) === folder;
   if (file.procStart !== undefined && process.platform === "linux") return file.procStart === agent.stamp;
   return file.startedAt === undefined || file.startedAt >= agent.startedAt - 1000;
 }
 
-function follow(subject: Subject, disk: Disk): Trail {
-  const { roots, folder, since, env } = subject;
-  const pidFiles = roots.flatMap((root) => subject.pids.map((pid) => ({ root, path: `${root}/sessions/${pid}.json` })));
+function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFinder {
+  const { roots, folder, since, env } = agentProcess;
+  const pidFiles = roots.flatMap((root) =>
+    agentProcess.pids.map((pid) => ({ root, path: `${root}/sessions/${pid}.json` })),
+  );
   const projectOf = (cwd: string) => env.CLAUDE_CODE_PROJECT_DIR_NAME || projectName(cwd);
   const project = folder && projectOf(folder);
   const usualProjects = project ? roots.map((root) => `${root}/projects/${project}`) : [];
@@ -66,36 +68,36 @@ function follow(subject: Subject, disk: Disk): Trail {
   function search(id: string): string | undefined {
     return roots
       .values()
-      .flatMap((root) => disk.names(`${root}/projects`).map((name) => `${root}/projects/${name}/${id}.jsonl`))
+      .flatMap((root) => cache.names(`${root}/projects`).map((name) => `${root}/projects/${name}/${id}.jsonl`))
       .find(statOrNull);
   }
 
   function find(id: string, projects = usualProjects): Session {
     if (!isPlainId(id)) return sessionOf(id);
-    const place = places.get(id) ?? { path: null, missingSince: disk.now, searchAt: 0 };
+    const place = places.get(id) ?? { path: null, missingSince: cache.now, searchAt: 0 };
     places.set(id, place);
-    if (place.path && disk.stat(place.path)) place.missingSince = disk.now;
+    if (place.path && cache.stat(place.path)) place.missingSince = cache.now;
     else {
-      let found = projects.map((name) => `${name}/${id}.jsonl`).find((path) => disk.stat(path));
-      if (!found && disk.now >= place.searchAt) {
+      let found = projects.map((name) => `${name}/${id}.jsonl`).find((path) => cache.stat(path));
+      if (!found && cache.now >= place.searchAt) {
         const { least, most } = SEARCH_PAUSE_MS;
-        place.searchAt = disk.now + Math.min(most, Math.max(least, (disk.now - place.missingSince) / 2));
+        place.searchAt = cache.now + Math.min(most, Math.max(least, (cache.now - place.missingSince) / 2));
         found = search(id);
       }
       place.path = found ?? place.path;
     }
     const path = place.path ?? (projects[0] && `${projects[0]}/${id}.jsonl`);
     if (!path) return sessionOf(id);
-    return disk.read(path, describeLog) ?? sessionOf(id, { log: { kind: "claude", path, sessionId: id } });
+    return cache.read(path, describeLog) ?? sessionOf(id, { log: { kind: "claude", path, sessionId: id } });
   }
 
   return {
     find,
 
-    async own() {
+    async selfReport() {
       for (const { root, path } of pidFiles) {
-        const file = disk.read(path, pidFile);
-        if (!file || !isCurrent(file, subject)) continue;
+        const file = cache.read(path, pidFile);
+        if (!file || !isCurrent(file, agentProcess)) continue;
 
         return {
           session: find(file.sessionId, file.cwd ? [`${root}/projects/${projectOf(file.cwd)}`] : undefined),
@@ -106,13 +108,13 @@ function follow(subject: Subject, disk: Disk): Trail {
       return null;
     },
 
-    candidates(thorough) {
+    candidates(includeOld) {
       const [logs] = usualProjects;
       if (!logs) return [];
-      return disk
-        .changedSince(logs, since, thorough)
+      return cache
+        .changedSince(logs, since, includeOld)
         .filter((name) => name.endsWith(".jsonl") && uuidOrNull(basename(name, ".jsonl")))
-        .flatMap((name) => disk.read(`${logs}/${name}`, describeLog) ?? [])
+        .flatMap((name) => cache.read(`${logs}/${name}`, describeLog) ?? [])
         .filter((session) => session.folder === folder);
     },
   };
@@ -124,7 +126,7 @@ export const claudeLocator: Locator = {
   parseArguments(args) {
     const line = readArguments(args, ["resume", "r", "session-id"]);
     const resumed = line.has("fork-session") ? null : uuidOrNull(line.value("resume", "r"));
-    return launchOf({
+    return commandLineOf({
       session: uuidOrNull(line.value("session-id")) ?? resumed,
       resumes: line.has("resume", "r", "continue", "c"),
       headless: line.has("print", "p"),
@@ -133,5 +135,5 @@ export const claudeLocator: Locator = {
   // Its log is dated by the first prompt, not by the start.
   startupMs: 0,
   advice: "Update Claude Code, or run `herdr integration install claude` and restart it",
-  follow,
+  createFinder,
 };

@@ -4,7 +4,7 @@ import { constants, zstdDecompressSync } from "node:zlib";
 import { DAY_MS } from "@shepherd/protocol/duration";
 import { UUID } from "../locate/arguments.ts";
 import { attempt } from "../locate/attempt.ts";
-import { type Disk, type Parser, realFolder } from "../locate/disk.ts";
+import { type FileCache, type Parser, realFolder } from "../locate/file-cache.ts";
 import { type Session, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
 
@@ -73,19 +73,19 @@ const list = (folder: string) => (attempt(() => readdirSync(folder)) ?? []).map(
 /** Finds the current file of a thread under one root, by file names alone. */
 export class Rollouts {
   readonly #root: string;
-  readonly #disk: Disk;
+  readonly #cache: FileCache;
   readonly #threads = new Map<string, string | null>();
   readonly #searchedAt = new Map<string, number>();
   #today = { hour: 0, folders: [] as string[] };
 
-  constructor(root: string, disk: Disk) {
+  constructor(root: string, cache: FileCache) {
     this.#root = root;
-    this.#disk = disk;
+    this.#cache = cache;
   }
 
   pathOf(id: string): string | null {
     const known = this.#threads.get(id);
-    const mustSearch = known ? !this.#disk.stat(known) : this.#isSearchDue(id);
+    const mustSearch = known ? !this.#cache.stat(known) : this.#isSearchDue(id);
     const earlier = mustSearch ? this.#search(id) : known ? [known] : [];
     const path = currentFile([...earlier, ...this.#filesIn(this.#freshFolders(), id)]);
     this.#threads.set(id, path);
@@ -96,7 +96,7 @@ export class Rollouts {
 
   /** A log is filed under the day its thread began, and its first prompt may come days later. */
   #isSearchDue(id: string): boolean {
-    const { now } = this.#disk;
+    const { now } = this.#cache;
     if (Math.abs(now - (this.#searchedAt.get(id) ?? 0)) < SEARCH_AGAIN_MS) return false;
     this.#searchedAt.set(id, now);
     return true;
@@ -104,19 +104,19 @@ export class Rollouts {
 
   /** Where the file of a new thread, or a thread's further file, goes. */
   #freshFolders(): string[] {
-    const { now } = this.#disk;
+    const { now } = this.#cache;
     const hour = Math.floor(now / 3_600_000);
     if (hour !== this.#today.hour) this.#today = { hour, folders: dayFolders(this.#root, now, now + 3_600_000) };
     return this.#today.folders;
   }
 
   #filesIn(folders: string[], id: string): string[] {
-    return folders.flatMap((folder) => this.#disk.read(folder, filesByThread)?.get(id) ?? []);
+    return folders.flatMap((folder) => this.#cache.read(folder, filesByThread)?.get(id) ?? []);
   }
 
   #search(id: string): string[] {
     const madeAt = mintedAt(id);
-    const { now } = this.#disk;
+    const { now } = this.#cache;
     const isDated = madeAt !== null && madeAt <= now && now - madeAt < 365 * DAY_MS;
     const days = isDated
       ? dayFolders(this.#root, madeAt, now)

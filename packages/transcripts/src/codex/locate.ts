@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
+import { commandLineOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
 import { parseAs } from "../locate/attempt.ts";
-import type { Disk, Parser } from "../locate/disk.ts";
-import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import type { FileCache, Parser } from "../locate/file-cache.ts";
+import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { readTail } from "../locate/log-ends.ts";
 import { TitleHistory } from "../locate/pane-title.ts";
 import type { ProcessTable } from "../processes/table.ts";
@@ -42,56 +42,64 @@ function threadOfOpenFile(path: string): string | null | undefined {
   return basename(dirname(path)) === LOCKS ? uuidOrNull(basename(path, ".lock")) : threadOfFile(basename(path));
 }
 
-function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, processes: ProcessTable): Trail {
+function createFinder(
+  { roots, folder, since, pids, process }: AgentProcess,
+  cache: FileCache,
+  processes: ProcessTable,
+): SessionFinder {
   const [root] = roots;
   const titles = new TitleHistory();
-  const nameOf = (id: string) => disk.read(`${root}/session_index.jsonl`, threadNames)?.get(id);
-  const lockedIds = () => disk.read(`${root}/${LOCKS}`, lockedThreads) ?? [];
+  const nameOf = (id: string) => cache.read(`${root}/session_index.jsonl`, threadNames)?.get(id);
+  const lockedIds = () => cache.read(`${root}/${LOCKS}`, lockedThreads) ?? [];
   let project: string | undefined;
   let held = { ids: [] as string[], cue: "", checkedAt: 0 };
   let days = { until: 0, folders: [] as string[] };
 
   function find(id: string): Session {
     for (const place of roots) {
-      const path = disk.keep(`codex ${place}`, () => new Rollouts(place, disk)).pathOf(id);
-      const session = path && disk.read(path, describeRollout);
+      const path = cache.shared(`codex ${place}`, () => new Rollouts(place, cache)).pathOf(id);
+      const session = path && cache.read(path, describeRollout);
       if (session) return session;
     }
     return sessionOf(id, { createdAt: mintedAt(id) });
   }
 
   function daysSinceStart(): string[] {
-    const until = disk.now + 3_600_000;
-    if (disk.now > days.until) days = { until, folders: dayFolders(root, since, until) };
+    const until = cache.now + 3_600_000;
+    if (cache.now > days.until) days = { until, folders: dayFolders(root, since, until) };
     return days.folders;
   }
 
   /** Listing open files is dear, so it waits for a sign that a thread was opened. */
   async function heldThreads(): Promise<string[]> {
     if (!process) return [];
-    const cue = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)].map((path) => disk.stat(path)?.mtimeMs).join();
-    const hasLocks = disk.stat(`${root}/${LOCKS}`) !== null;
-    if (cue !== held.cue || disk.now - held.checkedAt >= (hasLocks ? 30_000 : 1500)) {
+    const cue = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)].map((path) => cache.stat(path)?.mtimeMs).join();
+    const hasLocks = cache.stat(`${root}/${LOCKS}`) !== null;
+    if (cue !== held.cue || cache.now - held.checkedAt >= (hasLocks ? 30_000 : 1500)) {
       const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
-      held = { ids: [...new Set(files.flatMap((path) => threadOfOpenFile(path) ?? []))], cue, checkedAt: disk.now };
+      held = { ids: [...new Set(files.flatMap((path) => threadOfOpenFile(path) ?? []))], cue, checkedAt: cache.now };
     }
     return held.ids;
   }
 
   const lastUsed = (session: Session) =>
-    Math.max(session.activeAt, session.createdAt ?? 0, disk.stat(`${root}/${LOCKS}/${session.key}.lock`)?.mtimeMs ?? 0);
+    Math.max(
+      session.activeAt,
+      session.createdAt ?? 0,
+      cache.stat(`${root}/${LOCKS}/${session.key}.lock`)?.mtimeMs ?? 0,
+    );
 
   /** After `/clear` the old thread stays open too. A subagent's thread is locked a moment before its log says so. */
   async function openThread(): Promise<Session | undefined> {
     const threads = (await heldThreads()).map(find).filter((session) => session.origin !== "subagent");
-    const shown = threads.filter(({ key, exists }) => exists || disk.stat(`${root}/${SHOWN}/${key}`));
+    const shown = threads.filter(({ key, exists }) => exists || cache.stat(`${root}/${SHOWN}/${key}`));
     return (shown.length > 0 ? shown : threads).sort((a, b) => lastUsed(b) - lastUsed(a))[0];
   }
 
   function titledThread(title: string | null): Session | undefined {
     const prefix = title?.match(TITLE_ID)?.[0];
     if (!prefix) return undefined;
-    const named = [...disk.names(`${root}/${LOCKS}`), ...disk.names(`${root}/${SHOWN}`)];
+    const named = [...cache.names(`${root}/${LOCKS}`), ...cache.names(`${root}/${SHOWN}`)];
     const id = named.find((name) => name.startsWith(prefix))?.slice(0, 36);
     return id ? find(id) : candidates(true).find(({ key }) => key.startsWith(prefix));
   }
@@ -111,8 +119,8 @@ function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, pr
     return another ? undefined : session;
   }
 
-  function candidates(thorough: boolean): Session[] {
-    const written = daysSinceStart().flatMap((day) => disk.changedSince(day, since, thorough).map(threadOfFile));
+  function candidates(includeOld: boolean): Session[] {
+    const written = daysSinceStart().flatMap((day) => cache.changedSince(day, since, includeOld).map(threadOfFile));
     // A resumed thread stays in the folder of its first day; its lock gives it away.
     return [...new Set([...written, ...lockedIds()])]
       .flatMap((id) => (id ? find(id) : []))
@@ -123,7 +131,7 @@ function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, pr
     find,
     candidates,
 
-    async own(title) {
+    async selfReport(title) {
       const titled = titledThread(title);
       const open = titled ? undefined : await openThread();
       const session = titled ?? open ?? namedThread(title);
@@ -131,7 +139,7 @@ function follow({ roots, folder, since, pids, process }: Subject, disk: Disk, pr
       return session ? { session, reason, waitingFor: null } : null;
     },
 
-    sharesHooks: () => process !== null && disk.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
+    sharesHooks: () => process !== null && cache.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
 
     hasLeft(title, session) {
       const isOwn = shows(title, session.key);
@@ -149,9 +157,14 @@ export const codexLocator: Locator = {
     const headless = /^(e|exec|review|app-server|mcp-server)$/.test(line.positionals[0] ?? "");
     const [command, id] = line.positionals.slice(headless ? 1 : 0);
     const resumes = command === "resume";
-    return launchOf({ session: resumes ? uuidOrNull(id) : null, resumes, headless, folder: line.value("C", "cd") });
+    return commandLineOf({
+      session: resumes ? uuidOrNull(id) : null,
+      resumes,
+      headless,
+      folder: line.value("C", "cd"),
+    });
   },
   startupMs: 5000,
   advice: 'Start Codex with `--no-daemon`, or put `terminal_title = ["session-id"]` under `[tui]` in its config.toml',
-  follow,
+  createFinder,
 };

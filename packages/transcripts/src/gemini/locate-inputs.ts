@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { parseAs } from "../locate/attempt.ts";
-import type { Parser } from "../locate/disk.ts";
+import type { Parser } from "../locate/file-cache.ts";
 import { stringField, timeOf } from "../locate/log-ends.ts";
 
 /** What is typed reaches the chat log within this time. */
@@ -15,14 +15,16 @@ export interface Prompt {
   text: string | null;
 }
 
-/** `lineage` is the session that the process began with: `/clear` and `/resume` leave it as it was. */
-export type Input = Prompt & { lineage: string };
+/** `firstSessionKey` is the session that the process began with: `/clear` and `/resume` leave it as it was. */
+export type Input = Prompt & { firstSessionKey: string };
 
 /** Reads `logs.json`, the list of what was typed at a terminal in one project. A headless run adds nothing to it. */
 export const typedInputs: Parser<Input[]> = (path) =>
-  (parseAs(Inputs, readFileSync(path, "utf8")) ?? [])
-    .slice(-KEPT_INPUTS)
-    .map(({ sessionId, message, timestamp }) => ({ at: timeOf(timestamp) ?? 0, text: message, lineage: sessionId }));
+  (parseAs(Inputs, readFileSync(path, "utf8")) ?? []).slice(-KEPT_INPUTS).map(({ sessionId, message, timestamp }) => ({
+    at: timeOf(timestamp) ?? 0,
+    text: message,
+    firstSessionKey: sessionId,
+  }));
 
 export function promptsIn(tail: string): Prompt[] {
   return tail
@@ -38,13 +40,13 @@ export function wasTyped(prompts: Prompt[], inputs: Input[]): boolean {
 }
 
 /** Of the process at which the latest prompt was typed or, before any, the `/clear` that opened the session. */
-export function lineageOf(prompts: Prompt[], createdAt: number, inputs: Input[]): string | null {
+export function firstSessionKeyOf(prompts: Prompt[], createdAt: number, inputs: Input[]): string | null {
   const prompt = prompts.at(-1);
   const causes = prompt
     ? justBefore(inputs, prompt.at).filter(({ text }) => text === prompt.text)
     : justBefore(inputs, createdAt).filter(
         ({ at, text }) => createdAt - at < 1000 && /^\/(clear|new)\b/.test(text ?? ""),
       );
-  const [lineage, another] = new Set(causes.map((input) => input.lineage));
-  return another === undefined ? (lineage ?? null) : null;
+  const [firstSessionKey, another] = new Set(causes.map((input) => input.firstSessionKey));
+  return another === undefined ? (firstSessionKey ?? null) : null;
 }

@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { launchOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
-import { type Disk, jsonFile, type Parser } from "../locate/disk.ts";
-import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { commandLineOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
+import { type FileCache, jsonFile, type Parser } from "../locate/file-cache.ts";
+import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
-import { lineageOf, promptsIn, typedInputs, wasTyped } from "./locate-inputs.ts";
+import { firstSessionKeyOf, promptsIn, typedInputs, wasTyped } from "./locate-inputs.ts";
 
 const CHAT = /^session-.*\.jsonl?$/;
 
@@ -43,7 +43,7 @@ function bestOf(chats: Chat[]): Chat | undefined {
   return chats.sort((a, b) => rank(b) - rank(a) || b.session.activeAt - a.session.activeAt)[0];
 }
 
-function follow({ roots, folder, since }: Subject, disk: Disk): Trail {
+function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache): SessionFinder {
   const hash = createHash("sha256").update(`${folder}`).digest("hex");
   const judged = new WeakMap<Chat, { inputs: unknown; session: Session }>();
   const projects = new Map<string, string>();
@@ -52,22 +52,24 @@ function follow({ roots, folder, since }: Subject, disk: Disk): Trail {
   function projectIn(root: string): string | undefined {
     if (!folder || projects.has(root)) return projects.get(root);
     const name =
-      disk.read(`${root}/projects.json`, projectMap)?.projects[folder] ??
-      disk.names(`${root}/tmp`).find((slug) => disk.read(`${root}/tmp/${slug}/.project_root`, projectRoot) === folder);
+      cache.read(`${root}/projects.json`, projectMap)?.projects[folder] ??
+      cache
+        .names(`${root}/tmp`)
+        .find((slug) => cache.read(`${root}/tmp/${slug}/.project_root`, projectRoot) === folder);
     if (name) projects.set(root, `${root}/tmp/${name}`);
     return projects.get(root) ?? `${root}/tmp/${hash}`;
   }
 
   function withInputs(chat: Chat, project: string): Session {
-    const inputs = disk.read(`${project}/logs.json`, typedInputs);
+    const inputs = cache.read(`${project}/logs.json`, typedInputs);
     const known = judged.get(chat);
     if (known?.inputs === inputs) return known.session;
     const { prompts, projectHash } = chat;
     const session = { ...chat.session, folder: projectHash === hash ? folder : null };
     if (inputs && session.origin === "unknown") {
-      session.lineage = lineageOf(prompts, session.createdAt ?? 0, inputs);
+      session.firstSessionKey = firstSessionKeyOf(prompts, session.createdAt ?? 0, inputs);
       const isKept = inputs.some(({ at }) => at >= since);
-      if (session.lineage || wasTyped(prompts, inputs)) session.origin = "interactive";
+      if (session.firstSessionKey || wasTyped(prompts, inputs)) session.origin = "interactive";
       else if (isKept && prompts.some(({ at }) => at >= Math.max(since, inputs[0]?.at ?? 0)))
         session.origin = "headless";
     }
@@ -76,14 +78,14 @@ function follow({ roots, folder, since }: Subject, disk: Disk): Trail {
   }
 
   function findIn(project: string, id: string): Session | undefined {
-    const names = disk.names(`${project}/chats`);
+    const names = cache.names(`${project}/chats`);
     let known = files.get(`${project}/${id}`);
     if (known?.names !== names) {
       const own = names.filter((name) => name.includes(`-${id.slice(0, 8)}.json`) && CHAT.test(name));
       known = { names, paths: own.map((name) => `${project}/chats/${name}`) };
       files.set(`${project}/${id}`, known);
     }
-    const chats = known.paths.flatMap((path) => disk.read(path, describeChat) ?? []);
+    const chats = known.paths.flatMap((path) => cache.read(path, describeChat) ?? []);
     const chat = bestOf(chats.filter(({ session }) => session.key === id));
     return chat && withInputs(chat, project);
   }
@@ -98,12 +100,12 @@ function follow({ roots, folder, since }: Subject, disk: Disk): Trail {
       return sessionOf(id);
     },
 
-    candidates(thorough) {
+    candidates(includeOld) {
       const project = projectIn(roots[0]);
       if (!project) return [];
-      const chats = disk
-        .changedSince(`${project}/chats`, since, thorough)
-        .flatMap((name) => (CHAT.test(name) && disk.read(`${project}/chats/${name}`, describeChat)) || []);
+      const chats = cache
+        .changedSince(`${project}/chats`, since, includeOld)
+        .flatMap((name) => (CHAT.test(name) && cache.read(`${project}/chats/${name}`, describeChat)) || []);
       return [...new Set(chats.map(({ session }) => session.key))].flatMap((id) => findIn(project, id) ?? []);
     },
   };
@@ -117,7 +119,7 @@ export const geminiLocator: Locator = {
   },
   parseArguments(args) {
     const line = readArguments(args, ["resume", "r", "session-id"]);
-    return launchOf({
+    return commandLineOf({
       session: uuidOrNull(line.value("session-id", "resume", "r")),
       resumes: line.has("resume", "r"),
       headless: line.has("prompt", "p"),
@@ -126,5 +128,5 @@ export const geminiLocator: Locator = {
   // It makes its log as it starts, so the first new one is its own however long that takes.
   startupMs: 60_000,
   advice: "Start Gemini with `--session-id $(uuidgen)`",
-  follow,
+  createFinder,
 };

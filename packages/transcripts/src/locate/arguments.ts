@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import type { Launch } from "./locator.ts";
+import type { CommandLine } from "./locator.ts";
 
 export const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 const WHOLE_UUID = new RegExp(`^${UUID.source}$`, "i");
@@ -13,7 +13,7 @@ export function isPlainId(id: string): boolean {
   return /^\w[\w.-]*$/.test(id);
 }
 
-export function launchOf(known: Partial<Launch>): Launch {
+export function commandLineOf(known: Partial<CommandLine>): CommandLine {
   return { session: null, resumes: false, headless: false, folder: null, env: {}, ...known };
 }
 

@@ -26,15 +26,15 @@ export class FolderWatch {
     return this.#touched.size > 0;
   }
 
-  /** Names of the files changed since then. Without `thorough`, only changes seen while watching are certain. */
-  changedSince(since: number, thorough: boolean, folder: Stats | null): string[] {
+  /** Names of the files changed since then. Without `includeOld`, only changes seen while watching are certain. */
+  changedSince(since: number, includeOld: boolean, folder: Stats | null): string[] {
     const before = this.#folder;
     this.#folder = folder;
     if (folder?.ino !== before?.ino || folder?.birthtimeMs !== before?.birthtimeMs) this.#restart();
     if (!folder) return [];
     const unheard = !this.#watcher && folder.mtimeMs !== before?.mtimeMs;
     const isNew = !before && folder.birthtimeMs >= since;
-    if (isNew || (thorough && (unheard || since < this.#listedSince))) this.#list(since);
+    if (isNew || (includeOld && (unheard || since < this.#listedSince))) this.#list(since);
     for (const name of this.#touched) this.#note(name, 0);
     this.#touched.clear();
     const names: string[] = [];

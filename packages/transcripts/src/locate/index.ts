@@ -1,4 +1,4 @@
 export { systemProcesses } from "../processes/index.ts";
 export type * from "../processes/table.ts";
-export { Disk, realFolder } from "./disk.ts";
+export { FileCache, realFolder } from "./file-cache.ts";
 export * from "./locator.ts";

@@ -1,11 +1,11 @@
 import type { Environment } from "@shepherd/protocol";
 import type { LogLocation } from "../model.ts";
 import type { ProcessFacts, ProcessTable } from "../processes/table.ts";
-import type { Disk } from "./disk.ts";
+import type { FileCache } from "./file-cache.ts";
 
 /** One conversation, as far as its name and the two ends of its log tell. Times are epoch milliseconds. */
 export interface Session {
-  /** What `Trail.find` takes: the agent's own id, or for Pi the path. */
+  /** What `SessionFinder.find` takes: the agent's own id, or for Pi the path. */
   key: string;
   /** Null while even the path is unknown. */
   log: LogLocation | null;
@@ -20,7 +20,7 @@ export interface Session {
   size: number;
   origin: "interactive" | "headless" | "subagent" | "unknown";
   /** The session that the process which last wrote it began with, where the agent records that. */
-  lineage: string | null;
+  firstSessionKey: string | null;
   /** Its turn is open, so its process cannot have gone on to another session. */
   midTurn: boolean;
   /** Nothing has been said in it, so no work went into its log. */
@@ -37,7 +37,7 @@ export function sessionOf(key: string, known: Partial<Session> = {}): Session {
     activeAt: 0,
     size: 0,
     origin: "unknown",
-    lineage: null,
+    firstSessionKey: null,
     midTurn: false,
     isEmpty: false,
     ...known,
@@ -45,7 +45,7 @@ export function sessionOf(key: string, known: Partial<Session> = {}): Session {
 }
 
 /** What a command line says. */
-export interface Launch {
+export interface CommandLine {
   /** The session that it starts in. */
   session: string | null;
   /** Whether it goes on with an earlier session; null when the arguments cannot be seen. */
@@ -58,12 +58,12 @@ export interface Launch {
 }
 
 /** One run of an agent. */
-export interface Subject {
+export interface AgentProcess {
   pids: number[];
   /** Null when the system hides it. */
   process: ProcessFacts | null;
   env: Environment;
-  launch: Launch;
+  commandLine: CommandLine;
   /** Its own root first. Only a session that is named is looked for under the others. */
   roots: [string, ...string[]];
   /** With symbolic links resolved. */
@@ -73,7 +73,7 @@ export interface Subject {
 }
 
 /** What a process itself says of its session. */
-export interface OwnWord {
+export interface SelfReport {
   session: Session;
   /** Completes "Bound because…". */
   reason: string;
@@ -81,15 +81,15 @@ export interface OwnWord {
 }
 
 /** Looks for the logs of one run. It is asked every second, so with nothing new it costs a few `stat` calls. */
-export interface Trail {
-  own?(terminalTitle: string | null): Promise<OwnWord | null>;
+export interface SessionFinder {
+  selfReport?(terminalTitle: string | null): Promise<SelfReport | null>;
   find(key: string): Session;
-  /** Sessions of the run's folder that were active since it began. Without `thorough`, old logs may go unlisted. */
-  candidates(thorough: boolean): Session[];
+  /** Sessions of the run's folder that were active since it began. Without `includeOld`, old logs may go unlisted. */
+  candidates(includeOld: boolean): Session[];
   /** True where hooks run in a process that panes share, so that Herdr files their reports under the wrong pane. */
   sharesHooks?(): boolean;
   /** True where the pane's title shows that it is not in this session. */
-  titleDenies?(terminalTitle: string | null, session: Session): boolean;
+  titleRulesOut?(terminalTitle: string | null, session: Session): boolean;
   /** True once the title that showed this session has given way to that of an empty screen. */
   hasLeft?(terminalTitle: string | null, session: Session): boolean;
 }
@@ -102,10 +102,10 @@ export interface Locator {
   rootOf(env: Environment): string | null;
   /** The one folder that this environment sends its logs to, where that is apart from its root. */
   logFolderOf?(env: Environment): string | null;
-  parseArguments(args: string[]): Launch;
+  parseArguments(args: string[]): CommandLine;
   /** How soon after a start its first session must be made to count as that process's, when another could own it. */
   startupMs: number;
   /** What the person can do when nothing tells two of these apart. */
   advice: string;
-  follow(subject: Subject, disk: Disk, processes: ProcessTable): Trail;
+  createFinder(agentProcess: AgentProcess, cache: FileCache, processes: ProcessTable): SessionFinder;
 }

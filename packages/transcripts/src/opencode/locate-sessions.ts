@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import * as z from "zod";
 import { attempt, parseAs } from "../locate/attempt.ts";
-import { type Disk, type Parser, realFolder } from "../locate/disk.ts";
+import { type FileCache, type Parser, realFolder } from "../locate/file-cache.ts";
 import { type Session, sessionOf } from "../locate/locator.ts";
 
 export type TitledSession = Session & { title: string };
@@ -39,16 +39,16 @@ function toSession(path: string, row: z.infer<typeof Row>): TitledSession {
 /** The sessions in one database. Answers are kept until something is committed to it. */
 export class SessionTable {
   readonly #path: string;
-  readonly #disk: Disk;
+  readonly #cache: FileCache;
   readonly #answers = new Map<string, TitledSession[]>();
   #open: { database: Database.Database; inode: number } | null = null;
   #since = Number.POSITIVE_INFINITY;
   #version: unknown;
   #checkedIn: number | undefined;
 
-  constructor(path: string, disk: Disk) {
+  constructor(path: string, cache: FileCache) {
     this.#path = path;
-    this.#disk = disk;
+    this.#cache = cache;
   }
 
   byId(id: string): TitledSession | undefined {
@@ -89,9 +89,9 @@ export class SessionTable {
 
   #refresh(): Database.Database | undefined {
     // Once a round, whatever the file's times say: commits go to its write-ahead log and leave those alone.
-    if (this.#disk.round === this.#checkedIn) return this.#open?.database;
-    this.#checkedIn = this.#disk.round;
-    const file = this.#disk.stat(this.#path);
+    if (this.#cache.round === this.#checkedIn) return this.#open?.database;
+    this.#checkedIn = this.#cache.round;
+    const file = this.#cache.stat(this.#path);
     if (file?.ino !== this.#open?.inode) this.close();
     if (!file?.isFile()) return undefined;
     this.#open ??= attempt(() => ({

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import { isPlainId, launchOf, readArguments } from "../locate/arguments.ts";
-import type { Disk } from "../locate/disk.ts";
-import { type Locator, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { commandLineOf, isPlainId, readArguments } from "../locate/arguments.ts";
+import type { FileCache } from "../locate/file-cache.ts";
+import { type AgentProcess, type Locator, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { TitleHistory } from "../locate/pane-title.ts";
 import type { ProcessTable } from "../processes/table.ts";
 import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
@@ -12,22 +12,26 @@ const BARE_TITLE = "OpenCode";
 const UNTITLED = /^New session - /;
 const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors";
 
-function follow({ roots, folder, since, env, pids, process }: Subject, disk: Disk, processes: ProcessTable): Trail {
+function createFinder(
+  { roots, folder, since, env, pids, process }: AgentProcess,
+  cache: FileCache,
+  processes: ProcessTable,
+): SessionFinder {
   let database = resolve(roots[0], env.OPENCODE_DB || "opencode.db");
   let nextLookAt = 0;
   let titled = { title: null as string | null, ids: [] as string[] };
   const titles = new TitleHistory();
-  const table = (path = database) => disk.keep(`opencode ${path}`, () => new SessionTable(path, disk));
+  const table = (path = database) => cache.shared(`opencode ${path}`, () => new SessionTable(path, cache));
   const projectsIn = (root: string) =>
-    disk.names(`${root}/storage/session`).map((name) => `${root}/storage/session/${name}`);
+    cache.names(`${root}/storage/session`).map((name) => `${root}/storage/session/${name}`);
 
   /** Its open files name the database whatever channel or variable chose it. */
   async function findDatabase(): Promise<void> {
-    if (!process || disk.now < nextLookAt) return;
+    if (!process || cache.now < nextLookAt) return;
     const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
     const open = files.find((path) => /\/opencode[^/]*\.db$/.test(path));
-    if (open && disk.stat(open)?.ino !== disk.stat(database)?.ino) database = open;
-    nextLookAt = open ? Number.POSITIVE_INFINITY : disk.now + Math.max(1000, (disk.now - since) / 4);
+    if (open && cache.stat(open)?.ino !== cache.stat(database)?.ino) database = open;
+    nextLookAt = open ? Number.POSITIVE_INFINITY : cache.now + Math.max(1000, (cache.now - since) / 4);
   }
 
   function stored(id: string): TitledSession | undefined {
@@ -37,7 +41,7 @@ function follow({ roots, folder, since, env, pids, process }: Subject, disk: Dis
     const inTrees = roots
       .values()
       .flatMap(projectsIn)
-      .map((project) => disk.read(`${project}/${id}.json`, describeSessionFile));
+      .map((project) => cache.read(`${project}/${id}.json`, describeSessionFile));
     return inTables.find(Boolean) ?? inTrees.find(Boolean) ?? undefined;
   }
 
@@ -54,7 +58,7 @@ function follow({ roots, folder, since, env, pids, process }: Subject, disk: Dis
   return {
     find: (id) => stored(id) ?? sessionOf(id),
 
-    async own(title) {
+    async selfReport(title) {
       await findDatabase();
       const shown = title?.match(TITLE);
       if (!shown?.[1] || !folder) return null;
@@ -74,18 +78,18 @@ function follow({ roots, folder, since, env, pids, process }: Subject, disk: Dis
       return { session, reason: "the pane's title is that of one session in this folder", waitingFor: null };
     },
 
-    candidates(thorough) {
+    candidates(includeOld) {
       if (!folder) return [];
       const rows = table().updatedSince(folder, since);
       const files = projectsIn(roots[0]).flatMap((project) =>
-        disk
-          .changedSince(project, since, thorough)
-          .flatMap((name) => disk.read(`${project}/${name}`, describeSessionFile) ?? []),
+        cache
+          .changedSince(project, since, includeOld)
+          .flatMap((name) => cache.read(`${project}/${name}`, describeSessionFile) ?? []),
       );
       return [...rows, ...files.filter((file) => file.folder === folder && !table().byId(file.key))];
     },
 
-    titleDenies: (title, { key }) =>
+    titleRulesOut: (title, { key }) =>
       title === BARE_TITLE ? !UNTITLED.test(stored(key)?.title ?? "") : shows(title, key) === false,
 
     hasLeft: (title, session) =>
@@ -104,7 +108,7 @@ export const opencodeLocator: Locator = {
     const [first = null] = line.positionals;
     const isCommand = /^(run|attach|serve|web|acp|pr)$/.test(first ?? "");
     const forks = line.has("fork");
-    return launchOf({
+    return commandLineOf({
       session: forks ? null : line.value("s", "session"),
       resumes: !forks && line.has("s", "session", "c", "continue"),
       headless: first === "run",
@@ -114,5 +118,5 @@ export const opencodeLocator: Locator = {
   // A session is dated by its first prompt, not by the start.
   startupMs: 0,
   advice: "Run `herdr integration install opencode` and restart OpenCode",
-  follow,
+  createFinder,
 };

@@ -1,9 +1,9 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { expandTilde } from "@shepherd/protocol/paths";
 import * as z from "zod";
-import { launchOf, readArguments } from "../locate/arguments.ts";
-import { type Disk, jsonFile, type Parser, realFolder } from "../locate/disk.ts";
-import { type Locator, type Session, type Subject, sessionOf, type Trail } from "../locate/locator.ts";
+import { commandLineOf, readArguments } from "../locate/arguments.ts";
+import { type FileCache, jsonFile, type Parser, realFolder } from "../locate/file-cache.ts";
+import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
 
 const settingsFile = jsonFile(z.object({ sessionDir: z.string().optional() }));
@@ -39,9 +39,9 @@ const describeLog: Parser<Session> = (path, stats) => {
   });
 };
 
-function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail {
+function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: FileCache): SessionFinder {
   const absolute = (path: string) => resolve(folder ?? "/", expandTilde(path, env.HOME));
-  const setting = (place: string) => disk.read(`${place}/settings.json`, settingsFile)?.sessionDir;
+  const setting = (place: string) => cache.read(`${place}/settings.json`, settingsFile)?.sessionDir;
   const flat = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
   const folderIn = (root: string) => `${root}/sessions/${sessionFolderName(folder ?? "")}`;
   const logs = flat ? absolute(flat) : folderIn(roots[0]);
@@ -51,14 +51,14 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail
   function pathOf(name: string): string | undefined {
     if (isAbsolute(name) || /\/|\.jsonl$/.test(name)) return absolute(name);
     const matches = [...new Set([logs, ...roots.map(folderIn)])].flatMap((place) =>
-      disk.names(place).flatMap((file) => (file.includes(`_${name}`) ? `${place}/${file}` : [])),
+      cache.names(place).flatMap((file) => (file.includes(`_${name}`) ? `${place}/${file}` : [])),
     );
     return matches.length === 1 ? matches[0] : undefined;
   }
 
   /** One log must have one key, by whichever link it is reached. */
   function sessionAt(path: string): Session {
-    const session = disk.read(path, describeLog) ?? sessionOf(path, { log: { kind: "pi", path, sessionId: null } });
+    const session = cache.read(path, describeLog) ?? sessionOf(path, { log: { kind: "pi", path, sessionId: null } });
     let key = paths.get(`real ${path}`);
     if (!key && session.exists) {
       key = join(realFolder(dirname(path)), basename(path));
@@ -68,11 +68,11 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail
   }
 
   return {
-    async own() {
+    async selfReport() {
       const notes = env.PI_CODING_AGENT_SESSION_DIR ? pids.map((pid) => `${logs}/${pid}.json`) : [];
       // An older note is that of an earlier process with the same pid.
-      const note = notes.find((path) => (disk.stat(path)?.mtimeMs ?? 0) >= since - CLOCK_SLACK_MS);
-      const path = note && disk.read(note, noteFile)?.sessionFile;
+      const note = notes.find((path) => (cache.stat(path)?.mtimeMs ?? 0) >= since - CLOCK_SLACK_MS);
+      const path = note && cache.read(note, noteFile)?.sessionFile;
       if (!path) return null;
       return {
         session: sessionAt(path),
@@ -88,9 +88,9 @@ function follow({ roots, folder, since, env, pids }: Subject, disk: Disk): Trail
       return sessionAt(path);
     },
 
-    candidates: (thorough) =>
-      disk
-        .changedSince(logs, since, thorough)
+    candidates: (includeOld) =>
+      cache
+        .changedSince(logs, since, includeOld)
         .flatMap((name) => (name.endsWith(".jsonl") ? sessionAt(`${logs}/${name}`) : []))
         .filter((session) => session.exists && session.folder === folder),
   };
@@ -106,7 +106,7 @@ export const piLocator: Locator = {
   parseArguments(args) {
     const line = readArguments(args, ["session", "session-id", "session-dir", "agent-dir"]);
     const [sessions, root] = [line.value("session-dir"), line.value("agent-dir")];
-    return launchOf({
+    return commandLineOf({
       session: line.value("session", "session-id"),
       // Pi erases its arguments as it starts.
       resumes: args.length === 0 ? null : line.has("session", "continue", "c", "resume", "r"),
@@ -116,5 +116,5 @@ export const piLocator: Locator = {
   },
   startupMs: 5000,
   advice: "Install Shepherd's Pi extension, or run `herdr integration install pi`, and restart Pi",
-  follow,
+  createFinder,
 };

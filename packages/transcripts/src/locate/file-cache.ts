@@ -32,7 +32,7 @@ export function jsonFile<Schema extends z.ZodType>(schema: Schema): Parser<z.out
 const listing: Parser<string[]> = (path) => readdirSync(path);
 
 /** The file system as one round of binding sees it: a path costs one `stat` a round, and is read only once changed. */
-export class Disk {
+export class FileCache {
   readonly #visits = new Map<string, Visit>();
   readonly #kept = new Map<string, { round: number; value: { close(): void } }>();
   #round = 0;
@@ -83,13 +83,13 @@ export class Disk {
   }
 
   /** Names of a folder's files that changed since then; see `FolderWatch`. */
-  changedSince(folder: string, since: number, thorough: boolean): string[] {
-    const folderWatch = this.keep(`watch ${folder}`, () => new FolderWatch(folder));
-    return folderWatch.changedSince(since - FILE_CLOCK_LAG_MS, thorough, this.stat(folder));
+  changedSince(folder: string, since: number, includeOld: boolean): string[] {
+    const folderWatch = this.shared(`watch ${folder}`, () => new FolderWatch(folder));
+    return folderWatch.changedSince(since - FILE_CLOCK_LAG_MS, includeOld, this.stat(folder));
   }
 
   /** Something that runs share. It is closed once no round has asked for it for a while. */
-  keep<T extends { close(): void }>(key: string, open: () => T): T {
+  shared<T extends { close(): void }>(key: string, open: () => T): T {
     const kept = this.#kept.get(key) ?? { round: 0, value: open() };
     kept.round = this.#round;
     this.#kept.set(key, kept);
