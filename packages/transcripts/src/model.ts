@@ -37,11 +37,25 @@ export interface Ending {
   explicit: boolean;
   /** True in the past that a fork copied. */
   inherited: boolean;
+  /**
+   * True while a subagent or a goal is due to bring the agent back. If it does, or the person steers it, the ending is
+   * taken back. If the work ends otherwise, the same ending stops being held. A sealed ending is never held.
+   */
+  held: boolean;
   at: number;
   /** The entry with this turn's final answer, error or partial answer; null when it has none. */
   seq: number | null;
   /** Given only where the outcome's text is not simply that entry's. */
   text: string | null;
+}
+
+/** Work that goes on outside the turn that started it. A shell does not hold the turn's ending; the others do. */
+export interface BackgroundTask {
+  kind: "subagent" | "shell" | "goal";
+  id: string;
+  description: string;
+  /** A subagent's own log, relative to the folder of the conversation's log. Null when it is not known. */
+  path: string | null;
 }
 
 /** Where a reader keeps what outgrows its own bounded state: SQLite in the daemon, memory elsewhere. */
@@ -79,6 +93,8 @@ export interface LogSummary {
   activity: string | null;
   /** How the latest turn ended; null while it is open. */
   ending: Ending | null;
+  /** What was started and has not been seen to end, oldest first. */
+  background: BackgroundTask[];
   /** Counts of skipped records by reason, such as `damaged` or `unknown:<type>`. */
   skipped: Record<string, number>;
 }

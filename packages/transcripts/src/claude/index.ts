@@ -14,6 +14,7 @@ const format: LineFormat<ClaudeState> = {
     reply: null,
     round: null,
     titleRank: 0,
+    countsSubagents: false,
   }),
   shortcut: skipNoise,
   reduce: reduceClaude,

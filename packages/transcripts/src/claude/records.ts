@@ -44,12 +44,35 @@ export const User = z.object({
   isCompactSummary: maybeFlag,
   origin: Origin,
   promptSource: maybeText,
+  toolUseResult: z.unknown().optional(),
 });
 export type User = z.infer<typeof User>;
 
 export const QueuedCommand = z.object({ prompt: Text, commandMode: maybeText, origin: Origin, isMeta: maybeFlag });
 
-export const System = z.object({ subtype: maybeText, content: maybeText, logicalParentUuid: maybeId });
+export const GoalStatus = z.object({ met: z.boolean(), condition: maybeText });
+
+/** The fields of a `toolUseResult` that concern background tasks. */
+export const TaskResult = z.object({
+  status: maybeText,
+  description: maybeText,
+  summary: maybeText,
+  agentId: maybeId,
+  resumedAgentId: maybeId,
+  taskId: maybeId,
+  backgroundTaskId: maybeId,
+  task_id: maybeId,
+  shell_id: maybeId,
+  task: lenient(z.object({ task_id: maybeId, status: maybeText })),
+});
+
+export const System = z.object({
+  subtype: maybeText,
+  content: maybeText,
+  logicalParentUuid: maybeId,
+  pendingBackgroundAgentCount: maybeNumber,
+  pendingWorkflowCount: maybeNumber,
+});
 
 export const Bookkeeping = z.object({
   customTitle: maybeText,

@@ -1,6 +1,7 @@
 import type { Ending } from "../model.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../reduce/fields.ts";
 import { COMPACTED } from "../reduce/notices.ts";
+import { readGoal, readPendingCount } from "./background.ts";
 import * as records from "./records.ts";
 import type { Claude } from "./state.ts";
 import { readCommand, readInput, readUser } from "./user.ts";
@@ -29,7 +30,8 @@ const TITLES = ["summary", "ai-title", "custom-title"];
 const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
 const FINAL_STOPS = new Set(["end_turn", "stop_sequence", "refusal"]);
 
-const CONTEXT_LINE = /^\{"parentUuid":"([\w-]{36})","isSidechain":false,"attachment":\{"type":"(?!queued_command")\w+"/;
+const CONTEXT_LINE =
+  /^\{"parentUuid":"([\w-]{36})","isSidechain":false,"attachment":\{"type":"(?!queued_command"|goal_status")\w+"/;
 const CONTEXT_ID = /\},"type":"attachment","uuid":"([\w-]{36})"/y;
 
 /** Bookkeeping and injected context are most of a log's bytes. Of the latter, only the link in the chain matters. */
@@ -71,8 +73,10 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
   } else if (record.type === "attachment") {
     readAttachment(claude, record.attachment);
   } else if (system) {
-    if (system.subtype === "turn_duration") claude.complete();
-    else if (system.subtype === "compact_boundary") claude.notice(COMPACTED);
+    if (system.subtype === "turn_duration") {
+      claude.complete();
+      readPendingCount(claude, (system.pendingBackgroundAgentCount ?? 0) + (system.pendingWorkflowCount ?? 0));
+    } else if (system.subtype === "compact_boundary") claude.notice(COMPACTED);
     else if (system.subtype === "local_command") readCommand(claude, system.content ?? "");
   } else {
     skipOther(claude, record.type);
@@ -135,7 +139,9 @@ function completeOnce(claude: Claude, ended: Ending | null): void {
 
 /** What is typed while a tool runs exists only as an attachment. All others are injected context. */
 function readAttachment(claude: Claude, attachment: unknown): void {
-  if (!isObject(attachment) || attachment.type !== "queued_command") return;
+  if (!isObject(attachment)) return;
+  if (attachment.type === "goal_status") readGoal(claude, attachment);
+  if (attachment.type !== "queued_command") return;
   const queued = claude.parse(records.QueuedCommand, attachment);
   if (!queued || queued.isMeta) return;
   const typed = (queued.commandMode ?? "prompt") === "prompt";

@@ -9,6 +9,8 @@ export interface ClaudeState {
   round: number | null;
   /** Which kind of title is in use: its index in `TITLES`. */
   titleRank: number;
+  /** A turn's end has said how many subagents it waits for, so one that does not say waits for none. */
+  countsSubagents: boolean;
 }
 
 export type Claude = Conversation<ClaudeState>;

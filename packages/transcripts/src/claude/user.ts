@@ -1,4 +1,5 @@
 import { textOf } from "../reduce/fields.ts";
+import { forgetUncounted, readNotification, readTaskResult } from "./background.ts";
 import type { User } from "./records.ts";
 import type { Claude } from "./state.ts";
 
@@ -11,7 +12,7 @@ const PASTE_TAG = /<pasted_content id="[^"\n]{0,80}">\n?|\n?<\/pasted_content id
 export function readUser(claude: Claude, record: User): void {
   const { content } = record.message;
   if (typeof content !== "string" && content.some((block) => block?.type === "tool_result")) {
-    readResults(claude, content);
+    readResults(claude, content, record.toolUseResult);
     return;
   }
   if (record.isCompactSummary) return;
@@ -34,11 +35,13 @@ export function readInput(claude: Claude, text: string, origin: string | null | 
   if (tag?.endsWith("-notification") || (origin && origin !== "human")) {
     claude.begin();
     claude.notice(inside(text, "summary") ?? text);
+    readNotification(claude, text);
   } else if (tag) {
     readCommand(claude, text);
     // Only a command that expands to a prompt has an origin.
     if (origin && tag === "command-message") claude.begin();
   } else {
+    forgetUncounted(claude);
     claude.prompt(text.includes("<pasted_content") ? text.replace(PASTE_TAG, "").trim() : text);
   }
 }
@@ -58,12 +61,14 @@ export function readCommand(claude: Claude, text: string): void {
 
 type Blocks = Exclude<User["message"]["content"], string>;
 
-function readResults(claude: Claude, blocks: Blocks): void {
+function readResults(claude: Claude, blocks: Blocks, details: unknown): void {
   let interrupted = false;
   for (const block of blocks) {
     if (block?.type === "tool_result") {
       const text = withoutReminders(textOf(block.content ?? ""));
       const isError = block.is_error ?? false;
+      const call = claude.state.turn.calls.find(({ id }) => id === block.tool_use_id);
+      readTaskResult(claude, details, call?.input ?? "");
       claude.result(block.tool_use_id ?? "", isError ? (inside(text, "tool_use_error") ?? text) : text, isError);
       interrupted ||= isError && INTERRUPT.test(text.slice(text.lastIndexOf("\n") + 1));
       interrupted ||= isError && INTERRUPT.test(text);

@@ -12,7 +12,7 @@ const format: LineFormat<CodexState> = {
   version: "codex 1",
   hasHeader: true,
   hasTotals: true,
-  start: () => ({ marksTurns: false, forkedAt: 0, failed: [], silent: [] }),
+  start: () => ({ marksTurns: false, forkedAt: 0, failed: [], silent: [], objective: "" }),
   shortcut: skipNoise,
   reduce: reduceCodex,
   places: placesOf,

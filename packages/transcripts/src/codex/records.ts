@@ -56,6 +56,12 @@ export const TurnEvent = z.object({
   turn_id: maybeId,
   error: lenient(z.object({ message: maybeText })),
   num_turns: maybeNumber,
+  turn_attribution: lenient(z.object({ turn_trigger: maybeText })),
+});
+
+export const GoalUpdate = z.object({
+  turnId: maybeId,
+  goal: lenient(z.object({ objective: z.string(), status: z.string(), tokensUsed: maybeNumber })),
 });
 
 const TokenUsage = z.object({

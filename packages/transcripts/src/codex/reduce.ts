@@ -1,6 +1,7 @@
 import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../reduce/notices.ts";
 import { addTokens, count } from "../reduce/usage.ts";
+import { checkGoal, endGoal, readGoalUpdate, startGoal } from "./goal.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
 import { flag, noteFailure, readCall, readOutput } from "./tools.ts";
@@ -54,6 +55,7 @@ function readMeta(codex: Codex, payload: JsonObject): void {
 function readResponseItem(codex: Codex, item: JsonObject): void {
   const { type } = item;
   if (type === "function_call" || type === "custom_tool_call" || type === "local_shell_call") readCall(codex, item);
+  else if (item.name === "goal_objective" && typeof item.output === "string") startGoal(codex, item.output);
   else if (type === "function_call_output" || type === "custom_tool_call_output") readOutput(codex, item);
 }
 
@@ -75,6 +77,10 @@ function readEvent(codex: Codex, event: JsonObject): void {
       // `!` commands and `/compact` are tasks too.
       codex.own.marksTurns = true;
       codex.cue();
+      checkGoal(codex, fieldsOf(records.TurnEvent, event).turn_attribution?.turn_trigger);
+      break;
+    case "thread_goal_updated":
+      readGoalUpdate(codex, event);
       break;
     case "task_complete":
     case "turn_complete":
@@ -132,6 +138,7 @@ function readTurnEnd(codex: Codex, event: JsonObject): void {
   if (event.type === "turn_aborted") codex.interrupt();
   else if (error) codex.fail(error.message || "The request failed");
   else codex.complete();
+  if (turn.ending?.outcome !== "completed") endGoal(codex);
 }
 
 /** A fork's copies get new timestamps, but their turn ids still tell when they began. */

@@ -9,6 +9,8 @@ export interface CodexState {
   failed: string[];
   /** Open calls that only sent the person a message, so that their result is a mere receipt. */
   silent: string[];
+  /** The start of the latest goal's objective. */
+  objective: string;
 }
 
 export type Codex = Conversation<CodexState>;

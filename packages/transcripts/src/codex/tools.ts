@@ -1,5 +1,6 @@
 import { fit, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
 import { closeCall } from "../reduce/turn.ts";
+import { endGoal } from "./goal.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
 
@@ -36,6 +37,8 @@ export function readCall(codex: Codex, payload: JsonObject): void {
       ? describeArguments(call.arguments)
       : call.action;
   codex.call(call.call_id, name, input, name === "request_user_input");
+  // The model can only end a goal with this tool, and no event says that it did.
+  if (name === "update_goal" || (name === "exec" && call.input?.includes("update_goal("))) endGoal(codex);
 }
 
 export function readOutput(codex: Codex, payload: JsonObject): void {

@@ -1,12 +1,12 @@
 import type { Role } from "@shepherd/protocol";
 import type * as z from "zod";
-import type { Ending, Entry, Ledger } from "../model.ts";
+import type { BackgroundTask, Ending, Entry, Ledger } from "../model.ts";
 import { latestPrompts, moveTo, recall, remember } from "./branch.ts";
 import { fit } from "./fields.ts";
 import { errorNotice } from "./notices.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput } from "./tool-input.ts";
-import { begin, closeCall, finish, openCall, resume, type ToolCall } from "./turn.ts";
+import { begin, closeCall, finish, openCall, resume, startTask, type ToolCall } from "./turn.ts";
 import { addTokens, type Tokens } from "./usage.ts";
 
 const MAX_FACT_CHARS = 1000;
@@ -116,6 +116,15 @@ export class Conversation<Own> {
   /** Something came that is a turn only if the model answers it. */
   cue(): void {
     this.state.turn.cued = true;
+  }
+
+  startTask(task: BackgroundTask): void {
+    startTask(this.state.turn, task);
+  }
+
+  endTasks(hasEnded: (task: BackgroundTask) => boolean): void {
+    const { turn } = this.state;
+    turn.background = turn.background.filter((task) => !hasEnded(task));
   }
 
   complete(explicit = true): void {

@@ -1,7 +1,7 @@
 import type { Usage } from "@shepherd/protocol";
 import type { LogSummary } from "../model.ts";
 import { type Branch, noBranch } from "./branch.ts";
-import { describeTurn, noTurn, type Turn } from "./turn.ts";
+import { describeTurn, isHeld, noTurn, type Turn } from "./turn.ts";
 import type { Tokens } from "./usage.ts";
 
 export type Fact = "sessionId" | "version" | "title" | "model";
@@ -41,5 +41,6 @@ export function freshState<Own>(own: Own): State<Own> {
 }
 
 export function summarise({ facts, usage, turn, skipped }: State<unknown>): LogSummary {
-  return { ...facts, usage, ...describeTurn(turn), ending: turn.ending, skipped: { ...skipped } };
+  const ending = turn.ending && { ...turn.ending, held: isHeld(turn) };
+  return { ...facts, usage, ...describeTurn(turn), ending, background: turn.background, skipped: { ...skipped } };
 }

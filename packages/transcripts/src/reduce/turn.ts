@@ -1,6 +1,6 @@
 import type { TurnState } from "@shepherd/protocol";
 import { oneLine } from "@shepherd/protocol/text";
-import type { Ending } from "../model.ts";
+import type { BackgroundTask, Ending } from "../model.ts";
 
 export interface ToolCall {
   id: string;
@@ -21,19 +21,29 @@ export interface Turn {
   calls: ToolCall[];
   /** Calls that their turn left unanswered. A result may still come. */
   strays: ToolCall[];
+  background: BackgroundTask[];
 }
 
 const MAX_CALLS = 256;
+const MAX_TASKS = 32;
+/** Well above what is ever shown, so that a credential is masked before the cut reaches it. */
+export const MAX_DESCRIPTION_CHARS = 1000;
 const STATES = { completed: "finished", failed: "failed", interrupted: "interrupted" } as const;
 
 export function noTurn(): Turn {
-  return { open: false, cued: false, ending: null, endings: 0, answer: null, calls: [], strays: [] };
+  return { open: false, cued: false, ending: null, endings: 0, answer: null, calls: [], strays: [], background: [] };
 }
 
-/** A prompt starts a turn, or steers the open one. Returns the ending that this makes final. */
+/** A failure or an interrupt is never held, since the person must hear of it at once. */
+export function isHeld({ ending, background }: Turn): boolean {
+  return ending?.outcome === "completed" && !ending.inherited && background.some(({ kind }) => kind !== "shell");
+}
+
+/** A prompt starts a turn, or steers one that is open or held. Returns the ending that this makes final. */
 export function begin(turn: Turn): Ending | null {
-  const sealed = turn.ending;
-  if (!turn.open) turn.answer = null;
+  const goesOn = turn.open || isHeld(turn);
+  const sealed = goesOn ? null : turn.ending;
+  if (!goesOn) turn.answer = null;
   turn.open = true;
   turn.cued = false;
   turn.ending = null;
@@ -50,12 +60,26 @@ export function resume(turn: Turn): Ending | null {
   return null;
 }
 
-export function finish(turn: Turn, ending: Omit<Ending, "serial">): void {
+export function finish(turn: Turn, ending: Omit<Ending, "serial" | "held">): void {
   if (!turn.open) return;
   turn.open = false;
   turn.cued = false;
-  turn.ending = { serial: ++turn.endings, ...ending };
+  turn.ending = { serial: ++turn.endings, held: false, ...ending };
   abandonCalls(turn);
+}
+
+export function startTask(turn: Turn, task: BackgroundTask): void {
+  const tasks = turn.background.filter(({ id }) => id !== task.id);
+  // The oldest shell makes room, or else the oldest task.
+  if (tasks.length === MAX_TASKS)
+    tasks.splice(
+      Math.max(
+        tasks.findIndex(({ kind }) => kind === "shell"),
+        0,
+      ),
+      1,
+    );
+  turn.background = [...tasks, { ...task, description: oneLine(task.description.slice(0, MAX_DESCRIPTION_CHARS)) }];
 }
 
 export function openCall(turn: Turn, call: ToolCall): void {

@@ -1,38 +1,22 @@
-import { ticker } from "../support/follow.ts";
 import { jsonLines } from "../support/scratch.ts";
+import {
+  asCodex,
+  asked,
+  call,
+  event,
+  item,
+  legacy,
+  legacyTurn,
+  meta,
+  output,
+  paginated,
+  response,
+  rollout,
+  said,
+  thread,
+  turn,
+} from "./codex-records.ts";
 
-const thread = (number) => `01a2d59b-000${number}-7000-8000-000000000000`;
-const rollout = (name, day = "02") => `.codex/sessions/2027/01/${day}/rollout-2027-01-${day}T09-00-00-${name}.jsonl`;
-
-function legacy(...records) {
-  const now = ticker();
-  return records.flat().map((record) => ({ timestamp: now(), ...record }));
-}
-const paginated = (first, ...records) =>
-  legacy(...records).map(({ timestamp, ...record }, index) => ({ timestamp, ordinal: first + index, ...record }));
-
-const meta = (id, more = {}) => ({
-  type: "session_meta",
-  payload: { id, cwd: "/app", cli_version: "0.177.4", ...more },
-});
-const event = (type, more = {}) => ({ type: "event_msg", payload: { type, ...more } });
-const response = (type, more) => ({ type: "response_item", payload: { type, ...more } });
-const item = (type, more) => event("item_completed", { item: { type, ...more } });
-const asked = (text) => [
-  event("task_started"),
-  response("message", { role: "user" }),
-  item("UserMessage", { content: [{ type: "text", text }] }),
-];
-const said = (text, more = {}) => item("AgentMessage", { content: [{ type: "Text", text }], ...more });
-const turn = (prompt, answer) => [...asked(prompt), said(answer), event("task_complete")];
-const legacyTurn = (prompt, answer, turnId) => [
-  event("task_started"),
-  event("user_message", { message: prompt }),
-  event("agent_message", { message: answer, phase: "final_answer" }),
-  event("task_complete", { turn_id: turnId }),
-];
-const call = (id, name, input) => response("function_call", { call_id: id, name, arguments: JSON.stringify(input) });
-const output = (id, text) => response("function_call_output", { call_id: id, output: text });
 const tokens = { input_tokens: 1000, cached_input_tokens: 400, output_tokens: 50, total_tokens: 1050 };
 
 const root = paginated(0, meta(thread(1)), turn("One", "First"), turn("Abandoned", "Gone"));
@@ -187,4 +171,4 @@ export const CODEX = [
     ],
     endings: ["completed inferred: Fixed"],
   },
-].map((fixture) => ({ kind: "codex", log: rollout(thread(3)), ...fixture }));
+].map(asCodex);

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { jsonLines, put } from "../support/scratch.ts";
+import { BACKGROUND } from "./background.ts";
 import { CLAUDE } from "./claude.ts";
 import { CODEX } from "./codex.ts";
 import { GEMINI } from "./gemini.ts";
 import { PI } from "./pi.ts";
 
 /** Small line logs in every dialect, each with what it must read as. */
-export const DIALECTS = [...CLAUDE, ...CODEX, ...GEMINI, ...PI];
+export const DIALECTS = [...CLAUDE, ...CODEX, ...GEMINI, ...PI, ...BACKGROUND];
 
 /** Writes a fixture under `home`, with `content` in its log, and returns where that is. */
 export function install(fixture, home, content = jsonLines(fixture.records)) {

@@ -41,8 +41,8 @@ export class Follower {
   /** Such as `completed inferred: The answer`. */
   get endings() {
     return [...this.ledger.sealed, this.summary.ending].filter(Boolean).map((ending) => {
-      const marks = `${ending.explicit ? "" : " inferred"}${ending.inherited ? " inherited" : ""}`;
-      return `${ending.outcome}${marks}: ${ending.text ?? this.ledger.get(ending.seq)?.text ?? ""}`;
+      const marks = [!ending.explicit && "inferred", ending.inherited && "inherited", ending.held && "held"];
+      return `${[ending.outcome, ...marks.filter(Boolean)].join(" ")}: ${ending.text ?? this.ledger.get(ending.seq)?.text ?? ""}`;
     });
   }
 
