@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
+import { basename, dirname } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -10,11 +11,23 @@ export interface GitOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** What git printed, less its last newline. */
-export function git(cwd: string, args: string[], { env: more, input, signal }: GitOptions = {}): Promise<string> {
+function environment(more?: Record<string, string>) {
   // A caller inside a git hook has variables that would point git at another checkout.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...env } = process.env;
-  const options = { env: { ...env, GIT_OPTIONAL_LOCKS: "0", ...more }, signal, maxBuffer: MAX_OUTPUT_BYTES };
+  return { ...env, GIT_OPTIONAL_LOCKS: "0", ...more };
+}
+
+/** Whether git tracks a file, and if so whether it could restore it as it is now. */
+export function trackingOf(path: string): "untracked" | "unchanged" | "changed" {
+  const args = ["--literal-pathspecs", "ls-files", "-z", "-v", "--cached", "--modified", "--", basename(path)];
+  const { stdout } = spawnSync("git", args, { cwd: dirname(path), env: environment(), encoding: "utf8" });
+  if (!stdout) return "untracked";
+  return stdout === `H ${basename(path)}\0` ? "unchanged" : "changed";
+}
+
+/** What git printed, less its last newline. */
+export function git(cwd: string, args: string[], { env, input, signal }: GitOptions = {}): Promise<string> {
+  const options = { env: environment(env), signal, maxBuffer: MAX_OUTPUT_BYTES };
   return new Promise((resolve, reject) => {
     execFile("git", ["-C", cwd, ...args], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout.replace(/\n$/, ""));

@@ -4,7 +4,7 @@ import { until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { undelivered } from "../src/store/notices.ts";
-import { eventsOf, git, launcherFor, makeRepository } from "./support/common.ts";
+import { eventsOf, git, makeRepository } from "./support/common.ts";
 import { flowHelpersFor } from "./support/flows.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
 
@@ -118,26 +118,6 @@ test("a step whose tools only read is no writer", async () => {
   };
   expect(await errorWith("read, Grep")).toBeUndefined();
   expect(await errorWith("read, bash")).toContain("two parallel steps could write");
-});
-
-test("a project's flow overrides a recipe, and runs no command until the project is trusted", async () => {
-  const { json, write, world, main } = await flowLauncher();
-  write("\ufeff- task: '{task}'\r\n  check: touch checked\r\n", ".shepherd/flows/arena.yml");
-  write("- task: '{task}'\n  check: touch checked\n", "tracked/arena.yml");
-  makeRepository(main.cwd);
-  for (const name of ["arena", ".shepherd/flows/arena.yml", "tracked/arena.yml"]) {
-    expect((await json("flow", name, "x")).error).toMatchObject({
-      code: "untrusted_project",
-      message: expect.stringContaining("arena.yml:2:"),
-    });
-  }
-  await json("trust");
-  expect(await json("flow", "arena", "x", "--wait")).toMatchObject({ exit: 0, answer: "Answer to: x" });
-  expect(readFileSync(join(main.cwd, "checked"), "utf8")).toBe("");
-
-  const outside = launcherFor(world, world.env, main.cwd);
-  expect((await outside.json("flow")).recipes).toMatchObject({ length: 10, 0: { name: "arena", source: "project" } });
-  expect(await outside.json("flow", "check", "review-loop")).toMatchObject({ exit: 0 });
 });
 
 test("a review loop stops for the user's decision, and takes it to the writer and the next reviewer", async () => {

@@ -10,7 +10,7 @@ import { realLauncher } from "./support/real.ts";
 
 const TASK = "Greet the user by name";
 
-const ROLES = loadRoles({ sources: [{ source: "shipped", folder: PACKAGE_ROOT, trusted: true }] });
+const ROLES = loadRoles({ sources: [{ source: "shipped", folder: PACKAGE_ROOT }] });
 const roleOf = ({ messages }) =>
   ROLES.find(({ text }) => messages.some((message) => message.text.includes(text)))?.name ?? "main";
 

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
@@ -25,6 +25,7 @@ test("roles come from the project, the user, packs and the package, and each err
   addRole("typo", "---\nkind: pi\nmodle: big\n---\nText");
   addRole("inline", "---\nprofiles:\n  - { kind: codex }\n---\nText");
   addRole("impossible", "---\nkind: codex\ntools: [read]\n---\nText");
+  await json("trust");
 
   const roles = Object.fromEntries((await json("roles")).roles.map((role) => [role.name, role]));
   const sources = ["reviewer", "tester", "packed", "planner"].map((name) => roles[name].source);
@@ -61,27 +62,6 @@ test("a default home is never passed, and the caller's own account is", async ()
     { CLAUDE_CONFIG_DIR: join(world.home, ".claude-work") },
     { CLAUDE_CONFIG_DIR: "/accounts/mine" },
   ]);
-});
-
-test("a project's files run no command and set no environment until the user trusts it", async () => {
-  const { json, as, main, addRole, project, plan, working } = await withPlans();
-  addRole("checked", "---\ncheck: touch ran\n---\n", project);
-  addRole("packed", "---\ncheck: touch ran\n---\n", join(main.cwd, "pack"));
-  const profiles =
-    "profiles:\n  proxy: {kind: claude, env: {ANTHROPIC_BASE_URL: elsewhere}}\n  lax: {kind: claude, args: [--yolo]}";
-  writeText(join(project, "launcher.yaml"), `packs: [pack]\nlimits: {depth: 99}\n${profiles}`);
-  const risky = [{ role: "checked" }, { role: "packed" }, { profiles: "proxy" }, { profiles: "lax" }];
-  for (const request of risky) await expect(plan(request)).rejects.toMatchObject({ code: "untrusted_project" });
-  expect((await plan({ role: "checked", check: "true" })).check).toBe("true");
-  expect((await as(main, { SHEPHERD_LAUNCH_DEPTH: "3" }).json("run", "Go")).error.code).toBe("too_deep");
-  expect((await as(await working("child")).json("trust")).error.code).toBe("not_user");
-
-  expect(await json("trust")).toMatchObject({ project: main.cwd, trusted: true });
-  for (const request of risky) await plan(request);
-  await json("run", "Go", "--role", "checked", "--wait");
-  expect(existsSync(join(main.cwd, "ran"))).toBe(true);
-  await json("trust", "--revoke");
-  await expect(plan(risky[0])).rejects.toMatchObject({ code: "untrusted_project" });
 });
 
 test("a role says whether its agent may launch others, and others like itself", async () => {

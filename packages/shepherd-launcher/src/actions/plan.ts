@@ -86,7 +86,7 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
     flow: request.flow ?? null,
     worktree: planned ? { ...planned.worktree, base: maker?.worktree?.base ?? planned.worktree.base } : null,
     settings: { ...settings, subfolder: planned?.subfolder ?? "" },
-    warnings: planned?.warnings ?? [],
+    warnings: [...config.warnings, ...(planned?.warnings ?? [])],
     maxChildren: config.limits.children,
   };
 }

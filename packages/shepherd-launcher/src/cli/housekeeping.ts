@@ -1,14 +1,11 @@
-import { homedir } from "node:os";
-import { resolve } from "node:path";
-import { shepherdHome } from "@shepherd/protocol/environment";
+import { relative, resolve } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Command } from "commander";
 import { listWorktrees, removeWorktree, type WorktreeEntry } from "../actions/worktrees.ts";
 import { openContext } from "../context.ts";
 import { loadConfig } from "../settings/config.ts";
-import { projectAt, setTrust } from "../settings/project.ts";
 import { checkedRoles } from "../settings/resolve.ts";
-import { isFolder } from "../store/files.ts";
+import { setTrust } from "../settings/trust.ts";
 import { command } from "./arguments.ts";
 import { type Common, print, table } from "./output.ts";
 
@@ -47,32 +44,28 @@ export function addHousekeepingCommands(program: Command): void {
   addWorktreeCommands(program);
 
   command(program, "roles", "Each role, its source and any error in it").action((options: Common) => {
-    const roles = checkedRoles(loadConfig({ env: process.env, cwd: process.cwd() }), process.env);
+    const config = loadConfig({ env: process.env, cwd: process.cwd() });
+    const [roles, { warnings }] = [checkedRoles(config, process.env), config];
     const rows = roles.map(({ name, source, settings, error }) => [
       name,
       source,
       error ? "(error)" : settings.description,
     ]);
     const errors = roles.flatMap(({ name, error }) => (error ? [`\n${name}: ${error}`] : []));
-    print(options, { roles }, () => [table([["role", "source", "description"], ...rows]), ...errors].join("\n"));
+    print(options, { roles, warnings }, () =>
+      [table([["role", "source", "description"], ...rows]), ...errors, ...warnings].join("\n"),
+    );
   });
 
-  command(program, "trust [folder]", "Let a project's launcher files run commands and set environments")
-    .option("--revoke", "take that back")
-    .action(async (folder: string | undefined, options: Common & { revoke?: boolean }) => {
+  command(program, "trust [path]", "Approve a project's config, roles, flows and skills as they are now, or one file")
+    .option("--revoke", "work without the project's files")
+    .action(async (path: string | undefined, options: Common & { revoke?: boolean }) => {
       if (process.env.SHEPHERD_LAUNCH_CHILD && !options.revoke) {
         throw new ShepherdError("not_user", "Only the user may trust a project. Ask them to run this.");
       }
-      const path = resolve(folder ?? ".");
-      if (!isFolder(path)) throw new ShepherdError("usage", `${path} is not a folder.`);
-      const home = shepherdHome();
-      const project = projectAt(home, homedir(), path);
-      const trusted = !options.revoke;
-      await setTrust(home, project, trusted);
-      print(
-        options,
-        { project: project.root, trusted },
-        () => `${project.root} is ${trusted ? "now" : "no longer"} trusted.`,
-      );
+      const result = await setTrust(resolve(path ?? "."), !options.revoke);
+      const { project, trusted, files } = result;
+      const approved = files.map((file) => `Approved ${relative(project, file)}`);
+      print(options, result, () => [`${project} is ${trusted ? "now" : "no longer"} trusted.`, ...approved].join("\n"));
     });
 }

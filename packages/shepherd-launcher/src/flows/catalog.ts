@@ -1,23 +1,20 @@
-import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import { isWithin } from "@shepherd/protocol/paths";
 import type { Context } from "../context.ts";
-import { git } from "../git.ts";
-import type { Config, Source } from "../settings/config.ts";
-import { strongestFiles } from "../settings/config.ts";
-import { projectAt } from "../settings/project.ts";
-import { parseYaml, readSettingsText } from "../settings/yaml.ts";
+import { trackingOf } from "../git.ts";
+import { type Config, notFoundIn, type SourceFile, strongestFiles } from "../settings/config.ts";
+import { Project, readSettings } from "../settings/project.ts";
+import { parseYaml } from "../settings/yaml.ts";
+import { realPath } from "../store/files.ts";
 import type { Fault } from "./check.ts";
 import { Definition } from "./definition.ts";
 
 const MOST_BYTES = 1024 * 1024;
 
-export interface Recipe {
-  name: string;
-  source: Source["source"] | "file";
-  path: string;
-  trusted: boolean;
+export interface Recipe extends Omit<SourceFile, "source"> {
+  source: SourceFile["source"] | "file";
 }
 
 const nameOf = (path: string) => basename(path, extname(path));
@@ -28,44 +25,45 @@ export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
 }
 
 /** A file that came with a project is that project's, however it is named. Any other is the caller's own. */
-async function isTrusted(config: Config, home: string, path: string): Promise<boolean> {
-  if (config.sources.some(({ folder, trusted }) => !trusted && isWithin(folder, path))) return false;
-  const project = projectAt(home, config.userHome, dirname(path));
-  if (project.trusted || isWithin(home, path)) return true;
-  const tracked = await git(dirname(path), ["--literal-pathspecs", "ls-files", "--", basename(path)]).catch(() => "");
-  return !tracked && !isWithin(project.folder, path);
+function projectOf(config: Config, home: string, path: string): Project | undefined {
+  const project = new Project(home, config.userHome, dirname(path));
+  if (project.isUsers || isWithin(realPath(home), path)) return undefined;
+  return isWithin(project.folder, path) || trackingOf(path) !== "untracked" ? project : undefined;
 }
 
-export async function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: string): Promise<Recipe> {
+export function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: string): Recipe {
   const recipes = listRecipes(config);
-  const named = recipes.find(({ name }) => name === nameOrFile);
-  if (named) return named;
-  const path = resolve(cwd, nameOrFile);
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    return { name: nameOf(path), source: "file", path, trusted: await isTrusted(config, home, realpathSync(path)) };
+  const given = resolve(cwd, nameOrFile);
+  const listed = recipes.find(({ name, path }) => name === nameOrFile || path === given);
+  if (listed) return listed;
+  if (!statSync(given, { throwIfNoEntry: false })?.isFile()) {
+    const known = `Known flows: ${recipes.map(({ name }) => name).join(", ")}.`;
+    throw notFoundIn(config, "unknown_flow", `There is no flow ${nameOrFile}, and no file ${given}. ${known}`);
   }
-  const known = recipes.map(({ name }) => name).join(", ");
-  throw new ShepherdError(
-    "unknown_flow",
-    `There is no flow ${nameOrFile}, and no file ${path}. Known flows: ${known}.`,
-  );
+  // Either a link or the file behind it may be a project's.
+  for (const path of [join(realPath(dirname(given)), basename(given)), realPath(given)]) {
+    const project = projectOf(config, home, path);
+    if (project) return { name: nameOf(given), source: "file", path, project };
+  }
+  return { name: nameOf(given), source: "file", path: given };
 }
 
 /** The flow, and a way to refuse it for faults that are found later. */
-export function readRecipe({ path }: Recipe) {
+export function readRecipe(recipe: Recipe) {
+  const { path } = recipe;
   if (statSync(path).size > MOST_BYTES) {
     throw new ShepherdError(
       "invalid_file",
       `${path} is over 1 MiB. Keep long tasks in files of their own, with \`file\`.`,
     );
   }
-  const { value: definition, lineOf } = parseYaml(path, readSettingsText(path) ?? "", Definition);
+  const { value: definition, lineOf } = parseYaml(path, readSettings(recipe) ?? "", Definition);
   // A bare list has no `stages` key, and a key that is missing counts as line 1.
   const lineAt = (keys: Fault["keys"]) => Math.max(lineOf(keys), lineOf(["stages", ...keys]));
-  const refuse = (faults: Fault[], code = "invalid_file") => {
+  const refuse = (faults: Fault[]) => {
     const lines = faults.map(({ keys, message }) => ({ line: lineAt(keys), message })).sort((a, b) => a.line - b.line);
     const texts = new Set(lines.map(({ line, message }) => `${path}:${line}: ${message}`));
-    if (texts.size > 0) throw new ShepherdError(code, [...texts].join("\n"));
+    if (texts.size > 0) throw new ShepherdError("invalid_file", [...texts].join("\n"));
   };
   return { definition, refuse };
 }

@@ -74,14 +74,16 @@ async function receipt(ctx: Context, flow: Flow, { json, wait: waits }: Waiting)
 
 async function list(options: Common): Promise<void> {
   const ctx = await anyContext();
-  const recipes = listRecipes(loadConfig(ctx)).map(describeRecipe);
+  const config = loadConfig(ctx);
+  const recipes = listRecipes(config).map(describeRecipe);
   const flows = listFlows(ctx).filter((flow, at, all) => isOpen(flow) || at >= all.length - LISTED_FLOWS);
-  print(options, { recipes, flows }, () => {
+  print(options, { recipes, flows, warnings: config.warnings }, () => {
     const rows = recipes.map(({ name, source, description, error }) => [name, source, error ? "(error)" : description]);
     const runs = flows.map(({ id, name, state, usage, cwd }) => [id, name, state, spendInWords(usage), cwd]);
     return [
       table([["flow", "source", "description"], ...rows]),
       ...recipes.flatMap(({ error }) => error ?? []),
+      ...config.warnings,
       ...(runs.length > 0 ? [table([["id", "flow", "state", "spent", "folder"], ...runs])] : []),
     ].join("\n\n");
   });

@@ -1,14 +1,14 @@
 // Everything that can be known to be wrong with a flow is found here, before anything starts.
-import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
 import { parseRequest } from "../actions/inputs.ts";
 import { planRun } from "../actions/plan.ts";
 import type { Context } from "../context.ts";
-import { expandHome, loadConfig } from "../settings/config.ts";
-import { readSettingsText } from "../settings/yaml.ts";
-import { isFolder } from "../store/files.ts";
+import { type Config, expandHome, loadConfig } from "../settings/config.ts";
+import { readSettings } from "../settings/project.ts";
+import { skillText } from "../settings/skills.ts";
+import { isFolder, realPath } from "../store/files.ts";
 import type { Spec } from "../store/spec.ts";
 import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
 import { collisionFaults, type Fault, type Footprint, usesPlaceholder, wiringFaults } from "./check.ts";
@@ -40,32 +40,36 @@ export interface Prepared {
   warnings: string[];
 }
 
-function trustFaults(definition: Definition): Fault[] {
-  const message =
-    "a project's flow cannot use this until you trust the project. Read its files, then run `shepherd-launch trust`";
-  // An answer written to a file of the flow's choosing, such as a shell's profile, is as good as a command.
-  return placesOf(definition).flatMap(({ step, keys }) =>
-    (["check", "output"] as const)
-      .filter((key) => step[key])
-      .map((key) => ({ keys: [...keys, key], message: `${key}: ${message}` })),
-  );
+/** Faults that are the caller's or the project's, and no step's. */
+const NOT_A_STEPS = ["too_deep", "spawn_denied", "untrusted_project"];
+
+/** What `examine` throws for each step. */
+async function faultsOf(definition: Definition, examine: (place: Place) => unknown): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  for (const place of placesOf(definition)) {
+    try {
+      await examine(place);
+    } catch (error) {
+      if (NOT_A_STEPS.includes(codeOf(error) ?? "")) throw error;
+      faults.push({ keys: place.keys, message: messageOf(error) });
+    }
+  }
+  return faults;
 }
 
-/** Turns each step's `file`, which lies beside the flow, into its task. */
-function inlineFiles(definition: Definition, folder: string): Fault[] {
-  return placesOf(definition).flatMap(({ step, keys }) => {
-    if (step.file === undefined) return [];
-    const fault = (message: string) => [{ keys: [...keys, "file"], message }];
-    if (step.task !== undefined) return fault("give `task` or `file`, not both");
-    const path = resolve(folder, step.file);
-    delete step.file;
-    try {
-      step.task = readSettingsText(path);
-      return step.task === undefined ? fault(`there is no file ${path}`) : [];
-    } catch (error) {
-      return fault(`${path}: ${messageOf(error)}`);
-    }
-  });
+/** Makes a step's `file`, which lies beside the flow, its task. A project's flow may name nothing outside the project. */
+function resolvePaths(ctx: Context, config: Config, { path: flowFile, project }: Recipe, step: Step): void {
+  for (const key of ["cwd", "output"] as const) {
+    step[key] &&= expandHome(step[key], config.userHome);
+    if (project && step[key]) config.project.confine(resolve(ctx.cwd, step[key]));
+  }
+  if (project) for (const skill of step.skills ?? []) skillText(config, realPath(folderOf(ctx, step)), skill, project);
+  if (step.file === undefined) return;
+  if (step.task !== undefined) throw new Error("give `task` or `file`, not both");
+  const path = resolve(dirname(flowFile), step.file);
+  step.task = readSettings({ path, project });
+  if (step.task === undefined) throw new Error(`there is no file ${path}`);
+  delete step.file;
 }
 
 function applyDefaults(
@@ -84,19 +88,14 @@ const READING_TOOL = /^(read|grep|glob|find|ls|webfetch|websearch)$/i;
 const onlyReads = ({ readOnly, tools }: Spec) => readOnly || (tools?.every((tool) => READING_TOOL.test(tool)) ?? false);
 
 /** Plans each step as `run` would, and finds those that would get in each other's way. */
-async function planFaults(ctx: Context, definition: Definition, id: string): Promise<Fault[]> {
-  const faults: Fault[] = [];
+async function planSteps(ctx: Context, definition: Definition, id: string) {
+  const warnings: string[] = [];
   const known = new Map<Step, { readOnly: boolean; checkout: string }>();
-  for (const place of placesOf(definition)) {
-    try {
-      const { settings } = await planRun(ctx, requestOf(place, id, 1));
-      const folder = realpathSync(folderOf(ctx, place.step));
-      known.set(place.step, { readOnly: onlyReads(settings), checkout: (await checkoutOf(folder)) ?? folder });
-    } catch (error) {
-      if (!(error instanceof ShepherdError) || error.code === "too_deep" || error.code === "spawn_denied") throw error;
-      faults.push({ keys: place.keys, message: error.message });
-    }
-  }
+  const faults = await faultsOf(definition, async (place) => {
+    const plan = await planRun(ctx, requestOf(place, id, 1));
+    warnings.push(...plan.warnings);
+    known.set(place.step, { readOnly: onlyReads(plan.settings), checkout: (await checkoutOf(plan.cwd)) ?? plan.cwd });
+  });
   const footprintOf = (place: Place, index: number): Footprint | undefined => {
     const plan = known.get(place.step);
     const { worktree, output } = requestOf(place, id, index);
@@ -108,7 +107,7 @@ async function planFaults(ctx: Context, definition: Definition, id: string): Pro
       }
     );
   };
-  return [...faults, ...collisionFaults(definition, footprintOf)];
+  return { faults: [...faults, ...collisionFaults(definition, footprintOf)], warnings: [...new Set(warnings)] };
 }
 
 async function basesOf(ctx: Context, definition: Definition, base: string | undefined): Promise<FlowSpec["bases"]> {
@@ -159,21 +158,20 @@ export async function prepareFlow(caller: Context, given: FlowRequest, id: strin
     throw new ShepherdError("usage", `${ctx.cwd} is not a folder. Check --cwd.`);
   }
   const config = loadConfig(ctx);
-  const recipe = await findRecipe(config, caller, request.flow);
+  const recipe = findRecipe(config, caller, request.flow);
   const { definition, refuse } = readRecipe(recipe);
-  if (!recipe.trusted) refuse(trustFaults(definition), "untrusted_project");
-  refuse(inlineFiles(definition, dirname(recipe.path)));
+  refuse(await faultsOf(definition, ({ step }) => resolvePaths(ctx, config, recipe, step)));
   for (const { step } of placesOf(definition)) {
     applyDefaults(step, request);
-    for (const key of ["cwd", "output"] as const) step[key] &&= expandHome(step[key], config.userHome);
     if (asFile) step.fork = undefined;
   }
-  refuse([...wiringFaults(definition), ...(await planFaults(ctx, definition, id))]);
+  const planned = await planSteps(ctx, definition, id);
+  refuse([...wiringFaults(definition), ...planned.faults]);
 
   const task = asFile ? "" : taskOf(recipe, definition, request.task);
   const spec: FlowSpec = { version: 1, definition, task, bases: await basesOf(ctx, definition, request.base) };
   if (!asFile) await requireDiff(ctx, spec);
-  const warnings = await warningsOf(ctx, definition, id);
+  const warnings = [...planned.warnings, ...(await warningsOf(ctx, definition, id))];
   if (request.task?.trim() && !usesPlaceholder(definition, "task")) {
     warnings.push(`No step of ${recipe.name} gets the task that you gave. Put {task} in one that should.`);
   }

@@ -1,20 +1,19 @@
 import { createHash } from "node:crypto";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import type { AgentKind } from "@shepherd/protocol/records";
-import type { Config, Sourced } from "../settings/config.ts";
+import { type Config, notFoundIn } from "../settings/config.ts";
 import type { Choices, Profile } from "../settings/schemas.ts";
 
-type Routes = Pick<Config, "profiles" | "pools" | "tasks">;
-type Layer = Sourced<Choices>;
-export type Choice = Sourced<Profile> & { profile: string | null };
+type Routes = Pick<Config, "profiles" | "pools" | "tasks" | "untrusted">;
+export type Choice = Profile & { profile: string | null };
 
 const TASK_PREFIX = "task:";
 
 const taskOf = ({ model }: Choices) => (model?.startsWith(TASK_PREFIX) ? model.slice(TASK_PREFIX.length) : undefined);
 
-function unknown(what: string, name: string, known: Iterable<string>): ShepherdError {
+function unknown(routes: Routes, what: string, name: string, known: Iterable<string>): ShepherdError {
   const choices = [...known].join(", ") || "none";
-  return new ShepherdError(`unknown_${what}`, `There is no ${what} ${name} in launcher.yaml. It has: ${choices}.`);
+  return notFoundIn(routes, `unknown_${what}`, `There is no ${what} ${name} in launcher.yaml. It has: ${choices}.`);
 }
 
 /** Each seed has its own order, and adding a profile leaves the order of the others alone. */
@@ -28,7 +27,7 @@ function expand(names: string[], routes: Routes, seed: string, within: string[] 
     const profile = routes.profiles.get(name);
     if (profile) return [{ ...profile, profile: name }];
     const pool = routes.pools.get(name);
-    if (!pool) throw unknown("profile", name, [...routes.profiles.keys(), ...routes.pools.keys()]);
+    if (!pool) throw unknown(routes, "profile", name, [...routes.profiles.keys(), ...routes.pools.keys()]);
     if (within.includes(name))
       throw new ShepherdError("invalid_file", `The pool ${name} in launcher.yaml lists itself.`);
     const members = pool.pick === "spread" ? spread(pool.profiles, seed) : pool.profiles;
@@ -37,7 +36,7 @@ function expand(names: string[], routes: Routes, seed: string, within: string[] 
   return picks.filter((pick, index) => picks.findIndex(({ profile }) => profile === pick.profile) === index);
 }
 
-function listOf(layer: Layer, routes: Routes): string[] {
+function listOf(layer: Choices, routes: Routes): string[] {
   const task = taskOf(layer);
   return (task === undefined ? undefined : routes.tasks.get(task)) ?? layer.profiles ?? [];
 }
@@ -46,9 +45,9 @@ function listOf(layer: Layer, routes: Routes): string[] {
  * What to try, in order, from `layers`: the call first, then ever weaker ones. The strongest list of profiles counts,
  * less those of another kind than a stronger layer names. A model belongs to its layer's kind and goes to no other.
  */
-export function candidatesOf(layers: Layer[], routes: Routes, seed: string, usualKind: () => AgentKind): Choice[] {
+export function candidatesOf(layers: Choices[], routes: Routes, seed: string, usualKind: () => AgentKind): Choice[] {
   const called = taskOf(layers[0] ?? {});
-  if (called !== undefined && !routes.tasks.has(called)) throw unknown("task", called, routes.tasks.keys());
+  if (called !== undefined && !routes.tasks.has(called)) throw unknown(routes, "task", called, routes.tasks.keys());
 
   let kind: AgentKind | undefined;
   let picks: Choice[] = [];

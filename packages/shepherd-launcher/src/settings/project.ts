@@ -1,23 +1,39 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+// The one gate for a project's files: each is used only as the user approved it, and only from inside the project.
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { ShepherdError } from "@shepherd/protocol/errors";
+import { isWithin } from "@shepherd/protocol/paths";
+import { shellQuote } from "@shepherd/protocol/shell";
 import * as z from "zod";
 import { readJson, realPath, writeJson } from "../store/files.ts";
 import { launcherFolder, lockFolder } from "../store/groups.ts";
 import { withLock } from "../store/lock.ts";
+import { readSettingsText } from "./yaml.ts";
 
-export interface Project {
-  root: string;
-  /** Its `.shepherd` folder, which need not exist. */
-  folder: string;
-  trusted: boolean;
+const Approval = z.object({
+  files: z.array(z.string()).describe("The hash and path of every version that was approved"),
+  unchangedSince: z.number().optional().describe("Files that have not changed since this time are approved too"),
+});
+type Approval = z.infer<typeof Approval>;
+
+const TRUST_VERSION = 2;
+const Trust = z.union([
+  z.object({ version: z.literal(1), projects: z.array(z.string()) }),
+  z.object({ version: z.literal(TRUST_VERSION), projects: z.record(z.string(), Approval) }),
+]);
+const trustFile = (home: string) => join(launcherFolder(home), "trust.json");
+
+function readApprovals(home: string): Record<string, Approval> {
+  const trust = readJson(trustFile(home), Trust, TRUST_VERSION);
+  if (trust?.version !== 1) return trust?.projects ?? {};
+  // Version 1 holds only paths, so it stands for the files as they were when it was written.
+  const approval = { files: [], unchangedSince: statSync(trustFile(home)).mtimeMs };
+  return Object.fromEntries(trust.projects.map((root) => [root, approval]));
 }
 
-const Trust = z.object({ version: z.literal(1), projects: z.array(z.string()) });
-const trustFile = (home: string) => join(launcherFolder(home), "trust.json");
-const trustedProjects = (home: string) => readJson(trustFile(home), Trust)?.projects ?? [];
-
-/** A linked worktree shares its repository's trust, if that repository really lists it. */
-function trustedAs(root: string): string {
+/** A linked worktree shares its repository's approvals, if that repository really lists it. */
+function repositoryOf(root: string): string {
   try {
     const marker = join(root, ".git");
     const link = resolve(root, readFileSync(marker, "utf8").replace("gitdir:", "").trim());
@@ -28,22 +44,88 @@ function trustedAs(root: string): string {
   }
 }
 
-/** The nearest folder at or above `cwd` with a `.shepherd` or a `.git`; else `cwd` itself. */
-export function projectAt(home: string, userHome: string, cwd: string): Project {
-  const isOwn = (folder: string) => folder === realPath(userHome) || join(folder, ".shepherd") === realPath(home);
-  const isRoot = (folder: string) =>
-    existsSync(join(folder, ".git")) || (!isOwn(folder) && existsSync(join(folder, ".shepherd")));
-  let root = realPath(cwd);
-  while (!isRoot(root) && root !== dirname(root)) root = dirname(root);
-  if (!isRoot(root)) root = realPath(cwd);
-  const folder = join(root, ".shepherd");
-  return { root, folder, trusted: folder === realPath(home) || trustedProjects(home).includes(trustedAs(root)) };
+export class Project {
+  readonly root: string;
+  /** Its `.shepherd` folder, which need not exist. */
+  readonly folder: string;
+  /** Its folder is Shepherd's home, so its files are the user's own. */
+  readonly isUsers: boolean;
+  readonly #home: string;
+  readonly #approval: Approval | undefined;
+
+  /** The nearest folder at or above `cwd` with a `.shepherd` or a `.git`; else `cwd` itself. */
+  constructor(home: string, userHome: string, cwd: string) {
+    const isHome = (folder: string) => folder === realPath(userHome) || join(folder, ".shepherd") === realPath(home);
+    const isRoot = (folder: string) =>
+      existsSync(join(folder, ".git")) || (!isHome(folder) && existsSync(join(folder, ".shepherd")));
+    let root = realPath(cwd);
+    while (!isRoot(root) && root !== dirname(root)) root = dirname(root);
+    this.root = isRoot(root) ? root : realPath(cwd);
+    this.folder = join(this.root, ".shepherd");
+    this.isUsers = this.folder === realPath(home) || this.root === realPath(userHome);
+    this.#home = home;
+    this.#approval = readApprovals(home)[repositoryOf(this.root)];
+  }
+
+  /** The user has run `trust` here. That alone approves no file. */
+  get trusted(): boolean {
+    return this.#approval !== undefined;
+  }
+
+  /** Whether `path`, which need not exist, is in the project once its links are followed. */
+  contains(path: string): boolean {
+    return existsSync(path) ? isWithin(this.root, realPath(path)) : this.contains(dirname(path));
+  }
+
+  /** Returns `path`, unless it leads out of the project. */
+  confine(path: string): string {
+    if (this.contains(path)) return path;
+    const message = `${path} leads out of ${this.root}. A project may only name files that are inside it.`;
+    throw new ShepherdError("outside_project", message);
+  }
+
+  /** A file's text, unless the user has not approved that very text. Undefined when there is no such file. */
+  read(path: string): string | undefined {
+    const text = readSettingsText(this.confine(path));
+    if (text === undefined) return undefined;
+    const { files = [], unchangedSince = 0 } = this.#approval ?? {};
+    const changedAt = Math.max(statSync(path).ctimeMs, lstatSync(path).ctimeMs);
+    if (files.includes(this.#versionOf(path, text)) || changedAt <= unchangedSince) return text;
+    const fault = this.trusted ? "is new or has changed since you trusted its project" : "is in an untrusted project";
+    const advice = `Read it, and if you agree run \`shepherd-launch trust ${shellQuote(path)}\` yourself.`;
+    const otherwise = this.trusted ? " To work without the project's files, add --revoke." : "";
+    throw new ShepherdError("untrusted_project", `${path} ${fault}. ${advice}${otherwise}`);
+  }
+
+  /** Earlier approvals stand, so that going back to an approved branch needs no new one. */
+  approve(paths: string[]): Promise<void> {
+    const versions = paths.map((path) => this.#versionOf(path, readSettingsText(this.confine(path)) ?? ""));
+    return this.#update((before) => ({ ...before, files: [...new Set([...(before?.files ?? []), ...versions])] }));
+  }
+
+  revoke(): Promise<void> {
+    return this.#update(() => undefined);
+  }
+
+  #versionOf(path: string, text: string): string {
+    return `${createHash("sha256").update(text).digest("hex")} ${relative(this.root, path)}`;
+  }
+
+  #update(change: (before: Approval | undefined) => Approval | undefined): Promise<void> {
+    return withLock(lockFolder(this.#home, "trust"), () => {
+      const [projects, key] = [readApprovals(this.#home), repositoryOf(this.root)];
+      const changed = { ...projects, [key]: change(projects[key]) };
+      writeJson(trustFile(this.#home), { version: TRUST_VERSION, projects: changed });
+    });
+  }
 }
 
-export function setTrust(home: string, project: Project, trusted: boolean): Promise<void> {
-  return withLock(lockFolder(home, "trust"), () => {
-    const root = trustedAs(project.root);
-    const others = trustedProjects(home).filter((path) => path !== root);
-    writeJson(trustFile(home), { version: 1, projects: trusted ? [...others, root] : others });
-  });
+/** Marks what a project supplied. */
+export interface FromProject {
+  project?: Project | undefined;
+}
+
+/** A settings file, through the gate if a project supplied it. */
+export function readSettings({ path, project }: FromProject & { path: string }): string | undefined {
+  return project ? project.read(path) : readSettingsText(path);
 }

@@ -6,7 +6,8 @@ import { KINDS } from "../kinds/index.ts";
 import { isOnPath } from "../processes.ts";
 import { type Choice, candidatesOf, strongest } from "../rules/precedence.ts";
 import type { Candidate, Spec } from "../store/spec.ts";
-import { type Config, expandHome, type Sourced } from "./config.ts";
+import { type Config, expandHome } from "./config.ts";
+import type { FromProject } from "./project.ts";
 import { loadRoles, type Role, roleNamed } from "./roles.ts";
 import type { Choices, Conversation } from "./schemas.ts";
 import { skillText } from "./skills.ts";
@@ -18,11 +19,6 @@ export interface Call extends Choices {
   /** Decides a pool's spread. */
   seed: string;
   callerKind: string | null;
-}
-
-function untrusted({ project }: Config, file: string, what: string): ShepherdError {
-  const advice = `Read it, and if you agree run \`shepherd-launch trust ${project.root}\` yourself.`;
-  return new ShepherdError("untrusted_project", `${file} ${what}, and that project is not trusted. ${advice}`);
 }
 
 function usualKind({ callerKind }: Call, env: Environment): AgentKind {
@@ -68,28 +64,20 @@ function checkHonoured({ kind, thinking }: Candidate, spec: Spec): void {
 /** The call beats the role, which beats the config. Throws for whatever the child could not be given. */
 export function resolveSpec(call: Call, config: Config, env: Environment): Spec {
   const role = call.role === undefined ? undefined : roleNamed(config, call.role);
-  const layers: Sourced<Choices>[] = [
+  const layers: (Choices & FromProject)[] = [
     { ...call, kind: call.kind ?? call.fork?.kind },
-    { ...role?.settings, untrustedFile: role?.trusted ? undefined : role?.path },
-    ...config.files.map(({ roles, untrustedFile }) => ({ ...(role && roles?.[role.name]), untrustedFile })),
-    ...config.defaults,
+    { ...role?.settings, project: role?.project },
+    ...config.files.map(({ roles, project }) => ({ ...(role && roles?.[role.name]), project })),
+    ...config.files.map(({ defaults, project }) => ({ ...defaults, project })),
   ];
   const setting = <Key extends keyof Choices>(key: Key) => strongest(layers, key)?.[key];
 
-  const checkFile = strongest(layers, "check")?.untrustedFile;
-  if (checkFile) throw untrusted(config, checkFile, "gives a check command");
-  const skillFile = strongest(layers, "skills")?.untrustedFile;
-  if (skillFile && setting("skills")?.some((skill) => /^[/~$]|\.\./.test(skill))) {
-    throw untrusted(config, skillFile, "takes a skill from outside its project");
-  }
   const candidates = candidatesOf(layers, config, call.seed, () => usualKind(call, env)).map((choice): Candidate => {
-    const { profile, kind, model = null, thinking = null, args = [], untrustedFile } = choice;
-    if (untrustedFile && (choice.env || choice.args)) {
-      throw untrusted(config, untrustedFile, `gives the profile ${profile} an environment or arguments`);
-    }
+    const { profile, kind, model = null, thinking = null, args = [] } = choice;
     return { profile, kind, model, thinking, args, env: environmentOf(choice, env, config.userHome) };
   });
-  const skills = (setting("skills") ?? []).map((skill) => skillText(config, call.cwd, skill));
+  const namedBy = strongest(layers, "skills")?.project;
+  const skills = (setting("skills") ?? []).map((skill) => skillText(config, call.cwd, skill, namedBy));
   const { startup, stall, check } = config.limits;
 
   const spec: Spec = {

@@ -1,8 +1,8 @@
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
-import type { Config } from "./config.ts";
-import { type SourceFile, strongestFiles } from "./config.ts";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { type Config, notFoundIn, type SourceFile, strongestFiles } from "./config.ts";
+import { readSettings } from "./project.ts";
 import { RoleSettings } from "./schemas.ts";
-import { parseYaml, readSettingsText } from "./yaml.ts";
+import { parseYaml } from "./yaml.ts";
 
 export interface Role extends SourceFile {
   settings: RoleSettings;
@@ -13,31 +13,38 @@ export interface Role extends SourceFile {
 
 const FRONT_MATTER = /^(\s*)---[ \t]*(\n(?:.*\n)*?)---[ \t]*(?:\n|$)/;
 
-function readRole(path: string): Pick<Role, "settings" | "text" | "error"> {
-  try {
-    const text = readSettingsText(path) ?? "";
-    const [head = "", blank = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
-    if (!head && /^\s*---[ \t]*\n/.test(text)) throw new Error(`${path}:1: the front matter has no closing ---`);
-    const settings = parseYaml(path, blank + yaml, RoleSettings).value;
-    return { settings, text: text.slice(head.length).trim(), error: null };
-  } catch (error) {
-    return { settings: {}, text: "", error: messageOf(error) };
-  }
+function readRole(file: SourceFile): Role {
+  const text = readSettings(file) ?? "";
+  const [head = "", blank = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
+  if (!head && /^\s*---[ \t]*\n/.test(text)) throw new Error(`${file.path}:1: the front matter has no closing ---`);
+  const settings = parseYaml(file.path, blank + yaml, RoleSettings).value;
+  return { ...file, settings, text: text.slice(head.length).trim(), error: null };
 }
+
+const roleFiles = (sources: Config["sources"]) => strongestFiles(sources, "roles", /\.md$/);
 
 /** Each role by its file's name, from the strongest source that has it. */
 export function loadRoles({ sources }: Pick<Config, "sources">): Role[] {
-  return strongestFiles(sources, "roles", /\.md$/).map((file) => ({ ...file, ...readRole(file.path) }));
+  return roleFiles(sources).map((file) => {
+    try {
+      return readRole(file);
+    } catch (error) {
+      return { ...file, settings: {}, text: "", error: messageOf(error) };
+    }
+  });
 }
 
-export function roleNamed(config: Pick<Config, "sources">, name: string): Role {
-  const roles = loadRoles(config);
-  const role = roles.find((role) => role.name === name);
-  if (role?.error) throw new ShepherdError("invalid_role", `The role ${name} has an error:\n${role.error}`);
-  if (role) return role;
-  const known = roles.map((role) => role.name).join(", ") || "none";
-  throw new ShepherdError(
-    "unknown_role",
-    `There is no role ${name}. Known roles: ${known}. See \`shepherd-launch roles\`.`,
-  );
+export function roleNamed(config: Config, name: string): Role {
+  const files = roleFiles(config.sources);
+  const file = files.find((file) => file.name === name);
+  if (!file) {
+    const known = `Known roles: ${files.map((file) => file.name).join(", ")}. See \`shepherd-launch roles\`.`;
+    throw notFoundIn(config, "unknown_role", `There is no role ${name}. ${known}`);
+  }
+  try {
+    return readRole(file);
+  } catch (error) {
+    if (codeOf(error) === "untrusted_project") throw error;
+    throw new ShepherdError("invalid_role", `The role ${name} has an error:\n${messageOf(error)}`);
+  }
 }

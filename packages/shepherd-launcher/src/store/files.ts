@@ -52,19 +52,18 @@ export function namesIn(folder: string, suffix = ""): string[] {
   return (ifPresent(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith(suffix)).sort();
 }
 
-/** Every stored format is at version 1. */
-export function refuseNewer(path: string, value: unknown): void {
+export function refuseNewer(path: string, value: unknown, newest = 1): void {
   const version = z.object({ version: z.number() }).safeParse(value).data?.version ?? 1;
-  if (version <= 1) return;
+  if (version <= newest) return;
   throw new ShepherdError("newer_format", `${path} is in format ${version}. Upgrade shepherd-launcher to read it.`);
 }
 
-export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
+export function readJson<T>(path: string, schema: z.ZodType<T>, newest = 1): T | undefined {
   const text = ifPresent(() => readFileSync(path, "utf8"));
   if (text === undefined) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    refuseNewer(path, value);
+    refuseNewer(path, value, newest);
     return schema.parse(value);
   } catch (error) {
     if (error instanceof ShepherdError) throw error;

@@ -1,9 +1,11 @@
+import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { shepherdHome } from "@shepherd/protocol/environment";
 import { oncePerProcess } from "@shepherd/shepherd-pi/shared";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeQueue } from "@shepherd/shepherd-pi/wake/queue";
-import { loadConfig } from "../settings/config.ts";
+import { Project } from "../settings/project.ts";
 import { registerWatchdogCommand } from "./command.ts";
 import { linesOf, merge, type Review, tally, verdictOf } from "./findings.ts";
 import { createHold } from "./hold.ts";
@@ -51,7 +53,7 @@ export function installWatchdog(pi: ExtensionAPI, queue: WakeQueue): void {
     async (change, signal) => {
       signal.throwIfAborted();
       showStatus(ctx, "reviewing");
-      const { trusted } = loadConfig({ env: process.env, cwd: change.root }).project;
+      const { trusted } = new Project(shepherdHome(), homedir(), change.root);
       const models = { model: ctx.model, modelRegistry: ctx.modelRegistry };
       const types = checkTypes(change, { env: process.env, trusted, signal });
       return merge(await Promise.all([types, reviewDiff(change.patch, request, models, signal)]));

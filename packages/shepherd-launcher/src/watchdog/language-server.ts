@@ -1,21 +1,26 @@
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Environment } from "@shepherd/protocol/environment";
 import { messageOf } from "@shepherd/protocol/errors";
+import { isWithin } from "@shepherd/protocol/paths";
 import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
 import * as z from "zod";
+import { git } from "../git.ts";
 import { isOnPath, signalGroup } from "../processes.ts";
+import { realPath } from "../store/files.ts";
 import type { Change } from "../worktrees/snapshots.ts";
 import { type Finding, gap, merge, type Review } from "./findings.ts";
 
 const SERVER = "typescript-language-server";
 const SOURCE_FILE = /\.([cm]?[jt]s|[jt]sx)$/;
+/** Where the server and its TypeScript are looked for in a project. */
+const TOOL_FOLDERS = ["node_modules", ".yarn/sdks", ".pnpm/sdks", ".vscode/pnpify"];
 
 export interface ServerOptions {
   env: Environment;
-  /** Only a trusted project's own server and TypeScript are run. */
+  /** Only a trusted project's own server and TypeScript are run, and only if git tracks neither. */
   trusted: boolean;
   signal: AbortSignal;
   limits?: typeof LIMITS;
@@ -101,17 +106,27 @@ async function runServer(program: string, root: string, files: string[], options
   }
 }
 
+/** Any branch can bring tools that git tracks, so trusting the project does not cover them. */
+async function tracksTools(root: string): Promise<boolean> {
+  const parents = TOOL_FOLDERS.map((folder) => dirname(folder)).filter((parent) => parent !== ".");
+  if (parents.some((parent) => realPath(join(root, parent)) !== join(root, parent))) return true;
+  return (await git(root, ["--icase-pathspecs", "ls-files", "--", ...TOOL_FOLDERS])) !== "";
+}
+
 export async function checkTypes({ root, files }: Pick<Change, "root" | "files">, options: ServerOptions) {
-  const { env, trusted, limits = LIMITS } = options;
-  const sources = files.filter((file) => SOURCE_FILE.test(file));
+  const { env, limits = LIMITS } = options;
+  // Diagnostics quote the file, and a link could lead to a private one.
+  const sources = files.filter((file) => SOURCE_FILE.test(file) && isWithin(root, realPath(join(root, file))));
   if (sources.length === 0) return merge([]);
+  const trusted = options.trusted && !(await tracksTools(root));
   const own = join(root, "node_modules", ".bin", SERVER);
   const program = trusted && existsSync(own) ? own : SERVER;
   if (program === SERVER && !isOnPath(SERVER, env)) {
-    const remedy = existsSync(own) ? "shepherd-launch trust" : `npm install -g ${SERVER} typescript@5`;
+    const remedy =
+      existsSync(own) && !options.trusted ? "shepherd-launch trust" : `npm install -g ${SERVER} typescript@5`;
     return gap(`types, because ${SERVER} is not on PATH. Run \`${remedy}\`.`);
   }
-  const review = await runServer(program, root, sources.slice(0, limits.files), options);
+  const review = await runServer(program, root, sources.slice(0, limits.files), { ...options, trusted });
   const left = sources.length - limits.files;
   return left > 0 ? merge([review, gap(`types in ${left} of ${sources.length} changed files`)]) : review;
 }

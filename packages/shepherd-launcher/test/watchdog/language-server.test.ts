@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { bareEnvironment, writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
@@ -37,6 +37,26 @@ test("the real server catches a planted type error and a syntax error, and runs 
     { severity: "blocker", file: "src/broken.js", line: 1 },
   ]);
   expect(existsSync(marker)).toBe(false);
+});
+
+test("a trusted project's own server runs, unless a branch brought it", async () => {
+  const { root, home, git, script, check } = project();
+  const marker = join(home, "ran");
+  script(join(root, "node_modules/.bin/typescript-language-server"), `touch '${marker}'`);
+  git("add", "node_modules");
+  await check(["src/port.ts"], { trusted: true });
+  expect(existsSync(marker)).toBe(false);
+  git("rm", "-r", "--cached", "node_modules");
+  await check(["src/port.ts"], { trusted: true });
+  expect(existsSync(marker)).toBe(true);
+});
+
+test("a link out of the project is not read", async () => {
+  const { root, home, bin, check } = project();
+  installServer(bin);
+  writeText(join(home, "private"), "PASSWORD\n");
+  symlinkSync(join(home, "private"), join(root, "src/link.ts"));
+  expect((await check(["src/link.ts"])).findings).toEqual([]);
 });
 
 test("what the bounds on files and diagnostics leave out is reported", async () => {

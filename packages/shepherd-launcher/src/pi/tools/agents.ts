@@ -115,7 +115,7 @@ const ACTIONS: Record<Input["action"], (input: Input, call: Call) => Promise<Rep
     const flows = listRecipes(config)
       .map(describeRecipe)
       .map(({ name, description, error }) => ({ flow: name, about: error ?? description }));
-    return { evidence: [...roles, ...flows] };
+    return { evidence: [...roles, ...flows, ...config.warnings.map((text) => ({ text }))] };
   },
   show,
   wait,

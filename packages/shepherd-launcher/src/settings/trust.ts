@@ -1,0 +1,43 @@
+import { existsSync, lstatSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { shepherdHome } from "@shepherd/protocol/environment";
+import { ShepherdError } from "@shepherd/protocol/errors";
+import { ifPresent, isFolder, namesIn, realPath } from "../store/files.ts";
+import { CONFIG_FILE, packFolders } from "./config.ts";
+import { Project } from "./project.ts";
+import { ConfigFile } from "./schemas.ts";
+import { skillFoldersIn } from "./skills.ts";
+import { parseYaml, readSettingsText } from "./yaml.ts";
+
+/** Links to folders are not followed, since they can form a loop. */
+function filesIn(folder: string): string[] {
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    return lstatSync(path).isDirectory() ? filesIn(path) : path;
+  });
+}
+
+/** The project's config, roles, flows and skills, with those of its packs. */
+function launcherFilesOf(project: Project): string[] {
+  const config = project.confine(join(project.folder, CONFIG_FILE));
+  const settings = parseYaml(config, readSettingsText(config) ?? "", ConfigFile).value;
+  const sources = [project.folder, ...packFolders(settings, project.root, homedir())];
+  const folders = [project.folder, ...sources.flatMap((source) => [join(source, "roles"), join(source, "flows")])];
+  const skills = [...sources, ...skillFoldersIn(project)].flatMap((folder) =>
+    namesIn(join(folder, "skills")).map((name) => join(folder, "skills", name, "SKILL.md")),
+  );
+  return [...folders.flatMap((folder) => filesIn(project.confine(folder))), ...skills].filter(
+    (path) => project.contains(path) && ifPresent(() => statSync(path))?.isFile(),
+  );
+}
+
+/** Approves one file, or for a folder all the launcher files of its project. */
+export async function setTrust(target: string, trusted: boolean) {
+  if (!existsSync(target)) throw new ShepherdError("usage", `There is no folder or file ${target}.`);
+  const file = isFolder(target) ? undefined : join(realPath(dirname(target)), basename(target));
+  const project = new Project(shepherdHome(), homedir(), file ? dirname(file) : target);
+  const files = !trusted || project.isUsers ? [] : file ? [file] : [...new Set(launcherFilesOf(project))];
+  await (trusted ? project.approve(files) : project.revoke());
+  return { project: project.root, trusted, files };
+}
