@@ -80,6 +80,10 @@ test("replies are bounded, and what was left out can be reached", async () => {
   }
   expect(text).toBe(huge);
 
+  reviewer.turn("And the password?", `${"word ".repeat(7000)}DB_PASS=hunter`);
+  const [uncut] = (await call("read", { target: "reviewer", full: true, limit: 1 })).messages;
+  expect(uncut.text).toBe(`${"word ".repeat(7000)}DB_PASS=[masked]`);
+
   const crowd = serialize(listReply({ agents: Array.from({ length: 500 }, () => sampleAgent()) }));
   expect(crowd.length).toBeLessThanOrEqual(MAX_REPLY_BYTES);
   expect(JSON.parse(crowd).note).toMatch(/^\d+ more left out/);

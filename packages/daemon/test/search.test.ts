@@ -108,7 +108,9 @@ test("any piece of what was said finds what a plain scan of the conversations fi
   const said = [];
   for (const { kind } of agents) {
     const { agent } = await world.json(["agent", "read", kind, "--all", "--limit", "500"]);
-    said.push(...agent.messages.map((message) => ({ ...message, text: message.text.replace(/\s+/g, " ") })));
+    for (const { input = "", text, ...message } of agent.messages) {
+      said.push({ ...message, text: `${input} ${text}`.replace(/\s+/g, " ").trim() });
+    }
   }
   await until(() => stored(world).length === said.length);
 
@@ -150,4 +152,13 @@ test("a daemon killed while it indexes ends up with each message once", async ()
   await until(() => stored(world).includes("Found."));
   expect(stored(world)).toHaveLength(agent.written.length);
   expect(await search(world, ["last needle"])).toHaveLength(1);
+});
+
+test("a command is found by what was run, whatever it printed", async () => {
+  const world = await testWorld();
+  const agent = world.addAgent({ kind: "claude", name: "builder" });
+  agent.prompt("Ship it").tool("git push --force-with-lease", "ok").answer("Shipped.");
+  const search = async () => (await world.json(["search", "force-with-lease", "--all"])).hits;
+  await until(async () => (await search()).length > 0);
+  expect(await search()).toMatchObject([{ agent: { name: "builder" }, role: "tool_result" }]);
 });

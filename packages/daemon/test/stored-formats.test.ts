@@ -6,14 +6,18 @@ import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 
 // The fixtures are dumps of what a release stored. The agent's own log is long gone, so only they can answer.
-test.each([1])("what was stored in format %i opens whole", async (version) => {
+async function storedWorld(version, edit = (dump) => dump) {
   const world = await testWorld();
   writeText(join(world.shepherdHome, "config.json"), JSON.stringify({ version: 1, retentionDays: 100_000 }));
   for (const name of ["state", "index"]) {
     const dump = readFileSync(join(import.meta.dirname, `fixtures/${name}-${version}.sql`), "utf8");
-    new Sqlite(join(world.shepherdHome, `${name}.db`)).exec(dump).close();
+    new Sqlite(join(world.shepherdHome, `${name}.db`)).exec(edit(dump)).close();
   }
+  return world;
+}
 
+test.each([1])("what was stored in format %i opens whole", async (version) => {
+  const world = await storedWorld(version);
   const { outcomes } = await world.json(["inbox", "--as", "test"]);
   expect(outcomes).toMatchObject([{ outcome: "completed", text: "One typo.", agent: { name: "reviewer" } }]);
   const { agent } = await world.json(["agent", "read", outcomes[0].agent.id]);
@@ -21,4 +25,15 @@ test.each([1])("what was stored in format %i opens whole", async (version) => {
   expect(agent.messages.at(-1).ref).toBe(outcomes[0].ref);
   expect((await world.json(["search", "typo", "--all"])).hits).toMatchObject([{ ref: outcomes[0].ref }]);
   expect(await world.json(["daemon", "status"])).toMatchObject({ sidebar: true, lastOutcomeId: outcomes[0].id });
+});
+
+test("a credential that an earlier release let through is masked wherever it was stored", async () => {
+  const world = await storedWorld(1, (dump) => dump.replaceAll("One typo.", "One typo: DB_PASS=hunter"));
+  const inbox = await world.json(["inbox", "--as", "test"]);
+  const read = await world.json(["agent", "read", inbox.outcomes[0].agent.id]);
+  for (const reply of [inbox, read, await world.json(["search", "typo", "--all"])]) {
+    expect(JSON.stringify(reply)).toContain("DB_PASS=[masked]");
+    expect(JSON.stringify(reply)).not.toContain("hunter");
+  }
+  expect((await world.json(["search", "hunter", "--all"])).hits).toEqual([]);
 });

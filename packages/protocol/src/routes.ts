@@ -70,6 +70,7 @@ export const calls = {
       before: text.optional(),
       after: text.optional(),
       full: z.boolean().default(false),
+      masked: z.boolean().default(false).describe("With `full`: uncut, but with credentials masked"),
       notices: z.boolean().default(false),
     }),
     response: z.object({
@@ -94,6 +95,7 @@ export const calls = {
       scope,
       as: text.optional(),
       ack: outcomeId.optional(),
+      remove: z.boolean().default(false).describe("Gives the inbox up, and returns what it had not acknowledged"),
       limit: z.int().min(1).max(500).default(100),
     }),
     response: z.object({ outcomes: z.array(Outcome), unread: z.int() }),

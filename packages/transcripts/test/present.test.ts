@@ -1,87 +1,10 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compactToolResult, excerpt, logKey, maskCredentials, parseRef, refOf, toMessage } from "../src/index.ts";
+import { compactToolResult, excerpt, logKey, parseRef, refOf, toMessage } from "../src/index.ts";
 
 const BODY = "Zq7".repeat(12);
-const PEM = (body) => `-----BEGIN RSA PRIVATE KEY-----\n${body}\n${body}`;
 const rows = (count, label = "row") =>
   Array.from({ length: count }, (_, index) => `${label} ${index} is fine`).join("\n");
-
-describe("credentials", () => {
-  test.each([
-    ...[
-      "sk-ant-api03-",
-      "sk-proj-",
-      "sk-",
-      "sk_live_",
-      "ghp_",
-      "github_pat_",
-      "glpat-",
-      "xoxb-",
-      "AIza",
-      "npm_",
-      "hf_",
-    ].map((prefix) => [`use ${prefix}${BODY} now`, "use [masked] now"]),
-    [`AKIA${"Z".repeat(16)}`, "[masked]"],
-    [`eyJ${BODY}.eyJ${BODY}.${BODY}`, "[masked]"],
-    [`{"out":"a\\nghp_${BODY}"}`, '{"out":"a\\n[masked]"}'],
-    [`${PEM(BODY)}\n-----END RSA PRIVATE KEY-----\nafter`, "[masked]\nafter"],
-    [`${PEM(BODY)}\n\nThat is all`, "[masked]\n\nThat is all"],
-    ["postgres://app:hunter2@db/main", "postgres://app:[masked]@db/main"],
-    [`-H "Authorization: Bearer ${BODY}"`, '-H "Authorization: Bearer [masked]"'],
-    ["DB_PASSWORD=correct-horse run", "DB_PASSWORD=[masked] run"],
-    [`{"api_key": "${BODY}"}`, '{"api_key": "[masked]"}'],
-  ])("%j is masked", (text, masked) => expect(maskCredentials(text)).toBe(masked));
-
-  test.each([
-    "task-management-for-large-teams-2027",
-    "/code/sk-learn-experiments-2027-Q1",
-    "const token = readToken(file);",
-    "token = base64Encode(bytes)",
-    "password: string",
-    "max_token: 12345678",
-    "export API_KEY=$FROM_THE_SHELL",
-    "https://example.com:8080/a@b",
-    "commit 0342137f1a4605cd2332e5dc5f4cfdec622f6d72",
-  ])("%j is left alone", (text) => expect(maskCredentials(text)).toBe(text));
-
-  test("no cut and no escape sequence lets part of one through", async () => {
-    const secret = fc.constantFrom(`ghp_${BODY}`, `ghp_\x1b[1m${BODY}`, PEM(BODY.repeat(2)));
-    const padding = fc.oneof(fc.nat(2000), fc.constantFrom(12_170, 139_250, 400_000));
-    const property = fc.property(
-      secret,
-      padding,
-      padding,
-      fc.constantFrom(" ", "\0"),
-      (text, before, after, filler) => {
-        const whole = `${filler.repeat(before)} ${text} ${filler.repeat(after)}`;
-        for (const shown of [excerpt(whole, 2000), excerpt(whole, 200), compactToolResult(whole).text]) {
-          expect(shown).not.toContain("Zq7");
-        }
-      },
-    );
-    await fc.assert(property, { seed: 1, numRuns: 150 });
-  });
-
-  // Quadratic matching would take hours at this size, and run into the test's time limit.
-  test.each([
-    "sk-",
-    "eyJ-",
-    "a://",
-    "://a:",
-    "token=",
-    "Bearer ",
-    "-----BEGIN PRIVATE KEY-----",
-    "\x1b]",
-    "\x1b[0",
-    " ",
-    "error ",
-  ])("a megabyte of %j is dealt with", (unit) => {
-    const text = unit.repeat(1e6 / unit.length);
-    expect(maskCredentials(text).length).toBeLessThan(3e6);
-    expect(compactToolResult(text).text.length).toBeLessThanOrEqual(1600);
-  });
-});
 
 describe("excerpts and compact results", () => {
   test("are well-formed and within their limit, whatever the text", async () => {

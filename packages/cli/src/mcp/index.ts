@@ -69,13 +69,13 @@ function createServer(defaults: ScopeFlags): McpServer {
       limit,
       before: word.optional(),
       after: word.optional(),
-      full: z.boolean().optional().describe("Uncut, unmasked text"),
+      full: z.boolean().optional().describe("Uncut text; credentials stay masked"),
       offset: z.int().nonnegative().optional().describe("With a ref as target: its nextOffset"),
       notices: z.boolean().optional().describe("Add commands, interrupts and API errors"),
       ...scopeFields,
     }),
     async ({ target, limit, before, after, full, notices, offset }, scope) => {
-      const reply = await ask("agent/read", { scope, target, limit, before, after, full, notices });
+      const reply = await ask("agent/read", { scope, target, limit, before, after, full, masked: true, notices });
       return readReply(reply, { after, offset });
     },
   );

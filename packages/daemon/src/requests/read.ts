@@ -1,5 +1,5 @@
 import { type CheckedRequest, type Message, type ResponseOf, ShepherdError } from "@shepherd/protocol";
-import { toMessage } from "@shepherd/transcripts";
+import { type TextOptions, toMessage } from "@shepherd/transcripts/present/message";
 import type { StoredLog } from "../indexing/stored-log.ts";
 import type { Range } from "../store/index-store.ts";
 import { detailedAgentView } from "../views/agent-view.ts";
@@ -9,7 +9,7 @@ import type { Targets } from "./targets.ts";
 const ENTRIES_AT_ONCE = 25;
 const MAX_PAGE_CHARS = 32 * 2 ** 20;
 
-function readPage(log: StoredLog, range: Range, full: boolean) {
+function readPage(log: StoredLog, range: Range, options: TextOptions) {
   const isBackward = range.from === "newest";
   const rest = { ...range };
   const page: { seq: number; message: Message }[] = [];
@@ -19,7 +19,7 @@ function readPage(log: StoredLog, range: Range, full: boolean) {
     if (entries.length === 0) break;
     for (const entry of isBackward ? entries.reverse() : entries) {
       if (chars >= MAX_PAGE_CHARS) break;
-      const message = toMessage(entry, log.key, { full });
+      const message = toMessage(entry, log.key, options);
       page.push({ seq: entry.seq, message });
       chars += message.text.length;
       rest[isBackward ? "below" : "above"] = entry.seq;
@@ -39,7 +39,7 @@ function readPage(log: StoredLog, range: Range, full: boolean) {
 }
 
 export async function read(targets: Targets, request: CheckedRequest<"agent/read">): Promise<ResponseOf<"agent/read">> {
-  const { target, scope, limit, full } = request;
+  const { target, scope, limit } = request;
   const ownerOfRef = targets.agentOfRef(target);
   const record = ownerOfRef ?? (await targets.agent(target, scope));
   const present = await targets.log(record);
@@ -58,6 +58,6 @@ export async function read(targets: Targets, request: CheckedRequest<"agent/read
   const notices = request.notices || (end !== undefined && log.entry(end.seq)?.role === "notice");
   const below = end ? end.seq + 1 : before?.seq;
   const from = after && !before ? "oldest" : "newest";
-  const { messages, more } = readPage(log, { above: after?.seq, below, from, limit, notices }, full);
+  const { messages, more } = readPage(log, { above: after?.seq, below, from, limit, notices }, request);
   return { agent: { ...agent, messages }, more };
 }

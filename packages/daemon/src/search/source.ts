@@ -1,5 +1,4 @@
 import type { Role } from "@shepherd/protocol";
-import { VERSION } from "@shepherd/protocol/release";
 import { oneLine } from "@shepherd/protocol/text";
 import { compactToolResult } from "@shepherd/transcripts/present/compact";
 import { excerpt } from "@shepherd/transcripts/present/excerpt";
@@ -8,6 +7,9 @@ import { LOG_SPAN } from "../store/index-schema.ts";
 
 /** More than a model takes in one message. Indexing a text needs over ten times its size in memory. */
 const MOST_CHARS = 1_000_000;
+
+/** Raise this when the mask or `text` changes, and every log is indexed again. */
+const TEXT_VERSION = "text-2";
 
 export interface SourceLog {
   logId: number;
@@ -51,13 +53,15 @@ export class Source {
     this.#after = db.prepare<[number, number, number], Heading & { id: number }>(`${between} limit ?`);
     this.#before = db.prepare<[number, number, number], Heading & { id: number }>(`${between} desc limit ?`);
     this.#heading = db.prepare<[number], Heading>("select role, at, live from messages where id = ?");
-    this.#body = db.prepare<[number], { role: Role; text: string }>("select role, text from messages where id = ?");
+    this.#body = db.prepare<[number], { role: Role; input: string | null; text: string }>(
+      "select role, input, text from messages where id = ?",
+    );
   }
 
   /** Newest first. */
   logs(): SourceLog[] {
     const version = this.#version.get();
-    if (!this.#seen || this.#seen.version !== version) this.#seen = { version, logs: this.#logs.all(VERSION) };
+    if (!this.#seen || this.#seen.version !== version) this.#seen = { version, logs: this.#logs.all(TEXT_VERSION) };
     return this.#seen.logs;
   }
 
@@ -74,10 +78,11 @@ export class Source {
     return this.#heading.get(messageId);
   }
 
-  /** What can be found of a message: masked, on one line, and compacted if it is a tool's. Empty for a notice. */
+  /** What can be found of a message: masked and on one line; of a tool, its input and compact result. Empty for a notice. */
   text(messageId: number): string {
     const row = this.#body.get(messageId);
     if (!row || row.role === "notice") return "";
-    return oneLine(row.role === "tool_result" ? compactToolResult(row.text).text : excerpt(row.text, MOST_CHARS));
+    if (row.role !== "tool_result") return oneLine(excerpt(row.text, MOST_CHARS));
+    return oneLine(`${excerpt(row.input ?? "", MOST_CHARS)} ${compactToolResult(row.text).text}`);
   }
 }

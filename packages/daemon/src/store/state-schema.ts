@@ -1,16 +1,30 @@
 // `state.db`: what no log can give back. It is a file of its own so that it outlives a ruined index.
-import type { Outcome } from "@shepherd/protocol";
+import type { Outcome, OutcomeNote } from "@shepherd/protocol";
 import type { LogLocation } from "@shepherd/transcripts";
-import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { maskCredentials } from "@shepherd/transcripts/present/mask";
+import { customType, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { AgentRecord } from "../fleet/agent-record.ts";
 import type { Inbox } from "../inboxes/rules.ts";
+
+/** A JSON column that holds outcomes. Their text is masked again when it is read, since the mask improves with time. */
+function withOutcomes<Data>(notesIn: (data: Data) => (OutcomeNote | null)[]) {
+  return customType<{ data: Data; driverData: string }>({
+    dataType: () => "text",
+    toDriver: (data) => JSON.stringify(data),
+    fromDriver(json) {
+      const data: Data = JSON.parse(json);
+      for (const note of notesIn(data)) if (note?.text) note.text = maskCredentials(note.text);
+      return data;
+    },
+  })();
+}
 
 export const agents = sqliteTable(
   "agents",
   {
     id: text().primaryKey(),
     endedAt: integer("ended_at"),
-    record: text({ mode: "json" }).$type<AgentRecord>().notNull(),
+    record: withOutcomes<AgentRecord>(({ summary }) => [summary.lastOutcome]).notNull(),
   },
   (table) => [index("agents_ended_at").on(table.endedAt)],
 );
@@ -37,7 +51,7 @@ export const outcomes = sqliteTable(
     sessionName: text("session_name").notNull(),
     workspaceId: text("workspace_id").notNull(),
     recordedAt: integer("recorded_at").notNull(),
-    outcome: text({ mode: "json" }).$type<Outcome>().notNull(),
+    outcome: withOutcomes<Outcome>((outcome) => [outcome, outcome.agent.lastOutcome]).notNull(),
   },
   (table) => [index("outcomes_agent").on(table.agentId, table.id)],
 );

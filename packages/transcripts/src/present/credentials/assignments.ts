@@ -35,7 +35,7 @@ interface Assignment {
 /** The value in `NAME=value`, as in a shell, a query string or a connection string. */
 function adjoiningValue({ name, before, rest }: Assignment): string | undefined {
   const quote = /["']$/.exec(before)?.[0];
-  if (quote && rest.includes(quote)) return rest.slice(0, rest.indexOf(quote)).replace(/\\$/, "");
+  if (quote && rest.includes(quote)) return rest.slice(0, rest.indexOf(quote)).split(/\\n|\\$/, 1)[0];
   const end = /[?&]$/.test(before) ? /[\s&"'`]/ : /;$/.test(before) ? /[\s;"'`]/ : /\s|\\n|["'`](?!\w)|\\"/;
   const value = rest.split(end, 1)[0] ?? "";
   if (isVariableName(name)) return value;
