@@ -89,6 +89,7 @@ export const COMMANDS = {
     flags: {
       as: text("NAME", "Use a named inbox instead of this pane's"),
       ack: outcomeId("Acknowledge this outcome and all before it"),
+      remove: toggle("Give this inbox up, showing what was unread"),
       limit: count("How many outcomes (default 100, at most 500)", 500),
       ...SCOPE_FLAGS,
     },

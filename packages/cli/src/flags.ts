@@ -37,7 +37,12 @@ export function duration(help: string): Flag<number> {
 }
 
 export function moment(help: string): Flag<string> {
-  return { value: "WHEN", help, expects: "an age such as 2h or 7d, or a date such as 2026-05-31", read: parseMoment };
+  return {
+    value: "WHEN",
+    help,
+    expects: "an age such as 30m, 2h, 7d or 4w, or a date such as 2026-05-31",
+    read: parseMoment,
+  };
 }
 
 export function choice<const Choice extends string>(value: string, help: string, choices: Choice[]): Flag<Choice> {
@@ -50,11 +55,27 @@ function wholeNumber(typed: string, least: number, most = Number.MAX_SAFE_INTEGE
   return /^\s*\d+\s*$/.test(typed) && number >= least && number <= most ? number : undefined;
 }
 
+const DAYS_AGO: Record<string, number> = { today: 0, yesterday: 1 };
+
+function parseDate(typed: string): number | undefined {
+  if (Object.hasOwn(DAYS_AGO, typed)) {
+    const now = new Date();
+    return new Date(now.getFullYear(), now.getMonth(), now.getDate() - (DAYS_AGO[typed] ?? 0)).getTime();
+  }
+  const [, year, , month, date, time = "00:00"] = /^(\d{4})([-/]?)(\d\d)\2(\d\d)(?:[T ](.+))?$/.exec(typed) ?? [];
+  const day = `${year}-${month}-${date}`;
+  // `Date` would roll February 30 over into March.
+  return new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}`) : undefined;
+}
+
+/** A bare number could be a year or a count of days, and `M` months or minutes, so neither is guessed at. */
+function parseAge(typed: string): number | undefined {
+  const age = /^[\d.]+$|M(?!S)/.test(typed) ? undefined : parseDuration(typed);
+  return age === undefined ? undefined : Date.now() - age;
+}
+
 /** An age or a date as an ISO time. A date without a zone is local, as the person who types it means. */
 export function parseMoment(typed: string): string | undefined {
-  const [date, day, time] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(typed.trim()) ?? [];
-  // `Date` would roll February 30 over into March.
-  if (day && !new Date(day).toJSON()?.startsWith(day)) return undefined;
-  const at = date ? Date.parse(`${day}T${time ?? "00:00"}`) : Date.now() - (parseDuration(typed) ?? Number.NaN);
+  const at = parseDate(typed.trim()) ?? parseAge(typed.trim()) ?? Number.NaN;
   return Number.isNaN(at) ? undefined : new Date(Math.max(0, at)).toISOString();
 }

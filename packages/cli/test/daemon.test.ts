@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stopMarkerOf } from "@shepherd/protocol";
 import { until, type World, writeText } from "@shepherd/simulator";
@@ -114,11 +114,59 @@ test("a daemon from an older release is replaced once, and an older client leave
   const oldStatus = JSON.parse((await shell(world, `node ${older}/cli.cjs daemon start --json`).finished).stdout);
   expect(oldStatus.version).toBe("0.0.1");
 
+  const oldWatch = shell(world, `exec node ${older}/cli.cjs watch --all --json`);
+  await oldWatch.record(({ type }) => type === "ready");
+
   await Promise.all([1, 2, 3].map(() => world.json(["agent", "list", "--all"])));
   const pid = await world.daemonPid();
   expect(isAlive(oldStatus.pid)).toBe(false);
   expect((await shell(world, `node ${older}/cli.cjs agent list --all`).finished).code).toBe(0);
   expect(await world.daemonPid()).toBe(pid);
+
+  // Only the older client is there to start the next daemon, and it starts the newer install's.
+  process.kill(pid, "SIGKILL");
+  await until(() => !isAlive(pid));
+  const next = await until(async () => {
+    const status = await world.json(["daemon", "status"]);
+    return status.pid && status;
+  });
+  expect(next.version).not.toBe("0.0.1");
+});
+
+test("a restart that cannot succeed leaves the working daemon running", async () => {
+  const world = await testWorld();
+  const { pid } = await world.json(["daemon", "start"]);
+  writeText(join(world.shepherdHome, "config.json"), '{"retentionDay": 5}');
+  const { code, stderr } = await world.shepherd(["daemon", "restart"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("retentionDay")]);
+  expect([await world.daemonPid(), existsSync(stopMarkerOf(world.shepherdHome))]).toEqual([pid, false]);
+});
+
+test("a socket that was removed is made again, and open streams carry on", async () => {
+  const world = await testWorld();
+  const watch = world.spawn(["watch", "--all", "--json"]);
+  await watch.record(({ type }) => type === "ready");
+  const pid = await world.daemonPid();
+  rmSync(world.socketPath);
+  expect(await world.json(["agent", "list", "--all"])).toEqual({ agents: [] });
+  expect(await world.daemonPid()).toBe(pid);
+  world.addAgent({ kind: "pi", name: "late" });
+  await watch.record(({ agent }) => agent?.name === "late");
+});
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: a shell's spelling
+test.each(["~/x", "$HOME/x", "${HOME}/x", " ~/x/"])("a home given as %j is in the user's folder", async (typed) => {
+  const world = await testWorld();
+  const status = await world.json(["daemon", "status"], { env: { SHEPHERD_HOME: typed } });
+  expect(status.home).toBe(join(world.home, "x"));
+});
+
+test.each(["$XDG_STATE_HOME/x", "~ann/x", '"/tmp/x"'])("a home given as %j is refused", async (typed) => {
+  const world = await testWorld();
+  const { code, stdout } = await world.shepherd(["agent", "list", "--all", "--json"], {
+    env: { SHEPHERD_HOME: typed },
+  });
+  expect([code, JSON.parse(stdout).error.code]).toEqual([1, "invalid_home"]);
 });
 
 test("a home that cannot be made gets one clear message", async () => {

@@ -30,7 +30,7 @@ test.each([
   ["agent wait a --timeout soon", "a duration such as 90s"],
   ["watch --after a1:7", "an outcome id"],
   ["search x --role robot", "one of user, assistant, tool_result"],
-  ["search x --since 2026-02-30", "an age such as 2h"],
+  ["search x --since 2026-02-30", "an age such as 30m"],
   ["search -rf", "put `--` before the query"],
   ["completion powershell", "one of bash, zsh, fish"],
 ])("`%s` is refused with the next step", (line, advice) => {
@@ -49,6 +49,9 @@ test("flags go anywhere, in either spelling, until `--`", () => {
 
 test("a date without a zone is local", () => {
   expect(parseMoment("2026-05-31")).toBe(new Date(2026, 4, 31).toISOString());
+  expect(["20260531", "2026/05/31"].map(parseMoment)).toEqual(Array(2).fill(new Date(2026, 4, 31).toISOString()));
+  expect(parseMoment("today")).toBe(new Date(new Date().setHours(0, 0, 0, 0)).toISOString());
+  expect(["1M", "2026", "7", "20260231"].map(parseMoment)).toEqual(Array(4).fill(undefined));
   expect(parseMoment("2026-05-31 09:30")).toBe(new Date(2026, 4, 31, 9, 30).toISOString());
   expect(parseMoment("2026-05-31T09:30:00+09:00")).toBe("2026-05-31T00:30:00.000Z");
 });

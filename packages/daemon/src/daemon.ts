@@ -5,7 +5,7 @@ import { atMost } from "./concurrency.ts";
 import type { Config } from "./process/config.ts";
 import { createHandlers } from "./requests/handlers.ts";
 import { createApp } from "./server/app.ts";
-import { listen } from "./server/listen.ts";
+import { type Listener, listen } from "./server/listen.ts";
 import { createServices, type Services } from "./services.ts";
 import { Health } from "./store/health.ts";
 import { type Database, databasePath, isRuined, openDatabase, setAside } from "./store/open-database.ts";
@@ -20,7 +20,7 @@ export interface DaemonOptions {
   log: Logger;
   /** Aborted to stop the daemon, from outside or by a request. */
   stopping: AbortController;
-  onServing(): void;
+  onServing(server: Listener): void;
 }
 
 async function firstLook({ fleet, indexer, announcer }: Services): Promise<void> {
@@ -46,7 +46,7 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     const handlers = createHandlers(services, () => options.stopping.abort());
     const server = await listen(createApp({ handlers, ready, fault: health.fault }), socketPathOf(options.home));
     startChores(services, ending);
-    options.onServing();
+    options.onServing(server);
     if (!ending.aborted) await new Promise((resolve) => ending.addEventListener("abort", resolve));
     server.close();
   } finally {

@@ -1,8 +1,9 @@
 import { messageOf, ShepherdError, type StartReport, shepherdHome, VERSION } from "@shepherd/protocol";
 import { runDaemon } from "./daemon.ts";
 import { readConfig } from "./process/config.ts";
-import { announceStart, announceStop, prepareHome, takeLock, whenLockIsLost } from "./process/home.ts";
+import { announceStart, announceStop, prepareHome, takeLock, watchLock } from "./process/home.ts";
 import { createLogger } from "./process/logging.ts";
+import type { Listener } from "./server/listen.ts";
 import { rootCause, storageFailure } from "./store/health.ts";
 
 const home = shepherdHome();
@@ -31,9 +32,14 @@ async function run(): Promise<number> {
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
   process.on("unhandledRejection", (err) => log.error({ err: rootCause(err) }, "unhandled rejection"));
   process.on("uncaughtExceptionMonitor", (err) => log.fatal({ err }, "crashed"));
-  // Not an orderly stop, which would remove the socket and the pid file of whichever daemon has the new home.
-  whenLockIsLost(home, () => process.kill(process.pid, "SIGKILL"));
-  const onServing = () => {
+  let server: Listener | undefined;
+  watchLock(home, {
+    onHeld: () => server?.restore(() => prepareHome(home)),
+    // An orderly stop would remove the socket and the pid file of whichever daemon has the new home.
+    onLost: () => process.kill(process.pid, "SIGKILL"),
+  });
+  const onServing = (listener: Listener) => {
+    server = listener;
     log.info({ version: VERSION }, "serving");
     void report({ state: "ready" });
   };

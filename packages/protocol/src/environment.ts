@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { ShepherdError } from "./errors.ts";
 import type { Caller } from "./scope.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -6,10 +7,14 @@ export type Environment = Record<string, string | undefined>;
 // A socket path holds 104 bytes on macOS and 108 on Linux, and some Node versions cut a longer one silently.
 const MAX_SOCKET_BYTES = 103;
 
-/** `node:os` is loaded only when needed: it would slow every command. */
+/** Settings files pass a variable on as it was typed, so `~` and `$HOME` are expanded here. */
 export function shepherdHome(env: Environment = process.env): string {
-  if (env.SHEPHERD_HOME) return resolve(env.SHEPHERD_HOME);
-  return join(env.HOME || process.getBuiltinModule("node:os").homedir(), ".shepherd");
+  const typed = env.SHEPHERD_HOME?.trim() || "~/.shepherd";
+  // `node:os` is loaded only when needed, because it would slow every command.
+  const userHome = () => env.HOME || process.getBuiltinModule("node:os").homedir();
+  const path = typed.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, userHome);
+  if (!/^[~$"']/.test(path)) return resolve(path);
+  throw new ShepherdError("invalid_home", `SHEPHERD_HOME is ${typed}, which no shell has expanded. Give a full path.`);
 }
 
 /** Inside the home, unless that is too long; then in a private folder of `/tmp`, which every environment agrees on. */

@@ -73,20 +73,20 @@ export function follow<Name extends StreamName>(
   }, options);
 }
 
-/** The command that the last daemon recorded, while it is still installed; otherwise `shepherd` on PATH. */
-function shepherdCommand(home: string): [string, ...string[]] {
+/** The command and the release that the last daemon recorded, while that install is still there. */
+export function recordedInstall(home: string): { argv: [string, ...string[]]; release?: string } | undefined {
   try {
-    const [program, ...args]: string[] = JSON.parse(readFileSync(join(home, "command.json"), "utf8")).argv;
-    if (program && [program, ...args].every((path) => existsSync(path))) return [program, ...args];
+    const recorded = JSON.parse(readFileSync(join(home, "command.json"), "utf8"));
+    return recorded.argv.length > 0 && recorded.argv.every(existsSync) ? recorded : undefined;
   } catch {
     // No daemon has run in this home.
+    return undefined;
   }
-  return ["shepherd"];
 }
 
 /** A `start` for programs that are installed apart from the daemon. Resolves once requests are served. */
 export function startThroughCommand(home: string, env: Environment = process.env): Promise<void> {
-  const [program, ...args] = shepherdCommand(home);
+  const [program, ...args] = recordedInstall(home)?.argv ?? ["shepherd"];
   const { execFile } = process.getBuiltinModule("node:child_process");
   return new Promise((resolve, reject) => {
     const options = { env: { ...env, SHEPHERD_HOME: home }, cwd: "/" };

@@ -9,3 +9,10 @@ export const VERSION = RELEASE.slice(0, RELEASE.indexOf("+"));
 
 /** A client that can start a daemon sends its release here. An older daemon then refuses with `daemon_outdated`. */
 export const RELEASE_HEADER = "shepherd-release";
+
+export function isNewerRelease(release: string | undefined): boolean {
+  const numbers = (text: string) => text.split(/\D+/).map(Number);
+  const own = numbers(RELEASE);
+  const differences = numbers(release ?? RELEASE).map((part, place) => part - (own[place] ?? 0));
+  return (differences.find((difference) => difference !== 0) ?? 0) > 0;
+}

@@ -5,7 +5,7 @@ import type { Handlers } from "../command-table.ts";
 import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
 import { probe, type Running } from "../daemon/probe.ts";
 import { recordedPid } from "../daemon/process.ts";
-import { startDaemon } from "../daemon/start.ts";
+import { restartDaemon, startDaemon } from "../daemon/start.ts";
 import { stopDaemon } from "../daemon/stop.ts";
 import { answer } from "../output.ts";
 import { fields, line } from "../view/layout.ts";
@@ -43,8 +43,8 @@ export const daemonHandlers: Handlers = {
   "daemon start": (flags) => start(flags, flags["on-demand"] ? "on demand" : "explicit"),
 
   "daemon restart": async (flags) => {
-    await stopDaemon(shepherdHome());
-    await start(flags, "explicit");
+    const status = await restartDaemon(shepherdHome());
+    answer(flags, status, () => `The daemon has started (pid ${status.pid}).`);
   },
 
   "daemon stop": async (flags) => {

@@ -4,9 +4,10 @@ import { block } from "../view/layout.ts";
 import { outcomeList } from "../view/outcomes.ts";
 
 export const inbox: Handlers["inbox"] = (flags) => {
-  const { as, ack, limit } = flags;
-  return show("inbox", { scope: scopeOf(flags), as, ack, limit }, flags, ({ outcomes, unread }, view) => {
+  const { as, ack, remove, limit } = flags;
+  return show("inbox", { scope: scopeOf(flags), as, ack, remove, limit }, flags, ({ outcomes, unread }, view) => {
     const last = outcomes.at(-1);
+    if (remove) return [...outcomeList(outcomes, view), ...(last ? [""] : []), "The inbox has been removed."];
     if (!last) return ["No unread outcomes."];
     const count = unread > outcomes.length ? `${outcomes.length} of ${unread}` : unread;
     const advice = `${count} unread. To acknowledge, repeat this command with --ack ${last.id}.`;

@@ -1,11 +1,15 @@
 import { spawn } from "node:child_process";
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { stopMarkerOf } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
-import { RELEASE } from "@shepherd/protocol/release";
+import { recordedInstall, startThroughCommand } from "@shepherd/protocol/reconnect";
+import { isNewerRelease, RELEASE } from "@shepherd/protocol/release";
 import type { StartReport } from "@shepherd/protocol/routes";
 import { daemonArguments, daemonEnvironment, type StartKind } from "./environment.ts";
 import { probe, type Running, unresponsive } from "./probe.ts";
-import { endProcess } from "./stop.ts";
+import { endProcess, markStopped, stopDaemon } from "./stop.ts";
 
 const START_LIMIT_MS = 60_000;
 const RESPAWN_MS = 1000;
@@ -32,10 +36,48 @@ function spawnDaemon(home: string, kind: StartKind, limitMs: number): Promise<St
   });
 }
 
-/** The pid is taken before the release is checked, so that two racing upgrades never end each other's new daemon. */
-async function endOutdated(home: string): Promise<void> {
+/** Throws what would keep a daemon from starting, such as a typo in the config. True if it did start, as none ran. */
+async function trySpawn(home: string, kind: StartKind, limitMs = START_LIMIT_MS): Promise<boolean> {
+  const report = await spawnDaemon(home, kind, limitMs);
+  if (report.state === "failed") throw new ShepherdError(report.code, report.message);
+  return report.state === "ready";
+}
+
+/** Ends the running daemon only once its successor is known to be able to start. */
+async function replace(home: string, kind: StartKind, end: () => Promise<unknown>): Promise<void> {
+  if (await trySpawn(home, kind)) return;
+  try {
+    await end();
+    await trySpawn(home, kind);
+  } finally {
+    // Waiting clients take the marker to mean that no daemon is wanted.
+    rmSync(stopMarkerOf(home), { force: true });
+  }
+}
+
+async function replaceOutdated(home: string, kind: StartKind): Promise<void> {
+  // The pid is taken before the release is checked, so that two racing upgrades never end each other's new daemon.
   const old = await probe(home);
-  if (old.state === "running" && (await probe(home, RELEASE)).state === "outdated") await endProcess(old.pid);
+  if (old.state !== "running" || (await probe(home, RELEASE)).state !== "outdated") return;
+  await replace(home, kind, () => {
+    // Without the marker, a client of the older install would start its own daemon again at once.
+    markStopped(home);
+    return endProcess(old.pid);
+  });
+}
+
+/** A command of an older install leaves the start to the newer install that ran here last. */
+async function startNewerInstall(home: string, kind: StartKind): Promise<boolean> {
+  const recorded = recordedInstall(home);
+  const isOther = recorded?.argv.every((path) => dirname(path) !== import.meta.dirname);
+  if (kind === "explicit" || !isOther || !isNewerRelease(recorded?.release)) return false;
+  await startThroughCommand(home);
+  return true;
+}
+
+export async function restartDaemon(home: string): Promise<Running> {
+  await replace(home, "explicit", () => stopDaemon(home));
+  return (await startDaemon(home, "explicit")).status;
 }
 
 /** Resolves once a daemon of this release serves requests. Any number of callers may race. */
@@ -47,12 +89,12 @@ export async function startDaemon(home: string, kind: StartKind): Promise<{ stat
     const found = await probe(home, RELEASE);
     if (found.state === "running") return { status: found, started };
     if (found.state === "unresponsive") throw unresponsive();
-    if (found.state === "outdated") await endOutdated(home);
-    else if (performance.now() >= nextSpawnAt) {
-      const report = await spawnDaemon(home, kind, deadline - performance.now());
-      if (report.state === "failed") throw new ShepherdError(report.code, report.message);
-      // On `locked`, another daemon is starting and will answer, or is stopping and never will.
-      started = report.state === "ready";
+    if (found.state === "outdated") {
+      await replaceOutdated(home, kind);
+      started = true;
+    } else if (performance.now() >= nextSpawnAt) {
+      // If it does not start, another daemon is starting and will answer, or is stopping and never will.
+      started = (await startNewerInstall(home, kind)) || (await trySpawn(home, kind, deadline - performance.now()));
       nextSpawnAt = performance.now() + RESPAWN_MS;
       if (started) continue;
     }

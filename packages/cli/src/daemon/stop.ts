@@ -32,7 +32,7 @@ export async function endProcess(pid: number): Promise<void> {
   throw new ShepherdError("stop_failed", `The daemon (pid ${pid}) would not end. Try \`kill -9 ${pid}\`.`);
 }
 
-function markStopped(home: string): void {
+export function markStopped(home: string): void {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     writeFileSync(stopMarkerOf(home), "");

@@ -7,7 +7,10 @@ import type { InboxStore } from "../store/inbox-store.ts";
 import type { OutcomeStore } from "../store/outcome-store.ts";
 import { areaOf, type Inbox, isFor, isHeldBy, ownsWorkspaceOf, receives } from "./rules.ts";
 
+/** Of names and of panes alike. They are counted apart, so that a script's names never take a pane's place. */
 const MAX_INBOXES = 1000;
+/** A read keeps an inbox from expiring, and is written down no more often than this. */
+const USE_NOTED_MS = 60_000;
 const PAGE = 500;
 
 /** Every inbox, whether a command or a Pi holds it. Each change is stored before it shows. */
@@ -51,6 +54,7 @@ export class Inboxes {
   /** A reader's inbox for an area. A new one starts with the outcomes kept from after `since`. */
   open(holder: Inbox["holder"], area: Area | null, since: number): Inbox {
     const existing = this.heldBy(holder).find((inbox) => isDeepStrictEqual(inbox.area, area));
+    if (existing && Date.now() - existing.usedAt > USE_NOTED_MS) this.acknowledge(existing, []);
     if (existing) return existing;
     const inbox = this.#create(holder, area);
     const socketPath = holder.kind === "name" ? "" : holder.seat.socketPath;
@@ -113,11 +117,16 @@ export class Inboxes {
   }
 
   #create(holder: Inbox["holder"], area: Area | null): Inbox {
-    if (this.#all.length >= MAX_INBOXES && holder.kind !== "owner") {
-      throw new ShepherdError(
-        "too_many_inboxes",
-        `There are ${MAX_INBOXES} inboxes already. Use one of their names again.`,
-      );
+    const alike = this.#all.filter((inbox) => inbox.holder.kind === holder.kind).sort((a, b) => a.usedAt - b.usedAt);
+    const [idlest] = alike;
+    if (idlest && alike.length >= MAX_INBOXES) {
+      if (idlest.holder.kind === "name") {
+        const advice = `Use a name again, or remove one with \`shepherd inbox --remove --as NAME\`.`;
+        const message = `There are ${MAX_INBOXES} named inboxes; "${idlest.holder.name}" has been unused longest.`;
+        throw new ShepherdError("too_many_inboxes", `${message} ${advice}`);
+      }
+      // So many panes are never open at once, so this one has closed.
+      this.remove(idlest);
     }
     return { id: randomUUID(), holder, area, usedAt: Date.now() };
   }

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { codeOf, ShepherdError, socketPathOf, stopMarkerOf } from "@shepherd/protocol";
+import { codeOf, RELEASE, ShepherdError, socketPathOf, stopMarkerOf } from "@shepherd/protocol";
 import Sqlite from "better-sqlite3";
 
 const PRIVATE = 0o700;
@@ -43,13 +43,16 @@ export function takeLock(home: string): Sqlite.Database | undefined {
   }
 }
 
-/** A lock on a file that has been deleted keeps nobody out, so a daemon whose home is removed must end. */
-export function whenLockIsLost(home: string, onLost: () => void): void {
+/**
+ * Checks now and then that the lock's file is still there. A lock on a deleted file keeps nobody out, so a daemon whose
+ * home is removed must end. `onHeld` may repair what only the lock's holder is allowed to.
+ */
+export function watchLock(home: string, { onHeld, onLost }: { onHeld(): void; onLost(): void }): void {
   const path = join(home, "daemon.lock");
   const held = statSync(path).ino;
   const check = () =>
     stat(path).then(
-      ({ ino }) => ino === held || onLost(),
+      ({ ino }) => (ino === held ? onHeld() : onLost()),
       (error) => codeOf(error) === "ENOENT" && onLost(),
     );
   setInterval(check, LOCK_CHECK_MS).unref();
@@ -59,7 +62,7 @@ export function whenLockIsLost(home: string, onLost: () => void): void {
 export function announceStart(home: string): void {
   writeFileSync(join(home, "daemon.pid"), `${process.pid}\n`);
   const argv = [process.execPath, join(import.meta.dirname, "cli.cjs")];
-  writeFileSync(join(home, "command.json"), JSON.stringify({ argv }));
+  writeFileSync(join(home, "command.json"), JSON.stringify({ argv, release: RELEASE }));
   rmSync(stopMarkerOf(home), { force: true });
 }
 

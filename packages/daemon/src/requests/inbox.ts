@@ -15,7 +15,8 @@ async function inboxOf(
   if (name !== undefined) {
     const holder = { kind: "name", name } as const;
     const [only, another] = inboxes.heldBy(holder);
-    return only && !another && !hasScopeFlags(scope) && !scope.caller ? only : inboxes.open(holder, await area(), 0);
+    const isImplied = only && !another && !hasScopeFlags(scope) && !scope.caller;
+    return inboxes.open(holder, isImplied ? only.area : await area(), 0);
   }
   const seat = scope.caller && (await scopes.seat(scope.caller));
   if (!seat) {
@@ -26,10 +27,20 @@ async function inboxOf(
   return inboxes.open({ kind: "pane", seat }, hasScopeFlags(scope) ? await area() : null, since);
 }
 
+/** A name has one inbox for each scope in which it was used, and all of them go. */
+function removeNamed({ inboxes }: Services, name: string, limit: number): ResponseOf<"inbox"> {
+  const held = inboxes.heldBy({ kind: "name", name });
+  if (held.length === 0) throw new ShepherdError("inbox_not_found", `No inbox is called "${name}".`);
+  const unread = new Map(held.flatMap((each) => inboxes.unread(each, -1).outcomes).map((each) => [each.id, each]));
+  for (const each of held) inboxes.remove(each);
+  return { outcomes: [...unread.values()].sort((a, b) => a.id - b.id).slice(0, limit), unread: unread.size };
+}
+
 export async function inbox(services: Services, request: CheckedRequest<"inbox">): Promise<ResponseOf<"inbox">> {
   const { inboxes, outcomes, announcer } = services;
   // A turn that has just ended is worth the moment that it takes to confirm.
   await announcer.imminent(CONFIRMATION_MS);
+  if (request.remove && request.as !== undefined) return removeNamed(services, request.as, request.limit);
   const held = await inboxOf(services, request);
   if (request.ack !== undefined) {
     if (request.ack > outcomes.latestId()) {
@@ -40,5 +51,7 @@ export async function inbox(services: Services, request: CheckedRequest<"inbox">
     }
     inboxes.acknowledge(held, request.ack);
   }
-  return inboxes.unread(held, request.limit);
+  const reply = inboxes.unread(held, request.limit);
+  if (request.remove) inboxes.remove(held);
+  return reply;
 }

@@ -1,4 +1,4 @@
-import { calls, RELEASE, RELEASE_HEADER, ShepherdError, streams } from "@shepherd/protocol";
+import { calls, isNewerRelease, RELEASE_HEADER, ShepherdError, streams } from "@shepherd/protocol";
 import { type Context, Hono } from "hono";
 import { stream } from "hono/streaming";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
@@ -13,6 +13,7 @@ const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
   scope_required: 400,
   agent_not_found: 404,
   ref_not_found: 404,
+  inbox_not_found: 404,
   session_not_found: 404,
   unknown_route: 404,
   request_too_large: 413,
@@ -46,13 +47,6 @@ async function checkedRequest(c: Context, schema: z.ZodType): Promise<unknown> {
   if (!error) return data;
   const faults = error.issues.slice(0, 5).map((issue) => `${toDotPath(issue.path) || "body"}: ${issue.message}`);
   throw new ShepherdError("invalid_request", `The request is not valid. ${faults.join("; ")}.`);
-}
-
-function isNewerRelease(release: string | undefined): boolean {
-  const numbers = (text: string) => text.split(/\D+/).map(Number);
-  const own = numbers(RELEASE);
-  const differences = numbers(release ?? RELEASE).map((part, place) => part - (own[place] ?? 0));
-  return (differences.find((difference) => difference !== 0) ?? 0) > 0;
 }
 
 export function createApp({ handlers, ready, fault }: AppParts): Hono {

@@ -20,7 +20,8 @@ export function forgetBefore(time: number, { agents, outcomes, inboxes, index }:
   const seated = new Set(agents.live().map((record) => record.summary.terminalId));
   for (const inbox of inboxes.all) {
     const { holder, usedAt } = inbox;
-    if (holder.kind === "pane" && usedAt < time && !seated.has(holder.seat.terminalId)) inboxes.remove(inbox);
+    const isAbandoned = holder.kind === "name" || (holder.kind === "pane" && !seated.has(holder.seat.terminalId));
+    if (isAbandoned && usedAt < time) inboxes.remove(inbox);
   }
 }
 
