@@ -7,11 +7,12 @@ import { Argument, type Command } from "commander";
 import * as z from "zod";
 import { LAUNCHER_BIN } from "../processes.ts";
 import { loadConfig } from "../settings/config.ts";
-import { readSettingsText } from "../settings/yaml.ts";
-import { realPath, rewriteUserFile } from "../store/files.ts";
+import { ifPresent, realPath, rewriteUserFile } from "../store/files.ts";
 import { command } from "./arguments.ts";
+import { type JsonPath, withAppended, withRemoved } from "./json-edit.ts";
 import { type Common, print } from "./output.ts";
 
+const LIST = ["hooks", "PreToolUse"];
 const TOOLS = ["Agent", "Task"];
 const OURS = /(?:shepherd-launch|cli\.mjs')\s+hook claude$/;
 
@@ -39,22 +40,43 @@ function shouldRedirect({ env } = process): boolean {
   }
 }
 
+/** Where our first hook is, if there is one: its whole entry, unless the user has put others beside it. */
+function findHook(text: string): { path: JsonPath; command: string | undefined } | undefined {
+  const entries = Settings.parse(JSON.parse(text.trim())).hooks?.PreToolUse ?? [];
+  for (const [entry, { hooks }] of entries.entries()) {
+    const at = hooks.findIndex(({ command = "" }) => OURS.test(command));
+    const within = hooks.length > 1 ? ["hooks", at] : [];
+    if (at >= 0) return { path: [...LIST, entry, ...within], command: hooks[at]?.command };
+  }
+  return undefined;
+}
+
+/** The text of Claude Code's settings with our hook as `command`, or without it. Throws if they are not valid. */
+export function withHook(text: string, command: string | null): string {
+  const found = findHook(text);
+  if (found && found.command === command) return text;
+  if (found) {
+    const removed = withRemoved(text, found.path);
+    if (removed === text) throw new Error("a key is repeated");
+    return withHook(removed, command);
+  }
+  if (command === null) return text;
+  const added = withAppended(text, LIST, { matcher: TOOLS.join("|"), hooks: [{ type: "command", command }] });
+  if (!findHook(added)) throw new Error("a key is repeated");
+  return added;
+}
+
 function setInstalled(installed: boolean): string {
-  const named = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json");
-  const path = realPath(named);
-  let settings: z.infer<typeof Settings>;
+  const path = realPath(join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"));
+  const stored = ifPresent(() => readFileSync(path, "utf8"));
+  const before = stored?.trim() ? stored : "{}\n";
+  let after: string;
   try {
-    settings = JSON.parse(readSettingsText(path)?.trim() || "{}");
-    Settings.parse(settings);
+    after = withHook(before, installed ? `${singleQuoted(LAUNCHER_BIN)} hook claude` : null);
   } catch {
     throw new ShepherdError("invalid_file", `${path} is not valid settings, and was left alone. Repair it first.`);
   }
-  const isOurs = ({ hooks = [] }: z.input<typeof Entry>) => hooks.length === 1 && OURS.test(hooks[0]?.command ?? "");
-  const others = (settings.hooks?.PreToolUse ?? []).filter((entry) => !isOurs(entry));
-  const hook = { type: "command", command: `${singleQuoted(LAUNCHER_BIN)} hook claude` };
-  const PreToolUse = installed ? [...others, { matcher: TOOLS.join("|"), hooks: [hook] }] : others;
-  const changed = { ...settings, hooks: { ...settings.hooks, PreToolUse } };
-  if (installed || settings.hooks?.PreToolUse) rewriteUserFile(path, `${JSON.stringify(changed, null, 2)}\n`);
+  if (after !== before) rewriteUserFile(path, after);
   return path;
 }
 
