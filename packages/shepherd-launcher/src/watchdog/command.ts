@@ -14,7 +14,9 @@ export interface Controls {
 
 function describeReviewer(models: Models): string {
   try {
-    return `The reviewer is ${nameOf(reviewerFor(models))}.`;
+    const reviewer = reviewerFor(models);
+    const itself = isSameModel(reviewer, models.model) ? ", which also does the work" : "";
+    return `The reviewer is ${nameOf(reviewer)}${itself}.`;
   } catch (error) {
     return messageOf(error);
   }
@@ -26,11 +28,16 @@ function setModel(name: string | undefined, models: Models): string {
     const suggested = complementOf(models.model, available);
     if (!suggested) return describeReviewer(models);
     const suggestion = `To complement ${models.model?.id ?? "this Pi"}, try /watchdog model ${nameOf(suggested)}`;
-    return `${describeReviewer(models)} ${suggestion}`;
+    const elsewhere =
+      suggested.provider === models.model?.provider ? "" : `, which sends diffs to ${suggested.provider}`;
+    return `${describeReviewer(models)} ${suggestion}${elsewhere}`;
   }
-  const model = available.find((one) => nameOf(one) === name) ?? available.find((one) => one.id === name);
+  // A model's id alone means the provider in use. Another provider has to be named.
+  const named = (wanted: string) => available.find((one) => nameOf(one) === wanted);
+  const model = named(name) ?? named(`${models.model?.provider}/${name}`);
   if (!model && name !== "auto") {
-    const close = nearest(name, available.map(nameOf));
+    const names = available.map(nameOf);
+    const close = names.find((one) => one.endsWith(`/${name}`)) ?? nearest(name, names);
     throw new Error(`No available model is called ${name}. ${close ? `Did you mean ${close}?` : "/model lists them."}`);
   }
   if (model && isSameModel(model, models.model)) throw new Error(`${name} does the work here. Choose another model.`);

@@ -15,6 +15,7 @@ import { MAX_ROUNDS } from "./rounds.ts";
 import { type Examine, type Report, Watchdog } from "./watchdog.ts";
 
 const RECHECK_MS = 50;
+const UNFINISHED = "Watchdog: incomplete\nnot checked: the latest edits, because the watchdog was stopped";
 const HINT =
   "The watchdog checked your changes, and may be wrong. Fix each blocker that is real, weigh each concern, and end " +
   "with your whole final answer, saying what you left.";
@@ -98,7 +99,7 @@ export function installWatchdog(pi: ExtensionAPI, queue: WakeQueue): void {
         callOff();
         watchdog?.forget();
         memory.unsent = [];
-        hold.release();
+        hold.release(UNFINISHED);
       }
       showStatus(ctx);
     },
@@ -126,7 +127,7 @@ export function installWatchdog(pi: ExtensionAPI, queue: WakeQueue): void {
   pi.on("session_shutdown", () => {
     callOff();
     watchdog?.close();
-    hold.release();
+    hold.release(UNFINISHED);
   });
   pi.on("before_agent_start", ({ prompt }) => {
     request = prompt ?? request;

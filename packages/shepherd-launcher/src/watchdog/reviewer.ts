@@ -31,15 +31,16 @@ const Answer = z.object({
 
 export type Models = Pick<ExtensionContext, "model" | "modelRegistry">;
 
-/** Throws, with the next step, when there is none. */
+/** The diff stays with the provider in use, unless the user has named another. Throws, with the next step, if none. */
 export function reviewerFor({ model: current, modelRegistry }: Models): Model<Api> {
   const available = modelRegistry.getAvailable();
   const wanted = chosenModel();
   const chosen = available.find((model) => nameOf(model) === wanted);
   if (wanted && !chosen) throw new Error(`${wanted} is not available. Choose another with /watchdog model.`);
-  const reviewer = chosen && !isSameModel(chosen, current) ? chosen : complementOf(current, available);
-  if (!reviewer) throw new Error("Pi has no second model to review with. Add one with /login or in models.json.");
-  return reviewer;
+  if (chosen && !isSameModel(chosen, current)) return chosen;
+  if (!current) throw new Error("Pi has no model to review with. Choose one with /watchdog model.");
+  const sameProvider = available.filter(({ provider }) => provider === current.provider);
+  return complementOf(current, sameProvider) ?? current;
 }
 
 async function ask(registry: ModelRegistry, model: Model<Api>, context: Context, signal: AbortSignal) {
@@ -52,17 +53,39 @@ async function ask(registry: ModelRegistry, model: Model<Api>, context: Context,
   return completeSimple(model, context, { ...options, apiKey: auth.apiKey, headers: auth.headers });
 }
 
-/** Models wrap the object in prose or a code fence. Anything else is no verdict, and so no pass. */
-export function readAnswer(text: string): Review {
-  let answer: z.infer<typeof Answer>;
-  try {
-    answer = Answer.parse(JSON.parse(text.slice(text.search(/\{\s*"findings"/), text.lastIndexOf("}") + 1)));
-  } catch {
-    return gap(`the diff, because the reviewer gave no verdict: ${clip(text, 200)}`);
+/** The text from the brace at `start` to the one that closes it, or to the end. */
+function objectAt(text: string, start: number): string {
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(start).matchAll(/"(?:\\.|[^"\\])*"|[{}]/g)) {
+    depth += Number(token === "{") - Number(token === "}");
+    if (depth === 0) return text.slice(start, start + index + 1);
   }
-  const findings = answer.findings.map(({ severity, ...rest }): Finding => {
-    return { ...rest, by: "reviewer", severity: /error|block|critical/i.test(severity) ? "blocker" : "concern" };
+  return text.slice(start);
+}
+
+/** Models wrap the object in prose, a code fence or another object, and add keys. Throws if one is malformed. */
+function answersIn(text: string): z.infer<typeof Answer>[] {
+  return Array.from(text.matchAll(/(?<!\\)"findings"\s*:\s*\[/g), ({ index }) => {
+    const starts = Array.from(text.slice(0, index + 1).matchAll(/\{(?=\s*")/g), (brace) => brace.index);
+    const start = starts.findLast((start) => start + objectAt(text, start).length > index);
+    return Answer.parse(JSON.parse(objectAt(text, start ?? index)));
   });
+}
+
+/** Every answer in the text counts, so that one which only quotes the empty example hides no finding. */
+export function readAnswer(text: string): Review {
+  let answers: z.infer<typeof Answer>[] = [];
+  try {
+    answers = answersIn(text);
+  } catch {
+    // A malformed answer is no verdict, and so no pass.
+  }
+  if (answers.length === 0) return gap(`the diff, because the reviewer gave no verdict: ${clip(text, 200)}`);
+  const findings = answers
+    .flatMap(({ findings }) => findings)
+    .map(({ severity, ...rest }): Finding => {
+      return { ...rest, by: "reviewer", severity: /error|block|critical/i.test(severity) ? "blocker" : "concern" };
+    });
   const gaps = findings.length > MAX_FINDINGS ? [`the reviewer's findings past ${MAX_FINDINGS}`] : [];
   return { findings: findings.sort((a, b) => a.severity.localeCompare(b.severity)).slice(0, MAX_FINDINGS), gaps };
 }

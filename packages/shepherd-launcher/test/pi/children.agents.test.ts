@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { realLauncher } from "../support/real.ts";
-import { addCritic, installServer, PLANTED, SOUND } from "../watchdog/repository.ts";
+import { chooseCritic, installServer, PLANTED, SOUND } from "../watchdog/repository.ts";
 import { calling, obey, parentInPane } from "./parent.ts";
 
 const OWN_TOOLS = ["delegate", "agents", "message"];
@@ -60,7 +60,7 @@ test("a child with the watchdog is done only after the review, and what was not 
     if (toolResults.length === 0) return writing(fresh.includes("TS2322") ? SOUND : PLANTED);
     return messages.some(({ text }) => text.includes("TS2322")) ? "Mended" : "Planted";
   });
-  addCritic(world, model);
+  chooseCritic(world, model);
   installServer(world.bin);
   model.sideScript = () => "I cannot say.";
   const run = await done("run", "Add a port", "--kind", "pi", "--watchdog");

@@ -26,10 +26,16 @@ export function repository(root) {
   return { root, git, write };
 }
 
-/** Gives the world's Pis a second model, which answers from `model.sideScript`. */
+/** Gives the world's Pis a second provider, whose model answers from `model.sideScript`. */
 export function addCritic(world, model) {
   const second = { baseUrl: model.url, api: "anthropic-messages", apiKey: "dummy", models: [{ id: "critic" }] };
   mergeJsonFile(join(world.home, ".pi/agent/models.json"), { providers: { second } });
+}
+
+/** Pins the reviewer, so that no key in the environment can choose it. */
+export function chooseCritic(world, model) {
+  addCritic(world, model);
+  writeText(join(world.shepherdHome, "launcher/watchdog.json"), '{"version":1,"model":"second/critic"}');
 }
 
 /** Puts the real language server in `bin`, with TypeScript 5 beside it as after a global install. */

@@ -34,6 +34,7 @@ describe.each(REAL_PIS)("%s", (version) => {
     model.sideScript = ({ fresh }) => JSON.stringify({ findings: fresh.includes(`+${PLANTED}`) ? [concern] : [] });
     expect(await pi.command("/watchdog model")).toContain("/watchdog model second/critic");
     expect(await pi.command("/watchdog model scripted")).toContain("Choose another model");
+    await pi.command("/watchdog model second/critic");
     expect(await pi.command("/watchdog on")).toBe("The watchdog is on. The reviewer is second/critic.");
 
     await pi.turn("Plant it");
@@ -50,6 +51,17 @@ describe.each(REAL_PIS)("%s", (version) => {
     expect(await pi.command("/watchdog check")).toBe("Watchdog: passed");
     expect(model.sideRequests).toHaveLength(2);
     expect(pi.events("extension_error")).toEqual([]);
+  });
+
+  test("the diff stays with the provider in use, whatever other provider Pi could reach", async () => {
+    const { model, pi, statusIs } = await watchedPi(version);
+    model.sideScript = () => '{"summary":"Sound","findings":[{"severity":"warning","message":"Odd port"}]}';
+    expect(await pi.command("/watchdog model critic")).toContain("Did you mean second/critic?");
+    expect(await pi.command("/watchdog on")).toContain("The reviewer is mock/scripted, which also does the work.");
+    await pi.turn("Plant it");
+    await until(() => pi.cards.length > 0);
+    await statusIs("1 concern");
+    expect(model.sideRequests.map((request) => request.model)).toEqual(["scripted"]);
   });
 
   test("it is off by default, and neither a missing server nor a failing reviewer is a pass", async () => {
