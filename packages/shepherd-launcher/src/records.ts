@@ -186,6 +186,7 @@ export const Notice = z.object({
   agentId: text,
   state: z.string(),
   text: z.string(),
+  after: ProcessRef.nullish().describe("It is held back for as long as this process lives"),
 });
 export type Notice = z.infer<typeof Notice>;
 

@@ -167,6 +167,22 @@ describe("the checker", () => {
   });
 });
 
+test.each([
+  ["{previuos}", "previous"],
+  ["{prev}", "previous"],
+  ["{tsak}", "task"],
+  ["{Task}", "task"],
+  ["{dif}", "diff"],
+  ["out-{indx}.md", "index"],
+  ["{plan}", "outputs.plan"],
+  ["{ouputs.plan}", "outputs.plan"],
+  ["{outputs}", "outputs.NAME"],
+  ["{foo} {test} {text} {stack} {name} /users/{id} { diff } {a: 1} `{tasks}` list={items} $" + "{tasks}", undefined],
+])("%s is taken for a try at {%s}", (task, meant) => {
+  const faults = wiringFaults(Definition.parse([{ as: "plan" }, { task }]));
+  expect(faults.map(({ message }) => /mean \{(.*?)\}/.exec(message)?.[1])).toEqual(meant ? [meant] : []);
+});
+
 test("what is substituted stays as it is, whatever it holds", async () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom("{task}", "{previous}", "{outputs.a}", "$&", "$1", "$`"));
   const text = fc.array(piece).map((pieces) => pieces.join(""));

@@ -96,6 +96,7 @@ test("names the line of each fault, and starts nothing", async () => {
     ["- task: '{task}'\n- worktree: 'x/{previous}'\n", /:2: only \{flow\} and \{index\}/],
     ["- repeat:\n    - repeat:\n        - task: a\n", /:2: .*cannot hold another/],
     ["- task: '{task}'\n  kind: codex\n  tools: read\n", /:1: .*codex/],
+    ["- task: '{task}'\n- task: 'Fix {previuos}'\n", /:2: \{previuos\} is no placeholder\. Did you mean \{previous\}/],
     ["- - task: a\n  - task: b\n", /:1: a stage must be a step.*`parallel`/],
     ["version: 2\nstages: []\n", /Upgrade/],
     ["", /must be a list of stages/],
@@ -280,4 +281,68 @@ test("runs a flow that has no place for the task given, and says so", async () =
     answer: "Answer to: Fixed words",
     flow: { warnings: [expect.stringContaining("No step of my gets the task")] },
   });
+});
+
+test("a bare wait gathers runs and flows together, and tells once of a flow whose process was killed", async () => {
+  const { json, text, write, stepsReach, kill } = await flowLauncher();
+  write([reader("hold a")], "slow.yaml");
+  write([reader("Quick")], "quick.yaml");
+  const { flow } = await json("flow", "slow.yaml");
+  await stepsReach("working");
+  await json("flow", "quick.yaml");
+  await json("run", "Alone");
+  const waiting = text("wait");
+  await stepsReach("done");
+  await kill(flow);
+  const { code, stdout } = await waiting;
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/Answer to: Alone.*: crashed.*Answer to: Quick/s)]);
+  expect(await json("wait")).toEqual({ exit: 0, status: "done", runs: [], flows: [] });
+
+  await json("flow", "resume", flow.id);
+  await kill(flow);
+  expect(await json("wait")).toMatchObject({ exit: 1, flows: [{ id: flow.id, state: "crashed" }] });
+});
+
+test("a child hears that its flow was killed before it counts as done", async () => {
+  const { working, write, as, stepsReach, childAt, reached, kill } = await flowLauncher();
+  write([{ task: "hold first" }, { task: "second" }]);
+  const child = await working("middle");
+  const { flow } = await as(child).json("flow", "my.yaml");
+  child.answer("I started a flow.");
+  await stepsReach("working");
+  await kill(flow);
+  childAt("hold first").agent.answer("1");
+  expect((await reached("middle", "done")).result.text).toContain(`${flow.id}): crashed`);
+});
+
+test("a flow tells of uncommitted work that a worktree lacks, and of work that its branch lacks", async () => {
+  const { json, write, script, main } = await flowLauncher();
+  makeRepository(main.cwd);
+  write([{ task: "Here" }, { task: "There", label: "apart", worktree: "topic" }], "../two.yaml");
+  script.reply = (agent) => {
+    writeText(join(agent.cwd, "draft.md"), "Draft");
+    agent.answer("Written.");
+  };
+  const { flow } = await json("flow", "../two.yaml", "--wait");
+  expect(flow.warnings).toEqual([
+    expect.stringMatching(/^apart: Uncommitted changes in .* are not in the worktree/),
+    expect.stringMatching(/^The branch topic lacks work that is still uncommitted/),
+  ]);
+  expect(readFileSync(flow.report, "utf8")).toContain(flow.warnings[0]);
+
+  script.reply = (agent) => agent.answer("Nothing to do.");
+  const started = (await json("flow", "arena", "Try it", "--base", "HEAD")).flow;
+  expect(started.warnings).toContainEqual(expect.stringMatching(/^Uncommitted changes/));
+  expect((await json("flow", "wait", started.id)).flow.warnings).toEqual(started.warnings);
+});
+
+test("a step that is run again is told what its last try did", async () => {
+  const { json, write, script, prompts, main } = await flowLauncher();
+  makeRepository(main.cwd);
+  write([{ task: "Migrate" }]);
+  script.reply = (agent) => agent.tool("./migrate up", "Applied 0042").apiError("Overloaded");
+  const { flow } = await json("flow", "my.yaml", "--wait");
+  script.reply = (agent) => agent.answer("Done.");
+  expect((await json("flow", "resume", flow.id, "--wait")).exit).toBe(0);
+  expect(prompts()).toEqual(["Migrate", expect.stringMatching(/^Migrate\n.*Overloaded.*migrate up => Applied 0042/s)]);
 });

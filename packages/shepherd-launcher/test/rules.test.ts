@@ -250,12 +250,14 @@ test("a made-up name is always free and valid", async () => {
   );
 });
 
-test("a worktree is removable only when nothing is wrong, and --preserve excuses unsaved work alone", async () => {
+test("a worktree is removable only when nothing is wrong, and each flag excuses one thing alone", async () => {
   const list = pick([], [], [], ["x"]);
   const flag = pick(false, false, false, true);
   const facts = fc.record({
     holders: list,
+    foreign: flag,
     unsaved: list,
+    ignored: list,
     conflicted: list,
     nested: list,
     unknown: list,
@@ -264,10 +266,10 @@ test("a worktree is removable only when nothing is wrong, and --preserve excuses
     locked: flag,
   });
   await fc.assert(
-    fc.property(facts, fc.boolean(), (known, preserve) => {
+    fc.property(facts, fc.boolean(), fc.boolean(), (known, preserve, discardIgnored) => {
       const wrong = Object.entries(known).filter(([, value]) => (Array.isArray(value) ? value.length : value));
-      expect(blockersOf(known, preserve)).toHaveLength(
-        wrong.filter(([key]) => !(preserve && key === "unsaved")).length,
+      expect(blockersOf(known, { preserve, discardIgnored })).toHaveLength(
+        wrong.filter(([key]) => !{ unsaved: preserve, ignored: discardIgnored }[key]).length,
       );
     }),
   );

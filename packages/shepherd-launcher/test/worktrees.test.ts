@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
@@ -31,11 +31,11 @@ test("a worktree starts from an exact commit, is reported and handed on, and onl
 
   const stranger = world.addAgent({ kind: "pi" });
   expect((await as(stranger).json("worktree", "remove", path)).error.code).toBe("not_parent");
-  expect((await json("worktree", "list")).worktrees).toMatchObject([{ ...report, blockers: [{ code: "unsaved" }] }]);
+  expect((await json("worktree", "list")).worktrees).toMatchObject([
+    { ...report, blockers: [{ code: "unsaved" }, { code: "ignored" }] },
+  ]);
   expect((await json("worktree", "remove", "writer")).error.code).toBe("worktree_blocked");
-  expect((await text("worktree", "remove", "writer", "--preserve")).stdout).toContain(
-    "Ignored files went with it: debug.log",
-  );
+  expect((await text("worktree", "remove", "writer", "--preserve", "--discard-ignored")).code).toBe(0);
   expect(existsSync(path)).toBe(false);
   expect(git(main.cwd, "show", "fix/parser:notes é.md")).toBe("unsaved");
   expect(git(main.cwd, "log", "--format=%s", "main")).toBe("Later\nBegin");
@@ -64,4 +64,82 @@ test("removal fails closed, --preserve or not", async () => {
   writeText(join(path, ".git"), "damaged");
   expect(await refusal()).toContain("its state is unknown");
   expect(existsSync(join(path, "README.md"))).toBe(true);
+});
+
+test("a worktree that the user made is never removed, even where the launcher once had one", async () => {
+  const { json, main, world, reached } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  const mine = join(world.home, "mine");
+  git(main.cwd, "worktree", "add", "-b", "mine", mine);
+  await json("run", "Look", "--worktree", "mine", "--wait");
+  const { path } = (await json("run", "Look", "--name", "maker", "--worktree", "topic", "--wait")).run.worktree;
+  await reached("maker", ({ pane }) => pane === "closed");
+  git(main.cwd, "worktree", "remove", path);
+  git(main.cwd, "worktree", "add", path, "topic");
+
+  for (const folder of [mine, path]) {
+    const { error } = await json("worktree", "remove", folder, "--preserve", "--discard-ignored");
+    expect([error.message, existsSync(folder)]).toEqual([expect.stringContaining("did not make it"), true]);
+  }
+});
+
+test("ignored files go only with the user's word, a repository among them never, and what is staged is saved", async () => {
+  const { json, main, as, working } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  writeText(join(main.cwd, ".git/info/exclude"), ".env\nnode_modules\ntarget\n");
+  const { path } = (await json("run", "Look", "--worktree", "topic", "--wait")).run.worktree;
+  const remove = (...flags: string[]) => json("worktree", "remove", "topic", "--preserve", ...flags);
+  for (const file of ["node_modules/a/index.js", "target/CACHEDIR.TAG", "new/.env", "new/code.ts"])
+    writeText(join(path, file), "Text");
+  writeText(join(path, "README.md"), "Staged");
+  git(path, "add", "README.md");
+  writeText(join(path, "README.md"), "Later");
+
+  expect((await remove()).error.message).toMatch(/:\n- ignored files that no commit saves: new\/\.env; .*$/);
+  const child = as(await working("child", ["--read-only"]));
+  expect((await child.json("worktree", "remove", "topic", "--discard-ignored")).error.code).toBe("not_user");
+  git(path, "init", "node_modules/b/fork");
+  expect((await remove("--discard-ignored")).error.message).toContain("repositories inside it: node_modules/b/fork");
+  expect(readFileSync(join(path, "new/.env"), "utf8")).toBe("Text");
+
+  rmSync(join(path, "node_modules/b"), { recursive: true });
+  expect((await remove("--discard-ignored")).removed.ignored).toEqual(["new/.env"]);
+  expect(["topic~1", "topic"].map((commit) => git(main.cwd, "show", `${commit}:README.md`))).toEqual([
+    "Staged",
+    "Later",
+  ]);
+});
+
+test("a worktree has one writer at a time, and a shared checkout gets a warning", async () => {
+  const { json, main, as, working, world, launches, script } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  await json("run", "Look", "--name", "kept", "--worktree", "topic", "--keep", "--wait");
+  const writer = await working("writer", ["--worktree", "topic"]);
+  const stranger = as(world.addAgent({ kind: "pi", cwd: "app" }));
+  const seconds = [
+    json("run", "Edit", "--worktree", "topic"),
+    json("run", "Edit", "--cwd", writer.cwd),
+    json("send", "kept", "Edit"),
+    stranger.json("run", "Edit", "--worktree", "topic"),
+  ];
+  for (const { error } of await Promise.all(seconds)) expect(error.message).toMatch(/^writer .* the worktree topic/);
+  expect(launches.flatMap(({ pane }) => pane.prompts)).toEqual(["Look", "hold on"]);
+  expect((await json("run", "Review", "--worktree", "topic", "--read-only", "--wait")).exit).toBe(0);
+  expect((await as(writer).json("run", "Help me", "--wait")).run).toMatchObject({ state: "done", warnings: [] });
+
+  script.reply = () => {};
+  const race = await Promise.all([json, stranger.json].map((run) => run("run", "Edit", "--worktree", "fresh")));
+  expect(race.map(({ exit }) => exit).sort()).toEqual([0, 1]);
+  expect((await json("run", "Edit", "--name", "first")).run.warnings).toEqual([]);
+  expect((await json("run", "Edit")).run.warnings).toEqual([expect.stringContaining("shares its checkout with first")]);
+});
+
+test("a resumed child never moves into the user's own checkout", async () => {
+  const { json, main, launches } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  await json("run", "Look", "--name", "one", "--worktree", "topic", "--wait");
+  await json("worktree", "remove", "topic");
+  git(main.cwd, "switch", "topic");
+  expect((await json("send", "one", "Edit", "--wait")).run.state).toBe("failed");
+  expect(launches).toHaveLength(1);
 });

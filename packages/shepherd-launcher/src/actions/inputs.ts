@@ -1,11 +1,10 @@
 // Checks of what a caller gives, which runs, messages and flows share.
-import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import { plainText } from "@shepherd/protocol/text";
 import type * as z from "zod";
 import { describeIssue } from "../settings/yaml.ts";
-import { ifPresent } from "../store/files.ts";
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
@@ -35,21 +34,5 @@ export function readTextFile(cwd: string, file: string): string {
     return new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n");
   } catch (error) {
     throw invalid(`Could not read ${file}: ${messageOf(error)}`);
-  }
-}
-
-/** Found out now, and not after the child has done its work. */
-export function outputPath(cwd: string, output: string | undefined): string | null {
-  if (output === undefined) return null;
-  const path = resolve(cwd, output);
-  let folder = dirname(path);
-  while (!existsSync(folder)) folder = dirname(folder);
-  try {
-    if (!statSync(folder).isDirectory() || ifPresent(() => statSync(path))?.isFile() === false)
-      throw new Error("not a file");
-    accessSync(folder, constants.W_OK);
-    return path;
-  } catch (error) {
-    throw invalid(`--output cannot write ${path} (${messageOf(error)}). Name another file.`);
   }
 }

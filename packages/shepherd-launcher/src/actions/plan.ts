@@ -13,7 +13,8 @@ import { isFolder } from "../store/files.ts";
 import { readGroup, readSpec } from "../store/runs.ts";
 import type { Spec } from "../store/spec.ts";
 import { planWorktree } from "../worktrees/checkout.ts";
-import { checkText, invalid, outputPath, parseRequest, readTextFile } from "./inputs.ts";
+import { checkText, invalid, parseRequest, readTextFile } from "./inputs.ts";
+import { outputPath } from "./output.ts";
 import { agentIn } from "./peers.ts";
 import { runsOn } from "./worktrees.ts";
 
@@ -82,7 +83,7 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
     label: request.label ?? null,
     task,
     cwd,
-    output: outputPath(context.cwd, request.output),
+    output: outputPath(context, request.output),
     flow: request.flow ?? null,
     worktree: planned ? { ...planned.worktree, base: maker?.worktree?.base ?? planned.worktree.base } : null,
     settings: { ...settings, subfolder: planned?.subfolder ?? "" },

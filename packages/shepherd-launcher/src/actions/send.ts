@@ -12,7 +12,8 @@ import { type Ask, leaveRequest, pendingRequests, removeRequest } from "../store
 import { readGroup, readRun, readSpec, record, supervisorLock } from "../store/runs.ts";
 import { refreshKept, settled, when } from "./changes.ts";
 import { notFound, runNamed } from "./find.ts";
-import { checkText, outputPath, parseRequest } from "./inputs.ts";
+import { checkText, parseRequest } from "./inputs.ts";
+import { outputPath } from "./output.ts";
 import { checkLicence, ownRun } from "./plan.ts";
 import { admissionLock, createRun } from "./start.ts";
 import { busy, tellPeer } from "./tell.ts";
@@ -78,7 +79,7 @@ async function nextTask(context: Context, seen: Run, task: string, options: Opti
     throw busy(seen.name, pane.agent_status);
   }
   const config = loadConfig({ env, cwd: context.cwd });
-  const output = outputPath(context.cwd, options.output);
+  const output = outputPath(context, options.output);
 
   const conversation = await conversationOf(context, seen);
 

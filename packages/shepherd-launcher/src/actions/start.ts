@@ -8,17 +8,19 @@ import { checkRoom, freeName, isLive } from "../rules/groups.ts";
 import { newPrompt } from "../rules/transitions.ts";
 import type { RunRequest } from "../settings/schemas.ts";
 import { newId, writeAtomic, writeJson } from "../store/files.ts";
-import { groupFolder } from "../store/groups.ts";
+import { lockFolder } from "../store/groups.ts";
 import { withLock } from "../store/lock.ts";
 import { promptFile, readGroup, record, runFolder } from "../store/runs.ts";
+import { checkWriters } from "../worktrees/writers.ts";
 import { refreshKept } from "./changes.ts";
+import { everyRun } from "./find.ts";
 import { type Plan, planRun } from "./plan.ts";
 import { revive } from "./revive.ts";
 
 const OLDEST_PROTOCOL = 17;
 
-/** Held while a run is admitted, so that calls made at once cannot share a name or pass the cap together. */
-export const admissionLock = ({ home, self }: Context) => join(groupFolder(home, self.group), "admission");
+/** Held while a run is admitted, so that calls made at once cannot share a name or a worktree, or pass the cap. */
+export const admissionLock = ({ home }: Context) => lockFolder(home, "admission");
 
 /** Stores a run and hands it to a supervisor. With `previous`, it is that child's next task. */
 export function createRun(
@@ -82,6 +84,7 @@ export function createRun(
     warnings: plan.warnings,
     sequence: 0,
   };
+  run.warnings = [...run.warnings, ...checkWriters(run, settings, everyRun(home))];
   writeJson(join(run.folder, "spec.json"), settings);
   if (task !== null) writeAtomic(promptFile(run, 1), task);
   const created = record(home, run, { type: "created" });

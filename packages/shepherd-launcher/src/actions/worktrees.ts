@@ -3,7 +3,7 @@ import { type Context, herdrOf } from "../context.ts";
 import { git } from "../git.ts";
 import { locate } from "../herdr/locate.ts";
 import type { Member, Run, Worktree } from "../records.ts";
-import { type Blocker, blockersOf } from "../rules/blockers.ts";
+import { type Blocker, blockersOf, type RemovalOptions } from "../rules/blockers.ts";
 import { isAncestor, isMain } from "../rules/groups.ts";
 import { lockFolder } from "../store/groups.ts";
 import { withLock } from "../store/lock.ts";
@@ -22,7 +22,7 @@ export interface WorktreeEntry extends Worktree {
 interface Known {
   worktree: Worktree & { path: string };
   locked: boolean;
-  /** The first is the one that made it. */
+  /** The first is the one that made it, if the launcher did. */
   runs: [Run, ...Run[]];
 }
 
@@ -52,11 +52,17 @@ async function knownWorktrees({ home, self }: Context): Promise<Known[]> {
   return known;
 }
 
-async function inspect(context: Context, { worktree, locked, runs }: Known, preserve = false) {
-  const current = await Promise.all(runs.map((run) => settled(context, run)));
-  const { facts, ignored, workspaceId } = await factsOf(herdrOf(context), worktree, locked, current);
+async function inspect(context: Context, { worktree, locked, runs }: Known, options?: RemovalOptions) {
+  const [first, ...rest] = runs;
+  const current = await Promise.all([settled(context, first), ...rest.map((run) => settled(context, run))]);
+  const { facts, workspaceId } = await factsOf(herdrOf(context), worktree, locked, current);
   const names = [...new Set(runs.map(({ name }) => name))];
-  const about = { runs: names, parent: runs[0].parent.name, blockers: blockersOf(facts, preserve), ignored };
+  const about = {
+    runs: names,
+    parent: first.parent.name,
+    blockers: blockersOf(facts, options),
+    ignored: facts.ignored,
+  };
   const entry: WorktreeEntry = { ...(await withReport(worktree)), ...about };
   return { entry, unsaved: facts.unsaved.length > 0, workspaceId };
 }
@@ -100,28 +106,31 @@ async function findWorktree(context: Context, target: string): Promise<Known> {
   return known;
 }
 
-/** Never forced, and the branch stays. `preserve` first commits unsaved work to that branch. */
-export async function removeWorktree(context: Context, target: string, { preserve = false } = {}) {
+/** What is staged gets a commit of its own, since the files may have changed again since. */
+async function commitUnsaved(path: string): Promise<void> {
+  const commit = (what: string) =>
+    git(path, ["commit", "--no-verify", "--allow-empty", "-m", `WIP: ${what} before its worktree was removed`]);
+  if (await git(path, ["diff", "--cached", "--name-only"])) await commit("staged");
+  await git(path, ["add", "--all"]);
+  await commit("preserved");
+}
+
+/** Never forced, and the branch stays. */
+export async function removeWorktree(context: Context, target: string, options: RemovalOptions = {}) {
+  if (options.discardIgnored && !isMain(context.self)) {
+    throw new ShepherdError("not_user", "Only the user may discard ignored files. Leave the worktree, and say so.");
+  }
   await checkOwner(context, (await findWorktree(context, target)).runs[0]);
   // The lock keeps a new child from joining between the look and the removal.
   return withLock(lockFolder(context.home, "worktrees"), async () => {
     const known = await findWorktree(context, target);
     const { path, repository, branch } = known.worktree;
-    const { entry, unsaved, workspaceId } = await inspect(context, known, preserve);
+    const { entry, unsaved, workspaceId } = await inspect(context, known, options);
     if (entry.blockers.length > 0) {
       const reasons = entry.blockers.map(({ text }) => `- ${text}`).join("\n");
       throw new ShepherdError("worktree_blocked", `The worktree of ${branch} was not removed:\n${reasons}`);
     }
-    if (unsaved) {
-      await git(path, ["add", "--all"]);
-      await git(path, [
-        "commit",
-        "--no-verify",
-        "--allow-empty",
-        "-m",
-        "WIP: preserved before its worktree was removed",
-      ]);
-    }
+    if (unsaved) await commitUnsaved(path);
     const last = await withReport(known.worktree);
     if (workspaceId) await herdrOf(context).call("worktree.remove", { workspace_id: workspaceId });
     else await git(repository, ["worktree", "remove", path]);

@@ -6,7 +6,8 @@ import { startRun } from "../actions/start.ts";
 import { stopRun } from "../actions/stop.ts";
 import { markDelivered, type WaitOptions, waitForRuns } from "../actions/wait.ts";
 import { type Context, openContext } from "../context.ts";
-import { waitForOwnFlow } from "../flows/command.ts";
+import { readAnswer } from "../flows/store.ts";
+import { summaryOf } from "../flows/view.ts";
 import type { Run } from "../records.ts";
 import { inWords, pageOf } from "../rules/pages.ts";
 import { reportOf } from "../rules/report.ts";
@@ -28,17 +29,20 @@ async function gather(
   options: Common & WaitOptions,
   single = false,
 ): Promise<void> {
-  const { status, runs } = await waitForRuns(context, targets, { ...options, peek: true });
-  if (runs.length === 0 && (await waitForOwnFlow(context, options))) return;
+  const { status, runs, flows } = await waitForRuns(context, targets, { ...options, peek: true });
   const whole = runs.map(withWholeAnswer);
-  const reports = () => runs.map((run) => reportOf(run, inWords(run.name, pageOf(readResult(run)))));
+  const answered = flows.map((flow) => ({ ...flow, answer: readAnswer(flow) }));
+  const reports = () => [
+    ...runs.map((run) => reportOf(run, inWords(run.name, pageOf(readResult(run))))),
+    ...answered.map((flow) => summaryOf(flow, flow.answer)),
+  ];
   print(
     options,
-    single ? { status, run: whole[0] } : { status, runs: whole },
+    single ? { status, run: whole[0] } : { status, runs: whole, flows: answered },
     () => reports().join("\n\n") || "Nothing to wait for.",
   );
   process.exitCode = EXIT_CODES[status];
-  process.stdout.write("", (error) => error || markDelivered(context, runs));
+  process.stdout.write("", (error) => error || markDelivered(context, runs, flows));
 }
 
 function receipt({ name, task, worktree, warnings, folder }: Run, verb: string): string {

@@ -3,6 +3,7 @@ import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Command } from "commander";
 import { listWorktrees, removeWorktree, type WorktreeEntry } from "../actions/worktrees.ts";
 import { openContext } from "../context.ts";
+import type { RemovalOptions } from "../rules/blockers.ts";
 import { loadConfig } from "../settings/config.ts";
 import { checkedRoles } from "../settings/resolve.ts";
 import { setTrust } from "../settings/trust.ts";
@@ -27,7 +28,8 @@ function addWorktreeCommands(program: Command): void {
   });
   command(worktree, "remove <target>", "Remove one, by branch, run or path. Its branch stays")
     .option("--preserve", "first commit unsaved work to its branch")
-    .action(async (target: string, options: Common & { preserve?: boolean }) => {
+    .option("--discard-ignored", "delete its ignored files too, such as .env")
+    .action(async (target: string, options: Common & RemovalOptions) => {
       const removed = await removeWorktree(await openContext(), target, options);
       const { path, branch, preserved, ignored } = removed;
       print(options, { removed }, () =>

@@ -3,12 +3,11 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/protocol/errors";
-import { type Patience, whenInGroups } from "../actions/changes.ts";
+import { whenInGroups } from "../actions/changes.ts";
 import type { Context } from "../context.ts";
 import { isAlive, spawnDetached } from "../processes.ts";
 import { hasEnded, type Member } from "../records.ts";
 import { isMain } from "../rules/groups.ts";
-import type { WaitStatus } from "../rules/wait-status.ts";
 import { newId, writeAtomic, writeJson } from "../store/files.ts";
 import { announce, groupFolder } from "../store/groups.ts";
 import { holderOf, withLock } from "../store/lock.ts";
@@ -43,7 +42,7 @@ async function launch(ctx: Context, flow: Flow): Promise<Flow> {
   throw new ShepherdError("flow_failed", `${flow.id} could not be run. See ${log}, then resume it.`);
 }
 
-export function acknowledgeResult({ home }: Context, reader: Member, flow: Flow): void {
+function acknowledgeResult({ home }: Context, reader: Member, flow: Flow): void {
   acknowledge(
     home,
     reader,
@@ -132,31 +131,6 @@ export async function resumeFlow(ctx: Context, target: string, decision?: string
     ]);
     return launch(ctx, next);
   });
-}
-
-export interface WaitOptions extends Patience {
-  /** Leave the notice for a later `acknowledgeResult`, once the result has really been passed on. */
-  peek?: boolean;
-  onChange?(flow: Flow): void;
-}
-
-function statusOf({ state }: Flow): WaitStatus | undefined {
-  if (state === "running") return undefined;
-  if (state === "blocked" || state === "needs_decision") return "blocked";
-  return state === "done" ? "done" : "failed";
-}
-
-/** Until the flow ends or a person is needed. What it returns does not come again as a notice. */
-export async function waitForFlow(ctx: Context, target: string, options: WaitOptions = {}) {
-  let flow = findFlow(ctx, target);
-  const look = () => {
-    flow = readFlow(flow);
-    options.onChange?.(flow);
-    return statusOf(flow);
-  };
-  const status = (await whenInGroups(ctx, [flow.parent.group], look, options)) ?? "timed_out";
-  if (!isOpen(flow) && !options.peek) acknowledgeResult(ctx, ctx.self, flow);
-  return { status, flow };
 }
 
 /** Cancels every step that is under way, and starts no other. */

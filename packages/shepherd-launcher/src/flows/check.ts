@@ -9,7 +9,7 @@ import {
   stagesOf,
   stepsOf,
 } from "./definition.ts";
-import { placeholdersIn } from "./template.ts";
+import { placeholdersIn, typosIn } from "./template.ts";
 
 export interface Fault {
   keys: (string | number)[];
@@ -87,6 +87,10 @@ export function wiringFaults(definition: Definition): Fault[] {
       for (const name of new Set(placeholdersIn(text))) {
         const message = misuseOf(name, key, place, known, stage === stages[0]);
         if (message) faults.push({ keys: [...keys, key], message });
+      }
+      for (const [typed, meant] of typosIn(text, stages.flatMap(namesGivenBy))) {
+        const message = `{${typed}} is no placeholder. Did you mean {${meant}}? To keep it as text, put it in backticks`;
+        faults.push({ keys: [...keys, key], message });
       }
     }
   }

@@ -2,16 +2,15 @@ import { shepherdHome } from "@shepherd/protocol/environment";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { oneLine } from "@shepherd/protocol/text";
 import type { Command } from "commander";
-import type { Patience } from "../actions/changes.ts";
 import { readTextFile } from "../actions/inputs.ts";
+import { markDelivered, waitForRuns } from "../actions/wait.ts";
 import { command, milliseconds } from "../cli/arguments.ts";
 import { type Common, EXIT_CODES, print, table } from "../cli/output.ts";
 import { type Context, openContext } from "../context.ts";
 import { spendInWords } from "../rules/spend.ts";
 import { loadConfig } from "../settings/config.ts";
 import { namesIn } from "../store/files.ts";
-import { undelivered } from "../store/notices.ts";
-import { acknowledgeResult, resumeFlow, startFlow, stopFlow, waitForFlow } from "./actions.ts";
+import { resumeFlow, startFlow, stopFlow } from "./actions.ts";
 import { describeRecipe, listRecipes } from "./catalog.ts";
 import { placesOf } from "./definition.ts";
 import { type FlowRequest, prepareFlow } from "./prepare.ts";
@@ -32,10 +31,10 @@ function anyContext(): Promise<Context> | Context {
 }
 
 /** Tells of each step whose standing has changed, apart from the result on standard output. */
-function narrator(): (flow: Flow) => void {
+function narrator(): (flows: Flow[]) => void {
   const told = new Map<string, string>();
-  return ({ steps }) => {
-    for (const step of steps) {
+  return (flows) => {
+    for (const step of flows.flatMap(({ steps }) => steps)) {
       const line = `${oneLine(step.phase)}: ${titleOf(step)}: ${standingOf(step)}`;
       if (told.get(step.name) !== line) console.error(line);
       told.set(step.name, line);
@@ -45,25 +44,20 @@ function narrator(): (flow: Flow) => void {
 
 async function wait(ctx: Context, target: string, { json, timeout }: Common & { timeout?: number }): Promise<void> {
   const onChange = !json && process.stderr.isTTY ? narrator() : undefined;
-  const { status, flow } = await waitForFlow(ctx, target, { timeoutMs: timeout, onChange, peek: true });
+  const found = findFlow(ctx, target);
+  const { status, flows } = await waitForRuns(ctx, [found.id], { timeoutMs: timeout, onChange, peek: true });
+  const [flow = found] = flows;
   const answer = readAnswer(flow);
   print({ json }, { status, flow, answer }, () => summaryOf(flow, answer));
   process.exitCode = EXIT_CODES[status];
-  process.stdout.write("", (error) => error || isOpen(flow) || acknowledgeResult(ctx, ctx.self, flow));
+  process.stdout.write("", (error) => error || markDelivered(ctx, [], flows));
 }
 
-/** For a bare `wait` with no run to wait for. Returns false if the caller has no flow whose result it lacks either. */
-export async function waitForOwnFlow(ctx: Context, { json, timeoutMs }: Common & Patience): Promise<boolean> {
-  const unread = new Set(undelivered(ctx.home, ctx.self).map(({ about }) => about));
-  const flow = listFlows(ctx).find((flow) => flow.parent.key === ctx.self.key && (isOpen(flow) || unread.has(flow.id)));
-  if (flow) await wait(ctx, flow.id, { json, timeout: timeoutMs });
-  return flow !== undefined;
-}
-
-/** `wait`, `show` and `stop` take a flow's id as they take a run's. */
+/** `wait`, `show` and `stop` take a flow's id as they take a run's. `wait` handles several names itself. */
 export function withFlowCommand(args: string[]): string[] {
-  const [verb = "", target = ""] = args;
-  const isFlow = /^(wait|show|stop)$/.test(verb) && namesIn(flowsFolder(shepherdHome())).includes(target);
+  const [verb = "", target = "", next = "-"] = args;
+  const isFlow =
+    /^(wait|show|stop)$/.test(verb) && next.startsWith("-") && namesIn(flowsFolder(shepherdHome())).includes(target);
   return isFlow ? ["flow", ...args] : args;
 }
 

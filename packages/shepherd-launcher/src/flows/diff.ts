@@ -7,9 +7,8 @@ import { Snapshots } from "../worktrees/snapshots.ts";
 /** A diff comes in the prompt, since running git may take an approval that nobody is there to give. */
 const MOST_CHARS = 60_000;
 
-/** The top of the checkout that holds `cwd`; undefined outside git. */
-export function checkoutOf(cwd: string): Promise<string | undefined> {
-  return git(cwd, ["rev-parse", "--show-toplevel"]).catch(() => undefined);
+export async function isInGit(cwd: string): Promise<boolean> {
+  return (await git(cwd, ["rev-parse", "--is-inside-work-tree"]).catch(() => "")) === "true";
 }
 
 /** Where the present branch left `base`, or else the present commit. Before the first commit, the empty tree. */

@@ -9,11 +9,11 @@ import { type Config, expandHome, loadConfig } from "../settings/config.ts";
 import { readSettings } from "../settings/project.ts";
 import { skillText } from "../settings/skills.ts";
 import { isFolder, realPath } from "../store/files.ts";
-import type { Spec } from "../store/spec.ts";
+import { checkoutOf, onlyReads } from "../worktrees/writers.ts";
 import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
 import { collisionFaults, type Fault, type Footprint, usesPlaceholder, wiringFaults } from "./check.ts";
 import { type Definition, type Place, placesOf, Step, stepsOf } from "./definition.ts";
-import { checkoutOf, diffOf, startingPoint } from "./diff.ts";
+import { diffOf, isInGit, startingPoint } from "./diff.ts";
 import type { FlowSpec } from "./records.ts";
 import { folderOf, requestOf, varied } from "./request.ts";
 import { placeholdersIn } from "./template.ts";
@@ -83,10 +83,6 @@ function applyDefaults(
   step.timeout ??= timeout;
 }
 
-const READING_TOOL = /^(read|grep|glob|find|ls|webfetch|websearch)$/i;
-
-const onlyReads = ({ readOnly, tools }: Spec) => readOnly || (tools?.every((tool) => READING_TOOL.test(tool)) ?? false);
-
 /** Plans each step as `run` would, and finds those that would get in each other's way. */
 async function planSteps(ctx: Context, definition: Definition, id: string) {
   const warnings: string[] = [];
@@ -94,7 +90,7 @@ async function planSteps(ctx: Context, definition: Definition, id: string) {
   const faults = await faultsOf(definition, async (place) => {
     const plan = await planRun(ctx, requestOf(place, id, 1));
     warnings.push(...plan.warnings);
-    known.set(place.step, { readOnly: onlyReads(plan.settings), checkout: (await checkoutOf(plan.cwd)) ?? plan.cwd });
+    known.set(place.step, { readOnly: onlyReads(plan.settings), checkout: checkoutOf(plan.cwd) });
   });
   const footprintOf = (place: Place, index: number): Footprint | undefined => {
     const plan = known.get(place.step);
@@ -113,7 +109,7 @@ async function planSteps(ctx: Context, definition: Definition, id: string) {
 async function basesOf(ctx: Context, definition: Definition, base: string | undefined): Promise<FlowSpec["bases"]> {
   const bases: FlowSpec["bases"] = {};
   for (const folder of new Set(placesOf(definition).map(({ step }) => folderOf(ctx, step)))) {
-    if (await checkoutOf(folder)) bases[folder] = await startingPoint(folder, base);
+    if (await isInGit(folder)) bases[folder] = await startingPoint(folder, base);
   }
   return bases;
 }

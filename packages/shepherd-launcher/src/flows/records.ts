@@ -64,6 +64,8 @@ export const Flow = z.object({
 });
 export type Flow = z.infer<typeof Flow>;
 
+export const CRASH_REASON = "The process that ran it is gone.";
+
 /** Where its runs are. */
 export function groupsOf({ parent, formerParents }: Flow): string[] {
   return [...new Set([...formerParents, parent].map(({ group }) => group))];

@@ -5,7 +5,8 @@ import { codeOf, messageOf } from "@shepherd/protocol/errors";
 import { clip, oneLine } from "@shepherd/protocol/text";
 import { startRun } from "../actions/start.ts";
 import { stopRun } from "../actions/stop.ts";
-import { hasEnded, type Run } from "../records.ts";
+import { processRef } from "../processes.ts";
+import { hasEnded, type Notice, type Run } from "../records.ts";
 import { freeName, isLive } from "../rules/groups.ts";
 import { loadConfig } from "../settings/config.ts";
 import { writeAtomic } from "../store/files.ts";
@@ -17,7 +18,7 @@ import { requestOf, varied } from "./request.ts";
 import { type Job, placeKeyOf, schedule } from "./schedule.ts";
 import { outputOf, promptOf, recordOf, type Scene } from "./steps.ts";
 import { saveFlow, stopFile } from "./store.ts";
-import { summaryOf } from "./view.ts";
+import { crashNoteOf, summaryOf, titleOf } from "./view.ts";
 
 const ANSWER_IN_NOTICE = 8000;
 
@@ -26,8 +27,13 @@ export class Runner {
   readonly #scene: Scene;
   readonly #outputs = new Map<string, string>();
 
+  readonly #noticeId: string;
+
   constructor(scene: Scene) {
     this.#scene = scene;
+    this.#noticeId = `${scene.flow.id}.${scene.flow.sequence}`;
+    // A process that is killed cannot say so. This notice comes due at its death, unless the result has replaced it.
+    this.#tell({ state: "crashed", text: crashNoteOf(scene.flow), after: processRef(process.pid) });
   }
 
   /** Does all that can be done now. Returns true once the flow has ended. */
@@ -49,18 +55,23 @@ export class Runner {
   }
 
   end({ answer, ...ending }: Ending): true {
-    const { ctx, flow } = this.#scene;
-    const at = new Date().toISOString();
+    const { flow } = this.#scene;
     const result = join(flow.folder, "result.md");
     writeAtomic(result, answer);
-    Object.assign(flow, ending, { endedAt: at, result });
+    Object.assign(flow, ending, { endedAt: new Date().toISOString(), result });
+    if (flow.state === "done") flow.warnings.push(...uncommittedIn(this.#runs()));
     const rest = answer.length > ANSWER_IN_NOTICE ? `\n[${answer.length} characters in all: ${result}]` : "";
     const text = summaryOf(flow, clip(answer, ANSWER_IN_NOTICE) + rest);
     // The notice goes first, so that whoever sees the end can acknowledge it.
-    const notice = { id: `${flow.id}.${flow.sequence}`, about: flow.id, name: flow.name, state: flow.state, at, text };
-    postNotice(ctx.home, flow.parent, { version: 1, kind: "result", agent: null, agentId: null, ...notice });
+    this.#tell({ state: flow.state, text });
     this.#save({ type: "ended", state: flow.state, reason: flow.reason });
     return true;
+  }
+
+  #tell(news: Pick<Notice, "state" | "text" | "after">): void {
+    const { ctx, flow } = this.#scene;
+    const about = { id: this.#noticeId, at: new Date().toISOString(), about: flow.id, name: flow.name };
+    postNotice(ctx.home, flow.parent, { version: 1, kind: "result", agent: null, agentId: null, ...about, ...news });
   }
 
   #runs(): Run[] {
@@ -88,6 +99,10 @@ export class Runner {
             : { ...before, state: "failed", problem: "Its run's folder is gone." };
       }
       if (step.state !== before.state) events.push(eventOf(step));
+      if (run && hasEnded(step) && !hasEnded(before)) {
+        const news = run.warnings.filter((warning) => !flow.warnings.includes(warning));
+        flow.warnings.push(...news.map((warning) => `${titleOf(step)}: ${warning}`));
+      }
       steps.push(step);
     }
     if (isDeepStrictEqual(steps, flow.steps)) return;
@@ -124,7 +139,10 @@ export class Runner {
     try {
       let request = requestOf(job, flow.id, job.index);
       if ("vary" in stage && stage.vary) ({ request } = await varied(ctx, request, job.index));
-      const task = await promptOf(this.#scene, job, name, request);
+      const earlierTries = this.#runs().filter((run) =>
+        flow.steps.some((step) => step.key === key && step.runId === run.id),
+      );
+      const task = await promptOf(this.#scene, job, name, request, earlierTries);
       flow.steps.push(record);
       this.#save();
       record.runId = (
@@ -164,6 +182,15 @@ export class Runner {
   #save(...events: object[]): void {
     saveFlow(this.#scene.ctx.home, this.#scene.flow, this.#scene.spec.task, events);
   }
+}
+
+/** Whoever merges such a branch would not get all of the work. */
+function uncommittedIn(runs: Run[]): string[] {
+  const byEnd = runs.toSorted((a, b) => (a.endedAt ?? "").localeCompare(b.endedAt ?? ""));
+  const latest = new Map(byEnd.map(({ worktree }) => [worktree?.path, worktree]));
+  return [...latest.values()].flatMap((worktree) =>
+    worktree?.dirty ? `The branch ${worktree.branch} lacks work that is still uncommitted in ${worktree.path}.` : [],
+  );
 }
 
 function eventOf({ name, label, phase, round, runId, state, verdict, problem }: StepRecord): object {

@@ -1,6 +1,7 @@
 // Between a flow's steps and the runs that do them: what a run is told, and what is kept of it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { handoverOf } from "../actions/handover.ts";
 import { planRun } from "../actions/plan.ts";
 import type { Context } from "../context.ts";
 import { hasEnded, type Run, type Worktree } from "../records.ts";
@@ -52,14 +53,20 @@ function decisionNote({ question, decision }: Grant): string[] {
   return [...asked, `The user has decided, and this stands:\n\n${decision}`];
 }
 
-export async function promptOf(scene: Scene, job: Job, name: string, request: RunRequest): Promise<string> {
+/** `earlierTries` are the runs of this job that did not finish before a resume. */
+export async function promptOf(scene: Scene, job: Job, name: string, request: RunRequest, earlierTries: Run[]) {
   const values = new Map(job.values).set("flow", scene.flow.id);
   if (placeholdersIn(job.template).includes("diff")) {
     const { worktree } = await planRun(scene.ctx, request);
     values.set("diff", await diffFor(scene, job.step, name, worktree));
   }
   const task = fill(job.template, (name) => values.get(name) ?? "");
-  const notes = [...scene.flow.grants.flatMap(decisionNote), ...(job.isReviewer ? [VERDICT_REQUEST] : [])];
+  const handovers = (await Promise.all(earlierTries.map((run) => handoverOf(scene.ctx, run)))).filter(Boolean);
+  const notes = [
+    ...handovers,
+    ...scene.flow.grants.flatMap(decisionNote),
+    ...(job.isReviewer ? [VERDICT_REQUEST] : []),
+  ];
   return notes.length === 0 ? task : [task.trimEnd(), ...notes].join("\n\n");
 }
 

@@ -8,7 +8,7 @@ import { addSpend } from "../rules/spend.ts";
 import { appendEvent, ifPresent, namesIn, readJson, readJsonIfSound, writeAtomic, writeJson } from "../store/files.ts";
 import { announce, groupFolder, launcherFolder } from "../store/groups.ts";
 import { holderOf } from "../store/lock.ts";
-import { Flow, FlowSpec, isOpen } from "./records.ts";
+import { CRASH_REASON, Flow, FlowSpec, isOpen } from "./records.ts";
 import { reportOf } from "./view.ts";
 
 type Located = Pick<Flow, "folder">;
@@ -35,7 +35,7 @@ export function readFlow(located: Located): Flow {
   if (!isOpen(flow) || holderOf(starterLock(flow)) || holderOf(runnerLock(flow))) return flow;
   // It may have ended in order since the first look.
   const again = readStored(flow);
-  return isOpen(again) ? { ...again, state: "crashed", reason: "The process that ran it is gone." } : again;
+  return isOpen(again) ? { ...again, state: "crashed", reason: CRASH_REASON } : again;
 }
 
 export function readAnswer({ result }: Flow): string {

@@ -3,7 +3,7 @@ import { clip, oneLine, plainText } from "@shepherd/protocol/text";
 import { padded, widthOf } from "@shepherd/protocol/width";
 import { hasEnded } from "../records.ts";
 import { addSpend } from "../rules/spend.ts";
-import { type Flow, isOpen, type StepRecord } from "./records.ts";
+import { CRASH_REASON, type Flow, isOpen, type StepRecord } from "./records.ts";
 
 /** Not every agent's log has a cost, and a partial sum must not pass for the whole. */
 function spendOf(steps: StepRecord[]): [tokens: string, cost: string] {
@@ -35,6 +35,11 @@ function nextStepOf({ id, state }: Flow): string | undefined {
   if (state === "needs_decision")
     return `The decision is the user's. Pass it on with: shepherd-launch flow resume ${id} "DECISION"`;
   return `Finished steps are kept. To go on: shepherd-launch flow resume ${id}`;
+}
+
+export function crashNoteOf(flow: Flow): string {
+  const crashed: Flow = { ...flow, state: "crashed", steps: [] };
+  return [headlineOf(crashed), CRASH_REASON, nextStepOf(crashed)].join("\n");
 }
 
 function notesOf(flow: Flow): string[] {

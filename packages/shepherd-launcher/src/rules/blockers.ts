@@ -2,7 +2,11 @@
 export interface WorktreeFacts {
   /** Runs and processes that are using it. */
   holders: string[];
+  /** The launcher did not make it, and a run only joined it. */
+  foreign: boolean;
   unsaved: string[];
+  /** Ignored files and folders, less those that a tool can make again. */
+  ignored: string[];
   conflicted: string[];
   /** A merge, rebase or the like that is under way. */
   operation: string | null;
@@ -16,22 +20,38 @@ export interface WorktreeFacts {
 }
 
 export interface Blocker {
-  code: "held" | "unsaved" | "conflicted" | "off_branch" | "nested" | "locked" | "unknown";
+  code: "foreign" | "held" | "unsaved" | "ignored" | "conflicted" | "off_branch" | "nested" | "locked" | "unknown";
   text: string;
 }
 
 const some = (items: string[]) =>
   items.slice(0, 5).join(", ") + (items.length > 5 ? ` and ${items.length - 5} more` : "");
 
-/** Why a worktree may not be removed. `preserve` answers unsaved work, and nothing else. */
-export function blockersOf(facts: WorktreeFacts, preserve = false): Blocker[] {
-  const { holders, unsaved, conflicted, operation, nested, unknown } = facts;
+export interface RemovalOptions {
+  /** First commit unsaved work to the branch. */
+  preserve?: boolean | undefined;
+  discardIgnored?: boolean | undefined;
+}
+
+/** Why a worktree may not be removed. */
+export function blockersOf(facts: WorktreeFacts, { preserve, discardIgnored }: RemovalOptions = {}): Blocker[] {
+  const { holders, unsaved, ignored, conflicted, operation, nested, unknown } = facts;
   const all: [Blocker["code"], unknown, string][] = [
+    ["foreign", facts.foreign, "the launcher did not make it, and so never removes it"],
     ["held", holders.length, `in use by ${some(holders)}; stop that first`],
     ["unsaved", unsaved.length && !preserve, `unsaved work in ${some(unsaved)}; commit it or use --preserve`],
+    [
+      "ignored",
+      ignored.length && !discardIgnored,
+      `ignored files that no commit saves: ${ignored.join(", ")}; move them out, or if the user agrees to lose them use --discard-ignored`,
+    ],
     ["conflicted", conflicted.length, `conflicts in ${some(conflicted)}; resolve them`],
     ["conflicted", operation, `a ${operation} is under way; finish or abort it`],
-    ["off_branch", facts.offBranch, "HEAD is not on its branch; check that branch out"],
+    [
+      "off_branch",
+      facts.offBranch,
+      "HEAD is not on its branch; put any new commits on a branch, then check out its own",
+    ],
     ["nested", nested.length, `other repositories inside it: ${some(nested)}; move them out`],
     ["locked", facts.locked, "it is locked; run `git worktree unlock`"],
     ["unknown", unknown.length, `its state is unknown: ${some(unknown)}`],

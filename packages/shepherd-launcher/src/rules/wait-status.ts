@@ -3,7 +3,7 @@ import { hasEnded, needsAttention, type Run } from "../records.ts";
 export type WaitStatus = "done" | "failed" | "blocked" | "timed_out";
 
 /** The verdict on a wait for `runs`, or undefined while it goes on. */
-export function waitStatus(runs: Run[], { any = false, finished = false } = {}): WaitStatus | undefined {
+export function waitStatus(runs: Pick<Run, "state">[], { any = false, finished = false } = {}): WaitStatus | undefined {
   const ended = runs.filter(hasEnded);
   if (ended.length < runs.length && !(any && ended.length > 0)) {
     return !finished && runs.some(needsAttention) ? "blocked" : undefined;

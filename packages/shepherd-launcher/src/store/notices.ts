@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { isAlive } from "../processes.ts";
 import { type Member, Notice } from "../records.ts";
 import { namesIn, readJsonIfSound, writeJson } from "./files.ts";
 import { announce, groupFolder } from "./groups.ts";
@@ -14,11 +15,18 @@ export function postNotice(home: string, reader: Reader, notice: Notice): void {
   announce(groupFolder(home, reader.group));
 }
 
+function readIfDue(path: string): Notice | undefined {
+  const notice = readJsonIfSound(path, Notice);
+  if (!notice?.after) return notice;
+  // The process may have replaced the notice just before it ended.
+  return isAlive(notice.after) ? undefined : readJsonIfSound(path, Notice);
+}
+
 /** What `reader` has not acknowledged, oldest first. */
 export function undelivered(home: string, reader: Reader): Notice[] {
   const folder = mailbox(home, reader);
   return namesIn(folder, ".json")
-    .flatMap((name) => readJsonIfSound(join(folder, name), Notice) ?? [])
+    .flatMap((name) => readIfDue(join(folder, name)) ?? [])
     .sort((a, b) => a.at.localeCompare(b.at));
 }
 

@@ -1,12 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Agent } from "@shepherd/protocol";
 import { messageOf } from "@shepherd/protocol/errors";
 import { clip } from "@shepherd/protocol/text";
+import { writeOutput } from "../actions/output.ts";
 import { EVERYWHERE, wholeMessage } from "../daemon.ts";
 import type { EndState, Failure } from "../records.ts";
 import { ifPresent, writeAtomic } from "../store/files.ts";
-import { readResult } from "../store/runs.ts";
 import { withReport } from "../worktrees/checkout.ts";
 import { ownHold } from "./briefing.ts";
 import type { Supervision } from "./supervision.ts";
@@ -56,13 +56,12 @@ export async function noteWorktree(supervision: Supervision): Promise<void> {
     });
 }
 
-function writeOutput(supervision: Supervision, path: string): Failure | null {
+function outputFailure({ home, run }: Supervision, path: string): Failure | null {
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, readResult(supervision.run));
+    writeOutput(home, run, path);
     return null;
   } catch (error) {
-    return { cause: "internal", text: `Its answer could not be written to ${path}: ${messageOf(error)}` };
+    return { cause: "internal", text: `It finished, but ${path} was not written: ${messageOf(error)}.` };
   }
 }
 
@@ -74,6 +73,6 @@ export function end(supervision: Supervision, state: EndState, failure: Failure 
   if (warning) supervision.record({ type: "warning", text: warning });
   // An unfinished run's last words must not replace what the file holds.
   const finished = !supervision.run.cancel && (state === "done" || state === "rejected" || failure?.cause === "check");
-  const unwritten = finished && supervision.run.output ? writeOutput(supervision, supervision.run.output) : null;
+  const unwritten = finished && supervision.run.output ? outputFailure(supervision, supervision.run.output) : null;
   supervision.record({ type: "ended", state: unwritten ? "failed" : state, failure: unwritten ?? failure });
 }

@@ -1,12 +1,15 @@
 // One detached process for each run, so that deadlines, checks and results do not depend on the parent.
+import { readFileSync } from "node:fs";
 import { isHerdrError } from "@shepherd/herdr";
 import { messageOf } from "@shepherd/protocol/errors";
+import { handoverOf } from "../actions/handover.ts";
 import { needsSupervisor } from "../actions/revive.ts";
 import { type Failure, hasEnded } from "../records.ts";
 import { isStopping, mayFallBack } from "../rules/transitions.ts";
+import { writeAtomic } from "../store/files.ts";
 import { announce, groupFolder, watchFolder } from "../store/groups.ts";
 import { tryLock } from "../store/lock.ts";
-import { readRun, requestsFolder, supervisorLock } from "../store/runs.ts";
+import { promptFile, readRun, requestsFolder, supervisorLock } from "../store/runs.ts";
 import { ownHold } from "./briefing.ts";
 import { closePane } from "./close.ts";
 import { end, noteWorktree, saveLastWords } from "./finish.ts";
@@ -41,6 +44,14 @@ async function attempt(supervision: Supervision): Promise<Failure | undefined> {
   }
 }
 
+/** The next profile starts on whatever the last one left behind, so its task says what that was. */
+async function addHandover({ home, run }: Supervision): Promise<void> {
+  const note = await handoverOf({ home, env: process.env }, run);
+  if (!note) return;
+  const task = readFileSync(promptFile(run, 1), "utf8");
+  writeAtomic(promptFile(run, 1), `${task.trimEnd()}\n\n${note}`);
+}
+
 async function work(supervision: Supervision): Promise<void> {
   const failure = supervision.run.attempts.at(-1)?.failure;
   if (failure && !mayFallBack(supervision.run, failure, supervision.spec.candidates.length)) {
@@ -53,6 +64,7 @@ async function work(supervision: Supervision): Promise<void> {
     if (!confirmed) supervision.record({ type: "attempt_failed", failure: stuck });
     else if (supervision.run.pane === "open") supervision.record({ type: "pane_closed" });
   } else if (failure || supervision.run.attempts.length === 0) {
+    if (failure) await addHandover(supervision);
     const {
       profile = null,
       kind = "pi",

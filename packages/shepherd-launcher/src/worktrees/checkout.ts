@@ -48,7 +48,7 @@ export async function planWorktree(cwd: string, branch: string, base: string | u
       throw refuse(`The branch ${branch} exists and is not at ${base}. Drop --base, or name a new branch.`);
   }
   const worktree: Worktree = { repository: main.path, branch, base: base ? start : (tip ?? start), path: null };
-  const leftBehind = !tip && !base && (await isDirty(cwd));
+  const leftBehind = !tip && (await isDirty(cwd));
   return {
     worktree,
     joining,
@@ -59,7 +59,8 @@ export async function planWorktree(cwd: string, branch: string, base: string | u
 
 /** Makes the worktree or joins it. Herdr shows each as a workspace of its own. */
 export async function openWorktree(herdr: HerdrClient, { repository, branch, base }: Worktree) {
-  const existing = (await checkoutsOf(repository)).find((checkout) => checkout.branch === branch);
+  // The first checkout is the user's own, even if they have since switched it to this branch.
+  const existing = (await checkoutsOf(repository)).slice(1).find((checkout) => checkout.branch === branch);
   const { worktree, workspace } = existing
     ? await herdr.call("worktree.open", { cwd: repository, path: existing.path, focus: false })
     : await herdr.call("worktree.create", { cwd: repository, branch, base, focus: false });

@@ -1,4 +1,4 @@
-import { existsSync, readlinkSync } from "node:fs";
+import { existsSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
 import { messageOf } from "@shepherd/protocol/errors";
@@ -17,6 +17,9 @@ const OPERATIONS = {
   "rebase-merge": "rebase",
   "rebase-apply": "rebase",
 };
+
+/** What tools make again by themselves. Any other ignored file may be the only copy of something. */
+const CACHE = /(^|\/)(node_modules\/|__pycache__\/|\.DS_Store$)/;
 
 /** Where the system can say: macOS has no cheap way to ask, so there only panes count. */
 function processesIn(path: string): number[] {
@@ -48,43 +51,55 @@ async function usersOf(herdr: HerdrClient, path: string) {
   return { workspace, users: [...users, ...strays.map((pid) => `process ${pid}`)] };
 }
 
-async function stateOf(path: string, branch: string) {
-  const [status, gitFolder, head, index] = await Promise.all([
+async function stateOf(path: string, branch: string, maker: Run) {
+  const [status, gitFolder, head, index, ignoredFiles] = await Promise.all([
     gitList(path, ["status", "--porcelain", "-z", "--no-renames", "-unormal", "--ignored", "--ignore-submodules=none"]),
     git(path, ["rev-parse", "--absolute-git-dir"]),
     git(path, ["rev-parse", "--symbolic-full-name", "HEAD"]),
     gitList(path, ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]),
+    gitList(path, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard"]),
   ]);
   const files = (lines: string[], mark: RegExp) =>
     lines.filter((line) => mark.test(line)).map((line) => line.replace(mark, ""));
   // Git does not look at files marked assume-unchanged or skip-worktree, so it cannot say that they are saved.
   const unwatched = files(index, /^[a-zS] /).filter((file) => existsSync(join(path, file)));
+  const isCache = (file: string) => CACHE.test(file) || existsSync(join(path, file, "CACHEDIR.TAG"));
+  // Git writes this file once. If it is newer than the run, someone has since made another worktree in the same place.
+  const madeAt = statSync(join(gitFolder, "commondir")).mtimeMs;
   return {
-    ignored: files(status, /^!! /),
+    foreign: !maker.worktree?.created || madeAt > Date.parse(maker.endedAt ?? new Date().toISOString()),
+    ignored: files(status, /^!! /).filter((file) => !isCache(file)),
     unsaved: files(status, /^[^!]. /),
     conflicted: files(status, /^(?:U.|.U|AA|DD) /),
     operation: Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file)))?.[1] ?? null,
     offBranch: head !== `refs/heads/${branch}`,
-    nested: files(index, /^. /).filter((file) => existsSync(join(path, file, ".git"))),
+    // Git lists a repository as a folder, and everything else file by file.
+    nested: [...files(index, /^. /), ...ignoredFiles.filter((file) => file.endsWith("/"))].filter((file) =>
+      existsSync(join(path, file, ".git")),
+    ),
     unknown: unwatched.map((file) => `git is told not to watch ${file}`),
   };
 }
 
-/** Whatever cannot be found out is itself a fact, and blocks removal. */
-export async function factsOf(herdr: HerdrClient, worktree: Worktree & { path: string }, locked: boolean, runs: Run[]) {
+/** `runs` begins with the one that opened it. Whatever cannot be found out is itself a fact, and blocks removal. */
+export async function factsOf(
+  herdr: HerdrClient,
+  worktree: Worktree & { path: string },
+  locked: boolean,
+  runs: [Run, ...Run[]],
+) {
   const unknown: string[] = [];
   const noting = (error: unknown) => void unknown.push(messageOf(error));
   // In this order, or our own git commands would be among the processes inside it.
   const use = await usersOf(herdr, worktree.path).catch(noting);
-  const state = await stateOf(worktree.path, worktree.branch).catch(noting);
+  const state = await stateOf(worktree.path, worktree.branch, runs[0]).catch(noting);
   const working = runs.filter((run) => !hasEnded(run)).map(({ name }) => name);
-  const { ignored = [], ...known } = state ?? {};
   const facts: WorktreeFacts = {
-    ...{ unsaved: [], conflicted: [], operation: null, offBranch: false, nested: [] },
-    ...known,
+    ...{ foreign: false, unsaved: [], ignored: [], conflicted: [], operation: null, offBranch: false, nested: [] },
+    ...state,
     holders: [...working, ...(use?.users ?? [])],
     locked,
     unknown: [...unknown, ...(state?.unknown ?? [])],
   };
-  return { facts, ignored, workspaceId: use?.workspace };
+  return { facts, workspaceId: use?.workspace };
 }

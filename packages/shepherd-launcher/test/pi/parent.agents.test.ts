@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { RpcPi } from "../../../shepherd-pi/test/rpc-pi.ts";
 import { TuiPi } from "../../../shepherd-pi/test/tui-pi.ts";
 import { undelivered } from "../../src/store/notices.ts";
+import { flowHelpersFor } from "../support/flows.ts";
 import { scriptedLauncher } from "../support/scripted.ts";
 import { BOTH_EXTENSIONS, calling, obey, parentPi } from "./parent.ts";
 
@@ -151,6 +152,21 @@ test("a flow wakes an owner once, with its result", async () => {
   expect(pi.cards).toMatchObject([
     [{ state: "done", text: expect.stringContaining("Answer to: Check Answer to: Go") }],
   ]);
+});
+
+test("a flow whose process is killed wakes its parent", async () => {
+  const { world, pi, use, model, json, childNamed, allTaken } = await withParent("pi");
+  const { kill } = flowHelpersFor(world);
+  writeText(join(world.shepherdHome, "flows/slow.yaml"), "- { name: first, task: 'hold {task}' }\n");
+  await use("delegate", { flow: "slow", task: "on", kind: "codex" });
+  await childNamed("first");
+  expect(pi.cards).toEqual([]);
+  const [flow] = (await json("flow", "list")).flows;
+  await kill(flow);
+  await until(() => pi.cards.length > 0);
+  await allTaken("first");
+  expect(labels(pi)).toEqual([["slow crashed"]]);
+  expect(model.requests.at(-1).fresh).toContain(`flow resume ${flow.id}`);
 });
 
 test("a result that came while Pi was away arrives when it is back, and only once for an owner", async () => {

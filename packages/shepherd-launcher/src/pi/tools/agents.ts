@@ -5,7 +5,7 @@ import { parseRequest } from "../../actions/inputs.ts";
 import { lastAnswer, listPeers } from "../../actions/peers.ts";
 import { stopRun } from "../../actions/stop.ts";
 import { markDelivered, waitForRuns } from "../../actions/wait.ts";
-import { stopFlow, waitForFlow } from "../../flows/actions.ts";
+import { stopFlow } from "../../flows/actions.ts";
 import { describeRecipe, listRecipes } from "../../flows/catalog.ts";
 import { listFlows, readAnswer } from "../../flows/store.ts";
 import { progressOf, summaryOf } from "../../flows/view.ts";
@@ -60,16 +60,12 @@ async function show(input: Input, { context }: Call): Promise<Reply> {
 
 async function wait({ name, timeout }: Input, { context, signal }: Call): Promise<Reply> {
   const timeoutMs = parseRequest(z.object({ timeout: Duration.optional() }), { timeout }).timeout;
-  if (name && flowWithId(context, name)) {
-    const { status, flow } = await waitForFlow(context, name, { timeoutMs, signal });
-    return {
-      evidence: [{ name, text: clip(summaryOf(flow, readAnswer(flow)), PAGE_CHARS) }],
-      note: `The wait ended: ${status}.`,
-    };
-  }
-  const { status, runs } = await waitForRuns(context, name ? [name] : [], { timeoutMs, signal });
-  if (runs.length === 0) return { note: "No child is at work. To wait for a flow, give its id." };
-  return { evidence: runs.map((run) => ({ name: run.name, text: reportOf(run) })), note: `The wait ended: ${status}.` };
+  const { status, runs, flows } = await waitForRuns(context, name ? [name] : [], { timeoutMs, signal });
+  const evidence = [
+    ...runs.map((run) => ({ name: run.name, text: reportOf(run) })),
+    ...flows.map((flow) => ({ name: flow.id, text: clip(summaryOf(flow, readAnswer(flow)), PAGE_CHARS) })),
+  ];
+  return { evidence, note: evidence.length > 0 ? `The wait ended: ${status}.` : "No child or flow is at work." };
 }
 
 async function stop(input: Input, { context }: Call): Promise<Reply> {

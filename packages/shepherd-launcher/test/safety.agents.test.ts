@@ -1,0 +1,3 @@
+import { describeSafety } from "./support/real-safety.ts";
+
+describeSafety("simulated");
