@@ -24,6 +24,7 @@ const SHELL_TOOLS: Record<string, (command: string) => ToolCall["input"]> = {
   bash: described,
   run_shell_command: described,
   exec_command: (cmd) => ({ cmd, login: false, yield_time_ms: 30_000 }),
+  shell: (command) => ({ command }),
 };
 
 export function toolCallsOf({ shell, toolCalls = [] }: Reply, tools: string[]): ToolCall[] {

@@ -17,6 +17,7 @@ const RELEASES = {
   codex: { kind: "codex", package: "@openai/codex", version: "0.177.4" },
   gemini: { kind: "gemini", package: "@google/gemini-cli", version: "0.72.0" },
   opencode: { kind: "opencode", package: "opencode-ai", version: "1.19.5" },
+  "opencode-2": { kind: "opencode", package: "@opencode/cli", version: "2.2.5" },
   pi: { kind: "pi", package: "@earendil-works/pi-coding-agent", version: "1.11.0" },
   "pi-0.80.6": { kind: "pi", package: "@earendil-works/pi-coding-agent", version: "0.80.6" },
   "pi-0.73.1": { kind: "pi", package: "@mariozechner/pi-coding-agent", version: "0.73.1" },

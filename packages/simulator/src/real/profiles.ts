@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { mergeJsonFile, writeText } from "../files.ts";
@@ -103,27 +104,32 @@ const gemini: Profile = {
 };
 
 const opencode: Profile = {
-  configure: ({ url, approvals }) => ({
-    OPENCODE_DISABLE_AUTOUPDATE: "1",
-    OPENCODE_DISABLE_MODELS_FETCH: "1",
-    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
-    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-    OPENCODE_CONFIG_CONTENT: JSON.stringify({
-      model: "mock/scripted",
-      small_model: "mock/small",
-      enabled_providers: ["mock"],
-      autoupdate: false,
-      share: "disabled",
-      permission: { bash: approvals ? "ask" : "allow" },
-      provider: {
-        mock: {
-          npm: "@ai-sdk/openai-compatible",
-          options: { baseURL: `${url}/v1`, apiKey: KEY },
-          models: { scripted: { reasoning: true, limit: { context: 200_000, output: 8000 } }, small: {} },
+  configure({ home, url, approvals }) {
+    // Version 2's shared server has one fixed port, which tests would contend for. It ends when its home is deleted.
+    const service = join(home, ".config", "opencode", "service.json");
+    if (!existsSync(service)) mergeJsonFile(service, { port: randomInt(10_000, 32_000) });
+    return {
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        model: "mock/scripted",
+        small_model: "mock/small",
+        enabled_providers: ["mock"],
+        autoupdate: false,
+        share: "disabled",
+        permission: { bash: approvals ? "ask" : "allow" },
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/v1`, apiKey: KEY },
+            models: { scripted: { reasoning: true, limit: { context: 200_000, output: 8000 } }, small: {} },
+          },
         },
-      },
-    }),
-  }),
+      }),
+    };
+  },
   args: () => [],
   headless: (prompt) => ({ args: ["run"], input: prompt }),
 };
