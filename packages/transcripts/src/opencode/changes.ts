@@ -1,16 +1,17 @@
 import { crc32 } from "node:zlib";
-import { fit } from "../reduce/fields.ts";
-import { Message, Part, type Session } from "./records.ts";
+import type { Session } from "./records.ts";
 import { isShown } from "./reduce.ts";
 import type { MessageKey, Store } from "./store.ts";
+import { isUnfinishedReply, readStored, type StoredMessage, supersedesReply } from "./stored-message.ts";
 
-export interface StoredMessage {
-  key: MessageKey;
-  /** Undefined where the row is damaged. */
-  message: Message | undefined;
-  parts: Part[];
-  damaged: number;
-  superseded: boolean;
+/** How far a session has been read. */
+export interface Position {
+  /** The latest message taken in, which may since have changed. */
+  from: MessageKey | null;
+  /** Earlier messages that may still change. */
+  unsettled: MessageKey[];
+  /** The `stamp` of the last changes taken in. */
+  stamp: number | null;
 }
 
 /** What a session holds beyond the messages that are already settled. */
@@ -19,6 +20,8 @@ export interface Changes {
   /** Set when the message last read has been deleted: the last one that remains, if any does. */
   survivor?: MessageKey | null;
   messages: StoredMessage[];
+  /** The position's unsettled messages, as they are now. */
+  unsettled: StoredMessage[];
   more: boolean;
   /** The ids that may mark the place to which an undo goes back, best first; null with no undo. */
   undoTo: string[] | null;
@@ -30,20 +33,15 @@ export interface Changes {
 const PAGE = 256;
 /** How many queued prompts may stand between an unfinished reply and the reply that proves it dead. */
 const LOOKAHEAD = 32;
-const HIDDEN_PARTS = new Set(["step-start", "step-finish", "reasoning", "patch", "snapshot"]);
 
-/** About `maxBytes` of changes from message `from` on, or null if the session is as it was at `stamp`. */
-export function readChanges(
-  store: Store,
-  from: MessageKey | null,
-  stamp: number | null,
-  maxBytes: number,
-): Changes | null {
-  const session = store.session();
-  if (!session || (stamp !== null && stamp === stampOf(store, session, from))) return null;
+/** About `maxBytes` of changes since `position`, or null if there are none. */
+export function readChanges(store: Store, session: Session, position: Position, maxBytes: number): Changes | null {
+  const { from, stamp } = position;
+  if (stamp !== null && stamp === stampOf(store, session, position)) return null;
 
   const keys = store.keysFrom(from, PAGE);
-  const changes: Changes = { session, messages: [], more: false, undoTo: null, bytes: 0, stamp: null };
+  const unsettled = position.unsettled.map((key) => readStored(store, session, key));
+  const changes: Changes = { session, messages: [], unsettled, more: false, undoTo: null, bytes: 0, stamp: null };
   if (from && keys[0]?.id !== from.id) changes.survivor = store.keyBefore(from) ?? null;
 
   let blocked = false;
@@ -51,51 +49,36 @@ export function readChanges(
     // The first message may be one that was read before, so a batch takes at least two.
     changes.more = changes.bytes >= maxBytes && changes.messages.length >= 2;
     if (changes.more) break;
-    const stored = readStored(store, key, changes);
+    const stored = readStored(store, session, key);
     changes.messages.push(stored);
-    if (stored.message?.role !== "assistant" || stored.message.time?.completed) continue;
+    changes.bytes += stored.bytes;
+    if (!isUnfinishedReply(stored)) continue;
     // A prompt that is queued behind a running reply is shown once it is delivered, as with every other agent.
     const later = store.keysFrom(key, LOOKAHEAD).slice(1);
-    stored.superseded = later.some(({ id }) => store.message(id).data?.role === "assistant");
+    stored.superseded = later.some((other) => supersedesReply(store, other));
     blocked = !stored.superseded;
     if (blocked) break;
   }
   changes.more ||= !blocked && keys.length === PAGE;
   if (changes.more) return changes;
   changes.undoTo = undoTarget(store, session);
-  changes.stamp = stampOf(store, session, changes.messages.at(-1)?.key ?? changes.survivor ?? null);
+  const last = changes.messages.at(-1)?.key ?? changes.survivor ?? null;
+  changes.stamp = stampOf(store, session, { ...position, from: last });
   return changes;
 }
 
-function stampOf(store: Store, session: Session, from: MessageKey | null): number {
-  return crc32(JSON.stringify([session, store.keysFrom(from, LOOKAHEAD), from && store.stamp(from.id)]));
+function stampOf(store: Store, session: Session, { from, unsettled }: Position): number {
+  const stamps = [...unsettled, from].map((key) => key && store.stamp(key.id));
+  return crc32(JSON.stringify([session, store.keysFrom(from, LOOKAHEAD), stamps]));
 }
 
-function readStored(store: Store, key: MessageKey, tally: { bytes: number }): StoredMessage {
-  const row = store.message(key.id);
-  const message = fit(Message, row.data);
-  const stored: StoredMessage = { key, message, parts: [], damaged: message ? 0 : 1, superseded: false };
-  tally.bytes += row.bytes;
-  const rows = store.parts(key.id);
-  // Even an empty answer has parts that mark its steps, so one with none is not all stored yet.
-  if (rows.length === 0 && message?.finish === "stop" && !message.error) delete message.time?.completed;
-  for (const { id, data, bytes } of rows) {
-    tally.bytes += bytes;
-    if (typeof data?.type === "string" && HIDDEN_PARTS.has(data.type)) continue;
-    const part = fit(Part, data);
-    if (part) stored.parts.push(Object.assign(part, { id }));
-    else stored.damaged++;
-  }
-  return stored;
-}
-
-function undoTarget(store: Store, { revert }: Session): string[] | null {
-  if (!revert) return null;
-  const key = store.keyOf(revert.messageID);
+function undoTarget(store: Store, session: Session): string[] | null {
+  if (!session.revert) return null;
+  const { messageID, partID } = session.revert;
+  const key = store.keyOf(messageID);
   // The next prompt is deleting the undone messages, and has yet to clear the marker.
   if (!key) return [];
-  const { partID } = revert;
-  const parts = partID ? readStored(store, key, { bytes: 0 }).parts : [];
+  const parts = partID && session.major === 1 ? readStored(store, session, key).parts : [];
   const kept = parts.findLast((part) => isShown(part) && part.id < (partID ?? ""));
   const before = store.keyBefore(key)?.id ?? "";
   return kept ? [kept.id, key.id, before] : [before];

@@ -1,5 +1,6 @@
 import type Database from "better-sqlite3";
 import { inspect } from "../tail/files.ts";
+import { type Tables, tablesOf } from "./tables.ts";
 
 /** Waiting blocks the whole process, and in WAL mode a reader hardly ever has to. */
 const BUSY_TIMEOUT_MS = 250;
@@ -48,8 +49,7 @@ export class Connection {
   }
 
   query<Result = unknown>(sql: string): Database.Statement<unknown[], Result> {
-    if (!this.#open) throw new Error("the database was closed");
-    const statement = this.#statements.get(sql) ?? this.#open.database.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement as Database.Statement<unknown[], Result>;
   }
@@ -58,11 +58,13 @@ export class Connection {
     return this.#open?.database.transaction(read)();
   }
 
-  /** False in the moment between the file's creation and its schema's. */
-  hasSessions(): boolean {
-    return (
-      this.query("SELECT count(*) FROM sqlite_master WHERE name IN ('session', 'message', 'part')").pluck().get() === 3
-    );
+  tables(): Tables {
+    return tablesOf(this.#database);
+  }
+
+  get #database(): Database.Database {
+    if (!this.#open) throw new Error("the database was closed");
+    return this.#open.database;
   }
 
   #close(): void {

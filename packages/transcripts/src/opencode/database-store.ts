@@ -1,13 +1,14 @@
-import { codeOf } from "@shepherd/protocol/errors";
+import { codeOf, ShepherdError } from "@shepherd/protocol/errors";
 import { parseObject } from "../reduce/fields.ts";
 import { MAX_LINE_BYTES } from "../tail/tail.ts";
 import { Connection } from "./connection.ts";
 import { Session } from "./records.ts";
 import type { MessageKey, Row, Store } from "./store.ts";
+import { type Layout, latestCopies, latestCopy } from "./tables.ts";
 
-const KEYS = "SELECT time_created AS created, id FROM message WHERE session_id = ?";
 /** A row has the same limit as a line of any other log. */
-const ROW = `id, iif(octet_length(data) <= ${MAX_LINE_BYTES}, CAST(data AS TEXT), '') AS data`;
+const DATA = `iif(octet_length(data) <= ${MAX_LINE_BYTES}, CAST(data AS TEXT), '') AS data`;
+const SIZES = "count(*) || ':' || total(time_updated) || ':' || total(octet_length(data))";
 
 interface StoredRow {
   id: string;
@@ -16,12 +17,15 @@ interface StoredRow {
 
 export class DatabaseStore implements Store {
   readonly files: string[];
+  readonly #path: string;
   readonly #sessionId: string;
   #connection: Connection | undefined;
+  #chosen: { layout: Layout; hasParts: boolean } | undefined;
 
   constructor(path: string, sessionId: string) {
     // A commit touches only the write-ahead log.
     this.files = [path, `${path}-wal`];
+    this.#path = path;
     this.#sessionId = sessionId;
     this.#connection = Connection.acquire(path);
   }
@@ -39,49 +43,67 @@ export class DatabaseStore implements Store {
   }
 
   session(): Session | undefined {
-    if (!this.#connection?.hasSessions()) return undefined;
-    const sql = "SELECT id, title, version, revert, time_created AS created FROM session WHERE id = ?";
-    const row = this.#query<{ revert: unknown; created: unknown }>(sql).get(this.#sessionId);
-    if (!row) return undefined;
-    const revert = typeof row.revert === "string" ? parseObject(row.revert) : undefined;
-    return Session.parse({ ...row, revert, time: { created: row.created } });
+    const tables = this.#open.tables();
+    const copies = tables.sessions.flatMap((table) =>
+      this.#open
+        .query<{ updatedAt: number }>(`SELECT ${table.updatedAt} AS updatedAt FROM ${table.name} WHERE id = ?`)
+        .all(this.#sessionId)
+        .map(({ updatedAt }) => ({ ...table, updatedAt })),
+    );
+    const copy = latestCopy(copies);
+    if (!copy?.layout) {
+      if (tables.hasUnknownShape) throw unknownTables(this.#path);
+      return undefined;
+    }
+    const { layout, name, updatedAt } = copy;
+    this.#chosen = { layout, hasParts: tables.names.has(layout.parts) };
+    const sql = `SELECT id, title, version, revert, time_created AS created FROM ${name} WHERE id = ?`;
+    const row = this.#open.query<{ revert: unknown; created: unknown }>(sql).get(this.#sessionId);
+    const revert = typeof row?.revert === "string" ? parseObject(row.revert) : undefined;
+    return Session.parse({ ...row, revert, major: layout.major, time: { created: row?.created, updated: updatedAt } });
   }
 
   keysFrom(key: MessageKey | null, limit: number): MessageKey[] {
-    const sql = `${KEYS} AND (time_created, id) >= (?, ?) ORDER BY time_created, id LIMIT ?`;
-    return this.#query<MessageKey>(sql).all(
-      this.#sessionId,
-      key?.created ?? Number.MIN_SAFE_INTEGER,
-      key?.id ?? "",
-      limit,
-    );
+    const { order } = this.#layout;
+    const start = [key?.order ?? Number.MIN_SAFE_INTEGER, key?.id ?? ""];
+    return this.#keys(`(${order}, id) >= (?, ?) ORDER BY ${order}, id LIMIT ?`, ...start, limit);
   }
 
-  keyBefore({ created, id }: MessageKey): MessageKey | undefined {
-    const sql = `${KEYS} AND (time_created, id) < (?, ?) ORDER BY time_created DESC, id DESC LIMIT 1`;
-    return this.#query<MessageKey>(sql).get(this.#sessionId, created, id);
+  keyBefore(key: MessageKey): MessageKey | undefined {
+    const { order } = this.#layout;
+    return this.#keys(`(${order}, id) < (?, ?) ORDER BY ${order} DESC, id DESC LIMIT 1`, key.order, key.id)[0];
   }
 
   keyOf(id: string): MessageKey | undefined {
-    return this.#query<MessageKey>(`${KEYS} AND id = ?`).get(this.#sessionId, id);
+    return this.#keys("id = ?", id)[0];
   }
 
   count(): number {
-    return this.#query<number>("SELECT count(*) FROM message WHERE session_id = ?").pluck().get(this.#sessionId) ?? 0;
+    const sql = `SELECT count(*) FROM ${this.#layout.messages} WHERE session_id = ?`;
+    return this.#open.query<number>(sql).pluck().get(this.#sessionId) ?? 0;
   }
 
   message(id: string): Row {
-    return toRow(this.#query<StoredRow>(`SELECT ${ROW} FROM message WHERE id = ?`).get(id) ?? { id, data: "" });
+    const { major, messages } = this.#layout;
+    const sql = `SELECT id, ${DATA}${major === 2 ? ", type" : ""} FROM ${messages} WHERE id = ?`;
+    const stored = this.#open.query<StoredRow & { type?: string }>(sql).get(id);
+    const row = toRow(stored ?? { id, data: "" });
+    // Version 2 keeps a message's type in a column, and puts it among the other fields in an export.
+    if (row.data && major === 2) row.data.type = stored?.type;
+    return row;
   }
 
   parts(messageId: string): Row[] {
-    return this.#query<StoredRow>(`SELECT ${ROW} FROM part WHERE message_id = ? ORDER BY id`).all(messageId).map(toRow);
+    if (!this.#chosen?.hasParts) return [];
+    const { parts, partOrder } = this.#layout;
+    const sql = `SELECT ${partOrder} AS id, ${DATA} FROM ${parts} WHERE message_id = ? ORDER BY ${partOrder}`;
+    return this.#open.query<StoredRow>(sql).all(messageId).map(toRow);
   }
 
   stamp(messageId: string): string {
-    const sizes = "count(*) || ':' || total(time_updated) || ':' || total(octet_length(data))";
-    const sql = `SELECT (SELECT ${sizes} FROM message WHERE id = ?) || ':' || ${sizes} FROM part WHERE message_id = ?`;
-    return this.#query<string>(sql).pluck().get(messageId, messageId) ?? "";
+    const { messages, parts } = this.#layout;
+    const sizes = (rows: string) => this.#open.query<string>(`SELECT ${SIZES} FROM ${rows} = ?`).pluck().get(messageId);
+    return `${sizes(`${messages} WHERE id`)} ${this.#chosen?.hasParts && sizes(`${parts} WHERE message_id`)}`;
   }
 
   close(): void {
@@ -89,9 +111,20 @@ export class DatabaseStore implements Store {
     this.#connection = undefined;
   }
 
-  #query<Result>(sql: string) {
+  get #open(): Connection {
     if (!this.#connection) throw new Error("the reader was closed");
-    return this.#connection.query<Result>(sql);
+    return this.#connection;
+  }
+
+  get #layout(): Layout {
+    if (!this.#chosen) throw new Error("no session was found");
+    return this.#chosen.layout;
+  }
+
+  #keys(condition: string, ...values: (string | number)[]): MessageKey[] {
+    const { order, messages } = this.#layout;
+    const sql = `SELECT ${order} AS "order", id FROM ${messages} WHERE session_id = ? AND ${condition}`;
+    return this.#open.query<MessageKey>(sql).all(this.#sessionId, ...values);
   }
 }
 
@@ -104,15 +137,33 @@ function unlessBusy(error: unknown): undefined {
   throw error;
 }
 
+function unknownTables(path: string): ShepherdError {
+  const message = `${path} keeps sessions in a format that Shepherd cannot read. Update Shepherd, or report OpenCode's version.`;
+  return new ShepherdError("unknown_format", message);
+}
+
+interface ListedSession {
+  id: string;
+  title: string;
+  directory: string;
+  updatedAt: number;
+}
+
 /** The conversations in a database, newest first, without those of subagents. Undefined if it is not OpenCode's. */
-export async function listSessions(
-  path: string,
-): Promise<{ id: string; title: string; directory: string }[] | undefined> {
+export async function listSessions(path: string): Promise<ListedSession[] | undefined> {
   const connection = Connection.acquire(path);
   try {
-    if (!(await connection.version()) || !connection.hasSessions()) return undefined;
-    const sql = "SELECT id, title, directory FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC";
-    return connection.query<{ id: string; title: string; directory: string }>(sql).all();
+    if (!(await connection.version())) return undefined;
+    const { sessions, names, hasUnknownShape } = connection.tables();
+    const readable = sessions.filter(({ layout }) => layout);
+    // Kilo is another agent, which began as a copy of OpenCode and has kept its tables.
+    if (readable.length === 0 || names.has("kilo_board")) return undefined;
+    const columns = "id, coalesce(title, 'Untitled') AS title, directory, time_updated AS updatedAt";
+    const copies = readable.flatMap(({ name }) =>
+      connection.query<ListedSession>(`SELECT ${columns} FROM ${name} WHERE parent_id IS NULL`).all(),
+    );
+    if (copies.length === 0 && hasUnknownShape) throw unknownTables(path);
+    return latestCopies(copies).sort((a, b) => b.updatedAt - a.updatedAt);
   } finally {
     connection.release();
   }

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import { codeOf } from "@shepherd/protocol/errors";
 import Database from "better-sqlite3";
 import * as z from "zod";
 import { attempt, parseAs } from "../locate/attempt.ts";
 import { type FileCache, type Parser, realFolder } from "../locate/file-cache.ts";
 import { type Session, sessionOf } from "../locate/locator.ts";
+import { type Layout, latestCopies, tablesOf } from "./tables.ts";
 
 export type TitledSession = Session & { title: string };
 
@@ -13,17 +15,22 @@ const Row = z.object({
   title: z.string(),
   parent: z.string().nullable(),
   createdAt: z.number(),
+  updatedAt: z.number(),
   activeAt: z.number().nullable(),
   midTurn: z.number().nullable(),
 });
 
-const SELECT = `
-  SELECT s.id, s.directory, s.title, s.parent_id AS parent, s.time_created AS createdAt, m.time_updated AS activeAt,
-    CASE WHEN json_valid(m.data) THEN m.data ->> '$.time.completed' IS NULL END AS midTurn
-  FROM session s LEFT JOIN message m
-    ON m.id = (SELECT id FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 1)`;
+function selectFrom(sessions: string, { major, messages, order }: Layout): string {
+  const isSpoken = major === 1 ? "true" : "m.type IN ('user', 'assistant')";
+  return `
+    SELECT s.id, s.directory, coalesce(s.title, '') AS title, s.parent_id AS parent, s.time_created AS createdAt,
+      s.time_updated AS updatedAt, m.time_updated AS activeAt,
+      CASE WHEN ${isSpoken} AND json_valid(m.data) THEN m.data ->> '$.time.completed' IS NULL END AS midTurn
+    FROM ${sessions} s LEFT JOIN ${messages} m
+      ON m.id = (SELECT id FROM ${messages} WHERE session_id = s.id ORDER BY ${order} DESC, id DESC LIMIT 1)`;
+}
 
-function toSession(path: string, row: z.infer<typeof Row>): TitledSession {
+function toSession(path: string, row: Omit<z.infer<typeof Row>, "updatedAt">): TitledSession {
   const session = sessionOf(row.id, {
     log: { kind: "opencode", path, sessionId: row.id },
     exists: true,
@@ -55,11 +62,21 @@ export class SessionTable {
     return this.#select("s.id = ?", id)[0];
   }
 
-  /** No index serves this, so all folders share one query. */
-  updatedSince(folder: string, since: number): TitledSession[] {
+  /** No index serves this, so all panes share one query. */
+  activeSince(since: number): TitledSession[] {
     this.#since = Math.min(this.#since, since);
     const recent = this.#select("s.parent_id IS NULL AND s.time_updated >= ?", this.#since);
-    return recent.filter((session) => session.folder === folder && session.activeAt >= since);
+    return recent.filter((session) => session.activeAt >= since);
+  }
+
+  /** Whether it may hold sessions that cannot be read. */
+  get hasUnknownShape(): boolean {
+    const database = this.#refresh();
+    try {
+      return database !== undefined && tablesOf(database).hasUnknownShape;
+    } catch (error) {
+      return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "");
+    }
   }
 
   /** Enough of them to tell one from several. It reads every session, so ask only when a title changes. */
@@ -77,14 +94,17 @@ export class SessionTable {
   #select(condition: string, ...values: (string | number)[]): TitledSession[] {
     const database = this.#refresh();
     const key = `${condition} ${values.join("\0")}`;
-    const answer =
-      this.#answers.get(key) ??
-      attempt(() => database?.prepare(`${SELECT} WHERE ${condition}`).all(...values))?.flatMap((row) => {
-        const { data } = Row.safeParse(row);
-        return data ? toSession(this.#path, data) : [];
-      });
+    const answer = this.#answers.get(key) ?? (database && attempt(() => this.#query(database, condition, values)));
     if (answer) this.#answers.set(key, answer);
     return answer ?? [];
+  }
+
+  #query(database: Database.Database, condition: string, values: (string | number)[]): TitledSession[] {
+    const rows = tablesOf(database).sessions.flatMap(({ name, layout }) =>
+      layout ? database.prepare(`${selectFrom(name, layout)} WHERE ${condition}`).all(...values) : [],
+    );
+    const copies = rows.flatMap((row) => Row.safeParse(row).data ?? []);
+    return latestCopies(copies).map((row) => toSession(this.#path, row));
   }
 
   #refresh(): Database.Database | undefined {

@@ -1,38 +1,26 @@
-import { join, resolve } from "node:path";
 import { commandLineOf, isPlainId, readArguments } from "../locate/arguments.ts";
 import type { FileCache } from "../locate/file-cache.ts";
 import { type AgentProcess, type Locator, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { TitleHistory } from "../locate/pane-title.ts";
 import type { ProcessTable } from "../processes/table.ts";
+import { PLACEHOLDER_TITLE } from "./apply.ts";
+import { DatabaseFinder, dataFolderOf } from "./locate-database.ts";
 import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
 
-const TITLE = /^OC \| (.+?)(\.\.\.)?$/;
+/** A long title is cut and ends in dots, possibly in the middle of a character. */
+const TITLE = /^OC \| (.+?)(\uFFFD*(?:\.\.\.|…))?$/;
 /** Shown with no session open, and until the open one has a title of its own. */
 const BARE_TITLE = "OpenCode";
-const UNTITLED = /^New session - /;
-const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors";
+const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors server replay-limit";
 
-function createFinder(
-  { roots, folder, since, env, pids, process }: AgentProcess,
-  cache: FileCache,
-  processes: ProcessTable,
-): SessionFinder {
-  let database = resolve(roots[0], env.OPENCODE_DB || "opencode.db");
-  let nextLookAt = 0;
-  let titled = { title: null as string | null, ids: [] as string[] };
+function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: ProcessTable): SessionFinder {
+  const { roots, folder, since } = agentProcess;
+  const database = new DatabaseFinder(agentProcess, cache, processes);
+  let titled = { asked: "", ids: [] as string[] };
   const titles = new TitleHistory();
-  const table = (path = database) => cache.shared(`opencode ${path}`, () => new SessionTable(path, cache));
+  const table = (path = database.path) => cache.shared(`opencode ${path}`, () => new SessionTable(path, cache));
   const projectsIn = (root: string) =>
     cache.names(`${root}/storage/session`).map((name) => `${root}/storage/session/${name}`);
-
-  /** Its open files name the database whatever channel or variable chose it. */
-  async function findDatabase(): Promise<void> {
-    if (!process || cache.now < nextLookAt) return;
-    const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
-    const open = files.find((path) => /\/opencode[^/]*\.db$/.test(path));
-    if (open && cache.stat(open)?.ino !== cache.stat(database)?.ino) database = open;
-    nextLookAt = open ? Number.POSITIVE_INFINITY : cache.now + Math.max(1000, (cache.now - since) / 4);
-  }
 
   function stored(id: string): TitledSession | undefined {
     const found = table().byId(id);
@@ -55,32 +43,43 @@ function createFinder(
     return shown && session ? fits(shown, session) : undefined;
   }
 
+  /** The sessions that a title may stand for. A session can be opened from another folder, or move to one. */
+  function sessionsTitled(title: string | null): TitledSession[] {
+    const shown = title?.match(TITLE);
+    if (!shown?.[1] || !folder) return [];
+    const asked = `${database.path} ${title}`;
+    if (asked !== titled.asked)
+      titled = {
+        asked,
+        ids: table()
+          .titled(folder, shown[1])
+          .map(({ key }) => key),
+      };
+    const known = titled.ids.flatMap((id) => table().byId(id) ?? []);
+    const recent = table()
+      .activeSince(since)
+      .filter(({ key }) => !titled.ids.includes(key));
+    const fitting = [...known, ...recent].filter((session) => fits(shown, session));
+    const local = fitting.filter((session) => session.folder === folder);
+    return local.length > 0 ? local : fitting;
+  }
+
   return {
     find: (id) => stored(id) ?? sessionOf(id),
 
     async selfReport(title) {
-      await findDatabase();
-      const shown = title?.match(TITLE);
-      if (!shown?.[1] || !folder) return null;
-      if (title !== titled.title)
-        titled = {
-          title,
-          ids: table()
-            .titled(folder, shown[1])
-            .map(({ key }) => key),
-        };
-      const recent = table()
-        .updatedSince(folder, since)
-        .filter(({ key }) => !titled.ids.includes(key));
-      const known = titled.ids.flatMap((id) => table().byId(id) ?? []);
-      const [session, another] = [...known, ...recent].filter((each) => fits(shown, each));
+      await database.update();
+      const [session, another] = sessionsTitled(title);
       if (!session || another) return null;
-      return { session, reason: "the pane's title is that of one session in this folder", waitingFor: null };
+      const where = session.folder === folder ? "in this folder" : "that was active since it started";
+      return { session, reason: `the pane's title is that of one session ${where}`, waitingFor: null };
     },
 
     candidates(includeOld) {
       if (!folder) return [];
-      const rows = table().updatedSince(folder, since);
+      const rows = table()
+        .activeSince(since)
+        .filter((session) => session.folder === folder);
       const files = projectsIn(roots[0]).flatMap((project) =>
         cache
           .changedSince(project, since, includeOld)
@@ -89,24 +88,28 @@ function createFinder(
       return [...rows, ...files.filter((file) => file.folder === folder && !table().byId(file.key))];
     },
 
-    titleRulesOut: (title, { key }) =>
-      title === BARE_TITLE ? !UNTITLED.test(stored(key)?.title ?? "") : shows(title, key) === false,
+    titleRulesOut(title, { key }) {
+      if (title !== BARE_TITLE) return shows(title, key) === false;
+      const own = stored(key)?.title;
+      return Boolean(own) && !PLACEHOLDER_TITLE.test(own ?? "");
+    },
 
-    hasLeft: (title, session) =>
-      titles.hasLeft(session, title === BARE_TITLE ? "bare" : shows(title, session.key) ? "its own" : "other"),
+    hasLeft(title, session) {
+      if (shows(title, session.key)) return titles.hasLeft(session, "its own");
+      // A title that fits several other sessions does not say where the pane is, but it does say where it is not.
+      const isElsewhere = title === BARE_TITLE || sessionsTitled(title).length > 0;
+      return titles.hasLeft(session, isElsewhere ? "bare" : "other");
+    },
   };
 }
 
 export const opencodeLocator: Locator = {
   program: /(^|\/)\.?opencode2?(\.exe)?$/,
-  rootOf(env) {
-    if (env.XDG_DATA_HOME) return join(env.XDG_DATA_HOME, "opencode");
-    return env.HOME ? join(env.HOME, ".local/share/opencode") : null;
-  },
+  rootOf: dataFolderOf,
   parseArguments(args) {
     const line = readArguments(args, VALUED.split(" "));
     const [first = null] = line.positionals;
-    const isCommand = /^(run|attach|serve|web|acp|pr)$/.test(first ?? "");
+    const isCommand = /^(run|mini|attach|serve|web|acp|pr)$/.test(first ?? "");
     const forks = line.has("fork");
     return commandLineOf({
       session: forks ? null : line.value("s", "session"),
@@ -117,6 +120,6 @@ export const opencodeLocator: Locator = {
   },
   // A session is dated by its first prompt, not by the start.
   startupMs: 0,
-  advice: "Run `herdr integration install opencode` and restart OpenCode",
+  advice: "Give its session a title of its own with `/rename`",
   createFinder,
 };

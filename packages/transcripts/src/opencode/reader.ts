@@ -1,18 +1,22 @@
 import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
 import { Checkpoint } from "../reduce/checkpoint.ts";
 import { Conversation } from "../reduce/conversation.ts";
-import { freshState, type State, summarise } from "../reduce/state.ts";
+import { type State, summarise } from "../reduce/state.ts";
 import { unreadable } from "../tail/files.ts";
-import { type Changes, readChanges, type StoredMessage } from "./changes.ts";
-import { type OpenCode, type OpenCodeState, readMessage } from "./reduce.ts";
+import { applyChanges } from "./apply.ts";
+import { type Changes, type Position, readChanges } from "./changes.ts";
+import type { Session } from "./records.ts";
+import { freshOpenCodeState, type OpenCodeState } from "./state.ts";
 import type { Store } from "./store.ts";
 
-const VERSION = "opencode 1";
-const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
+const VERSION = "opencode 2";
+const START: Position = { from: null, unsettled: [], stamp: null };
 
 interface Saved {
   state: State<OpenCodeState>;
   stamp: number | null;
+  /** Which version's copy of the session was read, and when that was last written. */
+  copy: { major: Session["major"]; updatedAt: number } | null;
   /** Messages and bytes taken in, from which progress is estimated. */
   messages: number;
   bytes: number;
@@ -53,22 +57,37 @@ export class OpenCodeReader implements LogReader {
     try {
       const version = await store.version();
       if (version === undefined || version === this.#drained) return null;
-      const { state, stamp } = this.#checkpoint.saved;
-      const changes = await store.snapshot(() => {
-        const found = readChanges(store, state.own.current, stamp, maxBytes);
-        this.#total = found?.more ? (this.#total ?? store.count()) : undefined;
-        return found;
-      });
-      if (changes === null) this.#drained = version;
-      if (!changes) return null;
-      return {
-        bytes: changes.bytes,
-        progress: this.#progress(changes),
-        apply: (ledger) => this.#apply(ledger, changes),
-      };
+      const batch = await store.snapshot(() => this.#read(maxBytes));
+      if (batch === null) this.#drained = version;
+      return batch ?? null;
     } catch (error) {
       throw unreadable(store.files[0] ?? "", error);
     }
+  }
+
+  #read(maxBytes: number): Batch | null {
+    const store = this.#store;
+    const session = store.session();
+    const position = session && this.#positionIn(session);
+    const changes = position && readChanges(store, session, position, maxBytes);
+    this.#total = changes?.more ? (this.#total ?? store.count()) : undefined;
+    if (!changes) return null;
+    return {
+      bytes: changes.bytes,
+      progress: this.#progress(changes),
+      apply: (ledger) => this.#apply(ledger, position, changes),
+    };
+  }
+
+  /** Where to go on in this copy of the session. Null if it is an older one, left over when ours was deleted. */
+  #positionIn(session: Session): Position | null {
+    const { state, stamp, copy } = this.#checkpoint.saved;
+    const { current, shells } = state.own;
+    if (!copy || copy.major === session.major) return { from: current, unsettled: shells, stamp };
+    if ((session.time?.updated ?? 0) < copy.updatedAt) return null;
+    // Messages keep their ids in the copy that an upgrade makes, so the reading goes on unless the two have diverged.
+    const from = current && this.#store.keyOf(current.id);
+    return from ? { ...START, from } : START;
   }
 
   #progress({ more, bytes, messages }: Changes): Batch["progress"] {
@@ -78,67 +97,23 @@ export class OpenCodeReader implements LogReader {
     return { done, total: Math.ceil(done / Math.min(share, 1)) };
   }
 
-  #apply(ledger: Ledger, changes: Changes): void {
-    if (this.#checkpoint.isOutdated) this.#checkpoint.restart(ledger);
+  #apply(ledger: Ledger, position: Position, changes: Changes): void {
+    if (this.#checkpoint.isOutdated || position === START) this.#checkpoint.restart(ledger);
     const { saved } = this.#checkpoint;
-    const oc = new Conversation(saved.state, ledger);
-    const { session, survivor, messages, undoTo } = changes;
-    oc.learn("sessionId", session.id);
-    oc.learn("version", session.version);
-    if (!PLACEHOLDER_TITLE.test(session.title ?? "")) oc.learn("title", session.title);
-    oc.own.createdAt = session.time?.created ?? 0;
-
-    const { own } = oc;
-    const marker = JSON.stringify(session.revert ?? null);
-    if (survivor !== undefined) {
-      const place = survivor ? oc.recall(survivor.id) : 0;
-      if (place === undefined) {
-        this.#checkpoint.restart(ledger);
-        return;
-      }
-      // An undo that cut inside the survivor has removed its later parts too.
-      const cutInside = survivor && own.undo?.marker.includes(survivor.id);
-      oc.moveTo(cutInside ? Math.min(place, saved.state.branch.tip) : place);
-      own.current = survivor && { ...survivor, entries: [], ended: true };
-      own.undo = null;
-    } else if (own.undo && (own.undo.marker !== marker || messages.length > 1)) {
-      oc.moveTo(own.undo.tip);
-      own.undo = null;
+    const { own } = saved.state;
+    if (own.current && position.from) own.current.order = position.from.order;
+    const added = applyChanges(new Conversation(saved.state, ledger), changes);
+    if (added === null) {
+      this.#checkpoint.restart(ledger);
+      return;
     }
-
-    for (const stored of messages) if (takeMessage(oc, stored)) saved.messages++;
-    if (undoTo && !own.undo) undo(oc, marker, undoTo);
+    saved.messages += added;
     saved.bytes += changes.bytes;
     saved.stamp = changes.stamp;
-  }
-}
-
-/** Returns whether the message is new. */
-function takeMessage(oc: OpenCode, { key, message, parts, damaged, superseded }: StoredMessage): boolean {
-  const { own } = oc;
-  const before = own.current;
-  const current = before?.id === key.id ? before : { ...key, entries: [], ended: false };
-  if (current !== before) {
-    if (before) oc.mark(before.id);
-    own.current = current;
-    for (let left = damaged; left > 0; left--) oc.skip("damaged");
-  }
-  if (message) readMessage(oc, current, message, parts, superseded);
-  return current !== before;
-}
-
-/** The undone messages stay stored until the next prompt, so a redo can bring them back. */
-function undo(oc: OpenCode, marker: string, candidates: string[]): void {
-  for (const id of candidates) {
-    const place = id === "" ? 0 : oc.recall(id);
-    if (place === undefined) continue;
-    oc.own.undo = { marker, tip: oc.state.branch.tip };
-    oc.moveTo(place);
-    return;
+    saved.copy = { major: changes.session.major, updatedAt: changes.session.time?.updated ?? 0 };
   }
 }
 
 function fresh(): Saved {
-  const state = freshState<OpenCodeState>({ current: null, createdAt: 0, shellPrompt: null, undo: null });
-  return { state, stamp: null, messages: 0, bytes: 0 };
+  return { state: freshOpenCodeState(), stamp: null, copy: null, messages: 0, bytes: 0 };
 }

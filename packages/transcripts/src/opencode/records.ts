@@ -5,12 +5,23 @@ const Revert = z.object({ messageID: Id, partID: maybeId });
 
 export const Session = z.object({
   id: Id,
+  /** The major version of OpenCode whose shapes its messages have. */
+  major: z.literal([1, 2]).default(1),
   title: maybeText,
   version: maybeText,
-  time: lenient(z.object({ created: maybeNumber })),
+  time: lenient(z.object({ created: maybeNumber, updated: maybeNumber })),
   revert: lenient(Revert),
 });
 export type Session = z.infer<typeof Session>;
+
+export const Tokens = lenient(
+  z.object({
+    input: maybeNumber,
+    output: maybeNumber,
+    reasoning: maybeNumber,
+    cache: lenient(z.object({ read: maybeNumber, write: maybeNumber })),
+  }),
+);
 
 export const Message = z.object({
   role: z.enum(["user", "assistant"]),
@@ -22,14 +33,7 @@ export const Message = z.object({
   time: lenient(z.object({ created: maybeNumber, completed: maybeNumber })),
   error: lenient(z.object({ name: maybeText, data: lenient(z.object({ message: maybeText })) })),
   cost: maybeNumber,
-  tokens: lenient(
-    z.object({
-      input: maybeNumber,
-      output: maybeNumber,
-      reasoning: maybeNumber,
-      cache: lenient(z.object({ read: maybeNumber, write: maybeNumber })),
-    }),
-  ),
+  tokens: Tokens,
 });
 export type Message = z.infer<typeof Message>;
 
@@ -42,6 +46,8 @@ export const Part = z.object({
   ignored: maybeFlag,
   time: Span,
   tool: maybeId,
+  /** The slash command that a `subtask` part stands for. */
+  command: maybeText,
   metadata: lenient(z.object({ compaction_continue: maybeFlag })),
   state: lenient(
     z.object({
@@ -54,4 +60,8 @@ export const Part = z.object({
     }),
   ),
 });
-export type Part = z.infer<typeof Part> & { id: string };
+export type Part = z.infer<typeof Part> & {
+  id: string;
+  /** The subagent or command that a call started, which may go on in the background. */
+  task?: { id: string; kind: "subagent" | "shell"; isRunning: boolean };
+};

@@ -1,56 +1,41 @@
-import type { Conversation } from "../reduce/conversation.ts";
+// What the messages of OpenCode 1 mean, and what the parts of a reply mean in either version.
+import { isObject } from "../reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../reduce/notices.ts";
 import { describeInput } from "../reduce/tool-input.ts";
 import { count } from "../reduce/usage.ts";
 import type { Message, Part } from "./records.ts";
-import type { MessageKey } from "./store.ts";
+import type { Current, OpenCode } from "./state.ts";
+import type { StoredMessage } from "./stored-message.ts";
 
-/** The latest message taken in. Rows change in place, so it is read again until another follows it. */
-export interface Current extends MessageKey {
-  /** The entries that its parts have become, in order; 0 for a part that showed nothing. */
-  entries: number[];
-  /** It can add no more entries. */
-  ended: boolean;
-}
-
-export interface OpenCodeState {
-  current: Current | null;
-  /** Messages from before this time were copied by a fork. */
-  createdAt: number;
-  /** The user message that stands for a `!` command. */
-  shellPrompt: string | null;
-  /** While an undo hides messages: its marker, and where the branch stood before it. */
-  undo: { marker: string; tip: number } | null;
-}
-
-export type OpenCode = Conversation<OpenCodeState>;
-
-const SHELL_PROMPT = "The following tool was executed by the user";
+export const SHELL_PROMPT = "The following tool was executed by the user";
 /** A refusal with feedback, which the model goes on from, is worded differently. */
 const REFUSAL =
   /^(?:Error: )?The user (?:rejected permission to use this specific tool call\.|dismissed this question)/;
+/** Reading a file appends the instructions of its folder. The file's own lines are numbered, so none looks like this. */
+const APPENDED_INSTRUCTIONS = "\n\n<system-reminder>\n";
 
 export function isShown(part: Part): boolean {
   return part.type === "tool" || (part.type === "text" && !part.synthetic && !part.ignored);
 }
 
-/** `superseded` says that a later message proves this one will not change, whether or not it was completed. */
-export function readMessage(
-  oc: OpenCode,
-  current: Current,
-  message: Message,
-  parts: Part[],
-  superseded: boolean,
-): void {
-  oc.time(current.created);
-  oc.state.inherited = current.created < oc.own.createdAt;
-  if (message.role === "assistant") readReply(oc, current, message, parts, superseded);
-  else if (!current.ended) readPrompt(oc, current, parts);
+export function readMessage(oc: OpenCode, current: Current, message: Message, stored: StoredMessage): void {
+  if (message.role === "user") {
+    if (!current.ended) readPrompt(oc, current, stored.parts);
+    return;
+  }
+  const isShell = oc.own.shellPrompt !== null && message.parentID === oc.own.shellPrompt;
+  const purpose = isShell ? "shell" : message.summary ? "summary" : "answer";
+  if (readReply(oc, current, message, stored, purpose)) endReply(oc, message, stored.parts, purpose === "answer");
 }
 
 function readPrompt(oc: OpenCode, current: Current, parts: Part[]): void {
   const typed = parts.filter((part) => part.type === "text" && isShown(part)).map((part) => part.text);
-  const text = typed.join("\n").trim() || (parts.some((part) => part.type === "file") ? "[file]" : "");
+  // A command that runs as a subagent is stored by its name alone.
+  const command = parts.find((part) => part.type === "subtask")?.command;
+  const text =
+    typed.join("\n").trim() ||
+    (command && `/${command}`) ||
+    (parts.some((part) => part.type === "file") ? "[file]" : "");
   const [seq] = current.entries;
   if (seq) {
     if (text) oc.revise(seq, text);
@@ -65,11 +50,18 @@ function readPrompt(oc: OpenCode, current: Current, parts: Part[]): void {
   }
 }
 
-function readReply(oc: OpenCode, current: Current, message: Message, parts: Part[], superseded: boolean): void {
+/** Takes in the parts that are ready. Returns true once, when the reply has been completed. */
+export function readReply(
+  oc: OpenCode,
+  current: Current,
+  message: Pick<Message, "time" | "modelID" | "tokens" | "cost">,
+  { parts, superseded }: StoredMessage,
+  purpose: "answer" | "summary" | "shell",
+): boolean {
   const completed = Boolean(message.time?.completed);
-  const isShell = oc.own.shellPrompt !== null && message.parentID === oc.own.shellPrompt;
-  const answers = !isShell && !message.summary;
-  const shown = message.summary ? [] : parts.filter(isShown);
+  const [isShell, answers] = [purpose === "shell", purpose === "answer"];
+  const shown = purpose === "summary" ? [] : parts.filter(isShown);
+  const createdAt = oc.state.at;
   if (answers && !current.ended) {
     oc.resume();
     oc.learn("model", message.modelID);
@@ -86,30 +78,31 @@ function readReply(oc: OpenCode, current: Current, message: Message, parts: Part
     // Entries keep the order of their parts, so a finished part waits for those before it.
     waiting ||= !isFinished(part) && !completed && !superseded;
     if (waiting || current.ended) continue;
-    oc.time(part.state?.time?.end ?? part.time?.end ?? current.created);
+    oc.time(part.state?.time?.end ?? part.time?.end ?? createdAt);
     current.entries.push(addPart(oc, part, isShell));
     // An undo may cut a message at one of its parts.
     if (index < shown.length - 1 || !completed) oc.mark(part.id);
   }
 
-  if (!completed || current.ended) return;
+  if (!completed || current.ended) return false;
   current.ended = true;
   oc.time(message.time?.completed);
-  const { tokens, cost } = message;
-  if (tokens && !isShell) {
-    const output = count(tokens.output) + count(tokens.reasoning);
-    oc.spend(null, {
-      input: tokens.input,
-      output,
-      cacheRead: tokens.cache?.read,
-      cacheWrite: tokens.cache?.write,
-      cost,
-    });
-  }
-  endReply(oc, message, shown, answers);
+  if (!isShell) spend(oc, message);
+  return true;
 }
 
-function endReply(oc: OpenCode, { error, finish }: Message, parts: Part[], answers: boolean): void {
+export function spend(oc: OpenCode, { tokens, cost }: Pick<Message, "tokens" | "cost">): void {
+  if (!tokens) return;
+  const output = count(tokens.output) + count(tokens.reasoning);
+  oc.spend(null, { input: tokens.input, output, cacheRead: tokens.cache?.read, cacheWrite: tokens.cache?.write, cost });
+}
+
+export function endReply(
+  oc: OpenCode,
+  { error, finish }: Pick<Message, "error" | "finish">,
+  parts: Part[],
+  answers: boolean,
+): void {
   if (error?.name === "MessageAbortedError" || parts.some((part) => REFUSAL.test(part.state?.error ?? ""))) {
     oc.interrupt();
   } else if (error) {
@@ -131,7 +124,18 @@ function openCall(oc: OpenCode, { id, tool, state }: Part): void {
 function addPart(oc: OpenCode, part: Part, isShell: boolean): number {
   if (isShell) return oc.notice(shellNotice(describeInput(part.state?.input), textOf(part)), isFailure(part));
   if (part.type === "text") return oc.say(textOf(part));
-  return isFinished(part) ? oc.result(part.id, textOf(part), isFailure(part), part.tool) : 0;
+  if (!isFinished(part)) return 0;
+  noteTask(oc, part);
+  return oc.result(part.id, textOf(part), isFailure(part), part.tool);
+}
+
+function noteTask(oc: OpenCode, { task, state }: Part): void {
+  // Work that a fork copied reports back to the original.
+  if (!task || oc.state.inherited) return;
+  const { id, kind, isRunning } = task;
+  const { description = state?.input } = isObject(state?.input) ? state.input : {};
+  if (isRunning) oc.startTask({ kind, id, description: describeInput(description), path: null });
+  else oc.endTasks((other) => other.id === id);
 }
 
 function isFinished({ type, state, time, text }: Part): boolean {
@@ -147,9 +151,10 @@ function isFailure({ tool, state }: Part): boolean {
   return state?.status === "error" || (exit !== undefined && exit !== 0);
 }
 
-function textOf({ type, text, state }: Part): string {
+function textOf({ type, tool, text, state }: Part): string {
   if (type === "text") return text ?? "";
   const output = state?.error ?? state?.output ?? "";
+  if (tool === "read") return output.split(APPENDED_INSTRUCTIONS, 1)[0] ?? "";
   const exit = state?.metadata?.exit;
   return exit ? `Exit code ${exit}\n${output}` : output;
 }

@@ -1,9 +1,10 @@
 import type { JsonObject } from "../reduce/fields.ts";
 import type { Session } from "./records.ts";
 
-/** Messages are ordered by time, then id: the clock inside an id wraps round. */
+/** Messages are sorted by `order`, then by id. Ids alone will not do, because the clock inside them wraps round. */
 export interface MessageKey {
-  created: number;
+  /** In version 1 the message's time, in version 2 its sequence number, and in an export its position. */
+  order: number;
   id: string;
 }
 
@@ -14,13 +15,14 @@ export interface Row {
   bytes: number;
 }
 
-/** One session, in the database or in the older tree of files. */
+/** One session, in the database, in the older tree of files or in an export. */
 export interface Store {
   readonly files: string[];
   /** A value that differs whenever the session may have changed; undefined while there is no store. Cheap. */
   version(): Promise<string | undefined>;
   /** Runs `read` against one state of the store. Undefined if a writer is in the way. */
   snapshot<T>(read: () => T): Promise<T | undefined>;
+  /** Call this first in each snapshot: it chooses the copy of the session that the other methods read. */
   session(): Session | undefined;
   /** Up to `limit` messages, from `key` on. */
   keysFrom(key: MessageKey | null, limit: number): MessageKey[];
@@ -28,6 +30,7 @@ export interface Store {
   keyOf(id: string): MessageKey | undefined;
   count(): number;
   message(id: string): Row;
+  /** The parts that are stored apart from their message. */
   parts(messageId: string): Row[];
   /** Differs whenever the message or one of its parts does, and costs less than reading them. */
   stamp(messageId: string): string;

@@ -104,12 +104,12 @@ export class TreeStore implements Store {
 
   #readKey(id: string): MessageKey | undefined {
     const created = fit(Message, this.message(id).data)?.time?.created;
-    return typeof created === "number" ? { created, id } : undefined;
+    return typeof created === "number" ? { order: created, id } : undefined;
   }
 }
 
 function compare(a: MessageKey, b: MessageKey): number {
-  return a.created - b.created || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
+  return a.order - b.order || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
 }
 
 function idsIn(folder: string): string[] {
