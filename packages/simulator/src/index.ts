@@ -1,5 +1,5 @@
 export { type FillOptions, fill } from "./agents/fill.ts";
-export { ScriptedAgent, type ScriptedAgentOptions, type Written } from "./agents/scripted-agent.ts";
+export { FORMATS, ScriptedAgent, type ScriptedAgentOptions, type Written } from "./agents/scripted-agent.ts";
 export { bareEnvironment, Child, type Environment, type Finished } from "./child.ts";
 export { mergeJsonFile, scratchDirectory, writeText } from "./files.ts";
 export * from "./herdr/index.ts";

@@ -6,6 +6,7 @@ import { previewLog, toMessage } from "../src/index.ts";
 import { GEMINI, header } from "./dialects/gemini.ts";
 import { DIALECTS, install } from "./dialects/index.ts";
 import { idOf, REPLY, STORES, text, tool, USER } from "./dialects/opencode.ts";
+import { databaseV2, OPENCODE_2 } from "./dialects/opencode-2.ts";
 import { Follower, readOnce } from "./support/follow.ts";
 import { put, scratch } from "./support/scratch.ts";
 
@@ -92,6 +93,22 @@ describe("mutated logs never crash, hang or bloat a reader", () => {
       put(path, damage(nest(JSON.stringify({ ...header, messages })), random));
       expectSound(await log.catchUp(500, true));
     }
+  });
+
+  test("opencode 2: a database whose rows keep changing", async () => {
+    const [store, random] = [databaseV2(scratch()), new Random(SEED)];
+    const log = new Follower(store.location);
+    for (let round = 0; round < ROUNDS * 4; round++) {
+      const messages = mutate(random.pick(OPENCODE_2).messages, random);
+      store.write(
+        random.between(1, 20),
+        ...messages.map((message) => ({ ...message, type: typeof message.type === "string" ? message.type : "" })),
+      );
+      store.session({ revert: random.pick([undefined, { messageID: `msg_${random.between(1, 20)}` }]) });
+      if (random.between(0, 3) === 0) store.run("DELETE FROM session_message WHERE seq > ?", random.between(0, 20));
+      expectSound(await log.catchUp(random.pick([1, 5000]), true));
+    }
+    log.reader.close();
   });
 
   test.each(Object.keys(STORES))("opencode: a %s whose rows keep changing", async (layout) => {

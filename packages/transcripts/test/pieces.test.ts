@@ -1,6 +1,6 @@
 import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { KINDS, ScriptedAgent } from "@shepherd/simulator";
+import { FORMATS, ScriptedAgent } from "@shepherd/simulator";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DIALECTS, install } from "./dialects/index.ts";
@@ -45,12 +45,12 @@ describe("reading in pieces, with restarts, equals reading once", () => {
     if (log.endsWith(".jsonl")) await expectSameInPieces(location, 2);
   });
 
-  test.each(KINDS)("%s, step by step as it works", async (kind) => {
+  test.each(FORMATS)("%s, step by step as it works", async (kind) => {
     const folder = scratch();
     const looks = fc.array(fc.constantFrom("none", "read", "restart"), { minLength: 32, maxLength: 32 });
     const property = fc.asyncProperty(anyTurns, looks, batchBytes, async (turns, after, maxBytes) => {
       const agent = new ScriptedAgent({ kind, home: mkdtempSync(`${folder}/`), cwd: "/app", seed: 1 });
-      const location = { kind, path: agent.logPath, sessionId: agent.sessionId };
+      const location = { kind: agent.kind, path: agent.logPath, sessionId: agent.sessionId };
       const follower = new Follower(location);
       for (const [index, step] of stepsOf(agent, turns).entries()) {
         step();

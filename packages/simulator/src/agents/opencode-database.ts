@@ -1,6 +1,4 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import Database from "better-sqlite3";
+import { OpencodeFile } from "./opencode-file.ts";
 import type { Surroundings } from "./writer.ts";
 
 const SCHEMA = `
@@ -26,7 +24,6 @@ CREATE INDEX IF NOT EXISTS session_project_idx ON session (project_id);
 CREATE INDEX IF NOT EXISTS session_parent_idx ON session (parent_id);`;
 
 const UPSERT = "ON CONFLICT (id) DO UPDATE SET time_updated = excluded.time_updated, data = excluded.data";
-const ID_CLOCK = 2 ** 48;
 
 interface Row {
   id: string;
@@ -34,42 +31,24 @@ interface Row {
   data: string;
 }
 
-/** One session's rows in OpenCode's shared database. Every change is repeated as an event, as there. */
-export class OpencodeDatabase {
-  readonly path: string;
-  readonly sessionId: string;
-  readonly #around: Surroundings;
-  readonly #database: Database.Database;
-  readonly #statements = new Map<string, Database.Statement>();
+/** One session's rows in OpenCode 1's tables. Every change is repeated as an event, as there. */
+export class OpencodeDatabase extends OpencodeFile {
   #sequence = -1;
-  #tick = 0;
 
   constructor(around: Surroundings) {
-    this.#around = around;
-    this.path = join(around.home, ".local", "share", "opencode", "opencode.db");
-    this.sessionId = this.newId("ses");
-    mkdirSync(dirname(this.path), { recursive: true });
-    this.#database = new Database(this.path);
-    this.#database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; ${SCHEMA}`);
-  }
-
-  /** Ids hold a clock and a counter. Those of sessions count down. */
-  newId(prefix: "ses" | "msg" | "prt" | "evt"): string {
-    this.#tick = Math.max(this.#tick + 1, (this.#around.now() % 2 ** 36) * 4096 + 1);
-    const clock = prefix === "ses" ? ID_CLOCK - 1 - this.#tick : this.#tick;
-    return `${prefix}_${clock.toString(16).padStart(12, "0")}${this.#around.random.hex(14)}`;
+    super(around, SCHEMA);
   }
 
   putMessage(id: string, created: number, data: object): void {
     this.#ensureSession();
-    const values = [id, this.sessionId, created, this.#around.now(), JSON.stringify(data)];
-    this.#prepare(`INSERT INTO message VALUES (?, ?, ?, ?, ?) ${UPSERT}`).run(values);
+    const values = [id, this.sessionId, created, this.around.now(), JSON.stringify(data)];
+    this.prepare(`INSERT INTO message VALUES (?, ?, ?, ?, ?) ${UPSERT}`).run(values);
     this.#event("message.updated.1", { info: { id, sessionID: this.sessionId, ...data } });
   }
 
   putPart(messageId: string, data: object, id = this.newId("prt")): string {
-    const time = this.#around.now();
-    this.#prepare(`INSERT INTO part VALUES (?, ?, ?, ?, ?, ?) ${UPSERT}`).run(
+    const time = this.around.now();
+    this.prepare(`INSERT INTO part VALUES (?, ?, ?, ?, ?, ?) ${UPSERT}`).run(
       id,
       messageId,
       this.sessionId,
@@ -87,20 +66,20 @@ export class OpencodeDatabase {
   addTokens(input: number, output: number, cached: number): void {
     const sums =
       "tokens_input = tokens_input + ?, tokens_output = tokens_output + ?, tokens_cache_read = tokens_cache_read + ?";
-    this.#prepare(`UPDATE session SET ${sums}, time_updated = ? WHERE id = ?`).run(
+    this.prepare(`UPDATE session SET ${sums}, time_updated = ? WHERE id = ?`).run(
       input,
       output,
       cached,
-      this.#around.now(),
+      this.around.now(),
       this.sessionId,
     );
   }
 
   setTitle(title: string): void {
     this.#ensureSession();
-    this.#prepare("UPDATE session SET title = ?, time_updated = ? WHERE id = ?").run(
+    this.prepare("UPDATE session SET title = ?, time_updated = ? WHERE id = ?").run(
       title,
-      this.#around.now(),
+      this.around.now(),
       this.sessionId,
     );
     this.#event("session.updated.1", { info: { id: this.sessionId, title } });
@@ -110,33 +89,24 @@ export class OpencodeDatabase {
   copyFrom(sessionId: string): void {
     const select = "SELECT id, time_created AS created, data FROM";
     const newIds = new Map<string, string>();
-    for (const message of this.#prepare(`${select} message WHERE session_id = ? ORDER BY time_created, id`).all(
+    for (const message of this.prepare(`${select} message WHERE session_id = ? ORDER BY time_created, id`).all(
       sessionId,
     ) as Row[]) {
       const id = this.newId("msg");
       newIds.set(message.id, id);
       const data = JSON.parse(message.data);
       this.putMessage(id, message.created, { ...data, parentID: newIds.get(data.parentID) });
-      for (const part of this.#prepare(`${select} part WHERE message_id = ? ORDER BY id`).all(message.id) as Row[]) {
+      for (const part of this.prepare(`${select} part WHERE message_id = ? ORDER BY id`).all(message.id) as Row[]) {
         this.putPart(id, JSON.parse(part.data));
       }
     }
   }
 
-  batch(write: () => void): void {
-    if (this.#database.inTransaction) write();
-    else this.#database.transaction(write).immediate();
-  }
-
-  close(): void {
-    this.#database.close();
-  }
-
   #ensureSession(): void {
     if (this.#sequence >= 0) return;
-    const { cwd, now } = this.#around;
+    const { cwd, now } = this.around;
     const title = `New session - ${new Date(now()).toISOString()}`;
-    this.#prepare(
+    this.prepare(
       `INSERT INTO session (id, project_id, slug, directory, path, title, version, agent, time_created, time_updated)
        VALUES (?, 'global', 'scripted', ?, ?, ?, '1.19.5', 'build', ?, ?)`,
     ).run(this.sessionId, cwd, cwd.slice(1), title, now(), now());
@@ -145,19 +115,13 @@ export class OpencodeDatabase {
 
   #event(type: string, fields: object): void {
     const data = JSON.stringify({ sessionID: this.sessionId, ...fields });
-    this.#prepare("INSERT INTO event VALUES (?, ?, ?, ?, ?)").run(
+    this.prepare("INSERT INTO event VALUES (?, ?, ?, ?, ?)").run(
       this.newId("evt"),
       this.sessionId,
       ++this.#sequence,
       type,
       data,
     );
-    this.#prepare("INSERT OR REPLACE INTO event_sequence VALUES (?, ?, NULL)").run(this.sessionId, this.#sequence);
-  }
-
-  #prepare(sql: string): Database.Statement {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    this.prepare("INSERT OR REPLACE INTO event_sequence VALUES (?, ?, NULL)").run(this.sessionId, this.#sequence);
   }
 }

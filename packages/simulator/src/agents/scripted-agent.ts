@@ -5,19 +5,26 @@ import { ClaudeWriter } from "./claude.ts";
 import { CodexWriter } from "./codex.ts";
 import { GeminiWriter } from "./gemini.ts";
 import { OpencodeWriter } from "./opencode.ts";
+import { Opencode2Writer } from "./opencode-2.ts";
 import { PiWriter } from "./pi.ts";
 import type { Call, SessionWriter, Surroundings } from "./writer.ts";
 
-const WRITERS: Record<Kind, new (around: Surroundings) => SessionWriter> = {
+const WRITERS = {
   claude: ClaudeWriter,
   codex: CodexWriter,
   gemini: GeminiWriter,
   opencode: OpencodeWriter,
+  "opencode-2": Opencode2Writer,
   pi: PiWriter,
-};
+} satisfies Record<Kind | "opencode-2", new (around: Surroundings) => SessionWriter>;
+
+/** An agent's kind, or a version of one that logs in a format of its own. */
+export type Format = keyof typeof WRITERS;
+export const FORMATS = Object.keys(WRITERS) as Format[];
+export const kindOf = (format: Format): Kind => (format === "opencode-2" ? "opencode" : format);
 
 export interface ScriptedAgentOptions {
-  kind: Kind;
+  kind: Format;
   home: string;
   cwd: string;
   /** Fixes every id. Agents that share a home need different seeds. */
@@ -46,12 +53,14 @@ export class ScriptedAgent {
   readonly cwd: string;
   /** The current session's conversation, without notices. */
   written: Written[] = [];
+  readonly #format: Format;
   readonly #around: Surroundings;
   #writer: SessionWriter;
   #openCall: Call | undefined;
 
   constructor({ kind, home, cwd, seed = randomInt(2 ** 32), now = Date.now }: ScriptedAgentOptions) {
-    this.kind = kind;
+    this.kind = kindOf(kind);
+    this.#format = kind;
     this.cwd = cwd;
     this.#around = { home, cwd, now, random: new Random(seed) };
     this.#writer = new WRITERS[kind](this.#around);
@@ -149,7 +158,7 @@ export class ScriptedAgent {
 
   /** `/clear` or `/new`. */
   newSession(): this {
-    return this.#switchTo(new WRITERS[this.kind](this.#around), []);
+    return this.#switchTo(new WRITERS[this.#format](this.#around), []);
   }
 
   /** Makes all the steps in `write` reach the disk together. */

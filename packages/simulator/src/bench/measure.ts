@@ -74,7 +74,8 @@ function parseLines(path: string): void {
 
 function parseRows(path: string, sessionId: string): void {
   const database = new Database(path, { readonly: true });
-  for (const table of ["message", "part"]) {
+  const names = database.prepare("SELECT name FROM sqlite_master").pluck().all();
+  for (const table of ["message", "part", "session_message"].filter((name) => names.includes(name))) {
     const rows = database.prepare<[string], string>(`SELECT data FROM ${table} WHERE session_id = ?`).pluck();
     for (const data of rows.iterate(sessionId)) JSON.parse(data);
   }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/protocol/client";
 import type { Agent } from "@shepherd/protocol/records";
 import { type FillOptions, fill } from "../agents/fill.ts";
-import { ScriptedAgent } from "../agents/scripted-agent.ts";
+import { type Format, kindOf, ScriptedAgent } from "../agents/scripted-agent.ts";
 import { Child, type Environment } from "../child.ts";
 import { REAL_TIMING } from "../herdr/index.ts";
 import type { Kind } from "../kinds.ts";
@@ -60,7 +60,7 @@ export class Trial {
     return `mark-${++this.#marks}-end`;
   }
 
-  addAgent(kind: Kind, name: string, log = SMALL_LOG, options: Partial<AddAgentOptions> = {}): PaneAgent {
+  addAgent(kind: Format, name: string, log = SMALL_LOG, options: Partial<AddAgentOptions> = {}): PaneAgent {
     const seed = this.#newSeed();
     // The history lies in the last days, its records a moment apart.
     let past: number | undefined = Date.now() - 5 * DAY_MS;
@@ -75,7 +75,7 @@ export class Trial {
     };
     const cwd = this.world.folder(`code/${name}`);
     // Gemini is named by its arguments alone, which the stand-in lacks.
-    const pid = kind === "gemini" ? undefined : this.#standIn(kind, cwd);
+    const pid = kind === "gemini" ? undefined : this.#standIn(kindOf(kind), cwd);
     return this.world.addAgent({ kind, name, cwd, pid, seed, now, history, ...options });
   }
 

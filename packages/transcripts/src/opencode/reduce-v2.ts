@@ -57,6 +57,8 @@ function goalCommand({ type, metadata, description, text }: MessageV2): string |
 function readSynthetic(oc: OpenCode, current: Current, message: MessageV2): void {
   const { source, state, childID, shellID, instruction } = message.metadata ?? {};
   oc.cue();
+  // A subagent's report is logged as the model is given it, and takes back the ending that waited for it.
+  if (childID) oc.resume();
   oc.endTasks(({ id }) => id === childID || id === shellID);
   if (message.text === SHELL_PROMPT) oc.own.shellPrompt = current.id;
   if (!message.description || instruction) return;

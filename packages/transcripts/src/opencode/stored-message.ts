@@ -16,13 +16,13 @@ export interface StoredMessage {
   superseded: boolean;
 }
 
-const HIDDEN_PARTS = new Set(["step-start", "step-finish", "reasoning", "patch", "snapshot"]);
+const HIDDEN_PARTS = new Set<unknown>(["step-start", "step-finish", "reasoning", "patch", "snapshot"]);
 
 export function readStored(store: Store, { major }: Session, key: MessageKey): StoredMessage {
   const row = store.message(key.id);
   const rows = store.parts(key.id);
   const bytes = rows.reduce((sum, part) => sum + part.bytes, row.bytes);
-  const isShown = (data: unknown) => !(isObject(data) && HIDDEN_PARTS.has(`${data.type}`));
+  const isShown = (data: unknown) => !(isObject(data) && HIDDEN_PARTS.has(data.type));
   const toStored = (message: Pick<StoredMessage, "v1" | "v2">, all: (Part | undefined)[]) => {
     const parts = all.filter((part) => part !== undefined);
     const damaged = all.length - parts.length + ((message.v1 ?? message.v2) ? 0 : 1);

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import type { FillOptions } from "../../agents/fill.ts";
-import { KINDS, type Kind } from "../../kinds.ts";
+import { FORMATS, type Format } from "../../agents/scripted-agent.ts";
 import { appendLatency, outcomeLatency, startWatch } from "../latency.ts";
 import { cpuMs, elapsed, folderSize, parseOnce, peakMemory, printed } from "../measure.ts";
 import { duration, type Recorder, ratioOf, size } from "../report.ts";
 import { Trial } from "../trial.ts";
 import { LIGHT, QUICK, type Section } from "./section.ts";
 
-async function oneLog(trial: Trial, record: Recorder, kind: Kind, log: FillOptions): Promise<void> {
+async function oneLog(trial: Trial, record: Recorder, kind: Format, log: FillOptions): Promise<void> {
   const { world } = trial;
   const agent = trial.addAgent(kind, "big", log);
   const small = trial.addAgent(kind, "small");
@@ -45,7 +45,7 @@ async function oneLog(trial: Trial, record: Recorder, kind: Kind, log: FillOptio
   record("State on disk", size(folderSize(world.shepherdHome)));
 }
 
-function logs(title: string, columns: [name: string, kind: Kind, log: FillOptions][]): Section {
+function logs(title: string, columns: [name: string, kind: Format, log: FillOptions][]): Section {
   return {
     title,
     async run(table, settings) {
@@ -58,7 +58,7 @@ function logs(title: string, columns: [name: string, kind: Kind, log: FillOption
 
 export const formats = logs(
   "Each format, with a 50 MB log",
-  KINDS.map((kind) => [kind, kind, { bytes: 50e6 }]),
+  FORMATS.map((kind) => [kind, kind, { bytes: 50e6 }]),
 );
 export const hugeLog = logs("A 2 GB log", [["claude", "claude", { bytes: 2e9 }]]);
 export const millionMessages = logs("A million messages in one log", [["pi", "pi", { messages: 1e6, terse: true }]]);
