@@ -69,7 +69,7 @@ describe("every view", () => {
         const said = sampleMessage("assistant", text);
         const tool = sampleMessage("tool_result", text, { toolName: label, input: label });
         const agent = sampleAgent(
-          { name: label, agent: label, cwd: text, herdrSessionName: label, agentStatus: "blocked" },
+          { name: label, agent: label, cwd: text, herdrSessionName: label, state: "blocked" },
           { lastUserMessage: said, lastAssistantMessage: said, lastToolResult: tool, title: text, activity: label },
         );
         const page = { agent: { ...agent, messages: [said, tool] }, more: { before: true, after: false } };
@@ -108,7 +108,7 @@ describe("the list", () => {
   const agents = [
     sampleAgent({ name: "翻訳" }),
     sampleAgent(
-      { name: null, agent: "claude", paneId: "w1:p2", agentStatus: "blocked" },
+      { name: null, agent: "claude", paneId: "w1:p2", state: "blocked" },
       { lastUserMessage: sampleMessage("user", "Clean up", { ref: "a1:10" }), activity: "rm -rf build" },
     ),
     sampleAgent(
@@ -147,7 +147,7 @@ describe("the list", () => {
     expect(agentList(agents, {}, screenOf(200))).toEqual([
       "name  agent   status     pane   age  last user        last assistant",
       "翻訳  codex   ○ idle     w1:p1  2m   Review the diff  Two races remain.",
-      "-     claude  ▲ blocked  w1:p2  2m   Clean up         ? rm -rf build ‹ Two races remain.",
+      "-     claude  ▲ blocked  w1:p2  2m   Clean up         ? rm -rf build",
       "new   gemini  ○ idle     w1:p3  2m                    no history: two logs fit",
     ]);
   });

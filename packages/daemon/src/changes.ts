@@ -6,6 +6,8 @@ export class Changes extends EventEmitter<{
   /** It appeared, changed, said something or left. */
   agent: [agent: LiveAgent];
   outcome: [];
+  /** An agent no longer has an outcome on its way. */
+  rest: [];
   /** An inbox was claimed, moved, acknowledged or given up. */
   inbox: [];
   /** Something happened in a Herdr session, which may have moved or renumbered panes. */

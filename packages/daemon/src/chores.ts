@@ -1,4 +1,5 @@
 import { DAY_MS } from "@shepherd/protocol/duration";
+import { steadyNow } from "./clock.ts";
 import { coalesced } from "./concurrency.ts";
 import type { Services } from "./services.ts";
 import { deleteDiscarded, forgetBefore } from "./store/janitor.ts";
@@ -36,7 +37,7 @@ export function startChores(services: Services, signal: AbortSignal): void {
     const working = new Set(fleet.all.filter((agent) => agent.record.tracker.worked).map((agent) => agent.log));
     indexer.sweep((log) => working.has(log));
     recorder.retry();
-    owners.lapse(Date.now());
+    owners.lapse(steadyNow());
   });
 
   const followPanes = coalesced(async () => {

@@ -10,9 +10,9 @@ import { createServices, type Services } from "./services.ts";
 import { Health } from "./store/health.ts";
 import { type Database, databasePath, isRuined, openDatabase, setAside } from "./store/open-database.ts";
 
-/** The longest that a first request waits for Herdr, and then for the logs. */
-const FIRST_LOOK_MS = 2000;
-const FIRST_JUDGEMENT_MS = 1200;
+/** The longest that a first request waits for the logs, and then for the outcomes that they give. */
+const FIRST_READ_MS = 2000;
+const FIRST_OUTCOMES_MS = 1200;
 
 export interface DaemonOptions {
   home: string;
@@ -23,12 +23,12 @@ export interface DaemonOptions {
   onServing(server: Listener): void;
 }
 
-async function firstLook({ fleet, indexer, announcer }: Services): Promise<void> {
-  await fleet.sessions.rescan();
-  await fleet.refresh(FIRST_LOOK_MS);
-  await atMost(FIRST_LOOK_MS, indexer.settled());
+async function firstLook({ fleet, indexer, detector }: Services): Promise<void> {
+  await fleet.start();
+  await atMost(FIRST_READ_MS, indexer.settled());
+  for (const agent of fleet.all) detector.update(agent);
   // The command that started the daemon must find the turns that ended while it was down.
-  await announcer.imminent(FIRST_JUDGEMENT_MS);
+  await detector.imminent(FIRST_OUTCOMES_MS);
 }
 
 function isSound(database: Database): boolean {
@@ -40,7 +40,7 @@ function isSound(database: Database): boolean {
 }
 
 async function serve(services: Services, options: DaemonOptions, ending: AbortSignal): Promise<void> {
-  const { health, fleet, binder, announcer, indexer } = services;
+  const { health, fleet, binder, detector, indexer } = services;
   try {
     const ready = firstLook(services).catch(health.fault);
     const handlers = createHandlers(services, () => options.stopping.abort());
@@ -55,7 +55,7 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     binder.close();
     await indexer.close();
     await services.search.close();
-    announcer.close();
+    detector.close();
   }
 }
 

@@ -8,7 +8,7 @@ import { Inboxes } from "./inboxes/inboxes.ts";
 import { Owners } from "./inboxes/owners.ts";
 import { Seats } from "./inboxes/seats.ts";
 import { Indexer } from "./indexing/indexer.ts";
-import { Announcer } from "./outcomes/announcer.ts";
+import { OutcomeDetector } from "./outcomes/detector.ts";
 import { Recorder } from "./outcomes/recorder.ts";
 import type { Config } from "./process/config.ts";
 import { Scopes } from "./requests/scopes.ts";
@@ -47,18 +47,25 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   );
   const owners = new Owners(inboxes, config.timing.ownerGraceMs);
   const recorder = new Recorder({ agents, outcomes, inboxes, changes, health });
-  const announcer: Announcer = new Announcer(recorder, config.timing, () => fleet.all, health.fault);
+  const detector: OutcomeDetector = new OutcomeDetector({
+    recorder,
+    changes,
+    timing: config.timing,
+    agents: () => fleet.all,
+    bind: () => fleet.bind(),
+    onFault: health.fault,
+  });
   const indexer: Indexer = new Indexer(index, health, log, () => search.changed());
   const search = new Search({ home, log, isBackfilling: () => indexer.backlog > 0 });
   const binder = new Binder({ env, roots: config.roots });
   const attachments = new Attachments({
     binder,
     indexer,
-    announcer,
+    detector,
     changes,
     registrationOf: (agent) => (agent.record.summary.agent === "pi" && owners.connectionAt(agent.seat)) || null,
   });
-  const fleet = new Fleet({ env, changes, attachments, announcer, recorder, onFault: health.fault }, agents.live());
+  const fleet = new Fleet({ env, changes, attachments, detector, recorder, onFault: health.fault }, agents.live());
   const scopes = new Scopes(fleet, () => agents.sessionNames());
   const seats = new Seats(fleet, scopes);
   const targets = new Targets(fleet, scopes, agents, indexer);
@@ -66,7 +73,7 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   return {
     ...{ home, config, log, health, changes },
     ...{ agents, outcomes, settings, index },
-    ...{ fleet, binder, indexer, announcer, recorder, search, sidebar },
+    ...{ fleet, binder, indexer, detector, recorder, search, sidebar },
     ...{ inboxes, owners, seats, scopes, targets },
   };
 }

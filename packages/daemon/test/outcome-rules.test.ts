@@ -1,81 +1,7 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
-import { judge, newTracker } from "../src/outcomes/rules.ts";
-
-const TIMING = { quietEndMs: 5000, stallMs: 30_000 };
-
-/** An agent on a clock of our own. Each step is judged, and so is each recheck that falls due. */
-class Trial {
-  now = 1000;
-  tracker = newTracker(1000, false);
-  verdicts = [];
-  sealed = [];
-  seen = { status: "idle", statusSince: 0, excursion: false, asking: false, leaving: null };
-  log = { logKey: "k", epoch: "e", ending: null, turn: null, activity: null, progressedAt: 0, latestEntryAt: 0 };
-  bound = true;
-  #serial = 0;
-  #progress = 0;
-  #recheckAt = null;
-
-  get outcomes() {
-    return this.verdicts.map((verdict) => verdict.outcome);
-  }
-
-  look() {
-    const sealed = this.sealed.filter(({ serial }) => serial > (this.tracker.cursor?.settled ?? 0));
-    const view = this.log.turn ? { ...this.log, sealed, progress: String(this.#progress) } : "empty";
-    const judged = judge(this.tracker, { ...this.seen, now: this.now, log: this.bound ? view : "none" }, TIMING);
-    this.tracker = JSON.parse(JSON.stringify(judged.tracker));
-    this.verdicts.push(...judged.verdicts);
-    this.#recheckAt = judged.recheckAt;
-    return this;
-  }
-
-  pass(ms) {
-    const end = this.now + ms;
-    while (this.#recheckAt !== null && this.#recheckAt <= end) {
-      this.now = this.#recheckAt;
-      this.look();
-    }
-    this.now = end;
-    return this;
-  }
-
-  status(status) {
-    Object.assign(this.seen, { status, statusSince: this.now });
-    return this.look();
-  }
-
-  prompt() {
-    if (this.log.ending) this.sealed.push(this.log.ending);
-    return this.call(null);
-  }
-
-  call(activity) {
-    return this.#write({ turn: "working", ending: null, activity });
-  }
-
-  end(outcome = "completed", explicit = true) {
-    const ending = {
-      serial: ++this.#serial,
-      outcome,
-      explicit,
-      inherited: false,
-      at: this.now + 1,
-      seq: 1,
-      text: null,
-    };
-    return this.#write({ turn: "finished", ending, activity: null });
-  }
-
-  #write(change) {
-    this.#progress++;
-    Object.assign(this.log, change, { progressedAt: ++this.now, latestEntryAt: this.now });
-    return this.look();
-  }
-}
-
-const working = () => new Trial().look().prompt().status("working");
+import { describe, expect, test } from "vitest";
+import { newTracker } from "../src/outcomes/rules.ts";
+import { Trial, working } from "./trial.ts";
 
 test("whatever Herdr shows and whenever, each turn gives exactly one final outcome, in order", async () => {
   const noise = fc.array(fc.tuple(fc.constantFrom("working", "blocked", "idle", "done", "unknown"), fc.nat(8000)), {
@@ -97,8 +23,8 @@ test("whatever Herdr shows and whenever, each turn gives exactly one final outco
         for (const [status, ms] of after) trial.status(status).pass(ms);
       }
       trial.status("idle").pass(60_000);
-      const finals = trial.verdicts.filter(({ outcome }) => outcome !== "blocked" && outcome !== "stalled");
-      const fromLog = finals.filter((verdict) => verdict.confirmed);
+      const finals = trial.detected.filter(({ outcome }) => outcome !== "blocked" && outcome !== "stalled");
+      const fromLog = finals.filter(({ confirmed }) => confirmed);
       expect(fromLog.map(({ ending }) => [ending.serial, ending.outcome])).toEqual(
         turns.map((t, n) => [n + 1, t.outcome]),
       );
@@ -160,15 +86,172 @@ test("a long turn that Herdr cannot see is no stall, but one that it saw and los
   expect(trial.status("working").status("idle").pass(60_000).outcomes).toEqual(["stalled"]);
 });
 
-test("a turn left open in the past neither stalls nor exits", () => {
-  const trial = new Trial();
-  Object.assign(trial.log, { turn: "working", latestEntryAt: 500 });
-  trial.look().pass(60_000).seen.leaving = "pane";
-  expect(trial.look().outcomes).toEqual([]);
+test("a turn left open in the past is stalled, and gives no outcome then or at its exit", () => {
+  const trial = new Trial().past(null).look();
+  expect([trial.state, trial.expectsOutcome]).toEqual(["stalled", false]);
+  expect(trial.pass(60_000).look({ leaving: "pane" }).outcomes).toEqual([]);
 });
 
 test("start-up, and done turning idle, are no turns", () => {
-  const trial = Object.assign(new Trial(), { bound: false, tracker: newTracker(1000, true) });
+  const trial = Object.assign(new Trial(), { bound: false, tracker: newTracker(0, true) });
   expect(trial.status("unknown").status("working").status("idle").pass(9000).outcomes).toEqual([]);
   expect(trial.status("working").status("done").pass(9000).status("idle").pass(9000).outcomes).toEqual(["completed"]);
+});
+
+describe("state", () => {
+  test.each([
+    ["completed", "done", "done"],
+    ["completed", "idle", "idle"],
+    ["completed", "unknown", "idle"],
+    ["interrupted", "done", "idle"],
+    ["failed", "done", "failed"],
+    ["failed", "idle", "failed"],
+    ["failed", "blocked", "failed"],
+  ])("a %s turn that Herdr shows as %s is %s, in our time or before it", (outcome, status, state) => {
+    expect(working().end(outcome).status(status).pass(3000).state).toBe(state);
+    expect(new Trial().past(outcome).look({ status }).state).toBe(state);
+  });
+
+  test("it stays working until the outcome exists, and then ignores a status that sticks", () => {
+    const trial = working().end().pass(4000);
+    expect([trial.state, trial.outcomes]).toEqual(["working", []]);
+    expect([trial.pass(2000).state, trial.expectsOutcome]).toEqual(["done", false]);
+  });
+
+  test("a failure gives way to new work, and a stall to new lines", () => {
+    expect(working().end("failed").status("done").pass(100).status("working").state).toBe("working");
+    const trial = working().status("idle").pass(31_000);
+    expect([trial.state, trial.call("ls").state, trial.expectsOutcome]).toEqual(["stalled", "working", true]);
+  });
+
+  test("a turn from before its process started is stalled at once, unless a server turns out to run it", () => {
+    const trial = new Trial().past(null, { ageMs: 2000 });
+    const process = { startedAt: trial.timestamp - 1000 };
+    expect(trial.look({ process: "dormant" }).state).toBe("stalled");
+    expect(trial.look({ process }).status("unknown").state).toBe("stalled");
+    expect(trial.status("working").status("idle").pass(60_000)).toMatchObject({ state: "stalled", outcomes: [] });
+    expect(trial.prompt().state).toBe("working");
+
+    const attached = new Trial().past(null).look({ process, status: "unknown" });
+    expect([attached.pass(3000).state, attached.status("working").state]).toEqual(["working", "working"]);
+  });
+
+  test("a turn that began just before the first look is not stalled because Herdr is late", () => {
+    const trial = new Trial().past(null, { ageMs: 200 });
+    expect(trial.look({ process: { startedAt: 0 } }).pass(2000).state).toBe("working");
+    expect(trial.status("working").end().status("done").pass(100).outcomes).toEqual(["completed"]);
+  });
+});
+
+describe("a wait", () => {
+  test("holds out while Herdr's work may be a new turn, and not for work that was there at first sight", () => {
+    const prompted = new Trial().past("completed").look().status("working").pass(60_000);
+    expect(prompted.expectsOutcome).toBe(true);
+    expect([prompted.status("idle").pass(1900).expectsOutcome, prompted.pass(200).expectsOutcome]).toEqual([
+      true,
+      false,
+    ]);
+
+    const stuck = new Trial().past("completed").look({ status: "working" });
+    expect([stuck.pass(4900).expectsOutcome, stuck.pass(200).expectsOutcome, stuck.outcomes]).toEqual([
+      true,
+      false,
+      [],
+    ]);
+  });
+});
+
+describe("background work", () => {
+  test("gives one outcome, with the answer that follows it", () => {
+    const trial = working().hold("subagent").pass(600_000);
+    expect([trial.state, trial.outcomes]).toEqual(["working", []]);
+    trial.prompt().hold("subagent", "shell").pass(60_000).prompt().end().status("done").pass(100);
+    expect(trial.detected).toMatchObject([{ outcome: "completed", ending: { serial: 3 } }]);
+  });
+
+  test.each([
+    ["the agent's own report", { isBusy: true }, { isBusy: false }],
+    ["the subagent's log", { subagents: { isRunning: true } }, { subagents: { isRunning: false } }],
+  ])("holds the turn by %s when Herdr misses it, until nothing runs", (_, running, over) => {
+    const trial = working().look(running).hold("subagent").status("idle").pass(600_000);
+    expect([trial.state, trial.outcomes]).toEqual(["working", []]);
+    expect(trial.look(over).pass(60_000).outcomes).toEqual(["completed"]);
+  });
+
+  test("a goal that does not go on leaves the earlier answer, and a shell holds nothing", () => {
+    const trial = working()
+      .hold("goal")
+      .status("idle")
+      .pass(300)
+      .prompt()
+      .status("working")
+      .hold("goal")
+      .status("idle");
+    expect([trial.pass(4900).outcomes, trial.pass(200).outcomes]).toEqual([[], ["completed"]]);
+    expect(working().hold("shell").pass(5100)).toMatchObject({ outcomes: ["completed"], state: "done" });
+  });
+
+  test("each question of a subagent is a block, and an exit is no completion", () => {
+    const asks = (activity) => ({ subagents: { isRunning: true, activity } });
+    const trial = working().hold("subagent").pass(9000).look(asks("rm a")).status("blocked").pass(9000);
+    trial.status("working").look(asks("rm b")).status("blocked").status("working").look({ leaving: "pane" });
+    expect(trial.detected).toMatchObject([{ question: "rm a" }, { question: "rm b" }, { outcome: "exited" }]);
+  });
+
+  test("that was under way at the first look still gives its outcome, unless it died with an earlier process", () => {
+    const held = () => {
+      const trial = new Trial().past("completed", { held: true });
+      trial.log.background = ["subagent"];
+      return trial;
+    };
+    const trial = held().look({ status: "working" }).pass(60_000);
+    expect([trial.state, trial.prompt().end().status("idle").pass(100).outcomes]).toEqual(["working", ["completed"]]);
+    const resumed = held().look({ process: { startedAt: trial.log.latestEntryAt - 90_000 } });
+    expect([resumed.state, resumed.pass(60_000).outcomes]).toEqual(["idle", []]);
+  });
+});
+
+test("a block that the agent reports waits for its question, and is corrected if that comes later still", () => {
+  const asked = () => {
+    const trial = working().pass(60_000);
+    return trial.look({ askingSince: trial.now });
+  };
+  expect(asked().pass(2500).call("rm a").detected).toMatchObject([{ question: "rm a" }]);
+  const late = asked().pass(9000).call("rm a").pass(9000);
+  expect([late.outcomes, late.lateQuestions]).toEqual([["blocked"], ["rm a"]]);
+});
+
+test("however the system's clock jumps, each turn gives its outcome and nothing stalls", async () => {
+  const jumps = fc.array(fc.constantFrom(0, -600_000, 600_000, -3000), { minLength: 6, maxLength: 6 });
+  const property = fc.property(jumps, (steps) => {
+    const trial = new Trial().look({ process: { startedAt: new Trial().timestamp } });
+    const jump = () => {
+      trial.clockOffset += steps.pop();
+      return trial.pass(10_000);
+    };
+    for (const turns of [1, 2]) {
+      jump().prompt().pass(300);
+      expect(trial.state).toBe("working");
+      jump().status("working");
+      expect(jump().expectsOutcome).toBe(true);
+      expect(trial.end().status("done").pass(100).outcomes).toEqual(Array(turns).fill("completed"));
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 300 });
+});
+
+test("a first turn that Herdr missed is news though the clock was set back", () => {
+  const trial = Object.assign(new Trial(), { bound: false }).look();
+  trial.clockOffset = -600_000;
+  trial.prompt().end().bound = true;
+  expect(trial.look().pass(100).outcomes).toEqual(["completed"]);
+});
+
+test("a spinner is no turn for an agent that would have logged one", () => {
+  const trial = Object.assign(new Trial(), { bound: false }).look({ hasLoggedNothing: true });
+  expect(trial.status("working").status("done").pass(9000)).toMatchObject({ outcomes: [], expectsOutcome: false });
+  // Its log is found, and then lost among those of its neighbours.
+  expect(trial.status("working").look({ hasLoggedNothing: false }).status("done").pass(9000).outcomes).toEqual([
+    "completed",
+  ]);
 });

@@ -3,7 +3,13 @@ import { expect, test } from "vitest";
 import { dueReports, RENEW_MS, TTL_MS, wantedReports } from "../src/sidebar/plan.ts";
 import { agentRow } from "../src/sidebar/wording.ts";
 
-const agentWith = (history) => ({ terminalId: "t1", paneId: "w1:p1", workspaceId: "w1", agentStatus: "idle", history });
+const agentWith = (history) => ({
+  terminalId: "t1",
+  paneId: "w1:p1",
+  workspaceId: "w1",
+  state: "idle",
+  history: { turn: "finished", ...history },
+});
 const saying = (text) => agentWith({ lastAssistantMessage: { text } });
 const writtenAt = (at, reports) => new Map(reports.map((report) => [report.key, { ...report, at }]));
 
@@ -18,7 +24,7 @@ test("a value is written when it changes, and otherwise only to renew it, well b
 
 test("what is no longer wanted is cleared", () => {
   expect(dueReports([], writtenAt(0, wantedReports([saying("one")])), 1).map(({ tokens }) => tokens)).toEqual([
-    { shepherd_last: null, shepherd_task: null, shepherd_context: null },
+    { shepherd_last: null, shepherd_task: null, shepherd_context: null, shepherd_attention: null },
     { shepherd_sum: null },
   ]);
 });

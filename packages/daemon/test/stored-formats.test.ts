@@ -19,9 +19,12 @@ async function storedWorld(version, edit = (dump) => dump) {
 test.each([1])("what was stored in format %i opens whole", async (version) => {
   const world = await storedWorld(version);
   const { outcomes } = await world.json(["inbox", "--as", "test"]);
-  expect(outcomes).toMatchObject([{ outcome: "completed", text: "One typo.", agent: { name: "reviewer" } }]);
+  expect(outcomes).toMatchObject([
+    { outcome: "completed", text: "One typo.", agent: { name: "reviewer", state: "idle" } },
+  ]);
   const { agent } = await world.json(["agent", "read", outcomes[0].agent.id]);
   expect(agent.messages.map(({ text }) => text)).toEqual(["Review it", "Looks good.", "And the docs?", "One typo."]);
+  expect(agent.state).toBe("ended");
   expect(agent.messages.at(-1).ref).toBe(outcomes[0].ref);
   expect((await world.json(["search", "typo", "--all"])).hits).toMatchObject([{ ref: outcomes[0].ref }]);
   expect(await world.json(["daemon", "status"])).toMatchObject({ sidebar: true, lastOutcomeId: outcomes[0].id });

@@ -1,5 +1,6 @@
 // These load zod. A program that must start fast takes types from here, and values from `@shepherd/protocol/<file>`.
 export * from "./agent-homes.ts";
+export * from "./agent-state.ts";
 export * from "./bell.ts";
 export * from "./client.ts";
 export * from "./duration.ts";

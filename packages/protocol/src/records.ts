@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { AGENT_STATES } from "./agent-state.ts";
 
 const timestamp = z.iso.datetime();
 const count = z.int().nonnegative();
@@ -9,6 +10,9 @@ export type AgentKind = z.infer<typeof AgentKind>;
 
 export const AgentStatus = z.enum(["working", "blocked", "idle", "done", "unknown"]);
 export type AgentStatus = z.infer<typeof AgentStatus>;
+
+export const AgentState = z.enum(AGENT_STATES);
+export type AgentState = z.infer<typeof AgentState>;
 
 export const Role = z.enum(["user", "assistant", "tool_result", "notice"]);
 export type Role = z.infer<typeof Role>;
@@ -65,7 +69,11 @@ export const History = z
     updatedAt: timestamp.nullable(),
     binding: Binding,
     turn: TurnState.nullable(),
-    activity: z.string().nullable().describe("The open tool call or question"),
+    activity: z
+      .string()
+      .nullable()
+      .describe("The open tool call or question, or the background work that the turn awaits"),
+    failure: z.string().nullable().describe("The error that the latest turn ended on"),
     title: z.string().nullable(),
     model: z.string().nullable(),
     usage: Usage.nullable(),
@@ -95,7 +103,8 @@ export const AgentSummary = z
     id: z.string(),
     name: z.string().nullable(),
     agent: z.string().describe("The kind"),
-    agentStatus: AgentStatus,
+    state: AgentState.describe("The status to show, from the log and Herdr together"),
+    agentStatus: AgentStatus.describe("Herdr's own status"),
     paneId: z.string(),
     terminalId: z.string(),
     tabId: z.string(),

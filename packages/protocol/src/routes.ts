@@ -8,7 +8,15 @@ const nothing = z.object({});
 const scope = Scope.default({});
 
 /** One agent, and the id that its awaited outcome must exceed. */
-export const WaitMark = z.object({ agentId: text, after: outcomeId });
+export const WaitMark = z.object({
+  agentId: text,
+  after: outcomeId,
+  orLatest: z
+    .boolean()
+    .optional()
+    .describe("If the agent comes to rest with no newer outcome, take its last turn's end"),
+  target: text.optional().describe("As it was asked for"),
+});
 export type WaitMark = z.infer<typeof WaitMark>;
 
 const DaemonStatus = z.object({
@@ -59,7 +67,16 @@ export const calls = {
     }),
   },
 
-  "agent/list": { request: z.object({ scope }), response: z.object({ agents: z.array(Agent) }) },
+  "agent/list": {
+    request: z.object({ scope }),
+    response: z.object({
+      agents: z.array(Agent),
+      unresponsive: z
+        .array(z.string())
+        .optional()
+        .describe("Herdr sessions that do not answer; their agents are as last known"),
+    }),
+  },
   "agent/get": { request: z.object({ scope, target: text }), response: z.object({ agent: Agent }) },
   "agent/self": { request: z.object({ caller: Caller }), response: z.object({ agent: Agent.nullable() }) },
   "agent/read": {
@@ -85,7 +102,11 @@ export const calls = {
   },
   /** Answers once every mark, or with `any` one of them, has an outcome. Disconnect to give up. */
   "agent/wait": {
-    request: z.object({ marks: z.array(WaitMark).min(1).max(1000), any: z.boolean().default(false) }),
+    request: z.object({
+      marks: z.array(WaitMark).min(1).max(1000),
+      any: z.boolean().default(false),
+      now: z.boolean().default(false).describe("Answer at once, with the outcomes that there are"),
+    }),
     response: z.object({ outcomes: z.array(Outcome) }),
   },
 

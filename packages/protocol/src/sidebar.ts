@@ -1,6 +1,6 @@
 /** The tokens that the daemon publishes, by the table of Herdr's `[ui.sidebar]` whose rows can show them. */
 export const SIDEBAR_TOKENS = {
-  agents: ["shepherd_task", "shepherd_last", "shepherd_context"],
+  agents: ["shepherd_task", "shepherd_last", "shepherd_context", "shepherd_attention"],
   spaces: ["shepherd_sum"],
 } as const;
 

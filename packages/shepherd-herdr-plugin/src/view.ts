@@ -7,6 +7,8 @@ const FOCUS_FILTER = {
   op: "any",
   filters: [
     { op: "not", filter: { op: "exists", field: { token: "shepherd_parent" } } },
+    // Herdr shows an agent that has failed or stalled as done or idle.
+    { op: "exists", field: { token: "shepherd_attention" } },
     { op: "in", field: "status", values: ["blocked", "unknown"] },
   ],
 };

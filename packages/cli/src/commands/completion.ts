@@ -24,7 +24,7 @@ async function targets(given: Given): Promise<Candidate[]> {
   const [session, workspace, caller] = [given.get("--session"), given.get("--workspace"), callerOf()];
   const all = given.has("--all") || !(session || workspace || caller);
   const agents = await liveAgents({ all, session, workspace, caller });
-  return agents.map(({ name, paneId, agent, agentStatus }) => [name ?? paneId, `${agent}, ${agentStatus}`]);
+  return agents.map(({ name, paneId, agent, state }) => [name ?? paneId, `${agent}, ${state}`]);
 }
 
 function nextWords(typed: string[]): Candidate[] {

@@ -9,16 +9,16 @@ import { print, printJson } from "../output.ts";
 import { eventLine } from "../view/events.ts";
 import { screen } from "../view/screen.ts";
 
-/** Of the many changes to an agent, people are told only those of its status. */
+/** Of the many changes to an agent, people are told only those of its state. */
 function humanPrinter(continuity: Continuity): (event: WatchEvent) => void {
-  const statuses = new Map<string, string>();
+  const states = new Map<string, string>();
   return (event) => {
-    if (event.type === "ready") for (const { id, agentStatus } of continuity.agents) statuses.set(id, agentStatus);
+    if (event.type === "ready") for (const { id, state } of continuity.agents) states.set(id, state);
     if (event.type === "agent") {
-      const { id, agentStatus } = event.agent;
-      if (event.change === "changed" && statuses.get(id) === agentStatus) return;
-      if (event.change === "removed") statuses.delete(id);
-      else statuses.set(id, agentStatus);
+      const { id, state } = event.agent;
+      if (event.change === "changed" && states.get(id) === state) return;
+      if (event.change === "removed") states.delete(id);
+      else states.set(id, state);
     }
     print(eventLine(event, screen()));
   };

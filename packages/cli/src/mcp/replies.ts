@@ -1,7 +1,9 @@
 // What a model is given: the fields that it can act on, within a fixed size.
-import type { Agent, AgentSummary, Hit, Message, Outcome } from "@shepherd/protocol/records";
+import { replyOf } from "@shepherd/protocol/agent-state";
+import type { Agent, AgentSummary, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { clip, cutEnd } from "@shepherd/protocol/text";
+import type { WaitResult } from "../commands/wait.ts";
 
 export const MAX_REPLY_BYTES = 40_000;
 const ITEM_BYTES = MAX_REPLY_BYTES - 4000;
@@ -30,34 +32,37 @@ function identity({ id, name, agent, paneId, herdrSessionName, endedAt }: AgentS
   return { id, name, agent, paneId, herdrSessionName, endedAt };
 }
 
-function state(agent: Agent) {
-  const { agentStatus, history } = agent;
-  const { turn, activity, messageCount, indexing, error, binding } = history;
+function overview(agent: Agent) {
+  const { state, agentStatus, history } = agent;
+  const { turn, activity, failure, messageCount, indexing, error, binding } = history;
   const noHistory = binding.by === "none" ? binding.reason : null;
-  return { ...identity(agent), agentStatus, turn, activity, messageCount, indexing, error, noHistory };
+  return { ...identity(agent), state, agentStatus, turn, activity, failure, messageCount, indexing, error, noHistory };
 }
 
 function message({ compact, ...fields }: Message) {
   return { ...fields, isError: compact?.isError || null };
 }
 
-export function listReply({ agents }: ResponseOf<"agent/list">) {
+export function listReply({ agents, unresponsive }: ResponseOf<"agent/list">) {
   const rows = agents.map((agent) => {
     const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
     return {
-      ...state(agent),
+      ...overview(agent),
       lastUser: asked && clip(asked.text, LIST_EXCERPT),
       lastAssistant: answered && clip(answered.text, LIST_EXCERPT),
+      answersEarlierPrompt: answered && !replyOf(agent.history) ? true : null,
       lastOutcomeId: agent.lastOutcome?.id,
     };
   });
-  return bounded("agents", rows, "Narrow the scope with `session` or `workspace`.");
+  return { ...bounded("agents", rows, "Narrow the scope with `session` or `workspace`."), unresponsive };
 }
 
 export function getReply({ agent }: ResponseOf<"agent/get">) {
   const { title, model, usage, lastUserMessage, lastAssistantMessage, lastToolResult } = agent.history;
   const latest = { lastUserMessage, lastAssistantMessage, lastToolResult: lastToolResult && message(lastToolResult) };
-  return { agent: { ...state(agent), cwd: agent.cwd, title, model, usage, lastOutcome: agent.lastOutcome, ...latest } };
+  return {
+    agent: { ...overview(agent), cwd: agent.cwd, title, model, usage, lastOutcome: agent.lastOutcome, ...latest },
+  };
 }
 
 /** As much of one message as fits, from `offset` on. */
@@ -78,7 +83,7 @@ export function readReply({ agent, more }: ResponseOf<"agent/read">, paging: { a
   const messages = paging.after ? kept : kept.toReversed();
   const [first, last] = [messages[0], messages.at(-1)];
   return {
-    agent: state(agent),
+    agent: overview(agent),
     messages,
     before: more.before || first?.ref !== page[0]?.ref ? first?.ref : null,
     after: more.after || last?.ref !== page.at(-1)?.ref ? last?.ref : null,
@@ -90,7 +95,13 @@ export function searchReply({ hits, indexing }: ResponseOf<"search">) {
   return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null };
 }
 
-export function waitReply({ outcomes }: ResponseOf<"agent/wait">) {
-  const rows = outcomes.map((outcome: Outcome) => ({ ...outcome, agent: identity(outcome.agent) }));
-  return bounded("outcomes", rows, "Call again for the other targets.");
+export function waitReply({ outcomes, unfinished }: WaitResult) {
+  const rows = outcomes.map((outcome) => ({ ...outcome, agent: identity(outcome.agent) }));
+  const timedOut = unfinished.length > 0;
+  return {
+    ...bounded("outcomes", rows, "Call again for the other targets."),
+    timedOut: timedOut || null,
+    // With no outcome at all, it would only repeat the request.
+    waitingFor: timedOut && outcomes.length > 0 ? unfinished : null,
+  };
 }

@@ -1,19 +1,16 @@
 import { matchesKey } from "@earendil-works/pi-tui";
+import { byNeed, countStates } from "@shepherd/protocol/agent-state";
 import { counted } from "@shepherd/protocol/quantities";
 import type { Agent } from "@shepherd/protocol/records";
 import { agentRows, noAgents } from "../view/agent-list.ts";
 import { block, line, type Span } from "../view/layout.ts";
 import type { Screen } from "../view/screen.ts";
-import { statusOf } from "../view/words.ts";
+import { STATE_LOOKS } from "../view/words.ts";
 import { type Host, lines, MARGIN, moved, type Page, Window } from "./page.ts";
 
-const TALLIED = ["blocked", "working", "done", "idle"] as const;
-
-const isBlocked = (agent: Agent) => agent.agentStatus === "blocked";
-
-/** Blocked agents come first. The rest keep their places, so that rows do not jump about as statuses change. */
+/** Those that need the person most come first. Agents in the same state keep Herdr's order. */
 export function boardOrder(agents: Iterable<Agent>): Agent[] {
-  return [...agents].sort((one, other) => Number(isBlocked(other)) - Number(isBlocked(one)));
+  return [...agents].sort(byNeed);
 }
 
 export class Board implements Page {
@@ -30,11 +27,7 @@ export class Board implements Page {
 
   heading(screen: Screen): string {
     const agents = boardOrder(this.agents.values());
-    const groups = Map.groupBy(agents, (agent) => agent.agentStatus);
-    const tallies = TALLIED.flatMap((status): Span[] => {
-      const group = groups.get(status);
-      return group?.[0] ? [[`${group.length} ${status}`, statusOf(group[0])[1]]] : [];
-    });
+    const tallies = countStates(agents).map(({ state, count }): Span => [`${count} ${state}`, STATE_LOOKS[state][1]]);
     return line([["Shepherd", "bold"], [counted(agents.length, "agent")], ...tallies], screen);
   }
 

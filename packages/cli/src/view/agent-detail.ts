@@ -1,9 +1,10 @@
+import { byPlace } from "@shepherd/protocol/agent-state";
 import { percent, tokens } from "@shepherd/protocol/quantities";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
 import { fields } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { ago, byPlace, homeRelative, OUTCOME_TONES } from "./words.ts";
+import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
   if (used === null) return null;
@@ -21,7 +22,6 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
   const { lastUserMessage: asked, lastAssistantMessage: answered, lastToolResult, usage, binding } = history;
   const unconfirmed = outcome?.confirmed ? "" : ", unconfirmed";
   const outcomeText = outcome && `${outcome.outcome} ${ago(outcome.at, screen)} (id ${outcome.id}${unconfirmed})`;
-  const failure = outcome?.outcome === "failed" && outcome.text ? `: ${outcome.text}` : "";
   const latest: (Message | null)[] = [
     asked && { ...asked, role: "user" },
     lastToolResult,
@@ -33,8 +33,8 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
     ...fields(
       [
         ["title", history.title],
-        ["turn", history.turn],
-        ["outcome", outcomeText && outcomeText + failure, outcome ? OUTCOME_TONES[outcome.outcome] : undefined],
+        ["turn", history.failure ? `${history.turn}: ${history.failure}` : history.turn],
+        ["outcome", outcomeText, outcome ? OUTCOME_TONES[outcome.outcome] : undefined],
         ["ended", agent.endedAt && ago(agent.endedAt, screen)],
         ["model", history.model],
         ["context", usage && contextText(usage)],

@@ -1,8 +1,9 @@
+import { replyOf } from "@shepherd/protocol/agent-state";
 import type { Agent } from "@shepherd/protocol/records";
 import type { ScopeFlags } from "../ask.ts";
-import { type Column, line, type Span, table } from "./layout.ts";
+import { block, type Column, line, type Span, table } from "./layout.ts";
 import type { Screen } from "./screen.ts";
-import { activityOf, age, byPlace, contextUse, historyNote, homeRelative, statusOf, troubleOf } from "./words.ts";
+import { activityOf, age, contextUse, historyNote, homeRelative, statusOf, troubleOf } from "./words.ts";
 
 // Below this, excerpts get lines of their own under each row.
 const WIDE = 140;
@@ -20,14 +21,14 @@ function factColumns(agents: Agent[], screen: Screen): Column<Agent>[] {
   ];
 }
 
-const stateOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent) ?? troubleOf(agent);
+const noteOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent) ?? troubleOf(agent);
 
 function excerptLines(agent: Agent, screen: Screen): string[] {
   const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
   const said: Span[] = [[asked && `› ${asked.text}`, "dim"], [answered && `‹ ${answered.text}`]];
   // An answer to an earlier prompt goes above the prompt that followed it.
-  if (asked && answered && byPlace(answered, asked) < 0) said.reverse();
-  const spans = [...said, stateOf(agent) ?? [""]].filter(([text]) => text);
+  if (!replyOf(agent.history)) said.reverse();
+  const spans = [...said, noteOf(agent) ?? [""]].filter(([text]) => text);
   return spans.map((span) => `  ${line([span], screen, "", screen.width - 2)}`);
 }
 
@@ -44,16 +45,23 @@ export function agentRows(agents: Agent[], screen: Screen): { header: string; ro
   return { header, rows: agents.map((agent, row) => [lines[row] ?? "", ...(wide ? [] : excerptLines(agent, screen))]) };
 }
 
+/** Beside the prompt, an answer to an earlier one would pass for its reply. */
 function latestOf(agent: Agent): Span {
-  const answer = agent.history.lastAssistantMessage?.text;
-  const [state, tone] = stateOf(agent) ?? [];
-  return state ? [answer ? `${state} ‹ ${answer}` : state, tone] : [answer];
+  const reply = replyOf(agent.history)?.text;
+  const [note, tone] = noteOf(agent) ?? [];
+  return note ? [reply ? `${note} ‹ ${reply}` : note, tone] : [reply];
 }
 
 export function noAgents({ all, session, workspace }: ScopeFlags): string {
   if (all) return "No agents are running in Herdr. If some are, `shepherd doctor` says why they are not seen.";
   const place = session && !workspace ? "session" : "workspace";
   return `No agents in this ${place}. Add --all to look in every one.`;
+}
+
+export function unresponsiveNote(sessions: string[] | undefined, screen: Screen): string[] {
+  if (!sessions) return [];
+  const note = `Herdr does not answer (session ${sessions.join(", ")}). Its agents are as last known, and newer ones are missing.`;
+  return ["", ...block([note, "yellow"], screen)];
 }
 
 export function agentList(agents: Agent[], scope: ScopeFlags, screen: Screen): string[] {

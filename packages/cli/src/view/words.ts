@@ -2,16 +2,19 @@
 
 import { withTilde } from "@shepherd/protocol/paths";
 import { contextInUse, percent } from "@shepherd/protocol/quantities";
-import type { Agent, AgentStatus, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
+import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
 import type { Screen, Tone } from "./screen.ts";
 
-const STATUSES: Record<AgentStatus, Span> = {
-  working: ["● working", "yellow"],
+export const STATE_LOOKS: Record<AgentState, Span> = {
   blocked: ["▲ blocked", "red"],
+  failed: ["✗ failed", "red"],
+  stalled: ["! stalled", "yellow"],
   done: ["✓ done", "green"],
+  working: ["● working", "yellow"],
   idle: ["○ idle", "blue"],
   unknown: ["· unknown", "dim"],
+  ended: ["× ended", "dim"],
 };
 
 export const OUTCOME_TONES: Record<OutcomeKind, Tone> = {
@@ -31,16 +34,11 @@ export const ROLE_TONES: Record<Role, Tone> = {
 };
 
 export function statusOf(agent: AgentSummary): Span {
-  return agent.endedAt ? ["× ended", "dim"] : STATUSES[agent.agentStatus];
+  return STATE_LOOKS[agent.state];
 }
 
 export function nameOf(agent: AgentSummary): string {
   return agent.name ?? agent.paneId;
-}
-
-/** Orders two messages of one log. Their times may be equal, but their refs count up. */
-export function byPlace({ ref: one }: { ref: string }, { ref: other }: { ref: string }): number {
-  return one.length - other.length || Number(one > other) - Number(one < other);
 }
 
 export function age(timestamp: string, { now }: Screen): string {
@@ -73,14 +71,15 @@ export function historyNote({ error, indexing, binding, messageCount }: History)
 }
 
 /** The open question or tool call. */
-export function activityOf({ agentStatus, endedAt, history: { activity, turn } }: Agent): Span | undefined {
-  if (!activity || endedAt) return undefined;
-  return agentStatus === "blocked" || turn === "waiting" ? [`? ${activity}`, "red"] : [`▸ ${activity}`, "yellow"];
+export function activityOf({ state, history: { activity } }: Agent): Span | undefined {
+  if (state === "stalled")
+    return [activity ? `! stalled: ${activity}` : "! stalled in the middle of its turn", "yellow"];
+  if (!activity || state === "ended") return undefined;
+  return state === "blocked" ? [`? ${activity}`, "red"] : [`▸ ${activity}`, "yellow"];
 }
 
 /** How the latest turn ended, when that was not with an answer. */
-export function troubleOf({ history: { turn }, lastOutcome }: Agent): Span | undefined {
+export function troubleOf({ history: { turn, failure } }: Agent): Span | undefined {
   if (turn !== "failed" && turn !== "interrupted") return undefined;
-  const why = turn === "failed" && lastOutcome?.outcome === turn && lastOutcome.text;
-  return [why ? `! ${turn}: ${why}` : `! ${turn}`, OUTCOME_TONES[turn]];
+  return [failure ? `! ${turn}: ${failure}` : `! ${turn}`, OUTCOME_TONES[turn]];
 }

@@ -1,6 +1,6 @@
-import type { AgentSummary } from "@shepherd/protocol";
+import type { AgentSummary, OutcomeNote } from "@shepherd/protocol";
 import type { PaneBinding } from "../binding/binder.ts";
-import type { Tracker } from "../outcomes/hearing.ts";
+import type { Tracker } from "../outcomes/evaluation.ts";
 
 /** All that is stored of one run of an agent in a terminal. */
 export interface AgentRecord {
@@ -14,4 +14,6 @@ export interface AgentRecord {
   /** Null until the first attempt to bind it. */
   binding: PaneBinding | null;
   tracker: Tracker;
+  /** The end of a turn that gave no outcome, because it was no news, as a wait last returned it. */
+  pastOutcome?: OutcomeNote;
 }

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { type LogLocation, logKey } from "@shepherd/transcripts";
 import type { Binder, PaneBinding, PaneFacts } from "../binding/binder.ts";
 import type { Changes } from "../changes.ts";
+import { steadyNow } from "../clock.ts";
 import { atMost } from "../concurrency.ts";
 import type { Indexer } from "../indexing/indexer.ts";
-import type { Announcer } from "../outcomes/announcer.ts";
-import { isAtRest, switchLog } from "../outcomes/rules.ts";
+import type { OutcomeDetector } from "../outcomes/detector.ts";
+import { isAtRest } from "../outcomes/evaluation.ts";
+import { switchLog } from "../outcomes/rules.ts";
 import type { AgentRecord } from "./agent-record.ts";
 import type { LiveAgent } from "./live-agent.ts";
 
@@ -19,14 +21,16 @@ const START_UP_MS = 10_000;
 export interface AttachmentParts {
   binder: Binder;
   indexer: Indexer;
-  announcer: Announcer;
+  detector: OutcomeDetector;
   changes: Changes;
   /** What a connected Pi has said of its own log. */
   registrationOf(agent: LiveAgent): PaneFacts["registration"];
 }
 
+/** The start as a timestamp moves with the system's clock, so the system's own stamp is compared. */
 function isAnotherProcess(before: PaneBinding | null, after: PaneBinding): boolean {
-  return Boolean(before?.process && after.process && !isDeepStrictEqual(before.process, after.process));
+  if (!before?.process || !after.process) return false;
+  return before.process.pid !== after.process.pid || before.memory?.stamp !== after.memory?.stamp;
 }
 
 /** A session that is named before its log exists is the same one once the log is there. */
@@ -41,7 +45,7 @@ function earliestMove({ isBound, record, statusSince }: LiveAgent): number {
   if (!isBound) return 0;
   // A first log may be found only when the work in it is well under way.
   const isLate = record.binding?.by === "none" && record.tracker.worked;
-  return (isLate ? statusSince : Date.now()) - BINDING_LAG_MS;
+  return Date.now() - (isLate ? steadyNow() - statusSince : 0) - BINDING_LAG_MS;
 }
 
 /** Keeps each agent attached to the log that the binder names. */
@@ -72,19 +76,22 @@ export class Attachments {
     const replaced: LiveAgent[] = [];
     for (const agent of agents) {
       const binding = bindings.get(agent.id);
-      if (!binding || agent.isEnding || (agent.isBound && binding === agent.record.binding)) continue;
-      if (isAnotherProcess(agent.record.binding, binding)) replaced.push(agent);
-      else if (await this.#rebind(agent, binding)) changed.push(agent);
+      if (!binding || agent.isEnding) continue;
+      if (isAnotherProcess(agent.record.binding, binding)) {
+        replaced.push(agent);
+        continue;
+      }
+      const isRebound = (!agent.isBound || binding !== agent.record.binding) && (await this.#rebind(agent, binding));
+      if (agent.noteAsking(binding.waitingFor, steadyNow()) || isRebound) changed.push(agent);
     }
     return { changed, replaced };
   }
 
-  /** Reads the agent's log before judging it: Herdr's news may be ahead of the file's event. */
+  /** Evaluates the agent, and watches closely for a log that its work is about to create. */
   async look(agent: LiveAgent): Promise<void> {
     const { log } = agent;
-    const { announcer, indexer } = this.#parts;
-    await log?.catchUp();
-    announcer.review(agent);
+    const { detector, indexer } = this.#parts;
+    await detector.refresh(agent);
     if (log && !log.row && !isAtRest(agent.record.summary.agentStatus)) await indexer.expect(log, FIRST_LINE_MS);
   }
 
@@ -94,13 +101,13 @@ export class Attachments {
       await atMost(LAST_READ_MS, log.catchUp());
       if (agent.isEnding) return false;
       // A log that is only out of sight may come back, and is then read on from the same cursor.
-      if (binding.log) this.#parts.announcer.review(agent, "log");
+      if (binding.log) this.#parts.detector.update(agent, "log");
     }
     if (isAnotherLog(record, binding)) {
       record.tracker = switchLog(record.tracker, earliestMove(agent));
       agent.logSince = record.tracker.since;
     }
-    if (!record.binding && binding.process && Date.now() - binding.process.startedAt < START_UP_MS) {
+    if (!record.binding?.process && binding.process && Date.now() - binding.process.startedAt < START_UP_MS) {
       record.tracker = { ...record.tracker, starting: true };
     }
     record.binding = binding;
@@ -110,10 +117,10 @@ export class Attachments {
   }
 
   #attach(agent: LiveAgent, location: LogLocation | null): void {
-    const { indexer, announcer, changes } = this.#parts;
+    const { indexer, detector, changes } = this.#parts;
     const before = { log: agent.log, listener: this.#listeners.get(agent) };
     const listener = () => {
-      announcer.review(agent);
+      detector.update(agent);
       changes.emit("agent", agent);
     };
     agent.log = location && indexer.follow(location, listener);

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Environment } from "@shepherd/protocol";
+import { type Environment, ShepherdError } from "@shepherd/protocol";
 import type { Changes } from "../changes.ts";
+import { steadyNow } from "../clock.ts";
 import { atMost, coalesced } from "../concurrency.ts";
-import type { Announcer } from "../outcomes/announcer.ts";
+import type { OutcomeDetector } from "../outcomes/detector.ts";
 import type { Recorder } from "../outcomes/recorder.ts";
 import type { AgentRecord } from "./agent-record.ts";
 import { type Area, contains } from "./area.ts";
 import type { Attachments } from "./attachments.ts";
-import { hasEnded, matchAgents } from "./identity.ts";
+import { HANDOVER_MS, hasEnded, matchAgents } from "./identity.ts";
 import { LiveAgent, newRecord } from "./live-agent.ts";
 import type { SessionMirror } from "./session-mirror.ts";
 import { Sessions } from "./sessions.ts";
@@ -18,7 +19,7 @@ export interface FleetParts {
   env: Environment;
   changes: Changes;
   attachments: Attachments;
-  announcer: Announcer;
+  detector: OutcomeDetector;
   recorder: Recorder;
   onFault(error: unknown): void;
 }
@@ -30,6 +31,8 @@ export class Fleet {
   readonly bind = coalesced(() => this.#bind().catch(this.#parts.onFault));
   readonly #parts: FleetParts;
   readonly #agents = new Map<string, LiveAgent>();
+  /** By terminal id, agents that died while their Herdr hung, and until when its word that they live is ignored. */
+  readonly #diedUnseen = new Map<string, number>();
   #polls = 0;
   #isClosed = false;
 
@@ -63,6 +66,28 @@ export class Fleet {
     return this.#agents.get(id);
   }
 
+  /** The sessions in an area that do not answer, so that agents of theirs may be missing or out of date. */
+  unresponsive({ socketPath, sessionName }: Area): string[] {
+    const isInArea = (mirror: SessionMirror) =>
+      (socketPath ?? mirror.socketPath) === mirror.socketPath && (sessionName ?? mirror.name) === mirror.name;
+    return this.sessions.all.filter((mirror) => mirror.isHung && isInArea(mirror)).map(({ name }) => name);
+  }
+
+  /** Call before saying that an agent is not there, which only a Herdr that answers can show. */
+  assertResponsive(area: Area): void {
+    const [name] = this.unresponsive(area);
+    if (name === undefined) return;
+    const message = `The Herdr session "${name}" does not answer, so it is not known which agents run in it.`;
+    throw new ShepherdError("herdr_unresponsive", `${message} Try again once it responds.`);
+  }
+
+  /** Finds the sessions, and waits until each has listed its agents or is known to hang. */
+  async start(): Promise<void> {
+    await this.sessions.rescan();
+    await Promise.all(this.sessions.all.map((mirror) => mirror.firstList));
+    await this.bind();
+  }
+
   /** Asks every session what it holds, and waits until that is bound. A hung session is not waited for. */
   async refresh(patienceMs: number): Promise<void> {
     await atMost(
@@ -87,7 +112,11 @@ export class Fleet {
     for (const { seat } of [...(present.get(false) ?? []), ...next]) {
       this.sessions.get(seat.socketPath)?.doubtProcesses(seat.paneId);
     }
-    for (const mirror of this.sessions.all) void mirror.refresh();
+    for (const mirror of this.sessions.all) {
+      // A list takes seconds to time out, and an agent may die meanwhile.
+      if (mirror.isHung) this.#reconcile(mirror);
+      void mirror.refresh();
+    }
     void this.bind();
   }
 
@@ -99,23 +128,48 @@ export class Fleet {
 
   #reconcile(mirror: SessionMirror): void {
     try {
-      const now = Date.now();
       const known = this.all.filter((agent) => agent.record.socketPath === mirror.socketPath && !agent.isEnding);
-      const matches = matchAgents(known, mirror.sightings);
-      let needsBinding = false;
-      for (const [place, sighting] of mirror.sightings.entries()) {
-        const agent = matches[place] ?? this.#add(newRecord(sighting, mirror, now));
-        const hasNewProcesses = agent.sighting?.processes !== sighting.processes;
-        const hasChanged = agent.see(sighting, now);
-        needsBinding ||= hasChanged || hasNewProcesses;
-        if (hasChanged && agent.isBound) this.#update(agent);
-      }
-      if (!mirror.isHung) for (const agent of known) if (!matches.includes(agent)) this.#miss(agent, mirror, now);
-      if (needsBinding) void this.bind();
+      if (mirror.isHung) for (const agent of known) this.#followWithoutHerdr(agent);
+      else this.#followList(mirror, known, steadyNow());
       this.#parts.changes.emit("session");
     } catch (error) {
       this.#parts.onFault(error);
     }
+  }
+
+  #followList(mirror: SessionMirror, known: LiveAgent[], now: number): void {
+    const sightings = mirror.sightings.filter(({ agent }) => !this.#hasJustDied(agent.terminal_id, now));
+    const matches = matchAgents(known, sightings);
+    let needsBinding = false;
+    for (const [place, sighting] of sightings.entries()) {
+      const agent = matches[place] ?? this.#add(newRecord(sighting, mirror));
+      const hasNewProcesses = agent.sighting?.processes !== sighting.processes;
+      const hasChanged = agent.see(sighting, now);
+      // Until it is bound, this flag is what keeps it in the lists.
+      if (agent.isBound) agent.isHerdrHung = false;
+      needsBinding ||= hasChanged || hasNewProcesses;
+      if (hasChanged && agent.isBound) this.#update(agent);
+    }
+    for (const agent of known) if (!matches.includes(agent)) this.#miss(agent, mirror, now);
+    if (needsBinding) void this.bind();
+  }
+
+  /** While its Herdr hangs, an agent is as it was last stored, but its log is read on and its process is watched. */
+  #followWithoutHerdr(agent: LiveAgent): void {
+    const wasShown = agent.isShown;
+    agent.isHerdrHung = true;
+    if (agent.isProcessAlive === false) {
+      this.#diedUnseen.set(agent.seat.terminalId, Number.POSITIVE_INFINITY);
+      this.#end(agent).catch(this.#parts.onFault);
+    } else if (!wasShown) this.#update(agent);
+  }
+
+  /** A Herdr that comes back goes on listing a dead agent until it has had a look, which would end it a second time. */
+  #hasJustDied(terminalId: string, now: number): boolean {
+    const until = Math.min(this.#diedUnseen.get(terminalId) ?? 0, now + HANDOVER_MS);
+    if (now < until) this.#diedUnseen.set(terminalId, until);
+    else this.#diedUnseen.delete(terminalId);
+    return now < until;
   }
 
   #add(record: AgentRecord): LiveAgent {
@@ -132,8 +186,9 @@ export class Fleet {
   }
 
   #miss(agent: LiveAgent, session: SessionMirror, now: number): void {
-    if (agent.sighting) {
+    if (agent.sighting || agent.isHerdrHung) {
       agent.sighting = undefined;
+      agent.isHerdrHung = false;
       this.#parts.changes.emit("agent", agent);
     }
     const { lastSeenAt, isProcessAlive } = agent;
@@ -141,15 +196,15 @@ export class Fleet {
   }
 
   async #end(agent: LiveAgent): Promise<void> {
-    const { announcer, attachments, recorder, changes } = this.#parts;
+    const { detector, attachments, recorder, changes } = this.#parts;
     agent.isEnding = true;
     // An agent's last lines can land just after Herdr has let go of it.
-    if (announcer.expectsOutcome(agent)) await sleep(LAST_WORDS_MS);
+    if (agent.expectsOutcome) await sleep(LAST_WORDS_MS);
     await agent.log?.catchUp();
     if (this.#isClosed) return;
     const endedAt = new Date().toISOString();
-    agent.record.summary = { ...agent.record.summary, endedAt, updatedAt: endedAt, focused: false };
-    announcer.review(agent, "pane");
+    agent.record.summary = { ...agent.record.summary, state: "ended", endedAt, updatedAt: endedAt, focused: false };
+    detector.update(agent, "pane");
     recorder.record(agent);
     attachments.detach(agent);
     this.#agents.delete(agent.id);

@@ -6,6 +6,8 @@ import type { Sighting } from "./session-mirror.ts";
 interface Known {
   record: AgentRecord;
   sighting: Sighting | undefined;
+  /** Undefined when its process is not known. */
+  isProcessAlive: boolean | undefined;
 }
 
 /** A restart can give an old pane id to a stranger, so what both sides know must agree. */
@@ -31,7 +33,10 @@ function wasRestarted({ record, sighting }: Known, seen: Sighting): boolean {
 export function matchAgents<Agent extends Known>(known: Agent[], seen: Sighting[]): (Agent | undefined)[] {
   const byTerminal = new Map(known.map((agent) => [agent.record.summary.terminalId, agent]));
   const terminals = new Set(seen.map(({ agent }) => agent.terminal_id));
-  const orphans = known.filter(({ record }) => !terminals.has(record.summary.terminalId));
+  // A restart keeps pane ids too, but ends every process.
+  const orphans = known.filter(
+    (agent) => !terminals.has(agent.record.summary.terminalId) && agent.isProcessAlive !== false,
+  );
   return seen.map((sighting) => {
     const { agent } = sighting;
     const match =

@@ -1,15 +1,20 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { AgentStatus, AgentSummary } from "@shepherd/protocol";
+import { type AgentStatus, type AgentSummary, codeOf, parseProcessStat } from "@shepherd/protocol";
 import type { PaneFacts } from "../binding/binder.ts";
+import { steadyNow } from "../clock.ts";
 import type { FollowedLog } from "../indexing/followed-log.ts";
-import { isAtRest, newTracker } from "../outcomes/rules.ts";
+import { isAtRest } from "../outcomes/evaluation.ts";
+import { newTracker } from "../outcomes/rules.ts";
+import type { SubagentLog } from "../outcomes/subagents.ts";
 import type { AgentRecord } from "./agent-record.ts";
 import { type Seat, seatOf } from "./area.ts";
 import { HANDOVER_MS } from "./identity.ts";
 import type { SessionMirror, Sighting } from "./session-mirror.ts";
 
 const FORMER_PANE_IDS = 20;
+const SHELL = /^-?(\w*sh|nu)$/;
 
 function herdrFields({ agent }: Sighting) {
   return {
@@ -27,14 +32,33 @@ function herdrFields({ agent }: Sighting) {
   };
 }
 
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+/** A Herdr that hangs does not reap its children, and one that has ended then still takes signals. */
+function isZombie(pid: number): boolean {
+  try {
+    return parseProcessStat(readFileSync(`/proc/${pid}/stat`, "utf8"))?.state === "Z";
+  } catch {
+    return false;
+  }
+}
+
 function phaseOf(status: AgentStatus): string {
   return isAtRest(status) ? "rest" : status;
 }
 
-export function newRecord(sighting: Sighting, mirror: SessionMirror, now: number): AgentRecord {
+export function newRecord(sighting: Sighting, mirror: SessionMirror): AgentRecord {
+  const now = Date.now();
   const summary: AgentSummary = {
     id: `ag_${randomBytes(6).toString("hex")}`,
     ...herdrFields(sighting),
+    state: sighting.agent.agent_status,
     herdrSessionName: mirror.name,
     updatedAt: new Date(now).toISOString(),
     endedAt: null,
@@ -44,7 +68,10 @@ export function newRecord(sighting: Sighting, mirror: SessionMirror, now: number
   return { summary, socketPath: mirror.socketPath, firstSeenAt: now, formerPaneIds: [], binding: null, tracker };
 }
 
-/** An agent that has not ended: its stored record, and what is known of it only while the daemon runs. */
+/**
+ * An agent that has not ended: its stored record, and what is known of it only while the daemon runs. Times are
+ * on the steady clock, but for `logSince`.
+ */
 export class LiveAgent {
   readonly record: AgentRecord;
   log: FollowedLog | null = null;
@@ -56,18 +83,27 @@ export class LiveAgent {
   /** This daemon has checked its binding. */
   isBound = false;
   isEnding = false;
+  /** Its Herdr does not answer, so what was last known of it stands. */
+  isHerdrHung = false;
   statusSince = 0;
+  /** It has had its present status since it came into sight. */
+  isFirstStatus = true;
   /** When Herdr last showed it take up work. */
   workSince = 0;
   /** Herdr passed through another state since the outcome rules last looked. */
-  excursion = false;
-  announcedAt: number;
+  missedTransition = false;
+  /** Since when the agent itself has reported an approval or a question. */
+  askingSince: number | null = null;
+  subagentLogs: SubagentLog[] = [];
+  lastOutcomeAt: number;
+  /** As the outcome rules last found. */
+  expectsOutcome = true;
   #handedOverAt = 0;
 
   constructor(record: AgentRecord) {
     this.record = record;
     this.logSince = record.firstSeenAt;
-    this.announcedAt = record.summary.lastOutcome ? Date.now() : 0;
+    this.lastOutcomeAt = record.summary.lastOutcome ? steadyNow() : 0;
   }
 
   get id(): string {
@@ -79,17 +115,19 @@ export class LiveAgent {
   }
 
   get isShown(): boolean {
-    return this.sighting !== undefined && this.isBound && !this.isEnding;
+    return !this.isEnding && (this.isHerdrHung || (this.sighting !== undefined && this.isBound));
+  }
+
+  /** After a restart Herdr lists an agent that it means to resume, before any process of it runs. */
+  get isDormant(): boolean {
+    const { sighting, record } = this;
+    if (sighting?.agent.state_change_seq !== 0 || record.binding?.process) return false;
+    return sighting.processes.every(({ name }) => SHELL.test(name));
   }
 
   get isProcessAlive(): boolean | undefined {
     const pid = this.record.binding?.process?.pid;
-    if (pid === undefined) return undefined;
-    try {
-      return process.kill(pid, 0);
-    } catch (error) {
-      return (error as NodeJS.ErrnoException).code === "EPERM";
-    }
+    return pid === undefined ? undefined : isAlive(pid) && !(this.isHerdrHung && isZombie(pid));
   }
 
   /** Takes in what Herdr shows, and says whether anything is new. */
@@ -103,21 +141,31 @@ export class LiveAgent {
     const isPlaceholder = summary.agentStatus === "unknown" || sighting.agent.state_change_seq === 0;
     const isHandingOver = now - this.#handedOverAt < HANDOVER_MS;
     if (isHandingOver && isPlaceholder) summary.agentStatus = before.agentStatus;
-    const excursion = sighting.excursion || (wasAway && this.#workedUnseen(sighting));
+    const missedTransition = sighting.missedTransition || (wasAway && this.#workedUnseen(sighting));
     record.stateChange = sighting.agent.state_change_seq;
     this.sighting = sighting;
     this.lastSeenAt = now;
-    this.excursion ||= excursion && !isHandingOver;
-    if (wasAway || excursion || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
+    this.missedTransition ||= missedTransition && !isHandingOver;
+    if (wasAway || missedTransition || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
       this.statusSince = now;
-      if (this.excursion || !isAtRest(summary.agentStatus)) this.workSince = now;
+      this.isFirstStatus = wasAway;
+      // The agent's own report is older than this, and may be of the question that has just been answered.
+      if (before.agentStatus === "blocked" && summary.agentStatus !== "blocked") this.askingSince = null;
+      if (this.missedTransition || !isAtRest(summary.agentStatus)) this.workSince = now;
     }
-    if (isDeepStrictEqual(summary, before)) return wasAway || excursion;
+    if (isDeepStrictEqual(summary, before)) return wasAway || missedTransition;
     if (summary.paneId !== before.paneId) {
       record.formerPaneIds = [...record.formerPaneIds, before.paneId].slice(-FORMER_PANE_IDS);
     }
-    record.summary = { ...summary, updatedAt: new Date(now).toISOString() };
+    record.summary = { ...summary, updatedAt: new Date().toISOString() };
     return true;
+  }
+
+  /** Takes in a fresh report of what the agent waits for, and says whether it has started or stopped asking. */
+  noteAsking(waitingFor: string | null, now: number): boolean {
+    const before = this.askingSince;
+    this.askingSince = waitingFor ? (before ?? now) : null;
+    return this.askingSince !== before;
   }
 
   facts(registration: PaneFacts["registration"]): PaneFacts {

@@ -7,6 +7,7 @@ import {
   type LifecycleEventName,
   lifecycleSubscriptions,
 } from "@shepherd/herdr";
+import { steadyNow } from "../clock.ts";
 
 const LIFECYCLE: LifecycleEventName[] = [
   "pane.agent_detected",
@@ -68,7 +69,7 @@ export class SessionCues {
   takeGlimpse({ pane_id, agent_status, state_change_seq }: HerdrAgent): boolean {
     const work = this.#work.get(pane_id);
     if (!work || state_change_seq !== undefined) return false;
-    if (agent_status === "working") work.listedAt = Date.now();
+    if (agent_status === "working") work.listedAt = steadyNow();
     const glimpsed = work.heardAt > work.listedAt + EVENT_LAG_MS;
     work.heardAt = 0;
     return glimpsed;
@@ -106,7 +107,7 @@ export class SessionCues {
 
   #hearStatus(event: HerdrEvent): void {
     const work = this.#work.get(event.data.pane_id ?? "");
-    if (work && event.data.agent_status === "working") work.heardAt = Date.now();
+    if (work && event.data.agent_status === "working") work.heardAt = steadyNow();
     this.#listener.onEvent(event);
   }
 }

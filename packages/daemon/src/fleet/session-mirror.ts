@@ -9,6 +9,7 @@ import {
   sessionNameOf,
 } from "@shepherd/herdr";
 import { messageOf, SIDEBAR_TOKENS } from "@shepherd/protocol";
+import { steadyNow } from "../clock.ts";
 import { coalesced } from "../concurrency.ts";
 import { SessionCues } from "./session-cues.ts";
 
@@ -21,7 +22,7 @@ export interface Sighting {
   agent: HerdrAgent & { agent: string };
   processes: ForegroundProcess[];
   /** It passed through another state since the look before. */
-  excursion: boolean;
+  missedTransition: boolean;
 }
 
 /** Counts its calls, for `daemon status`. */
@@ -47,20 +48,24 @@ export class SessionMirror {
   sightings: Sighting[] = [];
   /** Since when this server has answered; null while there is none. */
   upSince: number | null = null;
-  downSince = Date.now();
+  downSince = steadyNow();
   error: string | null = null;
   /** It listens, but does not answer or makes no sense. What it last showed stands. */
   isHung = false;
+  /** Resolves once the first list has been answered, or has failed or timed out. */
+  readonly firstList: Promise<void>;
   readonly refresh = coalesced(() => this.#refresh());
   readonly #onChange: () => void;
   readonly #cues: SessionCues;
   readonly #panes = new Map<string, { pane: HerdrPane; at: number }>();
   /** Panes whose processes may have changed. */
   readonly #doubted = new Set<string>();
+  readonly #firstList = Promise.withResolvers<void>();
   #isClosed = false;
 
   constructor(socketPath: string, onChange: (mirror: SessionMirror) => void) {
     this.socketPath = socketPath;
+    this.firstList = this.#firstList.promise;
     this.name = sessionNameOf(socketPath);
     this.client = new CountingClient(socketPath);
     this.#onChange = () => this.#isClosed || onChange(this);
@@ -86,14 +91,15 @@ export class SessionMirror {
     const agent = this.sightings.find((sighting) => sighting.agent.pane_id === paneId)?.agent;
     if (agent) return agent;
     const cached = this.#panes.get(paneId);
-    if (cached && Date.now() - cached.at < PANE_CACHE_MS) return cached.pane;
+    if (this.isHung || (cached && steadyNow() - cached.at < PANE_CACHE_MS)) return cached?.pane;
     const pane = await this.client.call("pane.get", { pane_id: paneId }).catch(() => undefined);
-    if (pane) this.#panes.set(paneId, { pane, at: Date.now() });
+    if (pane) this.#panes.set(paneId, { pane, at: steadyNow() });
     return pane;
   }
 
   close(): void {
     this.#isClosed = true;
+    this.#firstList.resolve();
     this.#cues.close();
   }
 
@@ -112,7 +118,7 @@ export class SessionMirror {
   }
 
   #goDown(): void {
-    if (this.upSince !== null) this.downSince = Date.now();
+    if (this.upSince !== null) this.downSince = steadyNow();
     this.upSince = null;
     this.sightings = [];
     this.#panes.clear();
@@ -125,7 +131,7 @@ export class SessionMirror {
       const agents = listed.filter((agent): agent is Sighting["agent"] => agent.agent !== undefined);
       const before = new Map(this.sightings.map((sighting) => [sighting.agent.terminal_id, sighting]));
       this.sightings = await Promise.all(agents.map((agent) => this.#sight(agent, before.get(agent.terminal_id))));
-      this.upSince ??= Date.now();
+      this.upSince ??= steadyNow();
       this.error = null;
       this.isHung = false;
       // Whatever happened between the list and a new subscription shows in one more list.
@@ -136,14 +142,15 @@ export class SessionMirror {
       if (!this.isHung) this.#goDown();
     }
     this.#onChange();
-    for (const sighting of this.sightings) sighting.excursion = false;
+    this.#firstList.resolve();
+    for (const sighting of this.sightings) sighting.missedTransition = false;
   }
 
   async #sight(agent: Sighting["agent"], last: Sighting | undefined): Promise<Sighting> {
     const glimpsed = this.#cues.takeGlimpse(agent);
     const isDoubted = this.#doubted.delete(agent.pane_id);
     if (last?.agent.agent !== agent.agent) {
-      return { agent, processes: (await this.#processesOf(agent.pane_id)) ?? [], excursion: false };
+      return { agent, processes: (await this.#processesOf(agent.pane_id)) ?? [], missedTransition: false };
     }
     // Only a turn leads from `idle` to `done`.
     const hasFinished = last.agent.agent_status === "idle" && agent.agent_status === "done";
@@ -156,7 +163,7 @@ export class SessionMirror {
     const listed = mayHaveRestarted ? await this.#processesOf(agent.pane_id) : undefined;
     const processes = listed && !isDeepStrictEqual(listed, last.processes) ? listed : last.processes;
     const isSameRun = processes[0]?.pid === last.processes[0]?.pid;
-    return { agent, processes, excursion: hasMoved && isSameRun && isSameState(last.agent, agent) };
+    return { agent, processes, missedTransition: hasMoved && isSameRun && isSameState(last.agent, agent) };
   }
 
   async #processesOf(paneId: string): Promise<ForegroundProcess[] | undefined> {

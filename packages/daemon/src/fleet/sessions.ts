@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { isListening, listSessions } from "@shepherd/herdr";
 import { type SessionWatcher, watchSessions } from "@shepherd/herdr/watch";
 import type { Environment } from "@shepherd/protocol";
+import { steadyNow } from "../clock.ts";
 import { coalesced } from "../concurrency.ts";
 import { SessionMirror } from "./session-mirror.ts";
 
@@ -76,7 +77,7 @@ export class Sessions {
 
   async #rescan(): Promise<void> {
     for (const [key, mirror] of this.#mirrors) {
-      if (this.running.includes(mirror) || Date.now() - mirror.downSince < RESCAN_MS) continue;
+      if (this.running.includes(mirror) || steadyNow() - mirror.downSince < RESCAN_MS) continue;
       mirror.close();
       this.#callsOfClosed += mirror.client.calls;
       this.#mirrors.delete(key);

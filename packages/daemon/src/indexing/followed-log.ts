@@ -8,6 +8,7 @@ import {
   openLog,
   previewLog,
 } from "@shepherd/transcripts";
+import { steadyNow } from "../clock.ts";
 import type { IndexStore } from "../store/index-store.ts";
 import { StoredLog } from "./stored-log.ts";
 
@@ -27,7 +28,7 @@ export class FollowedLog extends StoredLog {
   isCurrent = false;
   /** Differs whenever the conversation has moved, and stays put for bookkeeping records. */
   progress = "";
-  progressedAt = Date.now();
+  progressedAt = steadyNow();
   /** Resolves once all that the log held at the call is committed, or has failed to be. */
   readonly catchUp: () => Promise<void>;
   #reader: LogReader | undefined;
@@ -112,8 +113,9 @@ export class FollowedLog extends StoredLog {
 
   #noteProgress(): void {
     const { turn, activity, ending, usage } = this.row?.summary ?? {};
-    const progress = [this.tip, turn, activity, ending?.serial, usage?.totalTokens].join();
-    if (progress !== this.progress) this.progressedAt = Date.now();
+    const progress =
+      [this.tip, turn, activity, ending?.serial, usage?.totalTokens].join() + (ending?.held ? " held" : "");
+    if (progress !== this.progress) this.progressedAt = steadyNow();
     this.progress = progress;
   }
 }

@@ -44,6 +44,12 @@ export class StoredLog {
     return this.row ? this.store.entries(this.row.id, range) : [];
   }
 
+  /** The final answer, error or partial answer that a turn ended with. */
+  describeEnding({ seq, text }: Ending): { text: string | undefined; entry: Entry | undefined } {
+    const entry = this.entry(seq ?? 0);
+    return { text: text ?? entry?.text, entry };
+  }
+
   endings(after: number, limit: number): Ending[] {
     return this.row ? this.store.endingsAfter(this.row.id, after, limit) : [];
   }

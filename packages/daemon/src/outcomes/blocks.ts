@@ -1,52 +1,64 @@
-import type { Hearing, LogView, Observation } from "./hearing.ts";
+import { type Block, type Evaluation, FLICKER_MS, logOf, type Observation, type Tracker } from "./evaluation.ts";
 
 /** Herdr sees a dialog up to a second before the log says what it is for, and may see it go as late. */
-const LAG_MS = 1500;
+const LOG_LAG_MS = 1500;
+/** An agent that reports a question itself is sure to log it, however busy the machine is, so it gets longer. */
+const OWN_REPORT_LAG_MS = 3000;
 /** A change of status can be the very evidence that binds a log. */
 const BINDING_MS = 300;
-/** A block that is back within this time, with nothing new in the log, was a flicker. */
-const FLICKER_MS = 1000;
 
-/** The latest block that was announced. */
-export interface Block {
-  /** The log's state at that time. */
-  progress: string | null;
-  activity: string | null;
-  /** Null while it lasts. */
-  leftAt: number | null;
+export function isBlocked(tracker: Tracker, seen: Observation): boolean {
+  const log = logOf(seen);
+  if (seen.askingSince !== null || (log?.turn === "waiting" && tracker.engaged && seen.process !== "dormant"))
+    return true;
+  // Herdr shows OpenCode as blocked after an error, for which `failed` is the outcome.
+  return seen.status === "blocked" && log?.ending?.outcome !== "failed";
 }
 
-function isAnotherBlock(hearing: Hearing, seen: Observation, log: LogView | null, last: Block): boolean {
+/** Whether the block that was last reported still waits for its answer. */
+export function isBlockOpen({ block }: Tracker): boolean {
+  return block?.leftAt === null;
+}
+
+function isAnotherBlock(evaluation: Evaluation, seen: Observation, question: string | null, last: Block): boolean {
+  const log = logOf(seen);
   const hasMoved = (log?.progress ?? null) !== last.progress;
-  if (last.leftAt !== null) return hasMoved || seen.now - last.leftAt >= FLICKER_MS;
-  if (seen.excursion && (hasMoved || !log)) return true;
+  const asksAnother = question !== null && last.activity !== null && question !== last.activity;
+  // A block that is back at once with nothing new was a flicker. `leftAt` may be from an earlier daemon's clock.
+  if (last.leftAt !== null) return hasMoved || asksAnother || Math.abs(seen.now - last.leftAt) >= FLICKER_MS;
+  if (seen.missedTransition && (hasMoved || !log)) return true;
   // Herdr showed no break, so only another open call that stays open is another question.
-  if (!log?.activity || !last.activity || log.activity === last.activity) return false;
-  return hearing.reached(log.progressedAt + LAG_MS);
+  return asksAnother && evaluation.reached((log?.progressedAt ?? 0) + LOG_LAG_MS);
+}
+
+/** When a block is reported even though no log says what it asks. */
+function questionDeadline(seen: Observation): number {
+  const blockedAt = Math.max(seen.askingSince ?? seen.statusSince, logOf(seen)?.progressedAt ?? 0);
+  if (seen.log === "none") return blockedAt + BINDING_MS;
+  return blockedAt + (seen.askingSince === null ? LOG_LAG_MS : OWN_REPORT_LAG_MS);
 }
 
 /** Gives one `blocked` outcome for each approval or question. */
-export function judgeBlock(hearing: Hearing, seen: Observation): void {
-  const { tracker } = hearing;
-  const log = typeof seen.log === "object" ? seen.log : null;
+export function evaluateBlock(evaluation: Evaluation, seen: Observation): void {
+  const { tracker } = evaluation;
   const last = tracker.block;
-  const isAsked = seen.asking || (log?.turn === "waiting" && tracker.engaged);
-  // Herdr shows OpenCode as blocked after an error, for which `failed` is the outcome.
-  const isShown = seen.status === "blocked" && log?.ending?.outcome !== "failed";
-  if (!isAsked && !isShown) {
+  if (!isBlocked(tracker, seen)) {
     if (last?.leftAt === null) tracker.block = { ...last, leftAt: seen.now };
     return;
   }
-  if (last && !isAnotherBlock(hearing, seen, log, last)) {
-    tracker.block = { ...last, activity: last.activity ?? log?.activity ?? null, leftAt: null };
-    return;
-  }
-  const patience = seen.log === "none" ? BINDING_MS : LAG_MS;
-  if (!log?.activity && !hearing.reached(Math.max(seen.statusSince, log?.progressedAt ?? 0) + patience)) {
+  const log = logOf(seen);
+  const question = log?.activity ?? seen.subagents?.activity ?? null;
+  // Nothing tells us when a subagent's log changes.
+  if (log?.background.includes("subagent")) evaluation.reached(seen.now + LOG_LAG_MS);
+
+  if (last && !isAnotherBlock(evaluation, seen, question, last)) {
+    if (last.activity === null) evaluation.lateQuestion = question;
+    tracker.block = { ...last, activity: last.activity ?? question, leftAt: null };
+  } else if (question === null && !evaluation.reached(questionDeadline(seen))) {
     // The recheck must not take it for the block before.
     tracker.block = null;
-    return;
+  } else {
+    tracker.block = { progress: log?.progress ?? null, activity: question, leftAt: null };
+    evaluation.outcomes.push({ outcome: "blocked", confirmed: log !== null, question });
   }
-  tracker.block = { progress: log?.progress ?? null, activity: log?.activity ?? null, leftAt: null };
-  hearing.verdicts.push({ outcome: "blocked", confirmed: log !== null });
 }

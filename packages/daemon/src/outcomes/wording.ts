@@ -1,38 +1,52 @@
 import { EXCERPT_CHARS, type OutcomeNote } from "@shepherd/protocol";
 import { type Entry, excerpt, refOf } from "@shepherd/transcripts";
-import type { FollowedLog } from "../indexing/followed-log.ts";
-import type { Verdict } from "./hearing.ts";
+import type { StoredLog } from "../indexing/stored-log.ts";
+import type { DetectedOutcome } from "./evaluation.ts";
+
+/** An outcome that has its words, and gets its id when it is stored. */
+export type DraftOutcome = Omit<OutcomeNote, "id">;
+
+export function outcomeText(text: string | null | undefined): string | null {
+  return text ? excerpt(text, EXCERPT_CHARS) : null;
+}
 
 /** What the agent has said since it was last prompted. */
-function lastWords(log: FollowedLog): Entry | undefined {
+function lastWords(log: StoredLog): Entry | undefined {
   const answer = log.latest("assistant");
   return answer && answer.seq > (log.latest("user")?.seq ?? 0) ? answer : undefined;
 }
 
-function sourceOf({ outcome, ending }: Verdict, log: FollowedLog): { text?: string | null; entry?: Entry } {
-  if (ending) {
-    const entry = ending.seq === null ? undefined : log.entry(ending.seq);
-    return { text: ending.text ?? entry?.text, entry };
+function sourceOf(
+  detected: DetectedOutcome,
+  log: StoredLog | null,
+  waitingFor: string | null,
+): { text?: string | null; entry?: Entry } {
+  const { outcome, ending, question } = detected;
+  if (outcome === "blocked") {
+    // The answer of a turn that has ended is not what is being asked.
+    const entry = log && !log.summary?.ending ? lastWords(log) : undefined;
+    return { text: question ?? waitingFor ?? entry?.text, entry };
   }
+  if (!log || !detected.confirmed) return {};
+  if (ending) return log.describeEnding(ending);
   const entry = lastWords(log);
   const activity = log.summary?.activity;
   return { text: outcome === "exited" ? (entry?.text ?? activity) : (activity ?? entry?.text), entry };
 }
 
-/** Gives a verdict its time and its words. `question` is the agent's own report of what it waits for. */
-export function wordVerdict(
-  verdict: Verdict,
-  log: FollowedLog | null,
-  question: string | null,
-  now: number,
-): Omit<OutcomeNote, "id"> {
-  const { text, entry } = log && verdict.confirmed ? sourceOf(verdict, log) : {};
-  const words = text ?? (verdict.outcome === "blocked" ? question : null);
+/** Gives an outcome its time and its words. `waitingFor` is the agent's own report, such as "permission prompt". */
+export function draftOutcome(
+  detected: DetectedOutcome,
+  log: StoredLog | null,
+  waitingFor: string | null,
+  timestamp: number,
+): DraftOutcome {
+  const { text, entry } = sourceOf(detected, log, waitingFor);
   return {
-    outcome: verdict.outcome,
-    at: new Date(verdict.ending?.at || now).toISOString(),
-    confirmed: verdict.confirmed,
-    text: words ? excerpt(words, EXCERPT_CHARS) : null,
+    outcome: detected.outcome,
+    at: new Date(detected.ending?.at || timestamp).toISOString(),
+    confirmed: detected.confirmed,
+    text: outcomeText(text),
     ref: log && entry ? refOf(log.key, entry.seq) : null,
   };
 }

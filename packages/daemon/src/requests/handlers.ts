@@ -38,9 +38,13 @@ export function createHandlers(services: Services, stop: () => void): Handlers {
       return { pid: process.pid };
     },
 
-    "agent/list": async ({ scope }) => ({
-      agents: fleet.shown(await scopes.area(scope)).map((agent) => agentView(agent.record, agent.log)),
-    }),
+    "agent/list": async ({ scope }) => {
+      const area = await scopes.area(scope);
+      const agents = fleet.shown(area).map((agent) => agentView(agent.record, agent.log));
+      if (agents.length === 0) fleet.assertResponsive(area);
+      const unresponsive = fleet.unresponsive(area);
+      return unresponsive.length > 0 ? { agents, unresponsive } : { agents };
+    },
     "agent/get": async ({ target, scope }) => {
       const record = await targets.agent(target, scope);
       return { agent: detailedAgentView(record, await targets.log(record)) };

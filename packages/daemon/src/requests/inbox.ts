@@ -37,9 +37,9 @@ function removeNamed({ inboxes }: Services, name: string, limit: number): Respon
 }
 
 export async function inbox(services: Services, request: CheckedRequest<"inbox">): Promise<ResponseOf<"inbox">> {
-  const { inboxes, outcomes, announcer } = services;
+  const { inboxes, outcomes, detector } = services;
   // A turn that has just ended is worth the moment that it takes to confirm.
-  await announcer.imminent(CONFIRMATION_MS);
+  await detector.imminent(CONFIRMATION_MS);
   if (request.remove && request.as !== undefined) return removeNamed(services, request.as, request.limit);
   const held = await inboxOf(services, request);
   if (request.ack !== undefined) {

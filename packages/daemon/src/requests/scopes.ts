@@ -47,7 +47,8 @@ export class Scopes {
     const { socketPath } = mirror;
     const pane = await mirror.pane(paneId);
     if (pane) return { socketPath, terminalId: pane.terminal_id, paneId: pane.pane_id, workspaceId: pane.workspace_id };
-    return this.#fleet.shown({ socketPath }).find((agent) => agent.record.formerPaneIds.includes(paneId))?.seat;
+    const hasHadId = ({ record }: LiveAgent) => [record.summary.paneId, ...record.formerPaneIds].includes(paneId);
+    return this.#fleet.shown({ socketPath }).find(hasHadId)?.seat;
   }
 
   async #reach({ socketPath }: Caller): Promise<SessionMirror | undefined> {

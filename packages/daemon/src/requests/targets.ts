@@ -41,6 +41,7 @@ export class Targets {
     await this.#fleet.refresh(REFRESH_MS);
     const fresh = this.#match(target, area, scope);
     if (fresh) return fresh;
+    this.#fleet.assertResponsive(area);
     throw targetNotFound(target, this.#summaries(area), this.#summaries({}));
   }
 

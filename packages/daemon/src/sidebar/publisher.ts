@@ -1,6 +1,7 @@
 import { isHerdrError } from "@shepherd/herdr";
 import type { Agent } from "@shepherd/protocol";
 import type { Logger } from "pino";
+import { steadyNow } from "../clock.ts";
 import { coalesced } from "../concurrency.ts";
 import type { SessionMirror } from "../fleet/session-mirror.ts";
 import { dueReports, isBlank, type Report, TTL_MS, type Written, wantedReports } from "./plan.ts";
@@ -30,7 +31,7 @@ export class Publisher {
     if (upSince !== this.#serverSince) this.#written.clear();
     this.#serverSince = upSince;
 
-    const due = dueReports(wantedReports(this.#agents()), this.#written, Date.now());
+    const due = dueReports(wantedReports(this.#agents()), this.#written, steadyNow());
     for (let start = 0; start < due.length; start += CALLS_AT_ONCE) {
       const answered = await Promise.all(due.slice(start, start + CALLS_AT_ONCE).map((report) => this.#send(report)));
       if (answered.includes(false)) return;
@@ -51,7 +52,7 @@ export class Publisher {
       this.#log.debug({ session: name, ...target, code: error.code }, "Herdr refused sidebar tokens");
     }
     if (isBlank(report)) this.#written.delete(key);
-    else this.#written.set(key, { ...report, at: Date.now() });
+    else this.#written.set(key, { ...report, at: steadyNow() });
     return true;
   }
 }

@@ -1,5 +1,14 @@
 // What the sidebar's rows say. Herdr cuts a row at the sidebar's edge, so what matters most comes first.
-import { type Agent, type AgentStatus, clip, contextInUse, oneLine, type SIDEBAR_TOKENS } from "@shepherd/protocol";
+import {
+  type Agent,
+  clip,
+  contextInUse,
+  countStates,
+  needsAttention,
+  oneLine,
+  replyOf,
+  type SIDEBAR_TOKENS,
+} from "@shepherd/protocol";
 
 /** `null` clears a token. */
 type Row<Table extends keyof typeof SIDEBAR_TOKENS> = Record<(typeof SIDEBAR_TOKENS)[Table][number], string | null>;
@@ -7,7 +16,6 @@ type Row<Table extends keyof typeof SIDEBAR_TOKENS> = Record<(typeof SIDEBAR_TOK
 const MAX_VALUE_CHARS = 80;
 /** A prompt as short as "yes, go on" says less about the task than the session's title. */
 const TELLING_PROMPT_CHARS = 12;
-const BY_URGENCY: AgentStatus[] = ["blocked", "done", "working", "idle"];
 
 /** Herdr deletes a newline, joining the words around it, and cuts a long value with no mark. */
 function value(text: string | null | undefined): string | null {
@@ -18,11 +26,15 @@ function withoutMarkdown(text: string | undefined): string | undefined {
   return text?.replace(/^#{1,6} +/gm, "").replace(/(?<!\S)\*\*(\S[^*\n]*)\*\*/g, "$1");
 }
 
-function latestWord({ agentStatus, lastOutcome, history }: Agent): string | undefined {
-  const { activity, turn, lastAssistantMessage } = history;
-  if (activity) return `${agentStatus === "blocked" || turn === "waiting" ? "?" : "▸"} ${activity}`;
-  if (turn === "failed") return `! ${(lastOutcome?.outcome === turn && lastOutcome.text) || turn}`;
-  return turn === "interrupted" ? `! ${turn}` : withoutMarkdown(lastAssistantMessage?.text);
+function latestWord({ state, history }: Agent): string | undefined {
+  const { activity, turn, failure } = history;
+  if (!turn) return undefined;
+  if (state === "blocked") return `? ${activity ?? "waiting for you"}`;
+  if (state === "stalled") return activity ? `! stalled: ${activity}` : "! stalled";
+  if (state === "failed") return `! ${failure ?? state}`;
+  if (activity) return `▸ ${activity}`;
+  if (turn === "interrupted") return `! ${turn}`;
+  return withoutMarkdown(replyOf(history)?.text) ?? (state === "working" ? "▸ working" : undefined);
 }
 
 function task({ history: { lastUserMessage, title } }: Agent): string | null | undefined {
@@ -39,11 +51,11 @@ export function agentRow(agent: Agent): Row<"agents"> {
     shepherd_last: value(latestWord(agent)),
     shepherd_task: value(task(agent)),
     shepherd_context: value(context(agent)),
+    shepherd_attention: needsAttention(agent.state) ? agent.state : null,
   };
 }
 
 export function workspaceRow(agents: Agent[]): Row<"spaces"> {
-  const byStatus = Map.groupBy(agents, (agent) => agent.agentStatus);
-  const counts = BY_URGENCY.filter((it) => byStatus.has(it)).map((it) => `${byStatus.get(it)?.length} ${it}`);
+  const counts = countStates(agents).map(({ state, count }) => `${count} ${state}`);
   return { shepherd_sum: value(counts.join(" · ")) };
 }

@@ -34,6 +34,17 @@ export class OutcomeStore {
     this.#db.insert(outcomes).values(row).run();
   }
 
+  /** Changes what an outcome says. It keeps its id, and is not delivered again. */
+  replace(outcome: Outcome): void {
+    this.#db.update(outcomes).set({ outcome }).where(eq(outcomes.id, outcome.id)).run();
+  }
+
+  /** Takes the next id for an outcome that is kept elsewhere. */
+  reserveId(): number {
+    this.#db.run(sql`update sqlite_sequence set seq = seq + 1 where name = 'outcomes'`);
+    return this.latestId();
+  }
+
   after(id: number, area: Area, limit: number): Outcome[] {
     return this.#oldest(and(gt(outcomes.id, id), outcomesIn(area)), limit);
   }

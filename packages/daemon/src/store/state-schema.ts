@@ -7,7 +7,7 @@ import type { AgentRecord } from "../fleet/agent-record.ts";
 import type { Inbox } from "../inboxes/rules.ts";
 
 /** A JSON column that holds outcomes. Their text is masked again when it is read, since the mask improves with time. */
-function withOutcomes<Data>(notesIn: (data: Data) => (OutcomeNote | null)[]) {
+function withOutcomes<Data>(notesIn: (data: Data) => (OutcomeNote | null | undefined)[]) {
   return customType<{ data: Data; driverData: string }>({
     dataType: () => "text",
     toDriver: (data) => JSON.stringify(data),
@@ -24,7 +24,7 @@ export const agents = sqliteTable(
   {
     id: text().primaryKey(),
     endedAt: integer("ended_at"),
-    record: withOutcomes<AgentRecord>(({ summary }) => [summary.lastOutcome]).notNull(),
+    record: withOutcomes<AgentRecord>(({ summary, pastOutcome }) => [summary.lastOutcome, pastOutcome]).notNull(),
   },
   (table) => [index("agents_ended_at").on(table.endedAt)],
 );

@@ -10,6 +10,7 @@ import {
 import { type Entry, excerpt, refOf, safeText, toMessage } from "@shepherd/transcripts";
 import type { AgentRecord } from "../fleet/agent-record.ts";
 import type { StoredLog } from "../indexing/stored-log.ts";
+import { isBlockOpen } from "../outcomes/blocks.ts";
 
 const LABEL_CHARS = 400;
 
@@ -50,6 +51,7 @@ function readingOf(log: StoredLog | null) {
         .at(-1) ?? null,
     turn: summary?.turn ?? null,
     activity: label(summary?.activity),
+    failure: label(summary?.ending?.outcome === "failed" ? log?.describeEnding(summary.ending).text : null),
     title: label(summary?.title),
     model: label(summary?.model),
     usage: summary?.usage ?? null,
@@ -59,13 +61,23 @@ function readingOf(log: StoredLog | null) {
 // A summary is replaced at each commit, so a list costs the index nothing for the agents that have said nothing new.
 const readings = new WeakMap<object, ReturnType<typeof readingOf>>();
 
-function historyOf({ binding, summary }: AgentRecord, log: StoredLog | null): History {
+/** What a held turn waits for, in the form of a tool call. */
+function describeBackground({ summary }: StoredLog): string | undefined {
+  const tasks = summary?.background.filter(({ kind }) => kind !== "shell");
+  return tasks?.map(({ kind, description }) => (description ? `${kind}: ${description}` : kind)).join(", ");
+}
+
+function historyOf({ binding, summary, tracker }: AgentRecord, log: StoredLog | null): History {
   const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
   if (log?.summary) readings.set(log.summary, reading);
-  const isWaiting = reading.turn === "working" && (summary.agentStatus === "blocked" || Boolean(binding?.waitingFor));
+  // A turn that waits for its subagents or its goal has ended in the log, and goes on for everyone else.
+  const isHeld = log?.summary?.ending?.held && (summary.state === "working" || summary.state === "blocked");
+  const turn = isHeld ? "working" : reading.turn;
+  const question = summary.state === "blocked" && isBlockOpen(tracker) ? label(tracker.block?.activity) : null;
   return {
     ...reading,
-    turn: isWaiting ? "waiting" : reading.turn,
+    turn: turn === "working" && summary.state === "blocked" ? "waiting" : turn,
+    activity: reading.activity ?? (isHeld ? (question ?? label(describeBackground(log))) : null),
     source: safe(log?.location.path),
     sessionId: label(log?.summary?.sessionId ?? log?.location.sessionId),
     binding: { by: binding?.by ?? "none", reason: safe(binding?.reason) ?? "Not looked for yet." },

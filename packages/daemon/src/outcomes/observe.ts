@@ -1,0 +1,58 @@
+// Turns a live agent into the plain data that the outcome rules take.
+import { steadyNow } from "../clock.ts";
+import type { LiveAgent } from "../fleet/live-agent.ts";
+import type { Observation } from "./evaluation.ts";
+import { viewSubagents } from "./subagents.ts";
+
+/** How far back a log that is read for the first time is searched for turns that are news. */
+const RECENT_ENDINGS = 1000;
+
+export function viewLog({ log, record }: LiveAgent): Observation["log"] {
+  const { cursor } = record.tracker;
+  if (!log) return (record.binding?.by ?? "none") === "none" ? "none" : "empty";
+  if (log.error) return "empty";
+  if (!log.isCurrent) return "unread";
+  if (!log.row || !log.summary?.turn) return "empty";
+  const { epoch } = log.row;
+  const { ending, turn, activity } = log.summary;
+  const background = (log.summary.background ?? []).map(({ kind }) => kind);
+  const sealed = cursor?.epoch === epoch ? log.endings(cursor.settled, -1) : log.endings(0, RECENT_ENDINGS);
+  const { progress, progressedAt, latestEntryAt } = log;
+  return { logKey: log.key, epoch, sealed, ending, turn, activity, background, progress, progressedAt, latestEntryAt };
+}
+
+/** Two panes can resume one conversation. Its turn is that of the one at work, or else of the first to be evaluated. */
+function isBystander(agent: LiveAgent, all: LiveAgent[]): boolean {
+  const { log } = agent;
+  if (!log) return false;
+  const others = all.filter((other) => other.log === log && other !== agent && other.isShown);
+  return others.some(({ record, lastOutcomeAt }) => record.tracker.worked || lastOutcomeAt >= log.progressedAt);
+}
+
+/** Herdr 0.8's screen rules do not recognise a recent Pi at work; only Pi's integration reports it. */
+function isUnreportedPi({ record, sighting }: LiveAgent): boolean {
+  return record.summary.agent === "pi" && Boolean(record.binding?.process) && !sighting?.agent.screen_detection_skipped;
+}
+
+export function observe(agent: LiveAgent, all: LiveAgent[], leaving: Observation["leaving"]): Observation {
+  const { record, statusSince, isFirstStatus, workSince, missedTransition, askingSince, lastOutcomeAt } = agent;
+  const [now, timestamp] = [steadyNow(), Date.now()];
+  const timestampOf = (time: number) => timestamp - (now - time);
+  const log = viewLog(agent);
+  // A log that has grown since shows that something runs after all.
+  const isDormant = agent.isDormant && typeof log === "object" && log.latestEntryAt < timestampOf(statusSince);
+  return {
+    ...{ now, timestamp, statusSince, isFirstStatus, workSince, missedTransition, askingSince, lastOutcomeAt, leaving },
+    status: record.summary.agentStatus,
+    mayWorkUnseen: agent.isHerdrHung || isUnreportedPi(agent),
+    hasLoggedNothing: false,
+    isBystander: isBystander(agent, all),
+    isBusy: null,
+    process: isDormant ? "dormant" : (record.binding?.process ?? null),
+    log,
+    subagents:
+      agent.subagentLogs.length > 0
+        ? viewSubagents(agent.subagentLogs, timestampOf(askingSince ?? statusSince), timestamp)
+        : null,
+  };
+}
