@@ -39,6 +39,20 @@ describe("excerpts and compact results", () => {
     });
   });
 
+  test.each([
+    ["Read", "cart.ts", false, []],
+    ["exec_command", "cd app && sed -n '1,900p' cart.ts", false, []],
+    ["shell", "bash -lc cat cart.ts", false, []],
+    ["Bash", "npm test | cat", false, ["FAIL cart"]],
+    ["Bash", "cat cart.ts missing.ts", true, ["on error, retry", "FAIL cart"]],
+  ])("%s of %s, failed: %s, picks out %j", (toolName, input, isError, picked) => {
+    const lines = ["on error, retry", "FAIL cart"];
+    for (const count of [500, 100_000]) {
+      const { text } = compactToolResult([rows(500), ...lines, rows(count)].join("\n"), { toolName, input, isError });
+      expect(lines.filter((line) => text.includes(line))).toEqual(picked);
+    }
+  });
+
   test.each([500, 100_000])("a long one keeps its ends and the failures among %i lines", (count) => {
     const noise = rows(50, "checked error handling in");
     const { text, compaction } = compactToolResult(

@@ -24,6 +24,14 @@ export interface Heading {
   live: number;
 }
 
+interface Body {
+  role: Role;
+  toolName: string | null;
+  input: string | null;
+  isError: number;
+  text: string;
+}
+
 export function logIdOf(messageId: number): number {
   return Math.floor(messageId / LOG_SPAN);
 }
@@ -53,8 +61,8 @@ export class Source {
     this.#after = db.prepare<[number, number, number], Heading & { id: number }>(`${between} limit ?`);
     this.#before = db.prepare<[number, number, number], Heading & { id: number }>(`${between} desc limit ?`);
     this.#heading = db.prepare<[number], Heading>("select role, at, live from messages where id = ?");
-    this.#body = db.prepare<[number], { role: Role; input: string | null; text: string }>(
-      "select role, input, text from messages where id = ?",
+    this.#body = db.prepare<[number], Body>(
+      "select role, tool_name as toolName, input, is_error as isError, text from messages where id = ?",
     );
   }
 
@@ -83,6 +91,7 @@ export class Source {
     const row = this.#body.get(messageId);
     if (!row || row.role === "notice") return "";
     if (row.role !== "tool_result") return oneLine(excerpt(row.text, MOST_CHARS));
-    return oneLine(`${excerpt(row.input ?? "", MOST_CHARS)} ${compactToolResult(row.text).text}`);
+    const result = compactToolResult(row.text, { ...row, isError: row.isError === 1 });
+    return oneLine(`${excerpt(row.input ?? "", MOST_CHARS)} ${result.text}`);
   }
 }

@@ -1,4 +1,5 @@
 import { clip, cutEnd, cutStart } from "@shepherd/protocol/text";
+import type { Entry } from "../model.ts";
 import { MARGIN_CHARS, safeHead, safeText } from "./excerpt.ts";
 
 const MAX_COMPACT_CHARS = 1600;
@@ -22,19 +23,26 @@ const NO_FAILURE = /\b(?:0|no|without) (?:errors?|fail(?:ed|ures?))\b|\b(?:error
 const PLAIN_FAILURE =
   /\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|not ok|panic(?:ked)?)\b|(?:[Ee]rror|Exception|fatal)(?::|\[| TS)|[✗✘×]\s/;
 
+const READING_TOOL = /read|view|grep|glob|search|fetch|^(?:ls|list|find)/i;
+const READING_COMMAND =
+  /^(?:\S{0,40}sh -l?c )?(?:cd \S+ ?(?:&&|;) ?)?(?:cat|sed|nl|head|tail|rg|grep|git (?:diff|show|log|blame|grep))\s/;
+
+type Call = Pick<Entry, "toolName" | "input" | "isError">;
+
 /** A tool's result in at most 1,600 characters: whole if it fits, else its ends and the lines that report failure. */
-export function compactToolResult(original: string): CompactResult {
+export function compactToolResult(original: string, call?: Call): CompactResult {
   const result = (mode: CompactResult["compaction"]["mode"], text: string) => ({
     text,
     compaction: { mode, originalChars: original.length, returnedChars: text.length },
   });
-  const { text, unseen } = safeEnds(original);
+  const sought = failuresSought(call);
+  const { text, unseen } = safeEnds(original, sought !== null);
   if (unseen === 0 && text.length <= MAX_COMPACT_CHARS) return result("whole", text);
 
   const share = (MAX_COMPACT_CHARS - NOTES_CHARS) / 2;
   let [head, tail] = endsOf(text, share);
   const [shortHead, shortTail] = endsOf(text, share - FAILURES_CHARS / 2);
-  const found = failureLines(text.slice(shortHead.length, text.length - shortTail.length));
+  const found = sought ? failureLines(text.slice(shortHead.length, text.length - shortTail.length), sought) : [];
   if (found.length > 0) [head, tail] = endsOf(text, Math.floor(share - found.join("\n").length / 2));
   const failures = found.filter((line) => !head.includes(line) && !tail.includes(line));
 
@@ -46,13 +54,21 @@ export function compactToolResult(original: string): CompactResult {
   );
 }
 
-function safeEnds(text: string): { text: string; unseen: number } {
+/** A command that succeeded may still report failures, as through a pipe. A file that was read only mentions them. */
+function failuresSought(call: Call | undefined): RegExp | null {
+  if (!call || call.isError) return FAILURE;
+  return READING_TOOL.test(call.toolName ?? "") || READING_COMMAND.test(call.input ?? "") ? null : PLAIN_FAILURE;
+}
+
+function safeEnds(text: string, withFailures: boolean): { text: string; unseen: number } {
   if (text.length <= 3 * SEARCHED_CHARS) return { text: safeText(text), unseen: 0 };
   const { head, rest } = safeHead(text, SEARCHED_CHARS / 2);
   // The margin is masked and then dropped, with whatever credential the cut ran through.
   const end = safeText(text.slice(-SEARCHED_CHARS - MARGIN_CHARS));
   const tail = cutStart(end, Math.max(end.length - MARGIN_CHARS, 0));
-  const middle = safeText(plainFailures(text.slice(text.length - rest, -SEARCHED_CHARS)).join("\n"));
+  const middle = withFailures
+    ? safeText(plainFailures(text.slice(text.length - rest, -SEARCHED_CHARS)).join("\n"))
+    : "";
   return { text: `${head}\n${middle}\n${tail}`, unseen: Math.max(rest - middle.length - tail.length - 2, 1) };
 }
 
@@ -83,12 +99,12 @@ function endsOf(text: string, chars: number): [head: string, tail: string] {
 }
 
 /** As many distinct lines as fit, the plainest failures first, in their own order. */
-function failureLines(text: string): string[] {
+function failureLines(text: string, sought: RegExp): string[] {
   const distinct = new Set<string>();
   for (const line of text.split("\n")) {
-    if (!FAILURE.test(line)) continue;
+    if (!sought.test(line)) continue;
     const rest = line.replace(NO_FAILURE, (match) => " ".repeat(match.length));
-    const at = rest.search(FAILURE);
+    const at = rest.search(sought);
     if (at < 0) continue;
     const from = at < FAILURE_LINE_CHARS / 2 || line.length <= FAILURE_LINE_CHARS ? 0 : at - 60;
     distinct.add(clip(cutStart(line, line.length - from).trim(), FAILURE_LINE_CHARS));

@@ -28,7 +28,7 @@ export function toMessage(entry: Entry, key: string, { full = false, masked = fa
   const label = (value: string) => (full ? oneLine(uncut(value)) : clip(oneLine(safeText(value)), MAX_INPUT_CHARS));
   const compact = full
     ? { text, compaction: { mode: "whole", originalChars: entry.text.length, returnedChars: text.length } }
-    : compactToolResult(text);
+    : compactToolResult(text, entry);
   return {
     ...common,
     text: compact.text,
