@@ -36,6 +36,14 @@ describe.each(DIALECTS)("$kind: $name", (fixture) => {
     }
   });
 
+  test("reads a record that follows a cut-off one on the same line", async () => {
+    const [first, ...rest] = fixture.records;
+    const content = jsonLines([first]) + rest.map((record) => `{"type":"us${jsonLines([record])}`).join("");
+    const log = await readOnce(install(fixture, scratch(), content));
+    expect(log.lines).toEqual(fixture.lines);
+    expect(log.summary.skipped.damaged).toBe(rest.length);
+  });
+
   test("hides nothing around damaged lines", async () => {
     const [first, ...rest] = fixture.records;
     const content = jsonLines([first]) + rest.map((record) => `{"type":"us\n${jsonLines([record])}`).join("");

@@ -15,7 +15,7 @@ export function readTaskResult(claude: Claude, details: unknown, input: string):
   const agentId = launched ? result.agentId : result.resumedAgentId;
   const description = result.description ?? result.summary ?? input;
   if (agentId) {
-    claude.startTask({ kind: "subagent", id: agentId, description, path: logOf(claude, agentId) });
+    startSubagent(claude, agentId, description);
   } else if (launched && result.taskId) {
     // A workflow is a group of subagents.
     claude.startTask({ kind: "subagent", id: result.taskId, description, path: null });
@@ -28,6 +28,11 @@ export function readTaskResult(claude: Claude, details: unknown, input: string):
   }
 }
 
+export function readForkedSkill(claude: Claude, launch: unknown): void {
+  const skill = claude.parse(records.SkillLaunch, launch);
+  if (skill) startSubagent(claude, skill.agentId, skill.description ?? "");
+}
+
 export function readNotification(claude: Claude, text: string): void {
   // Without a status, it is news from a task that goes on.
   if (!text.includes("<status>")) return;
@@ -38,7 +43,13 @@ export function readNotification(claude: Claude, text: string): void {
 export function readGoal(claude: Claude, attachment: unknown): void {
   const goal = claude.parse(records.GoalStatus, attachment);
   if (goal?.met) claude.endTasks(({ kind }) => kind === "goal");
-  else if (goal) claude.startTask({ kind: "goal", id: "goal", description: goal.condition ?? "", path: null });
+  // The record of a new goal comes ahead of its command, and must not hold the turn before.
+  else if (goal?.sentinel) claude.own.lastInput = "goal";
+  else if (goal) startGoal(claude, goal.condition ?? "");
+}
+
+export function startGoal(claude: Claude, description: string): void {
+  claude.startTask({ kind: "goal", id: "goal", description, path: null });
 }
 
 /** Newer releases end each turn with the number of subagents that it waits for, which outranks our own list. */
@@ -56,7 +67,8 @@ export function forgetUncounted(claude: Claude): void {
   if (!claude.own.countsSubagents && !claude.state.turn.open) claude.endTasks(({ kind }) => kind === "subagent");
 }
 
-function logOf(claude: Claude, agentId: string): string | null {
+function startSubagent(claude: Claude, id: string, description: string): void {
   const sessionId = claude.state.facts.sessionId ?? "";
-  return FILE_NAME.test(sessionId) && FILE_NAME.test(agentId) ? `${sessionId}/subagents/agent-${agentId}.jsonl` : null;
+  const path = FILE_NAME.test(sessionId) && FILE_NAME.test(id) ? `${sessionId}/subagents/agent-${id}.jsonl` : null;
+  claude.startTask({ kind: "subagent", id, description, path });
 }

@@ -1,21 +1,16 @@
-import { basename } from "node:path";
 import type { AgentLogs } from "../agent-logs.ts";
+import { isObject, type JsonObject } from "../reduce/fields.ts";
 import type { LineFormat } from "../tail/line-format.ts";
 import { LineReader } from "../tail/line-reader.ts";
 import { previewLines } from "../tail/preview.ts";
+import { isBookkeeping } from "./bookkeeping.ts";
 import { reduceClaude, skipNoise } from "./reduce.ts";
-import type { ClaudeState } from "./state.ts";
+import { type ClaudeState, startClaude } from "./state.ts";
 
 const format: LineFormat<ClaudeState> = {
-  version: "claude 1",
+  version: "claude 2",
   hasHeader: false,
-  start: ({ path }) => ({
-    subagent: /^agent-[0-9a-f]{7,}\./.test(basename(path)),
-    reply: null,
-    round: null,
-    titleRank: 0,
-    countsSubagents: false,
-  }),
+  start: startClaude,
   shortcut: skipNoise,
   reduce: reduceClaude,
 };
@@ -23,5 +18,13 @@ const format: LineFormat<ClaudeState> = {
 export const claudeLogs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
-  recognises: (record) => "type" in record && ("parentUuid" in record || "sessionId" in record || "leafUuid" in record),
+  recognises: isClaudeRecord,
 };
+
+/** Other agents use the same envelope, so what it holds must fit too. */
+function isClaudeRecord(record: JsonObject): boolean {
+  const { type, message } = record;
+  if (!("parentUuid" in record)) return isBookkeeping(record) && ("sessionId" in record || "leafUuid" in record);
+  if (type === "user" || type === "assistant") return isObject(message) && "content" in message;
+  return "isSidechain" in record;
+}

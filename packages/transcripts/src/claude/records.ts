@@ -14,6 +14,17 @@ export const Link = z.object({
   version: maybeId,
 });
 
+/** Null at the start of a chain, and undefined where a record does not say. */
+export type Parent = z.infer<typeof Link>["parentUuid"];
+
+const Tokens = z.object({
+  input_tokens: maybeNumber,
+  output_tokens: maybeNumber,
+  cache_read_input_tokens: maybeNumber,
+  cache_creation_input_tokens: maybeNumber,
+});
+export type Tokens = z.infer<typeof Tokens>;
+
 export const Assistant = z.object({
   message: z.object({
     id: maybeId,
@@ -23,20 +34,15 @@ export const Assistant = z.object({
       listOf(z.object({ ...TextBlock.shape, id: maybeId, name: maybeId, input: z.unknown().optional() })),
       z.string(),
     ]),
-    usage: lenient(
-      z.object({
-        input_tokens: maybeNumber,
-        output_tokens: maybeNumber,
-        cache_read_input_tokens: maybeNumber,
-        cache_creation_input_tokens: maybeNumber,
-      }),
-    ),
+    usage: lenient(Tokens.extend({ iterations: lenient(listOf(Tokens.extend({ type: maybeText }))) })),
   }),
   isApiErrorMessage: maybeFlag,
+  isAbortedMidStream: maybeFlag,
   requestSessionId: maybeId,
 });
 
 const UserBlock = z.object({ ...TextBlock.shape, tool_use_id: maybeId, content: lenient(Text), is_error: maybeFlag });
+export type UserBlock = z.infer<typeof UserBlock>;
 
 export const User = z.object({
   message: z.object({ content: z.union([listOf(UserBlock), z.string()]) }),
@@ -50,7 +56,9 @@ export type User = z.infer<typeof User>;
 
 export const QueuedCommand = z.object({ prompt: Text, commandMode: maybeText, origin: Origin, isMeta: maybeFlag });
 
-export const GoalStatus = z.object({ met: z.boolean(), condition: maybeText });
+export const GoalStatus = z.object({ met: z.boolean(), condition: maybeText, sentinel: maybeFlag });
+
+export const SkillLaunch = z.object({ agentId: Id, description: maybeText });
 
 /** The fields of a `toolUseResult` that concern background tasks. */
 export const TaskResult = z.object({
@@ -72,11 +80,14 @@ export const System = z.object({
   logicalParentUuid: maybeId,
   pendingBackgroundAgentCount: maybeNumber,
   pendingWorkflowCount: maybeNumber,
+  compactMetadata: lenient(z.object({ trigger: maybeText })),
 });
+export type System = z.infer<typeof System>;
 
 export const Bookkeeping = z.object({
   customTitle: maybeText,
   aiTitle: maybeText,
   summary: maybeText,
+  leafUuid: maybeId,
   totalCostUSD: maybeNumber,
 });

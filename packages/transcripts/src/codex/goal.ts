@@ -1,4 +1,4 @@
-import { fieldsOf, type JsonObject } from "../reduce/fields.ts";
+import { fieldsOf, fit, type JsonObject, parseObject } from "../reduce/fields.ts";
 import { MAX_DESCRIPTION_CHARS } from "../reduce/turn.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
@@ -22,6 +22,12 @@ export function readGoalUpdate(codex: Codex, event: JsonObject): void {
     codex.prompt(isNew || goal.tokensUsed === 0 ? `/goal ${goal.objective}` : "/goal resume");
   }
   startGoal(codex, goal.objective);
+}
+
+/** In some releases, only the result of `create_goal` tells that the model has set a goal. */
+export function readGoalOutput(codex: Codex, output: string): void {
+  const goal = fit(records.GoalUpdate, parseObject(output))?.goal;
+  if (goal?.status === "active") startGoal(codex, goal.objective);
 }
 
 export function startGoal(codex: Codex, objective = codex.own.objective): void {

@@ -8,11 +8,21 @@ import { baseIncludes, basesOf, homeOf, placesOf, plainName } from "./files.ts";
 import { readIndexLine, reduceCodex, skipNoise } from "./reduce.ts";
 import type { CodexState } from "./state.ts";
 
+const RECORD_TYPES = ["session_meta", "turn_context", "response_item", "event_msg"];
+
 const format: LineFormat<CodexState> = {
-  version: "codex 1",
+  version: "codex 2",
   hasHeader: true,
   hasTotals: true,
-  start: () => ({ marksTurns: false, forkedAt: 0, failed: [], silent: [], objective: "" }),
+  start: () => ({
+    marksTurns: false,
+    forkedAt: 0,
+    failed: [],
+    silent: [],
+    objective: "",
+    reviewing: false,
+    total: null,
+  }),
   shortcut: skipNoise,
   reduce: reduceCodex,
   places: placesOf,
@@ -29,6 +39,6 @@ const format: LineFormat<CodexState> = {
 export const codexLogs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
-  recognises: (record) => "type" in record && "timestamp" in record && isObject(record.payload),
+  recognises: ({ type, payload }) => typeof type === "string" && RECORD_TYPES.includes(type) && isObject(payload),
   identity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
 };

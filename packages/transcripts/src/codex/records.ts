@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Id, lenient, listOf, maybeId, maybeNumber, maybeText } from "../reduce/fields.ts";
+import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText } from "../reduce/fields.ts";
 
 const Blocks = listOf(z.object({ type: z.string(), text: maybeText }));
 
@@ -42,7 +42,10 @@ export const MessageItem = z.object({ id: maybeId, content: Blocks, delivery: ma
 
 export const WorkItem = z.object({
   id: maybeId,
+  call_id: maybeId,
   status: maybeText,
+  success: maybeFlag,
+  result: lenient(z.object({ Err: z.unknown().optional(), Ok: lenient(z.object({ isError: maybeFlag })) })),
   exit_code: maybeNumber,
   source: maybeText,
   command: lenient(z.array(z.string())),
@@ -50,7 +53,16 @@ export const WorkItem = z.object({
   text: maybeText,
 });
 
-export const MessageEvent = z.object({ message: z.string(), phase: maybeText });
+export const MessageEvent = z.object({ message: z.string(), phase: maybeText, kind: maybeText });
+
+export const WebSearch = z.object({
+  status: maybeText,
+  action: lenient(z.object({ query: maybeText, url: maybeText })),
+});
+
+export const Review = z.object({ target: lenient(z.object({ instructions: maybeText })), user_facing_hint: maybeText });
+
+export const ThreadName = z.object({ thread_name: maybeText });
 
 export const TurnEvent = z.object({
   turn_id: maybeId,

@@ -1,10 +1,12 @@
 import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
-import { COMPACTED, shellNotice } from "../reduce/notices.ts";
-import { addTokens, count } from "../reduce/usage.ts";
+import { COMPACTED } from "../reduce/notices.ts";
+import { count } from "../reduce/usage.ts";
 import { checkGoal, endGoal, readGoalUpdate, startGoal } from "./goal.ts";
+import { readPrompt, readReview } from "./prompts.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
-import { flag, noteFailure, readCall, readOutput } from "./tools.ts";
+import { readTokens } from "./tokens.ts";
+import { flag, readCall, readOutput, readWebSearch, readWork } from "./tools.ts";
 
 const NOISE = ["compacted", "world_state", "token_usage_record", "inter_agent_communication_metadata"];
 /** Messages are read from their events, which leave out what was injected. */
@@ -57,6 +59,7 @@ function readResponseItem(codex: Codex, item: JsonObject): void {
   if (type === "function_call" || type === "custom_tool_call" || type === "local_shell_call") readCall(codex, item);
   else if (item.name === "goal_objective" && typeof item.output === "string") startGoal(codex, item.output);
   else if (type === "function_call_output" || type === "custom_tool_call_output") readOutput(codex, item);
+  else if (type === "web_search_call") readWebSearch(codex, item);
 }
 
 function readEvent(codex: Codex, event: JsonObject): void {
@@ -90,6 +93,21 @@ function readEvent(codex: Codex, event: JsonObject): void {
     case "thread_rolled_back":
       rollBack(codex, count(fieldsOf(records.TurnEvent, event).num_turns));
       break;
+    case "exec_command_end":
+    case "patch_apply_end":
+    case "mcp_tool_call_end":
+    case "dynamic_tool_call_response":
+      readWork(codex, event);
+      break;
+    case "entered_review_mode":
+      readReview(codex, event);
+      break;
+    case "exited_review_mode":
+      codex.own.reviewing = false;
+      break;
+    case "thread_name_updated":
+      codex.learn("title", fieldsOf(records.ThreadName, event).thread_name);
+      break;
     case "context_compacted":
       codex.notice(COMPACTED);
       break;
@@ -100,18 +118,19 @@ function readItem(codex: Codex, item: JsonObject): void {
   if (item.type === "UserMessage" || item.type === "AgentMessage") {
     const message = codex.parse(records.MessageItem, item);
     if (!message) return;
-    if (item.type === "UserMessage") codex.prompt(textOf(message.content));
+    if (item.type === "UserMessage") readPrompt(codex, textOf(message.content));
     else codex.say(textOf(message.content));
     if (message.delivery === "async" && message.id) flag(codex.own.silent, message.id);
   } else if (item.type === "ContextCompaction") {
     codex.notice(COMPACTED);
+  } else if (item.type === "EnteredReviewMode") {
+    readReview(codex, item);
+  } else if (item.type === "ExitedReviewMode") {
+    codex.own.reviewing = false;
+  } else if (item.type === "Plan") {
+    codex.say(fieldsOf(records.WorkItem, item).text ?? "");
   } else if (item.type !== "Reasoning") {
-    const work = fieldsOf(records.WorkItem, item);
-    const failed = work.status === "failed" || work.status === "declined" || Boolean(work.exit_code);
-    if (item.type === "Plan") codex.say(work.text ?? "");
-    else if (work.source === "user_shell")
-      codex.notice(shellNotice(work.command?.at(-1) ?? "", work.aggregated_output), failed);
-    else if (failed) noteFailure(codex, work.id);
+    readWork(codex, item);
   }
 }
 
@@ -120,7 +139,8 @@ function readLegacyMessage(codex: Codex, event: JsonObject): void {
   if (!parsed) return;
   noteCopy(codex, null);
   if (event.type === "user_message") {
-    codex.prompt(parsed.message || "[image]");
+    // The earliest releases log injected context this way too.
+    if ((parsed.kind ?? "plain") === "plain") readPrompt(codex, parsed.message);
   } else if (event.type === "error") {
     codex.fail(parsed.message, false);
   } else {
@@ -134,10 +154,11 @@ function readTurnEnd(codex: Codex, event: JsonObject): void {
   const { turn_id, error } = fieldsOf(records.TurnEvent, event);
   const { turn } = codex.state;
   noteCopy(codex, turn_id);
-  if (turn.ending && !turn.cued) turn.ending = { ...turn.ending, explicit: true };
+  codex.own.reviewing = false;
   if (event.type === "turn_aborted") codex.interrupt();
   else if (error) codex.fail(error.message || "The request failed");
   else codex.complete();
+  codex.confirm();
   if (turn.ending?.outcome !== "completed") endGoal(codex);
 }
 
@@ -158,16 +179,4 @@ function rollBack(codex: Codex, turns: number): void {
     return;
   }
   codex.moveTo(0);
-}
-
-function readTokens({ state }: Codex, event: JsonObject): void {
-  const { info } = fieldsOf(records.TokenCount, event);
-  if (!info) return;
-  const total = info.total_token_usage;
-  const cacheRead = count(total.cached_input_tokens);
-  const cacheWrite = count(total.cache_write_input_tokens);
-  const input = count(total.input_tokens) - cacheRead - cacheWrite;
-  state.usage = addTokens(null, { input, output: total.output_tokens, cacheRead, cacheWrite });
-  state.usage.contextTokens = count(info.last_token_usage?.total_tokens) || null;
-  state.usage.contextWindow = count(info.model_context_window) || null;
 }

@@ -1,4 +1,5 @@
 import type { Conversation } from "../reduce/conversation.ts";
+import type { Tokens } from "../reduce/usage.ts";
 
 export interface CodexState {
   /** This release logs the start and end of each turn. */
@@ -11,6 +12,10 @@ export interface CodexState {
   silent: string[];
   /** The start of the latest goal's objective. */
   objective: string;
+  /** A `/review` is running. */
+  reviewing: boolean;
+  /** The latest running total of tokens, and the sum of its input and output. */
+  total: { sum: number; tokens: Tokens } | null;
 }
 
 export type Codex = Conversation<CodexState>;

@@ -1,11 +1,14 @@
-import { fit, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
+import { fieldsOf, fit, type JsonObject, parseObject, textOf } from "../reduce/fields.ts";
+import { shellNotice } from "../reduce/notices.ts";
 import { closeCall } from "../reduce/turn.ts";
-import { endGoal } from "./goal.ts";
+import { endGoal, readGoalOutput } from "./goal.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
 
 const MAX_FLAGGED_CALLS = 64;
 
+/** Some releases repeat the command, which may take many lines, ahead of the header. */
+const COMMAND = /^Command: [\s\S]*?\n(?=Chunk ID: |Wall time: )/;
 const HEADER =
   /^(?:(?:Chunk ID|Wall time|Exit code|Process |Original token count|Total output lines|Script )[^\n]{0,200}\n){1,6}Output:\n*/;
 const HEADER_FAILURE = /^(?:Script (?:failed|terminated)|(?:Exit code:|Process exited with code) -?[1-9])/m;
@@ -15,7 +18,10 @@ const HEADER_NOISE =
 const FAILURE = new RegExp(
   `^(?:${[
     "(?:Wall time.{0,40}\\n)?aborted(?: by user|$)",
-    "\\w{1,40} (?:verification )?failed(?::| for )",
+    "[\\w/]{1,40} (?:\\w{1,20} )?failed(?::| for )",
+    "failed in sandbox",
+    "(?:error|err|tool call error): ",
+    "approval policy is ",
     "\\w{1,40} is unavailable in ",
     "(?:exec command|patch) rejected",
     "failed to parse function arguments",
@@ -50,15 +56,36 @@ export function readOutput(codex: Codex, payload: JsonObject): void {
     closeCall(codex.state.turn, id);
     return;
   }
-  const { text, isError } = unwrap(textOf(parsed.output));
+  const { text, isError } = unwrap(textOf(parsed.output).replace(COMMAND, ""));
+  if (codex.findCall(id)?.name === "create_goal") readGoalOutput(codex, text);
   codex.result(id, text, isError || failed);
 }
 
-/** A command inside a script does not name its call, and the script's own output hides the failure. */
-export function noteFailure(codex: Codex, itemId: string | null | undefined): void {
-  const { calls } = codex.state.turn;
-  const call = calls.find(({ id }) => id === itemId) ?? calls.find(({ name }) => name === "exec" || name === "wait");
-  if (call) flag(codex.own.failed, call.id);
+/** The provider runs a search within the reply, and the log holds none of what it found. */
+export function readWebSearch(codex: Codex, payload: JsonObject): void {
+  const { action, status } = fieldsOf(records.WebSearch, payload);
+  codex.call("web_search", "web_search", action?.query ?? action?.url);
+  codex.result("web_search", "", status === "failed");
+}
+
+/** The end of a command, a patch or an MCP call. It tells of failures that the call's own output hides. */
+export function readWork(codex: Codex, item: JsonObject): void {
+  const work = fieldsOf(records.WorkItem, item);
+  const failed =
+    work.status === "failed" ||
+    work.status === "declined" ||
+    work.success === false ||
+    Boolean(work.exit_code || work.result?.Err || work.result?.Ok?.isError);
+  if (work.source === "user_shell") {
+    codex.notice(shellNotice(work.command?.at(-1) ?? "", work.aggregated_output), failed);
+  } else if (failed) {
+    const { calls } = codex.state.turn;
+    // A command inside a script does not name its call.
+    const call =
+      calls.find(({ id }) => id === (work.call_id ?? work.id)) ??
+      calls.find(({ name }) => name === "exec" || name === "wait");
+    if (call) flag(codex.own.failed, call.id);
+  }
 }
 
 export function flag(ids: string[], id: string): void {

@@ -8,7 +8,7 @@ import { reduceGemini, skipNoise } from "./reduce.ts";
 import { type GeminiState, startGemini } from "./state.ts";
 
 const format: LineFormat<GeminiState> = {
-  version: "gemini 1",
+  version: "gemini 2",
   hasHeader: true,
   start: startGemini,
   shortcut: skipNoise,

@@ -10,7 +10,7 @@ import { Message } from "./records.ts";
 import { readMetadata } from "./reduce.ts";
 import { type Gemini, type GeminiState, startGemini } from "./state.ts";
 
-const VERSION = "gemini-legacy 1";
+const VERSION = "gemini-legacy 2";
 /** A rewrite in place is over long before this. */
 const REWRITE_MS = 5000;
 

@@ -1,6 +1,7 @@
 import { COMPACTED, shellNotice } from "../reduce/notices.ts";
 import { count } from "../reduce/usage.ts";
 import type { Content, Message, ToolCall } from "./records.ts";
+import { unwrapShell } from "./shell.ts";
 import type { Gemini, Written } from "./state.ts";
 
 export const RECENT_MESSAGES = 8;
@@ -20,7 +21,7 @@ const NUDGE = /^(?:System: Please continue\.$|\[System: You (?:previously|succes
 const CANCELLED = /^(?:Request cancelled|User cancelled the request)/;
 const FINISHED = new Set(["success", "error", "cancelled"]);
 const WRAPPER = ["<untrusted_context>\n", "\n</untrusted_context>"] as const;
-const EXIT_FAILURE = /\n(?:Exit Code: -?[1-9]\d*|Signal: (?!\(none\))\w+)(?:\n(?:Signal|Background PIDs): .*)*$/;
+const ATTACHED_FILES = "\n--- Content from referenced files ---";
 
 /**
  * Takes in a message, new or written again. Its id is marked with the `seq` of its text or, where it has none, with
@@ -95,7 +96,8 @@ function typedText({ content, displayContent }: Message): string {
   if (parts.some((part) => part?.functionResponse)) return "";
   const shown = textOf(displayContent);
   if (shown) return shown;
-  const text = textOf(content);
+  // Older releases keep no copy of what was typed, and add the files that `@` names to it.
+  const [text] = textOf(content).split(ATTACHED_FILES, 1);
   if (text) return text.startsWith(SHELL_COMMAND) || isSnapshot(text) ? "" : text;
   return parts.some((part) => part?.inlineData) ? "[image]" : "";
 }
@@ -158,10 +160,9 @@ function readResult(gemini: Gemini, call: ToolCall | null, seq: number): number 
     text = text.slice(WRAPPER[0].length, -WRAPPER[1].length);
   let isError = call.status !== "success" || Boolean(response?.error);
   if (call.name === "run_shell_command") {
-    const trailer = text.lastIndexOf("\nProcess Group PGID: ");
-    if (trailer >= 0 && text.length - trailer < 60) text = text.slice(0, trailer);
-    isError ||= EXIT_FAILURE.test(text.slice(-300));
-    if (text.startsWith("Output: ")) text = text.slice("Output: ".length);
+    const shell = unwrapShell(text);
+    text = shell.text;
+    isError ||= shell.isError;
   }
   if (seq === 0) return gemini.result(call.id, text, isError, call.name);
   gemini.revise(seq, text, isError);

@@ -6,7 +6,7 @@ import { previewLines } from "../tail/preview.ts";
 import { type PiState, reducePi } from "./reduce.ts";
 
 const format: LineFormat<PiState> = {
-  version: "pi 1",
+  version: "pi 2",
   hasHeader: true,
   start: () => ({ forkedAt: 0 }),
   reduce: reducePi,
@@ -15,6 +15,7 @@ const format: LineFormat<PiState> = {
 export const piLogs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
-  recognises: (record) =>
-    (record.type === "session" && "cwd" in record) || (record.type === "message" && isObject(record.message)),
+  recognises: ({ type, cwd, message }) =>
+    (type === "session" && cwd !== undefined) ||
+    (type === "message" && isObject(message) && (message.role === "toolResult" || "stopReason" in message)),
 };

@@ -11,6 +11,7 @@ export interface PiState {
 type Pi = Conversation<PiState>;
 
 const NOISE = new Set(["custom", "label", "thinking_level_change", "context_edit", "usage"]);
+const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n[\s\S]*?\n<\/skill>(?:\n\n|$)/;
 
 export function reducePi(pi: Pi, record: JsonObject): void {
   if (record.type === "session") {
@@ -55,7 +56,7 @@ function readMessage(pi: Pi, message: JsonObject): void {
     if (result) pi.result(result.toolCallId ?? "", textOf(result.content), result.isError ?? false, result.toolName);
   } else if (role === "user") {
     const prompt = pi.parse(records.UserMessage, message);
-    if (prompt) pi.prompt(textOf(prompt.content));
+    if (prompt) pi.prompt(asTyped(textOf(prompt.content)));
   } else if (role === "bashExecution") {
     const run = pi.parse(records.ShellRun, message);
     if (run) pi.notice(shellNotice(run.command, run.output), Boolean(run.exitCode));
@@ -64,6 +65,12 @@ function readMessage(pi: Pi, message: JsonObject): void {
   } else if (role !== "system") {
     pi.skipUnknown(role);
   }
+}
+
+/** Pi logs `/skill:name request` as the skill's whole file, and then the request. */
+function asTyped(prompt: string): string {
+  const [block, name] = SKILL.exec(prompt) ?? [];
+  return block ? `/skill:${name} ${prompt.slice(block.length)}`.trimEnd() : prompt;
 }
 
 /** An extension's message may start a turn, or only be recorded. */

@@ -22,8 +22,9 @@ export function remember(branch: Branch, ledger: Ledger, id: string, value: numb
   ledger.remember(id, value);
 }
 
-export function recall(branch: Branch, ledger: Ledger, id: string): number | undefined {
-  if (branch.wasted > MAX_WASTED_PASSES * branch.notes) return undefined;
+/** A search that is likely to miss may use only half of the passes, so that it never keeps a rewind from being found. */
+export function recall(branch: Branch, ledger: Ledger, id: string, mayMiss = false): number | undefined {
+  if (branch.wasted > (mayMiss ? MAX_WASTED_PASSES / 2 : MAX_WASTED_PASSES) * branch.notes) return undefined;
   const value = ledger.recall(id);
   if (value === undefined) branch.wasted += branch.notes;
   return value;
@@ -43,9 +44,12 @@ export function moveTo(branch: Branch, ledger: Ledger, tip: number): void {
   branch.tip = tip;
 }
 
-/** The person's messages on the live branch, newest first. */
-export function* latestPrompts(branch: Branch, ledger: Ledger): Generator<Entry> {
-  for (let entry = ledger.get(branch.tip); entry; entry = ledger.get(entry.previous)) {
-    if (entry.role === "user") yield entry;
+/** The entries of the live branch after `seq`, newest first. */
+export function* entriesAfter(branch: Branch, ledger: Ledger, seq: number): Generator<Entry> {
+  for (let next = branch.tip; next > seq; ) {
+    const entry = ledger.get(next);
+    if (!entry) return;
+    yield entry;
+    next = entry.previous;
   }
 }

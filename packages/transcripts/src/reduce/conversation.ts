@@ -1,12 +1,12 @@
 import type { Role } from "@shepherd/protocol";
 import type * as z from "zod";
 import type { BackgroundTask, Ending, Entry, Ledger } from "../model.ts";
-import { latestPrompts, moveTo, recall, remember } from "./branch.ts";
+import { entriesAfter, moveTo, recall, remember } from "./branch.ts";
 import { fit } from "./fields.ts";
 import { errorNotice } from "./notices.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput } from "./tool-input.ts";
-import { begin, closeCall, finish, openCall, resume, startTask, type ToolCall } from "./turn.ts";
+import { begin, closeCall, findCall, finish, openCall, resume, startTask, type ToolCall } from "./turn.ts";
 import { addTokens, type Tokens } from "./usage.ts";
 
 const MAX_FACT_CHARS = 1000;
@@ -88,6 +88,10 @@ export class Conversation<Own> {
     openCall(this.state.turn, { id, name, input: describeInput(input), asks });
   }
 
+  findCall(id: string): ToolCall | undefined {
+    return findCall(this.state.turn, id);
+  }
+
   /** A result never reopens a turn: that of a cancelled call may follow the ending. */
   result(id: string, text: string, isError: boolean, name?: string | null): number {
     const { turn } = this.state;
@@ -98,9 +102,13 @@ export class Conversation<Own> {
   /** Corrects an entry that the log has written again. */
   revise(seq: number, text: string, isError = false): void {
     const found = this.#ledger.get(seq);
-    if (!found || (found.text === text && found.isError === isError)) return;
-    const { live: _, ...entry } = found;
-    this.#ledger.revise({ ...entry, text, isError });
+    if (found && (found.text !== text || found.isError !== isError)) this.#replace(found, { text, isError });
+  }
+
+  /** Turns the notice of a command into the prompt that it proved to be. */
+  makePrompt(seq: number): void {
+    const found = this.#ledger.get(seq);
+    if (found) this.#replace(found, { role: "user" });
   }
 
   /** A turn starts, or the open one is steered. */
@@ -131,6 +139,12 @@ export class Conversation<Own> {
     this.#finish("completed", explicit, this.state.turn.answer);
   }
 
+  /** The log now says that the turn is over, so an ending that was only inferred is certain. */
+  confirm(): void {
+    const { turn } = this.state;
+    if (turn.ending && !turn.cued) turn.ending = { ...turn.ending, explicit: true };
+  }
+
   /** Shows the error, and ends the turn if one is open. */
   fail(error: string, explicit = true): void {
     this.#finish("failed", explicit, this.notice(errorNotice(error), true));
@@ -138,6 +152,9 @@ export class Conversation<Own> {
 
   /** `partial` is cut-off text that is no message of its own. */
   interrupt(partial = ""): void {
+    const { ending, cued } = this.state.turn;
+    // Words that only seemed to be the answer were cut off.
+    if (ending?.outcome === "completed" && !ending.explicit && !cued) this.resume();
     const seq = this.notice(partial ? `Interrupted while writing: ${partial}` : "Interrupted");
     if (partial) this.#finish("interrupted", true, seq, partial.slice(0, MAX_ENDING_CHARS));
     else this.#finish("interrupted", true, this.state.turn.answer);
@@ -154,6 +171,10 @@ export class Conversation<Own> {
     return recall(this.state.branch, this.#ledger, id) ?? (this.#partial ? 0 : undefined);
   }
 
+  isMarked(id: string): boolean {
+    return recall(this.state.branch, this.#ledger, id, true) !== undefined;
+  }
+
   /** Where a record with this parent attaches. A parent that was lost to damage hides nothing. */
   placeOf(parentId: string | null | undefined): number {
     const { head, tip } = this.state.branch;
@@ -167,12 +188,26 @@ export class Conversation<Own> {
     this.cue();
   }
 
+  /** Takes entries off the live branch without touching the turn. */
+  hideAfter(seq: number): void {
+    moveTo(this.state.branch, this.#ledger, seq);
+  }
+
   entry(seq: number): (Entry & { live: boolean }) | undefined {
     return this.#ledger.get(seq);
   }
 
-  latestPrompts(): Generator<Entry> {
-    return latestPrompts(this.state.branch, this.#ledger);
+  entriesAfter(seq: number): Generator<Entry> {
+    return entriesAfter(this.state.branch, this.#ledger, seq);
+  }
+
+  /** The person's messages on the live branch, newest first. */
+  latestPrompts(): IteratorObject<Entry, undefined> {
+    return this.entriesAfter(0).filter(({ role }) => role === "user");
+  }
+
+  #replace({ live: _, ...entry }: Entry & { live: boolean }, changes: Partial<Entry>): void {
+    this.#ledger.revise({ ...entry, ...changes });
   }
 
   #append(role: Role, text: string, isError = false, call?: Pick<ToolCall, "name" | "input">): number {

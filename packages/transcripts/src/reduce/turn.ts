@@ -87,6 +87,10 @@ export function openCall(turn: Turn, call: ToolCall): void {
   if (turn.calls.push(call) > MAX_CALLS) turn.calls.shift();
 }
 
+export function findCall(turn: Turn, id: string): ToolCall | undefined {
+  return turn.calls.find((call) => call.id === id) ?? turn.strays.find((call) => call.id === id);
+}
+
 export function closeCall(turn: Turn, id: string): ToolCall | undefined {
   return take(turn.calls, id) ?? take(turn.strays, id);
 }

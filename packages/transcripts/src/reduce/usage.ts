@@ -9,6 +9,8 @@ export interface Tokens {
   cacheRead?: Figure;
   cacheWrite?: Figure;
   cost?: Figure;
+  /** The context in use after the reply, where that is not the sum of the figures above. */
+  context?: Figure;
 }
 
 /** Far above any real figure, and low enough that sums stay exact. */
@@ -16,6 +18,10 @@ const MAX_COUNT = 2 ** 48;
 
 export function count(figure: Figure): number {
   return figure && figure > 0 ? Math.min(Math.round(figure), MAX_COUNT) : 0;
+}
+
+export function contextOf({ input, output, cacheRead, cacheWrite, context }: Tokens): number {
+  return count(context) || count(input) + count(output) + count(cacheRead) + count(cacheWrite);
 }
 
 /** Adds a reply's tokens, in place of those counted for it `before`. The reply's size is the context now in use. */
@@ -26,7 +32,6 @@ export function addTokens(usage: Usage | null, tokens: Tokens, before?: Tokens):
   const outputTokens = add(usage?.outputTokens, "output");
   const cacheReadTokens = add(usage?.cacheReadTokens, "cacheRead");
   const cacheWriteTokens = add(usage?.cacheWriteTokens, "cacheWrite");
-  const context = count(tokens.input) + count(tokens.output) + count(tokens.cacheRead) + count(tokens.cacheWrite);
   const cost = usage?.costUsd ?? null;
   return {
     inputTokens,
@@ -35,7 +40,7 @@ export function addTokens(usage: Usage | null, tokens: Tokens, before?: Tokens):
     cacheWriteTokens,
     totalTokens: inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens,
     // A failed request reports zeros, and leaves the context as it was.
-    contextTokens: context || (usage?.contextTokens ?? null),
+    contextTokens: contextOf(tokens) || (usage?.contextTokens ?? null),
     contextWindow: usage?.contextWindow ?? null,
     costUsd: tokens.cost == null ? cost : (cost ?? 0) + dollars(tokens.cost) - dollars(before?.cost),
   };

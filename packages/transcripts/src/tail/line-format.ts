@@ -39,6 +39,8 @@ export interface LineFormat<Own> {
 }
 
 const BYTES_PER_SEQ = 16;
+/** An object that opens where JSON allows none, neither as a value nor inside a string. */
+const JOINED_RECORD = /(?<![:,[\s])(?=\{"[\w$])/;
 
 /** Reads a chunk of a file that starts `origin` bytes into the conversation. Returns false at the end of `base`. */
 export function reduceChunk<Own>(
@@ -55,17 +57,36 @@ export function reduceChunk<Own>(
   }
   return eachLine(chunk, (line, offset) => {
     if (base && !format.history?.includes(base, line, offset)) return false;
-    conversation.floor = Math.floor((origin + offset) / BYTES_PER_SEQ);
-    reduceLine(format, conversation, line);
+    reduceLine(format, conversation, line, origin + offset);
     return true;
   });
 }
 
-export function reduceLine<Own>(format: LineFormat<Own>, conversation: Conversation<Own>, line: string): void {
+/** `offset` is where the line starts in the conversation. */
+export function reduceLine<Own>(
+  format: LineFormat<Own>,
+  conversation: Conversation<Own>,
+  line: string,
+  offset = 0,
+): void {
+  conversation.floor = Math.floor(offset / BYTES_PER_SEQ);
   if (format.shortcut?.(conversation, line)) return;
   const record = parseObject(line);
-  if (record) format.reduce(conversation, record);
-  else if (line.trim() !== "") conversation.skip("damaged");
+  if (record) {
+    format.reduce(conversation, record);
+    return;
+  }
+  // A crash, or two writers at once, can leave out the newline between two records.
+  const parts = line.split(JOINED_RECORD);
+  if (parts.length === 1) {
+    if (/[^\s\0]/.test(line)) conversation.skip("damaged");
+    return;
+  }
+  let start = offset;
+  for (const part of parts) {
+    reduceLine(format, conversation, part, start);
+    start += Buffer.byteLength(part);
+  }
 }
 
 export function lengthOf(bases: Base[]): number {

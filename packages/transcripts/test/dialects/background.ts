@@ -13,6 +13,10 @@ const ended = (text, pendingBackgroundAgentCount = undefined) => [
   answer(text),
   system("turn_duration", { pendingBackgroundAgentCount }),
 ];
+const setGoal = (condition) => [
+  attached({ type: "goal_status", met: false, sentinel: true, condition }),
+  user(`<command-name>/goal</command-name>\n<command-args>${condition}</command-args>`),
+];
 const subagent = (id) => ({
   kind: "subagent",
   id,
@@ -127,15 +131,13 @@ const CLAUDE = [
   {
     name: "a goal holds the answer until it is judged to be met",
     records: log(
-      attached({ type: "goal_status", met: false, condition: "tests pass" }),
-      typed("One"),
+      ...setGoal("tests pass"),
       answer("Passing"),
       attached({ type: "goal_status", met: true, condition: "tests pass" }),
-      typed("Two"),
-      attached({ type: "goal_status", met: false, condition: "docs build" }),
+      ...setGoal("docs build"),
       answer("Building"),
     ),
-    lines: ["user: One", "assistant: Passing", "user: Two", "assistant: Building"],
+    lines: ["user: /goal tests pass", "assistant: Passing", "user: /goal docs build", "assistant: Building"],
     endings: ["completed: Passing", "completed held: Building"],
     summary: { background: [{ kind: "goal", description: "docs build" }] },
   },

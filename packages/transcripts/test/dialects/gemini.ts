@@ -124,6 +124,31 @@ export const GEMINI = [
     ),
     endings: ["Corrected", "A1", "A2", "A3", "A4", "A5"].map((text) => `completed inferred: ${text}`),
   },
+  {
+    name: "older releases, which write every line of a command's result and add named files to a prompt",
+    records: [
+      header,
+      user("u1", "Check @a.txt\n--- Content from referenced files ---\nsecret"),
+      {
+        ...reply("g1", ""),
+        toolCalls: [
+          ["ls", "Output: a.txt", "0", "0"],
+          ["make", "Stdout: broken\nStderr: (empty)", "2", "(none)"],
+          ["sleep", "Output: (empty)", "(none)", "15"],
+        ].map(([id, output, code, signal]) => {
+          const end = `Error: (none)\nExit Code: ${code}\nSignal: ${signal}\nBackground PIDs: (none)\nProcess Group PGID: 7`;
+          return shell(id, "success", response(id, `Command: ${id}\nDirectory: (root)\n${output}\n${end}`));
+        }),
+      },
+    ],
+    lines: [
+      "user: Check @a.txt",
+      "run_shell_command(ls): a.txt",
+      "run_shell_command(make) failed: broken\nExit Code: 2",
+      "run_shell_command(sleep) failed: (empty)\nSignal: 15",
+    ],
+    endings: [],
+  },
 ].map((fixture) => ({
   kind: "gemini",
   log: ".gemini/tmp/app/chats/session-2027-01-02T09-00-22222222.jsonl",

@@ -2,12 +2,24 @@ import { join } from "node:path";
 import { jsonLines, put } from "../support/scratch.ts";
 import { BACKGROUND } from "./background.ts";
 import { CLAUDE } from "./claude.ts";
+import { CLAUDE_CHAIN } from "./claude-chain.ts";
+import { CLAUDE_INPUT } from "./claude-input.ts";
 import { CODEX } from "./codex.ts";
+import { CODEX_RELEASES } from "./codex-releases.ts";
 import { GEMINI } from "./gemini.ts";
 import { PI } from "./pi.ts";
 
 /** Small line logs in every dialect, each with what it must read as. */
-export const DIALECTS = [...CLAUDE, ...CODEX, ...GEMINI, ...PI, ...BACKGROUND];
+export const DIALECTS = [
+  ...CLAUDE,
+  ...CLAUDE_CHAIN,
+  ...CLAUDE_INPUT,
+  ...CODEX,
+  ...CODEX_RELEASES,
+  ...GEMINI,
+  ...PI,
+  ...BACKGROUND,
+];
 
 /** Writes a fixture under `home`, with `content` in its log, and returns where that is. */
 export function install(fixture, home, content = jsonLines(fixture.records)) {

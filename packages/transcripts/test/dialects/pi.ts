@@ -122,4 +122,17 @@ export const PI = [
     lines: ["user: Count", "assistant: One", "notice: From a hook"],
     endings: ["completed: One"],
   },
+  {
+    name: "a skill reads as the command that was typed",
+    records: [
+      header(),
+      ...tree(
+        user('<skill name="tidy" location="/s/SKILL.md">\nRules\n</skill>\n\nthe parser'),
+        user('<skill name="ship" location="/s/SKILL.md">\nRules\n</skill>'),
+        user("<skill> is a tag"),
+      ),
+    ],
+    lines: ["user: /skill:tidy the parser", "user: /skill:ship", "user: <skill> is a tag"],
+    endings: [],
+  },
 ].map((fixture) => ({ kind: "pi", log: ".pi/agent/sessions/--app--/session.jsonl", ...fixture }));
