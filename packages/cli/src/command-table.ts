@@ -111,7 +111,7 @@ export const COMMANDS = {
   log: {
     summary: "Read any agent's log, without Herdr or the daemon",
     details:
-      "The format is told from the content. For OpenCode's database, leave out --session-id to list its sessions.",
+      "The format is told from the content. FILE may be gzipped, or - for standard input. For OpenCode's database, leave out --session-id to list its sessions.",
     operand: { name: "FILE", complete: "files" },
     flags: {
       limit: count("Only the last N messages"),

@@ -1,4 +1,5 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fill, KINDS } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
@@ -36,6 +37,48 @@ test("a damaged line is reported on stderr, and hides nothing around it", async 
   const { code, stdout, stderr } = await world.shepherd(["log", agent.logPath, "--json"]);
   expect([code, JSON.parse(stdout).messages.length]).toEqual([0, 4]);
   expect(stderr).toContain("Skipped 1 record");
+});
+
+test.each(["claude", "gemini"])("a %s log reads the same gzipped and from a pipe, and no copy stays", async (kind) => {
+  const world = await testWorld();
+  const { logPath } = world.addAgent({ kind }).turn("One?", "One.");
+  const scratch = world.folder("scratch");
+  for (const command of [
+    `shepherd log - < ${logPath}`,
+    `gzip -c ${logPath} > old.gz && shepherd log old.gz`,
+    "cat old.gz | shepherd log /dev/stdin",
+    "shepherd log <(gunzip -c old.gz)",
+  ]) {
+    const { stdout, stderr } = await shell(world, `export TMPDIR=${scratch}; ${command} --json`).finished;
+    expect(stderr, command).toBe("");
+    expect(JSON.parse(stdout).messages, command).toMatchObject([{ text: "One?" }, { text: "One." }]);
+  }
+  for (const [command, message] of [
+    ["head -c 40 old.gz > cut.gz; shepherd log cut.gz", "Cannot read the log cut.gz: unexpected end of file"],
+    ["echo hello | shepherd log -", "standard input is not a session log"],
+    ["shepherd log - < /dev/null", "standard input is empty"],
+  ]) {
+    const failure = await shell(world, `export TMPDIR=${scratch}; ${command}`).finished;
+    expect(failure).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  }
+  expect(readdirSync(scratch)).toEqual([]);
+});
+
+const words = { role: "user", content: [{ type: "text", text: "Hi" }] };
+test.each([
+  ["Qwen Code", [{ uuid: "a", parentUuid: null, sessionId: "s", type: "user", message: { parts: [{ text: "Hi" }] } }]],
+  ["Qwen Code", [{ sessionId: "s", projectHash: "0", messages: [{ id: "a", type: "qwen", content: "Hi" }] }]],
+  ["Factory Droid", [{ type: "session_start", cwd: "/app" }]],
+  ["Oh My Pi", [{ type: "title", pad: " " }]],
+  ["not a session log", [{ type: "message", id: "a", message: words }]],
+  ["not a session log", [{ type: "turn", sessionId: "s", timestamp: 1, payload: words }]],
+])("another agent's log is refused as %s", async (name, records) => {
+  const world = await testWorld();
+  const path = join(world.home, "other.jsonl");
+  writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  const { code, stdout } = await world.shepherd(["log", path, "--json"]);
+  expect([code, JSON.parse(stdout).error]).toMatchObject([1, { code: "unknown_format" }]);
+  expect(stdout).toContain(name);
 });
 
 test("what is not a log gets one clear message", async () => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until, writeText } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
-import { CORPUS, expectReading } from "../../transcripts/test/support/corpus.ts";
+import { CORPUS, expectReading, expectState } from "../../transcripts/test/support/corpus.ts";
 import { daemonWorld } from "./daemon-world.ts";
 
 /** Where each agent's folder is in a recorded home, unless the case moved it. */
@@ -52,6 +52,7 @@ describe.skipIf(CORPUS.length === 0)("logs that the real agents wrote, through t
         expect(history.source, `${name}: ${history.binding.reason}`).toBe(path);
         const { agent } = await world.json(["agent", "read", pane.id, "--all", "--limit", "500"]);
         expectReading(agent.messages, session);
+        expectState(agent.history, session);
         pane.close();
       }
     }

@@ -6,6 +6,8 @@ import { AGENTS, openLog } from "./agents.ts";
 import { MemoryLedger } from "./memory-ledger.ts";
 import type { Entry, LogLocation, LogSummary } from "./model.ts";
 import { listSessions } from "./opencode/database-store.ts";
+import { otherAgentOf } from "./other-agents.ts";
+import { withPlainFile } from "./plain-file.ts";
 import { safeText } from "./present/excerpt.ts";
 import { type JsonObject, parseObject } from "./reduce/fields.ts";
 import { readDocument } from "./tail/document.ts";
@@ -22,13 +24,17 @@ const BATCH_BYTES = 1024 * 1024;
 const SAMPLE_LINES = 200;
 const LISTED_SESSIONS = 20;
 
-/** Reads any supported log, telling its format from its content. */
+/** Reads any supported log, telling its format from its content. `-` is standard input, and the log may be gzipped. */
 export async function readWholeLog(path: string, options: { sessionId?: string | null } = {}): Promise<WholeLog> {
+  const log = await withPlainFile(path, (file) => readFile(file, options.sessionId ?? null));
+  return { ...log, location: { ...log.location, path: resolve(path) } };
+}
+
+async function readFile(path: string, sessionId: string | null): Promise<WholeLog> {
   const file = inspect(resolve(path));
   if (!file)
     throw new ShepherdError("log_not_found", `There is no file ${path}. Give the path of an agent's session log.`);
   const isDatabase = readRange(file.path, 0, 16).toString("latin1") === "SQLite format 3\0";
-  const sessionId = options.sessionId ?? null;
   const location = isDatabase ? await locateSession(file, sessionId) : await recognise(file);
 
   const ledger = new MemoryLedger();
@@ -43,7 +49,10 @@ export async function readWholeLog(path: string, options: { sessionId?: string |
     const message = `${path} has no session ${sessionId}. Leave out --session-id to list its sessions.`;
     throw new ShepherdError("session_not_found", message);
   }
-  return { location: { ...location, sessionId: summary.sessionId }, entries: ledger.entries, summary };
+  const { entries } = ledger;
+  // A format that only looks like one of ours gives nothing but records that do not fit.
+  if (entries.length === 0 && summary.skipped.malformed) throw unknownFormat(path);
+  return { location: { ...location, sessionId: summary.sessionId }, entries, summary };
 }
 
 async function locateSession({ path }: FileFacts, sessionId: string | null): Promise<LogLocation> {
@@ -74,7 +83,7 @@ async function recognise(file: FileFacts): Promise<LogLocation> {
     cursor = chunk.cursor;
     eachLine(chunk, (line) => {
       const record = parseObject(line);
-      const kind = record && kindOf(record);
+      const kind = record && kindOf(path, record);
       // A document that was saved without its line breaks still holds all its messages, or none.
       const layout = Array.isArray(record?.messages) || kind === "opencode" ? "document" : "lines";
       if (kind) found = { kind, path, sessionId: null, layout };
@@ -85,12 +94,14 @@ async function recognise(file: FileFacts): Promise<LogLocation> {
   if (found) return found;
 
   const document = /^\s*\{/.test(readRange(path, 0, 64).toString()) ? readDocument(file) : undefined;
-  const kind = document && kindOf(document);
+  const kind = document && kindOf(path, document);
   if (!kind) throw unknownFormat(path);
   return { kind, path, sessionId: null, layout: "document" };
 }
 
-function kindOf(record: JsonObject): AgentKind | undefined {
+function kindOf(path: string, record: JsonObject): AgentKind | undefined {
+  const other = otherAgentOf(record);
+  if (other) throw new ShepherdError("unknown_format", `${path} is a log of ${other}, which Shepherd cannot read.`);
   return (Object.keys(AGENTS) as AgentKind[]).find((kind) => AGENTS[kind].logs.recognises(record));
 }
 

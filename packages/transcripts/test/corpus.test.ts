@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { logKey, readWholeLog, toMessage } from "../src/index.ts";
-import { CORPUS, expectReading } from "./support/corpus.ts";
+import { CORPUS, expectReading, expectState, OTHER_AGENTS } from "./support/corpus.ts";
 import { scratch } from "./support/scratch.ts";
 
 describe.skipIf(CORPUS.length === 0)("logs that the real agents wrote", () => {
@@ -15,7 +15,14 @@ describe.skipIf(CORPUS.length === 0)("logs that the real agents wrote", () => {
         entries.map((entry) => toMessage(entry, logKey(location))),
         session,
       );
+      expectState(summary, session);
       expect(summary.skipped).toEqual({});
     }
+  });
+
+  test.for(OTHER_AGENTS)("$name is refused", async ({ sessions: [session], copyTo }) => {
+    const home = scratch();
+    copyTo(home);
+    await expect(readWholeLog(join(home, session.log), session)).rejects.toMatchObject({ code: "unknown_format" });
   });
 });

@@ -2,21 +2,34 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect } from "vitest";
 
-const ROOT = resolve(import.meta.dirname, "../../../../../shared/corpus");
+const SHARED = resolve(import.meta.dirname, "../../../../../shared");
 
-/** Every recorded case, or none where the recordings are not beside the checkout. */
-export const CORPUS = (existsSync(ROOT) ? ["claude", "codex", "gemini", "opencode", "pi"] : []).flatMap((kind) =>
-  readdirSync(join(ROOT, kind)).map((name) => {
-    const expected = JSON.parse(readFileSync(join(ROOT, kind, name, "expected.json"), "utf8"));
-    return {
-      name: `${kind}/${name}`,
-      kind,
-      sessions: [expected, ...(expected.others ?? [])],
-      /** Copies the recorded HOME, since opening a database writes beside it. */
-      copyTo: (home) => cpSync(join(ROOT, kind, name, "home"), home, { recursive: true }),
-    };
-  }),
-);
+/** The cases of one corpus, or none where it is not beside the checkout. */
+function casesOf(corpus) {
+  const root = join(SHARED, corpus);
+  const kinds = existsSync(root) ? readdirSync(root).filter((name) => !name.includes(".")) : [];
+  return kinds.flatMap((kind) =>
+    readdirSync(join(root, kind)).map((name) => {
+      const expected = JSON.parse(readFileSync(join(root, kind, name, "expected.json"), "utf8"));
+      return {
+        name: `${corpus}/${kind}/${name}`,
+        kind,
+        sessions: [expected, ...(expected.others ?? [])],
+        /** Copies the recorded HOME, since opening a database writes beside it. */
+        copyTo: (home) => cpSync(join(root, kind, name, "home"), home, { recursive: true }),
+      };
+    }),
+  );
+}
+
+export const CORPUS = [...casesOf("corpus"), ...casesOf("corpus-field")];
+/** Logs of agents that Shepherd does not read. */
+export const OTHER_AGENTS = casesOf("corpus-more-agents");
+
+/** `history` is a reader's summary, or an agent's history. */
+export function expectState({ turn, title, usage }, session) {
+  expect({ turn, title, totalTokens: usage?.totalTokens }).toMatchObject(session.state ?? {});
+}
 
 export function expectReading(messages, session) {
   const said = messages.filter((message) => message.role !== "notice");
