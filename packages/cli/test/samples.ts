@@ -38,7 +38,7 @@ export function sampleAgent(fields: Partial<Agent> = {}, history: Partial<Histor
       source: "/logs/one.jsonl",
       sessionId: "one",
       updatedAt: minutesAgo(2),
-      binding: { by: "herdr", reason: "Herdr reports this session" },
+      binding: { by: "herdr", code: "herdr_report", reason: "Herdr reports this session", fix: null },
       turn: "finished",
       activity: null,
       failure: null,

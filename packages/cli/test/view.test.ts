@@ -117,7 +117,7 @@ describe("the list", () => {
         lastUserMessage: null,
         lastAssistantMessage: null,
         messageCount: 0,
-        binding: { by: "none", reason: "two logs fit" },
+        binding: { by: "none", code: "ambiguous", reason: "two logs fit", fix: null },
       },
     ),
   ];
@@ -138,7 +138,12 @@ describe("the list", () => {
   });
 
   test("says only once that there is no history yet", () => {
-    const binding = { by: "none" as const, reason: "No history yet: it has had no prompt." };
+    const binding = {
+      by: "none" as const,
+      code: "no_log_yet" as const,
+      fix: null,
+      reason: "No history yet: it has had no prompt.",
+    };
     const fresh = { ...agents[2], history: { ...agents[2].history, binding } };
     expect(agentList([fresh], {}, screenOf(80)).at(-1)).toBe("  no history yet: it has had no prompt.");
   });

@@ -4,6 +4,7 @@ import { Binder } from "./binding/binder.ts";
 import { Changes } from "./changes.ts";
 import { Attachments } from "./fleet/attachments.ts";
 import { Fleet } from "./fleet/fleet.ts";
+import { readScreen } from "./fleet/read-screen.ts";
 import { Inboxes } from "./inboxes/inboxes.ts";
 import { Owners } from "./inboxes/owners.ts";
 import { Seats } from "./inboxes/seats.ts";
@@ -57,7 +58,7 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   });
   const indexer: Indexer = new Indexer(index, health, log, () => search.changed());
   const search = new Search({ home, log, isBackfilling: () => indexer.backlog > 0 });
-  const binder = new Binder({ env, roots: config.roots });
+  const binder: Binder = new Binder({ env, roots: config.roots, readScreen: (id) => readScreen(fleet, id) });
   const attachments = new Attachments({
     binder,
     indexer,

@@ -46,9 +46,10 @@ describe.each(KINDS)("%s", (kind) => {
     await count(3);
     agent.prompt("Again").apiError("Bad request");
     await count(4);
-    agent.fork();
+    // Nothing names Gemini's new session, so it is found only once the agent is seen to work in it.
+    agent.fork().prompt("In the fork");
     await until(async () => (await daemon.row(agent.pane)).history.sessionId === agent.sessionId);
-    agent.prompt("In the fork").tool("ls", "a", { say: "Last words" });
+    agent.tool("ls", "a", { say: "Last words" });
     agent.pane.close();
     await count(5);
 

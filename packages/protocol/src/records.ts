@@ -52,9 +52,42 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
+const BindingCode = z.enum([
+  "registered",
+  "pid_file",
+  "background_session",
+  "open_file",
+  "pane_title",
+  "herdr_report",
+  "arguments",
+  "typed_input",
+  "on_screen",
+  "observed_write",
+  "start_up_log",
+  "only_log",
+  "log_not_written",
+  "log_deleted",
+  "no_log_yet",
+  "no_session_open",
+  "session_changed",
+  "logging_off",
+  "ambiguous",
+  "outside_agent",
+  "unproven",
+  "report_rejected",
+  "process_hidden",
+  "unknown_format",
+  "unsupported_agent",
+  "lookup_failed",
+  "not_checked",
+  "unrecorded",
+]);
+
 export const Binding = z.object({
   by: z.enum(["registration", "process", "herdr", "arguments", "folder", "none"]),
+  code: BindingCode.describe("The reason, for programs. Later releases may add codes"),
   reason: z.string().describe("The evidence or, when nothing is bound, what would settle it"),
+  fix: z.string().nullable().describe("The end of the reason, where that says what the person can do"),
 });
 export type Binding = z.infer<typeof Binding>;
 

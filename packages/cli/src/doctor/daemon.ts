@@ -1,5 +1,5 @@
 import type { HerdrSession } from "@shepherd/herdr";
-import { type Agent, AgentKind, counted, type ResponseOf } from "@shepherd/protocol";
+import { type Agent, type Binding, counted, type ResponseOf } from "@shepherd/protocol";
 import type { Running } from "../daemon/probe.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 
@@ -24,16 +24,25 @@ export function checkIndex({ storageError, indexing, lastOutcomeId, home }: Runn
   return [ok(`Up to date${lastOutcomeId > 0 ? `; the latest outcome is ${lastOutcomeId}` : ""}.`)];
 }
 
+/** The reasons for having no history that are no sign of a fault. */
+const EXPECTED = new Set<Binding["code"]>([
+  "no_log_yet",
+  "no_session_open",
+  "session_changed",
+  "process_hidden",
+  "unsupported_agent",
+  "not_checked",
+]);
+
 export function checkBinding({ herdrSessionName, paneId, agent, history }: Agent): Finding {
   const { ok, note, warning } = findingsIn("bindings");
   const { binding, error, source } = history;
   const pane = `${herdrSessionName} ${paneId} ${agent}`;
   if (error) return warning(`${pane}: ${error}`, `Make sure that you can read ${source ?? "its log"}.`);
-  if (binding.by !== "none") return ok(`${pane}, by ${binding.by}: ${binding.reason}`);
-  // The last sentence of such a reason says what would settle it.
-  const [, why = binding.reason, fix] = binding.reason.match(/^(.*\.) (.+)$/) ?? [];
-  const isExpected = !AgentKind.safeParse(agent).success || binding.reason.startsWith("No history yet");
-  return (isExpected ? note : warning)(`${pane}: ${why}`, fix);
+  if (binding.by !== "none" && binding.code !== "unknown_format")
+    return ok(`${pane}, by ${binding.by}: ${binding.reason}`);
+  const why = binding.fix ? binding.reason.slice(0, -binding.fix.length).trimEnd() : binding.reason;
+  return (EXPECTED.has(binding.code) ? note : warning)(`${pane}: ${why}`, binding.fix ?? undefined);
 }
 
 export type Skipped = ResponseOf<"daemon/skipped">["skipped"];

@@ -66,8 +66,13 @@ export function historyNote({ error, indexing, binding, messageCount }: History)
   if (error) return [`log unreadable: ${error}`, "red"];
   if (indexing) return [`indexing, ${percent(indexing.done, indexing.total)}`, "dim"];
   if (messageCount > 0) return undefined;
-  if (binding.by !== "none") return ["no history yet", "dim"];
-  return [`no history${binding.reason.replace(/^(No history( yet): )?/, "$2: ")}`, "dim"];
+  if (binding.by !== "none" && binding.code !== "unknown_format") return ["no history yet", "dim"];
+  // The reasons of these two codes say themselves that there is no history yet.
+  const isEarly = binding.code === "no_log_yet" || binding.code === "process_hidden";
+  return [
+    isEarly ? binding.reason.replace(/^./, (first) => first.toLowerCase()) : `no history: ${binding.reason}`,
+    "dim",
+  ];
 }
 
 /** The open question or tool call. */

@@ -2,16 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import { AgentKind, type Environment, messageOf } from "@shepherd/protocol";
 import { AGENTS } from "@shepherd/transcripts";
 import { FileCache, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
-import { claimantOf } from "./claimant.ts";
-import type { Place } from "./evidence.ts";
-import { climb, type Verdict } from "./ladder.ts";
+import type { FolderEvidence } from "./evidence.ts";
+import { FolderActivity } from "./folder-activity.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";
 import { isPaneAgent } from "./pane-agent.ts";
-import { argumentsFor, type Listed, type Search, withChildren } from "./pane-process.ts";
-import { LOG_GONE, NO_SESSION_FILE, reasonFor, UNREAD_KIND } from "./reasons.ts";
-import { type Run, runOf } from "./run.ts";
-import { Runs } from "./runs.ts";
-import { type Occupant, Witness } from "./witness.ts";
+import { type InspectedPane, inspectPane } from "./pane-evidence.ts";
+import { argumentsFor, type ListedProcess, type ProcessSearch, withDescendants } from "./pane-process.ts";
+import { PaneScreen, type ReadScreen } from "./pane-screen.ts";
+import { bindingOf, unbound } from "./reasons.ts";
+import { resolveBindings } from "./resolve.ts";
+import { type AgentRun, runOf } from "./run.ts";
+import { RunCache } from "./run-cache.ts";
 
 export type { PaneBinding, PaneFacts } from "./pane.ts";
 
@@ -20,20 +21,18 @@ export interface BinderOptions {
   env: Environment;
   /** Further folders of each agent, such as another account's `.claude`. */
   roots: Partial<Record<AgentKind, string[]>>;
+  readScreen: ReadScreen;
   processes?: ProcessTable;
   now?: () => number;
 }
 
 const KEPT_REPORTS = 2000;
 const KINDS = new Set<string>(AgentKind.options);
-const isRead = (kind: string): kind is AgentKind => KINDS.has(kind);
-
-function unbound(reason: string, process: PaneBinding["process"] = null): PaneBinding {
-  return { log: null, by: "none", reason, process, waitingFor: null };
-}
+const isSupported = (kind: string): kind is AgentKind => KINDS.has(kind);
+const UNSUPPORTED = "Shepherd does not read the logs of this kind of agent, so only its status is shown.";
 
 /** Goes through the machine's processes at most once for each program. */
-function searchOnce(processes: ProcessTable): Search {
+function searchOnce(processes: ProcessTable): ProcessSearch {
   const searches = new Map<RegExp, Promise<ProcessFacts[]>>();
   return (program) => {
     const found = searches.get(program) ?? processes.search((argv) => argumentsFor(program, argv) !== null);
@@ -42,89 +41,72 @@ function searchOnce(processes: ProcessTable): Search {
   };
 }
 
-function bindingOf({ pane, run }: Occupant, verdict: Verdict, waitingFor: string | null): PaneBinding {
-  const { claim, memory } = verdict;
-  if (pane.registration?.sessionFile === null) return { ...unbound(NO_SESSION_FILE, run.process), memory: run.blank };
-  const isMisreported = pane.agentSession !== null && pane.agentSession.agent !== pane.kind;
-  const objection = isMisreported ? "is of another kind of agent" : verdict.objection;
-  const reason = reasonFor({ ...verdict, objection }, run.locator.advice, run.process !== null);
-  const binding: PaneBinding = {
-    log: claim?.session.log ?? null,
-    by: claim?.by ?? "none",
-    reason,
-    process: run.process,
-    waitingFor,
-    memory,
-  };
-  if (claim?.session.exists) return { ...binding, wasFound: true };
-  // Agents delete their old logs. What was read of one is still this session's history.
-  const { previous } = pane;
-  const isGone = claim && previous?.wasFound && previous.memory?.session?.key === claim.session.key;
-  return isGone ? { ...binding, log: previous.log, reason: LOG_GONE, wasFound: true } : binding;
-}
-
-/** Gives each pane its own log or none: gathers the evidence, and leaves the judging to the ladder. */
+/** Gives each pane its own log or none. It gathers the evidence, and `resolveBindings` decides. */
 export class Binder {
   readonly #options: Required<BinderOptions>;
   readonly #cache = new FileCache();
-  readonly #runs: Runs;
+  readonly #runs: RunCache;
   readonly #reportedSince = new Map<string, number>();
-  #witnesses = new Map<string, Witness>();
+  #folders = new Map<string, FolderActivity>();
 
   constructor(options: BinderOptions) {
     this.#options = { processes: systemProcesses, now: Date.now, ...options };
-    this.#runs = new Runs(this.#options.processes);
+    this.#runs = new RunCache(this.#options.processes);
   }
 
-  /** A log has changed in a folder where a pane may have moved on. */
+  /** A log has changed in a folder where a pane may have moved to another session. */
   get hasNews(): boolean {
-    return this.#cache.hasNews;
+    return this.#cache.hasChanges;
   }
 
-  /** Takes every live agent at once, one call at a time. An answer that has not changed is `previous` itself. */
+  /**
+   * One round of binding. It takes every live agent at once, because one pane's claim rules out another's, and calls
+   * must not overlap. An answer that has not changed is `previous` itself.
+   */
   async bind(panes: PaneFacts[]): Promise<Map<string, PaneBinding>> {
     const now = this.#options.now();
     this.#cache.beginRound(now);
     const answers = new Map<string, PaneBinding>();
     const fail = ({ agentId, previous }: PaneFacts, error: unknown) => {
-      answers.set(agentId, previous ?? unbound(`Its log could not be looked for: ${messageOf(error)}`));
+      const why = `Its log could not be looked for: ${messageOf(error)}`;
+      answers.set(agentId, previous ?? unbound("lookup_failed", why));
       return null;
     };
-    const readable = panes.filter(({ kind }) => isRead(kind));
-    for (const { previous } of readable) this.#noteReport(previous);
+    const supported = panes.filter(({ kind }) => isSupported(kind));
+    for (const { previous } of supported) this.#noteReport(previous);
     const search = searchOnce(this.#options.processes);
-    await this.#runs.update(readable, now, (pane, listed, before) =>
+    await this.#runs.update(supported, now, (pane, listed, before) =>
       this.#runOf(pane, listed, before, search).catch((error) => fail(pane, error)),
     );
 
-    const occupants: (Occupant & { waitingFor: string | null })[] = [];
-    for (const pane of readable) {
-      const run = this.#runs.get(pane.agentId);
-      const gathered = run && (await claimantOf(pane, run, this.#cache).catch((error) => fail(pane, error)));
-      if (gathered) occupants.push({ pane, run, ...gathered });
+    const inspected: InspectedPane[] = [];
+    for (const facts of supported) {
+      const run = this.#runs.get(facts.agentId);
+      const pane = run && (await this.#inspect(facts, run).catch((error) => fail(facts, error)));
+      if (pane) inspected.push(pane);
     }
-    const verdicts = climb(await this.#placesOf(occupants, now, search), now);
-    for (const occupant of occupants) {
-      const verdict = verdicts.get(occupant.claimant.id);
-      if (verdict) answers.set(occupant.claimant.id, bindingOf(occupant, verdict, occupant.waitingFor));
+    const resolutions = resolveBindings(await this.#evidenceByFolder(inspected, now, search), now);
+    for (const pane of inspected) {
+      const resolution = resolutions.get(pane.facts.agentId);
+      if (resolution) answers.set(pane.facts.agentId, bindingOf(pane, resolution));
     }
     for (const { agentId, previous } of panes) {
-      const answer = answers.get(agentId) ?? unbound(UNREAD_KIND);
+      const answer = answers.get(agentId) ?? unbound("unsupported_agent", UNSUPPORTED);
       answers.set(agentId, previous && isDeepStrictEqual(answer, previous) ? previous : answer);
     }
     return answers;
   }
 
-  /** False when the evidence shows that this Pi was started by the pane's agent or is elsewhere. */
-  isPaneAgent(pid: number, pane: PaneFacts): Promise<boolean> {
-    return isPaneAgent(pid, pane, this.#options.processes);
+  /** False when the evidence shows that this process, of the pane's kind, is not the pane's own agent. */
+  async isPaneAgent(pid: number, pane: PaneFacts): Promise<boolean> {
+    return isSupported(pane.kind) && isPaneAgent(pid, AGENTS[pane.kind].locator, pane, this.#options.processes);
   }
 
   close(): void {
     this.#cache.close();
   }
 
-  /** A report outlives its run when another starts in the same terminal before Herdr notices. */
+  /** Notes which run each report was made for, to recognise one that a later run in that terminal inherits. */
   #noteReport(previous: PaneBinding | null): void {
     const report = previous?.memory?.report;
     if (!report || !previous.process) return;
@@ -133,30 +115,41 @@ export class Binder {
     if (this.#reportedSince.size > KEPT_REPORTS) this.#reportedSince.delete(oldest);
   }
 
-  async #runOf(pane: PaneFacts, listed: Listed[], before: Run | undefined, search: Search): Promise<Run | null> {
-    if (!isRead(pane.kind)) return null;
+  async #runOf(pane: PaneFacts, listed: ListedProcess[], before: AgentRun | undefined, search: ProcessSearch) {
+    if (!isSupported(pane.kind)) return null;
     const { env, roots, processes } = this.#options;
     const { locator } = AGENTS[pane.kind];
-    const around = {
+    return runOf(pane, locator, await withDescendants(locator, listed, search), before, {
       env,
       roots: roots[pane.kind] ?? [],
       cache: this.#cache,
       processes,
       reportedSince: this.#reportedSince,
-    };
-    return runOf(pane, locator, await withChildren(locator.program, listed, search), before, around);
+    });
   }
 
-  async #placesOf(all: Occupant[], now: number, search: Search): Promise<Place[]> {
-    const before = this.#witnesses;
-    this.#witnesses = new Map();
-    const places: Place[] = [];
-    for (const [key, occupants] of Map.groupBy(all, ({ claimant }) => `${claimant.kind} ${claimant.folder}`)) {
-      const witness = before.get(key) ?? new Witness(this.#options.processes);
-      this.#witnesses.set(key, witness);
-      const candidates = await witness.candidates(occupants, now, search).catch(() => []);
-      places.push({ claimants: occupants.map(({ claimant }) => claimant), candidates });
-    }
-    return places;
+  #inspect(facts: PaneFacts, run: AgentRun): Promise<InspectedPane> {
+    const { agentId } = facts;
+    const read = () => this.#options.readScreen(agentId);
+    const screen = this.#cache.shared(`screen ${agentId}`, () => new PaneScreen(read, this.#cache));
+    return inspectPane(facts, run, screen, this.#cache);
+  }
+
+  #evidenceByFolder(all: InspectedPane[], now: number, search: ProcessSearch): Promise<FolderEvidence[]> {
+    const before = this.#folders;
+    this.#folders = new Map();
+    const groups = Map.groupBy(all, ({ facts, evidence }) => `${facts.kind} ${evidence.folder}`);
+    return Promise.all(
+      Array.from(groups, async ([key, panes]) => {
+        const activity = before.get(key) ?? new FolderActivity();
+        this.#folders.set(key, activity);
+        const candidates = await activity.candidates(panes, now, search).catch(() => []);
+        // The screens are read after the logs, so that each shows at least what its own log held.
+        const withScreen = async (pane: InspectedPane) => {
+          return { ...pane.evidence, screen: await pane.screen.evidenceFor(pane, candidates) };
+        };
+        return { panes: await Promise.all(panes.map(withScreen)), candidates };
+      }),
+    );
   }
 }

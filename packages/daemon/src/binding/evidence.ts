@@ -1,87 +1,93 @@
+// The plain data that the binding rules work on.
 import type { Binding } from "@shepherd/protocol";
 import type { CommandLine, Session } from "@shepherd/transcripts/locate";
-import type { Memory } from "./pane.ts";
+import type { BindingMemory } from "./pane.ts";
+import type { ScreenMatch } from "./screen-match.ts";
 
-/** A pane's hold on a session. */
+/** A session that a pane is taken to be in, and the evidence for it. */
 export interface Claim {
   session: Session;
   by: Binding["by"];
+  code: Binding["code"];
   /** Completes "Bound because…". */
   because: string;
 }
 
-export interface Report {
-  /** As Herdr has it. */
+/** The session that Herdr's integration reports for a pane. */
+export interface HerdrReport {
+  /** The id or path as Herdr has it. */
   value: string;
   session: Session;
-  /** Its folder is the pane's, holds the pane's, or is a worktree of the same repository. */
+  /** Its folder is the pane's, contains the pane's, or is a worktree of the same repository. */
   isNearby: boolean;
-  /** Not to be trusted: it may have been meant for any pane of this kind and account. */
-  isShared: boolean;
+  /** It came from a server that several panes use, so Herdr may have filed it under the wrong one. */
+  isFromSharedServer: boolean;
+  /** The pane's title shows another session. */
+  isRuledOutByTitle: boolean;
 }
 
-/** All that the ladder knows of one pane. */
-export interface Claimant {
+export interface ScreenEvidence {
+  /** How the screen compares with each log, by session key. A log that was not compared cannot be taken. */
+  matches: ReadonlyMap<string, ScreenMatch>;
+  /** The screen has the notice that the agent prints when it changes to another session. */
+  showsSessionChange: boolean;
+}
+
+export const NO_SCREEN: ScreenEvidence = { matches: new Map(), showsSessionChange: false };
+
+/** All that the rules know of one pane. */
+export interface PaneEvidence {
   id: string;
-  kind: string;
   folder: string | null;
-  /** Where it keeps its logs; null when that is hidden. Panes with different stores never compete. */
+  /** The folder under which it keeps its logs; null when that is hidden. Panes with different stores never compete. */
   store: string | null;
-  /** False when `memory.since` is only when the pane was first seen. */
-  hasStart: boolean;
-  startupMs: number;
+  /** False when the system hides the process, so that `memory.since` is only when the pane was first seen. */
+  knowsStart: boolean;
+  createsLogAtStart: boolean;
+  /** Herdr shows `done`, which a start-up never gives. */
+  hasFinishedTurn: boolean;
   commandLine: CommandLine;
-  /** The process's own word. */
-  exact: Claim | null;
-  report: Report | null;
-  /** The session in its arguments. */
-  argued: Session | null;
-  /** What it was bound to a moment ago, as that is now. */
-  held: Claim | null;
-  /** Its title shows that it has closed the session that it held. */
-  hasLeft: boolean;
-  memory: Memory;
+  /** The process itself says which session it is in, or that it is in none. Nothing else then counts. */
+  isSelfReported: boolean;
+  selfReported: Claim | null;
+  report: HerdrReport | null;
+  sessionFromArgv: Session | null;
+  /** The last round's claim, with its session as that is now. */
+  previous: Claim | null;
+  /** The pane's title shows that it has closed the session of `previous`. */
+  hasLeftPrevious: boolean;
+  screen: ScreenEvidence;
+  memory: BindingMemory;
 }
 
-/** A change to a log that the daemon saw happen, and what each pane was doing then. */
-export interface Stirring {
-  /** Herdr has had time to show who was working. */
-  isSettled: boolean;
-  /** Whether a pane's process wrote enough to have made the change. Absent where that is not counted. */
-  wrote: ReadonlyMap<string, boolean>;
+/** The latest change to a log, if the daemon saw it happen, and what the folder's panes were doing then. */
+export interface ObservedWrite {
+  /**
+   * For each pane that was there and named no session itself: whether its process wrote enough bytes to have made the
+   * change, or null where the system does not count them.
+   */
+  wrote: ReadonlyMap<string, boolean | null>;
+  /** The panes that Herdr showed working. */
   working: ReadonlySet<string>;
+  /** Herdr's status trails the log. Until this is true, `working` may still gain a pane. */
+  isSettled: boolean;
 }
 
-/** A session that no one has named, active in a folder where a pane is. */
-export interface Candidate {
+/** A log that has been active in a folder since a pane there started. */
+export interface CandidateLog {
   session: Session;
   store: string | null;
-  /** Null when its last change came before the daemon was watching. */
-  stirring: Stirring | null;
-  /** When each process began that is in no pane and could have written it. */
+  write: ObservedWrite | null;
+  /** The panes that were bound to it at its last change, even if they have since moved on or closed. */
+  owners: string[];
+  /** The start times of the processes outside any pane that could have made its last change. */
   outsiders: number[];
-  /** Panes whose titles show that they are in another session. */
-  deniedBy: ReadonlySet<string>;
+  /** The panes whose titles show that they are in another session. */
+  ruledOutByTitle: ReadonlySet<string>;
 }
 
-/** The panes of one kind in one folder, and the logs between them. */
-export interface Place {
-  claimants: Claimant[];
-  candidates: Candidate[];
-}
-
-/** Whether a session of this origin could be the pane's own conversation. */
-export function suitsCommandLine({ origin }: Session, { headless }: CommandLine): boolean {
-  return origin !== "subagent" && (origin !== "headless" || headless);
-}
-
-/** Whether the process that wrote `own` went on to write `next`. */
-export function succeeds(next: Session, own: Session | undefined): boolean {
-  return (
-    own !== undefined && next.firstSessionKey === (own.firstSessionKey ?? own.key) && next.activeAt >= own.activeAt
-  );
-}
-
-export function mayShareStore(a: { store: string | null }, b: { store: string | null }): boolean {
-  return a.store === null || b.store === null || a.store === b.store;
+/** The panes of one kind in one folder, and the logs that could be theirs. */
+export interface FolderEvidence {
+  panes: PaneEvidence[];
+  candidates: CandidateLog[];
 }

@@ -1,81 +1,90 @@
-// The rungs on which something names the session: the process, Herdr, or the arguments.
+// The rules for a session that something names: the process itself, Herdr, or the command line.
 import type { Session } from "@shepherd/transcripts/locate";
-import { type Claim, type Claimant, type Report, suitsCommandLine } from "./evidence.ts";
+import { suitsCommandLine } from "./eligibility.ts";
+import type { Claim, HerdrReport, PaneEvidence } from "./evidence.ts";
 
-// Pi hides whether it resumed. By this age it has replaced a report that is not its own.
+/** An agent with Herdr's integration reports its own session within this time of starting. */
 const REPORTED_WITHIN_MS = 10_000;
 
-/** The panes that a rule must look across, indexed once. */
-export interface Census {
-  exactKeys: Set<string>;
-  reporters: Map<string | undefined, Claimant[]>;
+/** What the rules need to know of all the other panes, worked out once a round. */
+export interface PaneIndex {
+  selfReportedKeys: Set<string>;
+  byReportedKey: Map<string | undefined, PaneEvidence[]>;
 }
 
-export function censusOf(claimants: Claimant[]): Census {
+export function indexPanes(panes: PaneEvidence[]): PaneIndex {
   return {
-    exactKeys: new Set(claimants.flatMap(({ exact }) => exact?.session.key ?? [])),
-    reporters: Map.groupBy(claimants, ({ report }) => report?.session.key),
+    selfReportedKeys: new Set(panes.flatMap(({ selfReported }) => selfReported?.session.key ?? [])),
+    byReportedKey: Map.groupBy(panes, ({ report }) => report?.session.key),
   };
 }
 
-/** Whether the session was there before the run, so that the run can only have resumed it. */
-function predates({ createdAt }: Session, { hasStart, memory }: Claimant): boolean {
-  return hasStart && createdAt !== null && createdAt < memory.since;
+/** Whether the session was there before the process, which can therefore only have resumed it. */
+function predates({ createdAt }: Session, { knowsStart, memory }: PaneEvidence): boolean {
+  return knowsStart && createdAt !== null && createdAt < memory.since;
 }
 
-function isOfAnotherFolder(claimant: Claimant, { session, value, isNearby }: Report): boolean {
-  if (session.folder === null || claimant.folder === null || isNearby) return false;
-  const { memory, commandLine } = claimant;
-  if (!claimant.hasStart) return !commandLine.resumes;
+const isPrevious = ({ key }: Session, { previous }: PaneEvidence) => previous?.session.key === key;
+
+/** A session of another folder is believed only when there is a sign that the agent resumed it. */
+function isOfAnotherFolder(pane: PaneEvidence, { session, value, isNearby }: HerdrReport): boolean {
+  if (session.folder === null || pane.folder === null || isNearby) return false;
+  const { memory, commandLine } = pane;
+  if (!pane.knowsStart) return !commandLine.resumes;
   const isNewReport = memory.report !== null && memory.report !== value;
-  const isHeld = claimant.held?.session.key === session.key;
-  return !(
-    predates(session, claimant) &&
-    (commandLine.resumes || session.activeAt >= memory.since || isNewReport || isHeld)
-  );
+  const mayBeResumed = commandLine.resumes || session.activeAt >= memory.since || isNewReport;
+  return !(predates(session, pane) && (mayBeResumed || isPrevious(session, pane)));
 }
 
-function isInherited({ memory, commandLine }: Claimant, { session, value }: Report, now: number): boolean {
+/** Herdr keeps a report when a new agent starts in the terminal before it has noticed the old one's exit. */
+function isInherited({ memory, commandLine }: PaneEvidence, { session, value }: HerdrReport, now: number): boolean {
   if (value !== memory.inheritedReport || session.activeAt >= memory.since) return false;
-  return commandLine.resumes === false || (commandLine.resumes === null && now - memory.since < REPORTED_WITHIN_MS);
+  // Where the arguments are hidden, the new agent may have resumed the session. If not, it soon replaces the report.
+  return commandLine.resumes === null ? now - memory.since < REPORTED_WITHIN_MS : !commandLine.resumes;
 }
 
-/** Why Herdr's report cannot be this pane's session; null when nothing contradicts it. */
-export function objectionTo(claimant: Claimant, report: Report, census: Census, now: number): string | null {
+/** Why Herdr's report cannot be this pane's session; null when there is none, or nothing contradicts it. */
+export function rejectionOf(pane: PaneEvidence, index: PaneIndex, now: number): string | null {
+  const { report, commandLine } = pane;
+  if (!report || pane.isSelfReported) return null;
   const { session } = report;
-  const { commandLine } = claimant;
-  if (report.isShared) return "came through a server that panes share, so it may be any pane's";
-  if (session.key === claimant.argued?.key) return null;
+  if (report.isFromSharedServer) return "came through a server that panes share, so it may be any pane's";
+  if (session.key === pane.sessionFromArgv?.key) return null;
   if (session.origin === "subagent") return "is a subagent's";
   // A session that a headless run began can be resumed at a terminal.
-  if (!suitsCommandLine(session, commandLine) && claimant.hasStart && !predates(session, claimant))
+  if (!suitsCommandLine(session, commandLine) && pane.knowsStart && !predates(session, pane)) {
     return "is a headless run's";
-  if (census.exactKeys.has(session.key) && !commandLine.resumes) return "is open in another pane";
-  if (isInherited(claimant, report, now)) return "was a previous agent's";
-  const mayShare = claimant.held?.session.key === session.key || predates(session, claimant) || commandLine.resumes;
-  if (!mayShare && (census.reporters.get(session.key)?.length ?? 0) > 1) return "is reported for another pane too";
-  return isOfAnotherFolder(claimant, report) ? "belongs to another folder" : null;
+  }
+  if (index.selfReportedKeys.has(session.key) && !commandLine.resumes) return "is open in another pane";
+  // The title trails a session's new name for a moment, which must not undo a binding.
+  const wasBound = isPrevious(session, pane) || pane.memory.left.includes(session.key);
+  if (report.isRuledOutByTitle && !wasBound) return "is not the one in the pane's title";
+  if (isInherited(pane, report, now)) return "was a previous agent's";
+  const mayShare = isPrevious(session, pane) || predates(session, pane) || commandLine.resumes;
+  if (!mayShare && (index.byReportedKey.get(session.key)?.length ?? 0) > 1) return "is reported for another pane too";
+  return isOfAnotherFolder(pane, report) ? "belongs to another folder" : null;
 }
 
-/** A report that has not changed since the pane went on to another session is out of date. */
-function isOutdated({ held, memory }: Claimant, { session, value }: Report): boolean {
-  if (value !== memory.report || held?.session.key === session.key) return false;
-  return memory.left.includes(session.key) || (held !== null && held.by !== "arguments");
+/** A report that has not changed since the pane moved to another session is out of date. */
+function isOutdated(pane: PaneEvidence, { session, value }: HerdrReport): boolean {
+  const { previous, memory } = pane;
+  if (value !== memory.report || isPrevious(session, pane)) return false;
+  return memory.left.includes(session.key) || (previous !== null && previous.by !== "arguments");
 }
 
-function stillHolds(held: Claim, { report }: Claimant, census: Census, objection: string | null): boolean {
-  if (held.by === "herdr") return objection === null || held.session.key !== report?.session.key;
-  return held.by === "arguments" || !census.exactKeys.has(held.session.key);
+function stillStands(previous: Claim, { report }: PaneEvidence, index: PaneIndex, rejection: string | null): boolean {
+  if (previous.by === "herdr") return rejection === null || previous.session.key !== report?.session.key;
+  return previous.by === "arguments" || !index.selfReportedKeys.has(previous.session.key);
 }
 
 /** The strongest claim that something names, or that was made before and still stands. */
-export function namedClaim(claimant: Claimant, census: Census, objection: string | null): Claim | null {
-  const { exact, report, held, argued, memory } = claimant;
-  if (exact) return exact;
-  if (report && !objection && !isOutdated(claimant, report)) {
-    return { session: report.session, by: "herdr", because: "Herdr reports the session" };
+export function namedClaim(pane: PaneEvidence, index: PaneIndex, rejection: string | null): Claim | null {
+  const { report, previous, sessionFromArgv: session, memory } = pane;
+  if (pane.isSelfReported) return pane.selfReported;
+  if (report && !rejection && !isOutdated(pane, report)) {
+    return { session: report.session, by: "herdr", code: "herdr_report", because: "Herdr reports the session" };
   }
-  if (held && stillHolds(held, claimant, census, objection)) return held;
-  if (!argued || memory.left.includes(argued.key)) return null;
-  return { session: argued, by: "arguments", because: "the agent's arguments name the session" };
+  if (previous && stillStands(previous, pane, index, rejection)) return previous;
+  if (!session || memory.left.includes(session.key)) return null;
+  return { session, by: "arguments", code: "arguments", because: "the agent's arguments name the session" };
 }

@@ -1,3 +1,4 @@
+// What the binder is given for each pane, and what it answers.
 import type { AgentStatus, AgentSummary, Binding } from "@shepherd/protocol";
 import type { LogLocation } from "@shepherd/transcripts";
 
@@ -18,44 +19,51 @@ export interface PaneFacts {
   foregroundCwd: string | null;
   terminalTitle: string | null;
   agentSession: AgentSummary["agentSession"];
-  /** Herdr's foreground processes; may be empty. */
+  /** The foreground processes as Herdr last listed them, which may be long ago. May be empty. */
   processes: PaneProcess[];
-  /** A connected Pi's own word. */
+  /** What the agent has told the daemon over its socket. A null file means that it keeps no log. */
   registration: { pid: number; sessionFile: string | null } | null;
   /** The last answer for this agent, which may come from an earlier daemon. */
   previous: PaneBinding | null;
 }
 
+/** It is stored with the agent, so its fields keep their names and new ones are optional. */
 export interface PaneBinding {
   log: LogLocation | null;
   /** The log has existed, whether or not it still does. */
   wasFound?: true;
   by: Binding["by"];
+  /** Absent in what release 0.1.0 stored. */
+  code?: Binding["code"];
   reason: string;
+  /** The end of `reason`, where that says what the person can do. */
+  fix?: string;
   /** The pane's own agent process. A change is a new run. */
   process: { pid: number; startedAt: number } | null;
   /** The agent's own report of an approval or question. */
   waitingFor: string | null;
+  /** The agent's own report that it or one of its subagents is running. Absent when it makes none. */
+  isBusy?: boolean;
   /** Absent for a kind whose logs are not read. */
-  memory?: Memory;
+  memory?: BindingMemory;
 }
 
 /** What must outlast a restart of the daemon, since the files alone no longer show it. */
-export interface Memory {
+export interface BindingMemory {
   /** The process's start as the system stores it. */
   stamp: string | null;
-  /** When the run began or, if that is hidden, when it was first seen. */
+  /** When the run began or, if the system hides that, when it was first seen. */
   since: number;
   /** The key of the bound session, and the evidence for it. */
-  session: { key: string; because: string } | null;
+  session: { key: string; code?: Binding["code"]; because: string } | null;
   /** Herdr's report as of the last change of session. While it stays the same, it says nothing new. */
   report: string | null;
   /** The report that the terminal's previous agent left behind. */
   inheritedReport: string | null;
-  /** The latest sessions that this run has gone on from. */
+  /** The keys of the latest sessions that this run has moved on from. */
   left: string[];
-  /** Activity in the folder up to this time is accounted for: it is the run's past, or may be someone else's. */
+  /** Changes to the folder's logs up to this time have been judged, and are no sign that the run has moved. */
   ignoreUntil: number;
-  /** The other agents of its kind in its folder: enough to notice that one has gone. */
-  rivals: { count: number; newest: number };
+  /** It has been left without a log because another agent could own the same one. */
+  hadRival?: true;
 }

@@ -1,25 +1,78 @@
+// Turns what the rules resolved into the binding that people and programs see.
+import type { Binding } from "@shepherd/protocol";
 import type { Doubt } from "./folder.ts";
-import type { Verdict } from "./ladder.ts";
+import type { PaneBinding } from "./pane.ts";
+import type { InspectedPane } from "./pane-evidence.ts";
+import type { Resolution } from "./resolve.ts";
+
+type Explanation = Pick<PaneBinding, "code" | "reason" | "fix">;
 
 const DOUBTS: Record<Doubt, string> = {
-  rivals: "Another agent in this folder could own the same log.",
-  outsider: "An agent outside Herdr's panes works in this folder and could own the same log.",
-  unseen: "A log of this folder changed while Shepherd was not watching, and nothing shows whose it is.",
+  ambiguous: "Another agent in this folder could own the same log.",
+  outside_agent: "An agent outside Herdr's panes works in this folder and could own the same log.",
+  unproven: "A log of this folder has changed, but nothing shows that this agent wrote it.",
+  session_changed: "The agent has changed to a session that it has not written to yet.",
 };
-
-export const UNREAD_KIND = "Shepherd does not read the logs of this kind of agent, so only its status is shown.";
-export const LOG_GONE = "The session's log is no longer there. This is what had been read of it.";
-export const NO_SESSION_FILE = "This Pi keeps no log. Start it without `--no-session`.";
 
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
-/** The evidence for a binding or, with none, what would settle it. */
-export function reasonFor({ claim, doubt, objection }: Verdict, advice: string, hasProcess: boolean): string {
-  if (claim?.session.exists) return sentence(claim.because);
-  if (claim) return `No history yet: ${claim.because}, but its log is not there.`;
-  const dropped = objection ? `The session that Herdr reports ${objection}. ` : "";
-  if (doubt) return `${dropped}${DOUBTS[doubt]} A prompt to this agent alone may settle it. ${advice} to be sure.`;
-  if (!hasProcess)
-    return `${dropped}No history yet: nothing names a session, and the agent's process cannot be seen. ${advice}.`;
-  return `${dropped}No history yet: no log of this folder was active since the agent started. Its first prompt will make one.`;
+function explain(code: Binding["code"], why: string, fix?: string): Explanation {
+  return fix ? { code, reason: `${why} ${fix}`, fix } : { code, reason: why };
+}
+
+export function unbound(code: Binding["code"], why: string): PaneBinding {
+  return { log: null, by: "none", ...explain(code, why), process: null, waitingFor: null };
+}
+
+function whyUnbound({ facts, run, selfReport }: InspectedPane, { doubt, rejection }: Resolution): Explanation {
+  const { advice, loggingAdvice } = run.locator;
+  if (selfReport) {
+    const fix = selfReport.code === "logging_off" ? loggingAdvice : undefined;
+    return explain(selfReport.code, sentence(selfReport.reason), fix);
+  }
+  const isOfAnotherKind = facts.agentSession !== null && facts.agentSession.agent !== facts.kind;
+  const rejected = isOfAnotherKind ? "is of another kind of agent" : rejection;
+  const preface = rejected ? `The session that Herdr reports ${rejected}. ` : "";
+  if (doubt) {
+    return explain(doubt, preface + DOUBTS[doubt], `A prompt to this agent should settle it. ${advice} to be sure.`);
+  }
+  if (!run.process) {
+    const why = `No history yet: nothing names a session, and the agent's process cannot be seen. ${preface}`;
+    return explain("process_hidden", why.trimEnd(), `${advice}.`);
+  }
+  const fix = "Its next prompt will make one.";
+  if (rejected) return explain("report_rejected", `${preface}No other log can be this agent's.`, fix);
+  return explain("no_log_yet", "No history yet: no log of this folder can be this agent's.", fix);
+}
+
+function explanationOf(pane: InspectedPane, resolution: Resolution): Explanation {
+  const { claim } = resolution;
+  if (claim?.session.exists) return explain(claim.code, sentence(claim.because));
+  const path = pane.run.finder.unreadableLog?.(pane.facts.terminalTitle);
+  if (path) {
+    const why = `Its log may be ${path}, which is in a format that Shepherd cannot read.`;
+    return explain("unknown_format", why, "Update Shepherd, or report the agent's version.");
+  }
+  if (claim) return explain("log_not_written", `No history yet: ${claim.because}, but its log is not there.`);
+  return whyUnbound(pane, resolution);
+}
+
+export function bindingOf(pane: InspectedPane, resolution: Resolution): PaneBinding {
+  const { facts, run, selfReport } = pane;
+  const { claim, memory } = resolution;
+  const binding = {
+    by: claim?.by ?? "none",
+    process: run.process,
+    waitingFor: selfReport?.waitingFor ?? null,
+    ...(selfReport?.isBusy !== undefined && { isBusy: selfReport.isBusy }),
+    memory,
+  };
+  // Agents delete their old logs. What was read of one is still this session's history.
+  const { previous } = facts;
+  if (claim && !claim.session.exists && previous?.wasFound && previous.memory?.session?.key === claim.session.key) {
+    const why = "The session's log is no longer there. This is what had been read of it.";
+    return { ...binding, log: previous.log, wasFound: true, ...explain("log_deleted", why) };
+  }
+  const wasFound = claim?.session.exists ? { wasFound: true as const } : {};
+  return { ...binding, log: claim?.session.log ?? null, ...wasFound, ...explanationOf(pane, resolution) };
 }

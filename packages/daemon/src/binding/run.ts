@@ -10,30 +10,32 @@ import {
   type SessionFinder,
 } from "@shepherd/transcripts/locate";
 import { freshMemory } from "./memory.ts";
-import type { Memory, PaneBinding, PaneFacts } from "./pane.ts";
-import { agentProcesses, argumentsFor, argvOf, type Listed, runs } from "./pane-process.ts";
+import type { BindingMemory, PaneBinding, PaneFacts } from "./pane.ts";
+import { agentProcesses, argumentsFor, argvOf, type ListedProcess, runsProgram } from "./pane-process.ts";
 
 /** One pane's agent process, and what stays the same for as long as it runs. */
-export interface Run {
+export interface AgentRun {
   locator: Locator;
   /** Those of its processes that can be seen. */
   members: ProcessFacts[];
   /** Its process is named like the agent's program. */
-  isNamed: boolean;
+  hasProgramName: boolean;
   agentProcess: AgentProcess;
   finder: SessionFinder;
-  /** See `Claimant.store`. */
+  /** See `ProcessTable.bytesWritten`. */
+  bytesWritten(): number | null;
+  /** See `PaneEvidence.store`. */
   store: string | null;
   /** Equal for runs in one folder that see the same logs. */
-  view: string;
+  logsKey: string;
   process: PaneBinding["process"];
   /** What it starts from when the daemon has no memory of it. */
-  blank: Memory;
-  /** Equal for two looks at the same run. */
+  initialMemory: BindingMemory;
+  /** Equal for two inspections of the same run that found nothing changed. */
   identity: string;
 }
 
-export interface Surroundings {
+export interface RunContext {
   env: Environment;
   /** From the daemon's configuration. */
   roots: string[];
@@ -48,90 +50,111 @@ export function storeOf(locator: Locator, env: Environment): string | null {
   return root && realFolder(root);
 }
 
-/** A root that the process chose is the only one. Otherwise its default comes first. */
+/** Where to look for logs. A root that the process's environment chose is the only one; otherwise its default is first. */
 function rootsOf(
   locator: Locator,
   own: Environment,
   folder: string | null,
-  around: Surroundings,
+  context: RunContext,
 ): AgentProcess["roots"] {
   const ownRoot = locator.rootOf(own);
   if (ownRoot && ownRoot !== locator.rootOf({ HOME: own.HOME })) return [resolve(folder ?? "/", ownRoot)];
-  const usual = [ownRoot, ...around.roots, locator.rootOf(around.env), locator.rootOf({ HOME: around.env.HOME })];
+  const usual = [ownRoot, ...context.roots, locator.rootOf(context.env), locator.rootOf({ HOME: context.env.HOME })];
   const [first = "/nonexistent", ...others] = new Set(usual.filter((root) => root !== null));
   return [first, ...others];
 }
 
 function startOf(
   { previous, agentSession }: PaneFacts,
-  agent: Listed | undefined,
-  { cache, reportedSince }: Surroundings,
+  agent: ListedProcess | undefined,
+  { cache, reportedSince }: RunContext,
 ) {
   const facts = agent?.facts;
   const memory = previous?.memory;
   // A pane whose process is out of sight for a moment is still in the same run.
   const isSame = !facts || (facts.pid === previous?.process?.pid && facts.stamp === memory?.stamp);
-  if (memory && isSame) return { process: previous.process, blank: freshMemory(memory.stamp, memory.since, null) };
+  if (memory && isSame)
+    return { process: previous.process, initialMemory: freshMemory(memory.stamp, memory.since, null) };
   const firstRun = agentSession && reportedSince.get(agentSession.value);
   const inherited = facts && firstRun && firstRun < facts.startedAt ? agentSession.value : null;
   return {
     process: facts ? { pid: facts.pid, startedAt: facts.startedAt } : null,
-    blank: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? cache.now, inherited),
+    initialMemory: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? cache.now, inherited),
   };
 }
 
-/** The run that these processes are; `before` itself when it is still that one. */
+/** Herdr's list is not refreshed when an agent changes folder, as one does that creates a worktree as it starts. */
+function folderOf(pane: PaneFacts, worker: ListedProcess | undefined, locator: Locator): string | null {
+  const isProgram = worker?.facts && argumentsFor(locator.program, worker.facts.argv) !== null;
+  const cwd = isProgram ? (worker.facts?.cwd ?? worker.cwd) : (worker?.cwd ?? worker?.facts?.cwd);
+  return cwd ?? pane.foregroundCwd ?? pane.cwd;
+}
+
+/** The host's folder that holds the logs of an agent which has relaunched itself in a container. */
+function containerRootOf({ sandbox, program }: Locator, members: ListedProcess[], listed: ListedProcess[]) {
+  const children = listed.filter(({ facts }) => members.some(({ pid }) => pid === facts?.parentPid));
+  return children.map((child) => sandbox?.rootOf(argvOf(child, program))).find(Boolean);
+}
+
+function bytesWrittenBy(pids: number[], processes: ProcessTable): number | null {
+  const counts = pids.map((pid) => processes.bytesWritten(pid));
+  return counts.length > 0 && counts.every((count) => count !== null) ? counts.reduce((a, b) => a + b) : null;
+}
+
+/** Describes the run that these processes are. Returns `before` itself when nothing about that run has changed. */
 export function runOf(
   pane: PaneFacts,
   locator: Locator,
-  listed: Listed[],
-  before: Run | undefined,
-  around: Surroundings,
-): Run {
-  const { cache } = around;
-  const found = agentProcesses(locator.program, listed);
+  listed: ListedProcess[],
+  before: AgentRun | undefined,
+  context: RunContext,
+): AgentRun {
+  const { cache, processes } = context;
+  const { program } = locator;
+  const found = agentProcesses(program, listed);
+  const hasProgramName = found.some((process) => runsProgram(program, process));
   // Whatever takes the foreground from a known agent, such as an editor, is not another agent.
-  const isIntruder =
-    before?.isNamed && before.locator === locator && !found.some((process) => runs(locator.program, process));
-  const members = isIntruder ? [] : found;
+  const members = before?.hasProgramName && before.locator === locator && !hasProgramName ? [] : found;
   const [agent] = members;
-  const { process, blank } = startOf(pane, agent, around);
-  const argv = agent ? argvOf(agent, locator.program) : [];
-  const isKnown = before?.locator === locator && before.blank.since === blank.since;
+  const { process, initialMemory } = startOf(pane, agent, context);
+  const isKnown = before?.locator === locator && before.initialMemory.since === initialMemory.since;
   // Herdr goes on showing an agent for a moment after its process has ended.
   if (isKnown && before.process && !agent?.facts) return before;
-  const parsed = locator.parseArguments(argumentsFor(locator.program, argv) ?? argv.slice(1));
+
+  const argv = agent ? argvOf(agent, program) : [];
+  const parsed = locator.parseArguments(argumentsFor(program, argv) ?? argv.slice(1));
   const commandLine = isKnown && (parsed.resumes === null || !agent) ? before.agentProcess.commandLine : parsed;
-  const cwd = agent?.cwd ?? agent?.facts?.cwd ?? pane.foregroundCwd ?? pane.cwd;
+  // Of a launcher and its relaunches, the last is the one that writes the log.
+  const worker = members.at(-1);
+  const cwd = folderOf(pane, worker, locator);
   const asked = cwd && commandLine.folder && resolve(cwd, commandLine.folder);
-  // OpenCode moves into the folder that it was given, and a relative one then leads nowhere.
+  // An agent may move into the folder that it was given, and a relative path then leads nowhere.
   const folder = cwd && realFolder(asked && cache.stat(asked)?.isDirectory() ? asked : cwd);
-  const env = { ...agent?.facts?.env, ...commandLine.env };
+  const env = { ...(worker?.facts?.env ?? agent?.facts?.env), ...commandLine.env };
+  const containerRoot = containerRootOf(locator, members, listed);
   const agentProcess: AgentProcess = {
     pids: members.map(({ pid }) => pid),
     process: agent?.facts ?? null,
-    env: locator.rootOf(env) ? env : { ...around.env, ...env },
+    env: locator.rootOf(env) ? env : { ...context.env, ...env },
     commandLine,
-    roots: rootsOf(locator, env, folder, around),
+    roots: containerRoot ? [containerRoot] : rootsOf(locator, env, folder, context),
     folder,
-    since: blank.since,
+    since: initialMemory.since,
   };
-  const identity = JSON.stringify([pane.kind, blank.stamp, { ...agentProcess, process: null, env }]);
+  const identity = JSON.stringify([pane.kind, initialMemory.stamp, { ...agentProcess, process: null, env }]);
   if (before?.identity === identity) return before;
-  const store = locator.rootOf(env) && realFolder(locator.logFolderOf?.(env) ?? agentProcess.roots[0]);
-  const view = JSON.stringify([agentProcess.roots[0], env]);
-  const finder = locator.createFinder(agentProcess, cache, around.processes);
-  const isNamed = agent !== undefined && runs(locator.program, agent);
   return {
     locator,
-    isNamed,
+    hasProgramName,
     members: members.flatMap(({ facts }) => facts ?? []),
     agentProcess,
-    finder,
-    store,
-    view,
+    finder: locator.createFinder(agentProcess, cache, processes),
+    // A container's writes are not counted for any process in the pane.
+    bytesWritten: () => (containerRoot ? null : bytesWrittenBy(agentProcess.pids, processes)),
+    store: locator.rootOf(env) && realFolder(locator.logFolderOf?.(env) ?? agentProcess.roots[0]),
+    logsKey: JSON.stringify([agentProcess.roots[0], env]),
     process,
-    blank,
+    initialMemory,
     identity,
   };
 }

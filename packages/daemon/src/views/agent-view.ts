@@ -67,6 +67,12 @@ function describeBackground({ summary }: StoredLog): string | undefined {
   return tasks?.map(({ kind, description }) => (description ? `${kind}: ${description}` : kind)).join(", ");
 }
 
+function bindingView(binding: AgentRecord["binding"]): History["binding"] {
+  if (!binding) return { by: "none", code: "not_checked", reason: "Not looked for yet.", fix: null };
+  const { by, code = "unrecorded", reason, fix = null } = binding;
+  return { by, code, reason: safe(reason) ?? "", fix };
+}
+
 function historyOf({ binding, summary, tracker }: AgentRecord, log: StoredLog | null): History {
   const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
   if (log?.summary) readings.set(log.summary, reading);
@@ -80,7 +86,7 @@ function historyOf({ binding, summary, tracker }: AgentRecord, log: StoredLog | 
     activity: reading.activity ?? (isHeld ? (question ?? label(describeBackground(log))) : null),
     source: safe(log?.location.path),
     sessionId: label(log?.summary?.sessionId ?? log?.location.sessionId),
-    binding: { by: binding?.by ?? "none", reason: safe(binding?.reason) ?? "Not looked for yet." },
+    binding: bindingView(binding),
     indexing: log?.indexing ?? null,
     error: safe(log?.error ?? log?.storageError),
   };

@@ -37,13 +37,19 @@ async function bindCase(kind, name, isReported) {
     bytesWritten: () => null,
   };
 
-  const binder = new Binder({ env: {}, roots: {}, processes, now: () => Date.UTC(2027, 0, 2, 12) });
+  const binder = new Binder({
+    env: {},
+    roots: {},
+    processes,
+    readScreen: async () => "",
+    now: () => Date.UTC(2027, 0, 2, 12),
+  });
   // Most were recorded without a terminal.
   const argv = [kind, ...({ claude: ["-p"], codex: ["exec"] }[kind] ?? [])];
   const pane = {
     agentId: "a",
     kind,
-    status: "idle",
+    status: "done",
     cwd,
     foregroundCwd: cwd,
     terminalTitle: null,

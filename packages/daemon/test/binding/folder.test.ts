@@ -19,17 +19,14 @@ test("a new pane beside last week's log has no history, and then follows its own
     await settle();
     await pane.showsNothing(/^No history yet/);
 
-    const script = log(kind).turn("Hi", "Today's");
-    await pane.shows("Today's", "folder");
-    script.newSession().turn("Hi", "Cleared");
-    await pane.shows("Cleared", "folder");
-    script.fork().turn("Hi", "Forked");
-    await pane.shows("Forked", "folder");
-    // Codex's file stays in the folder of its first day, where only its lock gives it away.
+    const script = log(kind);
+    await pane.says(script, "Today's");
+    await pane.says(script.newSession(), "Cleared");
+    await pane.says(script.fork(), "Forked, with an answer that is long enough to prove it");
+    // Codex's file stays in the folder of its first day, where only its lock shows that it is in use.
     if (kind === "codex") return;
     old[kind].clock = Date.now;
-    past.turn("Hi", "Resumed");
-    await pane.shows("Resumed", "folder");
+    await pane.says(past, "Resumed, with an answer that is long enough to prove it");
   });
 });
 
@@ -38,8 +35,11 @@ test("folders whose encoded names collide keep their own logs", async () => {
   const folders = ["x/my-app", "x-my/app", "y/app"];
   await forEachKind(async (kind) => {
     const panes = await Promise.all(folders.map((cwd) => start(kind, { cwd })));
-    for (const cwd of folders) log(kind, { cwd }).turn("Hi", cwd);
-    await Promise.all(panes.map((pane, at) => pane.shows(folders[at], "folder")));
+    // The screens are alike, so only the folder tells the logs apart.
+    const scripts = folders.map((cwd) => log(kind, { cwd }));
+    await Promise.all(panes.map((pane, at) => pane.says(scripts[at], "The same answer")));
+    const sources = await Promise.all(panes.map(async (pane) => (await pane.history()).sessionId));
+    expect(sources).toEqual(scripts.map(({ sessionId }) => sessionId));
   });
 });
 
@@ -82,6 +82,7 @@ test("an OpenCode whose title shows an empty screen is not given a session of it
   await world.json(["daemon", "stop"]);
   pane.pane.setTitle("OpenCode");
   log("opencode").turn("Hi", "From one that came and went").title("Fix the cart");
+  pane.pane.setStatus("done");
   await world.json(["daemon", "start"]);
   await settle();
   await pane.showsNothing(/^No history yet/);
@@ -131,8 +132,10 @@ test("a newer subagent or headless run is never taken for its parent", async () 
   };
   const panes = await forEachKind(async (kind) => {
     const pane = await start(kind);
-    const parent = log(kind).turn("Hi", "Parent");
-    await pane.shows("Parent", "folder");
+    const parent = log(kind);
+    await pane.says(parent, "Parent");
+    // The screen must not be what rules the newer log out.
+    pane.pane.setScreen("");
     // The daemon must not see a file between its writing and its editing.
     return { kind, pane, parent };
   });
@@ -159,4 +162,82 @@ test("Gemini's list of typed inputs says which of two panes was cleared", async 
   const cleared = log("gemini", { now: () => clearedAt });
   await two.waitFor(({ source }) => source === cleared.logPath);
   await one.shows("One", "arguments");
+});
+
+/** Runs `action` while no daemon does, as when the first command comes after the agents have worked. */
+async function unwatched({ world }, action) {
+  await world.json(["daemon", "stop"]);
+  await action();
+  await world.json(["daemon", "start"]);
+}
+
+test("a pane that has had no prompt is not given the log of an agent that came and went", async () => {
+  const rig = await standIns();
+  const { start, log, settle } = rig;
+  const cases = KINDS.flatMap((kind) => ["new", "resumed"].map((how) => ({ kind, how, cwd: `${kind}/${how}` })));
+  const panes = await Promise.all(cases.map(({ kind, cwd }) => start(kind, { cwd })));
+  await unwatched(rig, () => {
+    for (const { kind, how, cwd } of cases) {
+      let clock = how === "resumed" ? lastWeek : Date.now;
+      const script = log(kind, { cwd, now: () => clock() }).turn("Hi", "The visitor's");
+      clock = Date.now;
+      script.turn("Hi", "The visitor's again");
+    }
+    for (const pane of panes) pane.display(null, { typed: "The visitor's again" });
+  });
+  await settle();
+  for (const pane of panes) await pane.isUnbound("no_log_yet");
+});
+
+test("agents that answered before the daemon started get their logs from their screens", async () => {
+  const rig = await standIns();
+  const { start, log } = rig;
+  const pairs = await forEachKind(async (kind) => ({ kind, panes: [await start(kind), await start(kind)] }));
+  await unwatched(rig, () => {
+    for (const { kind, panes } of pairs) {
+      for (const [at, pane] of panes.entries()) {
+        pane.display(log(kind).turn("Hi", "An earlier one").newSession().turn("The same prompt", `Answer ${at}`));
+      }
+      log(kind).turn("The same prompt", "A visitor's");
+    }
+  });
+  for (const [at, pane] of pairs.flatMap(({ panes }) => [...panes.entries()])) {
+    await pane.shows(`Answer ${at}`, "folder");
+    expect((await pane.history()).binding.code).toBe("on_screen");
+  }
+});
+
+test("with nothing on its screen, a pane gets the only log of its folder once it has finished a turn", async () => {
+  const rig = await standIns();
+  const pane = await rig.start("pi");
+  await unwatched(rig, () => rig.log("pi").turn("Hi", "Its own"));
+  await pane.isUnbound("unproven");
+  pane.pane.setStatus("done");
+  await pane.shows("Its own", "folder");
+  expect((await pane.history()).binding.code).toBe("only_log");
+});
+
+test("Pi's /new is followed though Herdr's report is stale, Herdr shows no work and no daemon was running", async () => {
+  const rig = await standIns();
+  const script = rig.log("pi");
+  const pane = await rig.start("pi", { session: script.agentSession });
+  pane.display(script.turn("Hi", "Before"));
+  await pane.shows("Before", "herdr");
+  const notice = "✓ New session started";
+  pane.display(script.newSession(), { notice });
+  await pane.isUnbound("session_changed");
+  await pane.says(script, "After");
+  await unwatched(rig, () => pane.display(script.newSession().turn("Hi", "Later"), { notice }));
+  await pane.shows("Later", "folder");
+});
+
+test("the answer of a run that a Pi's open turn has started is not taken for its own", async () => {
+  const rig = await standIns();
+  const pane = await rig.start("pi");
+  await unwatched(rig, () => {
+    const parent = rig.log("pi").prompt("Ask another Pi about the importer").toolCall("pi -p Why; sleep 100");
+    const child = rig.log("pi", { now: () => Date.now() + 100 }).turn("Why", "It reads the file twice. ".repeat(6));
+    pane.display({ written: [...parent.written, child.written[1]] });
+  });
+  await pane.isUnbound("unproven");
 });

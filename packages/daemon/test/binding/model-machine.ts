@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { ScriptedAgent, scratchDirectory } from "@shepherd/simulator";
 import { Binder } from "../../src/binding/binder.ts";
+import { screenOf } from "./screens.ts";
 
 /** A machine with a clock and processes of its own, on which scripted agents write real logs for a real binder. */
 export class ModelMachine {
@@ -9,14 +10,22 @@ export class ModelMachine {
   now = Date.now() - 3_600_000;
   /** Those in panes, and with `isOutsider` those that are not. */
   agents = [];
+  /** The sessions of outsiders that have ended, for a later one to resume. */
+  abandoned = [];
   bindings = new Map();
   binder = null;
   onRound = () => {};
+  screenReads = 0;
   #nextPid = 100;
+  #turns = 0;
+  #ended = [];
 
-  /** `counts`: whether written bytes are counted, as on Linux. `showsWork`: whether Herdr sees turns. */
-  constructor({ kind, counts = true, showsWork = true }) {
-    Object.assign(this, { kind, counts, showsWork });
+  /**
+   * `counts`: whether written bytes are counted, as on Linux. `showsWork`: whether Herdr sees turns. `hasScreens`:
+   * whether panes show their conversations.
+   */
+  constructor({ kind, counts = true, showsWork = true, hasScreens = true }) {
+    Object.assign(this, { kind, counts, showsWork, hasScreens });
     this.startDaemon();
   }
 
@@ -30,7 +39,12 @@ export class ModelMachine {
       openFiles: async () => [],
       bytesWritten: (pid) => (this.counts ? (find(pid)?.written ?? null) : null),
     };
-    this.binder = new Binder({ env: { HOME: this.home }, roots: {}, processes, now: () => this.now });
+    const readScreen = async (id) => {
+      this.screenReads++;
+      const { script, notice } = find(Number(id));
+      return this.hasScreens ? screenOf(script, { rows: 6, notice }) : "";
+    };
+    this.binder = new Binder({ env: { HOME: this.home }, roots: {}, processes, readScreen, now: () => this.now });
     this.bindings = new Map(JSON.parse(JSON.stringify([...this.bindings])));
   }
 
@@ -69,17 +83,20 @@ export class ModelMachine {
       seed,
       now: () => this.now,
     });
+    if (agent.sessions.length > 0 && this.kind === "pi") agent.notice = "✓ New session started";
     agent.sessions.push(agent.script);
     agent.written += 50_000;
   }
 
-  /** The agents take a turn together. */
+  /** The agents take a turn together, all with the same prompt. */
   async turn(...agents) {
-    for (const step of [(script) => script.prompt("Go on"), (script) => script.answer("Done")]) {
+    const answer = ({ facts }) => `Agent ${facts.pid} has finished its work in turn ${++this.#turns}.`;
+    for (const status of ["working", "done"]) {
       for (const agent of agents) {
-        step(agent.script);
+        if (status === "working") agent.script.prompt("Go on with the plan");
+        else agent.script.answer(answer(agent));
         agent.written += 50_000;
-        agent.status = agent.status === "idle" && this.showsWork ? "working" : "idle";
+        if (this.showsWork) agent.status = status;
       }
       await this.pass(2000);
     }
@@ -87,7 +104,8 @@ export class ModelMachine {
 
   exit(agent) {
     this.agents = this.agents.filter((other) => other !== agent);
-    for (const script of agent.sessions) script.close();
+    if (agent.isOutsider) this.abandoned.push(agent.script);
+    this.#ended.push(agent);
   }
 
   /** Lets time pass, with a round of binding at once and then every second, or a few in a long wait. */
@@ -100,9 +118,13 @@ export class ModelMachine {
     }
   }
 
+  bindingOf(agent) {
+    return this.bindings.get(`${agent.facts.pid}`);
+  }
+
   /** The session of this agent's that its pane is bound to: undefined for none, and "another's" for any other. */
   boundSession(agent) {
-    const log = this.bindings.get(`${agent.facts.pid}`)?.log;
+    const log = this.bindingOf(agent)?.log;
     if (!log) return undefined;
     const isBound = (script) => script.logPath === log.path && (log.sessionId ?? script.sessionId) === script.sessionId;
     return agent.sessions.find(isBound) ?? "another's";
@@ -110,7 +132,7 @@ export class ModelMachine {
 
   close() {
     this.stopDaemon();
-    for (const agent of this.agents) this.exit(agent);
+    for (const script of [...this.agents, ...this.#ended].flatMap(({ sessions }) => sessions)) script.close();
     rmSync(this.home, { recursive: true, force: true });
   }
 
@@ -121,14 +143,14 @@ export class ModelMachine {
     await nextTick();
     const panes = this.agents
       .filter(({ isOutsider }) => !isOutsider)
-      .map(({ facts, status, reports, script }) => ({
+      .map(({ facts, status, reports, staleReport, script }) => ({
         agentId: `${facts.pid}`,
         kind: this.kind,
         status,
         cwd: facts.cwd,
         foregroundCwd: facts.cwd,
         terminalTitle: null,
-        agentSession: (reports && script?.agentSession) || null,
+        agentSession: (reports && (staleReport ?? script?.agentSession)) || null,
         processes: [{ pid: facts.pid, name: this.kind, argv: facts.argv, cwd: facts.cwd }],
         registration: null,
         previous: this.bindings.get(`${facts.pid}`) ?? null,

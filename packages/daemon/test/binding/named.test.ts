@@ -63,6 +63,7 @@ test("accounts that are set only in each pane's environment keep their own logs 
   );
   for (const kind of KINDS) log(kind).turn("Hi", "The default account's");
   for (const { kind, home } of panes) log(kind, { home }).turn("Hi", `${kind} in ${home}`);
+  for (const { pane } of panes) pane.pane.setStatus("done");
   await Promise.all(panes.map(({ kind, home, pane }) => pane.shows(`${kind} in ${home}`, "folder")));
 });
 
@@ -235,8 +236,7 @@ test("a symlinked folder is the folder that it leads to", async () => {
   symlinkSync(world.folder("code/app"), `${world.home}/links/app`);
   const check = async (kind) => {
     const pane = await start(kind, { cwd: "links/app" });
-    log(kind).turn("Hi", `Linked ${kind}`);
-    await pane.shows(`Linked ${kind}`, "folder");
+    await pane.says(log(kind), `Linked ${kind}`);
   };
   await Promise.all(KINDS.map(check));
 });
@@ -261,4 +261,34 @@ test("an OpenCode session is found when only the database's write-ahead log has 
   await settle();
   script.turn("Hi", "The new one");
   await pane.shows("The new one", "herdr");
+});
+
+test("a Codex that opens another thread of its shared server leaves its own, in whichever folder", async () => {
+  const { start, log, world } = await standIns();
+  const root = `${world.home}/.codex`;
+  const pane = await start("codex");
+  const threads = [
+    ["Cart", log("codex").turn("Hi", "Own")],
+    ["Docs", log("codex", { cwd: "code/other" }).turn("Hi", "Elsewhere")],
+    ["Twin", log("codex", { now: lastWeek }).turn("Hi", "Old twin")],
+    ["Twin", log("codex", { now: lastWeek }).turn("Hi", "Other twin")],
+  ];
+  for (const [, { sessionId }] of threads) writeText(`${root}/thread-writer-locks/${sessionId}.lock`, "");
+  const lines = threads.map(([thread_name, { sessionId }]) => `${JSON.stringify({ id: sessionId, thread_name })}\n`);
+  // The first twin was named long ago.
+  lines.splice(3, 0, `${JSON.stringify({ id: "other", thread_name: "Other" })}\n`.repeat(5000));
+  writeText(`${root}/session_index.jsonl`, lines.join(""));
+  pane.pane.setTitle("Cart | app");
+  await pane.shows("Own", "process");
+  pane.pane.setTitle("Docs | other");
+  await pane.shows("Elsewhere", "process");
+  pane.pane.setTitle("Twin | app");
+  await pane.isUnbound("no_log_yet");
+
+  pane.pane.setTitle("Cart | app");
+  await pane.shows("Own", "process");
+  await world.json(["daemon", "stop"]);
+  pane.pane.setTitle("app");
+  await world.json(["daemon", "start"]);
+  await pane.isUnbound("no_log_yet");
 });

@@ -32,7 +32,7 @@ function machine(...rows) {
     previous: null,
     ...more,
   });
-  return { binder: new Binder({ env: {}, roots: {}, processes }), pane };
+  return { binder: new Binder({ env: {}, roots: {}, processes, readScreen: async () => "" }), pane };
 }
 
 const { binder, pane } = machine(

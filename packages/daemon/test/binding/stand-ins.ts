@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Child, ScriptedAgent, until, writeText } from "@shepherd/simulator";
 import { expect } from "vitest";
 import { daemonWorld } from "../daemon-world.ts";
+import { screenOf } from "./screens.ts";
 
 /** Waits, and opens each file that is named on its input. */
 const PROGRAM = `console.log("ready");
@@ -67,6 +68,12 @@ export async function standIns(options) {
         const file = { pid: child.pid, sessionId, cwd: pane.cwd, startedAt: Date.now(), procStart, status: "idle" };
         writeText(`${root}/sessions/${child.pid}.json`, JSON.stringify({ ...file, ...fields }));
       },
+      display: (script, options) => pane.setScreen(screenOf(script, options)),
+      /** Takes a turn in this log that shows on the screen alone, and waits until that has bound it. */
+      async says(script, answer) {
+        this.display(script.turn("Go on", answer));
+        await this.shows(answer, "folder");
+      },
       /** Takes a turn in this log, with Herdr showing it. */
       async turn(script, answer) {
         await daemon.show(pane, "working");
@@ -76,6 +83,10 @@ export async function standIns(options) {
       },
       async shows(answer, by) {
         await waitFor((seen) => seen.lastAssistantMessage?.text === answer && seen.binding.by === by);
+      },
+      async isUnbound(code) {
+        const seen = await waitFor(({ binding }) => binding.code === code);
+        expect(seen).toMatchObject({ source: null, lastAssistantMessage: null, binding: { by: "none" } });
       },
       async showsNothing(reason) {
         const seen = await waitFor(({ binding }) => reason.test(binding.reason));

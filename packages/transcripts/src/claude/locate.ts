@@ -1,25 +1,21 @@
 import { basename, join } from "node:path";
-import * as z from "zod";
 import { commandLineOf, isPlainId, readArguments, uuidOrNull } from "../locate/arguments.ts";
-import { type FileCache, jsonFile, type Parser, realFolder } from "../locate/file-cache.ts";
+import { type FileCache, type Parser, realFolder } from "../locate/file-cache.ts";
 import { statOrNull } from "../locate/folder-watch.ts";
-import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
+import {
+  type AgentProcess,
+  type Locator,
+  type SelfReport,
+  type Session,
+  type SessionFinder,
+  sessionOf,
+} from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
+import { ShownJob } from "./locate-job.ts";
+import { type PidFile, ProcessRecords } from "./locate-processes.ts";
 
 const MAX_FOLDER_NAME = 200;
 const SEARCH_PAUSE_MS = { least: 1000, most: 60_000 };
-
-const pidFile = jsonFile(
-  z.object({
-    sessionId: z.string().refine(isPlainId),
-    cwd: z.string().optional(),
-    startedAt: z.number().optional(),
-    procStart: z.coerce.string().optional(),
-    status: z.string().optional(),
-    waitingFor: z.string().nullish(),
-  }),
-);
-type PidFile = NonNullable<ReturnType<typeof pidFile>>;
 
 /** The name of a working folder under `projects`. Many folders can share one. */
 function projectName(cwd: string): string {
@@ -47,22 +43,21 @@ const describeLog: Parser<Session> = (path, stats) => {
   });
 };
 
-/** A killed process leaves its file behind for the next one with that pid. */
-function isCurrent(file: PidFile, { process: agent, folder }: AgentProcess): boolean {
-  if (!agent) return file.cwd !== undefined && realFolder(file.cwd) === folder;
-  if (file.procStart !== undefined && process.platform === "linux") return file.procStart === agent.stamp;
-  return file.startedAt === undefined || file.startedAt >= agent.startedAt - 1000;
+function statusOf({ status, waitingFor }: PidFile): Pick<SelfReport, "waitingFor" | "isBusy"> {
+  if (status === undefined) return {};
+  return { waitingFor: status === "waiting" ? (waitingFor ?? "input needed") : null, isBusy: status !== "idle" };
 }
 
 function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFinder {
-  const { roots, folder, since, env } = agentProcess;
-  const pidFiles = roots.flatMap((root) =>
-    agentProcess.pids.map((pid) => ({ root, path: `${root}/sessions/${pid}.json` })),
-  );
+  const { roots, folder, since, env, commandLine } = agentProcess;
+  const sources = roots.map((root) => {
+    const records = new ProcessRecords(root, agentProcess, cache);
+    return { records, shownJob: new ShownJob(records, commandLine.viewer?.target ?? commandLine.session) };
+  });
   const projectOf = (cwd: string) => env.CLAUDE_CODE_PROJECT_DIR_NAME || projectName(cwd);
   const project = folder && projectOf(folder);
   const usualProjects = project ? roots.map((root) => `${root}/projects/${project}`) : [];
-  const places = new Map<string, { path: string | null; missingSince: number; searchAt: number }>();
+  const places = new Map<string, { path: string | null; missingSince: number; searchedAt: number }>();
 
   /** A session that was resumed or moved to a worktree is in another project than its process's. */
   function search(id: string): string | undefined {
@@ -74,14 +69,16 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
 
   function find(id: string, projects = usualProjects): Session {
     if (!isPlainId(id)) return sessionOf(id);
-    const place = places.get(id) ?? { path: null, missingSince: cache.now, searchAt: 0 };
+    const place = places.get(id) ?? { path: null, missingSince: cache.now, searchedAt: 0 };
     places.set(id, place);
     if (place.path && cache.stat(place.path)) place.missingSince = cache.now;
     else {
       let found = projects.map((name) => `${name}/${id}.jsonl`).find((path) => cache.stat(path));
-      if (!found && cache.now >= place.searchAt) {
-        const { least, most } = SEARCH_PAUSE_MS;
-        place.searchAt = cache.now + Math.min(most, Math.max(least, (cache.now - place.missingSince) / 2));
+      // The longer a log has been missing, the less often every project is searched for it.
+      const { least, most } = SEARCH_PAUSE_MS;
+      const pause = Math.min(most, Math.max(least, (place.searchedAt - place.missingSince) / 2));
+      if (!found && Math.abs(cache.now - place.searchedAt) >= pause) {
+        place.searchedAt = cache.now;
         found = search(id);
       }
       place.path = found ?? place.path;
@@ -91,21 +88,31 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
     return cache.read(path, describeLog) ?? sessionOf(id, { log: { kind: "claude", path, sessionId: id } });
   }
 
+  const sessionIn = (root: string, { sessionId, cwd }: PidFile) =>
+    find(sessionId, cwd ? [`${root}/projects/${projectOf(cwd)}`] : undefined);
+
   return {
     find,
 
-    async selfReport() {
-      for (const { root, path } of pidFiles) {
-        const file = cache.read(path, pidFile);
-        if (!file || !isCurrent(file, agentProcess)) continue;
-
-        return {
-          session: find(file.sessionId, file.cwd ? [`${root}/projects/${projectOf(file.cwd)}`] : undefined),
-          reason: "Claude's file for this process names the session",
-          waitingFor: file.status === "waiting" ? (file.waitingFor ?? "input needed") : null,
-        };
+    async selfReport(title, pickShown) {
+      const source = sources.find(({ records }) => records.own() ?? records.attachment());
+      const { records, shownJob } = source ?? (commandLine.viewer ? sources[0] : undefined) ?? {};
+      if (!records || !shownJob) return null;
+      const own = records.own();
+      if (own && !own.parkedJobId && !records.attachment()) {
+        const reason = "Claude's file for this process names the session";
+        return { session: sessionIn(records.root, own), code: "pid_file", reason, ...statusOf(own) };
       }
-      return null;
+      const job = await shownJob.find(title, async (jobs) => {
+        const shown = await pickShown(jobs.map((each) => sessionIn(records.root, each)));
+        return jobs.find(({ sessionId }) => sessionId === shown?.key);
+      });
+      if (!job) {
+        const reason = "the pane views Claude's background sessions, and nothing shows that it has one open";
+        return { session: null, code: "no_session_open", reason };
+      }
+      const reason = "the pane views this background session";
+      return { session: sessionIn(records.root, job), code: "background_session", reason, ...statusOf(job) };
     },
 
     candidates(includeOld) {
@@ -125,15 +132,15 @@ export const claudeLocator: Locator = {
   rootOf: (env) => env.CLAUDE_CONFIG_DIR || (env.HOME ? join(env.HOME, ".claude") : null),
   parseArguments(args) {
     const line = readArguments(args, ["resume", "r", "session-id"]);
+    const [command, target = null] = line.positionals;
     const resumed = line.has("fork-session") ? null : uuidOrNull(line.value("resume", "r"));
     return commandLineOf({
       session: uuidOrNull(line.value("session-id")) ?? resumed,
       resumes: line.has("resume", "r", "continue", "c"),
       headless: line.has("print", "p"),
+      viewer: command === "attach" || command === "agents" ? { target: command === "attach" ? target : null } : null,
     });
   },
-  // Its log is dated by the first prompt, not by the start.
-  startupMs: 0,
   advice: "Update Claude Code, or run `herdr integration install claude` and restart it",
   createFinder,
 };

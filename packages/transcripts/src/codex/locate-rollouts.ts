@@ -16,7 +16,7 @@ export function threadOfFile(name: string): string | undefined {
 }
 
 /** A thread id is a version 7 UUID, which begins with the time at which it was made. */
-export function mintedAt(id: string): number | null {
+export function createdAtOf(id: string): number | null {
   return id[14] === "7" ? Number.parseInt(id.slice(0, 13).replace("-", ""), 16) || null : null;
 }
 
@@ -53,13 +53,13 @@ export const describeRollout: Parser<Session> = (path, stats) => {
     log: { kind: "codex", path, sessionId: id },
     exists: true,
     folder: cwd && realFolder(cwd),
-    createdAt: basename(path).includes("_") ? (mintedAt(id) ?? startedAt) : startedAt,
+    createdAt: basename(path).includes("_") ? (createdAtOf(id) ?? startedAt) : startedAt,
     activeAt: lastActivity(path.endsWith(".zst") ? header : readTail(path, stats), stats),
     origin: originOf(header),
   });
 };
 
-/** Going back a turn gives a thread a further file. The newest is current, and a plain file beats its packed twin. */
+/** A rewind gives a thread another file. The newest is current, and a plain file beats its compressed copy. */
 function currentFile(paths: string[]): string | null {
   const rank = (path: string) => `${ROLLOUT.exec(basename(path))?.[2] ?? ""} ${path.endsWith(".zst") ? 0 : 1}`;
   return paths.reduce<string | null>(
@@ -92,8 +92,6 @@ export class Rollouts {
     return path;
   }
 
-  close(): void {}
-
   /** A log is filed under the day its thread began, and its first prompt may come days later. */
   #isSearchDue(id: string): boolean {
     const { now } = this.#cache;
@@ -115,7 +113,7 @@ export class Rollouts {
   }
 
   #search(id: string): string[] {
-    const madeAt = mintedAt(id);
+    const madeAt = createdAtOf(id);
     const { now } = this.#cache;
     const isDated = madeAt !== null && madeAt <= now && now - madeAt < 365 * DAY_MS;
     const days = isDated

@@ -1,13 +1,12 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { commandLineOf, readArguments, uuidOrNull } from "../locate/arguments.ts";
 import { parseAs } from "../locate/attempt.ts";
 import type { FileCache, Parser } from "../locate/file-cache.ts";
 import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
-import { readTail } from "../locate/log-ends.ts";
 import { TitleHistory } from "../locate/pane-title.ts";
 import type { ProcessTable } from "../processes/table.ts";
-import { dayFolders, describeRollout, mintedAt, Rollouts, threadOfFile } from "./locate-rollouts.ts";
+import { createdAtOf, dayFolders, describeRollout, Rollouts, threadOfFile } from "./locate-rollouts.ts";
 import { IndexEntry } from "./records.ts";
 
 const LOCKS = "thread-writer-locks";
@@ -16,12 +15,18 @@ const SHOWN = "tui-thread-reference-capabilities";
 const TITLE_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5}/;
 const VALUED = "c config m model p profile s sandbox a ask-for-approval C cd i image add-dir enable disable remote";
 
-/** The latest names that threads were given. */
-const threadNames: Parser<Map<string, string>> = (path, stats) => {
-  const entries = readTail(path, stats)
-    .split("\n")
-    .flatMap((line) => parseAs(IndexEntry, line) ?? []);
-  return new Map(entries.map(({ id, thread_name }) => [id, thread_name]));
+/** The latest name of each thread. Only the lines of threads that are asked for are parsed. */
+const threadNames: Parser<(id: string) => string | undefined> = (path) => {
+  const index = readFileSync(path, "utf8");
+  const names = new Map<string, string | undefined>();
+  return (id) => {
+    if (!names.has(id)) {
+      const at = index.lastIndexOf(`"${id}"`);
+      const [line = ""] = at < 0 ? [] : index.slice(index.lastIndexOf("\n", at) + 1).split("\n", 1);
+      names.set(id, parseAs(IndexEntry, line)?.thread_name);
+    }
+    return names.get(id);
+  };
 };
 
 /** By default the title is `<thread name> | <project>`, after a spinner while the agent works. */
@@ -49,10 +54,11 @@ function createFinder(
 ): SessionFinder {
   const [root] = roots;
   const titles = new TitleHistory();
-  const nameOf = (id: string) => cache.read(`${root}/session_index.jsonl`, threadNames)?.get(id);
+  const nameOf = (id: string) => cache.read(`${root}/session_index.jsonl`, threadNames)?.(id);
   const lockedIds = () => cache.read(`${root}/${LOCKS}`, lockedThreads) ?? [];
-  let project: string | undefined;
-  let held = { ids: [] as string[], cue: "", checkedAt: 0 };
+  /** The last part of the title, which is all of it while no thread has a name. */
+  let project = folder ? basename(folder) : undefined;
+  let held = { ids: [] as string[], folderTimes: "", checkedAt: 0 };
   let days = { until: 0, folders: [] as string[] };
 
   function find(id: string): Session {
@@ -61,7 +67,7 @@ function createFinder(
       const session = path && cache.read(path, describeRollout);
       if (session) return session;
     }
-    return sessionOf(id, { createdAt: mintedAt(id) });
+    return sessionOf(id, { createdAt: createdAtOf(id) });
   }
 
   function daysSinceStart(): string[] {
@@ -70,14 +76,20 @@ function createFinder(
     return days.folders;
   }
 
-  /** Listing open files is dear, so it waits for a sign that a thread was opened. */
+  /** Listing open files is slow, so it is repeated only when a folder that a new thread changes has changed. */
   async function heldThreads(): Promise<string[]> {
     if (!process) return [];
-    const cue = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)].map((path) => cache.stat(path)?.mtimeMs).join();
+    const folderTimes = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)]
+      .map((path) => cache.stat(path)?.mtimeMs)
+      .join();
     const hasLocks = cache.stat(`${root}/${LOCKS}`) !== null;
-    if (cue !== held.cue || cache.now - held.checkedAt >= (hasLocks ? 30_000 : 1500)) {
+    if (folderTimes !== held.folderTimes || Math.abs(cache.now - held.checkedAt) >= (hasLocks ? 30_000 : 1500)) {
       const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
-      held = { ids: [...new Set(files.flatMap((path) => threadOfOpenFile(path) ?? []))], cue, checkedAt: cache.now };
+      held = {
+        ids: [...new Set(files.flatMap((path) => threadOfOpenFile(path) ?? []))],
+        folderTimes,
+        checkedAt: cache.now,
+      };
     }
     return held.ids;
   }
@@ -110,18 +122,24 @@ function createFinder(
   }
 
   /** The shared server keeps a lock on every thread that one of its terminals has open. */
+  const threadsNamed = (title: string | null) =>
+    title?.includes(" | ") ? lockedIds().filter((id) => shows(title, id)) : [];
+
+  /** A pane can open a thread of any folder, but of several with one name it is taken to be in its own folder's. */
   function namedThread(title: string | null): Session | undefined {
-    if (!title?.includes(" | ")) return undefined;
-    const named = lockedIds()
-      .filter((id) => shows(title, id))
-      .map(find);
-    const [session, another] = named.filter((thread) => thread.folder === folder && thread.origin !== "subagent");
+    const named = threadsNamed(title)
+      .map(find)
+      .filter(({ origin }) => origin !== "subagent");
+    const [session, another] = named.length > 1 ? named.filter((thread) => thread.folder === folder) : named;
     return another ? undefined : session;
   }
 
+  const showsAnother = (title: string | null, { key }: Session) =>
+    shows(title, key) === false && threadsNamed(title).length > 0;
+
   function candidates(includeOld: boolean): Session[] {
     const written = daysSinceStart().flatMap((day) => cache.changedSince(day, since, includeOld).map(threadOfFile));
-    // A resumed thread stays in the folder of its first day; its lock gives it away.
+    // A resumed thread stays in the folder of its first day; only its lock shows that it is in use.
     return [...new Set([...written, ...lockedIds()])]
       .flatMap((id) => (id ? find(id) : []))
       .filter((session) => session.exists && session.folder === folder);
@@ -135,16 +153,21 @@ function createFinder(
       const titled = titledThread(title);
       const open = titled ? undefined : await openThread();
       const session = titled ?? open ?? namedThread(title);
-      const reason = open ? "the Codex process holds the thread open" : "the pane's title names the thread";
-      return session ? { session, reason, waitingFor: null } : null;
+      if (!session) return null;
+      return open
+        ? { session, code: "open_file", reason: "the Codex process holds the thread open" }
+        : { session, code: "pane_title", reason: "the pane's title names the thread" };
     },
 
     sharesHooks: () => process !== null && cache.stat(`${root}/app-server-daemon/daemon.pid`) !== null,
 
-    hasLeft(title, session) {
+    titleRulesOut: showsAnother,
+
+    hasLeft(title, session, wasTitled) {
       const isOwn = shows(title, session.key);
       if (isOwn) project = title?.split(" | ").at(-1);
-      return titles.hasLeft(session, isOwn ? "its own" : title === project ? "bare" : "other");
+      const kind = isOwn ? "its own" : title === project ? "bare" : "other";
+      return titles.hasLeft(session, kind, wasTitled) || showsAnother(title, session);
     },
   };
 }
@@ -161,10 +184,12 @@ export const codexLocator: Locator = {
       session: resumes ? uuidOrNull(id) : null,
       resumes,
       headless,
+      isServer: /-server$/.test(line.positionals[0] ?? ""),
       folder: line.value("C", "cd"),
     });
   },
-  startupMs: 5000,
-  advice: 'Start Codex with `--no-daemon`, or put `terminal_title = ["session-id"]` under `[tui]` in its config.toml',
+  // Herdr tells that Codex is working by the spinner in its title.
+  advice:
+    'Start Codex with `--no-daemon`, or put `terminal_title = ["spinner", "session-id"]` under `[tui]` in its config.toml',
   createFinder,
 };

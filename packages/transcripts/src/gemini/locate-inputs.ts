@@ -39,7 +39,7 @@ export function wasTyped(prompts: Prompt[], inputs: Input[]): boolean {
   return prompts.some(({ at }) => justBefore(inputs, at).length > 0);
 }
 
-/** Of the process at which the latest prompt was typed or, before any, the `/clear` that opened the session. */
+/** The first session of the process at which the chat's latest prompt, or else the `/clear` that opened it, was typed. */
 export function firstSessionKeyOf(prompts: Prompt[], createdAt: number, inputs: Input[]): string | null {
   const prompt = prompts.at(-1);
   const causes = prompt

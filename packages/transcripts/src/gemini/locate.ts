@@ -9,8 +9,11 @@ import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate
 import { firstSessionKeyOf, promptsIn, typedInputs, wasTyped } from "./locate-inputs.ts";
 
 const CHAT = /^session-.*\.jsonl?$/;
+/** The `--volume` with which `gemini --sandbox` gives its container a root: a temporary folder, or the user's own. */
+const CONTAINER_ROOT = /^(\/.+):\/home\/node\/\.gemini(?::\w+)?$/;
 
-// A message, or the mark of a resume. Other `lastUpdated` times may be a later process's, adding a summary.
+// The time of a message, or of the record of a resume. Any other `lastUpdated` may be that of a later process, which
+// adds a summary to the session before its own.
 const OWN_TIMES = /(?:"timestamp": ?|\{"\$set":\{"sessionId".*\n(?:\{"\$patch".*\n)?.*?"lastUpdated":)"(\d{4}-[^"]+)"/g;
 
 const projectMap = jsonFile(z.object({ projects: z.record(z.string(), z.string()) }));
@@ -45,7 +48,7 @@ function bestOf(chats: Chat[]): Chat | undefined {
 
 function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache): SessionFinder {
   const hash = createHash("sha256").update(`${folder}`).digest("hex");
-  const judged = new WeakMap<Chat, { inputs: unknown; session: Session }>();
+  const classified = new WeakMap<Chat, { inputs: unknown; session: Session }>();
   const projects = new Map<string, string>();
   const files = new Map<string, { names: string[]; paths: string[] }>();
 
@@ -60,20 +63,21 @@ function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache):
     return projects.get(root) ?? `${root}/tmp/${hash}`;
   }
 
+  /** Adds what the project's list of typed inputs says: which process typed in the chat, or that none did. */
   function withInputs(chat: Chat, project: string): Session {
     const inputs = cache.read(`${project}/logs.json`, typedInputs);
-    const known = judged.get(chat);
+    const known = classified.get(chat);
     if (known?.inputs === inputs) return known.session;
     const { prompts, projectHash } = chat;
     const session = { ...chat.session, folder: projectHash === hash ? folder : null };
     if (inputs && session.origin === "unknown") {
       session.firstSessionKey = firstSessionKeyOf(prompts, session.createdAt ?? 0, inputs);
-      const isKept = inputs.some(({ at }) => at >= since);
+      const isListInUse = inputs.some(({ at }) => at >= since);
       if (session.firstSessionKey || wasTyped(prompts, inputs)) session.origin = "interactive";
-      else if (isKept && prompts.some(({ at }) => at >= Math.max(since, inputs[0]?.at ?? 0)))
+      else if (isListInUse && prompts.some(({ at }) => at >= Math.max(since, inputs[0]?.at ?? 0)))
         session.origin = "headless";
     }
-    judged.set(chat, { inputs, session });
+    classified.set(chat, { inputs, session });
     return session;
   }
 
@@ -115,7 +119,8 @@ export const geminiLocator: Locator = {
   program: /(^|\/)gemini(\.m?js)?$|\/gemini-cli\/dist\/index\.js$/,
   rootOf(env) {
     const home = env.GEMINI_CLI_HOME || env.HOME;
-    return home ? join(home, ".gemini") : null;
+    // macOS's sandbox lets it write only under `.cache`.
+    return home ? join(home, env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini") : null;
   },
   parseArguments(args) {
     const line = readArguments(args, ["resume", "r", "session-id"]);
@@ -125,8 +130,11 @@ export const geminiLocator: Locator = {
       headless: line.has("prompt", "p"),
     });
   },
-  // It makes its log as it starts, so the first new one is its own however long that takes.
-  startupMs: 60_000,
+  createsLogAtStart: true,
+  sandbox: {
+    program: /(^|\/)(docker|podman)$/,
+    rootOf: (argv) => argv.map((word) => CONTAINER_ROOT.exec(word)?.[1]).find(Boolean) ?? null,
+  },
   advice: "Start Gemini with `--session-id $(uuidgen)`",
   createFinder,
 };

@@ -14,7 +14,16 @@ export function isPlainId(id: string): boolean {
 }
 
 export function commandLineOf(known: Partial<CommandLine>): CommandLine {
-  return { session: null, resumes: false, headless: false, folder: null, env: {}, ...known };
+  const plain = {
+    session: null,
+    resumes: false,
+    headless: false,
+    isServer: false,
+    viewer: null,
+    folder: null,
+    env: {},
+  };
+  return { ...plain, ...known };
 }
 
 /** Another program's command line. `valued` lists the options, long or short, that may take the next word. */

@@ -10,7 +10,8 @@ const FILE_CLOCK_LAG_MS = 20;
 /** Turns a file into a value. The function itself is the cache key, so it must be a constant. */
 export type Parser<T> = (path: string, stats: Stats) => T;
 
-interface Visit {
+/** What is known of one path as of the last round that asked for it. */
+interface CachedPath {
   round: number;
   stats: Stats | null;
   settled: boolean;
@@ -33,8 +34,8 @@ const listing: Parser<string[]> = (path) => readdirSync(path);
 
 /** The file system as one round of binding sees it: a path costs one `stat` a round, and is read only once changed. */
 export class FileCache {
-  readonly #visits = new Map<string, Visit>();
-  readonly #kept = new Map<string, { round: number; value: { close(): void } }>();
+  readonly #paths = new Map<string, CachedPath>();
+  readonly #shared = new Map<string, { round: number; value: object }>();
   #round = 0;
   #sweep = { round: 0, at: 0 };
 
@@ -46,10 +47,10 @@ export class FileCache {
   }
 
   /** A watched folder has changed since the last round. */
-  get hasNews(): boolean {
-    return this.#kept
+  get hasChanges(): boolean {
+    return this.#shared
       .values()
-      .some(({ round, value }) => round === this.#round && value instanceof FolderWatch && value.hasNews);
+      .some(({ round, value }) => round === this.#round && value instanceof FolderWatch && value.hasChanges);
   }
 
   beginRound(now: number): void {
@@ -62,19 +63,16 @@ export class FileCache {
   }
 
   stat(path: string): Stats | null {
-    return this.#visit(path).stats;
+    return this.#lookUp(path).stats;
   }
 
   /** Null when the file is missing or the parser throws. The same object comes back until the file changes. */
   read<T>(path: string, parse: Parser<T>): T | null {
-    const { stats, values } = this.#visit(path);
+    const { stats, values } = this.#lookUp(path);
     // Opening a pipe or a device could block for ever.
     if (!stats || !(stats.isFile() || stats.isDirectory())) return null;
-    if (!values.has(parse))
-      values.set(
-        parse,
-        attempt(() => parse(path, stats)),
-      );
+    const read = () => parse(path, stats);
+    if (!values.has(parse)) values.set(parse, attempt(read));
     return values.get(parse) as T | null;
   }
 
@@ -88,11 +86,11 @@ export class FileCache {
     return folderWatch.changedSince(since - FILE_CLOCK_LAG_MS, includeOld, this.stat(folder));
   }
 
-  /** Something that runs share. It is closed once no round has asked for it for a while. */
-  shared<T extends { close(): void }>(key: string, open: () => T): T {
-    const kept = this.#kept.get(key) ?? { round: 0, value: open() };
+  /** An object that lasts from round to round. It is dropped, and closed if it can be, once it has long been unused. */
+  shared<T extends object>(key: string, open: () => T): T {
+    const kept = this.#shared.get(key) ?? { round: 0, value: open() };
     kept.round = this.#round;
-    this.#kept.set(key, kept);
+    this.#shared.set(key, kept);
     return kept.value as T;
   }
 
@@ -100,24 +98,24 @@ export class FileCache {
     this.#forgetBefore(Number.POSITIVE_INFINITY);
   }
 
-  #visit(path: string): Visit {
-    const before = this.#visits.get(path);
+  #lookUp(path: string): CachedPath {
+    const before = this.#paths.get(path);
     if (before?.round === this.#round) return before;
     const stats = statOrNull(path);
     // A second change within one tick of the file clock would leave no trace, so a fresh file is read again.
     const settled = !stats || this.now - stats.ctimeMs > FILE_CLOCK_LAG_MS;
     const values = before?.settled && isSame(before.stats, stats) ? before.values : new Map();
-    const visit = { round: this.#round, stats, values, settled };
-    this.#visits.set(path, visit);
-    return visit;
+    const cached = { round: this.#round, stats, values, settled };
+    this.#paths.set(path, cached);
+    return cached;
   }
 
   #forgetBefore(round: number): void {
-    for (const [path, visit] of this.#visits) if (visit.round < round) this.#visits.delete(path);
-    for (const [key, kept] of this.#kept) {
+    for (const [path, cached] of this.#paths) if (cached.round < round) this.#paths.delete(path);
+    for (const [key, kept] of this.#shared) {
       if (kept.round >= round) continue;
-      kept.value.close();
-      this.#kept.delete(key);
+      if ("close" in kept.value && typeof kept.value.close === "function") kept.value.close();
+      this.#shared.delete(key);
     }
   }
 }

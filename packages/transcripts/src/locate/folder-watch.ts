@@ -22,7 +22,7 @@ export class FolderWatch {
     this.#path = path;
   }
 
-  get hasNews(): boolean {
+  get hasChanges(): boolean {
     return this.#touched.size > 0;
   }
 
@@ -32,9 +32,10 @@ export class FolderWatch {
     this.#folder = folder;
     if (folder?.ino !== before?.ino || folder?.birthtimeMs !== before?.birthtimeMs) this.#restart();
     if (!folder) return [];
-    const unheard = !this.#watcher && folder.mtimeMs !== before?.mtimeMs;
+    // Where the folder cannot be watched, a new file shows only in the folder's own time.
+    const isMissed = !this.#watcher && folder.mtimeMs !== before?.mtimeMs;
     const isNew = !before && folder.birthtimeMs >= since;
-    if (isNew || (includeOld && (unheard || since < this.#listedSince))) this.#list(since);
+    if (isNew || (includeOld && (isMissed || since < this.#listedSince))) this.#list(since);
     for (const name of this.#touched) this.#note(name, 0);
     this.#touched.clear();
     const names: string[] = [];

@@ -1,4 +1,4 @@
-import type { Environment } from "@shepherd/protocol";
+import type { Binding, Environment } from "@shepherd/protocol";
 import type { LogLocation } from "../model.ts";
 import type { ProcessFacts, ProcessTable } from "../processes/table.ts";
 import type { FileCache } from "./file-cache.ts";
@@ -14,16 +14,16 @@ export interface Session {
   folder: string | null;
   /** When its id was made, which may be long before its log was. */
   createdAt: number | null;
-  /** Its latest record that only its own process would write. */
+  /** The time of its latest record that only its own process would write. */
   activeAt: number;
-  /** Bytes of log, where the pane's own process writes every one of them; else 0. */
+  /** The size of its log in bytes, where the pane's own process writes all of them; otherwise 0. */
   size: number;
   origin: "interactive" | "headless" | "subagent" | "unknown";
-  /** The session that the process which last wrote it began with, where the agent records that. */
+  /** The first session of the process that last wrote this one, where the agent records that. */
   firstSessionKey: string | null;
   /** Its turn is open, so its process cannot have gone on to another session. */
   midTurn: boolean;
-  /** Nothing has been said in it, so no work went into its log. */
+  /** Nothing has been said in it yet. */
   isEmpty: boolean;
 }
 
@@ -51,14 +51,19 @@ export interface CommandLine {
   /** Whether it goes on with an earlier session; null when the arguments cannot be seen. */
   resumes: boolean | null;
   headless: boolean;
+  /** It writes logs for other processes, and has no conversation of its own. */
+  isServer: boolean;
+  /** It only views sessions that other processes run, beginning with the one that it names, if any. */
+  viewer: { target: string | null } | null;
   /** The folder to work in, where that is not the process's own. */
   folder: string | null;
   /** Variables that its options stand in for. */
   env: Environment;
 }
 
-/** One run of an agent. */
+/** The agent of one pane, from its start to its exit. */
 export interface AgentProcess {
+  /** The agent's process, and those that it has relaunched itself as. */
   pids: number[];
   /** Null when the system hides it. */
   process: ProcessFacts | null;
@@ -68,21 +73,31 @@ export interface AgentProcess {
   roots: [string, ...string[]];
   /** With symbolic links resolved. */
   folder: string | null;
-  /** Earlier activity is not its own. */
+  /** When it started or, if that is hidden, was first seen. Earlier activity in a log is not its own. */
   since: number;
 }
 
 /** What a process itself says of its session. */
 export interface SelfReport {
-  session: Session;
-  /** Completes "Bound because…". */
+  /** Null when it is known to be in none, or in none that can be told. */
+  session: Session | null;
+  code: Binding["code"];
+  /** A clause, which for a session completes "Bound because…". */
   reason: string;
-  waitingFor: string | null;
+  /** The approval or question that it says it is waiting on. */
+  waitingFor?: string | null;
+  /** Whether it says that it, or one of its subagents, is running. */
+  isBusy?: boolean;
 }
 
-/** Looks for the logs of one run. It is asked every second, so with nothing new it costs a few `stat` calls. */
+/** Reads the pane's screen, and gives the one of these sessions whose conversation it shows. */
+export type PickShown = (sessions: Session[]) => Promise<Session | undefined>;
+
+/** Looks for the logs of one agent process. It is asked every second, so with nothing new it costs a few `stat` calls. */
 export interface SessionFinder {
-  selfReport?(terminalTitle: string | null): Promise<SelfReport | null>;
+  /** Null when the process says nothing, so that weaker evidence decides. */
+  selfReport?(terminalTitle: string | null, pickShown: PickShown): Promise<SelfReport | null>;
+  /** The session with this key, whether or not its log exists. */
   find(key: string): Session;
   /** Sessions of the run's folder that were active since it began. Without `includeOld`, old logs may go unlisted. */
   candidates(includeOld: boolean): Session[];
@@ -90,8 +105,13 @@ export interface SessionFinder {
   sharesHooks?(): boolean;
   /** True where the pane's title shows that it is not in this session. */
   titleRulesOut?(terminalTitle: string | null, session: Session): boolean;
-  /** True once the title that showed this session has given way to that of an empty screen. */
-  hasLeft?(terminalTitle: string | null, session: Session): boolean;
+  /**
+   * True once the title that showed this session has given way to that of an empty screen. `wasTitled` says that the
+   * session was bound by the title, perhaps by an earlier daemon.
+   */
+  hasLeft?(terminalTitle: string | null, session: Session, wasTitled: boolean): boolean;
+  /** The path of a log or database that may be this agent's, but is in a format that cannot be read. */
+  unreadableLog?(terminalTitle: string | null): string | null;
 }
 
 /** All that binding knows of one kind of agent. */
@@ -103,9 +123,20 @@ export interface Locator {
   /** The one folder that this environment sends its logs to, where that is apart from its root. */
   logFolderOf?(env: Environment): string | null;
   parseArguments(args: string[]): CommandLine;
-  /** How soon after a start its first session must be made to count as that process's, when another could own it. */
-  startupMs: number;
+  /** Each new process creates a log as it starts, before any prompt. */
+  createsLogAtStart?: boolean;
+  /** What it prints on changing to another session, where it leaves no other trace of that until the next prompt. */
+  sessionChangeNotice?: RegExp;
+  /** For an agent that can relaunch itself in a container. */
+  sandbox?: {
+    /** Matches the container engine's client, which stays in the pane as the agent's child. */
+    program: RegExp;
+    /** The host's folder that this client's command line mounts as the agent's root. */
+    rootOf(argv: string[]): string | null;
+  };
   /** What the person can do when nothing tells two of these apart. */
   advice: string;
+  /** What the person can do when the agent says that it keeps no log. */
+  loggingAdvice?: string;
   createFinder(agentProcess: AgentProcess, cache: FileCache, processes: ProcessTable): SessionFinder;
 }

@@ -4,9 +4,9 @@ import type { Session } from "./locator.ts";
 export class TitleHistory {
   #shown: string | null = null;
 
-  /** A title that names no session is news only after one that did: a new session is titled late. */
-  hasLeft({ key }: Session, title: "its own" | "bare" | "other"): boolean {
-    const hasLeft = title === "bare" && this.#shown === key;
+  /** A new session gets its title late, so a bare title counts only after one that showed the session. */
+  hasLeft({ key }: Session, title: "its own" | "bare" | "other", wasTitled = false): boolean {
+    const hasLeft = title === "bare" && (wasTitled || this.#shown === key);
     if (title !== "other") this.#shown = title === "bare" ? null : key;
     return hasLeft;
   }

@@ -72,7 +72,7 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
       const [session, another] = sessionsTitled(title);
       if (!session || another) return null;
       const where = session.folder === folder ? "in this folder" : "that was active since it started";
-      return { session, reason: `the pane's title is that of one session ${where}`, waitingFor: null };
+      return { session, code: "pane_title", reason: `the pane's title is that of one session ${where}` };
     },
 
     candidates(includeOld) {
@@ -118,8 +118,6 @@ export const opencodeLocator: Locator = {
       folder: isCommand ? line.value("dir") : first,
     });
   },
-  // A session is dated by its first prompt, not by the start.
-  startupMs: 0,
   advice: "Give its session a title of its own with `/rename`",
   createFinder,
 };

@@ -28,12 +28,14 @@ const describeLog: Parser<Session> = (path, stats) => {
     .split("\n", 1);
   const tail = readTail(path, stats);
   const cwd = stringField(header, "cwd");
+  const createdAt = timeOf(stringField(header, "timestamp"));
   return sessionOf(path, {
     log: { kind: "pi", path, sessionId: null },
     exists: true,
     folder: cwd && realFolder(cwd),
-    createdAt: timeOf(stringField(header, "timestamp")),
-    activeAt: lastActivity(tail, stats),
+    createdAt,
+    // A fork begins with copies of older records.
+    activeAt: Math.max(lastActivity(tail, stats), createdAt ?? 0),
     size: stats.size,
     midTurn: isMidTurn(tail),
   });
@@ -42,9 +44,9 @@ const describeLog: Parser<Session> = (path, stats) => {
 function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: FileCache): SessionFinder {
   const absolute = (path: string) => resolve(folder ?? "/", expandTilde(path, env.HOME));
   const setting = (place: string) => cache.read(`${place}/settings.json`, settingsFile)?.sessionDir;
-  const flat = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
+  const chosenFolder = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
   const folderIn = (root: string) => `${root}/sessions/${sessionFolderName(folder ?? "")}`;
-  const logs = flat ? absolute(flat) : folderIn(roots[0]);
+  const logs = chosenFolder ? absolute(chosenFolder) : folderIn(roots[0]);
   const paths = new Map<string, string>();
 
   /** A name is a path, or an id or the start of one. */
@@ -76,8 +78,8 @@ function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: 
       if (!path) return null;
       return {
         session: sessionAt(path),
+        code: "pid_file",
         reason: "the launcher's note for this process names the session",
-        waitingFor: null,
       };
     },
 
@@ -114,7 +116,8 @@ export const piLocator: Locator = {
       env: { ...(sessions && { PI_CODING_AGENT_SESSION_DIR: sessions }), ...(root && { PI_CODING_AGENT_DIR: root }) },
     });
   },
-  startupMs: 5000,
+  sessionChangeNotice: /^ *(✓ New session started|Resumed session|(Forked|Cloned) to new session|Session imported)/m,
   advice: "Install Shepherd's Pi extension, or run `herdr integration install pi`, and restart Pi",
+  loggingAdvice: "Start Pi without `--no-session`.",
   createFinder,
 };

@@ -1,6 +1,7 @@
 import { ALL_AGENT_HOME_VARIABLES, type Environment } from "@shepherd/protocol";
 
-const KEPT = new Set(["HOME", ...ALL_AGENT_HOME_VARIABLES]);
+// Gemini sets SANDBOX for the process that it relaunches in a sandbox, which keeps its logs elsewhere.
+const KEPT = new Set(["HOME", "SANDBOX", ...ALL_AGENT_HOME_VARIABLES]);
 
 /** Drops everything else at once: an agent's environment holds its keys. */
 export function homeVariables(assignments: string[]): Environment {

@@ -1,7 +1,7 @@
 import type { ProcessFacts, ProcessTable } from "@shepherd/transcripts/locate";
 import type { PaneFacts, PaneProcess } from "./pane.ts";
-import type { Listed } from "./pane-process.ts";
-import type { Run } from "./run.ts";
+import { type ListedProcess, withFacts } from "./pane-process.ts";
+import type { AgentRun } from "./run.ts";
 
 const RECHECK_MS = 10_000;
 /** For this long a new process may yet `exec` the agent, move to another folder or relaunch itself as a child. */
@@ -9,13 +9,17 @@ const SETTLING_MS = 20_000;
 const SETTLING_RECHECK_MS = 900;
 
 interface Entry {
-  run: Run;
+  run: AgentRun;
   signature: string;
   lookedAt: number;
   settledAt: number;
 }
 
-export type Build = (pane: PaneFacts, listed: Listed[], before: Run | undefined) => Promise<Run | null>;
+export type BuildRun = (
+  pane: PaneFacts,
+  listed: ListedProcess[],
+  before: AgentRun | undefined,
+) => Promise<AgentRun | null>;
 
 /** Herdr's processes or, when it gives none, the one that is known some other way. */
 function processesOf({ processes, registration, previous }: PaneFacts): PaneProcess[] {
@@ -23,19 +27,16 @@ function processesOf({ processes, registration, previous }: PaneFacts): PaneProc
   return processes.length > 0 || pid === undefined ? processes : [{ pid, name: "" }];
 }
 
+/** The processes are inspected again whenever this changes. */
 function signatureOf(pane: PaneFacts): string {
   const processes = processesOf(pane).map(({ pid, name, argv, cwd }) => `${pid} ${name} ${argv?.join(" ")} ${cwd}`);
-  return `${pane.kind} ${pane.cwd} ${pane.foregroundCwd} ${processes}`;
+  // A start can outlast SETTLING_MS, as when a container's image is fetched. Its end shows in the status or the title.
+  const progress = pane.previous?.log === null ? `${pane.status} ${pane.terminalTitle}` : "";
+  return `${pane.kind} ${pane.cwd} ${pane.foregroundCwd} ${processes} ${progress}`;
 }
 
-export async function withFacts(listed: PaneProcess[], table: ProcessTable): Promise<Listed[]> {
-  const facts = await table.inspect([...new Set(listed.map(({ pid }) => pid))]);
-  const byPid = new Map(facts.map((process) => [process.pid, process]));
-  return listed.map((process) => ({ ...process, facts: byPid.get(process.pid) ?? null }));
-}
-
-/** Keeps each pane's run, and looks at its processes again only when they may have changed. */
-export class Runs {
+/** Keeps each pane's run, and inspects its processes again only when they may have changed. */
+export class RunCache {
   readonly #table: ProcessTable;
   #entries = new Map<string, Entry>();
   #checkedAt = 0;
@@ -44,25 +45,25 @@ export class Runs {
     this.#table = table;
   }
 
-  get(agentId: string): Run | undefined {
+  get(agentId: string): AgentRun | undefined {
     return this.#entries.get(agentId)?.run;
   }
 
-  async update(panes: PaneFacts[], now: number, build: Build): Promise<void> {
-    await this.#noticeDeaths(now);
+  async update(panes: PaneFacts[], now: number, build: BuildRun): Promise<void> {
+    await this.#noticeExits(now);
     const before = this.#entries;
     this.#entries = new Map();
     const changed: PaneFacts[] = [];
     for (const pane of panes) {
       const entry = before.get(pane.agentId);
-      const isDue = entry && entry.lookedAt < entry.settledAt && now - entry.lookedAt >= SETTLING_RECHECK_MS;
+      const isDue = entry && entry.lookedAt < entry.settledAt && Math.abs(now - entry.lookedAt) >= SETTLING_RECHECK_MS;
       if (entry?.signature === signatureOf(pane) && !isDue) this.#entries.set(pane.agentId, entry);
       else changed.push(pane);
     }
     const all = await withFacts(changed.flatMap(processesOf), this.#table);
     for (const pane of changed) {
       const listed = all.splice(0, processesOf(pane).length);
-      // A pid that is only remembered may since have gone to a stranger.
+      // A pid that is only remembered may since have been reused by another program.
       const isRemembered = pane.processes.length === 0 && !pane.registration;
       const present = listed.filter(({ facts }) => !isRemembered || facts?.stamp === pane.previous?.memory?.stamp);
       const entry = before.get(pane.agentId);
@@ -73,7 +74,7 @@ export class Runs {
     }
   }
 
-  async #noticeDeaths(now: number): Promise<void> {
+  async #noticeExits(now: number): Promise<void> {
     if (Math.abs(now - this.#checkedAt) < RECHECK_MS) return;
     this.#checkedAt = now;
     const entries = [...this.#entries.values()];
