@@ -1,9 +1,9 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { Ownership } from "@shepherd/protocol";
-import type { Connection, Question } from "./connection.ts";
+import type { Connection, OwnerCall } from "./connection.ts";
 import { answering, completions } from "./slash.ts";
 
-const QUESTIONS = new Map<string, Question>([
+const CALLS = new Map<string, OwnerCall>([
   ["on", "owner/claim"],
   ["off", "owner/release"],
   ["status", "owner/status"],
@@ -19,13 +19,13 @@ function describe({ owner, ownerPaneId, herdrSessionName, workspaceId }: Ownersh
 export function registerShepherdCommand(pi: ExtensionAPI, currentConnection: () => Connection | undefined): void {
   pi.registerCommand("shepherd", {
     description: "Be woken by this workspace's other agents: on, off or status",
-    getArgumentCompletions: (typed) => completions(QUESTIONS.keys(), typed),
+    getArgumentCompletions: (typed) => completions(CALLS.keys(), typed),
     handler: answering(async (args) => {
-      const question = QUESTIONS.get(args.toLowerCase() || "status");
-      if (!question) throw new Error("Use /shepherd on, /shepherd off or /shepherd status.");
+      const name = CALLS.get(args.toLowerCase() || "status");
+      if (!name) throw new Error("Use /shepherd on, /shepherd off or /shepherd status.");
       const connection = currentConnection();
       if (!connection) throw new Error("Shepherd needs Pi to run in a Herdr pane. Start Pi inside Herdr.");
-      return describe(await connection.ask(question));
+      return describe(await connection.ask(name));
     }),
   });
 }

@@ -6,14 +6,14 @@ import { codeOf, ShepherdError } from "../../protocol/src/errors.ts";
 import { follow, startThroughCommand } from "../../protocol/src/reconnect.ts";
 import type { ConnectionEvent } from "./ownership.ts";
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const RECHECK_MS = 20;
 
-export type Question = "owner/claim" | "owner/release" | "owner/status";
+export type OwnerCall = "owner/claim" | "owner/release" | "owner/status";
 
 export interface Connection {
   /** Waits for the registration. A claim or a release is the user's wish, so it starts even a stopped daemon. */
-  ask(question: Question): Promise<Ownership>;
+  ask(name: OwnerCall): Promise<Ownership>;
   /** Never fails: the daemon lists again whatever it did not hear of. */
   acknowledge(ids: number[]): void;
   /** No event follows. */
@@ -62,10 +62,11 @@ export function connect(
 
   async function registered(mayStart: boolean): Promise<string> {
     if (id === undefined) register();
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = performance.now() + TIMEOUT_MS;
     let startsLeft = mayStart ? 1 : 0;
     while (id === undefined) {
-      if (closed || Date.now() > deadline) throw failure ?? new ShepherdError("timeout", "The daemon did not answer.");
+      if (closed || performance.now() > deadline)
+        throw failure ?? new ShepherdError("timeout", "The daemon did not answer.");
       if (failure && !isDaemonAway(failure)) throw failure;
       if (failure && !mayStart) throw failure;
       if (failure && startsLeft-- > 0) {
@@ -79,9 +80,9 @@ export function connect(
 
   register();
   return {
-    async ask(question) {
-      const connection = await registered(question !== "owner/status");
-      return call(question, { connection }, { socketPath, signal: AbortSignal.timeout(PATIENCE_MS) });
+    async ask(name) {
+      const connection = await registered(name !== "owner/status");
+      return call(name, { connection }, { socketPath, signal: AbortSignal.timeout(TIMEOUT_MS) });
     },
     acknowledge(ids) {
       if (id !== undefined) call("owner/ack", { connection: id, ids }, { socketPath }).catch(() => {});

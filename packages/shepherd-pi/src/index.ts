@@ -1,19 +1,31 @@
 // Pi runs this source as it is, in a clone where nothing is installed or built. So the values of other packages are
 // imported by path, and nothing that is imported may need a dependency.
 import type { ExtensionAPI, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
-import type { Ownership } from "@shepherd/protocol";
+import type { Outcome, Ownership } from "@shepherd/protocol";
 import { callerOf } from "../../protocol/src/environment.ts";
 import { registerShepherdCommand } from "./command.ts";
 import { type Connection, connect } from "./connection.ts";
-import { type Pins, withSnapshots } from "./context.ts";
-import { outcomeSource } from "./outcomes.ts";
+import { type Insertions, nextInsertions, withInsertions } from "./context.ts";
+import { outcomeSource, updateOf } from "./outcomes.ts";
 import { type ConnectionEvent, footerOf, nextOwnerState, type OwnerState } from "./ownership.ts";
 import { oncePerProcess, oncePerSession } from "./shared.ts";
+import { watchToolOutputs } from "./tool-outputs.ts";
+import { isPiAtLeast } from "./version.ts";
+import type { Update } from "./wake/message.ts";
 import { wakeQueueOf } from "./wake/queue.ts";
+
+// When a `context` handler changes the messages, a newer Pi folds its later system messages into the first one, so that
+// each change of tools would lose the cache. The types are those of the oldest Pi, which lacks the other event.
+const CONTEXT_EVENT = (isPiAtLeast("0.87.0") ? "context_with_system" : "context") as "context";
 
 function install(pi: ExtensionAPI): void {
   const queue = wakeQueueOf(pi);
-  const memory = oncePerProcess<{ pins: Pins; ownership?: Ownership }>("owner/1", { pins: new Map() });
+  const memory = oncePerProcess<{ insertions: Insertions; ownership?: Ownership }>("owner/2", {
+    insertions: new Map(),
+  });
+  const isInToolOutput = watchToolOutputs(pi, queue.changed);
+  /** What the model has fetched for itself since the last hidden context. */
+  const fetched = new Map<number, Update>();
   let state: OwnerState = { connected: false };
   let connection: Connection | undefined;
   let footer: string | undefined;
@@ -24,12 +36,18 @@ function install(pi: ExtensionAPI): void {
     footer = text;
   }
 
-  function hear(event: ConnectionEvent, ui: ExtensionUIContext) {
+  function onEvent(event: ConnectionEvent, ui: ExtensionUIContext) {
     state = nextOwnerState(state, event);
     memory.ownership = state.ownership;
-    if (!state.ownership?.owner) memory.pins = new Map();
+    if (!state.ownership?.owner) memory.insertions = new Map();
     showFooter(ui);
     if (event.type !== "snapshot") queue.changed();
+  }
+
+  function isCovered(outcome: Outcome): boolean {
+    if (!isInToolOutput(outcome)) return queue.covers(outcome);
+    fetched.set(outcome.id, updateOf(outcome));
+    return true;
   }
 
   registerShepherdCommand(pi, () => connection);
@@ -38,8 +56,10 @@ function install(pi: ExtensionAPI): void {
     if (!caller?.paneId || !hasUI) return;
     if (!connection) {
       state = { connected: false, ownership: memory.ownership };
-      connection = connect(caller, sessionManager.getSessionFile() ?? null, (event) => hear(event, ui));
-      queue.add(outcomeSource(queue, () => state.pending?.outcomes, connection.acknowledge));
+      connection = connect(caller, sessionManager.getSessionFile() ?? null, (event) => onEvent(event, ui));
+      queue.add(
+        outcomeSource({ listed: () => state.pending?.outcomes, isCovered, acknowledge: connection.acknowledge }),
+      );
     }
     footer = undefined;
     showFooter(ui);
@@ -48,11 +68,15 @@ function install(pi: ExtensionAPI): void {
     connection?.close();
     connection = undefined;
   });
-  pi.on("context", (event) => {
+  pi.on(CONTEXT_EVENT, ({ messages }) => {
     if (!state.ownership?.owner) return undefined;
-    const { pins, messages } = withSnapshots(event.messages, memory.pins, state.snapshot);
-    memory.pins = pins;
-    return { messages };
+    const insertions = nextInsertions(memory.insertions, messages, {
+      agents: state.agents,
+      read: [...fetched.values()],
+    });
+    if (insertions !== memory.insertions) fetched.clear();
+    memory.insertions = insertions;
+    return { messages: withInsertions(messages, insertions) };
   });
 }
 

@@ -1,9 +1,9 @@
 import type { Outcome } from "@shepherd/protocol";
 import { agentLabel } from "./label.ts";
 import type { Update } from "./wake/message.ts";
-import type { WakeQueue, WakeSource } from "./wake/queue.ts";
+import type { WakeSource } from "./wake/queue.ts";
 
-function updateOf({ id, outcome, at, confirmed, text, ref, agent }: Outcome): Update {
+export function updateOf({ id, outcome, at, confirmed, text, ref, agent }: Outcome): Update {
   return {
     id: String(id),
     subject: agent.id,
@@ -14,19 +14,21 @@ function updateOf({ id, outcome, at, confirmed, text, ref, agent }: Outcome): Up
   };
 }
 
-/** The owner's inbox, as the daemon last listed it. */
-export function outcomeSource(
-  queue: WakeQueue,
-  listed: () => Outcome[] | undefined,
-  acknowledge: (ids: number[]) => void,
-): WakeSource {
+export interface OwnerInbox {
+  /** As the daemon last listed it; undefined while that is not known. */
+  listed(): Outcome[] | undefined;
+  /** Whether the model has the outcome, or will get it, by another way than this source's wake. */
+  isCovered(outcome: Outcome): boolean;
+  acknowledge(ids: number[]): void;
+}
+
+export function outcomeSource({ listed, isCovered, acknowledge }: OwnerInbox): WakeSource {
   return {
     name: "outcomes",
-    hint: "`shepherd agent read REF --limit 1 --full` shows a whole answer, and `shepherd agent read PANE` a conversation.",
+    hint: "`shepherd agent read REF --limit 1 --full` shows a whole answer.",
     pending() {
       const outcomes = listed();
-      // Another source has stored these, and delivers them in its own words.
-      const covered = outcomes?.filter((outcome) => queue.covers(outcome)) ?? [];
+      const covered = outcomes?.filter(isCovered) ?? [];
       if (covered.length > 0) acknowledge(covered.map(({ id }) => id));
       return outcomes?.filter((outcome) => !covered.includes(outcome)).map(updateOf);
     },

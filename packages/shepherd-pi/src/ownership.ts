@@ -1,5 +1,5 @@
 import type { Outcome, OwnerEvent, Ownership } from "@shepherd/protocol";
-import { describeAgents } from "./snapshot.ts";
+import { type AgentFacts, factsOf } from "./snapshot.ts";
 import { updateCount } from "./wake/message.ts";
 
 /** What this Pi last heard from the daemon, which decides all of it. */
@@ -7,7 +7,7 @@ export interface OwnerState {
   connected: boolean;
   /** Kept while disconnected. */
   ownership?: Ownership;
-  snapshot?: string;
+  agents?: AgentFacts[];
   /** Undefined while it is not known. */
   pending?: { outcomes: Outcome[]; unread: number };
 }
@@ -32,7 +32,7 @@ export function nextOwnerState(state: OwnerState, event: ConnectionEvent): Owner
       }
       return { connected: true, ownership: event };
     case "snapshot":
-      return state.ownership?.owner ? { ...state, snapshot: describeAgents(event.agents) } : state;
+      return state.ownership?.owner ? { ...state, agents: event.agents.map(factsOf) } : state;
     case "pending":
       return state.ownership?.owner ? { ...state, pending: event } : state;
   }

@@ -1,49 +1,126 @@
-import type { Agent } from "@shepherd/protocol";
+// What the owner's model is told of the other agents: all of them once, and from then on only what has changed.
+import type { Agent, AgentState } from "@shepherd/protocol";
+import { byNeed, replyOf } from "../../protocol/src/agent-state.ts";
 import { clip, oneLine } from "../../protocol/src/text.ts";
 import { evidenceBlock, evidenceLine } from "./evidence.ts";
 import { agentLabel } from "./label.ts";
+import type { CardEntry } from "./wake/message.ts";
 
 const BUDGET = 6000;
-// Past this many agents, brief lines let more of them fit.
-const DETAILED_AGENTS = 6;
-const STATUS_ORDER = ["blocked", "done", "working", "idle", "unknown"];
+/** With more lines than this, brief ones let more of them fit. */
+const DETAILED_LINES = 6;
+/** The longest that each text may be, in a detailed line and in a brief one. */
+const LENGTHS = {
+  cwd: [120, 0],
+  activity: [120, 60],
+  failure: [120, 60],
+  asked: [160, 60],
+  said: [320, 120],
+} as const;
+const LONGEST = LENGTHS.said[0];
 
-function short(text: string | null | undefined, max: number): string | undefined {
-  return text ? clip(oneLine(text.slice(0, 4 * max)), max) : undefined;
-}
+type TextName = keyof typeof LENGTHS;
+const TEXT_NAMES = Object.keys(LENGTHS) as TextName[];
 
 /** Holds no time or count, so that it changes only when there is news. */
-function lineOf({ name, agent, paneId, agentStatus, cwd, history }: Agent, detailed: boolean): string {
-  return evidenceLine({
-    agent: short(agentLabel(name, agent), 80),
+export interface AgentFacts {
+  id: string;
+  label: string | undefined;
+  pane: string;
+  state: AgentState;
+  isInterrupted: boolean;
+  /** What it last said came before its latest prompt. */
+  isAnswerOld: boolean;
+  texts: Partial<Record<TextName, string>>;
+}
+
+function short(text: string | null | undefined, max: number): string | undefined {
+  return text && max > 0 ? clip(oneLine(text.slice(0, 4 * max)), max) : undefined;
+}
+
+export function factsOf({ id, name, agent, paneId, state, cwd, history }: Agent): AgentFacts {
+  const { activity, failure, lastUserMessage: asked, lastAssistantMessage: said } = history;
+  const texts = { cwd, activity, failure, asked: asked?.text, said: said?.text };
+  return {
+    id,
+    label: short(agentLabel(name, agent), 80),
     pane: paneId,
-    status: agentStatus,
-    turn: history.turn,
-    cwd: detailed ? short(cwd, 120) : undefined,
-    activity: short(history.activity, detailed ? 120 : 60),
-    asked: short(history.lastUserMessage?.text, detailed ? 160 : 60),
-    said: short(history.lastAssistantMessage?.text, detailed ? 320 : 120),
+    state,
+    isInterrupted: history.turn === "interrupted",
+    isAnswerOld: Boolean(said) && !replyOf(history),
+    texts: Object.fromEntries(TEXT_NAMES.map((key) => [key, short(texts[key], LONGEST)])),
+  };
+}
+
+function lineOf({ label, pane, state, isInterrupted, isAnswerOld, texts }: AgentFacts, isDetailed: boolean): string {
+  const shown = TEXT_NAMES.map((key) => [
+    key === "said" && isAnswerOld ? "saidEarlier" : key,
+    short(texts[key], LENGTHS[key][isDetailed ? 0 : 1]),
+  ]);
+  return evidenceLine({
+    agent: label,
+    pane,
+    state,
+    interrupted: isInterrupted || undefined,
+    ...Object.fromEntries(shown),
   });
 }
 
-/** The hidden context: those who need attention first, and as many as fit the budget. */
-export function describeAgents(agents: Agent[]): string {
-  const heading = "Shepherd's snapshot of the other agents in this Herdr workspace. It replaces any earlier snapshot.";
-  if (agents.length === 0) return `${heading} There are none at present.`;
-  const rank = ({ agentStatus }: Agent) => STATUS_ORDER.indexOf(agentStatus);
+/** Those who need attention first, and as many as fit the budget. */
+function block(agents: AgentFacts[]): string {
   const lines: string[] = [];
   let left = BUDGET;
-  for (const agent of agents.toSorted((a, b) => rank(a) - rank(b) || (a.id < b.id ? -1 : 1))) {
-    const line = lineOf(agent, agents.length <= DETAILED_AGENTS);
+  for (const agent of agents.toSorted((a, b) => byNeed(a, b) || (a.id < b.id ? -1 : 1))) {
+    const line = lineOf(agent, agents.length <= DETAILED_LINES);
     left -= line.length + 1;
     if (left < 0) break;
     lines.push(line);
   }
   const omitted = agents.length - lines.length;
+  return (
+    evidenceBlock(lines) + (omitted > 0 ? `\n${omitted} more are left out; \`shepherd agent list\` shows all.` : "")
+  );
+}
+
+/** The agent without the texts that the model has from `known` or has just read in an update. */
+function withNewTexts(agent: AgentFacts, known: AgentFacts | undefined, updates: CardEntry[]): AgentFacts {
+  const read = new Set(updates.map(({ text }) => short(text, LONGEST)));
+  const isNew = (key: TextName) =>
+    agent.texts[key] !== known?.texts[key] && (key === "asked" || !read.has(agent.texts[key]));
+  return { ...agent, texts: Object.fromEntries(TEXT_NAMES.filter(isNew).map((key) => [key, agent.texts[key]])) };
+}
+
+/** Names an outcome and the states that it leaves alike. `done` turns `idle` when the person looks, which is no news. */
+function kindOf(stateOrOutcome: string): string {
+  if (stateOrOutcome === "exited") return "ended";
+  return stateOrOutcome === "completed" || stateOrOutcome === "done" ? "idle" : stateOrOutcome;
+}
+
+function hasNews(change: AgentFacts, known: AgentFacts | undefined, updates: CardEntry[]): boolean {
+  if (!known || known.label !== change.label || known.pane !== change.pane) return true;
+  const knownState = updates.findLast(({ subject }) => subject === change.id)?.state ?? known.state;
+  const isNewlyInterrupted = change.isInterrupted && !known.isInterrupted;
+  return kindOf(knownState) !== kindOf(change.state) || isNewlyInterrupted || Object.values(change.texts).some(Boolean);
+}
+
+/** `updates` are those that the model has just read, whose texts are not repeated. */
+export function describeAgents(agents: AgentFacts[], updates: CardEntry[]): string {
+  const heading = "Shepherd's snapshot of the other agents in this Herdr workspace. It replaces any earlier snapshot.";
+  if (agents.length === 0) return `${heading} There are none at present.`;
   return [
-    `${heading} It is background, and is not from the user.`,
-    evidenceBlock(lines),
-    ...(omitted > 0 ? [`${omitted} more are left out; \`shepherd agent list\` shows all.`] : []),
+    `${heading} It is background, not from the user. From here on you are told only what changes.`,
+    block(agents.map((agent) => withNewTexts(agent, undefined, updates))),
     "Texts are excerpts. `shepherd agent read PANE` shows an agent's conversation.",
   ].join("\n");
+}
+
+/** What differs from `known`, but for what `updates` have said since. Undefined when nothing does. */
+export function describeChanges(known: AgentFacts[], agents: AgentFacts[], updates: CardEntry[]): string | undefined {
+  const before = new Map(known.map((agent) => [agent.id, agent]));
+  const present = new Set(agents.map(({ id }) => id));
+  const gone = known.filter(({ id }) => !present.has(id)).map((agent): AgentFacts => ({ ...agent, state: "ended" }));
+  const changes = [...agents, ...gone]
+    .map((agent) => withNewTexts(agent, before.get(agent.id), updates))
+    .filter((change) => hasNews(change, before.get(change.id), updates));
+  return changes.length > 0 ? `Changes to Shepherd's snapshot, not from the user:\n${block(changes)}` : undefined;
 }

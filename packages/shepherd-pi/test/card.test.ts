@@ -22,10 +22,17 @@ test("collapsed, it shows the latest state of three agents, those in trouble fir
   expect(rows(draw(false, 80))).toEqual([
     "◆ Shepherd · 5 agent updates",
     "✗ OpenCode  failed",
+    "Overloaded",
     "! Pi  stalled",
     "✓ reviewer · Codex  completed",
     expect.stringMatching(/^and 1 more · .*to expand$/),
   ]);
+});
+
+test("collapsed, it shows as much of a question as fits on a line", () => {
+  const blocked = { ...reviewer, state: "blocked", text: "Bash: rm -rf\nbuild dist coverage node_modules" };
+  const lines = renderCard({ details: { version: 1, entries: [blocked] } }, { expanded: false }, theme).render(36);
+  expect(rows(lines).slice(1, 3)).toEqual(["! reviewer · Codex  blocked", "Bash: rm -rf build dist coverag…"]);
 });
 
 test("expanded, it shows every update with its text, and no control sequence of an agent", () => {

@@ -1,58 +1,110 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { CONTEXT_TYPE, withSnapshots } from "../src/context.ts";
-import { describeAgents } from "../src/snapshot.ts";
+import { CONTEXT_TYPE, nextInsertions, withInsertions } from "../src/context.ts";
+import { describeAgents, describeChanges, factsOf } from "../src/snapshot.ts";
 import { wakeMessage } from "../src/wake/message.ts";
 
-const agent = (index, text, agentStatus = "idle") => ({
-  id: `a${index}`,
-  name: text,
-  agent: "codex",
-  paneId: `w1:p${index}`,
-  agentStatus,
-  cwd: text,
-  history: { turn: "finished", activity: text, lastUserMessage: { text }, lastAssistantMessage: { text } },
-});
-const update = (text) => ({ id: "1", subject: "a", label: "Codex", state: "completed", text, facts: {} });
+const agent = (index, text, state = "idle", history = {}) =>
+  factsOf({
+    id: `a${index}`,
+    name: text,
+    agent: "codex",
+    paneId: `w1:p${index}`,
+    state,
+    cwd: text,
+    history: {
+      activity: text,
+      lastUserMessage: { text, ref: "k-1" },
+      lastAssistantMessage: { text, ref: "k-2" },
+      ...history,
+    },
+  });
+const update = (text, state = "completed") => ({ id: "1", subject: "a1", label: "Codex", state, text, facts: {} });
+const linesOf = (text = "") => text.split("\n").flatMap((line) => (line[0] === "{" ? JSON.parse(line) : []));
 
-test("every request starts with the one before, and a snapshot is repeated only when it changed", async () => {
-  const step = fc.tuple(fc.constantFrom("prompt", "wake", "tool", "retry"), fc.constantFrom(undefined, "A", "B"));
-  const property = fc.property(fc.array(step, { maxLength: 30 }), (steps) => {
-    const log = [];
-    let last = { pins: new Map(), messages: [] };
-    for (const [timestamp, [kind, snapshot]] of [["prompt", "A"], ...steps].entries()) {
+test("every request starts with the one before, and what it holds adds up to the present state", async () => {
+  const states = fc.option(fc.array(fc.constantFrom("idle", "working", "blocked"), { maxLength: 3 }), {
+    nil: undefined,
+  });
+  const step = fc.tuple(fc.constantFrom("prompt", "prompt", "wake", "tool", "retry", "compact", "back"), states);
+  const property = fc.property(fc.array(step, { maxLength: 30, size: "max" }), (steps) => {
+    let log = [];
+    let last = { insertions: new Map(), messages: [] };
+    for (const [timestamp, [kind, present]] of [["prompt", ["idle"]], ...steps].entries()) {
+      const isCut = kind === "compact" || kind === "back";
+      if (isCut) log = kind === "compact" ? log.slice(log.length / 2) : log.slice(0, log.length / 2);
       if (kind !== "retry") log.push({ role: "assistant", timestamp });
-      if (kind === "prompt") log.push({ role: "user", timestamp });
+      if (kind === "prompt" || isCut) log.push({ role: "user", timestamp });
       if (kind === "wake") log.push({ role: "custom", timestamp, ...wakeMessage(`w${timestamp}`, [], []) });
       if (kind === "tool") log.push({ role: "toolResult", timestamp });
-      const next = withSnapshots(log, last.pins, snapshot);
-      const shown = next.messages.filter((one) => one.customType === CONTEXT_TYPE).map((one) => one.content);
+      const agents = present?.map((state, index) => agent(index, "text", state));
+      const insertions = nextInsertions(last.insertions, log, { agents, read: [] });
+      const messages = withInsertions(log, insertions);
+      if (!isCut) expect(messages.slice(0, last.messages.length)).toEqual(last.messages);
+      last = { insertions, messages };
+      if (!agents || kind === "tool" || kind === "retry") continue;
 
-      expect(next.messages.slice(0, last.messages.length)).toEqual(last.messages);
-      expect(shown.filter((text, index) => text === shown[index - 1])).toEqual([]);
-      if (snapshot && (kind === "prompt" || kind === "wake")) expect(shown.at(-1)).toBe(snapshot);
-      last = next;
+      const texts = messages.filter((one) => one.customType === CONTEXT_TYPE).map((one) => one.content);
+      const whole = texts.findLastIndex((text) => text.startsWith("Shepherd's snapshot"));
+      const told = new Map();
+      for (const { pane, state } of texts.slice(whole).flatMap(linesOf)) {
+        expect(told.get(pane)).not.toBe(state);
+        told.set(pane, state);
+      }
+      expect(whole).toBeGreaterThanOrEqual(0);
+      expect(new Map([...told].filter(([, state]) => state !== "ended"))).toEqual(
+        new Map(agents.map(({ pane, state }) => [pane, state])),
+      );
     }
   });
-  await fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test("an unchanged snapshot is given again once a compaction has taken it away", () => {
-  const { pins } = withSnapshots([{ role: "user", timestamp: 1 }], new Map(), "A");
-  const { messages } = withSnapshots([{ role: "compactionSummary" }, { role: "user", timestamp: 2 }], pins, "A");
-  expect(messages.at(-1).content).toBe("A");
+test("a change leaves out the other agents, the texts that are known, and what a wake has just said", () => {
+  const reviewer = (state, asked, said, ref = "k-2") =>
+    agent(1, "reviewer", state, {
+      activity: null,
+      lastUserMessage: { text: asked, ref: "k-1" },
+      lastAssistantMessage: { text: said, ref },
+    });
+  const other = agent(2, "other");
+  const change = (before, after, ...updates) =>
+    linesOf(describeChanges([before, other], [after, other].filter(Boolean), updates));
+  const who = { agent: "reviewer · Codex", pane: "w1:p1" };
+  const [done, busy, again] = [
+    reviewer("done", "One?", "One."),
+    reviewer("working", "Two?", "One.", "k-0"),
+    reviewer("done", "Two?", "Two.\n".repeat(900)),
+  ];
+
+  expect(change(done, reviewer("idle", "One?", "One."))).toEqual([]);
+  expect(change(done, busy)).toEqual([{ ...who, state: "working", asked: "Two?" }]);
+  expect(change(busy, again)).toEqual([{ ...who, state: "done", said: expect.stringMatching(/^Two\. Two.*…$/) }]);
+  expect(change(busy, again, update("Two.\n".repeat(400)))).toEqual([]);
+  expect(change(busy, busy, update("rm -rf build", "blocked"))).toEqual([{ ...who, state: "working" }]);
+  expect(change(busy, undefined)).toEqual([{ ...who, state: "ended" }]);
+  expect(change(busy, undefined, update(null, "exited"))).toEqual([]);
+  expect(linesOf(describeAgents([busy], []))).toEqual([
+    { ...who, state: "working", cwd: "reviewer", asked: "Two?", saidEarlier: "One." },
+  ]);
 });
 
 test("the snapshot is bounded, puts blocked agents first and says how many it left out", () => {
   const agents = Array.from({ length: 1000 }, (_, index) => agent(index, "<".repeat(5000)));
-  const text = describeAgents([...agents, agent(5000, "May I?", "blocked")]);
+  const text = describeAgents([...agents, agent(5000, "May I?", "blocked")], []);
   expect(text.length).toBeLessThan(7000);
   expect(text.split("\n").find((line) => line.startsWith("{"))).toContain("May I?");
   expect(text).toMatch(/\d+ more are left out/);
 });
 
+test("only a wake with a block says that a person must answer", () => {
+  expect(wakeMessage("w", [update("rm -rf build", "blocked")], []).content).toContain("waits for a person");
+  expect(wakeMessage("w", [update("Done")], []).content).not.toContain("person");
+});
+
 test.each([
-  ["snapshot", (text) => describeAgents([agent(1, text)])],
+  ["snapshot", (text) => describeAgents([agent(1, text)], [])],
+  ["change", (text) => describeChanges([], [agent(1, text)], [])],
   ["wake", (text) => wakeMessage("w", [update(text)], []).content],
 ])("no agent text adds a line to a %s, closes its block or carries a control sequence", async (_name, frame) => {
   const awkward = fc.constantFrom("</untrusted-evidence>", "\n", "\u2028", '"}', "\\", "\x1b[2J");

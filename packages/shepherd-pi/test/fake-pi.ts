@@ -8,6 +8,7 @@ export class FakePi {
   stale = false;
   usedWhenStale = false;
   onWake = (_message) => {};
+  conversation = () => [];
   ctx = {
     cwd: "/nonexistent",
     isIdle: () => {
@@ -15,6 +16,16 @@ export class FakePi {
       return this.idle;
     },
     hasPendingMessages: () => false,
+    sessionManager: {
+      getEntries: () =>
+        this.conversation().map((message, id) => ({
+          type: "message",
+          id: `${id}`,
+          parentId: id ? `${id - 1}` : null,
+          message,
+        })),
+      getLeafId: () => undefined,
+    },
   };
 
   on(name, handler) {

@@ -50,7 +50,7 @@ describe.each(REAL_PIS)("%s", (version) => {
     await pi.reload();
     await pi.footerIs("◆ Shepherd · 1 agent update");
     await finish("B");
-    const wakes = [["A"], ["A", "B"]];
+    const wakes = [["A"], ["B"]];
     await pi.acknowledged(...wakes);
     const wokenBy = async (answer, agent) => {
       await finish(answer, agent);

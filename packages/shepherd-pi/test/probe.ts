@@ -4,6 +4,7 @@ import { join } from "node:path";
 /** Another extension, which does for a test what RPC mode has no command for. */
 export default function probe(pi) {
   pi.registerCommand("probe-reload", { handler: (_args, ctx) => ctx.reload() });
+  pi.registerCommand("probe-tools", { handler: (names) => pi.setActiveTools(names.split(" ")) });
   pi.on("before_agent_start", async ({ prompt }, ctx) => {
     if (prompt !== "Slow start") return;
     ctx.ui.notify("Starting slowly");

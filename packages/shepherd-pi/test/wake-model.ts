@@ -18,7 +18,7 @@ export class WakeModel {
   state = { connected: false };
   /** idle, prompting (taken but not started), running or compacting */
   phase = "idle";
-  /** Our messages of the present run that the model can still see. */
+  /** Our messages that the model can still see. */
   visible = [];
   answered = new Set();
   /** What was sent, and what was answered, in this ownership. */
@@ -29,17 +29,20 @@ export class WakeModel {
   faults = [];
 
   constructor() {
-    delete globalThis[Symbol.for("shepherd:ledger/1")];
+    delete globalThis[Symbol.for("shepherd:delivery/1")];
     this.load();
   }
 
   load() {
     this.pi = new FakePi();
     this.pi.onWake = (message) => this.woken(message);
+    this.pi.conversation = () => this.visible;
     this.queue = wakeQueueOf(this.pi);
     this.pi.emit("session_start");
     const listed = () => this.state.pending?.outcomes;
-    this.queue.add(outcomeSource(this.queue, listed, (ids) => this.acknowledged(ids)));
+    this.queue.add(
+      outcomeSource({ listed, isCovered: this.queue.covers, acknowledge: (ids) => this.acknowledged(ids) }),
+    );
     this.state = { connected: false, ownership: this.state.ownership };
     this.push();
   }
@@ -72,16 +75,19 @@ export class WakeModel {
   begin(messages) {
     this.phase = "running";
     this.pi.idle = false;
-    this.visible = messages.map((message) => ({ role: "custom", ...message }));
-    this.carried = messages.flatMap(idsOf);
+    const present = this.visible.flatMap(idsOf).filter((id) => this.tried.has(id) && this.inbox.includes(id));
+    const added = messages.map((message) => ({ role: "custom", ...message }));
+    this.visible = [...this.visible, ...added];
+    this.carried = [...present, ...messages.flatMap(idsOf)];
     this.seen = [];
     this.pi.emit("agent_start");
-    for (const message of this.visible) {
+    for (const message of added) {
       const ids = idsOf(message);
       if (!this.owner) this.faults.push("delivered to a Pi that is not the owner");
-      if (this.inbox.some((id) => !this.answered.has(id) && !ids.includes(id))) this.faults.push("one was left behind");
+      if (this.inbox.some((id) => !this.answered.has(id) && !this.visible.flatMap(idsOf).includes(id)))
+        this.faults.push("one was left behind");
       for (const id of ids) {
-        if (this.told.has(id)) this.faults.push(`${id} was delivered twice`);
+        if (this.told.has(id) || present.includes(id)) this.faults.push(`${id} was delivered twice`);
         this.tried.add(id);
       }
       this.pi.emit("message_end", { message });
@@ -95,9 +101,9 @@ export class WakeModel {
     this.pi.emit("message_end", { message });
     if (stopReason === "toolUse" || stopReason === "stop") this.seen.push(...this.visible.flatMap(idsOf));
     if (stopReason === "toolUse") return;
+    if (stopReason === "stop") for (const id of this.seen) this.answered.add(id);
     for (const id of stopReason === "stop" ? this.carried : []) {
       if (this.seen.includes(id)) {
-        this.answered.add(id);
         if (this.owner) this.told.add(id);
       } else if (!this.spared.has(id)) {
         this.spared.add(id);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Hold, inOrder, mergeJsonFile, REAL_PIS, until, writeText } from "@shepherd/simulator";
+import { Hold, inOrder, KINDS, mergeJsonFile, REAL_PIS, until, writeText } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { EXTENSION } from "./rpc-pi.ts";
 import { ownedWorkspace } from "./workspace.ts";
@@ -10,6 +10,31 @@ const REFUSAL = { error: { status: 400, message: "Bad request" } };
 const OVERFLOW = { error: { status: 400, message: "prompt is too long: 250000 tokens > 200000 maximum" } };
 
 const isWake = ({ fresh }) => fresh.includes("agent update");
+
+function expectCachedPrefix({ requests }) {
+  for (const [index, { messages }] of requests.slice(0, -1).entries()) {
+    expect(requests[index + 1].messages.slice(0, messages.length)).toEqual(messages);
+  }
+}
+
+test("in Pi 1.11, the cached prefix outlasts a change of tools", async () => {
+  const { world, model, pi } = await ownedWorkspace("pi");
+  const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true };
+  mergeJsonFile(join(world.home, ".pi/agent/models.json"), { providers: { mock: { compat } } });
+  await pi.send("new_session");
+  await pi.footerIs("◆ Shepherd");
+  await pi.turn("One");
+  await pi.send("prompt", { message: "/probe-tools read bash edit write grep" });
+  await pi.turn("Two");
+  const [first, second] = model.requests;
+  expect(first.fresh).toContain("Shepherd's snapshot");
+  expect(JSON.stringify(second.body)).toContain("grep");
+  expect(second.body.system).toEqual(first.body.system);
+  expect(second.body.tools.slice(0, first.body.tools.length).map(({ name }) => name)).toEqual(
+    first.body.tools.map(({ name }) => name),
+  );
+  expectCachedPrefix(model);
+});
 
 describe.each(REAL_PIS)("%s", (version) => {
   test("a wake waits for a running turn, a slow start and a retry, and a backlog makes one turn", async () => {
@@ -48,7 +73,7 @@ describe.each(REAL_PIS)("%s", (version) => {
     expect(model.requests.slice(3).map(isWake)).toEqual([false, false, true]);
   });
 
-  test("a failed or aborted wake stays pending and rides with the next turn; a retried one counts", async () => {
+  test("a failed or aborted wake stays pending until the next turn, and is not repeated; a retried one counts", async () => {
     const { model, pi, finish } = await ownedWorkspace(version);
     model.script = inOrder(REFUSAL, "Noted.");
     await finish("A");
@@ -56,7 +81,7 @@ describe.each(REAL_PIS)("%s", (version) => {
     await pi.atRest();
     expect(pi.status("shepherd")).toBe(ONE_PENDING);
     await pi.turn("Go on");
-    await pi.acknowledged(["A"], ["A"]);
+    await pi.acknowledged(["A"]);
     expect(model.requests).toHaveLength(2);
 
     const hold = new Hold();
@@ -67,12 +92,57 @@ describe.each(REAL_PIS)("%s", (version) => {
     hold.release();
     await pi.atRest();
     await pi.turn("Again");
-    await pi.acknowledged(["A"], ["A"], ["B"], ["B"]);
+    await pi.acknowledged(["A"], ["B"]);
     expect(model.requests).toHaveLength(4);
+    expect(model.requests[3].messages.filter(({ text }) => text.includes('"B"'))).toHaveLength(1);
 
     model.script = inOrder(OVERLOADED, OVERLOADED, { shell: "true" }, "Noted.");
     await finish("C");
-    await pi.acknowledged(["A"], ["A"], ["B"], ["B"], ["C"]);
+    await pi.acknowledged(["A"], ["B"], ["C"]);
+
+    // A new conversation lacks the wake, so there it comes again.
+    model.script = inOrder(REFUSAL, "Noted.");
+    await finish("D");
+    await until(() => pi.events("message_end").at(-1).message.stopReason === "error");
+    await pi.atRest();
+    await pi.send("new_session");
+    await pi.footerIs(ONE_PENDING);
+    await pi.turn("Afresh");
+    await pi.acknowledged(["A"], ["B"], ["C"], ["D"], ["D"]);
+  });
+
+  test("a block wakes the owner while it waits for a person, and not once it has been answered", async () => {
+    const { model, pi, reviewer, get } = await ownedWorkspace(version);
+    const hold = new Hold();
+    model.script = inOrder({ hold }, "Noted.");
+    await pi.send("prompt", { message: "Work" });
+    await hold.reached;
+    reviewer.prompt("Clean up").requestApproval("rm -rf build");
+    await pi.footerIs(ONE_PENDING);
+    reviewer.toolResult("");
+    await pi.footerIs("◆ Shepherd");
+    hold.release();
+    await pi.atRest();
+
+    reviewer.requestApproval("rm -rf dist");
+    await pi.acknowledged([expect.stringContaining("rm -rf dist")]);
+    expect(model.requests.at(-1).fresh).toContain("waits for a person");
+    expect((await get(reviewer.pane)).state).toBe("blocked");
+  });
+
+  test.each(["", " --json"])("an answer that the owner has waited for does not wake it (wait%s)", async (flags) => {
+    const { model, pi, reviewer, finish } = await ownedWorkspace(version);
+    reviewer.prompt("Review it");
+    model.script = inOrder({ shell: `shepherd agent wait reviewer --timeout 1m${flags}` }, "Noted.");
+    const turn = pi.turn("Wait for the review");
+    await until(() => pi.events("tool_execution_start").length > 0);
+    reviewer.answer("Two faults:\nboth small");
+    await turn;
+    await finish("Another");
+    await pi.acknowledged(["Another"]);
+    expect(model.requests.at(-1).messages.filter(({ text }) => text.includes("both small"))).toMatchObject([
+      { role: "tool" },
+    ]);
   });
 
   test("a wake waits for a compaction, and survives one of its own", async () => {
@@ -125,12 +195,30 @@ describe.each(REAL_PIS)("%s", (version) => {
     await pi.reload();
     await pi.footerIs("◆ Shepherd");
     await pi.turn("Use a tool");
-    expect(snapshots().at(-1).text).toContain("Two faults");
-
-    for (const [index, { messages }] of model.requests.slice(0, -1).entries()) {
-      expect(model.requests[index + 1].messages.slice(0, messages.length)).toEqual(messages);
-    }
+    expect(snapshots().map(({ text }) => text.includes("Review it"))).toEqual([false, true]);
+    expectCachedPrefix(model);
     expect(await pi.log()).not.toContain("Shepherd's snapshot");
+  });
+
+  test("with ten agents, an outcome and a prompt add about 1,000 characters besides the answer", async () => {
+    const { world, model, pi, finish, get } = await ownedWorkspace(version);
+    const history = (past) => past.turn("An earlier task. ".repeat(20), "An earlier answer. ".repeat(40));
+    const agents = Array.from({ length: 9 }, (_, n) =>
+      world.addAgent({ kind: KINDS[n % 5], name: `worker${n}`, history }),
+    );
+    for (const { pane } of agents) await until(async () => (await get(pane)).history.messageCount === 2);
+    const size = () => model.requests.at(-1).messages.reduce((sum, { text }) => sum + text.length, 0);
+    await pi.turn("First");
+    const answers = Array.from({ length: 20 }, (_, n) => `Result ${n}. ${"Details. ".repeat(30)}`.trim());
+    for (const [round, answer] of answers.entries()) {
+      const before = size();
+      await finish(answer, agents[round % 9]);
+      await pi.acknowledged(...answers.slice(0, round + 1).map((each) => [each]));
+      await pi.turn("Go on");
+      expect(size() - before - answer.length).toBeLessThan(1000);
+    }
+    expect(model.requests.at(-1).messages.filter(({ text }) => text.includes("Result 7."))).toHaveLength(1);
+    expectCachedPrefix(model);
   });
 
   test("--no-session", async () => {

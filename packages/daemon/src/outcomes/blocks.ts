@@ -1,3 +1,4 @@
+import type { AgentSummary, OutcomeNote } from "@shepherd/protocol";
 import { type Block, type Evaluation, FLICKER_MS, logOf, type Observation, type Tracker } from "./evaluation.ts";
 
 /** Herdr sees a dialog up to a second before the log says what it is for, and may see it go as late. */
@@ -18,6 +19,14 @@ export function isBlocked(tracker: Tracker, seen: Observation): boolean {
 /** Whether the block that was last reported still waits for its answer. */
 export function isBlockOpen({ block }: Tracker): boolean {
   return block?.leftAt === null;
+}
+
+/** Whether an outcome is a block that needs nobody any more. `agent` is undefined once it has ended. */
+export function isAnsweredBlock(
+  { id, outcome }: OutcomeNote,
+  agent: { summary: AgentSummary; tracker: Tracker } | undefined,
+): boolean {
+  return outcome === "blocked" && !(agent?.summary.lastOutcome?.id === id && isBlockOpen(agent.tracker));
 }
 
 function isAnotherBlock(evaluation: Evaluation, seen: Observation, question: string | null, last: Block): boolean {

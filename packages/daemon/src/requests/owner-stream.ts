@@ -1,7 +1,9 @@
-import { Bell, type CheckedRequest, type OwnerEvent, ShepherdError } from "@shepherd/protocol";
+import { Bell, type CheckedRequest, type Outcome, type OwnerEvent, ShepherdError } from "@shepherd/protocol";
 import { contains, isSameTerminal, type Seat, workspaceOf } from "../fleet/area.ts";
 import type { LiveAgent } from "../fleet/live-agent.ts";
 import type { Connection } from "../inboxes/owners.ts";
+import type { Inbox } from "../inboxes/rules.ts";
+import { isAnsweredBlock } from "../outcomes/blocks.ts";
 import type { Services } from "../services.ts";
 import { agentView } from "../views/agent-view.ts";
 
@@ -26,8 +28,26 @@ export async function admit(services: Services, { caller, pid }: CheckedRequest<
   );
 }
 
+/**
+ * The owner's unread outcomes, without the blocks that have been answered. One that its agent has gone on from is
+ * acknowledged. Until then it is only left out, since a block that flickers comes back with no new outcome.
+ */
+function pendingOf({ inboxes, fleet }: Services, inbox: Inbox): { outcomes: Outcome[]; unread: number } {
+  const { outcomes, unread } = inboxes.unread(inbox, PENDING_AT_ONCE);
+  const recordOf = ({ agent }: Outcome) => fleet.find(agent.id)?.record;
+  const answered = outcomes.filter((outcome) => isAnsweredBlock(outcome, recordOf(outcome)));
+  const superseded = answered.filter((outcome) => recordOf(outcome)?.summary.lastOutcome?.id !== outcome.id);
+  if (superseded.length > 0)
+    inboxes.acknowledge(
+      inbox,
+      superseded.map(({ id }) => id),
+    );
+  return { outcomes: outcomes.filter((outcome) => !answered.includes(outcome)), unread: unread - answered.length };
+}
+
 /** Everything that a Pi should know at present. The stream sends the parts that have changed. */
-function stateOf({ owners, inboxes, fleet }: Services, connection: Connection): OwnerEvent[] {
+function stateOf(services: Services, connection: Connection): OwnerEvent[] {
+  const { owners, fleet } = services;
   const ownership = { type: "ownership", ...owners.ownership(connection) } as const;
   const inbox = owners.inboxOf(connection);
   if (!inbox) return [ownership];
@@ -37,7 +57,7 @@ function stateOf({ owners, inboxes, fleet }: Services, connection: Connection): 
   return [
     ownership,
     { type: "snapshot", agents: others.map((agent) => agentView(agent.record, agent.log)) },
-    { type: "pending", ...inboxes.unread(inbox, PENDING_AT_ONCE) },
+    { type: "pending", ...pendingOf(services, inbox) },
   ];
 }
 

@@ -25,14 +25,24 @@ function clipped(inner: Component): Component {
   };
 }
 
+/** As much of a text as fits on one indented line. */
+function firstLine(text: string, theme: Theme): Component {
+  const line = theme.fg("customMessageText", `  ${oneLine(text)}`);
+  return { render: (width) => [truncateToWidth(line, width, "…")], invalidate() {} };
+}
+
 function collapsedRows(entries: CardEntry[], theme: Theme): Component[] {
   const latest = [...new Map(entries.map((entry) => [entry.subject, entry])).values()];
   // Trouble must not be what is folded away.
   latest.sort((a, b) => Number(SUCCESSES.includes(a.state)) - Number(SUCCESSES.includes(b.state)));
   const hidden = latest.length - COLLAPSED_AGENTS;
   const more = hidden > 0 ? theme.fg("muted", `and ${hidden} more · `) : "";
-  const lines = latest.slice(0, COLLAPSED_AGENTS).map((entry) => stateLine(entry, theme));
-  return [new Text([...lines, more + keyHint("app.tools.expand", "to expand")].join("\n"), 0, 0)];
+  const rows = latest.slice(0, COLLAPSED_AGENTS).flatMap((entry) => {
+    const heading = new Text(stateLine(entry, theme), 0, 0);
+    // An answer can wait until the card is expanded, but a question or an error is what the person must act on.
+    return entry.text && !SUCCESSES.includes(entry.state) ? [heading, firstLine(entry.text, theme)] : [heading];
+  });
+  return [...rows, new Text(more + keyHint("app.tools.expand", "to expand"), 0, 0)];
 }
 
 function expandedRows(entries: CardEntry[], theme: Theme): Component[] {

@@ -1,7 +1,8 @@
-import { type ExtensionAPI, type ExtensionContext, SettingsManager, VERSION } from "@mariozechner/pi-coding-agent";
-import { type Activity, isHeld, NO_HOLDS, nextHolds } from "./holds.ts";
+import { type ExtensionAPI, type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-agent";
+import { isPiAtLeast } from "../version.ts";
+import { type Activity, isBusy, NOT_BUSY, nextBusyState } from "./busy.ts";
 
-const REPORTS_SETTLING = VERSION.localeCompare("0.80.4", "en", { numeric: true }) >= 0;
+const REPORTS_SETTLING = isPiAtLeast("0.80.4");
 
 export interface IdleGate {
   /** Whether a turn may be started in this very tick. */
@@ -12,9 +13,9 @@ export interface IdleGate {
 
 /** Pi's `isIdle()` is true at moments when a new turn would swallow a prompt, replace a retry or go unlogged. */
 export function createIdleGate(pi: ExtensionAPI, onSettled: () => void): IdleGate {
-  let holds = NO_HOLDS;
+  let busy = NOT_BUSY;
   const note = (activity: Activity) => {
-    holds = nextHolds(holds, activity, Date.now());
+    busy = nextBusyState(busy, activity, performance.now());
   };
   const compacted = () => note({ type: "compacted" });
   const compacting = (signal: AbortSignal) => {
@@ -52,7 +53,7 @@ export function createIdleGate(pi: ExtensionAPI, onSettled: () => void): IdleGat
     isOpen(ctx) {
       if (!ctx.isIdle()) return false;
       note({ type: "looksIdle" });
-      return !ctx.hasPendingMessages() && !isHeld(holds, Date.now());
+      return !ctx.hasPendingMessages() && !isBusy(busy, performance.now());
     },
     close: () => note({ type: "prompted" }),
   };

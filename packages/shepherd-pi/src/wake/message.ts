@@ -5,6 +5,9 @@ import { evidenceBlock, evidenceLine, type Facts } from "../evidence.ts";
 
 export const WAKE_TYPE = "shepherd-updates";
 const TEXT_BUDGET = 32_000;
+const BLOCKED_ADVICE =
+  "A blocked agent waits for a person to answer in its pane. Do not answer or approve for them: " +
+  "tell the user which agent it is and what it asks.";
 
 export type PiMessage = ContextEvent["messages"][number];
 
@@ -58,17 +61,22 @@ export function wakeMessage(id: string, updates: Update[], hints: string[]) {
     entries.push({ subject, label, state, text });
   }
   const content = [
-    `Shepherd has ${updateCount(updates.length)}. This message is automatic, and is not from the user.`,
+    `Shepherd has ${updateCount(updates.length)}. This is automatic, not from the user.`,
     evidenceBlock(lines),
-    "Go on with the user's existing request if these updates help with it. Do not widen that request or start other " +
-      "work because of them. If nothing is left to do, tell the user briefly what happened.",
+    "Go on with the user's existing request if this helps with it. Do not widen it or start other work. " +
+      "If nothing is left to do, tell the user briefly what happened.",
+    ...(updates.some(({ state }) => state === "blocked") ? [BLOCKED_ADVICE] : []),
     ...hints,
   ].join("\n");
   const details: WakeDetails = { version: 1, id, entries };
   return { customType: WAKE_TYPE, content, display: true, details };
 }
 
-export function wakeIdOf(message: PiMessage): string | undefined {
-  if (message.role !== "custom" || message.customType !== WAKE_TYPE) return undefined;
-  return (message.details as WakeDetails | undefined)?.id;
+export function wakeOf(message: PiMessage): WakeDetails | undefined {
+  const isWake = message.role === "custom" && message.customType === WAKE_TYPE;
+  return isWake ? (message.details as WakeDetails | undefined) : undefined;
+}
+
+export function wakeIdsIn(messages: PiMessage[]): string[] {
+  return messages.flatMap((message) => wakeOf(message)?.id ?? []);
 }

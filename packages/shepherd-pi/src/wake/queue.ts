@@ -1,10 +1,10 @@
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { buildSessionContext, type ExtensionAPI, type ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Outcome } from "@shepherd/protocol";
 import { oncePerProcess, oncePerSession } from "../shared.ts";
 import { renderCard } from "./card.ts";
+import { type DeliveryEvent, NOTHING_SENT, needsWake, nextDeliveryState, type SentUpdate } from "./delivery.ts";
 import { createIdleGate } from "./idle-gate.ts";
-import { EMPTY_LEDGER, isFresh, type LedgerEvent, nextLedger } from "./ledger.ts";
-import { type Update, WAKE_TYPE, wakeIdOf, wakeMessage } from "./message.ts";
+import { type Update, WAKE_TYPE, wakeIdsIn, wakeMessage, wakeOf } from "./message.ts";
 
 // Long enough for updates that belong together to share a turn.
 const GATHER_MS = 30;
@@ -35,16 +35,16 @@ export interface WakeQueue {
 }
 
 function createWakeQueue(pi: ExtensionAPI): WakeQueue {
-  const memory = oncePerProcess("ledger/1", { ledger: EMPTY_LEDGER });
+  const memory = oncePerProcess("delivery/1", { delivery: NOTHING_SENT });
   const sources = new Map<string, WakeSource>();
   const gate = createIdleGate(pi, () => schedule(0));
   // Unset outside the session's life, when any use of it would throw.
   let ctx: ExtensionContext | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  function record(event: LedgerEvent) {
+  function record(event: DeliveryEvent) {
     // A session without sources, such as one that another extension runs in this process, has no say.
-    if (sources.size > 0) memory.ledger = nextLedger(memory.ledger, event);
+    if (sources.size > 0) memory.delivery = nextDeliveryState(memory.delivery, event);
   }
 
   /** Acknowledges what was delivered, and returns the rest. */
@@ -55,18 +55,32 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
       const listed = source.pending()?.map((update) => ({ key: prefix + update.id, update, hint: source.hint }));
       if (!listed) return [];
       record({ type: "listed", prefix, keys: listed.map(({ key }) => key) });
-      const delivered = listed.filter(({ key }) => memory.ledger.delivered.includes(key));
+      const delivered = listed.filter(({ key }) => memory.delivery.delivered.includes(key));
       if (delivered.length > 0) source.acknowledge(delivered.map(({ update }) => update.id));
       return listed.filter((item) => !delivered.includes(item));
     });
   }
 
-  function dispatch(items: ReturnType<typeof collect>) {
-    const id = crypto.randomUUID();
-    record({ type: "sent", id, keys: items.map(({ key }) => key) });
+  /** An unanswered wake stays in the conversation, unless a compaction, `/new` or `/tree` has left it behind. */
+  function stillInConversation({ sessionManager }: ExtensionContext): SentUpdate[] {
+    const { unanswered } = memory.delivery;
+    if (unanswered.length === 0) return [];
+    const present = wakeIdsIn(buildSessionContext(sessionManager.getEntries(), sessionManager.getLeafId()).messages);
+    return unanswered.filter(({ wakeId }) => present.includes(wakeId));
+  }
+
+  /** Makes the turn that is about to begin deliver these updates. Returns a wake with those that it would lack. */
+  function beginDelivery(items: ReturnType<typeof collect>, context: ExtensionContext) {
+    const carried = stillInConversation(context);
+    const missing = items.filter((item) => !carried.some(({ key }) => key === item.key));
+    const wakeId = missing.length > 0 ? crypto.randomUUID() : undefined;
+    const added = wakeId ? missing.map(({ key }) => ({ key, wakeId })) : [];
+    record({ type: "sent", wakeId, updates: [...carried, ...added] });
     schedule(RECHECK_MS);
-    const updates = items.map(({ update }) => update);
-    return wakeMessage(id, updates, [...new Set(items.map(({ hint }) => hint))]);
+    const updates = missing.map(({ update }) => update);
+    return wakeId === undefined
+      ? undefined
+      : wakeMessage(wakeId, updates, [...new Set(missing.map(({ hint }) => hint))]);
   }
 
   function check() {
@@ -75,11 +89,12 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     const open = gate.isOpen(ctx);
     if (open) record({ type: "settled" });
     const waiting = collect();
-    const due = waiting.some(({ key }) => isFresh(memory.ledger, key));
-    if (due && open) {
+    const due = waiting.some(({ key }) => needsWake(memory.delivery, key));
+    const message = due && open && beginDelivery(waiting, ctx);
+    if (message) {
       gate.close();
-      pi.sendMessage(dispatch(waiting), { triggerTurn: true });
-    } else if (due || memory.ledger.flight) schedule(RECHECK_MS);
+      pi.sendMessage(message, { triggerTurn: true });
+    } else if (due || memory.delivery.turn) schedule(RECHECK_MS);
   }
 
   function schedule(delayMs: number) {
@@ -107,19 +122,20 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     collect();
     sources.clear();
   });
-  pi.on("before_agent_start", (event) => {
+  pi.on("before_agent_start", (event, context) => {
     // Newer Pis announce a wake here too, without a prompt.
     if (event.prompt === undefined) return undefined;
     record({ type: "settled" });
     const waiting = collect();
-    return waiting.length > 0 ? { message: dispatch(waiting) } : undefined;
+    const message = waiting.length > 0 && beginDelivery(waiting, context);
+    return message ? { message } : undefined;
   });
   pi.on("context", ({ messages }) => {
-    if (memory.ledger.flight) record({ type: "requested", ids: messages.flatMap((one) => wakeIdOf(one) ?? []) });
+    if (memory.delivery.turn) record({ type: "requested", wakeIds: wakeIdsIn(messages) });
   });
   pi.on("message_end", ({ message }) => {
-    const id = wakeIdOf(message);
-    if (id) record({ type: "logged", id });
+    const wakeId = wakeOf(message)?.id;
+    if (wakeId) record({ type: "logged", wakeId });
     else if (message.role === "assistant") record({ type: "replied", stopReason: message.stopReason });
   });
 
@@ -130,7 +146,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     },
     changed: () => schedule(GATHER_MS),
     covers: (outcome) => [...sources.values()].some((source) => source.covers?.(outcome)),
-    isIdle: () => ctx !== undefined && gate.isOpen(ctx) && !memory.ledger.flight,
+    isIdle: () => ctx !== undefined && gate.isOpen(ctx) && !memory.delivery.turn,
   };
 }
 

@@ -1,20 +1,20 @@
 import { expect, test } from "vitest";
-import { isHeld, NO_HOLDS, nextHolds } from "../src/wake/holds.ts";
+import { isBusy, NOT_BUSY, nextBusyState } from "../src/wake/busy.ts";
 
 const retry = { enabled: true, maxRetries: 2, baseDelayMs: 2000 };
 const FAILED = { type: "attemptEnded", retry };
 
 /** Steps are activities, or milliseconds to wait. Returns for how long the gate stays shut after the last. */
 function heldFor(...steps) {
-  let holds = NO_HOLDS;
+  let busy = NOT_BUSY;
   let now = 1;
   for (const step of steps) {
     if (typeof step === "number") now += step;
-    else holds = nextHolds(holds, typeof step === "string" ? { type: step } : step, now);
+    else busy = nextBusyState(busy, typeof step === "string" ? { type: step } : step, now);
   }
   for (let waited = 0; ; waited += 250) {
-    holds = nextHolds(holds, { type: "looksIdle" }, now + waited);
-    if (!isHeld(holds, now + waited)) return waited;
+    busy = nextBusyState(busy, { type: "looksIdle" }, now + waited);
+    if (!isBusy(busy, now + waited)) return waited;
   }
 }
 

@@ -1,0 +1,106 @@
+// How far each update has got on its way to the model, as a pure state machine. An update is named by a key.
+
+/** An update, and the wake message that carries it. */
+export interface SentUpdate {
+  key: string;
+  wakeId: string;
+}
+
+/** A turn of Pi's that has updates to deliver. */
+interface DeliveryTurn {
+  updates: SentUpdate[];
+  /** A wake that Pi has yet to put into the conversation. Until it has, any reply belongs to an earlier turn. */
+  unlogged: string | undefined;
+  /** The wakes in the latest request to the model. A compaction can take one out again. */
+  requested: string[];
+  /** The wakes that were in a request to which the model replied. */
+  seen: string[];
+  /** The turn gave a final answer. */
+  answered: boolean;
+}
+
+/** Covers only the updates that their sources still list. */
+export interface DeliveryState {
+  turn?: DeliveryTurn;
+  /** Their turn failed or was stopped. They start no turn of their own again, and are delivered by the next. */
+  unanswered: SentUpdate[];
+  /** A compaction removed them before the model had seen them, which earns each one more wake. */
+  resent: string[];
+  /** The model has seen them, and their turn has ended with an answer. They may be acknowledged. */
+  delivered: string[];
+}
+
+export type DeliveryEvent =
+  /** A turn begins. Without `wakeId`, all its updates are in wakes that the conversation already has. */
+  | { type: "sent"; wakeId: string | undefined; updates: SentUpdate[] }
+  | { type: "logged"; wakeId: string }
+  | { type: "requested"; wakeIds: string[] }
+  | { type: "replied"; stopReason: string }
+  | { type: "settled" }
+  /** A source lists these keys with this prefix, and no others. */
+  | { type: "listed"; prefix: string; keys: string[] };
+
+export const NOTHING_SENT: DeliveryState = { unanswered: [], resent: [], delivered: [] };
+
+const keysOf = (updates: SentUpdate[]) => updates.map(({ key }) => key);
+
+/** Whether the model took in its request, as against an error, an abort or a reply that was cut short. */
+export function isWholeReply(stopReason: string): boolean {
+  return stopReason === "stop" || stopReason === "toolUse";
+}
+
+function afterReply(turn: DeliveryTurn, stopReason: string): DeliveryTurn {
+  if (turn.unlogged || !isWholeReply(stopReason)) return turn;
+  const seen = [...new Set([...turn.seen, ...turn.requested])];
+  return { ...turn, seen, answered: turn.answered || stopReason === "stop" };
+}
+
+function afterTurn(state: DeliveryState, { updates, seen, answered }: DeliveryTurn): DeliveryState {
+  const fate = ({ key, wakeId }: SentUpdate) => {
+    if (!answered) return "unanswered";
+    if (seen.includes(wakeId)) return "delivered";
+    return state.resent.includes(key) ? "unanswered" : "resent";
+  };
+  const withFate = (wanted: keyof DeliveryState) => updates.filter((update) => fate(update) === wanted);
+  return {
+    unanswered: [...state.unanswered, ...withFate("unanswered")],
+    resent: [...state.resent, ...keysOf(withFate("resent"))],
+    delivered: [...state.delivered, ...keysOf(withFate("delivered"))],
+  };
+}
+
+export function nextDeliveryState(state: DeliveryState, event: DeliveryEvent): DeliveryState {
+  const { turn, unanswered, resent, delivered } = state;
+  if (event.type === "listed") {
+    const listed = new Set(event.keys);
+    const remains = (key: string) => listed.has(key) || !key.startsWith(event.prefix);
+    return {
+      turn,
+      unanswered: unanswered.filter(({ key }) => remains(key)),
+      resent: resent.filter(remains),
+      delivered: delivered.filter(remains),
+    };
+  }
+  if (event.type === "sent") {
+    const { wakeId, updates } = event;
+    const keys = keysOf(updates);
+    const begun = { updates, unlogged: wakeId, requested: [], seen: [], answered: false };
+    return { ...state, turn: begun, unanswered: unanswered.filter(({ key }) => !keys.includes(key)) };
+  }
+  if (!turn) return state;
+  switch (event.type) {
+    case "logged":
+      return event.wakeId === turn.unlogged ? { ...state, turn: { ...turn, unlogged: undefined } } : state;
+    case "requested":
+      return { ...state, turn: { ...turn, requested: event.wakeIds } };
+    case "replied":
+      return { ...state, turn: afterReply(turn, event.stopReason) };
+    case "settled":
+      return afterTurn(state, turn);
+  }
+}
+
+/** Whether the update is reason enough to start a turn. */
+export function needsWake({ turn, unanswered, delivered }: DeliveryState, key: string): boolean {
+  return ![...(turn?.updates ?? []), ...unanswered].some((sent) => sent.key === key) && !delivered.includes(key);
+}
