@@ -74,7 +74,7 @@ describe.each(REAL_PIS)("%s as a parent", (version) => {
       labels(pi)
         .slice(1)
         .map((card) => card.sort()),
-    ).toEqual([["three · Codex done"], ["one · Codex completed", "three · Codex done"]]);
+    ).toEqual([["three · Codex done"], ["one · Codex completed"]]);
     expect(pi.events("extension_error")).toEqual([]);
   });
 

@@ -72,6 +72,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   /** Makes the turn that is about to begin deliver these updates. Returns a wake with those that it would lack. */
   function beginDelivery(items: ReturnType<typeof collect>, context: ExtensionContext) {
     const carried = stillInConversation(context);
+    if (items.length + carried.length === 0) return undefined;
     const missing = items.filter((item) => !carried.some(({ key }) => key === item.key));
     const wakeId = missing.length > 0 ? crypto.randomUUID() : undefined;
     const added = wakeId ? missing.map(({ key }) => ({ key, wakeId })) : [];
@@ -126,8 +127,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     // Newer Pis announce a wake here too, without a prompt.
     if (event.prompt === undefined) return undefined;
     record({ type: "settled" });
-    const waiting = collect();
-    const message = waiting.length > 0 && beginDelivery(waiting, context);
+    const message = beginDelivery(collect(), context);
     return message ? { message } : undefined;
   });
   pi.on("context", ({ messages }) => {
