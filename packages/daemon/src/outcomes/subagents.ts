@@ -24,13 +24,23 @@ async function readSubagent(location: LogLocation, known: SubagentLog[]): Promis
   return state ? [{ path, size, writtenAt, turn: state.turn, activity: state.activity }] : [];
 }
 
+/** OpenCode keeps a subagent in its parent's database, whose size and time say nothing of one session. */
+async function readChildSession(location: LogLocation): Promise<SubagentLog[]> {
+  const end = await previewLog(location);
+  if (!end) return [];
+  const { turn, activity, ending } = end.summary;
+  const writtenAt = Math.max(end.entries.at(-1)?.at ?? 0, ending?.at ?? 0);
+  return [{ path: location.path, size: 0, writtenAt, turn: ending?.held ? "working" : turn, activity }];
+}
+
 /** The logs of a conversation's background subagents. One that has not grown is taken from `known`. */
 export async function readSubagents({ location, summary }: StoredLog, known: SubagentLog[]): Promise<SubagentLog[]> {
-  const paths = (summary?.background ?? []).flatMap(({ path }) => (path ? join(dirname(location.path), path) : []));
-  const reads = paths.map((path) =>
-    readSubagent({ kind: location.kind, path, sessionId: null }, known).catch(() => []),
-  );
-  return (await Promise.all(reads)).flat();
+  const reads = (summary?.background ?? []).flatMap(({ kind, id, path }) => {
+    if (path)
+      return readSubagent({ kind: location.kind, path: join(dirname(location.path), path), sessionId: null }, known);
+    return kind === "subagent" && location.kind === "opencode" ? readChildSession({ ...location, sessionId: id }) : [];
+  });
+  return (await Promise.all(reads.map((read) => read.catch(() => [])))).flat();
 }
 
 /** Both times are timestamps. Of several with an open call, the one that asks fell silent as the block began. */

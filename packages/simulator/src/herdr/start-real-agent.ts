@@ -31,6 +31,6 @@ const INPUT_BOX: Record<RealAgent["kind"], RegExp> = {
   claude: /^❯/m,
   codex: /^› .*\n.*·/ms,
   gemini: /Type your message/,
-  opencode: /Ask anything/,
+  opencode: /ctrl\+p commands/,
   pi: /\d%\//,
 };

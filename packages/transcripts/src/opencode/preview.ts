@@ -11,7 +11,7 @@ import { readStored, roleOf } from "./stored-message.ts";
 
 /** Fewer than one page of changes, so that one read reaches the end. */
 const MAX_MESSAGES = 200;
-const MAX_BYTES = 8 * 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 const END: MessageKey = { order: Number.MAX_SAFE_INTEGER, id: "" };
 
 /** The last two turns of a session, of which the later may have no answer yet. Closes the store. */
