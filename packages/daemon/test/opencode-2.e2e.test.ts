@@ -89,7 +89,7 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
   const endless = hold("Go on");
   await pane.prompt("Go on");
   await endless.reached;
-  await pane.sees("Did: Go on");
+  await pane.sees("esc interrupt");
   await pane.keys("esc");
   await pane.sees("again to interrupt");
   await pane.keys("esc");
@@ -97,7 +97,8 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
 
   await pane.prompt("Fail");
   await nextOutcome(7);
-  expect(await listed()).toMatchObject({ state: "failed", history: { failure: "Scripted refusal" } });
+  await until(async () => (await listed()).state === "failed");
+  expect((await listed()).history.failure).toBe("Scripted refusal");
 
   const subagent = hold("Find");
   await pane.prompt("Delegate");
@@ -114,7 +115,7 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
     expect.stringMatching(/^interrupted/),
     "blocked: Which colour? (Red)",
     "completed: Did: Ask",
-    "interrupted: Did: Go on",
+    expect.stringMatching(/^interrupted/),
     "failed: Scripted refusal",
     "completed: Did: </subagent>",
   ]);

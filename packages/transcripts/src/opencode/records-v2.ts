@@ -82,7 +82,8 @@ export function toPart(id: string, value: unknown): Part | undefined {
     state: {
       // A script that threw is logged as completed.
       status: metadata?.error ? "error" : status,
-      input,
+      // Until the call is whole, its input is the text of unfinished JSON.
+      input: status === "streaming" ? undefined : input,
       output: textOf(blocks ?? []),
       error: error?.message,
       metadata: { exit: signal || timeout ? null : exit },

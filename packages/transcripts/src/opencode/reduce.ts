@@ -114,8 +114,9 @@ export function endReply(
   }
 }
 
-/** A call's input arrives after its name. */
+/** A call's input arrives after its name, and a question is not asked before then. */
 function openCall(oc: OpenCode, { id, tool, state }: Part): void {
+  if (tool === "question" && (state?.status === "pending" || state?.status === "streaming")) return;
   const open = oc.state.turn.calls.find((call) => call.id === id);
   if (open) open.input = describeInput(state?.input);
   else oc.call(id, tool ?? "unknown", state?.input, tool === "question");

@@ -126,6 +126,16 @@ export const OPENCODE_2 = [
     summary: { turn: "waiting", activity: "Which? (A)" },
   },
   {
+    name: "a question that is still being written is not asked yet",
+    messages: [
+      user("Pick"),
+      streaming(...["question", "write"].map((name) => call(name, '{"a":', { status: "streaming" }))),
+    ],
+    lines: ["user: Pick"],
+    endings: [],
+    summary: { turn: "working", activity: "write" },
+  },
+  {
     name: "a refusal ends the turn with no idle message, and Esc with one",
     messages: [
       user("Remove"),
