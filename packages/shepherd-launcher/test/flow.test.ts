@@ -273,6 +273,15 @@ test("with --worktree, every step works in one new checkout and is shown its dif
   expect(git(main.cwd, "status", "--short")).toBe("");
 });
 
+test("--worktree also takes in a step that has its own folder", async () => {
+  const { json, write, launches, main } = await flowLauncher();
+  write("", "src/index.ts");
+  makeRepository(main.cwd);
+  write([{ task: "Edit", cwd: "src" }]);
+  await json("flow", "my.yaml", "--worktree", "topic", "--wait");
+  expect(launches.map(({ pane }) => pane.cwd)).toEqual([expect.stringMatching(/topic\/src$/)]);
+});
+
 test("runs a flow that has no place for the task given, and says so", async () => {
   const { json, write } = await flowLauncher();
   write([{ task: "Fixed words" }]);

@@ -73,11 +73,12 @@ function resolvePaths(ctx: Context, config: Config, { path: flowFile, project }:
 }
 
 function applyDefaults(
+  ctx: Context,
   step: Step,
   { kind, model, thinking, timeout, worktree, base }: z.infer<typeof FlowRequest>,
 ): void {
   if (!(step.kind || step.model || step.profiles || step.fork)) Object.assign(step, { kind, model });
-  if (!step.cwd) step.worktree ??= worktree;
+  if (checkoutOf(realPath(folderOf(ctx, step))) === checkoutOf(realPath(ctx.cwd))) step.worktree ??= worktree;
   if (step.worktree) step.base ??= base;
   step.thinking ??= thinking;
   step.timeout ??= timeout;
@@ -158,7 +159,7 @@ export async function prepareFlow(caller: Context, given: FlowRequest, id: strin
   const { definition, refuse } = readRecipe(recipe);
   refuse(await faultsOf(definition, ({ step }) => resolvePaths(ctx, config, recipe, step)));
   for (const { step } of placesOf(definition)) {
-    applyDefaults(step, request);
+    applyDefaults(ctx, step, request);
     if (asFile) step.fork = undefined;
   }
   const planned = await planSteps(ctx, definition, id);
