@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { handoverOf } from "../actions/handover.ts";
 import { planRun } from "../actions/plan.ts";
 import type { Context } from "../context.ts";
+import { withoutMentions } from "../mentions.ts";
 import { hasEnded, type Run, type Worktree } from "../records.ts";
 import { reportOf } from "../rules/report.ts";
 import type { RunRequest } from "../settings/schemas.ts";
@@ -30,6 +31,11 @@ export function outputOf(flow: Flow, step: StepRecord): string {
   return readFileSync(passedFile(flow, step), "utf8");
 }
 
+/** Undefined until the worktree has been made. */
+async function pathOf(worktree: Worktree): Promise<string | undefined> {
+  return (await checkoutsOf(worktree.repository)).find(({ branch }) => branch === worktree.branch)?.path;
+}
+
 async function diffFor(
   { ctx, flow, spec }: Scene,
   step: Step,
@@ -38,8 +44,8 @@ async function diffFor(
 ): Promise<string> {
   const file = join(flow.folder, "outputs", `${name}.diff`);
   if (worktree) {
-    const checkout = (await checkoutsOf(worktree.repository)).find(({ branch }) => branch === worktree.branch);
-    return quoteDiff(checkout ? await diffOf(checkout.path, worktree.base) : "", file);
+    const path = await pathOf(worktree);
+    return quoteDiff(path ? await diffOf(path, worktree.base) : "", file);
   }
   const folder = folderOf(ctx, step);
   const base = spec.bases[folder];
@@ -47,24 +53,24 @@ async function diffFor(
   return quoteDiff(await diffOf(folder, base), file);
 }
 
-function decisionNote({ question, decision }: Grant): string[] {
+function decisionNote({ question, decision }: Grant, quoted: (text: string) => string): string[] {
   if (!decision) return [];
-  const asked = question ? [`Earlier in this work an agent asked the user:\n\n${question}`] : [];
+  const asked = question ? [`Earlier in this work an agent asked the user:\n\n${quoted(question)}`] : [];
   return [...asked, `The user has decided, and this stands:\n\n${decision}`];
 }
 
 /** `earlierTries` are the runs of this job that did not finish before a resume. */
 export async function promptOf(scene: Scene, job: Job, name: string, request: RunRequest, earlierTries: Run[]) {
   const values = new Map(job.values).set("flow", scene.flow.id);
-  if (placeholdersIn(job.template).includes("diff")) {
-    const { worktree } = await planRun(scene.ctx, request);
-    values.set("diff", await diffFor(scene, job.step, name, worktree));
-  }
-  const task = fill(job.template, (name) => values.get(name) ?? "");
+  const { cwd, worktree, settings } = await planRun(scene.ctx, request);
+  if (placeholdersIn(job.template).includes("diff")) values.set("diff", await diffFor(scene, job.step, name, worktree));
+  const top = worktree && (await pathOf(worktree));
+  const quoted = (text = "") => withoutMentions(text, top ? [top, join(top, settings.subfolder)] : [cwd]);
+  const task = fill(job.template, (name) => (name === "task" ? scene.spec.task : quoted(values.get(name))));
   const handovers = (await Promise.all(earlierTries.map((run) => handoverOf(scene.ctx, run)))).filter(Boolean);
   const notes = [
     ...handovers,
-    ...scene.flow.grants.flatMap(decisionNote),
+    ...scene.flow.grants.flatMap((grant) => decisionNote(grant, quoted)),
     ...(job.isReviewer ? [VERDICT_REQUEST] : []),
   ];
   return notes.length === 0 ? task : [task.trimEnd(), ...notes].join("\n\n");

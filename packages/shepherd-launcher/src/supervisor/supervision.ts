@@ -7,6 +7,7 @@ import { call } from "@shepherd/protocol/client";
 import { socketPathOf } from "@shepherd/protocol/environment";
 import { reconnecting, startThroughCommand } from "@shepherd/protocol/reconnect";
 import { locate } from "../herdr/locate.ts";
+import { withoutMentions } from "../mentions.ts";
 import type { Attention, Failure, Prompt, Run } from "../records.ts";
 import type { RunEvent } from "../rules/transitions.ts";
 import { writeAtomic } from "../store/files.ts";
@@ -74,7 +75,11 @@ export class Supervision {
   }
 
   queue(why: Prompt["why"], text: string, request: string | null = null): void {
-    writeAtomic(promptFile(this.run, this.run.prompts.length + 1), text);
+    const quotes = why === "check" || why === "results";
+    writeAtomic(
+      promptFile(this.run, this.run.prompts.length + 1),
+      quotes ? withoutMentions(text, [this.run.cwd]) : text,
+    );
     this.record({ type: "prompt_queued", why, request });
   }
 

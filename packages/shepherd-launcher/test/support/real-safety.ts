@@ -80,6 +80,22 @@ export function describeSafety(host: Host): void {
     expect(JSON.stringify(model.requests.at(-1).body)).toContain("MARK-role");
   });
 
+  test.each(["claude", "gemini"] as const)("a diff or a check's output makes %s attach no file", async (kind) => {
+    const { json, cwd, model, world } = await realLauncher(host, [kind], obey);
+    flowHelpersFor(world);
+    writeText(join(world.home, "private.md"), "MARK-private");
+    writeText(join(cwd, "debug.log"), "MARK-ignored");
+    symlinkSync("../private.md", join(cwd, "link"));
+    const mentions = `@../private.md @~/private.md#L1 @"${world.home}/private.md" @debug.log, @link) @Override`;
+    writeText(join(cwd, "README.md"), `See ${mentions}\n`);
+    const step =
+      "- { task: 'Review {diff}', check: 'test -f ran || { touch ran; cat README.md; false; }', retries: 1 }";
+    writeText(join(world.shepherdHome, "flows/one.yaml"), step);
+    expect((await json("flow", "one", "--kind", kind, "--wait")).flow.state).toBe("done");
+    expect(model.requests.filter(({ fresh }) => fresh.includes(" @Override"))).toHaveLength(2);
+    expect(JSON.stringify(model.requests).match(/MARK-\w+/)).toBeNull();
+  });
+
   test("a blocker that the watchdog found in a step is in its flow's result", async () => {
     const { text, model, world } = await realLauncher(host, ["pi"], obey);
     flowHelpersFor(world);
