@@ -13,7 +13,6 @@ import { withLock } from "../store/lock.ts";
 import { promptFile, readGroup, record, runFolder } from "../store/runs.ts";
 import { checkWriters } from "../worktrees/writers.ts";
 import { refreshKept } from "./changes.ts";
-import { everyRun } from "./find.ts";
 import { type Plan, planRun } from "./plan.ts";
 import { revive } from "./revive.ts";
 
@@ -84,7 +83,7 @@ export function createRun(
     warnings: plan.warnings,
     sequence: 0,
   };
-  run.warnings = [...run.warnings, ...checkWriters(run, settings, everyRun(home))];
+  run.warnings = [...run.warnings, ...checkWriters(home, run, settings)];
   writeJson(join(run.folder, "spec.json"), settings);
   if (task !== null) writeAtomic(promptFile(run, 1), task);
   const created = record(home, run, { type: "created" });

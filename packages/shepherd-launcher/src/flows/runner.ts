@@ -26,7 +26,6 @@ const ANSWER_IN_NOTICE = 8000;
 export class Runner {
   readonly #scene: Scene;
   readonly #outputs = new Map<string, string>();
-
   readonly #noticeId: string;
 
   constructor(scene: Scene) {

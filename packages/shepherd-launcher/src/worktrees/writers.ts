@@ -1,10 +1,12 @@
 // Runs that could overwrite each other's work.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ShepherdError } from "@shepherd/protocol/errors";
+import { everyRun } from "../actions/find.ts";
 import { hasEnded, type Run } from "../records.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";
-import { readSpec } from "../store/runs.ts";
+import { ifPresent } from "../store/files.ts";
+import { readGroup, readSpec } from "../store/runs.ts";
 import type { Spec } from "../store/spec.ts";
 
 const READING_TOOL = /^(read|grep|glob|find|ls|webfetch|websearch)$/i;
@@ -32,7 +34,10 @@ function shareCheckout(a: Run, b: Run): boolean {
  * Refuses a second writer to a worktree or an output file. Elsewhere it returns a warning, since children often share
  * the user's own checkout only to read it. An agent that delegates is no rival to its own children.
  */
-export function checkWriters(run: Run, spec: Spec, all: Run[]): string[] {
+export function checkWriters(home: string, run: Run, spec: Spec): string[] {
+  // Reading every group takes time, and only a refusal needs it. A linked worktree's `.git` is a file.
+  const isLinked = ifPresent(() => statSync(join(checkoutOf(run.cwd), ".git")))?.isFile();
+  const all = run.worktree || run.output || isLinked ? everyRun(home) : readGroup(home, run.parent.group);
   const others = all.filter((other) => other.childId !== run.childId && isLive(other));
   const refuse = ({ name, id }: Run, place: string, advice: string) =>
     new ShepherdError("in_use", `${name} (${id}) is writing to ${place}. Wait for it or stop it, or ${advice}.`);
