@@ -5,7 +5,7 @@ import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { listReply, MAX_REPLY_BYTES, serialize } from "../src/mcp/replies.ts";
 import { sampleAgent } from "./samples.ts";
-import { team } from "./support.ts";
+import { settled, team } from "./support.ts";
 
 async function connect(world: World, env = world.env, ...flags: string[]) {
   const client = new Client({ name: "test", version: "1.0.0" });
@@ -43,6 +43,36 @@ test("five small, read-only tools answer in the pane's scope", async () => {
 
   expect((await call("get", { target: "nobody" })).error.code).toBe("agent_not_found");
   expect((await client.callTool({ name: "read", arguments: { target: "reviewer", limit: 0 } })).isError).toBe(true);
+});
+
+test("a wait that times out gives the outcomes that came, and no error recommends a command", async () => {
+  const { world, lead, reviewer, tester } = await team();
+  const { call } = await connect(world, world.envOf(lead));
+  reviewer.prompt("Once more");
+  expect(await call("wait", { targets: ["reviewer", "tester"], timeoutSeconds: 0 })).toMatchObject({
+    outcomes: [{ outcome: "completed", agent: { name: "tester" } }],
+    timedOut: true,
+    waitingFor: ["reviewer"],
+  });
+  expect((await call("list")).agents[1]).toMatchObject({ state: "working", answersEarlierPrompt: true });
+
+  world.addAgent({ kind: "codex" });
+  await settled(world);
+  const { id, lastOutcome } = (await call("get", { target: "tester" })).agent;
+  tester.pane.close();
+  const errors = [
+    await call("wait", { targets: ["testr"] }),
+    await call("wait", { targets: ["codex"] }),
+    await call("wait", { targets: [id], after: lastOutcome.id }),
+    await call("read", { target: "reviewer", before: "nonsense" }),
+  ].map(({ error }) => error);
+  expect(errors).toMatchObject([
+    { code: "agent_not_found", message: expect.stringMatching(/"testr".*`list` tool/) },
+    { code: "ambiguous_target", message: expect.stringMatching(/fits 2 agents:\n.*reviewer.*\n.*\sGive a pane id/) },
+    { code: "agent_ended", message: expect.stringMatching(`${id}.*\`read\` tool`) },
+    { code: "ref_not_found" },
+  ]);
+  expect(JSON.stringify(errors)).not.toMatch(/shepherd |--/);
 });
 
 test("without the pane's variables, the call, Codex's thread or a flag gives the scope", async () => {

@@ -1,4 +1,5 @@
-import { until } from "@shepherd/simulator";
+import { KINDS, until } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { shell, team } from "./support.ts";
 
@@ -22,6 +23,49 @@ test("wait gives the latest outcome of an agent at rest, and the next of one tha
   reviewer.answer("Clean now.");
   const outcomes = JSON.parse((await both).stdout).outcomes.map(({ agent, outcome }) => `${agent.name} ${outcome}`);
   expect(outcomes.sort()).toEqual(["reviewer completed", "tester blocked"]);
+});
+
+test("with no daemon running, wait gives the last turn of each agent at rest, and nobody else hears of it", async () => {
+  const world = await testWorld();
+  const add = (name, kind, history) => world.addAgent({ kind, name, history, now: () => Date.now() - 60_000 });
+  const finished = KINDS.map((kind) => add(kind, kind, (past) => past.turn("Go", `${kind} is done`)));
+  add("refused", "codex", (past) => past.turn("One", "Old").prompt("Two").apiError("429 Too Many Requests"));
+  add("cut", "claude", (past) => past.turn("One", "Old").prompt("Two").toolCall("make"));
+  const unread = world.herdr.addAgent({ kind: "amp", name: "amp" });
+  unread.setStatus("working");
+  unread.setStatus("done");
+  const wait = async (...args) => (await world.json(["agent", "wait", ...args, "--all"])).outcomes;
+
+  const outcomes = await wait(...KINDS, "refused", "cut", "amp");
+  expect(outcomes).toMatchObject([
+    ...KINDS.map((kind) => ({ outcome: "completed", text: `${kind} is done`, confirmed: true })),
+    { outcome: "failed", text: expect.stringContaining("429"), agent: { state: "failed" } },
+    { outcome: "stalled", text: "Bash: make", agent: { state: "stalled" } },
+    { outcome: "completed", confirmed: false },
+  ]);
+  expect(new Set(outcomes.map(({ id }) => id)).size).toBe(outcomes.length);
+  const table = (await world.shepherd(["agent", "list", "--all"])).stdout;
+  expect(table).toMatch(
+    /refused .*✗ failed .* Two +! failed: .*429.*\ncut .*! stalled .* Two +! stalled: Bash: make\n/,
+  );
+  expect(table).not.toContain("Old");
+
+  await world.json(["daemon", "restart"]);
+  expect(await wait(KINDS[0])).toMatchObject([{ id: outcomes[0].id }]);
+  expect((await world.json(["inbox", "--as", "late", "--all"])).outcomes).toEqual([]);
+  const next = [wait(KINDS[0], "--after", "0"), wait(KINDS[0], "--after", String(outcomes[0].id))];
+  finished[0].turn("Again", "The next");
+  expect(await Promise.all(next)).toMatchObject([[{ text: "The next" }], [{ text: "The next" }]]);
+});
+
+test("wait ends when work that Herdr showed comes to rest with no turn", async () => {
+  const world = await testWorld();
+  const agent = world.addAgent({ kind: "claude", history: (past) => past.turn("Go", "Done before") });
+  agent.pane.setStatus("working");
+  const waiting = world.json(["agent", "wait", "claude", "--all"]);
+  await until(() => world.json(["agent", "get", "claude", "--all"]));
+  agent.pane.setStatus("done");
+  expect((await waiting).outcomes).toMatchObject([{ text: "Done before", agent: { state: "done" } }]);
 });
 
 test("wait outlives a crash of the daemon", async () => {

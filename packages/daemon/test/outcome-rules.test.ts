@@ -247,11 +247,22 @@ test("a first turn that Herdr missed is news though the clock was set back", () 
   expect(trial.look().pass(100).outcomes).toEqual(["completed"]);
 });
 
-test("a spinner is no turn for an agent that would have logged one", () => {
-  const trial = Object.assign(new Trial(), { bound: false }).look({ hasLoggedNothing: true });
-  expect(trial.status("working").status("done").pass(9000)).toMatchObject({ outcomes: [], expectsOutcome: false });
-  // Its log is found, and then lost among those of its neighbours.
-  expect(trial.status("working").look({ hasLoggedNothing: false }).status("done").pass(9000).outcomes).toEqual([
-    "completed",
-  ]);
+test("work that leaves no log is no turn, for an agent that keeps logs and for a Codex that opens a thread", () => {
+  const spin = (trial, ms, seen) => {
+    Object.assign(trial, { bound: false }).look({
+      hasLoggedNothing: true,
+      process: { startedAt: trial.timestamp },
+      ...seen,
+    });
+    return trial.status("working").pass(ms).status("done").pass(9000).outcomes;
+  };
+  const cleared = () => new Trial().past("completed").look();
+  const old = { process: { startedAt: 0 } };
+  expect(spin(cleared(), 9000, {})).toEqual([]);
+  expect(spin(new Trial(), 9000, { kind: "codex" })).toEqual([]);
+  expect(spin(new Trial(), 300, { kind: "codex", ...old })).toEqual([]);
+  // A Codex on a remote server, a Pi with no session file, and a log that cannot be told from a neighbour's.
+  expect(spin(new Trial(), 9000, { kind: "codex", ...old })).toEqual(["completed"]);
+  expect(spin(new Trial(), 300, { kind: "pi" })).toEqual(["completed"]);
+  expect(spin(cleared(), 300, { kind: "codex", hasLoggedNothing: false })).toEqual(["completed"]);
 });

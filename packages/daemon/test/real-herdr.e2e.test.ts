@@ -87,7 +87,7 @@ describe.runIf(RealHerdr.binary)("on the real Herdr", () => {
     expect((await real.outcomes()).map(({ outcome }) => outcome)).toEqual(["completed", "exited"]);
     const { agent } = await real.ask("agent/read", { target: id, scope: { all: true } });
     expect(agent.messages.map(({ text }) => text)).toEqual(["one", "Did: one", "two"]);
-    await rowOf(herdr, "scout").toBe("Did: one");
+    await rowOf(herdr, "scout").toBe("! stalled");
   });
 
   test("the rows of a killed daemon expire", async () => {

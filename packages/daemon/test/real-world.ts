@@ -21,10 +21,10 @@ export async function realWorld({ config = {}, approvals = false } = {}) {
   const configure = (kind) => realAgent(kind, { home: world.home, cwd: world.folder("app"), model, approvals });
   const named = async (name) => (await daemon.list()).find((agent) => agent.name === name);
 
-  async function launch(herdr, kind, name, { integration = false } = {}) {
+  async function launch(herdr, kind, name, { integration = false, args = [] } = {}) {
     const agent = await configure(kind);
     if (integration) await herdr.cli("integration", "install", kind);
-    await startRealAgent(herdr, agent, name);
+    await startRealAgent(herdr, { ...agent, args: [...agent.args, ...args] }, name);
     return until(() => named(name));
   }
 

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { dueReports, RENEW_MS, TTL_MS, wantedReports } from "../src/sidebar/plan.ts";
-import { agentRow } from "../src/sidebar/wording.ts";
+import { agentRow, workspaceRow } from "../src/sidebar/wording.ts";
 
 const agentWith = (history) => ({
   terminalId: "t1",
@@ -27,6 +27,29 @@ test("what is no longer wanted is cleared", () => {
     { shepherd_last: null, shepherd_task: null, shepherd_context: null, shepherd_attention: null },
     { shepherd_sum: null },
   ]);
+});
+
+test("the last word follows the state, and is never the answer to an earlier prompt", () => {
+  const old = { lastAssistantMessage: { text: "Old", ref: "k-z" }, lastUserMessage: { text: "New", ref: "k-10" } };
+  const row = (state, history) => agentRow({ ...agentWith({ ...old, ...history }), state });
+  expect([
+    row("working", { turn: "working" }),
+    row("idle", { turn: "finished" }),
+    row("blocked", { turn: "waiting" }),
+    row("stalled", { turn: "working", activity: "Bash: make" }),
+    row("failed", { turn: "failed", failure: "429 Too Many Requests" }),
+  ]).toMatchObject([
+    { shepherd_last: "▸ working", shepherd_attention: null },
+    { shepherd_last: null, shepherd_attention: null },
+    { shepherd_last: "? waiting for you", shepherd_attention: "blocked" },
+    { shepherd_last: "! stalled: Bash: make", shepherd_attention: "stalled" },
+    { shepherd_last: "! 429 Too Many Requests", shepherd_attention: "failed" },
+  ]);
+});
+
+test("a workspace counts its agents by state, in order of need", () => {
+  const agents = ["idle", "done", "stalled", "unknown", "done", "failed"].map((state) => ({ state }));
+  expect(workspaceRow(agents).shepherd_sum).toBe("1 failed · 1 stalled · 2 done · 1 idle");
 });
 
 test("the task is the latest prompt, unless that is too short to tell and there is a title", () => {

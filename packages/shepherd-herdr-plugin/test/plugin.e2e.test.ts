@@ -44,28 +44,29 @@ describe.runIf(RealHerdr.binary)("in the real Herdr", () => {
 
   test("Focus hides children that need nobody, comes back after a handoff, and All shows them", async () => {
     const { herdr, attach, invoke } = await linked();
-    const add = async (agent, state, isChild = true) => {
+    const add = async (agent, state, isChild = true, more = {}) => {
       const { pane_id } = (await herdr.client.call("tab.create", { workspace_id: "w1" })).root_pane;
       await herdr.client.call("pane.report_agent", { pane_id, source: "test", agent, state });
-      const tokens = { shepherd_parent: isChild ? "w1:p2" : null };
+      const tokens = { shepherd_parent: isChild ? "w1:p2" : null, ...more };
       await herdr.client.call("pane.report_metadata", { pane_id, source: "test", tokens });
     };
     await add("parent", "working", false);
     await add("busy", "working");
     await add("stuck", "blocked");
     await add("vague", "unknown");
+    await add("broken", "idle", true, { shepherd_attention: "failed" });
     const screen = await attach(120);
-    const lists = (names) => screen.shows((text) => text.match(/parent|busy|stuck|vague/g)?.join(" ") === names);
+    const lists = (names) => screen.shows((text) => text.match(/parent|busy|stuck|vague|broken/g)?.join(" ") === names);
 
-    await lists("parent busy stuck vague");
+    await lists("parent busy stuck vague broken");
     await invoke("focus");
-    await lists("parent stuck vague");
+    await lists("parent stuck vague broken");
     await invoke("all");
-    await lists("parent busy stuck vague");
+    await lists("parent busy stuck vague broken");
 
     const view = () => herdr.client.call("agent.view.clear", { source: "nobody" });
     await invoke("focus");
-    await lists("parent stuck vague");
+    await lists("parent stuck vague broken");
     await herdr.handoff();
     await expect.poll(view, { timeout: 45_000 }).toMatchObject({ active: true, label: "Focus" });
   });

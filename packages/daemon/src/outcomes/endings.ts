@@ -53,6 +53,7 @@ function readFirstTime(evaluation: Evaluation, seen: Observation, log: LogView):
   const { tracker } = evaluation;
   const { ending } = log;
   const isRecent = (at: number) => at > tracker.since && at <= seen.timestamp + CLOCK_SKEW_MS;
+  tracker.keepsLogs = true;
   const isFirstTurn = tracker.progress === "" && tracker.worked;
   if (tracker.cursor?.logKey !== log.logKey) delete tracker.told;
   else tracker.told = { serial: Math.max(tracker.cursor.settled, tracker.told?.serial ?? 0), at: tracker.since };

@@ -40,6 +40,8 @@ export interface Tracker {
   /** The open turn has stalled, and Herdr has shown no work since. */
   stalled: boolean;
   block: Block | null;
+  /** A turn has been read from some log of this agent, so it is known to keep logs where they can be found. */
+  keepsLogs?: true;
 }
 
 export interface LogView {
@@ -72,6 +74,7 @@ export interface Observation {
   now: number;
   /** The same moment as a timestamp. */
   timestamp: number;
+  kind: string;
   status: AgentStatus;
   /** When Herdr last went from rest to work or back, or in or out of `blocked`. */
   statusSince: number;
@@ -83,7 +86,7 @@ export interface Observation {
   missedTransition: boolean;
   /** Herdr may be missing this agent's work, so a rest that it never left is no sign of a stall. */
   mayWorkUnseen: boolean;
-  /** The agent would have written a log if it had run a turn, and it has written none. */
+  /** With no turn in view: its log was looked for, and none that could be its own holds a turn. */
   hasLoggedNothing: boolean;
   /** Another agent has the same log open, and what is new in it is that one's work. */
   isBystander: boolean;

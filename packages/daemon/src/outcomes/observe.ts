@@ -6,6 +6,8 @@ import { viewSubagents } from "./subagents.ts";
 
 /** How far back a log that is read for the first time is searched for turns that are news. */
 const RECENT_ENDINGS = 1000;
+/** The reasons for an unbound agent that leave no log which could be its own. */
+const NO_LOG_WRITTEN: (string | undefined)[] = ["no_log_yet", "report_rejected", "no_session_open"];
 
 export function viewLog({ log, record }: LiveAgent): Observation["log"] {
   const { cursor } = record.tracker;
@@ -34,6 +36,11 @@ function isUnreportedPi({ record, sighting }: LiveAgent): boolean {
   return record.summary.agent === "pi" && Boolean(record.binding?.process) && !sighting?.agent.screen_detection_skipped;
 }
 
+function hasLoggedNothing({ record: { binding }, log }: LiveAgent): boolean {
+  if (!binding?.process || binding.code === "unknown_format" || log?.error) return false;
+  return binding.by !== "none" || NO_LOG_WRITTEN.includes(binding.code);
+}
+
 export function observe(agent: LiveAgent, all: LiveAgent[], leaving: Observation["leaving"]): Observation {
   const { record, statusSince, isFirstStatus, workSince, missedTransition, askingSince, lastOutcomeAt } = agent;
   const [now, timestamp] = [steadyNow(), Date.now()];
@@ -45,9 +52,10 @@ export function observe(agent: LiveAgent, all: LiveAgent[], leaving: Observation
     ...{ now, timestamp, statusSince, isFirstStatus, workSince, missedTransition, askingSince, lastOutcomeAt, leaving },
     status: record.summary.agentStatus,
     mayWorkUnseen: agent.isHerdrHung || isUnreportedPi(agent),
-    hasLoggedNothing: false,
+    kind: record.summary.agent,
+    hasLoggedNothing: hasLoggedNothing(agent),
     isBystander: isBystander(agent, all),
-    isBusy: null,
+    isBusy: record.binding?.isBusy ?? null,
     process: isDormant ? "dormant" : (record.binding?.process ?? null),
     log,
     subagents:

@@ -19,6 +19,9 @@ import { stateOf } from "./state.ts";
 const FIRST_LINE_MS = 2000;
 /** The change that makes us notice a new time of day may itself be this old. */
 const NOTICE_MS = 5000;
+/** How long after its start Codex may open its first thread, and how long a later one may take to open. */
+const CODEX_START_MS = 30_000;
+const CODEX_SPINNER_MS = 3000;
 
 export function newTracker(since: number, starting: boolean): Tracker {
   return { since, cursor: null, progress: null, starting, worked: false, engaged: false, stalled: false, block: null };
@@ -38,20 +41,29 @@ function followStatus(tracker: Tracker, { status, missedTransition }: Observatio
   if (status === "working") tracker.stalled = false;
 }
 
+/** Whether what Herdr took for work was only a spinner or a dialog, as at start-up or `/clear`: a turn leaves a log. */
+function wasNoTurn({ keepsLogs }: Tracker, seen: Observation): boolean {
+  if (!seen.hasLoggedNothing) return false;
+  if (keepsLogs) return true;
+  // An agent that has had no log yet may keep none. But Codex spins its title while it opens a thread, just as for a turn.
+  if (seen.kind !== "codex" || !seen.process || seen.process === "dormant") return false;
+  const workedAt = seen.timestamp - (seen.now - seen.workSince);
+  return workedAt - seen.process.startedAt < CODEX_START_MS || seen.statusSince - seen.workSince < CODEX_SPINNER_MS;
+}
+
 /** With no turn in any log, only Herdr's status can tell that one has ended. */
 function evaluateStatusAlone(evaluation: Evaluation, seen: Observation, timing: Timing): void {
   const { tracker } = evaluation;
   if (!tracker.worked || seen.leaving === "log") return;
   const isGone = seen.leaving === "pane";
   if (!isAtRest(seen.status)) {
-    if (isGone && !seen.hasLoggedNothing) endTurn(evaluation, { outcome: "exited", confirmed: false });
+    if (isGone && !wasNoTurn(tracker, seen)) endTurn(evaluation, { outcome: "exited", confirmed: false });
     return;
   }
   // A log that is named may only be late.
   const delay = seen.log === "empty" ? timing.quietEndMs : FLICKER_MS;
   if (!isGone && !evaluation.reached(seen.statusSince + delay)) return;
-  if (seen.hasLoggedNothing) {
-    // What Herdr took for work was a spinner or a dialog, as at start-up or `/clear`.
+  if (wasNoTurn(tracker, seen)) {
     tracker.worked = false;
     return;
   }

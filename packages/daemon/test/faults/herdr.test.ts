@@ -1,5 +1,8 @@
 import { until } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
+import { standIns } from "../binding/stand-ins.ts";
+import { outcomesUpTo } from "../daemon-world.ts";
 import { IS_LONG, Workload } from "./workload.ts";
 
 test.each(IS_LONG ? ["0.8", "0.9"] : ["0.9"])(
@@ -47,4 +50,42 @@ test("when Herdr is killed, a turn that had ended completes, an open one exits, 
   await until(async () =>
     (await work.ask("agent/list", { scope: { all: true } })).agents.some(({ name }) => name === "newcomer"),
   );
+});
+
+test("while Herdr hangs, a restarted daemon lists the agents that it knew, and one that dies has exited, once", async () => {
+  const daemon = await standIns();
+  const { world } = daemon;
+  const [doomed, other] = [daemon.log("claude"), await daemon.add({ kind: "codex", name: "other" })];
+  const pane = await daemon.start("claude", { session: doomed.agentSession });
+  await daemon.show(pane.pane, "working");
+  doomed.prompt("Slow").toolCall("make", { say: "Last words" });
+  await pane.waitFor(({ activity }) => activity);
+
+  world.herdr.fault = "hang";
+  await world.json(["daemon", "restart"]);
+  const listed = await world.json(["agent", "list"], { from: other });
+  expect(listed).toMatchObject({ agents: [{ state: "idle" }, { state: "working" }], unresponsive: ["default"] });
+  expect((await world.shepherd(["agent", "list", "--all"])).stdout).toContain("Herdr does not answer");
+  await pane.child.stop();
+  await outcomesUpTo(daemon, "Last words");
+
+  // Herdr comes back with its old view of the pane.
+  world.herdr.fault = undefined;
+  await until(async () => !(await world.json(["agent", "list", "--all"])).unresponsive);
+  expect(await daemon.list()).toMatchObject([{ name: "other" }]);
+  pane.pane.exit();
+  other.turn("Go", "Done");
+  expect(await outcomesUpTo(daemon, "Done")).toEqual(["exited: Last words", "completed: Done"]);
+});
+
+test("a first daemon that finds Herdr hanging does not say that no agents run", async () => {
+  const world = await testWorld();
+  world.addAgent({ kind: "codex" });
+  world.herdr.fault = "hang";
+  for (const command of [["list"], ["get", "codex"]]) {
+    const { code, stdout } = await world.shepherd(["agent", ...command, "--all", "--json"]);
+    expect([code, JSON.parse(stdout).error.code]).toEqual([1, "herdr_unresponsive"]);
+  }
+  world.herdr.fault = undefined;
+  expect((await until(() => world.json(["agent", "get", "codex", "--all"]))).agent.state).toBe("idle");
 });
