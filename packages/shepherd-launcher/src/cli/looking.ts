@@ -47,8 +47,8 @@ function runTable({ self }: Context, runs: Run[], withIds = false): string {
 
 function peerTable(peers: Agent[]): string {
   if (peers.length === 0) return "No other agents within reach.";
-  const rows = peers.map(({ name, agent, agentStatus, paneId, history }) => {
-    return [name, agent, agentStatus, paneId, history.lastAssistantMessage?.text.slice(0, 80)];
+  const rows = peers.map(({ name, agent, state, paneId, history }) => {
+    return [name, agent, state, paneId, history.lastAssistantMessage?.text.slice(0, 80)];
   });
   return table([["name", "agent", "status", "pane", "last answer"], ...rows]);
 }

@@ -97,8 +97,8 @@ const ACTIONS: Record<Input["action"], (input: Input, call: Call) => Promise<Rep
     );
   },
   async peers(_input, { context }) {
-    const rows = (await listPeers(context)).map(({ name, paneId, agent, agentStatus, cwd }) => {
-      return { name: name ?? paneId, kind: agent, status: agentStatus, cwd };
+    const rows = (await listPeers(context)).map(({ name, paneId, agent, state, cwd }) => {
+      return { name: name ?? paneId, kind: agent, status: state, cwd };
     });
     return listOf(rows, "There are no peers.");
   },
