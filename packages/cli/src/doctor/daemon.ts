@@ -38,7 +38,12 @@ export function checkBinding({ herdrSessionName, paneId, agent, history }: Agent
   const { ok, note, warning } = findingsIn("bindings");
   const { binding, error, source } = history;
   const pane = `${herdrSessionName} ${paneId} ${agent}`;
-  if (error) return warning(`${pane}: ${error}`, `Make sure that you can read ${source ?? "its log"}.`);
+  if (error) {
+    // An error about a log ends with what to do.
+    const [, cause = error, fix = `Make sure that you can read ${source ?? "its log"}.`] =
+      error.match(/^(.*\.) (.+)$/) ?? [];
+    return warning(`${pane}: ${cause}`, fix);
+  }
   if (binding.by !== "none" && binding.code !== "unknown_format")
     return ok(`${pane}, by ${binding.by}: ${binding.reason}`);
   const why = binding.fix ? binding.reason.slice(0, -binding.fix.length).trimEnd() : binding.reason;

@@ -8,7 +8,7 @@ const { ok, note, warning } = findingsIn("integrations");
 const GAINS: Partial<Record<AgentKind, string>> = {
   claude: "only older releases of Claude Code need it",
   codex: "only older releases of Codex need it",
-  opencode: "it tells apart two OpenCodes that start work together in one folder",
+  opencode: "only OpenCode 1 can use it, to tell apart sessions with the same title",
   pi: "without it Herdr may never show Pi as working",
 };
 

@@ -73,6 +73,12 @@ function bindingView(binding: AgentRecord["binding"]): History["binding"] {
   return { by, code, reason: safe(reason) ?? "", fix };
 }
 
+/** A log that has records but yields no message is not an empty history. */
+function formatError({ summary, tip, indexing, location }: StoredLog): string | null {
+  if (tip > 0 || indexing || Object.keys(summary?.skipped ?? {}).length === 0) return null;
+  return `${location.path} has records that Shepherd cannot read, and no message that it can. Update Shepherd, or report the agent's version.`;
+}
+
 function historyOf({ binding, summary, tracker }: AgentRecord, log: StoredLog | null): History {
   const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
   if (log?.summary) readings.set(log.summary, reading);
@@ -88,7 +94,7 @@ function historyOf({ binding, summary, tracker }: AgentRecord, log: StoredLog | 
     sessionId: label(log?.summary?.sessionId ?? log?.location.sessionId),
     binding: bindingView(binding),
     indexing: log?.indexing ?? null,
-    error: safe(log?.error ?? log?.storageError),
+    error: safe(log && (log.error ?? log.storageError ?? formatError(log))),
   };
 }
 

@@ -11,9 +11,12 @@ import {
   sessionOf,
 } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
+import { findUnreadableLog } from "../locate/unreadable-log.ts";
 import { ShownJob } from "./locate-job.ts";
 import { type PidFile, ProcessRecords } from "./locate-processes.ts";
 
+/** A log may begin with bookkeeping, which names no folder. */
+const LOG_SHAPE = { name: /\.jsonl$/, fields: ["sessionId", "parentUuid", "messageId", "leafUuid"] };
 const MAX_FOLDER_NAME = 200;
 const SEARCH_PAUSE_MS = { least: 1000, most: 60_000 };
 
@@ -124,6 +127,8 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
         .flatMap((name) => cache.read(`${logs}/${name}`, describeLog) ?? [])
         .filter((session) => session.folder === folder);
     },
+
+    unreadableLog: () => findUnreadableLog(cache, usualProjects.slice(0, 1), since, LOG_SHAPE),
   };
 }
 

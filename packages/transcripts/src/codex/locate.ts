@@ -5,10 +5,12 @@ import { parseAs } from "../locate/attempt.ts";
 import type { FileCache, Parser } from "../locate/file-cache.ts";
 import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { TitleHistory } from "../locate/pane-title.ts";
+import { findUnreadableLog } from "../locate/unreadable-log.ts";
 import type { ProcessTable } from "../processes/table.ts";
 import { createdAtOf, dayFolders, describeRollout, Rollouts, threadOfFile } from "./locate-rollouts.ts";
 import { IndexEntry } from "./records.ts";
 
+const LOG_SHAPE = { name: /\.jsonl$/, fields: ["cwd"] };
 const LOCKS = "thread-writer-locks";
 /** An empty file appears here for each thread that a terminal opens, before the thread has a log. */
 const SHOWN = "tui-thread-reference-capabilities";
@@ -148,6 +150,7 @@ function createFinder(
   return {
     find,
     candidates,
+    unreadableLog: () => findUnreadableLog(cache, daysSinceStart(), since, LOG_SHAPE),
 
     async selfReport(title) {
       const titled = titledThread(title);

@@ -6,8 +6,10 @@ import { commandLineOf, readArguments, uuidOrNull } from "../locate/arguments.ts
 import { type FileCache, jsonFile, type Parser } from "../locate/file-cache.ts";
 import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
+import { findUnreadableLog } from "../locate/unreadable-log.ts";
 import { firstSessionKeyOf, promptsIn, typedInputs, wasTyped } from "./locate-inputs.ts";
 
+const LOG_SHAPE = { name: /\.jsonl?$/, fields: ["sessionId"] };
 const CHAT = /^session-.*\.jsonl?$/;
 /** The `--volume` with which `gemini --sandbox` gives its container a root: a temporary folder, or the user's own. */
 const CONTAINER_ROOT = /^(\/.+):\/home\/node\/\.gemini(?::\w+)?$/;
@@ -111,6 +113,11 @@ function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache):
         .changedSince(`${project}/chats`, since, includeOld)
         .flatMap((name) => (CHAT.test(name) && cache.read(`${project}/chats/${name}`, describeChat)) || []);
       return [...new Set(chats.map(({ session }) => session.key))].flatMap((id) => findIn(project, id) ?? []);
+    },
+
+    unreadableLog() {
+      const project = projectIn(roots[0]);
+      return project ? findUnreadableLog(cache, [`${project}/chats`], since, LOG_SHAPE) : null;
     },
   };
 }

@@ -84,6 +84,11 @@ export class SessionTable {
     return this.#select("s.directory = ? AND s.parent_id IS NULL AND instr(s.title, ?) = 1 LIMIT 8", folder, start);
   }
 
+  /** Whether there is a database, and no session in it has a title that begins so. */
+  lacksTitle(start: string): boolean {
+    return this.#select("instr(s.title, ?) = 1 LIMIT 1", start).length === 0 && this.#open !== null;
+  }
+
   close(): void {
     this.#open?.database.close();
     this.#open = null;

@@ -16,6 +16,7 @@ const VALUED = "s session m model agent prompt port hostname log-level dir mdns-
 function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: ProcessTable): SessionFinder {
   const { roots, folder, since } = agentProcess;
   const database = new DatabaseFinder(agentProcess, cache, processes);
+  const mayBeRemote = agentProcess.process?.argv.some((word) => /^(attach$|--server\b)/.test(word));
   let titled = { asked: "", ids: [] as string[] };
   const titles = new TitleHistory();
   const table = (path = database.path) => cache.shared(`opencode ${path}`, () => new SessionTable(path, cache));
@@ -61,7 +62,7 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
       .filter(({ key }) => !titled.ids.includes(key));
     const fitting = [...known, ...recent].filter((session) => fits(shown, session));
     const local = fitting.filter((session) => session.folder === folder);
-    return local.length > 0 ? local : fitting;
+    return local.length > 0 || mayBeRemote ? local : fitting;
   }
 
   return {
@@ -94,11 +95,18 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
       return Boolean(own) && !PLACEHOLDER_TITLE.test(own ?? "");
     },
 
-    hasLeft(title, session) {
+    hasLeft(title, session, wasTitled) {
       if (shows(title, session.key)) return titles.hasLeft(session, "its own");
       // A title that fits several other sessions does not say where the pane is, but it does say where it is not.
       const isElsewhere = title === BARE_TITLE || sessionsTitled(title).length > 0;
-      return titles.hasLeft(session, isElsewhere ? "bare" : "other");
+      return titles.hasLeft(session, isElsewhere ? "bare" : "other", wasTitled);
+    },
+
+    unreadableLog(title) {
+      // An upgrade leaves the old tables, so a title that is in none of them is the only sign of new ones.
+      const shown = mayBeRemote ? undefined : title?.match(TITLE)?.[1];
+      const isMissing = shown !== undefined && table().lacksTitle(shown) && projectsIn(roots[0]).length === 0;
+      return isMissing || table().hasUnknownShape ? database.path : null;
     },
   };
 }
@@ -115,6 +123,8 @@ export const opencodeLocator: Locator = {
       session: forks ? null : line.value("s", "session"),
       resumes: !forks && line.has("s", "session", "c", "continue"),
       headless: first === "run",
+      // Version 2 starts these for its own terminals. Any other server may have a client that no pane shows.
+      isServer: first === "serve" && line.has("service", "stdio"),
       folder: isCommand ? line.value("dir") : first,
     });
   },

@@ -5,7 +5,9 @@ import { commandLineOf, readArguments } from "../locate/arguments.ts";
 import { type FileCache, jsonFile, type Parser, realFolder } from "../locate/file-cache.ts";
 import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate/log-ends.ts";
+import { findUnreadableLog } from "../locate/unreadable-log.ts";
 
+const LOG_SHAPE = { name: /\.jsonl$/, fields: ["cwd"] };
 const settingsFile = jsonFile(z.object({ sessionDir: z.string().optional() }));
 
 /** `<pid>.json` in the session folder of a Pi that the launcher started. */
@@ -95,6 +97,8 @@ function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: 
         .changedSince(logs, since, includeOld)
         .flatMap((name) => (name.endsWith(".jsonl") ? sessionAt(`${logs}/${name}`) : []))
         .filter((session) => session.exists && session.folder === folder),
+
+    unreadableLog: () => findUnreadableLog(cache, [logs], since, LOG_SHAPE),
   };
 }
 
