@@ -37,7 +37,7 @@ export type RunState = z.infer<typeof RunState>;
 export type EndState = (typeof END_STATES)[number];
 
 export const Attention = z.object({
-  kind: z.enum(["startup", "approval", "help", "interrupted", "stalled"]),
+  kind: z.enum(["startup", "approval", "draft", "help", "interrupted", "stalled"]),
   text: z.string(),
 });
 export type Attention = z.infer<typeof Attention>;

@@ -7,9 +7,9 @@ import { freeName, mayReach } from "../src/rules/groups.ts";
 import { judge, redelivery } from "../src/rules/judge.ts";
 import { noticeOf } from "../src/rules/news.ts";
 import { pageOf } from "../src/rules/pages.ts";
-import { exactFileOf, isLeftOver, pasteOf, shows } from "../src/rules/paste.ts";
+import { exactFileOf, pasteOf, receiptOf } from "../src/rules/paste.ts";
 import { candidatesOf, spread } from "../src/rules/precedence.ts";
-import { editorText, hasDrawn, isDialog } from "../src/rules/screens.ts";
+import { hasDrawn, isDialog } from "../src/rules/screens.ts";
 import { readiness } from "../src/rules/startup.ts";
 import { applyEvent, mayFallBack, newPrompt } from "../src/rules/transitions.ts";
 import { waitStatus } from "../src/rules/wait-status.ts";
@@ -157,7 +157,9 @@ test("any text is pasted so that no editor acts on it, and arrives whole or by i
       expect(pasted).not.toMatch(/^[\s/!#]|\\$|\s@\S*$|^exit$/);
       if (!keepsTabs) expect(pasted).not.toContain("\t");
       expect(pasted.includes(text.trimEnd()) || exactFileOf(pasted)?.file === file).toBe(true);
-      expect(shows(pasted.trim(), text, file)).toBe(true);
+      expect(receiptOf(pasted.trim(), text, file)).toBe("whole");
+      expect(receiptOf(pasteOf(text, { keepsTabs }, file, "Be brief.\n\nBe kind."), text, file)).toBe("whole");
+      expect(receiptOf(`half typed${pasted}`, text, file)).not.toBe("whole");
     }),
   );
 });
@@ -306,6 +308,7 @@ test.each([
     `${RULE}\n Trust project folder?\n → Trust\n   Do not trust\n ↑↓ navigate  enter select  escape cancel\n${RULE}`,
   ],
   [true, " Browser didn't open? Use the url below to sign in\n\n Paste code here if prompted >"],
+  [true, `${RULE}\n  Settings\n    Time format   auto\n  ↓ to navigate · esc to go back`],
   [false, `${MENU_TALK}\n${RULE}\n❯\n${RULE}\n  ? for shortcuts`],
   [false, `${MENU_TALK}\n\n› Ask Codex to do anything\n\n  GPT-5.5 default · ~/app`],
   [false, `${MENU_TALK}\n${RULE}\n\n${RULE}\n~/app\n0.0%/200k (auto)`],
@@ -314,16 +317,6 @@ test.each([
   [false, `${RULE}\n❯ 1. A numbered task that was pasted\n  2. and not yet sent\n${RULE}\n  ? for shortcuts`],
 ])("a question is told from an editor below talk of one (%#)", (asks, screen) => {
   expect(isDialog(screen)).toBe(asks);
-});
-
-test("only our own earlier prompt is cleared from an editor", () => {
-  const leftOver = (text: string) => isLeftOver(editorText(`❯ Do it\n${RULE}\n${text}\n${RULE}\n  footer`), ["Do it"]);
-  expect(["❯ Do\n  it", "❯ [Pasted text #1]", "❯", "› Ask Codex to do anything"].map(leftOver)).toEqual([
-    true,
-    true,
-    false,
-    false,
-  ]);
 });
 
 test("a shell prompt's own frame is no agent's editor", () => {

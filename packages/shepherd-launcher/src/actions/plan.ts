@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import type { Run, Worktree } from "../records.ts";
 import { checkMayLaunch } from "../rules/groups.ts";
+import { checkEffects, type Effects, type Rights } from "../rules/rights.ts";
 import { type Config, loadConfig } from "../settings/config.ts";
 import { resolveSpec } from "../settings/resolve.ts";
 import { type Conversation, RunRequest } from "../settings/schemas.ts";
@@ -50,8 +51,20 @@ export function ownRun({ home, self }: Context): Run | undefined {
   return readGroup(home, self.group).findLast(({ childId }) => childId === self.key);
 }
 
+/** The caller's own restrictions, if it is a child. Throws if they forbid what it asks the launcher itself to do. */
+export function checkedRights(context: Context, asked: Effects): Rights | undefined {
+  const own = ownRun(context);
+  const rights = own && readSpec(own);
+  if (rights) checkEffects(rights, asked);
+  return rights;
+}
+
 export function checkLicence(context: Context, config: Config, role: string | null): void {
   const own = ownRun(context);
+  // A command or a flow that it began can outlive it.
+  if (own?.cancel && own.cancel.mode !== "turn") {
+    throw new ShepherdError("spawn_denied", `${own.name} has been stopped, so it starts no more agents.`);
+  }
   checkMayLaunch(context.self.depth, config.limits.depth, own ? readSpec(own) : null, role);
 }
 
@@ -70,10 +83,11 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
 
   const config = loadConfig({ env, cwd });
   checkLicence(context, config, request.role ?? null);
+  const callerRights = checkedRights(context, request);
   const fork = request.fork === true ? await ownConversation(context) : request.fork || null;
   // The same name, or else the same task, starts at the same place in a spread pool.
   const seed = request.name ?? `${request.label} ${task}`;
-  const settings = resolveSpec({ ...request, fork, cwd, seed, callerKind: self.kind }, config, env);
+  const settings = resolveSpec({ ...request, fork, cwd, seed, callerKind: self.kind, callerRights }, config, env);
 
   const planned = request.worktree ? await planWorktree(cwd, request.worktree, request.base) : undefined;
   // Whoever joins a worktree reports on all that was done in it.

@@ -4,7 +4,7 @@ import { type Context, herdrOf } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { locate } from "../herdr/locate.ts";
 import { hasEnded, type Run } from "../records.ts";
-import { checkRoom, isLive } from "../rules/groups.ts";
+import { checkRoom, isAncestor, isLive } from "../rules/groups.ts";
 import { loadConfig } from "../settings/config.ts";
 import { RunRequest } from "../settings/schemas.ts";
 import { withLock } from "../store/lock.ts";
@@ -14,9 +14,10 @@ import { refreshKept, settled, when } from "./changes.ts";
 import { notFound, runNamed } from "./find.ts";
 import { checkText, parseRequest } from "./inputs.ts";
 import { outputPath } from "./output.ts";
-import { checkLicence, ownRun } from "./plan.ts";
+import { findPeer } from "./peers.ts";
+import { checkedRights, checkLicence, ownRun } from "./plan.ts";
 import { admissionLock, createRun } from "./start.ts";
-import { busy, tellPeer } from "./tell.ts";
+import { busy, signed, tellPeer } from "./tell.ts";
 import { markDelivered } from "./wait.ts";
 
 const SendOptions = RunRequest.pick({
@@ -120,21 +121,44 @@ async function nextTask(context: Context, seen: Run, task: string, options: Opti
   return withLock(admissionLock(context), () => withLock(supervisorLock(seen), admit));
 }
 
-/** To a child, to `parent`, or to another main agent. */
+/** From an agent that is not above the other, text is only ever a signed message. It starts and resumes nothing. */
+async function sendToPeer(context: Context, target: string, named: Run | undefined, text: string, steer = false) {
+  const refusal = ({ name, parent }: Run) =>
+    new ShepherdError("not_parent", `${name} has ended or been stopped. Only ${parent.name} may set it going again.`);
+  const isOver = (run: Run) => run.cancel !== null || run.draining || !isLive(run);
+  if (named && isOver(named)) throw refusal(named);
+  if (named && !named.child?.agentId) throw busy(named.name, named.state);
+  const peer = await findPeer(context, named?.child?.agentId ?? target);
+  const run = readGroup(context.home, context.self.group).findLast(({ child }) => child?.agentId === peer.id);
+  if (run && isOver(run)) throw refusal(run);
+  if (!run || hasEnded(run)) return tellPeer(context, peer, signed(context, text), steer);
+
+  if (run.state === "blocked" || !steer) throw busy(run.name, run.state);
+  if (!(await handOver(context, run, { type: "message", text: signed(context, text) }))) throw refusal(run);
+  return { to: run.name, delivered: false };
+}
+
+/** To a child, to `parent`, or to a peer. */
 export async function send(context: Context, target: string, text: string, given: SendOptions = {}): Promise<Sent> {
   const options = parseRequest(SendOptions, given);
   checkText(text);
   if (target === "parent") return askParent(context, text);
+  const { home, self } = context;
   const run = runNamed(context, target);
-  if (!run) return { ...(await tellPeer(context, target, text, options.steer)), run: null };
-  if (run.parent.group !== context.self.group) throw notFound(context, target);
-  if (run.childId === context.self.key) throw new ShepherdError("usage", `${run.name} is this agent. Name another.`);
+  if (run && run.parent.group !== self.group) throw notFound(context, target);
+  if (run?.childId === self.key) throw new ShepherdError("usage", `${run.name} is this agent. Name another.`);
+  if (!run || !isAncestor(self, run, readGroup(home, self.group))) {
+    return { ...(await sendToPeer(context, target, run, text, options.steer)), run: null };
+  }
+  checkedRights(context, options);
 
   if (!hasEnded(run)) {
     const listening = run.attention?.kind === "help" || run.attention?.kind === "interrupted";
-    if (run.cancel || (run.draining && !listening)) {
-      throw new ShepherdError("agent_busy", `${run.name} is being stopped. Wait for it, then send again to resume it.`);
-    }
+    const stopping = new ShepherdError(
+      "agent_busy",
+      `${run.name} is being stopped. Wait for it, then send again to resume it.`,
+    );
+    if (run.cancel || (run.draining && !listening)) throw stopping;
     if (!listening && (run.state === "blocked" || !options.steer)) throw busy(run.name, run.state);
     if (options.check || options.output || options.timeout) {
       throw new ShepherdError(
@@ -146,6 +170,8 @@ export async function send(context: Context, target: string, text: string, given
       markDelivered(context, [run]);
       return { to: run.name, delivered: false, run: readRun(run) };
     }
+    // The sender did not know of a stop that came meanwhile.
+    if (readRun(run).cancel) throw stopping;
   }
   return { to: run.name, delivered: false, run: await nextTask(context, readRun(run), text, options) };
 }

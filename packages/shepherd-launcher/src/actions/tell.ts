@@ -1,17 +1,19 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Agent } from "@shepherd/protocol";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import { type Context, herdrOf } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { screenOf } from "../herdr/locate.ts";
 import { editorOf } from "../kinds/index.ts";
-import { pasteOf, shows } from "../rules/paste.ts";
+import { pasteOf, receiptOf } from "../rules/paste.ts";
 import { isDialog } from "../rules/screens.ts";
 import { newId, writeAtomic } from "../store/files.ts";
-import { groupFolder } from "../store/groups.ts";
-import { findPeer } from "./peers.ts";
+import { groupFolder, lockFolder } from "../store/groups.ts";
+import { withLock } from "../store/lock.ts";
 
 const PATIENCE_MS = 20_000;
+const ENTER_MS = 1000;
 
 export function busy(name: string, state: string): ShepherdError {
   if (state === "blocked") {
@@ -23,25 +25,40 @@ export function busy(name: string, state: string): ShepherdError {
   return new ShepherdError("agent_busy", `${name} is busy (${state}). Wait for it, or add --steer to redirect it now.`);
 }
 
-/** One message to an agent that is nobody's child. It is signed, so that it cannot pass for the user's own words. */
-export async function tellPeer(context: Context, target: string, text: string, steer = false) {
-  const { home, self } = context;
+/** So that a message cannot pass for the words of the user or of a parent. */
+export const signed = ({ self }: Context, text: string) => `Message from the agent ${self.name}:\n${text}`;
+
+/** Types one message into the pane of an agent that no supervisor is watching. */
+export async function tellPeer(
+  context: Context,
+  { id, name, paneId, agent: kind }: Agent,
+  text: string,
+  steer = false,
+) {
   const herdr = herdrOf(context);
-  const { id, name, paneId, agent: kind } = await findPeer(context, target);
   const to = name ?? paneId;
+  const editor = editorOf(kind);
   const { agent_status: status } = await herdr.call("agent.get", { target: paneId });
-  if (status === "blocked" || isDialog(await screenOf(herdr, paneId))) throw busy(to, "blocked");
   if (status === "unknown" || (status === "working" && !steer)) throw busy(to, status);
 
-  const signed = `Message from the agent ${self.name}:\n${text}`;
-  const file = join(groupFolder(home, self.group), "messages", `${newId("message")}.md`);
-  writeAtomic(file, signed);
-  const sentAt = new Date().toISOString();
-  await herdr.call("agent.prompt", { target: paneId, text: pasteOf(signed, editorOf(kind), file) });
+  const file = join(groupFolder(context.home, context.self.group), "messages", `${newId("message")}.md`);
+  // Two messages sent at once would share the editor, and Herdr may answer before it has pressed Enter.
+  const sentAt = await withLock(lockFolder(context.home, `typing-${id}`), async () => {
+    if (status === "blocked" || isDialog(await screenOf(herdr, paneId))) throw busy(to, "blocked");
+    if (editor.draft(await screenOf(herdr, paneId, "ansi")).trim()) {
+      const why = `${to} has unsent text in its editor, or is in shell mode. A person must send or clear that first.`;
+      throw new ShepherdError("agent_blocked", why);
+    }
+    writeAtomic(file, text);
+    const now = new Date().toISOString();
+    await herdr.call("agent.prompt", { target: paneId, text: pasteOf(text, editor, file) });
+    await sleep(ENTER_MS);
+    return now;
+  });
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await sleep(200)) {
     const { agent } = await askDaemon(context, "agent/read", { scope: EVERYWHERE, target: id, full: true });
     const recent = agent.messages.filter(({ role, timestamp }) => role === "user" && timestamp >= sentAt);
-    if (recent.some((message) => shows(message.text, signed, file))) return { to, delivered: true };
+    if (recent.some((message) => receiptOf(message.text, text, file) === "whole")) return { to, delivered: true };
   }
   return { to, delivered: false };
 }

@@ -76,10 +76,10 @@ export function addDelegatingCommands(program: Command): void {
     .option("--role <role>", "a role from `shepherd-launch roles`")
     .option("--model <model>", "a model, or task:NAME for one of the config's lists")
     .option("--profiles <names>", "profiles or pools to try, in order")
-    .option("--thinking <level>", "off, minimal, low, medium, high, xhigh or max")
+    .option("--thinking <level>", "a level that the agent has, such as low, medium or high")
     .option("--tools <names>", "the only tools that it gets")
     .option("--deny-tools <names>", "tools that it does not get")
-    .option("--read-only", "take away its tools for changing files")
+    .option("--read-only", "keep it from changing files, and name any that change")
     .option("--skills <names>", "skills to follow, by name or path")
     .option("--cwd <folder>", "where it starts (default: here)")
     .option("--fork", "start from a copy of your own conversation")
@@ -107,6 +107,12 @@ export function addDelegatingCommands(program: Command): void {
     ) => {
       if ((text === undefined) === (file === undefined))
         throw new ShepherdError("usage", "Give either the text or --file.");
+      // A child may run this without approval, so it must not read a file that the child may not.
+      if (target === "parent" && file !== undefined)
+        throw new ShepherdError(
+          "usage",
+          "`send parent` takes no --file. Give the question as text, and name the file in it.",
+        );
       const context = await openContext();
       const sent = await send(context, target, text ?? readTextFile(context.cwd, file ?? "-"), options);
       const { run, to, delivered } = sent;

@@ -39,6 +39,6 @@ export async function locate(
     : undefined;
 }
 
-export async function screenOf(herdr: HerdrClient, paneId: string): Promise<string> {
-  return (await unlessGone(herdr.call("pane.read", { pane_id: paneId, source: "visible" })))?.text ?? "";
+export async function screenOf(herdr: HerdrClient, paneId: string, format?: "ansi"): Promise<string> {
+  return (await unlessGone(herdr.call("pane.read", { pane_id: paneId, source: "visible", format })))?.text ?? "";
 }

@@ -4,9 +4,15 @@ import { join } from "node:path";
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { exactFileOf } from "../rules/paste.ts";
 import { writeJson } from "../store/files.ts";
+import { narrowTools } from "./pi-tools.ts";
 
 export default function piChild(pi: ExtensionAPI): void {
-  const { PI_CODING_AGENT_SESSION_DIR: sessions, SHEPHERD_LAUNCH_RUNS: runs } = process.env;
+  const {
+    PI_CODING_AGENT_SESSION_DIR: sessions,
+    SHEPHERD_LAUNCH_RUNS: runs,
+    SHEPHERD_LAUNCH_TOOLS: limits,
+  } = process.env;
+  if (limits) narrowTools(pi, JSON.parse(limits));
 
   // Pi erases its arguments and holds no file open, so without this note the daemon could only infer its log.
   pi.on("session_start", (_event, { sessionManager }) => {

@@ -73,12 +73,19 @@ export class Family {
     try {
       if (this.#context) {
         this.runs = listRuns(this.#context, { history: true });
-        this.notices = undelivered(this.#context.home, this.#context.self);
+        this.notices = this.#wakingNotices(this.#context);
       }
       this.#onChange();
     } catch {
       // A throw from a timer would end Pi. The next cue is a moment away.
     }
+  }
+
+  /** A child that has been stopped is not set going again by the agents that it had launched. */
+  #wakingNotices({ home, self }: Context): Notice[] {
+    const stoppedAt = this.runs.findLast(({ childId }) => childId === self.key)?.cancel?.at ?? "";
+    const earlier = new Set(this.runs.filter(({ createdAt }) => createdAt < stoppedAt).map(({ id }) => id));
+    return undelivered(home, self).filter(({ about }) => !earlier.has(about));
   }
 
   acknowledge(ids: string[]): void {

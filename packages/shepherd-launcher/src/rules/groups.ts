@@ -11,11 +11,12 @@ export function mayReach(from: Pick<Member, "key" | "group">, to: Pick<Member, "
   return from.group === to.group || (isMain(from) && isMain(to));
 }
 
-/** Stopping is for those above a run: its parent, that parent's own, and so on. */
+/** Tasks and stops are for those above a child: whoever launched it, that one's own parent, and so on. */
 export function isAncestor(member: Pick<Member, "key">, run: Run, group: Run[]): boolean {
-  if (run.parent.key === member.key) return true;
-  const parent = group.find(({ childId }) => childId === run.parent.key);
-  return parent !== undefined && isAncestor(member, parent, group);
+  const firstRunOf = (key: string) => group.find(({ childId }) => childId === key);
+  const { key } = (firstRunOf(run.childId) ?? run).parent;
+  const parent = firstRunOf(key);
+  return key === member.key || (parent !== undefined && isAncestor(member, parent, group));
 }
 
 export interface Licence {

@@ -6,18 +6,27 @@ const HEADING = "Task:\n";
 const OPENS_SOMETHING = /^(?:[\s/!#?&$@>:]|(?:exit|quit|q)\s*$)/i;
 const SWALLOWS_ENTER = /(?:\\|(?:^|\s)[@$/#]\S*)$/;
 const POINTER = /^([\s\S]*?)Task \(its exact text is in @?"(.+?)"; read it there\):\n/;
+const POINTER_START = "Task (its exact text is in ";
+const PARAGRAPH_BREAK = /\n[^\S\n]*\n/;
+/** Such as `[Pasted text #3 +39 lines]` or `[Pasted Content 1204 chars]`. */
+const PASTE_LABEL = /^\[paste[^\]]*?(?:(\d+) (?:lines|chars))?\]$/i;
+/** No editor folds a shorter line, or scrolls with fewer rows. */
+const FOLDED_CHARS = 150;
+const SCROLLED_ROWS = 5;
 
 export interface Editor {
   keepsTabs: boolean;
   /** `@"path"` attaches a file. */
-  attaches: boolean;
+  attaches?: boolean;
+  /** What has been typed into it, given the screen with its styles. Shell mode counts, as a leading `!`. */
+  draft(screen: string): string;
 }
 
 /**
  * What to paste so that `text` arrives as text. Most goes as it is. What the editor would act on gets a heading, and
  * what it would alter also names `file`, which holds it exactly. `head` is for instructions that must come first.
  */
-export function pasteOf(text: string, editor: Editor, file: string, head = ""): string {
+export function pasteOf(text: string, editor: Omit<Editor, "draft">, file: string, head = ""): string {
   const body = text.trimEnd();
   const clean = editor.keepsTabs ? plainText(body) : plainText(body).replaceAll("\t", "    ");
   const before = head && `Instructions:\n${plainText(head)}\n\n`;
@@ -26,7 +35,7 @@ export function pasteOf(text: string, editor: Editor, file: string, head = ""): 
   if (clean === body && body.length <= LONGEST_PASTE && !(editor.attaches && body.includes("pasted_content"))) {
     return before + (head || OPENS_SOMETHING.test(body) ? HEADING : "") + body + tail;
   }
-  const pointer = `Task (its exact text is in ${editor.attaches ? "@" : ""}"${file}"; read it there):\n`;
+  const pointer = `${POINTER_START}${editor.attaches ? "@" : ""}"${file}"; read it there):\n`;
   return before + pointer + (clean.length > LONGEST_PASTE ? "It is too long to show here." : clean + tail);
 }
 
@@ -40,16 +49,36 @@ const essence = (text: string) =>
     .normalize()
     .replace(/[\s\\]+/g, "");
 
-/** Whether a message of the child's log is the prompt `text`, whatever its editor did to spacing and escapes. */
-export function shows(logged: string, text: string, file: string): boolean {
-  return logged.includes(file) || essence(logged).includes(essence(text));
+/**
+ * How a message of the agent's log holds the prompt `text`, whatever its editor did to spacing and escapes. Our
+ * instructions and the agent's plugins add paragraphs of their own. Text on the same line was typed by someone else.
+ */
+export function receiptOf(logged: string, text: string, file: string): "whole" | "joined" | undefined {
+  const paragraphs = plainText(logged).split(PARAGRAPH_BREAK).map(essence);
+  if (paragraphs.some((each) => each.startsWith(essence(POINTER_START)) && each.includes(essence(file))))
+    return "whole";
+  const all = paragraphs.join("");
+  const breaks = new Set([0]);
+  let at = 0;
+  for (const { length } of paragraphs) {
+    at += length;
+    breaks.add(at);
+  }
+  const standsAlone = (ours: string) =>
+    [...breaks].some((start) => breaks.has(start + ours.length) && all.startsWith(ours, start));
+  const forms = OPENS_SOMETHING.test(plainText(text)) ? [HEADING + text] : [HEADING + text, text];
+  if (forms.map(essence).some((ours) => (ours ? standsAlone(ours) : !all))) return "whole";
+  return logged.includes(file) || all.includes(essence(text)) ? "joined" : undefined;
 }
 
-/** An interrupt can put a prompt back into the editor, where the next paste would be joined to it. */
-export function isLeftOver(editorText: string, prompts: string[]): boolean {
-  const left = essence(editorText).replace(/^Task:/, "");
-  if (prompts.length === 0 || left === "") return false;
-  return /^\[paste|^Task\(its|^Instructions:/i.test(left) || prompts.some((prompt) => essence(prompt).includes(left));
+/** Whether an editor holds this paste of ours and nothing else: in full, by its last rows, or folded into a label. */
+export function isOwnPaste(draft: string, pasted: string): boolean {
+  const [label, count] = PASTE_LABEL.exec(draft) ?? [];
+  const lines = pasted.split("\n").length;
+  if (label && !count) return lines === 1 && pasted.length > FOLDED_CHARS;
+  if (label) return [lines - 1, lines, pasted.length, [...pasted].length].includes(Number(count));
+  const [left, whole] = [essence(draft), essence(pasted)];
+  return left === whole || (draft.split("\n").length >= SCROLLED_ROWS && whole.endsWith(left));
 }
 
 /** Whether some of a paste is in view, be it only as the editor's note that something was pasted. */

@@ -36,6 +36,7 @@ function attentionLines({ attention, name, child }: Run): string[] {
   const lead = {
     startup: `A screen in ${pane} needs a person before it can start:`,
     approval: `It needs a person's answer in ${pane}:`,
+    draft: `Nothing is typed into ${pane} until a person has sent or cleared what is there:`,
     help: `It asks for help; answer with ${reply}:`,
     interrupted: `It goes on when told to, in ${pane} or with ${reply}.`,
     stalled: `It seems stuck; look at ${pane}, or stop it.`,

@@ -1,11 +1,17 @@
 import type { AgentStatus } from "@shepherd/protocol";
+import { oneLine } from "@shepherd/protocol/text";
 import type { Failure } from "../records.ts";
 import { isIdleOrDone } from "./judge.ts";
+import { unmatchedNotice } from "./rights.ts";
 import { hasDrawn, isDialog, screenText } from "./screens.ts";
 
 /** One look at a pane in which an agent is starting. */
 export interface Startup {
   kind: string;
+  /** An agent may show its usual editor without a login, and drop whatever is typed there. */
+  noLogin?: RegExp | undefined;
+  /** Tools that it was told to deny, and that may be mistyped. */
+  doubtfulTools?: string[];
   /** The screen before its command was typed, and now. */
   shell: string;
   screen: string;
@@ -27,8 +33,6 @@ export interface Startup {
 export type Readiness = { is: "starting" | "ready" | "question" } | { is: "failed"; failure: Failure };
 
 const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
-/** Pi shows its usual editor without a login, and drops whatever is typed there. */
-const NO_LOGIN = /^\W*(?:Warning: )?No models available/m;
 const GLANCE_MS = 150;
 /** An editor can be drawn before it listens, as Gemini's is while it loads a conversation. Some never stop animating. */
 const SETTLE_MS = { quiet: 700, most: 8000 };
@@ -51,7 +55,10 @@ export function readiness(seen: Startup, limitMs: number): Readiness {
       `${kind} did not start.${missing ? " Check that it is installed and on Herdr's PATH." : ""}`,
     );
   }
-  if (kind === "pi" && NO_LOGIN.test(screen)) return failed("launch", "pi has no login.");
+  if (seen.noLogin?.test(screen)) return failed("launch", `${kind} has no login.`);
+  const unmatched = seen.doubtfulTools?.find((tool) => oneLine(screen).includes(unmatchedNotice(tool)));
+  if (unmatched)
+    return failed("launch", `${kind} has no tool ${unmatched} to deny. Correct that name, or leave it out.`);
   if (seen.status === "blocked" || isDialog(screen)) {
     return { is: seen.asked || ms.still >= GLANCE_MS || ms.total >= limitMs / 20 ? "question" : "starting" };
   }

@@ -2,9 +2,10 @@ import { join, resolve } from "node:path";
 import type { Environment } from "@shepherd/protocol/environment";
 import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import { AgentKind } from "@shepherd/protocol/records";
-import { KINDS } from "../kinds/index.ts";
+import { isKnownTool, KINDS } from "../kinds/index.ts";
 import { isOnPath } from "../processes.ts";
 import { type Choice, candidatesOf, strongest } from "../rules/precedence.ts";
+import { intersect, isTypoOf, type Rights, type ToolNames } from "../rules/rights.ts";
 import type { Candidate, Spec } from "../store/spec.ts";
 import { type Config, expandHome } from "./config.ts";
 import type { FromProject } from "./project.ts";
@@ -19,6 +20,8 @@ export interface Call extends Choices {
   /** Decides a pool's spread. */
   seed: string;
   callerKind: string | null;
+  /** Absent when the caller is nobody's child. */
+  callerRights?: Rights | undefined;
 }
 
 function usualKind({ callerKind }: Call, env: Environment): AgentKind {
@@ -43,17 +46,30 @@ function environmentOf({ kind, env = {} }: Choice, caller: Environment, userHome
   );
 }
 
-function checkHonoured({ kind, thinking }: Candidate, spec: Spec): void {
+/** A mistyped name in `denyTools` would deny nothing. Names of extensions' tools are checked as the child starts. */
+function checkToolName(name: string, kind: AgentKind, { builtIn, others }: ToolNames): void {
+  if (isKnownTool(name)) return;
+  const [tool = name] = name.split("(");
+  const meant = builtIn.find((known) => known.length > 3 && !name.includes("*") && isTypoOf(tool, known));
+  if (!meant && others.test(name)) return;
+  const advice = meant ? `Did you mean ${meant}?` : `It has ${builtIn.join(", ")}.`;
+  throw new ShepherdError("unsupported_setting", `${kind} has no tool ${name}. ${advice}`);
+}
+
+function checkHonoured({ kind, thinking, model }: Candidate, spec: Spec, env: Environment): void {
   const can = KINDS[kind];
-  const refuse = (what: string, advice: string) => {
+  const refuse = (what: string, advice: string): never => {
     throw new ShepherdError("unsupported_setting", `${kind} cannot ${what}. ${advice}`);
   };
-  if (thinking && !can.thinking.includes(thinking)) {
-    const levels = can.thinking.length > 0 ? `Use one of ${can.thinking.join(", ")}.` : "Leave thinking out.";
-    refuse(`be started with thinking ${thinking}`, levels);
+  const levels = thinking ? can.thinkingLevels(env, model) : [];
+  if (thinking && !levels.includes(thinking)) {
+    const advice = levels.length > 0 ? `Use one of ${levels.join(", ")}.` : "Leave thinking out.";
+    refuse(`be started with thinking ${thinking}`, advice);
   }
-  if ((spec.tools || spec.denyTools.length > 0) && !can.limitsTools) {
-    refuse("be limited to certain tools", "Use --read-only, or the kind claude or pi.");
+  if (spec.tools || spec.denyTools.length > 0) {
+    const advice = "Use --read-only, or the kind claude or pi. A child's own limits hold for those that it launches.";
+    const names = can.tools ?? refuse("be limited to certain tools", advice);
+    for (const name of [...(spec.tools ?? []), ...spec.denyTools]) checkToolName(name, kind, names);
   }
   if (spec.watchdog && kind !== "pi") refuse("run the watchdog", "Use the kind pi, or a check.");
   if (spec.fork && !can.forks) refuse("fork a conversation", "Put what it needs to know in the task.");
@@ -61,7 +77,10 @@ function checkHonoured({ kind, thinking }: Candidate, spec: Spec): void {
     refuse(`fork a ${spec.fork.kind} conversation`, "Drop --fork, or the kind.");
 }
 
-/** The call beats the role, which beats the config. Throws for whatever the child could not be given. */
+/**
+ * The call beats the role, which beats the config, except that no one of them lifts another's restriction or the
+ * caller's own. Throws for whatever the child could not be given.
+ */
 export function resolveSpec(call: Call, config: Config, env: Environment): Spec {
   const role = call.role === undefined ? undefined : roleNamed(config, call.role);
   const layers: (Choices & FromProject)[] = [
@@ -85,10 +104,7 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     candidates,
     role: role?.name ?? null,
     roleText: [role?.text, ...skills].filter(Boolean).join("\n\n"),
-    tools: setting("tools") ?? null,
-    // A tool that the call asks for by name is no longer denied by the role.
-    denyTools: (setting("denyTools") ?? []).filter((tool) => call.denyTools || !call.tools?.includes(tool)),
-    readOnly: setting("readOnly") ?? false,
+    ...intersect([...layers, call.callerRights ?? {}]),
     spawn: role?.settings.spawn ?? true,
     spawnSelf: role?.settings.spawnSelf ?? false,
     watchdog: setting("watchdog") ?? false,
@@ -101,7 +117,7 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     subfolder: "",
     limits: { startup, stall, check },
   };
-  for (const candidate of candidates) checkHonoured(candidate, spec);
+  for (const candidate of candidates) checkHonoured(candidate, spec, env);
   return spec;
 }
 

@@ -34,8 +34,8 @@ export const AgentName = z
   .regex(/^[a-z][a-z0-9_-]{0,31}$/, "must be up to 32 of a-z, 0-9, - and _, starting with a letter")
   .refine((name) => name !== "parent", "`parent` is reserved");
 
-export const Thinking = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);
-export type Thinking = z.infer<typeof Thinking>;
+/** Each installed agent says which levels it has. */
+export const Thinking = z.string().regex(/^[a-z]+$/, "must be a level such as low, medium or high");
 
 /** What the call, a role and the config can each say. */
 const choices = {

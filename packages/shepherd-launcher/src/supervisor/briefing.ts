@@ -1,6 +1,8 @@
-import { dirname, join } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { shellQuote } from "@shepherd/protocol/shell";
 import { KINDS } from "../kinds/index.ts";
+import type { Setup } from "../kinds/kind.ts";
 import { isOnPath, LAUNCHER_BIN } from "../processes.ts";
 import type { Run } from "../records.ts";
 import { HELP_MARK } from "../rules/judge.ts";
@@ -25,18 +27,27 @@ function situation({ name, parent, task }: Run, { fork, readOnly }: Spec): strin
     .join(" ");
 }
 
+export function setupOf({ cwd }: Run, candidate: Candidate): Setup {
+  const { variable, usual } = KINDS[candidate.kind].account;
+  return { ...candidate, cwd, account: resolve(homedir(), candidate.env[variable] ?? usual) };
+}
+
 /**
  * What a child is told besides its task: at its start where its kind allows, and else ahead of its first prompt.
  * A fork always gets the latter, since Claude Code keeps the system prompt that a conversation began with.
  */
-export function instructionsOf(run: Run, spec: Spec, { kind }: Candidate): { atStart: string; ahead: string } {
+export function instructionsOf(run: Run, spec: Spec, candidate: Candidate): { atStart: string; ahead: string } {
+  const kind = KINDS[candidate.kind];
   const general = situation(run, spec);
   const all = [general, spec.roleText].filter(Boolean).join("\n\n");
-  const fits = (text: string) => Buffer.byteLength(JSON.stringify(text)) <= KINDS[kind].instructionBytes;
-  if (spec.fork && run.task !== null) return { atStart: "", ahead: all };
+  const fits = (text: string) => Buffer.byteLength(JSON.stringify(text)) <= kind.instructionBytes;
+  if ((spec.fork && run.task !== null) || kind.wouldReplaceInstructions?.(setupOf(run, candidate))) {
+    return { atStart: "", ahead: all };
+  }
   if (fits(all)) return { atStart: all, ahead: "" };
+  if (fits(general)) return { atStart: general, ahead: spec.roleText };
   // A plain task is worth more as it was written than with these few words before it.
-  return { atStart: fits(general) ? general : "", ahead: run.follows ? "" : spec.roleText };
+  return { atStart: "", ahead: spec.roleText || spec.readOnly ? all : "" };
 }
 
 export function childEnvironment(home: string, run: Run, spec: Spec): Record<string, string> {

@@ -15,7 +15,7 @@ export interface Evidence {
   text: string;
 }
 
-/** Nobody would be left to hear from them. A specialist that it only borrowed from another parent stays. */
+/** Nobody would be left to hear from them. */
 function stopOwnChildren({ home, run }: Supervision): void {
   const group = readGroup(home, run.parent.group);
   const launched = new Set(group.filter(({ parent }) => parent.key === run.childId).map(({ id }) => id));

@@ -9,6 +9,7 @@ import type { EndState, Failure } from "../records.ts";
 import { ifPresent, writeAtomic } from "../store/files.ts";
 import { withReport } from "../worktrees/checkout.ts";
 import { ownHold } from "./briefing.ts";
+import { checkReadOnly } from "./read-only.ts";
 import type { Supervision } from "./supervision.ts";
 
 const PREVIEW_CHARS = 4000;
@@ -34,6 +35,7 @@ export async function saveAnswer(
 
 /** For a run that ends badly, where a daemon that is away must not hold that up. */
 export async function saveLastWords(supervision: Supervision): Promise<void> {
+  await checkReadOnly(supervision);
   const target = supervision.run.child?.agentId;
   try {
     if (target)

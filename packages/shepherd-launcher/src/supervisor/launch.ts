@@ -13,10 +13,11 @@ import { writeAtomic } from "../store/files.ts";
 import { lockFolder } from "../store/groups.ts";
 import { withLock } from "../store/lock.ts";
 import { openWorktree } from "../worktrees/checkout.ts";
-import { childEnvironment, instructionsOf, LAUNCHER } from "./briefing.ts";
+import { childEnvironment, instructionsOf, LAUNCHER, setupOf } from "./briefing.ts";
 import { closePane } from "./close.ts";
 import { awaitReady, ownPane, register } from "./ready.ts";
 import { AttemptFailed, type Supervision } from "./supervision.ts";
+import { awaitTurn } from "./turn.ts";
 
 /** The longest that Herdr allows. The launcher keeps its own, shorter, count. */
 const HERDR_START_MS = 300_000;
@@ -50,7 +51,7 @@ function launchOf({ run, spec, candidate }: Supervision): Launch {
   const { atStart } = instructionsOf(run, spec, candidate);
   const instructions = atStart ? { text: atStart, file: join(folder, "instructions.md") } : null;
   if (instructions) writeAtomic(instructions.file, atStart);
-  return { ...spec, ...candidate, cwd: run.cwd, sessionId: randomUUID(), folder, instructions, launcher: LAUNCHER };
+  return { ...spec, ...setupOf(run, candidate), sessionId: randomUUID(), folder, instructions, launcher: LAUNCHER };
 }
 
 async function openPane(supervision: Supervision): Promise<void> {
@@ -118,7 +119,7 @@ async function startAgent(supervision: Supervision, args: string[]): Promise<str
 async function start(supervision: Supervision): Promise<void> {
   const kind = KINDS[supervision.candidate.kind];
   const launch = launchOf(supervision);
-  const args = [...kind.command(launch).args, ...launch.args];
+  const { args } = kind.command(launch);
   const newer = kind.newerArgs?.(launch) ?? [];
   try {
     await awaitReady(supervision, await startAgent(supervision, [...args, ...newer]));
@@ -140,6 +141,7 @@ function stillHosts({ run: { child }, candidate }: Supervision, pane: HerdrPane 
 
 /** Brings the present attempt to where its child takes prompts: afresh, by resuming, or as it was kept. */
 export async function launch(supervision: Supervision): Promise<void> {
+  await awaitTurn(supervision);
   const inherited =
     supervision.run.follows !== null &&
     supervision.run.pane === "open" &&

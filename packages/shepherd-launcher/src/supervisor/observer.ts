@@ -5,14 +5,17 @@ import { revive } from "../actions/revive.ts";
 import { EVERYWHERE, wholeMessage } from "../daemon.ts";
 import { hasEnded, type Spend } from "../records.ts";
 import type { Sight } from "../rules/judge.ts";
-import { shows } from "../rules/paste.ts";
+import { receiptOf } from "../rules/paste.ts";
 import { namesIn } from "../store/files.ts";
 import { holderOf } from "../store/lock.ts";
 import { undelivered } from "../store/notices.ts";
 import { holdsFolder, promptFile, readGroup } from "../store/runs.ts";
 import { childOf } from "./briefing.ts";
 import { markPane } from "./ready.ts";
-import type { Supervision } from "./supervision.ts";
+import { AttemptFailed, type Supervision } from "./supervision.ts";
+
+const JOINED =
+  "The prompt reached it joined to text that someone else typed. Look at its pane before you send it again.";
 
 function spendOf({ history: { usage } }: Agent, before: Spend | null): Spend | null {
   if (!usage) return null;
@@ -96,15 +99,19 @@ export class Observer {
       if (this.#userMessages.has(ref)) continue;
       const whole = await supervision.ask("agent/read", wholeMessage(ref));
       const logged = whole.agent.messages.at(-1)?.text ?? "";
-      const ours = supervision.run.prompts.filter(({ number, sentAt }) => {
+      const sent = supervision.run.prompts.filter(({ sentAt }) => sentAt !== null && sentAt <= timestamp);
+      const receipts = sent.map(({ number }) => {
         const file = promptFile(supervision.run, number);
-        return sentAt !== null && sentAt <= timestamp && shows(logged, readFileSync(file, "utf8"), file);
+        return receiptOf(logged, readFileSync(file, "utf8"), file);
       });
-      for (const { number, deliveredAt } of ours) {
-        if (!deliveredAt) supervision.record({ type: "prompt_delivered", number, loggedAt: timestamp });
+      for (const [index, { number, deliveredAt }] of sent.entries()) {
+        if (deliveredAt || !receipts[index]) continue;
+        // It must not be sent again, and what the child answers is no answer to it alone.
+        if (receipts[index] === "joined") throw new AttemptFailed("uncertain", JOINED);
+        supervision.record({ type: "prompt_delivered", number, loggedAt: timestamp });
       }
       const handled = supervision.run.handDriven && !supervision.run.attention;
-      if (ours.length === 0 && !handled && supervision.run.prompts[0]?.deliveredAt)
+      if (!receipts.includes("whole") && !handled && supervision.run.prompts[0]?.deliveredAt)
         supervision.record({ type: "hand_driven" });
       this.#userMessages.add(ref);
     }

@@ -1,5 +1,6 @@
 import type { HerdrPane } from "@shepherd/herdr";
 import { refOf, screenOf, unlessGone } from "../herdr/locate.ts";
+import { isKnownTool, KINDS } from "../kinds/index.ts";
 import { isBusy, processRef } from "../processes.ts";
 import { hasDrawn, screenText } from "../rules/screens.ts";
 import { readiness, type Startup } from "../rules/startup.ts";
@@ -54,6 +55,8 @@ export async function awaitReady(supervision: Supervision, shell: string): Promi
     const seen: Startup = {
       ...last,
       kind: supervision.candidate.kind,
+      noLogin: KINDS[supervision.candidate.kind].noLogin,
+      doubtfulTools: supervision.spec.denyTools.filter((tool) => !isKnownTool(tool)),
       shell,
       accepting: present && !agent.launch_pending,
       status: agent?.agent_status ?? "unknown",

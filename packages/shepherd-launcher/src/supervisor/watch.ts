@@ -4,9 +4,10 @@ import { judge, type Sight } from "../rules/judge.ts";
 import { acknowledge, undelivered } from "../store/notices.ts";
 import { childOf } from "./briefing.ts";
 import { feedbackOf, runCheck } from "./check.ts";
-import { deliver } from "./deliver.ts";
+import { Delivery } from "./deliver.ts";
 import { end, noteWorktree, saveAnswer } from "./finish.ts";
 import { Observer } from "./observer.ts";
+import { checkReadOnly } from "./read-only.ts";
 import { AttemptFailed, type Supervision } from "./supervision.ts";
 
 const POLL_MS = { delivering: 200, otherwise: 1000 };
@@ -30,6 +31,7 @@ function relayNotices(supervision: Supervision): void {
 async function conclude(supervision: Supervision, agent: Agent): Promise<void> {
   const prompts = supervision.run.prompts.length;
   await saveAnswer(supervision, agent);
+  await checkReadOnly(supervision);
   if (supervision.run.check) await runCheck(supervision, supervision.run.check);
   await noteWorktree(supervision);
   supervision.signal.throwIfAborted();
@@ -45,9 +47,6 @@ async function conclude(supervision: Supervision, agent: Agent): Promise<void> {
 }
 
 async function act(supervision: Supervision, sight: Sight): Promise<void> {
-  const dialog = await deliver(supervision, sight);
-  if (dialog !== undefined)
-    return supervision.attend({ kind: supervision.run.prompts[0]?.deliveredAt ? "approval" : "startup", text: dialog });
   const verdict = judge(supervision.run, sight, supervision.spec.limits.stall);
   const { state } = supervision.run;
   switch (verdict.is) {
@@ -73,13 +72,16 @@ async function act(supervision: Supervision, sight: Sight): Promise<void> {
 /** From a child that is ready to the end of its run. */
 export async function watch(supervision: Supervision): Promise<void> {
   const observer = new Observer(supervision);
+  const delivery = new Delivery(supervision);
   for (;;) {
     const sight = await observer.look();
     if (supervision.run.prompts.length === 0) {
       await noteWorktree(supervision);
       if (supervision.run.prompts.length === 0) return end(supervision, "ready");
     }
-    await act(supervision, sight);
+    const obstacle = await delivery.step(sight);
+    if (obstacle) supervision.attend(obstacle);
+    else await act(supervision, sight);
     if (hasEnded(supervision.run)) return;
     const delivering = supervision.run.prompts.some(({ deliveredAt }) => !deliveredAt) && !supervision.run.attention;
     await supervision.pause(delivering && sight.stillMs < 10_000 ? POLL_MS.delivering : POLL_MS.otherwise);

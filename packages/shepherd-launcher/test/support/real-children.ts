@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { Hold, mergeJsonFile, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
+import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isAlive } from "../../src/processes.ts";
 import { eventsOf, git } from "./common.ts";
@@ -154,8 +154,6 @@ export function describeRealChildren(host: Host): void {
   test.each(["gemini", "opencode", "pi-0.73.1"] as const)("%s children launch, report and resume", async (agent) => {
     const { json, done, model, world } = await realLauncher(host, [agent], obey);
     const kind = agent.split("-")[0];
-    // Gemini's clean-up at start deletes the log of a sibling that has had no prompt yet, and that one cannot resume.
-    mergeJsonFile(join(world.home, ".gemini/settings.json"), { general: { sessionRetention: { enabled: false } } });
     const start = (name: string) =>
       done("run", `/Task of ${name}\n"quoted"\n${name}`, "--kind", kind, "--name", name, "--read-only");
     const runs = await Promise.all(["one", "two", "three"].map(start));
@@ -163,8 +161,12 @@ export function describeRealChildren(host: Host): void {
     expect(
       model.requests.flatMap(({ tools }) => tools).filter((tool) => /^(write|edit|write_file|replace)$/.test(tool)),
     ).toEqual([]);
-    expect((await done("send", "one", "Again")).result.text).toBe("Answer to: Again");
-    expect(JSON.stringify(model.requests.at(-1).messages)).toContain("Answer to: one");
+    // Gemini's clean-up at start deletes the log of a sibling that has had no prompt yet, and that one cannot resume.
+    await Promise.all(runs.map(({ name }) => done("send", name, `Again, ${name}`)));
+    for (const { name } of runs) {
+      const resumed = model.requests.find(({ prompt }) => prompt === `Again, ${name}`);
+      expect(JSON.stringify(resumed.messages)).toContain(`Answer to: ${name}`);
+    }
     expect((await json("wait")).runs).toEqual([]);
     if (kind !== "pi") return;
     const { agent: known } = await world.json(["agent", "get", runs[2].child.agentId, "--all"]);

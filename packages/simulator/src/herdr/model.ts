@@ -82,7 +82,7 @@ export interface Terminal {
   /** `paste` is bracketed when the program has asked for that; `type` never is. */
   write(text: string, as: "paste" | "type"): void;
   press(keys: string[]): void;
-  read(scrollback: boolean): string;
+  read(scrollback: boolean, styled?: boolean): string;
   close(): void;
 }
 

@@ -10,6 +10,7 @@ export const keys = z.array(text);
 export const readOptions = {
   source: z.enum(["visible", "recent", "recent_unwrapped", "detection"]),
   lines: optionalCount,
+  format: z.enum(["text", "ansi"]).default("text"),
 };
 
 export function press(pane: Pane, pressed: string[]): void {
@@ -17,14 +18,17 @@ export function press(pane: Pane, pressed: string[]): void {
   pane.terminal.press(pressed);
 }
 
-export function read(pane: Pane, { source, lines }: { source: string; lines?: number | undefined }) {
+export function read(pane: Pane, { source, lines, format }: z.infer<z.ZodObject<typeof readOptions>>) {
   const scrollback = source.startsWith("recent");
-  const all = pane.terminal.read(scrollback).trimEnd().split("\n");
+  const all = pane.terminal
+    .read(scrollback, format === "ansi")
+    .trimEnd()
+    .split("\n");
   const shown = all.slice(-(lines ?? (scrollback ? 80 : all.length)));
   const content = { text: `${shown.join("\n")}\n`, truncated: shown.length < all.length };
   return {
     type: "pane_read",
-    read: { ...paneIds(pane), tab_id: pane.tab.id, source, format: "text", revision: 0, ...content },
+    read: { ...paneIds(pane), tab_id: pane.tab.id, source, format, revision: 0, ...content },
   };
 }
 

@@ -64,8 +64,14 @@ export class TmuxTerminal implements Terminal {
       this.#tmux.run(["send-keys", "-t", this.#target, "--", ...keys.map(parseKey)]);
   }
 
-  read(scrollback: boolean): string {
-    return this.#tmux.run(["capture-pane", "-p", "-t", this.#target, ...(scrollback ? ["-J", "-S", "-"] : [])]);
+  read(scrollback: boolean, styled = false): string {
+    return this.#tmux.run([
+      "capture-pane",
+      styled ? "-pe" : "-p",
+      "-t",
+      this.#target,
+      ...(scrollback ? ["-J", "-S", "-"] : []),
+    ]);
   }
 
   close(): void {

@@ -1,0 +1,3 @@
+import { describeRealRights } from "./support/real-rights.ts";
+
+describeRealRights("real");
