@@ -45,6 +45,8 @@ export interface Kind {
   noLogin?: RegExp;
   /** Older releases refuse these, and are then started without them. */
   newerArgs?(launch: Launch): string[];
+  /** Does what must precede the command, and returns the launch that `command` is to get. Its error fails the attempt. */
+  prepare?(launch: Launch, signal: AbortSignal): Promise<Launch>;
   /** `args` includes the profile's own. */
   command(launch: Launch): { args: string[]; env?: Record<string, string> };
 }

@@ -1,5 +1,7 @@
 import { plainText } from "@shepherd/protocol/text";
-import { flag, type Kind, type Launch } from "./kind.ts";
+import { isOnPath } from "../processes.ts";
+import { askInstalled, flag, type Kind, type Launch } from "./kind.ts";
+import { argumentsOf, prepareSession } from "./opencode-2.ts";
 
 /** The editor's rows have a bar at their left, and the last names the agent. A sidebar may stand to their right. */
 function draft(screen: string): string {
@@ -17,6 +19,23 @@ function readOnlyPermission({ env }: Launch): string {
   return JSON.stringify({ ...own, "edit*": "deny" });
 }
 
+function commandOfVersion1(launch: Launch) {
+  return {
+    args: [
+      ...flag("--session", (launch.resume ?? launch.fork)?.sessionId),
+      ...(launch.fork ? ["--fork"] : []),
+      ...flag("-m", launch.model),
+      ...launch.args,
+    ],
+    ...(launch.readOnly && { env: { OPENCODE_PERMISSION: readOnlyPermission(launch) } }),
+  };
+}
+
+const environmentOf = ({ env }: Launch) => ({ ...process.env, ...env });
+const versionOf = (launch: Launch) => askInstalled("opencode", ["--version"], environmentOf(launch));
+/** Both versions are the command `opencode`. */
+const isVersion2 = (launch: Launch) => Number(/(\d+)\.\d/.exec(versionOf(launch))?.[1]) >= 2;
+
 export const opencode: Kind = {
   account: { variable: "XDG_DATA_HOME", usual: ".local/share" },
   thinkingLevels: () => [],
@@ -27,13 +46,11 @@ export const opencode: Kind = {
   // One of two that open their database together can quit. And nothing names its conversation beforehand, so the
   // daemon must see which pane is at work as that begins.
   startsInTurn: true,
-  command: (launch) => ({
-    args: [
-      ...flag("--session", (launch.resume ?? launch.fork)?.sessionId),
-      ...(launch.fork ? ["--fork"] : []),
-      ...flag("-m", launch.model),
-      ...launch.args,
-    ],
-    ...(launch.readOnly && { env: { OPENCODE_PERMISSION: readOnlyPermission(launch) } }),
-  }),
+  async prepare(launch, signal) {
+    // Version 2 would ignore the variable that makes version 1 read-only, so a guess will not do.
+    if (!versionOf(launch) && isOnPath("opencode", environmentOf(launch)))
+      throw new Error("`opencode --version` failed.");
+    return isVersion2(launch) ? { ...launch, sessionId: await prepareSession(launch, signal) } : launch;
+  },
+  command: (launch) => (isVersion2(launch) ? { args: argumentsOf(launch) } : commandOfVersion1(launch)),
 };

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type HerdrPane, isHerdrError } from "@shepherd/herdr";
+import { messageOf } from "@shepherd/protocol/errors";
 import { holdsConversation, locate, refOf, screenOf, shellPidOf, unlessGone } from "../herdr/locate.ts";
 import { placePane } from "../herdr/place.ts";
 import { KINDS } from "../kinds/index.ts";
@@ -118,7 +119,11 @@ async function startAgent(supervision: Supervision, args: string[]): Promise<str
 
 async function start(supervision: Supervision): Promise<void> {
   const kind = KINDS[supervision.candidate.kind];
-  const launch = launchOf(supervision);
+  const planned = launchOf(supervision);
+  const prepared = kind.prepare?.(planned, supervision.signal).catch((error: unknown) => {
+    throw new AttemptFailed("launch", messageOf(error));
+  });
+  const launch = (await prepared) ?? planned;
   const { args } = kind.command(launch);
   const newer = kind.newerArgs?.(launch) ?? [];
   try {

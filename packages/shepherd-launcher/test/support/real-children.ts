@@ -151,27 +151,30 @@ export function describeRealChildren(host: Host): void {
     });
   });
 
-  test.each(["gemini", "opencode", "pi-0.73.1"] as const)("%s children launch, report and resume", async (agent) => {
-    const { json, done, model, world } = await realLauncher(host, [agent], obey);
-    const kind = agent.split("-")[0];
-    const start = (name: string) =>
-      done("run", `/Task of ${name}\n"quoted"\n${name}`, "--kind", kind, "--name", name, "--read-only");
-    const runs = await Promise.all(["one", "two", "three"].map(start));
-    expect(runs.map(({ result }) => result.text)).toEqual(["Answer to: one", "Answer to: two", "Answer to: three"]);
-    expect(
-      model.requests.flatMap(({ tools }) => tools).filter((tool) => /^(write|edit|write_file|replace)$/.test(tool)),
-    ).toEqual([]);
-    // Gemini's clean-up at start deletes the log of a sibling that has had no prompt yet, and that one cannot resume.
-    await Promise.all(runs.map(({ name }) => done("send", name, `Again, ${name}`)));
-    for (const { name } of runs) {
-      const resumed = model.requests.find(({ prompt }) => prompt === `Again, ${name}`);
-      expect(JSON.stringify(resumed.messages)).toContain(`Answer to: ${name}`);
-    }
-    expect((await json("wait")).runs).toEqual([]);
-    if (kind !== "pi") return;
-    const { agent: known } = await world.json(["agent", "get", runs[2].child.agentId, "--all"]);
-    expect(known.history.binding.by).toBe("process");
-  });
+  test.each(["gemini", "opencode", "opencode-2", "pi-0.73.1"] as const)(
+    "%s children launch, report and resume",
+    async (agent) => {
+      const { json, done, model, world } = await realLauncher(host, [agent], obey);
+      const kind = agent.split("-")[0];
+      const start = (name: string) =>
+        done("run", `/Task of ${name}\n"quoted"\n${name}`, "--kind", kind, "--name", name, "--read-only");
+      const runs = await Promise.all(["one", "two", "three"].map(start));
+      expect(runs.map(({ result }) => result.text)).toEqual(["Answer to: one", "Answer to: two", "Answer to: three"]);
+      expect(
+        model.requests.flatMap(({ tools }) => tools).filter((tool) => /^(write|edit|write_file|replace)$/.test(tool)),
+      ).toEqual([]);
+      // Gemini's clean-up at start deletes the log of a sibling that has had no prompt yet, and that one cannot resume.
+      await Promise.all(runs.map(({ name }) => done("send", name, `Again, ${name}`)));
+      for (const { name } of runs) {
+        const resumed = model.requests.find(({ prompt }) => prompt === `Again, ${name}`);
+        expect(JSON.stringify(resumed.messages)).toContain(`Answer to: ${name}`);
+      }
+      expect((await json("wait")).runs).toEqual([]);
+      if (kind !== "pi") return;
+      const { agent: known } = await world.json(["agent", "get", runs[2].child.agentId, "--all"]);
+      expect(known.history.binding.by).toBe("process");
+    },
+  );
 
   test("Claude Code's result waits for its own subagent, and its hook turns a main toward the launcher", async () => {
     const subagent = { name: "Agent", input: { description: "Look", prompt: "Find it" } };

@@ -6,7 +6,7 @@ import { isOnPath } from "../../src/processes.ts";
 import { type Host, realLauncher } from "./real.ts";
 
 const SECRET = "the-heron-is-42";
-const KINDS = ["claude", "codex", "gemini", "opencode", "pi"] as const;
+const AGENTS = ["claude", "codex", "gemini", "opencode", "opencode-2", "pi"] as const;
 
 /** `RUN command` and `CALL tool {input}` are carried out, and their results reported. */
 const obey: Script = ({ prompt, toolResults }) => {
@@ -163,9 +163,10 @@ export function describeRealRights(host: Host): void {
     expect(model.requests.at(-1).tools.filter((tool) => watched.test(tool))).toEqual(["read"]);
   });
 
-  describe.each(KINDS)("a %s reviewer", (kind) => {
+  describe.each(AGENTS)("a %s reviewer", (agent) => {
+    const [kind] = agent.split("-");
     test("changes nothing unreported, and is typed at only when its editor is empty", async () => {
-      const launcher = await launcherWith(host, kind);
+      const launcher = await launcherWith(host, agent);
       const { done, json, configure, herdr, model, cwd, readme, paneEnv, screenOf, reached, inHome } = launcher;
       if (kind === "gemini")
         mergeJsonFile(inHome(".gemini/settings.json"), { tools: { allowed: ["run_shell_command"] } });
