@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { scriptedLauncher } from "./support/scripted.ts";
@@ -18,6 +19,17 @@ test("a kept specialist takes its next task in the same pane, and is refused whi
   expect(runs.map(({ state }) => state)).toEqual(["done", "done", "done"]);
   expect((await json("list")).runs).toHaveLength(1);
   expect(launches[0].pane.tokens.shepherd_parent).toBe("lead");
+});
+
+test("a kept child takes its next task though Herdr shows its last turn late", async () => {
+  const { json, launches } = await scriptedLauncher();
+  await json("run", "One", "--name", "expert", "--keep", "--wait");
+  const [{ pane }] = launches;
+  pane.setStatus("working");
+  const sent = json("send", "expert", "Two", "--wait");
+  await sleep(1500);
+  pane.setStatus("idle");
+  expect((await sent).run.result.text).toBe("Answer to: Two");
 });
 
 test("an ended child is resumed with its saved settings", async () => {

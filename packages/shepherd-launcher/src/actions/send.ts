@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
 import { type Context, herdrOf } from "../context.ts";
@@ -19,6 +20,8 @@ import { checkedRights, checkLicence, ownRun } from "./plan.ts";
 import { admissionLock, createRun } from "./start.ts";
 import { busy, signed, tellPeer } from "./tell.ts";
 import { markDelivered } from "./wait.ts";
+
+const HERDR_LAG_MS = 5000;
 
 const SendOptions = RunRequest.pick({
   keep: true,
@@ -71,11 +74,21 @@ async function conversationOf(context: Context, { child }: Run) {
   return latest?.sessionId && latest.log ? { sessionId: latest.sessionId, log: latest.log } : undefined;
 }
 
+/** Herdr reads screens, so it can show a short turn as working only after the log has ended it. */
+async function keptPane(context: Context, { pane, child, endedAt }: Run) {
+  if (pane !== "open" || !child) return undefined;
+  for (; ; await sleep(100)) {
+    const found = await locate(herdrOf(context), child);
+    const mayBeLate = endedAt !== null && Math.abs(Date.now() - Date.parse(endedAt)) < HERDR_LAG_MS;
+    if (found?.agent_status !== "working" || !mayBeLate) return found;
+  }
+}
+
 async function nextTask(context: Context, seen: Run, task: string, options: Options): Promise<Run> {
   const { home, self, env } = context;
   await settled(context, seen);
   await Promise.all([refreshKept(context), askDaemon(context, "daemon/status", {})]);
-  const pane = seen.pane === "open" && seen.child ? await locate(herdrOf(context), seen.child) : undefined;
+  const pane = await keptPane(context, seen);
   if (pane?.agent_status === "blocked" || (pane?.agent_status === "working" && !options.steer)) {
     throw busy(seen.name, pane.agent_status);
   }
