@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { parseProcessStat } from "@shepherd/protocol";
 import { Hold, inOrder, RealHerdr, until } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { outcomesUpTo } from "./daemon-world.ts";
@@ -13,6 +15,7 @@ async function scout(kind, { args, ...options } = {}) {
     ...real,
     herdr,
     prompt: (text) => herdr.client.call("agent.prompt", { target: "scout", text }),
+    screen: () => herdr.cli("pane", "read", "w1:p1", "--source", "visible"),
     wait: async (...flags) => (await wait(...flags)).outcomes[0],
     /** Checks that no outcome comes for longer than an end must stand. */
     holdsOut: () => expect(wait("--timeout", "8")).rejects.toThrow("124"),
@@ -49,6 +52,45 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     expect(await outcomesUpTo(real, "Final")).toEqual(["blocked: Bash: touch made", "completed: Final"]);
   });
 
+  test("each of Claude's approvals says what it is for", async () => {
+    const real = await scout("claude", { approvals: true });
+    const commands = ["touch a", "touch b", "touch c"];
+    real.model.script = inOrder(...commands.map((shell) => ({ shell })), "Made");
+    await real.prompt("Make them");
+    for (const command of commands) {
+      await outcomesUpTo(real, `Bash: ${command}`);
+      await until(async () => (await real.screen()).match(`${command}\\n[^]*Do you want to proceed`));
+      await real.herdr.client.call("agent.wait", { target: "scout", until: ["blocked"], timeout_ms: 60_000 });
+      await real.herdr.client.call("agent.send_keys", { target: "scout", keys: ["enter"] });
+    }
+    expect(await outcomesUpTo(real, "Made")).toEqual([
+      ...commands.map((each) => `blocked: Bash: ${each}`),
+      "completed: Made",
+    ]);
+  });
+
+  test("while Herdr is frozen, a restarted daemon lists Claude, and reports its death", async () => {
+    const real = await scout("claude");
+    await real.begin(real.herdr, "scout", "one");
+    await real.shows({ state: "working", history: { turn: "working" } });
+    const { shell_pid, foreground_processes } = await real.herdr.client.call("pane.process_info", { pane_id: "w1:p1" });
+    const herdrPid = parseProcessStat(readFileSync(`/proc/${shell_pid}/stat`, "utf8")).parentPid;
+    process.kill(herdrPid, "SIGSTOP");
+    try {
+      await real.world.json(["daemon", "restart"]);
+      expect(await real.world.json(["agent", "list", "--all"])).toMatchObject({
+        agents: [{ name: "scout" }],
+        unresponsive: ["default"],
+      });
+      process.kill(foreground_processes.find(({ name }) => name === "claude").pid, "SIGKILL");
+      await until(async () => (await real.outcomes()).length > 0);
+    } finally {
+      process.kill(herdrPid, "SIGCONT");
+    }
+    await expect.poll(real.list, { timeout: 60_000 }).toEqual([]);
+    expect(await real.outcomes()).toMatchObject([{ outcome: "exited" }]);
+  });
+
   test("a Claude that is closed while its subagent runs has exited", async () => {
     const real = await scout("claude");
     real.model.script = delegating(new Hold());
@@ -68,7 +110,7 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     expect([text, (await real.wait("--timeout", "30")).id]).toEqual(["Serving", id]);
   });
 
-  test("a Codex goal completes once, at its end", async () => {
+  test("a Codex goal completes once, when it is met or cleared", async () => {
     const real = await scout("codex", { args: ["--disable", "defer_goal_tools"] });
     const hold = new Hold();
     const met = { toolCalls: [{ name: "update_goal", namespace: "goals", input: { status: "complete" } }] };
@@ -78,6 +120,17 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     await real.shows({ state: "working", history: { lastAssistantMessage: { text: "Step two" } } });
     hold.release();
     expect(await outcomesUpTo(real, "Goal met")).toEqual(["completed: Goal met"]);
+
+    // Codex logs nothing when a goal is cleared, so only its staying at rest tells.
+    const last = new Hold();
+    real.model.script = inOrder("Step one", { text: "Last step", hold: last });
+    await real.comesToRest();
+    await real.prompt("/goal another aim");
+    await last.reached;
+    await real.prompt("/goal clear");
+    await until(async () => /goal cleared/i.test(await real.screen()));
+    last.release();
+    expect(await outcomesUpTo(real, "Last step")).toEqual(["completed: Goal met", "completed: Last step"]);
   });
 
   test("a Codex that got a 429 has failed, and its /clear is no turn", async () => {
@@ -120,7 +173,7 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     expect(await real.wait("--timeout", "60")).toMatchObject({ outcome: "completed", text: "Did: one" });
 
     await until(async () => (await real.herdr.client.call("agent.get", { target: "scout" })).state_change_seq > 1);
-    await until(async () => /^❯/m.test(await real.herdr.cli("pane", "read", "w1:p1", "--source", "visible")));
+    await until(async () => /^❯/m.test(await real.screen()));
     await until(() => real.begin(real.herdr, "scout", "two"));
     await real.shows({ history: { lastUserMessage: { text: "two" } } });
     await restart();
