@@ -171,6 +171,11 @@ describe("background work", () => {
 
   test.each([
     ["the agent's own report", { isBusy: true }, { isBusy: false }],
+    [
+      "a log that grows though the agent says idle",
+      { isBusy: false, subagents: { isWriting: true } },
+      { subagents: { isRunning: true } },
+    ],
     ["the subagent's log", { subagents: { isRunning: true } }, { subagents: { isRunning: false } }],
   ])("holds the turn by %s when Herdr misses it, until nothing runs", (_, running, over) => {
     const trial = working().look(running).hold("subagent").status("idle").pass(600_000);

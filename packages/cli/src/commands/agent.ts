@@ -1,7 +1,7 @@
 import { ask, scopeOf, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { agentDetail } from "../view/agent-detail.ts";
-import { agentList, unresponsiveNote } from "../view/agent-list.ts";
+import { agentList } from "../view/agent-list.ts";
 import { agentPage } from "../view/conversation.ts";
 
 const NO_HERDR = "No Herdr session is running. Start one with `herdr`, or try `shepherd demo`.";
@@ -10,7 +10,7 @@ export const agentHandlers: Handlers = {
   "agent list": (flags) =>
     show("agent/list", { scope: scopeOf(flags) }, flags, async ({ agents, unresponsive }, screen) => {
       if (agents.length === 0 && (await ask("daemon/status", {})).sessions.length === 0) return [NO_HERDR];
-      return [...agentList(agents, flags, screen), ...unresponsiveNote(unresponsive, screen)];
+      return agentList(agents, flags, screen, unresponsive);
     }),
 
   "agent get": (flags, [target = ""]) =>

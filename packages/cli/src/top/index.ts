@@ -18,7 +18,7 @@ export const handlers: Handlers = {
     const listed = await ask("agent/list", { scope });
     if (flags.json || !isTerminal(STDIN) || !isTerminal(STDOUT)) {
       const agents = boardOrder(listed.agents);
-      return answer(flags, { agents }, () => agentList(agents, flags, screen()));
+      return answer(flags, { ...listed, agents }, () => agentList(agents, flags, screen(), listed.unresponsive));
     }
 
     const leaving = new AbortController();

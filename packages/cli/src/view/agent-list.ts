@@ -58,14 +58,14 @@ export function noAgents({ all, session, workspace }: ScopeFlags): string {
   return `No agents in this ${place}. Add --all to look in every one.`;
 }
 
-export function unresponsiveNote(sessions: string[] | undefined, screen: Screen): string[] {
+function unresponsiveNote(sessions: string[] | undefined, screen: Screen): string[] {
   if (!sessions) return [];
   const note = `Herdr does not answer (session ${sessions.join(", ")}). Its agents are as last known, and newer ones are missing.`;
   return ["", ...block([note, "yellow"], screen)];
 }
 
-export function agentList(agents: Agent[], scope: ScopeFlags, screen: Screen): string[] {
+export function agentList(agents: Agent[], scope: ScopeFlags, screen: Screen, unresponsive?: string[]): string[] {
   if (agents.length === 0) return [noAgents(scope)];
   const { header, rows } = agentRows(agents, screen);
-  return [header, ...rows.flat()];
+  return [header, ...rows.flat(), ...unresponsiveNote(unresponsive, screen)];
 }

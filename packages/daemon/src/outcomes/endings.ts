@@ -72,13 +72,13 @@ function isHoldOver(evaluation: Evaluation, seen: Observation, log: LogView, tim
   if (!isAtRest(seen.status) && !isOnlyShell) return false;
   const quietSince = Math.max(log.progressedAt, seen.statusSince);
   // A goal that is alive starts its next step at once.
-  if (!log.background.includes("subagent") || seen.isBusy === false) {
-    return evaluation.reached(quietSince + timing.quietEndMs);
-  }
+  if (!log.background.includes("subagent")) return evaluation.reached(quietSince + timing.quietEndMs);
   if (seen.isBusy) return false;
-  // Herdr may have missed the subagents, so their own logs are consulted until they have ended.
-  if (seen.subagents?.isRunning) return evaluation.reached(seen.now + timing.quietEndMs);
-  return evaluation.reached(quietSince + timing.stallMs);
+  // Herdr may have missed the subagents, so their own logs are read until they have ended. Against the agent's word that
+  // it is idle, only a log that still grows counts.
+  const isIdle = seen.isBusy === false;
+  if (seen.subagents?.[isIdle ? "isWriting" : "isRunning"]) return evaluation.reached(seen.now + timing.quietEndMs);
+  return evaluation.reached(quietSince + (isIdle ? timing.quietEndMs : timing.stallMs));
 }
 
 function hasEnded(evaluation: Evaluation, seen: Observation, log: LogView, ending: Ending, timing: Timing): boolean {

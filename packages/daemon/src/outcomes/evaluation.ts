@@ -65,6 +65,8 @@ export interface LogView {
 export interface SubagentView {
   /** One of them is in the middle of its task. */
   isRunning: boolean;
+  /** That one has also written lately. */
+  isWriting: boolean;
   /** The open tool call that most likely caused the agent's present block. */
   activity: string | null;
 }

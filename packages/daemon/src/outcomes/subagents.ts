@@ -7,6 +7,7 @@ import type { SubagentView } from "./evaluation.ts";
 
 /** Claude gives a command ten minutes at most, so a subagent that has been silent for longer has died. */
 const SILENCE_MS = 11 * 60_000;
+const LATELY_MS = 30_000;
 /** The report of a subagent that has just finished may still be on its way to the parent. */
 const REPORT_MS = 5000;
 
@@ -47,8 +48,11 @@ export async function readSubagents({ location, summary }: StoredLog, known: Sub
 export function viewSubagents(logs: SubagentLog[], blockedAt: number, timestamp: number): SubagentView {
   const distance = ({ writtenAt }: SubagentLog) => Math.abs(writtenAt - blockedAt);
   const [asking] = logs.filter(({ activity }) => activity).sort((a, b) => distance(a) - distance(b));
-  const isRunning = logs.some(
-    ({ turn, writtenAt }) => timestamp - writtenAt < (turn === "working" ? SILENCE_MS : REPORT_MS),
-  );
-  return { isRunning, activity: asking?.activity ?? null };
+  const hasWrittenWithin = (ms: number) =>
+    logs.some(({ turn, writtenAt }) => timestamp - writtenAt < (turn === "working" ? ms : REPORT_MS));
+  return {
+    isRunning: hasWrittenWithin(SILENCE_MS),
+    isWriting: hasWrittenWithin(LATELY_MS),
+    activity: asking?.activity ?? null,
+  };
 }
