@@ -47,6 +47,8 @@ export interface Kind {
   newerArgs?(launch: Launch): string[];
   /** Does what must precede the command, and returns the launch that `command` is to get. Its error fails the attempt. */
   prepare?(launch: Launch, signal: AbortSignal): Promise<Launch>;
+  /** Keeps the agent's own background service from taking up this conversation. Cheap, and called often. */
+  preventResume?(log: string, sessionId: string): void;
   /** `args` includes the profile's own. */
   command(launch: Launch): { args: string[]; env?: Record<string, string> };
 }

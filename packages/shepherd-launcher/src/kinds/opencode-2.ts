@@ -3,11 +3,12 @@ import { execFile } from "node:child_process";
 import { isDeepStrictEqual, promisify } from "node:util";
 import * as z from "zod";
 import { hasFlag, type Launch } from "./kind.ts";
+import { clearResumeMarks } from "./opencode-resume.ts";
 
 const API_TIMEOUT_MS = 120_000;
 /**
  * A session's own rules come after the user's and the agent's, and pass to its subagents and forks. Unlike a variable,
- * they also hold if the shared server takes up a turn that was cut off.
+ * they also hold if another server goes on with the session.
  */
 const DENY_EDITS = { action: "edit", resource: "*", effect: "deny" };
 
@@ -70,7 +71,11 @@ export async function prepareSession(launch: Launch, signal: AbortSignal): Promi
   }
   if (model) await api("session.switchModel", session.id, { model });
   // A fork stays in its parent's folder, wherever its terminal starts.
-  if (!resume && session.location.directory !== cwd) await api("session.move", session.id, { directory: cwd });
+  if (!resume && session.location.directory !== cwd) {
+    await api("session.move", session.id, { directory: cwd });
+    // The move is carried out ahead of the first prompt, and until then counts as an unfinished turn.
+    clearResumeMarks(source.log, session.id);
+  }
   return session.id;
 }
 

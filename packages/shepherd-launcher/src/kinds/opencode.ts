@@ -2,6 +2,7 @@ import { plainText } from "@shepherd/protocol/text";
 import { isOnPath } from "../processes.ts";
 import { askInstalled, flag, type Kind, type Launch } from "./kind.ts";
 import { argumentsOf, prepareSession } from "./opencode-2.ts";
+import { clearResumeMarks } from "./opencode-resume.ts";
 
 /** The editor's rows have a bar at their left, and the last names the agent. A sidebar may stand to their right. */
 function draft(screen: string): string {
@@ -52,5 +53,6 @@ export const opencode: Kind = {
       throw new Error("`opencode --version` failed.");
     return isVersion2(launch) ? { ...launch, sessionId: await prepareSession(launch, signal) } : launch;
   },
+  preventResume: clearResumeMarks,
   command: (launch) => (isVersion2(launch) ? { args: argumentsOf(launch) } : commandOfVersion1(launch)),
 };

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@shepherd/protocol/errors";
 import { revive } from "../actions/revive.ts";
 import { holdsConversation, unlessGone } from "../herdr/locate.ts";
+import { KINDS } from "../kinds/index.ts";
 import { isAlive, signalIfSame } from "../processes.ts";
 import { isLive } from "../rules/groups.ts";
 import { leaveRequest } from "../store/requests.ts";
@@ -41,6 +42,15 @@ async function askHerdrToClose(supervision: Supervision): Promise<Evidence> {
     : { confirmed: true, text: "its pane is closed" };
 }
 
+/** Only the launcher may set a child going. A failure here, such as a busy database, is made good by the next call. */
+export function preventResume({ run: { child }, candidate }: Supervision): void {
+  try {
+    if (child?.log && child.sessionId) KINDS[candidate.kind].preventResume?.(child.log, child.sessionId);
+  } catch (error) {
+    console.error(error);
+  }
+}
+
 /** Closes the child's pane and sees its process out. It works after a stop, so it heeds no signal. */
 export async function closePane(supervision: Supervision): Promise<Evidence> {
   stopOwnChildren(supervision);
@@ -53,6 +63,7 @@ export async function closePane(supervision: Supervision): Promise<Evidence> {
     if (signal) signalIfSame(process, signal);
     for (const since = Date.now(); isAlive(process) && Date.now() - since < GRACE_MS; ) await sleep(25);
   }
+  preventResume(supervision);
   supervision.record({ type: pane.confirmed ? "pane_closed" : "pane_left_open" });
   if (!process) return pane;
   const alive = isAlive(process);

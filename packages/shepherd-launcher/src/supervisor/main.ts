@@ -11,7 +11,7 @@ import { announce, groupFolder, watchFolder } from "../store/groups.ts";
 import { tryLock } from "../store/lock.ts";
 import { promptFile, readRun, requestsFolder, supervisorLock } from "../store/runs.ts";
 import { ownHold } from "./briefing.ts";
-import { closePane } from "./close.ts";
+import { closePane, preventResume } from "./close.ts";
 import { end, noteWorktree, saveLastWords } from "./finish.ts";
 import { launch } from "./launch.ts";
 import { takeRequests } from "./requests.ts";
@@ -89,12 +89,14 @@ async function supervise(home: string, folder: string): Promise<void> {
   watchFolder(group, cueIfWaiting);
   watchFolder(ownHold(home, supervision.run), cueIfWaiting);
   setInterval(() => takeRequests(supervision), SWEEP_MS);
+  setInterval(() => preventResume(supervision), SWEEP_MS);
 
   for (takeRequests(supervision); needsSupervisor(supervision.run); takeRequests(supervision)) {
     if (isStopping(supervision.run)) await carryOutStop(supervision);
     else if (hasEnded(supervision.run)) await closePane(supervision);
     else await work(supervision);
   }
+  preventResume(supervision);
   release();
   announce(group);
 }

@@ -71,25 +71,38 @@ export function describeRealOpenCode2(host: Host): void {
     expect(run).toMatchObject({ state: "failed", failure: { text: expect.stringContaining("PROVIDER/MODEL") } });
   });
 
-  test("OpenCode 2's result waits for its subagent, and a child that was stopped is not taken up by the shared server", async () => {
-    const { done, json, model, runShared } = await launcher(host);
-    const [subagent, endless] = [new Hold(), new Hold()];
-    onTestFinished(() => endless.release());
+  test("OpenCode 2's result waits for its subagent", async () => {
+    const { json, model } = await launcher(host);
+    const subagent = new Hold();
     model.script = (request) => {
       if (request.prompt.endsWith("\nFind it")) return { text: "It is 42", hold: subagent };
-      if (request.prompt.startsWith("<subagent")) return "I heard 42";
-      return request.prompt === "Think for ever" ? { text: "Never seen", hold: endless } : obey(request);
+      return request.prompt.startsWith("<subagent") ? "I heard 42" : obey(request);
     };
     const input = { agent: "general", description: "Look", prompt: "Find it", background: true };
-    await json("run", `CALL subagent ${JSON.stringify(input)}`, "--name", "one", "--keep");
+    await json("run", `CALL subagent ${JSON.stringify(input)}`, "--name", "one");
     await until(() => model.requests.some(({ toolResults }) => toolResults.length > 0));
     expect((await json("wait", "one", "--timeout", "3")).exit).toBe(124);
     subagent.release();
     expect((await json("wait", "one")).runs).toMatchObject([{ state: "done", result: { text: "I heard 42" } }]);
+  });
 
-    await json("send", "one", "Think for ever");
-    await endless.reached;
-    expect((await json("stop", "one")).run).toMatchObject({ state: "cancelled", cancel: { state: "confirmed" } });
+  test("the shared server of OpenCode 2 takes up no child that is running, or was stopped, when it starts", async () => {
+    const { done, json, model, runShared, reached } = await launcher(host);
+    const endless = new Hold();
+    onTestFinished(() => endless.release());
+    model.script = (request) =>
+      /^Think$/m.test(request.prompt) ? { text: "Never seen", hold: endless } : obey(request);
+    const question = {
+      questions: [{ question: "Which?", header: "Pick", options: [{ label: "A", description: "A" }] }],
+    };
+    const background = { agent: "general", description: "Look", prompt: "Think", background: true };
+    await json("run", `CALL question ${JSON.stringify(question)}`, "--name", "asking");
+    await json("run", `CALL subagent ${JSON.stringify(background)}`, "--name", "delegating");
+    await json("run", "Think", "--name", "running");
+    await reached("asking", "blocked");
+    await until(() => model.requests.filter(({ prompt }) => /^Think$/m.test(prompt)).length === 2);
+    for (const name of ["asking", "delegating"]) expect((await json("stop", name)).run.state).toBe("cancelled");
+
     const seen = model.requests.length;
     await runShared("The user's own");
     await done("run", "Another");
