@@ -4,13 +4,14 @@ import { testWorld } from "../src/testing.ts";
 import { realPane } from "./real-pane.ts";
 
 // No integration reports these agents' sessions, so Shepherd has to find each log as well.
-describe.each(KINDS)("a real %s", (kind) => {
+describe.each([...KINDS, "opencode-2"])("a real %s", (name) => {
+  const [kind] = name.split("-");
   test("is followed as it writes, and each turn gives one outcome", async () => {
     const hold = new Hold();
     const world = await testWorld({ terminals: "tmux" });
     const { open, prompt } = await realPane(
       world,
-      kind,
+      name,
       inOrder(
         { thinking: "Private musing.", text: "Let me compute it.", shell: "echo sum-$((6*7))" },
         { text: "It is 42. 答えです。", hold },

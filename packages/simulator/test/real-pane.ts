@@ -13,9 +13,10 @@ const FIRST_SCREENS = {
 };
 
 /** A real agent with a model of its own, set up in a new pane of a world whose panes have real shells. */
-export async function realPane(world, kind, script) {
+export async function realPane(world, name, script) {
   const model = await testModel(script);
-  const agent = await realAgent(kind, { home: world.home, cwd: world.folder(kind), model, env: world.env });
+  const agent = await realAgent(name, { home: world.home, cwd: world.folder(name), model, env: world.env });
+  const { kind } = agent;
   const pane = world.herdr.addPane({ cwd: agent.cwd, env: agent.env });
   const waitFor = (condition) => until(condition, { what: () => `${condition}\n${pane.screen}`, timeoutMs: 120_000 });
   const atRest = () => waitFor(() => ["idle", "done"].includes(pane.status));

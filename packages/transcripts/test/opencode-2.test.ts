@@ -7,6 +7,7 @@ import {
   databaseV2,
   gave,
   idle,
+  inBackground,
   numbered,
   OPENCODE_2,
   reply,
@@ -93,6 +94,18 @@ test("a `!` command gets its output when it ends, even after later turns", async
   store.write(1, { type: "shell", command: "make", status: "exited", exit: 2, output: { output: "No rule\n" } });
   expect((await log.restart().catchUp()).ledger.entries[0]).toMatchObject({ text: "! make\nNo rule", isError: true });
   expect(log.result).toEqual((await readOnce(store.location)).result);
+});
+
+test("a subagent that died with its server holds no later turn", async () => {
+  const store = databaseV2(scratch());
+  const log = follow(store);
+  store.write(1, user("Delegate"), reply(inBackground("ses_2")), reply(said("Started")), idle());
+  const cutOff = JSON.stringify({ error: { type: "aborted" } });
+  store.run("INSERT INTO session_message VALUES ('msg_child', 'ses_2', 'assistant', 1, 3, 5, ?)", cutOff);
+  expect((await log.catchUp()).endings).toEqual(["completed held: Started"]);
+  store.write(6, ...turn("Go on", "Alone"));
+  expect((await log.catchUp()).endings).toEqual(["completed: Alone"]);
+  expect((await readOnce(store.location)).result).toEqual(log.result);
 });
 
 test("undo hides a turn, redo brings it back, and the next prompt deletes it", async () => {

@@ -9,7 +9,8 @@ import type { StoredMessage } from "./stored-message.ts";
 export const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
 
 /** Returns how many messages were new, or null if what was read before cannot be continued. */
-export function applyChanges(oc: OpenCode, { session, survivor, messages, unsettled, undoTo }: Changes): number | null {
+export function applyChanges(oc: OpenCode, changes: Changes): number | null {
+  const { session, survivor, messages, unsettled, cutOffAt, undoTo } = changes;
   const { own, state } = oc;
   oc.learn("sessionId", session.id);
   oc.learn("version", session.version);
@@ -32,6 +33,7 @@ export function applyChanges(oc: OpenCode, { session, survivor, messages, unsett
 
   settleShells(oc, unsettled);
   const added = messages.filter((stored) => takeMessage(oc, stored)).length;
+  if (cutOffAt.values().some(Boolean)) dropDeadSubagents(oc, cutOffAt);
   if (undoTo && !own.undo) undo(oc, marker, undoTo);
   return added;
 }
@@ -53,6 +55,12 @@ function takeMessage(oc: OpenCode, stored: StoredMessage): boolean {
   if (v1) readMessage(oc, current, v1, stored);
   if (v2) readMessageV2(oc, current, v2, stored);
   return current !== before;
+}
+
+/** A shared server takes up its subagents as it starts. One that is still cut off at a later prompt died with its server. */
+function dropDeadSubagents(oc: OpenCode, cutOffAt: Changes["cutOffAt"]): void {
+  const [prompt] = oc.latestPrompts();
+  oc.endTasks(({ id }) => (cutOffAt.get(id) ?? Number.POSITIVE_INFINITY) < (prompt?.at ?? 0));
 }
 
 /** The undone messages stay stored until the next prompt, so a redo can bring them back. */

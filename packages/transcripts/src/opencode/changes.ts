@@ -10,9 +10,13 @@ export interface Position {
   from: MessageKey | null;
   /** Earlier messages that may still change. */
   unsettled: MessageKey[];
+  /** The sessions of the subagents that have yet to report. */
+  subagents: string[];
   /** The `stamp` of the last changes taken in. */
   stamp: number | null;
 }
+
+export const START: Position = { from: null, unsettled: [], subagents: [], stamp: null };
 
 /** What a session holds beyond the messages that are already settled. */
 export interface Changes {
@@ -22,6 +26,8 @@ export interface Changes {
   messages: StoredMessage[];
   /** The position's unsettled messages, as they are now. */
   unsettled: StoredMessage[];
+  /** When each of the position's subagents was cut off, if it was. */
+  cutOffAt: Map<string, number | undefined>;
   more: boolean;
   /** The ids that may mark the place to which an undo goes back, best first; null with no undo. */
   undoTo: string[] | null;
@@ -41,7 +47,17 @@ export function readChanges(store: Store, session: Session, position: Position, 
 
   const keys = store.keysFrom(from, PAGE);
   const unsettled = position.unsettled.map((key) => readStored(store, session, key));
-  const changes: Changes = { session, messages: [], unsettled, more: false, undoTo: null, bytes: 0, stamp: null };
+  const cutOffAt = new Map(position.subagents.map((id) => [id, store.cutOffAt?.(id)]));
+  const changes: Changes = {
+    session,
+    messages: [],
+    unsettled,
+    cutOffAt,
+    more: false,
+    undoTo: null,
+    bytes: 0,
+    stamp: null,
+  };
   if (from && keys[0]?.id !== from.id) changes.survivor = store.keyBefore(from) ?? null;
 
   let blocked = false;
@@ -67,9 +83,9 @@ export function readChanges(store: Store, session: Session, position: Position, 
   return changes;
 }
 
-function stampOf(store: Store, session: Session, { from, unsettled }: Position): number {
+function stampOf(store: Store, session: Session, { from, unsettled, subagents }: Position): number {
   const stamps = [...unsettled, from].map((key) => key && store.stamp(key.id));
-  return crc32(JSON.stringify([session, store.keysFrom(from, LOOKAHEAD), stamps]));
+  return crc32(JSON.stringify([session, store.keysFrom(from, LOOKAHEAD), stamps, subagents]));
 }
 
 function undoTarget(store: Store, session: Session): string[] | null {

@@ -106,6 +106,13 @@ export class DatabaseStore implements Store {
     return `${sizes(`${messages} WHERE id`)} ${this.#chosen?.hasParts && sizes(`${parts} WHERE message_id`)}`;
   }
 
+  cutOffAt(sessionId: string): number | undefined {
+    const { messages, order } = this.#layout;
+    const last = `SELECT time_updated, data FROM ${messages} WHERE session_id = ? ORDER BY ${order} DESC LIMIT 1`;
+    const sql = `SELECT time_updated FROM (${last}) WHERE json_valid(data) AND data ->> '$.error.type' = 'aborted'`;
+    return this.#open.query<number>(sql).pluck().get(sessionId);
+  }
+
   close(): void {
     this.#connection?.release();
     this.#connection = undefined;

@@ -3,7 +3,7 @@ import { Conversation } from "../reduce/conversation.ts";
 import { summarise } from "../reduce/state.ts";
 import type { Preview } from "../tail/preview.ts";
 import { applyChanges } from "./apply.ts";
-import { readChanges } from "./changes.ts";
+import { readChanges, START } from "./changes.ts";
 import type { Session } from "./records.ts";
 import { freshOpenCodeState } from "./state.ts";
 import type { MessageKey, Store } from "./store.ts";
@@ -28,7 +28,7 @@ function readEnd(store: Store): Preview | null {
   const session = store.session();
   if (!session) return null;
   const from = startOfEnd(store, session);
-  const changes = readChanges(store, session, { from, unsettled: [], stamp: null }, Number.POSITIVE_INFINITY);
+  const changes = readChanges(store, session, { ...START, from }, Number.POSITIVE_INFINITY);
   if (!changes) return null;
   const ledger = new MemoryLedger();
   const oc = new Conversation(freshOpenCodeState(), ledger, from !== null);

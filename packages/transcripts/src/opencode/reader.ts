@@ -4,13 +4,12 @@ import { Conversation } from "../reduce/conversation.ts";
 import { type State, summarise } from "../reduce/state.ts";
 import { unreadable } from "../tail/files.ts";
 import { applyChanges } from "./apply.ts";
-import { type Changes, type Position, readChanges } from "./changes.ts";
+import { type Changes, type Position, readChanges, START } from "./changes.ts";
 import type { Session } from "./records.ts";
 import { freshOpenCodeState, type OpenCodeState } from "./state.ts";
 import type { Store } from "./store.ts";
 
 const VERSION = "opencode 2";
-const START: Position = { from: null, unsettled: [], stamp: null };
 
 interface Saved {
   state: State<OpenCodeState>;
@@ -83,7 +82,8 @@ export class OpenCodeReader implements LogReader {
   #positionIn(session: Session): Position | null {
     const { state, stamp, copy } = this.#checkpoint.saved;
     const { current, shells } = state.own;
-    if (!copy || copy.major === session.major) return { from: current, unsettled: shells, stamp };
+    const subagents = state.turn.background.flatMap(({ kind, id }) => (kind === "subagent" ? id : []));
+    if (!copy || copy.major === session.major) return { from: current, unsettled: shells, subagents, stamp };
     if ((session.time?.updated ?? 0) < copy.updatedAt) return null;
     // Messages keep their ids in the copy that an upgrade makes, so the reading goes on unless the two have diverged.
     const from = current && this.#store.keyOf(current.id);

@@ -34,5 +34,7 @@ export interface Store {
   parts(messageId: string): Row[];
   /** Differs whenever the message or one of its parts does, and costs less than reading them. */
   stamp(messageId: string): string;
+  /** When another session of this store was cut off in the middle of a reply, if that is the last that it logged. */
+  cutOffAt?(sessionId: string): number | undefined;
   close(): void;
 }

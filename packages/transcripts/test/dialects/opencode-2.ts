@@ -72,7 +72,7 @@ export const turn = (prompt, answer) => [user(prompt), reply(said(answer)), idle
 
 const aborted = (...content) => broken("aborted", "Step interrupted", ...content);
 const compaction = (status, more = {}) => ({ type: "compaction", status, summary: "A summary", ...more });
-const inBackground = (sessionID) =>
+export const inBackground = (sessionID) =>
   call("subagent", { description: "Look" }, gave({ sessionID, status: "running" }, "It is working"));
 const GOAL = "Work toward it.\n<untrusted_objective>\nfix a &lt;b&gt; &amp;amp; c\n</untrusted_objective>";
 
