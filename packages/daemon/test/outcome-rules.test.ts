@@ -147,7 +147,7 @@ describe("a wait", () => {
   test("holds out while Herdr's work may be a new turn, and not for work that was there at first sight", () => {
     const prompted = new Trial().past("completed").look().status("working").pass(60_000);
     expect(prompted.expectsOutcome).toBe(true);
-    expect([prompted.status("idle").pass(1900).expectsOutcome, prompted.pass(200).expectsOutcome]).toEqual([
+    expect([prompted.status("idle").pass(4900).expectsOutcome, prompted.pass(200).expectsOutcome]).toEqual([
       true,
       false,
     ]);

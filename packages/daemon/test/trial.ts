@@ -13,7 +13,7 @@ export class Trial {
   lateQuestions = [];
   sealed = [];
   seen = {
-    ...{ status: "idle", statusSince: START, isFirstStatus: true, workSince: 0, missedTransition: false },
+    ...{ status: "idle", statusSince: START, inSightSince: START, workSince: 0, missedTransition: false },
     ...{ askingSince: null, isBusy: null, process: null, subagents: null, lastOutcomeAt: 0, leaving: null },
   };
   log = {
@@ -69,7 +69,7 @@ export class Trial {
   status(status) {
     const statusSince = ++this.now;
     const workSince = status === "working" || status === "blocked" ? statusSince : this.seen.workSince;
-    return this.look({ status, statusSince, workSince, isFirstStatus: false });
+    return this.look({ status, statusSince, workSince });
   }
 
   /** Gives the log a last turn that was written `ageMs` before the first evaluation. With no outcome it is open. */

@@ -86,8 +86,8 @@ export class LiveAgent {
   /** Its Herdr does not answer, so what was last known of it stands. */
   isHerdrHung = false;
   statusSince = 0;
-  /** It has had its present status since it came into sight. */
-  isFirstStatus = true;
+  /** When Herdr first showed it to this daemon, or showed it again after an absence. */
+  inSightSince = 0;
   /** When Herdr last showed it take up work. */
   workSince = 0;
   /** Herdr passed through another state since the outcome rules last looked. */
@@ -148,7 +148,7 @@ export class LiveAgent {
     this.missedTransition ||= missedTransition && !isHandingOver;
     if (wasAway || missedTransition || phaseOf(summary.agentStatus) !== phaseOf(before.agentStatus)) {
       this.statusSince = now;
-      this.isFirstStatus = wasAway;
+      if (wasAway) this.inSightSince = now;
       // The agent's own report is older than this, and may be of the question that has just been answered.
       if (before.agentStatus === "blocked" && summary.agentStatus !== "blocked") this.askingSince = null;
       if (this.missedTransition || !isAtRest(summary.agentStatus)) this.workSince = now;

@@ -80,8 +80,8 @@ export interface Observation {
   status: AgentStatus;
   /** When Herdr last went from rest to work or back, or in or out of `blocked`. */
   statusSince: number;
-  /** The status was already so when the agent came into sight, so it may be much older than `statusSince`. */
-  isFirstStatus: boolean;
+  /** When the agent came into sight. A status or work that dates from then may be much older. */
+  inSightSince: number;
   /** When Herdr last showed the agent start work. */
   workSince: number;
   /** Herdr passed through another status between two snapshots. */

@@ -42,14 +42,14 @@ function hasLoggedNothing({ record: { binding }, log }: LiveAgent): boolean {
 }
 
 export function observe(agent: LiveAgent, all: LiveAgent[], leaving: Observation["leaving"]): Observation {
-  const { record, statusSince, isFirstStatus, workSince, missedTransition, askingSince, lastOutcomeAt } = agent;
+  const { record, statusSince, inSightSince, workSince, missedTransition, askingSince, lastOutcomeAt } = agent;
   const [now, timestamp] = [steadyNow(), Date.now()];
   const timestampOf = (time: number) => timestamp - (now - time);
   const log = viewLog(agent);
   // A log that has grown since shows that something runs after all.
   const isDormant = agent.isDormant && typeof log === "object" && log.latestEntryAt < timestampOf(statusSince);
   return {
-    ...{ now, timestamp, statusSince, isFirstStatus, workSince, missedTransition, askingSince, lastOutcomeAt, leaving },
+    ...{ now, timestamp, statusSince, inSightSince, workSince, missedTransition, askingSince, lastOutcomeAt, leaving },
     status: record.summary.agentStatus,
     mayWorkUnseen: agent.isHerdrHung || isUnreportedPi(agent),
     kind: record.summary.agent,

@@ -15,8 +15,6 @@ import {
 import { evaluateStall } from "./stalls.ts";
 import { stateOf } from "./state.ts";
 
-/** Herdr can show a whole short turn before its first line is in the log. */
-const FIRST_LINE_MS = 2000;
 /** The change that makes us notice a new time of day may itself be this old. */
 const NOTICE_MS = 5000;
 /** How long after its start Codex may open its first thread, and how long a later one may take to open. */
@@ -72,9 +70,11 @@ function evaluateStatusAlone(evaluation: Evaluation, seen: Observation, timing: 
 }
 
 /** Whether Herdr has just shown work of which the log has no line yet. If none comes, it was no turn. */
-function awaitsFirstLine(evaluation: Evaluation, seen: Observation): boolean {
-  const isUnexplained = isAtRest(seen.status) && seen.workSince > seen.lastOutcomeAt;
-  return isUnexplained && !evaluation.reached(seen.statusSince + FIRST_LINE_MS);
+function awaitsFirstLine(evaluation: Evaluation, seen: Observation, timing: Timing): boolean {
+  if (!isAtRest(seen.status) || seen.workSince <= seen.lastOutcomeAt) return false;
+  // Work that was there when the agent came into sight is most likely the end of the turn that the log already has.
+  const isLeftOver = seen.workSince === seen.inSightSince;
+  return !evaluation.reached(seen.statusSince + (isLeftOver ? FLICKER_MS : timing.quietEndMs));
 }
 
 export function evaluate(before: Tracker, seen: Observation, timing: Timing): EvaluationResult {
@@ -106,7 +106,7 @@ export function evaluate(before: Tracker, seen: Observation, timing: Timing): Ev
   const expectsOutcome =
     seen.log === "unread" ||
     state === "working" ||
-    (state === "blocked" ? !isBlockOpen(tracker) : awaitsFirstLine(evaluation, after));
+    (state === "blocked" ? !isBlockOpen(tracker) : awaitsFirstLine(evaluation, after, timing));
   const recheckAt = rechecks.length > 0 ? Math.min(...rechecks) : null;
   return { tracker, outcomes, lateQuestion, state, expectsOutcome, recheckAt };
 }

@@ -8,7 +8,7 @@ import { type Evaluation, isAtRest, type LogView, logOf, type Observation, type 
 function mayBeNewTurn(evaluation: Evaluation, seen: Observation, log: LogView, timing: Timing): boolean {
   // Herdr's status can outlast a turn, and does for as long as a background shell runs.
   if (seen.status !== "working" || seen.statusSince <= seen.lastOutcomeAt) return false;
-  const mayBeLeftOver = seen.isFirstStatus || log.background.includes("shell");
+  const mayBeLeftOver = seen.statusSince === seen.inSightSince || log.background.includes("shell");
   return !mayBeLeftOver || !evaluation.reached(seen.statusSince + timing.quietEndMs);
 }
 
