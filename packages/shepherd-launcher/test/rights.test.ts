@@ -128,6 +128,8 @@ test("every kind of change to a checkout or a plain folder is found", async () =
   expect(await changesBy(() => write("README.md"))).toEqual(["README.md"]);
   expect(await changesBy(() => git(app, "checkout", "README.md"))).toEqual(["README.md"]);
   expect(await changesBy(() => write("secret.log", "Longer"))).toEqual(["secret.log"]);
+  expect(await changesBy(() => write("cache.log/entry"))).toEqual([]);
+  expect(await changesBy(() => rmSync(join(app, "cache.log"), { recursive: true }))).toEqual(["cache.log/"]);
   expect(await changesBy(() => write("inner/README.md"))).toEqual(["inner/README.md"]);
   expect(await changesBy(() => rmSync(join(app, "draft.ts")))).toEqual(["draft.ts"]);
   const commit = () => [write("README.md"), git(app, "commit", "-am", "Change")];

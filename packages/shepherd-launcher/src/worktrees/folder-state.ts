@@ -31,7 +31,7 @@ function stampOf(path: string): string {
   return stats?.isDirectory() ? "folder" : `${stats?.size} ${stats?.ctimeMs}`;
 }
 
-/** An ignored folder counts as one entry, since any build or test writes there. */
+/** An ignored folder is one entry, whatever it holds. */
 async function filesInGit(root: string, prefix = ""): Promise<Files> {
   const files: Files[] = [];
   for (const entry of await gitList(join(root, prefix), STATUS)) {
@@ -62,7 +62,9 @@ export async function stateOf(folder: string): Promise<FolderState> {
 /** The paths that differ, and `HEAD` if that has moved. */
 export async function changesBetween(before: FolderState, after: FolderState): Promise<string[]> {
   const [old, now] = [new Map(before.files), new Map(after.files)];
-  const changed = [...old.keys(), ...now.keys()].filter((path) => old.get(path) !== now.get(path));
+  // Any test or sandbox makes ignored folders, so only the loss of one counts.
+  const added = [...now.keys()].filter((path) => now.get(path) !== "!! folder");
+  const changed = [...old.keys(), ...added].filter((path) => old.get(path) !== now.get(path));
   if (before.commit === after.commit) return [...new Set(changed)].sort();
   const diff = ["diff", "-z", "--name-only", "--no-renames", `${before.commit}`, `${after.commit}`, "--"];
   // There is nothing to compare with before a first commit.
