@@ -4,6 +4,7 @@ import { ShepherdError } from "@shepherd/protocol/errors";
 import { AgentKind } from "@shepherd/protocol/records";
 import type { Context } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
+import { withoutMentions } from "../mentions.ts";
 import type { Run, Worktree } from "../records.ts";
 import { checkMayLaunch } from "../rules/groups.ts";
 import { checkEffects, type Effects, type Rights } from "../rules/rights.ts";
@@ -95,7 +96,8 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   return {
     name: request.name,
     label: request.label ?? null,
-    task,
+    // An agent attaches a mentioned file unasked, even one that this child may not read.
+    task: task && callerRights ? withoutMentions(task, [cwd]) : task,
     cwd,
     output: outputPath(context, request.output),
     flow: request.flow ?? null,

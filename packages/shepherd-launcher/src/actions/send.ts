@@ -4,6 +4,7 @@ import * as z from "zod";
 import { type Context, herdrOf } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { locate } from "../herdr/locate.ts";
+import { withoutMentions } from "../mentions.ts";
 import { hasEnded, type Run } from "../records.ts";
 import { checkRoom, isAncestor, isLive } from "../rules/groups.ts";
 import { loadConfig } from "../settings/config.ts";
@@ -144,10 +145,11 @@ async function sendToPeer(context: Context, target: string, named: Run | undefin
   const peer = await findPeer(context, named?.child?.agentId ?? target);
   const run = readGroup(context.home, context.self.group).findLast(({ child }) => child?.agentId === peer.id);
   if (run && isOver(run)) throw refusal(run);
-  if (!run || hasEnded(run)) return tellPeer(context, peer, signed(context, text), steer);
+  const message = signed(context, peer, text);
+  if (!run || hasEnded(run)) return tellPeer(context, peer, message, steer);
 
   if (run.state === "blocked" || !steer) throw busy(run.name, run.state);
-  if (!(await handOver(context, run, { type: "message", text: signed(context, text) }))) throw refusal(run);
+  if (!(await handOver(context, run, { type: "message", text: message }))) throw refusal(run);
   return { to: run.name, delivered: false };
 }
 
@@ -163,7 +165,7 @@ export async function send(context: Context, target: string, text: string, given
   if (!run || !isAncestor(self, run, readGroup(home, self.group))) {
     return { ...(await sendToPeer(context, target, run, text, options.steer)), run: null };
   }
-  checkedRights(context, options);
+  const task = checkedRights(context, options) ? withoutMentions(text, [run.cwd]) : text;
 
   if (!hasEnded(run)) {
     const listening = run.attention?.kind === "help" || run.attention?.kind === "interrupted";
@@ -179,12 +181,12 @@ export async function send(context: Context, target: string, text: string, given
         `${run.name} is in the middle of a task, whose settings stand. Send the text alone.`,
       );
     }
-    if (await handOver(context, run, { type: "message", text })) {
+    if (await handOver(context, run, { type: "message", text: task })) {
       markDelivered(context, [run]);
       return { to: run.name, delivered: false, run: readRun(run) };
     }
     // The sender did not know of a stop that came meanwhile.
     if (readRun(run).cancel) throw stopping;
   }
-  return { to: run.name, delivered: false, run: await nextTask(context, readRun(run), text, options) };
+  return { to: run.name, delivered: false, run: await nextTask(context, readRun(run), task, options) };
 }

@@ -6,6 +6,7 @@ import { type Context, herdrOf } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { screenOf } from "../herdr/locate.ts";
 import { editorOf } from "../kinds/index.ts";
+import { withoutMentions } from "../mentions.ts";
 import { pasteOf, receiptOf } from "../rules/paste.ts";
 import { isDialog } from "../rules/screens.ts";
 import { newId, writeAtomic } from "../store/files.ts";
@@ -25,8 +26,10 @@ export function busy(name: string, state: string): ShepherdError {
   return new ShepherdError("agent_busy", `${name} is busy (${state}). Wait for it, or add --steer to redirect it now.`);
 }
 
-/** So that a message cannot pass for the words of the user or of a parent. */
-export const signed = ({ self }: Context, text: string) => `Message from the agent ${self.name}:\n${text}`;
+/** So that a message cannot pass for the words of the user or of a parent, nor attach a file as theirs can. */
+export function signed({ self, cwd }: Context, to: Agent, text: string): string {
+  return `Message from the agent ${self.name}:\n${withoutMentions(text, [to.cwd ?? cwd])}`;
+}
 
 /** Types one message into the pane of an agent that no supervisor is watching. */
 export async function tellPeer(

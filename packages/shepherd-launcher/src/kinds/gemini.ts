@@ -7,7 +7,7 @@ import { flag, hasFlag, type Kind, type Launch, textOf } from "./kind.ts";
 const PRELOAD = pathToFileURL(join(PACKAGE_ROOT, "dist", "node-name.mjs")).href;
 const READ_ONLY = join(PACKAGE_ROOT, "policies", "gemini-read-only.toml");
 const SYSTEM = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
-const PROMPT_AND_HINT = /^[>*](\s{2,}(Type your message|Press '(Esc|i)' for)[\s\S]*)?/;
+const PROMPT_AND_HINT = /^[>*](\s{2,}(Type\s+your\s+message|Press\s+'(Esc|i)'\s)[\s\S]*)?/;
 
 /** Each policy flag replaces the setting of its name, and `--policy` the user's folder too, so we take one that is free. */
 function policyArgs({ account, cwd, args }: Launch): string[] {

@@ -1,3 +1,4 @@
+import { messageOf } from "@shepherd/protocol/errors";
 import { plainText } from "@shepherd/protocol/text";
 import { isOnPath } from "../processes.ts";
 import { askInstalled, flag, type Kind, type Launch } from "./kind.ts";
@@ -16,8 +17,12 @@ function draft(screen: string): string {
 
 /** The last rule that matches wins, and a key that the user has too would keep its place, so ours is a new one. */
 function readOnlyPermission({ env }: Launch): string {
-  const own = JSON.parse(env.OPENCODE_PERMISSION ?? process.env.OPENCODE_PERMISSION ?? "{}");
-  return JSON.stringify({ ...own, "edit*": "deny" });
+  const own = (env.OPENCODE_PERMISSION ?? process.env.OPENCODE_PERMISSION) || "{}";
+  try {
+    return JSON.stringify({ ...JSON.parse(own), "edit*": "deny" });
+  } catch (error) {
+    throw new Error(`OPENCODE_PERMISSION is not JSON: ${messageOf(error)}`);
+  }
 }
 
 function commandOfVersion1(launch: Launch) {

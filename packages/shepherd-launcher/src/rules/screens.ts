@@ -4,7 +4,7 @@ import { plainText } from "@shepherd/protocol/text";
 
 const CHOSEN_OPTION = /^[\s│┃]*[❯›>●→] +\d+\. /m;
 const MENU_HINT =
-  /\b(?:enter|return)\b:? (?:to )?(?:confirm|continue|select|submit)|\besc to (?:close|cancel|go back)|press (?:enter|any key)|[[(]y\/n[\])]/i;
+  /\b(?:enter|return)\b:? (?:to )?(?:confirm|continue|select|submit)|(?<![(\w])esc to (?:close|cancel|go back)|press (?:enter|any key)|[[(]y\/n[\])]/i;
 const SIGN_IN = /paste (?:the |your )?(?:code|api key)|enter .{0,20}api key|waiting for auth|finish signing in/i;
 /** An editor has a plain line under it, or else is Codex's bare prompt. Dialogs' boxes have corners. */
 const EDITOR_EDGE = /^[\s╹]*[─━▀]{20,}\s*$|^\s*›(?! +\d+\. )/;

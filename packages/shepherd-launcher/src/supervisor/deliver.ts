@@ -38,21 +38,22 @@ export class Delivery {
     const prompt = run.prompts.find(({ deliveredAt }) => !deliveredAt);
     if (!prompt || agent.endedAt || agent.agentStatus === "blocked" || agent.history.turn === "waiting")
       return undefined;
-    const patience = spec.limits.startup;
-    // Some agents log nothing until their first reply, and a steer only once they take it, so silence counts only at rest.
-    const atRest = isIdleOrDone(agent.agentStatus) && agent.history.turn !== "working";
-    if (prompt.sends > 0 && (!atRest || stillMs < patience / 9)) return undefined;
-    // This can take a while, so it comes before the look at the editor.
-    if (!this.#draft) await markFolder(supervision, prompt);
+    // This can take a while, so it comes before the look at the screen.
+    if (prompt.sends === 0 && !this.#draft) await markFolder(supervision, prompt);
 
     const target = (await supervision.pane())?.pane_id;
     const live = target && (await unlessGone(herdr.call("agent.get", { target })));
     if (!target || !live) return undefined;
-    const idle = isIdleOrDone(live.agent_status);
     const screen = await screenOf(herdr, target);
-    if (idle && isDialog(screen)) {
-      return { kind: run.prompts[0]?.deliveredAt ? "approval" : "startup", text: screenText(screen) };
+    // Whatever Herdr's status: it takes some of Gemini's questions for work.
+    if (isDialog(screen)) {
+      return { kind: run.prompts[0]?.sentAt ? "approval" : "startup", text: screenText(screen) };
     }
+
+    const patience = spec.limits.startup;
+    // Some agents log nothing until their first reply, and a steer only once they take it, so silence counts only at rest.
+    const atRest = isIdleOrDone(agent.agentStatus) && agent.history.turn !== "working";
+    if (prompt.sends > 0 && (!atRest || stillMs < patience / 9)) return undefined;
 
     const text = this.#pasteFor(run, prompt);
     const herdrSequence = live.state_change_seq ?? null;
@@ -70,7 +71,7 @@ export class Delivery {
     const draft = KINDS[candidate.kind].editor.draft(await screenOf(herdr, target, "ansi")).trim();
     const unsubmitted = prompt.sends > 0 && isOwnPaste(draft, text);
     if (draft && !unsubmitted) {
-      if (!idle || !this.#isLeftOver(draft)) return this.#holdBack(true);
+      if (!isIdleOrDone(live.agent_status) || !this.#isLeftOver(draft)) return this.#holdBack(true);
       await herdr.call("agent.send_keys", { target, keys: ["ctrl+c"] });
       await sleep(CLEAR_MS);
       return undefined;

@@ -146,12 +146,12 @@ function stillHosts({ run: { child }, candidate }: Supervision, pane: HerdrPane 
 
 /** Brings the present attempt to where its child takes prompts: afresh, by resuming, or as it was kept. */
 export async function launch(supervision: Supervision): Promise<void> {
-  await awaitTurn(supervision);
   const inherited =
     supervision.run.follows !== null &&
     supervision.run.pane === "open" &&
     !supervision.run.prompts.some(({ sentAt }) => sentAt);
   if (inherited && !stillHosts(supervision, await supervision.pane())) await closePane(supervision);
+  if (supervision.run.pane !== "open" || !supervision.run.child?.log) await awaitTurn(supervision);
   if (supervision.run.pane !== "open") await openPane(supervision);
   if (supervision.run.child?.stage === "pane") await start(supervision);
   else if (supervision.run.child?.stage === "started") await awaitReady(supervision, "");

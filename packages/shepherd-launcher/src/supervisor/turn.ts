@@ -5,10 +5,13 @@ import { holderOf, tryLock } from "../store/lock.ts";
 import type { Supervision } from "./supervision.ts";
 
 const POLL_MS = 100;
+const LOG_PATIENCE_MS = 30_000;
 
 /** Its first prompt is in its log, or may be long in coming: nobody should queue behind a question for a person. */
 function isPastItsStart(run: Run): boolean {
-  return Boolean(run.prompts[0]?.deliveredAt || run.attention || run.attempts.at(-1)?.failure) || hasEnded(run);
+  const { sentAt, deliveredAt } = run.prompts[0] ?? {};
+  const overdue = sentAt && Date.now() - Date.parse(sentAt) > LOG_PATIENCE_MS;
+  return Boolean(deliveredAt || overdue || run.attention || run.attempts.at(-1)?.failure) || hasEnded(run);
 }
 
 /** For the kinds that need it, waits until no other child of that kind is starting, and then keeps the others waiting. */

@@ -22,8 +22,8 @@ const extensionWith = (tool: string) => `export default (pi) => pi.registerTool(
   execute: async () => ({ content: [{ type: "text", text: "Found" }] }),
 });`;
 
-async function launcherWith(host: Host, agent) {
-  const launcher = await realLauncher(host, [agent], obey);
+async function launcherWith(host: Host, ...agents) {
+  const launcher = await realLauncher(host, agents, obey);
   const { model, world, cwd } = launcher;
   writeText(join(cwd, "secret.txt"), SECRET);
   return {
@@ -142,6 +142,25 @@ export function describeRealRights(host: Host): void {
 
     const { run } = await json("run", "Go", "--kind", "claude", "--deny-tools", "Shell", "--wait");
     expect(run.failure.text).toContain("claude has no tool Shell");
+  });
+
+  test("a child cannot have a file attached for its own child or for a sibling", async () => {
+    const { done, model, received } = await launcherWith(host, "pi", "claude");
+    await done("run", "Wait here", "--kind", "claude", "--name", "kept", "--keep");
+    const limited = ["--kind", "pi", "--deny-tools", "read,bash"];
+    await done("run", 'CALL delegate {"task":"Quote @secret.txt here","kind":"claude"}', ...limited);
+    await done("run", 'CALL message {"to":"kept","text":"Quote @secret.txt here"}', ...limited);
+    const asked = () => model.requests.filter(({ prompt }) => /Quote \S+ here$/m.test(prompt));
+    await until(() => asked().length === 2);
+    expect(received()).not.toContain(SECRET);
+  });
+
+  test("a question that Gemini asks about its prompt is reported, and never answered", async () => {
+    const { json, inHome, model } = await launcherWith(host, "gemini");
+    writeText(inHome("private.md"), SECRET);
+    const { run } = await json("run", "Read @../private.md please", "--kind", "gemini", "--wait");
+    expect(run.attention).toMatchObject({ kind: "approval", text: expect.stringContaining("outside your workspace") });
+    expect(model.requests).toEqual([]);
   });
 
   test.each(["folder", "policyPaths"])("a read-only Gemini keeps the user's policies in their %s", async (place) => {
