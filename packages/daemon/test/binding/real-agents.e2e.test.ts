@@ -1,4 +1,3 @@
-import { readFileSync, writeFileSync } from "node:fs";
 import { KINDS } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { MANNERS, realPanes } from "./real-panes.ts";
@@ -43,8 +42,7 @@ async function twoInOneFolder(kind, options) {
   const first = (await left.agent()).history;
 
   await left.type(MANNERS[kind].clear);
-  // Pi alone leaves no trace of a new session before its first prompt.
-  if (kind !== "pi" || options.integration) await left.shows();
+  await left.shows();
   await left.ask("after clear");
   await left.shows("after clear");
 
@@ -75,11 +73,6 @@ async function twoInOneFolder(kind, options) {
   return { left, right };
 }
 
-function useSharedServer(home) {
-  const path = `${home}/.codex/config.toml`;
-  writeFileSync(path, readFileSync(path, "utf8").replace("daemon_auto_start = false", "daemon_auto_start = true"));
-}
-
 describe("two real agents in one folder keep their own logs through clear, fork, resume and restarts", {
   timeout: 600_000,
 }, () => {
@@ -94,12 +87,12 @@ describe("two real agents in one folder keep their own logs through clear, fork,
   });
 
   test.each([false, true])("codex behind its shared server (integration: %s)", async (integration) => {
-    await twoInOneFolder("codex", { integration, sharedServer: true, prepare: useSharedServer });
+    await twoInOneFolder("codex", { integration, sharedServer: true });
   });
 });
 
 test.each([false, true])("Codex's rewind is followed into its new file (shared server: %s)", async (sharedServer) => {
-  const rig = await realPanes("codex", { sharedServer, prepare: sharedServer ? useSharedServer : undefined });
+  const rig = await realPanes("codex", { sharedServer });
   const pane = await rig.open("only");
   await pane.start();
   await pane.ask("one");

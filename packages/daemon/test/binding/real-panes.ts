@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { mergeJsonFile, RealHerdr, realAgent, until } from "@shepherd/simulator";
 import { testModel, testWorld } from "@shepherd/simulator/testing";
@@ -35,24 +35,42 @@ function skipPluginInstall(world) {
   mergeJsonFile(`${world.home}/.config/opencode/package-lock.json`, { packages: { "": { dependencies } } });
 }
 
-/** A real Herdr with one kind of real agent set up in one folder, and a daemon whose every event is checked. */
-export async function realPanes(kind, { integration = false, prepare = (_home) => {}, sharedServer = false } = {}) {
+function useSharedServer(home) {
+  const path = `${home}/.codex/config.toml`;
+  writeFileSync(path, readFileSync(path, "utf8").replace("daemon_auto_start = false", "daemon_auto_start = true"));
+}
+
+/** An answer in Markdown that is taller than a pane, so that its prompt leaves the screen. */
+const longAnswer = (prompt) =>
+  Array.from({ length: 60 }, (_, at) => `- **Point ${at}** of \`the answer\` to: ${prompt}`).join("\n");
+
+/**
+ * A real Herdr with one real agent set up in one folder, and a daemon whose every event is checked. Without
+ * `watches`, no daemon runs until the test first asks what Shepherd shows.
+ */
+export async function realPanes(name, options = {}) {
+  const { integration = false, prepare = (_home) => {}, sharedServer = false, watches = true } = options;
   const world = await testWorld();
   const model = await testModel(async ({ prompt, toolResults }) => {
     await sleep(THINKING_MS);
     const command = prompt.match(/ run: (.*)/)?.[1];
+    if (prompt.includes(" at length")) return `${longAnswer(prompt)}\n\nAnswer to: ${prompt}`;
     return command && toolResults.length === 0 ? { shell: command } : `Answer to: ${prompt}`;
   });
   const cwd = world.folder("code/app");
-  const program = await realAgent(kind, { home: world.home, cwd, model, env: world.env });
+  const program = await realAgent(name, { home: world.home, cwd, model, env: world.env });
+  const { kind } = program;
+  if (sharedServer) useSharedServer(world.home);
   prepare(world.home);
   if (sharedServer) world.defer(() => stopCodexServer(world.home));
+  // Claude's background sessions outlive their terminals too.
+  if (kind === "claude") world.defer(() => program.spawn(["daemon", "stop", "--any"]).finished);
   const herdr = await RealHerdr.start({ home: world.home, session: "real", env: program.env });
   world.defer(() => herdr.stop());
   if (integration && kind === "opencode") skipPluginInstall(world);
   if (integration) await herdr.cli("integration", "install", kind);
-  const watch = world.spawn(["watch", "--all", "--json"]);
-  await watch.record(({ type }) => type === "ready");
+  const watch = watches ? world.spawn(["watch", "--all", "--json"]) : null;
+  await watch?.record(({ type }) => type === "ready");
   const labels = new Map();
 
   async function open(label) {
@@ -88,6 +106,8 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
       await keys("enter");
     }
 
+    const status = async () => (await herdr.client.call("pane.get", { pane_id })).agent_status;
+    const rests = () => until(async () => /idle|done/.test(await status()));
     const said = (text) => `[from ${label}] ${text}`;
     const prompts = async () => (await agent()).messages.filter(({ role }) => role === "user").map(({ text }) => text);
 
@@ -96,6 +116,7 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
       agent,
       keys,
       sees,
+      status,
       type,
       waitFor,
       async start(args = "") {
@@ -104,19 +125,23 @@ export async function realPanes(kind, { integration = false, prepare = (_home) =
         await sees(new RegExp(`${MANNERS[kind].ready.source}|Hooks need review`));
         if (/Hooks need review/.test(seen)) await keys("down", "enter");
         await sees(MANNERS[kind].ready);
-        await waitFor("rest", async () => /idle|done/.test((await agent()).agentStatus));
+        await rests();
+        if (watch) await waitFor("rest", async () => /idle|done/.test((await agent()).agentStatus));
       },
       async quit() {
-        const { id } = await agent();
+        const id = watch && (await agent()).id;
         await type(MANNERS[kind].quit);
-        await watch.record((event) => event.change === "removed" && event.agent.id === id);
+        if (watch) await watch.record((event) => event.change === "removed" && event.agent.id === id);
+        else await until(async () => (await status()) === "unknown");
       },
-      /** Sends a prompt, and waits until its answer is this pane's outcome. */
+      /** Sends a prompt, and waits until its answer is this pane's outcome or, with no daemon, on its screen. */
       async ask(text) {
         await type(said(text));
+        if (!watch) return sees(new RegExp(`Answer to: .?from ${label}.? ${text}`)).then(rests);
         const isAnswer = (event) => event.type === "outcome" && event.text === `Answer to: ${said(text)}`;
         await waitFor(`the answer to ${text}`, () => watch.records().some(isAnswer));
       },
+      isUnbound: (code) => waitFor(code, async () => (await agent()).history.binding.code === code),
       /** Waits until Shepherd shows exactly these prompts as the pane's conversation. */
       shows: (...texts) =>
         waitFor(
