@@ -29,7 +29,7 @@ export interface HerdrReport {
 export interface ScreenEvidence {
   /** How the screen compares with each log, by session key. A log that was not compared cannot be taken. */
   matches: ReadonlyMap<string, ScreenMatch>;
-  /** The screen has the notice that the agent prints when it changes to another session. */
+  /** The screen has, or had until it scrolled away, the notice that the agent prints on changing to another session. */
   showsSessionChange: boolean;
 }
 

@@ -51,7 +51,9 @@ export class PaneScreen {
     if (others.length === 0 && !mayLeaveUnnoticed) return NO_SCREEN;
     const sessions = [...new Map([...known, ...others].map((session) => [session.key, session])).values()];
     // An agent that was asked to resume a session shows its earlier messages as its own.
-    return this.#compare(sessions, facts, run, pane.commandLine.resumes ? 0 : pane.memory.since);
+    const evidence = await this.#compare(sessions, facts, run, pane.commandLine.resumes ? 0 : pane.memory.since);
+    // The notice scrolls away, and the pane's new log may be somewhere that is never looked at.
+    return facts.previous?.code === "session_changed" ? { ...evidence, showsSessionChange: true } : evidence;
   }
 
   /** The one of these sessions whose conversation the pane shows, if the screen decides that. */

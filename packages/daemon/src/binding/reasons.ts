@@ -11,7 +11,7 @@ const DOUBTS: Record<Doubt, string> = {
   ambiguous: "Another agent in this folder could own the same log.",
   outside_agent: "An agent outside Herdr's panes works in this folder and could own the same log.",
   unproven: "A log of this folder has changed, but nothing shows that this agent wrote it.",
-  session_changed: "The agent has changed to a session that it has not written to yet.",
+  session_changed: "The agent has changed to a session whose log is not known yet.",
 };
 
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;

@@ -18,6 +18,8 @@ const DISTINCTIVE_LETTERS = 16;
 const ANSWER_LETTERS = 80;
 /** A prompt with its answer is proof at this length. `continue` and `Done.` occur in many conversations. */
 const EXCHANGE_LETTERS = 40;
+/** This much of the latest answer, or else of the screen, must match. Rendered links and code leave the rest unmatched. */
+const LATEST_ANSWER_SHARE = 1 / 4;
 /** More of a log than any screen shows. */
 const KEPT_ENTRIES = 60;
 const KEPT_END_CHARACTERS = 8000;
@@ -89,6 +91,12 @@ function strengthOf(log: LogText, lines: string[], { since, isWorking }: ScreenC
   if (shown.length === 0) return "unknown";
   // A working agent is not in a log whose turn is over. It may have been sent that log's words as its prompt.
   if (isWorking && log.hasEnded) return "message";
+  // Two conversations may quote the same file or answer in the same form, so a few common lines are no proof.
+  const latest = messages.findLast(({ isAnswer, letters }) => isAnswer && letters.length >= DISTINCTIVE_LETTERS);
+  if (latest) {
+    const couldShow = Math.min(latest.letters.length, lines.join("").length);
+    if (shown.filter((line) => has(line)(latest)).join("").length < couldShow * LATEST_ANSWER_SHARE) return "message";
+  }
   const isIn = (isAnswer: boolean) => (line: string) =>
     messages.some((message) => message.isAnswer === isAnswer && has(line)(message));
   const answerLines = shown.filter(isIn(true));
@@ -105,8 +113,11 @@ function strengthOf(log: LogText, lines: string[], { since, isWorking }: ScreenC
  */
 export function matchScreen(lines: string[], logs: LogText[], context: ScreenContext): Map<LogText, ScreenMatch> {
   let remaining = logs.filter((log) => hasLineOn(lines, log));
-  for (const line of lines.toReversed()) {
-    if (remaining.some((log) => says(log, line))) remaining = remaining.filter((log) => contains(log, line));
+  for (const [at, line] of [...lines.entries()].reverse()) {
+    // A short line may be only the wrapped end of the line above it.
+    const unwrapped = `${lines[at - 1] ?? ""}${line}`;
+    if (!remaining.some((log) => says(log, line))) continue;
+    remaining = remaining.filter((log) => contains(log, line) || contains(log, unwrapped));
   }
   const matchOf = (log: LogText): ScreenMatch => {
     if (lines.length === 0 || log.messages.length === 0) return "unknown";

@@ -43,11 +43,17 @@ test.each(KINDS.filter((kind) => kind !== "opencode"))(
     expect(first.openSync + first.readFileSync).toBeLessThan(10);
     expect(first.watch).toBeLessThan(4);
 
-    const before = machine.bindings.get(`${agent.facts.pid}`);
+    const before = machine.bindingOf(agent);
     const later = await fileCalls(() => machine.pass(1000));
     expect(later).toMatchObject({ openSync: 0, readFileSync: 0, readdirSync: 0, watch: 0 });
     expect(later.statSync).toBeGreaterThan(0);
     expect(later.statSync).toBeLessThan(15);
-    expect(machine.bindings.get(`${agent.facts.pid}`)).toBe(before);
+    expect(machine.bindingOf(agent)).toBe(before);
+
+    // An idle pane's screen is read only where the agent can change session and leave no other trace.
+    await machine.pass(4000);
+    machine.screenReads = 0;
+    for (let second = 0; second < 20; second++) await machine.pass(1000);
+    expect(machine.screenReads).toBe(["codex", "pi"].includes(kind) ? 2 : 0);
   },
 );

@@ -226,6 +226,11 @@ test("Pi's /new is followed though Herdr's report is stale, Herdr shows no work 
   const notice = "✓ New session started";
   pane.display(script.newSession(), { notice });
   await pane.isUnbound("session_changed");
+  // It stays so when the notice has gone.
+  pane.display(null);
+  await rig.world.json(["daemon", "restart"]);
+  await rig.settle();
+  await pane.isUnbound("session_changed");
   await pane.says(script, "After");
   await unwatched(rig, () => pane.display(script.newSession().turn("Hi", "Later"), { notice }));
   await pane.shows("Later", "folder");

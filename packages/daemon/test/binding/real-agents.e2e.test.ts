@@ -1,4 +1,4 @@
-import { KINDS } from "@shepherd/simulator";
+import { KINDS, writeText } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { MANNERS, realPanes } from "./real-panes.ts";
 
@@ -123,13 +123,14 @@ test.each(["gemini", "pi"])(
 const HEADLESS = {
   claude: "claude -p 'a child run' </dev/null",
   codex: "codex exec --skip-git-repo-check 'a child run' </dev/null",
-  gemini: "GEMINI_API_KEY=dummy gemini -p 'a child run' </dev/null",
+  gemini: "gemini -p 'a child run' </dev/null",
   opencode: "echo a child run | opencode run",
   pi: "pi -p 'a child run' </dev/null",
 };
 
 test.each(KINDS)("a headless run that %s starts never takes its place", async (kind) => {
-  const rig = await realPanes(kind);
+  // Gemini hides its key from the commands that it runs.
+  const rig = await realPanes(kind, { prepare: (home) => writeText(`${home}/.gemini/.env`, "GEMINI_API_KEY=dummy") });
   const pane = await rig.open("parent");
   await pane.start();
   await pane.ask(`run: ${HEADLESS[kind]}`);

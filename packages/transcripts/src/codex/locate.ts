@@ -191,6 +191,8 @@ export const codexLocator: Locator = {
       folder: line.value("C", "cd"),
     });
   },
+  // The banner at the top of every thread. It matters where the title is set to show no thread.
+  sessionChangeNotice: />_ OpenAI Codex \(v/,
   // Herdr tells that Codex is working by the spinner in its title.
   advice:
     'Start Codex with `--no-daemon`, or put `terminal_title = ["spinner", "session-id"]` under `[tui]` in its config.toml',

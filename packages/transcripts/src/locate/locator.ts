@@ -125,7 +125,7 @@ export interface Locator {
   parseArguments(args: string[]): CommandLine;
   /** Each new process creates a log as it starts, before any prompt. */
   createsLogAtStart?: boolean;
-  /** What it prints on changing to another session, where it leaves no other trace of that until the next prompt. */
+  /** What it prints on changing to another session, where it may leave no other trace of that until the next prompt. */
   sessionChangeNotice?: RegExp;
   /** For an agent that can relaunch itself in a container. */
   sandbox?: {
