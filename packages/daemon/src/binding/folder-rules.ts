@@ -43,7 +43,7 @@ function hasConcurrentLog(pane: PaneEvidence, { session }: CandidateLog, state: 
   );
   return [state.claims.get(pane), ...others].some((other) => {
     const activeAt = other?.session.activeAt ?? 0;
-    return activeAt >= (session.createdAt ?? 0) && Math.abs(activeAt - session.activeAt) < SAME_MOMENT_MS;
+    return activeAt >= (session.createdAt ?? 0) && activeAt > session.activeAt - SAME_MOMENT_MS;
   });
 }
 
@@ -66,7 +66,7 @@ function wasSeenWriting(pane: PaneEvidence, candidate: CandidateLog, state: Fold
   const isOnScreen = showsMessage(screenMatch(pane, session));
   const worked = wasWorking(pane.id, candidate);
   // The byte count includes drawing the screen, so typing raises it too. It counts only beside a second sign.
-  const wrote = write.wrote.get(pane.id) && (isOnScreen || session.isEmpty || pane.screen.showsSessionChange);
+  const wrote = write.wrote.get(pane.id) && (isOnScreen || pane.screen.showsSessionChange);
   if (!worked && !wrote) return false;
   // Nothing shows whether a process outside Herdr was working too.
   if (outsiders.length > 0 && !(worked && isOnScreen)) return false;
@@ -84,7 +84,7 @@ function wasSeenWriting(pane: PaneEvidence, candidate: CandidateLog, state: Fold
 
 /** Whether nothing is known yet of the pane's sessions, so that the log which it began with is still to be found. */
 function lacksFirstLog(pane: PaneEvidence, { claims }: FolderState): boolean {
-  return pane.knowsStart && !claims.has(pane) && pane.memory.left.length === 0;
+  return pane.knowsStart && !claims.has(pane) && !pane.memory.hadSession;
 }
 
 function isStartUpLog(pane: PaneEvidence, candidate: CandidateLog, state: FolderState): boolean {

@@ -45,6 +45,7 @@ export function nextMemory(
   return {
     ...memory,
     session: { key: session.key, code, because },
+    hadSession: true,
     report: hasWeighedReport ? (pane.report?.value ?? null) : memory.report,
     left: memory.left.filter((key) => key !== session.key),
     ignoreUntil: Math.max(memory.ignoreUntil, ...judged.map((log) => log.session.activeAt)),

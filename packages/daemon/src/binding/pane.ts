@@ -64,6 +64,8 @@ export interface BindingMemory {
   left: string[];
   /** Changes to the folder's logs up to this time have been judged, and are no sign that the run has moved. */
   ignoreUntil: number;
+  /** It has had a session, even if it has none now. */
+  hadSession?: true;
   /** It has been left without a log because another agent could own the same one. */
   hadRival?: true;
 }
