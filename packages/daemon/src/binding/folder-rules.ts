@@ -62,11 +62,15 @@ function isHeldBack(pane: PaneEvidence, candidate: CandidateLog, claim: Claim | 
 function wasSeenWriting(pane: PaneEvidence, candidate: CandidateLog, state: FolderState): boolean {
   const { session, write, outsiders } = candidate;
   if (!write?.wrote.has(pane.id) || !isNewTo(pane, candidate)) return false;
-  if (isHeldBack(pane, candidate, state.claims.get(pane))) return false;
+  const claim = state.claims.get(pane);
+  if (isHeldBack(pane, candidate, claim)) return false;
   const isOnScreen = showsMessage(screenMatch(pane, session));
   const worked = wasWorking(pane.id, candidate);
+  // A fork begins as a copy, so the screen fits it no better than the log that the pane has.
+  const hasForked =
+    pane.screen.showsSessionChange && claim?.session.exists && screenMatch(pane, claim.session) === "unknown";
   // The byte count includes drawing the screen, so typing raises it too. It counts only beside a second sign.
-  const wrote = write.wrote.get(pane.id) && (isOnScreen || pane.screen.showsSessionChange);
+  const wrote = write.wrote.get(pane.id) && (isOnScreen || hasForked);
   if (!worked && !wrote) return false;
   // Nothing shows whether a process outside Herdr was working too.
   if (outsiders.length > 0 && !(worked && isOnScreen)) return false;

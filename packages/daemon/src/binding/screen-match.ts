@@ -19,7 +19,7 @@ const ANSWER_LETTERS = 80;
 /** A prompt with its answer is proof at this length. `continue` and `Done.` occur in many conversations. */
 const EXCHANGE_LETTERS = 40;
 /** This much of the latest answer, or else of the screen, must match. Rendered links and code leave the rest unmatched. */
-const LATEST_ANSWER_SHARE = 1 / 4;
+const LATEST_ANSWER_SHARE = 1 / 2;
 /** More of a log than any screen shows. */
 const KEPT_ENTRIES = 60;
 const KEPT_END_CHARACTERS = 8000;
@@ -94,8 +94,10 @@ function strengthOf(log: LogText, lines: string[], { since, isWorking }: ScreenC
   // Two conversations may quote the same file or answer in the same form, so a few common lines are no proof.
   const latest = messages.findLast(({ isAnswer, letters }) => isAnswer && letters.length >= DISTINCTIVE_LETTERS);
   if (latest) {
-    const couldShow = Math.min(latest.letters.length, lines.join("").length);
-    if (shown.filter((line) => has(line)(latest)).join("").length < couldShow * LATEST_ANSWER_SHARE) return "message";
+    const matched = shown.filter((line) => has(line)(latest)).join("").length;
+    // Its prompt may be on the screen because this pane was given the same one.
+    if (matched === 0 && log.hasEnded) return "unknown";
+    if (matched < Math.min(latest.letters.length, lines.join("").length) * LATEST_ANSWER_SHARE) return "message";
   }
   const isIn = (isAnswer: boolean) => (line: string) =>
     messages.some((message) => message.isAnswer === isAnswer && has(line)(message));

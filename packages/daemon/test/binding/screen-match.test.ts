@@ -33,8 +33,8 @@ test.each([
   ["the same beside a side panel", DRAWN.replace(/^/gm, " ○ Threads   │ "), [LONG], ["conversation"]],
   ["a whole short conversation", "› hi\n• Hello!", [SHORT], ["conversation"]],
   ["short words inside other lines", "› this\n• Hello! How are you?", [SHORT], ["absent"]],
-  ["a common end of a longer log", "› continue\n• Done.", [[...LONG, "› continue", "• Done."]], ["message"]],
-  ["an earlier answer alone", DRAWN, [[...LONG, "› Fix it", "• Both problems are fixed now."]], ["message"]],
+  ["a common end of a longer log", "› continue\n• Done.", [[...LONG, "› continue", "• Done."]], ["unknown"]],
+  ["an earlier answer alone", DRAWN, [[...LONG, "› Fix it", "• Both problems are fixed now."]], ["unknown"]],
   [
     "one prompt, and answers in one form",
     `› Review the changes since the release\n• Findings\n${DRAWN}`,
