@@ -6,6 +6,7 @@ const AGENTS = [
   ["codex", { sharedServer: true }],
   ["gemini", {}],
   ["opencode", {}],
+  ["opencode-2", {}],
   ["pi", {}],
   ["pi-0.73.1", {}],
 ];

@@ -26,8 +26,9 @@ const FORKS = {
   },
 };
 
-async function twoInOneFolder(kind, options) {
-  const rig = await realPanes(kind, options);
+async function twoInOneFolder(name, options) {
+  const rig = await realPanes(name, options);
+  const { kind } = rig.program;
   const [left, right] = [await rig.open("left"), await rig.open("right")];
   if (kind === "codex" || kind === "opencode") {
     // On a first run these two set up shared files, which only one process may do.
@@ -86,6 +87,10 @@ describe("two real agents in one folder keep their own logs through clear, fork,
     expect((await right.agent()).agentSession).toMatchObject({ agent: kind });
   });
 
+  test.each([false, true])("opencode-2 behind its shared server (integration: %s)", async (integration) => {
+    await twoInOneFolder("opencode-2", { integration });
+  });
+
   test.each([false, true])("codex behind its shared server (integration: %s)", async (integration) => {
     await twoInOneFolder("codex", { integration, sharedServer: true });
   });
@@ -128,9 +133,10 @@ const HEADLESS = {
   pi: "pi -p 'a child run' </dev/null",
 };
 
-test.each(KINDS)("a headless run that %s starts never takes its place", async (kind) => {
+test.each([...KINDS, "opencode-2"])("a headless run that %s starts never takes its place", async (name) => {
   // Gemini hides its key from the commands that it runs.
-  const rig = await realPanes(kind, { prepare: (home) => writeText(`${home}/.gemini/.env`, "GEMINI_API_KEY=dummy") });
+  const rig = await realPanes(name, { prepare: (home) => writeText(`${home}/.gemini/.env`, "GEMINI_API_KEY=dummy") });
+  const { kind } = rig.program;
   const pane = await rig.open("parent");
   await pane.start();
   await pane.ask(`run: ${HEADLESS[kind]}`);
