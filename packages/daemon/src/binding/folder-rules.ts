@@ -48,7 +48,7 @@ function hasConcurrentLog(pane: PaneEvidence, { session }: CandidateLog, state: 
 }
 
 /** Whether something stronger than the timing of a change says that the pane is still in the session that it has. */
-function isHeldBack(pane: PaneEvidence, candidate: CandidateLog, claim: Claim | undefined): boolean {
+function mustStay(pane: PaneEvidence, candidate: CandidateLog, claim: Claim | undefined): boolean {
   if (!claim) return false;
   // A log that changes while the pane's own turn is open is that of a run which the turn started.
   if (claim.session.midTurn && claim.session.activeAt >= pane.memory.since) return true;
@@ -63,7 +63,7 @@ function wasSeenWriting(pane: PaneEvidence, candidate: CandidateLog, state: Fold
   const { session, write, outsiders } = candidate;
   if (!write?.wrote.has(pane.id) || !isNewTo(pane, candidate)) return false;
   const claim = state.claims.get(pane);
-  if (isHeldBack(pane, candidate, claim)) return false;
+  if (mustStay(pane, candidate, claim)) return false;
   const isOnScreen = showsMessage(screenMatch(pane, session));
   const worked = wasWorking(pane.id, candidate);
   // A fork begins as a copy, so the screen fits it no better than the log that the pane has.
@@ -91,25 +91,27 @@ function lacksFirstLog(pane: PaneEvidence, { claims }: FolderState): boolean {
   return pane.knowsStart && !claims.has(pane) && !pane.memory.hadSession;
 }
 
+/** Whether the log could be the one that this pane's process created as it started. */
+function couldHaveCreated(pane: PaneEvidence, candidate: CandidateLog, { claims }: FolderState): boolean {
+  const { session } = candidate;
+  const isFirstOfItsProcess = (session.firstSessionKey ?? session.key) === session.key;
+  if (pane.commandLine.resumes || !isFirstOfItsProcess || !couldHaveWritten(pane, candidate)) return false;
+  // A pane that has a later session may have begun with this one, but a pane that has an earlier one has not.
+  const own = claims.get(pane);
+  const hasEarlier = (own?.session.createdAt ?? Number.POSITIVE_INFINITY) < (session.createdAt ?? 0);
+  if (own?.by === "arguments" || hasEarlier) return false;
+  return !pane.knowsStart || isCreatedAtStart(session, pane.memory.since);
+}
+
 function isStartUpLog(pane: PaneEvidence, candidate: CandidateLog, state: FolderState): boolean {
   if (!pane.createsLogAtStart || !lacksFirstLog(pane, state)) return false;
   // A rival that has exited since would otherwise leave its log to this pane.
   if (pane.memory.hadRival && !candidate.session.isEmpty) return false;
-  const couldHaveStarted = (starter: PaneEvidence, log: CandidateLog) => {
-    const { key, firstSessionKey, createdAt } = log.session;
-    if (starter.commandLine.resumes || (firstSessionKey ?? key) !== key || !couldHaveWritten(starter, log))
-      return false;
-    // A pane that has moved on to a later session may have begun with this one.
-    const own = state.claims.get(starter);
-    if (own && (own.by === "arguments" || (own.session.createdAt ?? Number.POSITIVE_INFINITY) < (createdAt ?? 0))) {
-      return false;
-    }
-    return !starter.knowsStart || isCreatedAtStart(log.session, starter.memory.since);
-  };
   const [only, another] = state.unclaimed.filter(
     (log) =>
       screenMatch(pane, log.session) !== "absent" &&
-      state.panes.every((starter) => couldHaveStarted(starter, log) === (starter === pane)) &&
+      couldHaveCreated(pane, log, state) &&
+      !state.panes.some((other) => other !== pane && couldHaveCreated(other, log, state)) &&
       !log.outsiders.some((start) => isCreatedAtStart(log.session, start)),
   );
   // A neighbour's `/clear` looks like a start-up until the agent's record of it has been written.

@@ -64,6 +64,7 @@ function rootsOf(
   return [first, ...others];
 }
 
+/** The run's process and first memory. A new run notes a report that Herdr has kept from the terminal's last agent. */
 function startOf(
   { previous, agentSession }: PaneFacts,
   agent: ListedProcess | undefined,
@@ -71,7 +72,7 @@ function startOf(
 ) {
   const facts = agent?.facts;
   const memory = previous?.memory;
-  // A pane whose process is out of sight for a moment is still in the same run.
+  // A pane whose process is not listed for a moment is still in the same run.
   const isSame = !facts || (facts.pid === previous?.process?.pid && facts.stamp === memory?.stamp);
   if (memory && isSame)
     return { process: previous.process, initialMemory: freshMemory(memory.stamp, memory.since, null) };

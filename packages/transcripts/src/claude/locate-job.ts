@@ -1,15 +1,15 @@
 // Which background job a pane shows. No file says so: `parkedJobId` stays the same when the person opens another job.
+import { withoutSpinner } from "../locate/pane-title.ts";
 import type { PidFile, ProcessRecords } from "./locate-processes.ts";
 
 /** The title of the list of jobs, such as `1 awaiting input · claude agents`. */
 const LIST_TITLE = /\bclaude agents$/;
 
 /** The one of these jobs whose conversation is on the pane's screen. */
-type PickShown = (jobs: PidFile[]) => Promise<PidFile | undefined>;
+type PickShownJob = (jobs: PidFile[]) => Promise<PidFile | undefined>;
 
-/** A job's title is its name, after a spinner or another mark. */
 const showsName = (title: string | null, { name }: PidFile) =>
-  Boolean(name) && (title === name || title?.replace(/^[^\p{L}\p{N}]+ /u, "") === name);
+  title !== null && (title === name || withoutSpinner(title) === name);
 
 /** `claude attach` takes the start of a job's id, or a part of its name. */
 function jobNamed(word: string, jobs: Map<string, PidFile>): string | undefined {
@@ -36,7 +36,7 @@ export class ShownJob {
   }
 
   /** In the list of jobs, this is the pane's own job, to which Esc returns. */
-  async find(title: string | null, pickShown: PickShown): Promise<PidFile | undefined> {
+  async find(title: string | null, pickShown: PickShownJob): Promise<PidFile | undefined> {
     const jobs = this.#records.jobs();
     const attachment = this.#records.attachment();
     const parkedId = this.#records.own()?.parkedJobId;

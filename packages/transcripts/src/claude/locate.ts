@@ -98,9 +98,11 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
     find,
 
     async selfReport(title, pickShown) {
-      const source = sources.find(({ records }) => records.own() ?? records.attachment());
-      const { records, shownJob } = source ?? (commandLine.viewer ? sources[0] : undefined) ?? {};
-      if (!records || !shownJob) return null;
+      const found = sources.find(({ records }) => records.own() ?? records.attachment());
+      // `claude attach` and `claude agents` write no pid file.
+      const source = found ?? (commandLine.viewer ? sources[0] : undefined);
+      if (!source) return null;
+      const { records, shownJob } = source;
       const own = records.own();
       if (own && !own.parkedJobId && !records.attachment()) {
         const reason = "Claude's file for this process names the session";

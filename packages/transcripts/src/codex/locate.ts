@@ -4,7 +4,7 @@ import { commandLineOf, readArguments, uuidOrNull } from "../locate/arguments.ts
 import { parseAs } from "../locate/attempt.ts";
 import type { FileCache, Parser } from "../locate/file-cache.ts";
 import { type AgentProcess, type Locator, type Session, type SessionFinder, sessionOf } from "../locate/locator.ts";
-import { TitleHistory } from "../locate/pane-title.ts";
+import { TitleHistory, withoutSpinner } from "../locate/pane-title.ts";
 import { findUnreadableLog } from "../locate/unreadable-log.ts";
 import type { ProcessTable } from "../processes/table.ts";
 import { createdAtOf, dayFolders, describeRollout, Rollouts, threadOfFile } from "./locate-rollouts.ts";
@@ -33,10 +33,7 @@ const threadNames: Parser<(id: string) => string | undefined> = (path) => {
 
 /** By default the title is `<thread name> | <project>`, after a spinner while the agent works. */
 function showsName(title: string, name: string): boolean {
-  const parts = title
-    .replace(/^[^\p{L}\p{N}]+ /u, "")
-    .split(" | ")
-    .slice(0, -1);
+  const parts = withoutSpinner(title).split(" | ").slice(0, -1);
   return parts.some(
     (part) => part === name || (/.(…|\.{3})$/.test(part) && name.startsWith(part.replace(/(…|\.{3})$/, ""))),
   );

@@ -1,5 +1,8 @@
 import type { Session } from "./locator.ts";
 
+/** Agents put a spinner, or another mark of their state, before a session's name. */
+export const withoutSpinner = (title: string) => title.replace(/^[^\p{L}\p{N}]+ /u, "");
+
 /** For agents that show a session's title in the pane's, and a bare title while there is no session. */
 export class TitleHistory {
   #shown: string | null = null;
