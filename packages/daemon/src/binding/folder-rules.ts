@@ -107,16 +107,19 @@ function isStartUpLog(pane: PaneEvidence, candidate: CandidateLog, state: Folder
   if (!pane.createsLogAtStart || !lacksFirstLog(pane, state)) return false;
   // A rival that has exited since would otherwise leave its log to this pane.
   if (pane.memory.hadRival && !candidate.session.isEmpty) return false;
-  const [only, another] = state.unclaimed.filter(
-    (log) =>
-      screenMatch(pane, log.session) !== "absent" &&
-      couldHaveCreated(pane, log, state) &&
-      !state.panes.some((other) => other !== pane && couldHaveCreated(other, log, state)) &&
-      !log.outsiders.some((start) => isCreatedAtStart(log.session, start)),
+  const possible = state.unclaimed.filter(
+    (log) => screenMatch(pane, log.session) !== "absent" && couldHaveCreated(pane, log, state),
   );
+  const mayBeAnothers = (log: CandidateLog) =>
+    state.panes.some((other) => other !== pane && couldHaveCreated(other, log, state)) ||
+    log.outsiders.some((start) => isCreatedAtStart(log.session, start));
+  // Agents that are started one after another create their logs in that order.
+  const isLaterStarters = (log: CandidateLog) =>
+    mayBeAnothers(log) && (log.session.createdAt ?? 0) > (candidate.session.createdAt ?? 0);
   // A neighbour's `/clear` looks like a start-up until the agent's record of it has been written.
   const mayBeCleared = state.panes.length > 1 && candidate.write?.isSettled === false;
-  return only === candidate && !another && !mayBeCleared;
+  if (!possible.includes(candidate) || mayBeAnothers(candidate) || mayBeCleared) return false;
+  return possible.every((log) => log === candidate || isLaterStarters(log));
 }
 
 /** A finished turn has left a log. If only one log can hold that turn, it is the pane's. */

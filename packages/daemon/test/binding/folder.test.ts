@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { KINDS } from "@shepherd/simulator";
 import { expect, test } from "vitest";
@@ -245,4 +245,16 @@ test("the answer of a run that a Pi's open turn has started is not taken for its
     pane.display({ written: [...parent.written, child.written[1]] });
   });
   await pane.isUnbound("unproven");
+});
+
+test("a Gemini whose log another has deleted, and which writes on without its header, keeps its history", async () => {
+  const { start, log } = await standIns();
+  const scripts = [log("gemini"), log("gemini")];
+  const [named, unnamed] = [await start("gemini", { args: scripts[0].argv.slice(1) }), await start("gemini")];
+  for (const { logPath } of scripts) rmSync(logPath);
+  scripts[0].turn("Hi", "Named");
+  await named.shows("Named", "arguments");
+  await unnamed.says(scripts[1], "Unnamed");
+  expect(readFileSync(scripts[1].logPath, "utf8")).not.toContain("projectHash");
+  expect((await named.history()).sessionId).toBe(scripts[0].sessionId);
 });

@@ -1,6 +1,6 @@
 // The ways in which a real agent comes to write a log other than the one that it seems to have.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, chmodSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, readFileSync, rmSync } from "node:fs";
 import { mergeJsonFile, until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { realPanes } from "./real-panes.ts";
@@ -98,6 +98,21 @@ test("`gemini --worktree` is followed into its worktree", async () => {
   await pane.start("-w cart");
   await pane.ask("one");
   expect((await pane.agent()).history.source).toContain("/.gemini/tmp/cart/");
+});
+
+test("a Gemini keeps its history though a second one deletes its log as it starts", async () => {
+  const rig = await realPanes("gemini");
+  const [first, second] = [await rig.open("first"), await rig.open("second")];
+  await first.start();
+  await second.start();
+  await Promise.all([first.ask("one"), second.ask("one")]);
+  expect(readFileSync((await first.agent()).history.source, "utf8")).not.toContain("projectHash");
+  await first.type("/clear");
+  await first.shows();
+  await first.ask("two");
+  await second.shows("one");
+  rig.expectNoMixUp();
+  rig.expectAnswersOnly();
 });
 
 /** Stand-ins for the sandboxes, which run Gemini's own command with the variables and the root that it asks for. */

@@ -9,8 +9,14 @@ import { lastActivity, readHead, readTail, stringField, timeOf } from "../locate
 import { findUnreadableLog } from "../locate/unreadable-log.ts";
 import { firstSessionKeyOf, promptsIn, typedInputs, wasTyped } from "./locate-inputs.ts";
 
-const LOG_SHAPE = { name: /\.jsonl?$/, fields: ["sessionId"] };
+const LOG_SHAPE = { name: /\.jsonl?$/, fields: ["sessionId", "lastUpdated"] };
 const CHAT = /^session-.*\.jsonl?$/;
+/**
+ * A Gemini that starts deletes the log of any other in its folder that has had no prompt yet. That one then creates
+ * the file again without its first line, so that only the start of its id is left, in the file's name.
+ */
+const HEADERLESS = /^\{"(id|\$\w+)":/;
+const SHORT_ID = /-([0-9a-f]{8})\.jsonl$/;
 /** The `--volume` with which `gemini --sandbox` gives its container a root: a temporary folder, or the user's own. */
 const CONTAINER_ROOT = /^(\/.+):\/home\/node\/\.gemini(?::\w+)?$/;
 
@@ -23,19 +29,21 @@ const projectRoot: Parser<string> = (path) => readFileSync(path, "utf8").trim();
 
 const describeChat = ((path, stats) => {
   const head = readHead(path, 4096).toString();
-  const sessionId = stringField(head, "sessionId");
-  if (!sessionId) return null;
+  const hasHeader = !HEADERLESS.test(head);
+  const sessionId = hasHeader ? stringField(head, "sessionId") : null;
+  const key = hasHeader ? sessionId : SHORT_ID.exec(path)?.[1];
+  if (!key) return null;
   const tail = readTail(path, stats);
-  const createdAt = timeOf(stringField(head, "startTime"));
+  const createdAt = hasHeader ? timeOf(stringField(head, "startTime")) : null;
   const hasMessage = tail.includes('"timestamp"') || stats.size > tail.length * 3;
   const prompts = promptsIn(tail);
-  const session = sessionOf(sessionId, {
+  const session = sessionOf(key, {
     log: { kind: "gemini", path, sessionId },
     exists: true,
     createdAt,
     activeAt: hasMessage ? lastActivity(tail, stats, OWN_TIMES) : (createdAt ?? 0),
     size: stats.size,
-    origin: stringField(head, "kind") === "subagent" ? "subagent" : "unknown",
+    origin: hasHeader && stringField(head, "kind") === "subagent" ? "subagent" : "unknown",
     isEmpty: prompts.length === 0 && !/"type": ?"gemini"/.test(tail) && stats.size < 64 << 10,
   });
   return { session, prompts, projectHash: stringField(head, "projectHash") };
@@ -53,6 +61,8 @@ function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache):
   const classified = new WeakMap<Chat, { inputs: unknown; session: Session }>();
   const projects = new Map<string, string>();
   const files = new Map<string, { names: string[]; paths: string[] }>();
+
+  const wholeIds = (project: string) => cache.shared(`gemini ids ${project}`, () => new Map<string, string>());
 
   function projectIn(root: string): string | undefined {
     if (!folder || projects.has(root)) return projects.get(root);
@@ -92,8 +102,13 @@ function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache):
       files.set(`${project}/${id}`, known);
     }
     const chats = known.paths.flatMap((path) => cache.read(path, describeChat) ?? []);
-    const chat = bestOf(chats.filter(({ session }) => session.key === id));
-    return chat && withInputs(chat, project);
+    const chat = bestOf(chats.filter(({ session }) => id.startsWith(session.key)));
+    // A pane that knew the whole id before the header was lost must go on finding the session under it.
+    if (id.length > 8) wholeIds(project).set(id.slice(0, 8), id);
+    if (!chat) return undefined;
+    const session = withInputs(chat, project);
+    const log = session.log && { ...session.log, sessionId: uuidOrNull(id) };
+    return session.key === id ? session : { ...session, key: id, log };
   }
 
   return {
@@ -112,7 +127,9 @@ function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache):
       const chats = cache
         .changedSince(`${project}/chats`, since, includeOld)
         .flatMap((name) => (CHAT.test(name) && cache.read(`${project}/chats/${name}`, describeChat)) || []);
-      return [...new Set(chats.map(({ session }) => session.key))].flatMap((id) => findIn(project, id) ?? []);
+      return [...new Set(chats.map(({ session }) => wholeIds(project).get(session.key) ?? session.key))].flatMap(
+        (id) => findIn(project, id) ?? [],
+      );
     },
 
     unreadableLog() {
