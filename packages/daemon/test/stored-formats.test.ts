@@ -25,6 +25,8 @@ test.each([1])("what was stored in format %i opens whole", async (version) => {
   const { agent } = await world.json(["agent", "read", outcomes[0].agent.id]);
   expect(agent.messages.map(({ text }) => text)).toEqual(["Review it", "Looks good.", "And the docs?", "One typo."]);
   expect(agent.state).toBe("ended");
+  expect(agent.history.binding).toMatchObject({ by: "herdr", reason: "Herdr reports the session.", fix: null });
+  if (version === 1) expect(agent.history.binding.code).toBe("unrecorded");
   expect(agent.messages.at(-1).ref).toBe(outcomes[0].ref);
   expect((await world.json(["search", "typo", "--all"])).hits).toMatchObject([{ ref: outcomes[0].ref }]);
   expect(await world.json(["daemon", "status"])).toMatchObject({ sidebar: true, lastOutcomeId: outcomes[0].id });
