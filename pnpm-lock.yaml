@@ -233,6 +233,77 @@ importers:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.9.1)(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.18)(yaml@2.9.1))
 
+  packages/agents:
+    dependencies:
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 13.2.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+      '@types/better-sqlite3':
+        specifier: 'catalog:'
+        version: 9.6.0
+
+  packages/archive:
+    dependencies:
+      '@shepherd/agents':
+        specifier: workspace:*
+        version: link:../agents
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 13.2.0
+      drizzle-orm:
+        specifier: ^0.45.4
+        version: 0.45.4(@opentelemetry/api@1.9.1)(@types/better-sqlite3@9.6.0)(better-sqlite3@13.2.0)
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+      '@types/better-sqlite3':
+        specifier: 'catalog:'
+        version: 9.6.0
+
+  packages/base:
+    dependencies:
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ^13.1.0
+        version: 13.1.0
+      get-east-asian-width:
+        specifier: ^1.7.0
+        version: 1.7.0
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/cli:
     dependencies:
       '@earendil-works/pi-tui':
@@ -241,15 +312,27 @@ importers:
       '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0
+      '@shepherd/agents':
+        specifier: workspace:*
+        version: link:../agents
+      '@shepherd/archive':
+        specifier: workspace:*
+        version: link:../archive
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
       '@shepherd/herdr':
         specifier: workspace:*
         version: link:../herdr
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@shepherd/transcripts':
+      '@shepherd/system':
         specifier: workspace:*
-        version: link:../transcripts
+        version: link:../system
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -273,26 +356,44 @@ importers:
         specifier: ^9.0.0
         version: 9.0.0
 
+  packages/client:
+    dependencies:
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   packages/daemon:
     dependencies:
       '@hono/node-server':
         specifier: ^2.2.0
         version: 2.2.0(hono@5.0.7)
+      '@shepherd/agents':
+        specifier: workspace:*
+        version: link:../agents
+      '@shepherd/archive':
+        specifier: workspace:*
+        version: link:../archive
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
       '@shepherd/herdr':
         specifier: workspace:*
         version: link:../herdr
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@shepherd/transcripts':
+      '@shepherd/system':
         specifier: workspace:*
-        version: link:../transcripts
+        version: link:../system
       better-sqlite3:
         specifier: 'catalog:'
         version: 13.2.0
-      chokidar:
-        specifier: 'catalog:'
-        version: 6.0.1
       drizzle-orm:
         specifier: ^0.45.4
         version: 0.45.4(@opentelemetry/api@1.9.1)(@types/better-sqlite3@9.6.0)(better-sqlite3@13.2.0)
@@ -324,12 +425,6 @@ importers:
 
   packages/protocol:
     dependencies:
-      get-east-asian-width:
-        specifier: ^1.7.0
-        version: 1.7.0
-      leven:
-        specifier: ^4.1.0
-        version: 4.1.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -357,6 +452,12 @@ importers:
       '@mariozechner/pi-tui':
         specifier: 'catalog:'
         version: 0.73.1
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
       '@shepherd/herdr':
         specifier: workspace:*
         version: link:../herdr
@@ -369,6 +470,9 @@ importers:
       '@shepherd/simulator':
         specifier: workspace:*
         version: link:../simulator
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -405,6 +509,12 @@ importers:
 
   packages/simulator:
     dependencies:
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
       '@shepherd/herdr':
         specifier: workspace:*
         version: link:../herdr
@@ -425,27 +535,14 @@ importers:
         specifier: ^8.21.0
         version: 8.21.0
 
-  packages/transcripts:
+  packages/system:
     dependencies:
-      '@secretlint/secretlint-rule-preset-recommend':
-        specifier: ^13.1.0
-        version: 13.1.0
-      '@shepherd/protocol':
+      '@shepherd/base':
         specifier: workspace:*
-        version: link:../protocol
-      better-sqlite3:
+        version: link:../base
+      chokidar:
         specifier: 'catalog:'
-        version: 13.2.0
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-    devDependencies:
-      '@shepherd/simulator':
-        specifier: workspace:*
-        version: link:../simulator
-      '@types/better-sqlite3':
-        specifier: 'catalog:'
-        version: 9.6.0
+        version: 6.0.1
 
 packages:
 

@@ -46,7 +46,7 @@ const bundles = [
   module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 
   module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
-  module("packages/daemon/src/search/worker.ts", "dist/search-worker.mjs"),
+  module("packages/archive/src/search/worker.ts", "dist/search-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 
   module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli.mjs`, {

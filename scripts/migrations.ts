@@ -22,7 +22,7 @@ function isCurrent(schema: string, folder: string): boolean {
 }
 
 process.chdir(join(import.meta.dirname, ".."));
-for (const schema of globSync("packages/daemon/src/*/*-schema.ts")) {
+for (const schema of globSync("packages/{archive,daemon}/src/*/*-schema.ts")) {
   const folder = join("drizzle", basename(schema, "-schema.ts"));
   if (action === "generate") {
     console.log(drizzleKit("generate", `--schema=${schema}`, `--out=${folder}`, ...options));

@@ -1,7 +1,7 @@
-import { callRaw, isDaemonAway, type Transport } from "@shepherd/protocol/client";
-import { callerOf, shepherdHome, socketPathOf } from "@shepherd/protocol/environment";
-import { codeOf } from "@shepherd/protocol/errors";
-import { RELEASE } from "@shepherd/protocol/release";
+import { codeOf } from "@shepherd/base/errors";
+import { RELEASE } from "@shepherd/base/release";
+import { callRaw, isDaemonAway, type Transport } from "@shepherd/client/client";
+import { callerOf, shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { bareSocket } from "./bare-socket.ts";

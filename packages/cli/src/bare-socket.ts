@@ -1,8 +1,8 @@
 // Loading `node:net` is half of what a quick command adds to Node's own start, and Node has no lighter public way to a
 // Unix socket. This takes only the descriptor from its deprecated pipe binding; whatever fails here is left to `node:net`.
 import { readSync, writeSync } from "node:fs";
-import type { Transport } from "@shepherd/protocol/client";
-import { codeOf } from "@shepherd/protocol/errors";
+import { codeOf } from "@shepherd/base/errors";
+import type { Transport } from "@shepherd/client/client";
 import { pause } from "./output.ts";
 
 interface PipeBinding {

@@ -1,4 +1,4 @@
-import { parseDuration } from "@shepherd/protocol/duration";
+import { parseDuration } from "@shepherd/base/duration";
 
 /** A flag without `value` is a switch. */
 export interface Flag<Value = unknown> {

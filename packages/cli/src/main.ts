@@ -1,6 +1,6 @@
-import { codeOf, messageOf } from "@shepherd/protocol/errors";
-import { checkNode } from "@shepherd/protocol/node";
-import { plainText } from "@shepherd/protocol/text";
+import { codeOf, messageOf } from "@shepherd/base/errors";
+import { checkNode } from "@shepherd/base/node";
+import { plainText } from "@shepherd/base/text";
 import { load } from "./bundles.ts";
 import { COMMANDS, type Command, type Handlers } from "./command-table.ts";
 import { quickHandlers } from "./commands/quick.ts";

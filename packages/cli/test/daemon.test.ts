@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { stopMarkerOf } from "@shepherd/protocol";
+import { stopMarkerOf } from "@shepherd/client/environment";
 import { until, type World, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { fit, truncate, wrap } from "@shepherd/protocol/width";
+import { fit, truncate, wrap } from "@shepherd/base/width";
 import * as fc from "fast-check";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";

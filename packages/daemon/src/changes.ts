@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { LiveAgent } from "./fleet/live-agent.ts";
+import type { LiveAgent } from "./agents/live-agent.ts";
 
 /** Cues to look again. What they stand for is already committed. */
 export class Changes extends EventEmitter<{

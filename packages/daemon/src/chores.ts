@@ -1,6 +1,6 @@
-import { DAY_MS } from "@shepherd/protocol/duration";
-import { steadyNow } from "./clock.ts";
-import { coalesced } from "./concurrency.ts";
+import { steadyNow } from "@shepherd/base/clock";
+import { coalesced } from "@shepherd/base/concurrency";
+import { DAY_MS } from "@shepherd/base/duration";
 import type { Services } from "./services.ts";
 import { deleteDiscarded, forgetBefore } from "./store/janitor.ts";
 

@@ -1,14 +1,14 @@
-import { socketPathOf } from "@shepherd/protocol";
+import { Health } from "@shepherd/archive/store/health";
+import { type Database, databasePath, isRuined, openDatabase, setAside } from "@shepherd/archive/store/open-database";
+import { atMost } from "@shepherd/base/concurrency";
+import { socketPathOf } from "@shepherd/client/environment";
 import type { Logger } from "pino";
+import { createHandlers } from "./api/handlers.ts";
+import { createApp } from "./api/server/app.ts";
+import { type Listener, listen } from "./api/server/listen.ts";
 import { startChores } from "./chores.ts";
-import { atMost } from "./concurrency.ts";
 import type { Config } from "./process/config.ts";
-import { createHandlers } from "./requests/handlers.ts";
-import { createApp } from "./server/app.ts";
-import { type Listener, listen } from "./server/listen.ts";
 import { createServices, type Services } from "./services.ts";
-import { Health } from "./store/health.ts";
-import { type Database, databasePath, isRuined, openDatabase, setAside } from "./store/open-database.ts";
 
 /** The longest that a first request waits for the logs, and then for the outcomes that they give. */
 const FIRST_READ_MS = 2000;

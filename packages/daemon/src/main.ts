@@ -1,10 +1,13 @@
-import { messageOf, ShepherdError, type StartReport, shepherdHome, VERSION } from "@shepherd/protocol";
+import { rootCause, storageFailure } from "@shepherd/archive/store/health";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import { VERSION } from "@shepherd/base/release";
+import { shepherdHome } from "@shepherd/client/environment";
+import type { StartReport } from "@shepherd/protocol";
+import type { Listener } from "./api/server/listen.ts";
 import { runDaemon } from "./daemon.ts";
 import { readConfig } from "./process/config.ts";
 import { announceStart, announceStop, prepareHome, takeLock, watchLock } from "./process/home.ts";
 import { createLogger } from "./process/logging.ts";
-import type { Listener } from "./server/listen.ts";
-import { rootCause, storageFailure } from "./store/health.ts";
 
 const home = shepherdHome();
 

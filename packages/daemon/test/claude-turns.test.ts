@@ -13,7 +13,7 @@ import {
   system,
   typed,
   user,
-} from "../../transcripts/test/dialects/claude-records.ts";
+} from "../../agents/test/dialects/claude-records.ts";
 import { standIns } from "./binding/stand-ins.ts";
 import { outcomesUpTo } from "./daemon-world.ts";
 

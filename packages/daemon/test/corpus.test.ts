@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until, writeText } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
-import { CORPUS, expectReading, expectState } from "../../transcripts/test/support/corpus.ts";
+import { CORPUS, expectReading, expectState } from "../../agents/test/support/corpus.ts";
 import { daemonWorld } from "./daemon-world.ts";
 
 /** Where each agent's folder is in a recorded home, unless the case moved it. */

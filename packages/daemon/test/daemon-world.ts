@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { call, socketPathOf, stream } from "@shepherd/protocol";
+import { call, stream } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
 import { until, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 

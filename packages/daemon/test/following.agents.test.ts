@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { readWholeLog } from "@shepherd/agents";
 import { Hold, REAL_AGENTS, realAgent, until } from "@shepherd/simulator";
 import { testModel } from "@shepherd/simulator/testing";
-import { readWholeLog } from "@shepherd/transcripts";
 import { expect, test } from "vitest";
 import { daemonWorld } from "./daemon-world.ts";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { newTracker } from "../src/outcomes/rules.ts";
+import { newTracker } from "../src/agents/outcomes/rules.ts";
 import { Trial, working } from "./trial.ts";
 
 test("whatever Herdr shows and whenever, each turn gives exactly one final outcome, in order", async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { parseProcessStat } from "@shepherd/protocol";
 import { Hold, inOrder, RealHerdr, until } from "@shepherd/simulator";
+import { parseProcessStat } from "@shepherd/system/process-stat";
 import { describe, expect, test } from "vitest";
 import { outcomesUpTo } from "./daemon-world.ts";
 import { realWorld } from "./real-world.ts";

@@ -1,13 +1,13 @@
 import { rmSync } from "node:fs";
+import { openDatabase } from "@shepherd/archive/store/open-database";
 import { scratchDirectory } from "@shepherd/simulator";
 import * as fc from "fast-check";
 import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
 import { Changes } from "../src/changes.ts";
-import { Inboxes } from "../src/inboxes/inboxes.ts";
-import { Owners } from "../src/inboxes/owners.ts";
+import { Inboxes } from "../src/delivery/inboxes.ts";
+import { Owners } from "../src/delivery/owners.ts";
 import { InboxStore } from "../src/store/inbox-store.ts";
-import { openDatabase } from "../src/store/open-database.ts";
 import { OutcomeStore } from "../src/store/outcome-store.ts";
 
 const GRACE_MS = 30;

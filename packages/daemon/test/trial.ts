@@ -1,4 +1,4 @@
-import { evaluate, newTracker } from "../src/outcomes/rules.ts";
+import { evaluate, newTracker } from "../src/agents/outcomes/rules.ts";
 
 const TIMING = { quietEndMs: 5000, stallMs: 30_000 };
 const START = 10_000_000;

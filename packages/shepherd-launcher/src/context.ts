@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import type { Environment } from "@shepherd/base/environment";
+import { ShepherdError } from "@shepherd/base/errors";
+import { callerOf, shepherdHome } from "@shepherd/client/environment";
 import { HerdrClient, type HerdrPane } from "@shepherd/herdr";
-import { callerOf, type Environment, shepherdHome } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
 import * as z from "zod";
 import { askDaemon } from "./daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "./herdr/locate.ts";

@@ -1,7 +1,8 @@
+import type { Environment } from "@shepherd/base/environment";
+import { call, isDaemonAway } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
+import { startThroughCommand } from "@shepherd/client/reconnect";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol";
-import { call, isDaemonAway } from "@shepherd/protocol/client";
-import { type Environment, socketPathOf } from "@shepherd/protocol/environment";
-import { startThroughCommand } from "@shepherd/protocol/reconnect";
 
 /** For a command that someone just gave, which starts a daemon when there is none. */
 export async function askDaemon<Name extends CallName>(

@@ -1,6 +1,6 @@
 import { execFile, spawnSync } from "node:child_process";
 import { basename, dirname } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { expandTilde } from "@shepherd/protocol/paths";
+import { expandTilde } from "@shepherd/base/paths";
 
 const LONGEST_PATH = 4096;
 /** The ways in which those agents find the end of a path: quotes, a space or a line range, and punctuation. */

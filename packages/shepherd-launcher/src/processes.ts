@@ -2,8 +2,8 @@ import { spawn, spawnSync } from "node:child_process";
 import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Environment } from "@shepherd/protocol/environment";
-import { type ProcessStat, parseProcessStat } from "@shepherd/protocol/process-stat";
+import type { Environment } from "@shepherd/base/environment";
+import { type ProcessStat, parseProcessStat } from "@shepherd/system/process-stat";
 import type { ProcessRef } from "./records.ts";
 
 /** The source is in `src/` and every bundle in `dist/`, so this holds for both. */

@@ -1,4 +1,4 @@
-import { plainText } from "@shepherd/protocol/text";
+import { plainText } from "@shepherd/base/text";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { hasEnded } from "../src/records.ts";

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller, Ownership, RequestOf } from "@shepherd/protocol";
-import { call, isDaemonAway } from "../../protocol/src/client.ts";
-import { shepherdHome, socketPathOf } from "../../protocol/src/environment.ts";
-import { codeOf, ShepherdError } from "../../protocol/src/errors.ts";
-import { follow, startThroughCommand } from "../../protocol/src/reconnect.ts";
+import { codeOf, ShepherdError } from "../../base/src/errors.ts";
+import { call, isDaemonAway } from "../../client/src/client.ts";
+import { shepherdHome, socketPathOf } from "../../client/src/environment.ts";
+import { follow, startThroughCommand } from "../../client/src/reconnect.ts";
 import type { ConnectionEvent } from "./ownership.ts";
 
 const TIMEOUT_MS = 10_000;

@@ -1,4 +1,4 @@
-import { plainText } from "../../protocol/src/text.ts";
+import { plainText } from "../../base/src/text.ts";
 
 export type Facts = Record<string, unknown>;
 

@@ -2,7 +2,7 @@
 // imported by path, and nothing that is imported may need a dependency.
 import type { ExtensionAPI, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
 import type { Outcome, Ownership } from "@shepherd/protocol";
-import { callerOf } from "../../protocol/src/environment.ts";
+import { callerOf } from "../../client/src/environment.ts";
 import { registerShepherdCommand } from "./command.ts";
 import { type Connection, connect } from "./connection.ts";
 import { type Insertions, nextInsertions, withInsertions } from "./context.ts";

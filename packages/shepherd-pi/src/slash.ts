@@ -1,6 +1,6 @@
 import type { ExtensionCommandContext } from "@mariozechner/pi-coding-agent";
-import { messageOf } from "../../protocol/src/errors.ts";
-import { plainText } from "../../protocol/src/text.ts";
+import { messageOf } from "../../base/src/errors.ts";
+import { plainText } from "../../base/src/text.ts";
 
 /** A slash command's handler that shows what `work` returns or throws. */
 export function answering(work: (args: string, ctx: ExtensionCommandContext) => unknown) {

@@ -1,7 +1,7 @@
 // What the owner's model is told of the other agents: all of them once, and from then on only what has changed.
 import type { Agent, AgentState } from "@shepherd/protocol";
+import { clip, oneLine } from "../../base/src/text.ts";
 import { byNeed, replyOf } from "../../protocol/src/agent-state.ts";
-import { clip, oneLine } from "../../protocol/src/text.ts";
 import { evidenceBlock, evidenceLine } from "./evidence.ts";
 import { agentLabel } from "./label.ts";
 import type { CardEntry } from "./wake/message.ts";

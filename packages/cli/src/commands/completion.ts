@@ -1,8 +1,8 @@
-import { call } from "@shepherd/protocol/client";
-import { callerOf, shepherdHome, socketPathOf } from "@shepherd/protocol/environment";
+import { oneLine } from "@shepherd/base/text";
+import { call } from "@shepherd/client/client";
+import { callerOf, shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
-import { oneLine } from "@shepherd/protocol/text";
 import { COMMANDS, type Command, commandsIn, flagsOf, type Handlers } from "../command-table.ts";
 import type { Completion } from "../flags.ts";
 import { answer, print } from "../output.ts";

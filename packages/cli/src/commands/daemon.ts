@@ -1,6 +1,6 @@
-import { shepherdHome } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { counted } from "@shepherd/protocol/quantities";
+import { ShepherdError } from "@shepherd/base/errors";
+import { counted } from "@shepherd/base/quantities";
+import { shepherdHome } from "@shepherd/client/environment";
 import type { Handlers } from "../command-table.ts";
 import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
 import { probe, type Running } from "../daemon/probe.ts";

@@ -1,7 +1,9 @@
 // The entry of dist/log.mjs.
 
-import { counted } from "@shepherd/protocol/quantities";
-import { logKey, readWholeLog, safeText, toMessage } from "@shepherd/transcripts";
+import { logKey, readWholeLog } from "@shepherd/agents";
+import { toMessage } from "@shepherd/archive/present/message";
+import { safeText } from "@shepherd/base/excerpt";
+import { counted } from "@shepherd/base/quantities";
 import type { Handlers } from "../command-table.ts";
 import { STDOUT, warn, write } from "../output.ts";
 import { conversation } from "../view/conversation.ts";

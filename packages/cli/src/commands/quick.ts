@@ -1,5 +1,5 @@
 // The commands that agents and hooks run over and over. They are part of dist/cli.cjs, and load nothing more.
-import { VERSION } from "@shepherd/protocol/release";
+import { VERSION } from "@shepherd/base/release";
 import type { Handlers } from "../command-table.ts";
 import { answer } from "../output.ts";
 import { agentHandlers } from "./agent.ts";

@@ -1,6 +1,6 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { nearest } from "@shepherd/protocol/nearest";
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { ShepherdError } from "@shepherd/base/errors";
+import { nearest } from "@shepherd/base/nearest";
+import { clip, oneLine } from "@shepherd/base/text";
 import { COMMANDS, type Command, type CommandName, commandsIn, flagsOf } from "../command-table.ts";
 import type { Mistake } from "../parse.ts";
 

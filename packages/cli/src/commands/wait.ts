@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { call } from "@shepherd/protocol/client";
-import { LONGEST_TIMER_MS } from "@shepherd/protocol/duration";
-import { socketPathOf } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { reconnecting } from "@shepherd/protocol/reconnect";
+import { LONGEST_TIMER_MS } from "@shepherd/base/duration";
+import { ShepherdError } from "@shepherd/base/errors";
+import { call } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
+import { reconnecting } from "@shepherd/client/reconnect";
 import type { Outcome } from "@shepherd/protocol/records";
 import type { RequestOf } from "@shepherd/protocol/routes";
 import { ask, scopeOf } from "../ask.ts";

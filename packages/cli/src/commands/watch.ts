@@ -1,5 +1,5 @@
-import { isDaemonAway } from "@shepherd/protocol/client";
-import { follow } from "@shepherd/protocol/reconnect";
+import { isDaemonAway } from "@shepherd/client/client";
+import { follow } from "@shepherd/client/reconnect";
 import type { WatchEvent } from "@shepherd/protocol/routes";
 import { ask, scopeOf } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";

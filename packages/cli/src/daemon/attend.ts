@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { call } from "@shepherd/protocol/client";
-import { socketPathOf } from "@shepherd/protocol/environment";
-import { percent } from "@shepherd/protocol/quantities";
+import { percent } from "@shepherd/base/quantities";
+import { call } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
 import { STDERR, warn, write } from "../output.ts";

@@ -1,6 +1,6 @@
-import { shepherdHome } from "@shepherd/protocol/environment";
-import { codeOf, messageOf } from "@shepherd/protocol/errors";
-import type { ReconnectOptions } from "@shepherd/protocol/reconnect";
+import { codeOf, messageOf } from "@shepherd/base/errors";
+import { shepherdHome } from "@shepherd/client/environment";
+import type { ReconnectOptions } from "@shepherd/client/reconnect";
 import { warn } from "../output.ts";
 import { startDaemon } from "./start.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { ALL_AGENT_HOME_VARIABLES } from "@shepherd/protocol/agent-homes";
-import type { Environment } from "@shepherd/protocol/environment";
+import type { Environment } from "@shepherd/base/environment";
+import { ALL_AGENT_HOME_VARIABLES } from "@shepherd/system/agent-homes";
 
 /** Whether a person asked for this daemon, or a command needed one. */
 export type StartKind = "explicit" | "on demand";

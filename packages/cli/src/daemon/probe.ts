@@ -1,6 +1,6 @@
-import { call, isDaemonAway } from "@shepherd/protocol/client";
-import { socketPathOf } from "@shepherd/protocol/environment";
-import { codeOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, ShepherdError } from "@shepherd/base/errors";
+import { call, isDaemonAway } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 
 export type Running = ResponseOf<"daemon/status">;

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { call } from "@shepherd/protocol/client";
-import { socketPathOf, stopMarkerOf } from "@shepherd/protocol/environment";
-import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
+import { call } from "@shepherd/client/client";
+import { socketPathOf, stopMarkerOf } from "@shepherd/client/environment";
 import { PATIENCE_MS, probe } from "./probe.ts";
 import { commandLineOf, recordedPid } from "./process.ts";
 

@@ -1,5 +1,6 @@
+import { counted } from "@shepherd/base/quantities";
 import type { HerdrSession } from "@shepherd/herdr";
-import { type Agent, type Binding, counted, type ResponseOf } from "@shepherd/protocol";
+import type { Agent, Binding, ResponseOf } from "@shepherd/protocol";
 import type { Running } from "../daemon/probe.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 

@@ -1,6 +1,8 @@
 import { basename } from "node:path";
+import { messageOf } from "@shepherd/base/errors";
+import { counted } from "@shepherd/base/quantities";
 import { HerdrClient, type HerdrSession, herdrConfigDir, listSessions } from "@shepherd/herdr";
-import { AgentKind, counted, messageOf } from "@shepherd/protocol";
+import { AgentKind } from "@shepherd/protocol";
 import { type Finding, findingsIn } from "./finding.ts";
 
 const OLDEST_PROTOCOL = 14;

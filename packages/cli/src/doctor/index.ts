@@ -1,7 +1,10 @@
 // The entry of dist/doctor.mjs.
 import { homedir, release } from "node:os";
+import { messageOf } from "@shepherd/base/errors";
+import { counted } from "@shepherd/base/quantities";
+import { VERSION } from "@shepherd/base/release";
+import { shepherdHome } from "@shepherd/client/environment";
 import type { HerdrSession } from "@shepherd/herdr";
-import { counted, messageOf, shepherdHome, VERSION } from "@shepherd/protocol";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { startDaemon } from "../daemon/start.ts";

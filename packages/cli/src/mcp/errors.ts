@@ -1,5 +1,5 @@
 // Error messages are written for a shell. A client of this server may have none, and can only call its tools.
-import { codeOf, messageOf } from "@shepherd/protocol/errors";
+import { codeOf, messageOf } from "@shepherd/base/errors";
 
 const ADVICE: Record<string, string> = {
   scope_required: "Call again with `all: true`, `session` or `workspace`.",

@@ -1,7 +1,7 @@
 // The entry of dist/mcp.mjs.
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { VERSION } from "@shepherd/protocol/release";
+import { VERSION } from "@shepherd/base/release";
 import type { Scope } from "@shepherd/protocol/scope";
 import * as z from "zod";
 import { ask, type ScopeFlags } from "../ask.ts";

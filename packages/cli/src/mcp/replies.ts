@@ -1,8 +1,9 @@
 // What a model is given: the fields that it can act on, within a fixed size.
+
+import { clip, cutEnd } from "@shepherd/base/text";
 import { replyOf } from "@shepherd/protocol/agent-state";
 import type { Agent, AgentSummary, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
-import { clip, cutEnd } from "@shepherd/protocol/text";
 import type { WaitResult } from "../commands/wait.ts";
 
 export const MAX_REPLY_BYTES = 40_000;

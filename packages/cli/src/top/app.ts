@@ -1,7 +1,7 @@
 import { isKeyRelease, matchesKey, ProcessTerminal, TuiAltScreen, VStack } from "@earendil-works/pi-tui";
-import { call, isDaemonAway } from "@shepherd/protocol/client";
-import { shepherdHome, socketPathOf } from "@shepherd/protocol/environment";
-import { messageOf } from "@shepherd/protocol/errors";
+import { messageOf } from "@shepherd/base/errors";
+import { call, isDaemonAway } from "@shepherd/client/client";
+import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { CallName, RequestOf, WatchEvent } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { line } from "../view/layout.ts";

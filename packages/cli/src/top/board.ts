@@ -1,6 +1,6 @@
 import { matchesKey } from "@earendil-works/pi-tui";
+import { counted } from "@shepherd/base/quantities";
 import { byNeed, countStates } from "@shepherd/protocol/agent-state";
-import { counted } from "@shepherd/protocol/quantities";
 import type { Agent } from "@shepherd/protocol/records";
 import { agentRows, noAgents } from "../view/agent-list.ts";
 import { block, line, type Span } from "../view/layout.ts";

@@ -1,5 +1,5 @@
 // The entry of dist/top.mjs.
-import { follow } from "@shepherd/protocol/reconnect";
+import { follow } from "@shepherd/client/reconnect";
 import { ask, scopeOf } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { reconnectOptions } from "../daemon/connection.ts";

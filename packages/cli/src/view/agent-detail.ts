@@ -1,5 +1,5 @@
+import { percent, tokens } from "@shepherd/base/quantities";
 import { byPlace } from "@shepherd/protocol/agent-state";
-import { percent, tokens } from "@shepherd/protocol/quantities";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
 import { fields } from "./layout.ts";

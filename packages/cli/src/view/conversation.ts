@@ -1,4 +1,4 @@
-import { counted } from "@shepherd/protocol/quantities";
+import { counted } from "@shepherd/base/quantities";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { block, line, type Span } from "./layout.ts";

@@ -1,6 +1,6 @@
+import { oneLine } from "@shepherd/base/text";
+import { truncate } from "@shepherd/base/width";
 import type { WatchEvent } from "@shepherd/protocol/routes";
-import { oneLine } from "@shepherd/protocol/text";
-import { truncate } from "@shepherd/protocol/width";
 import { line, type Span } from "./layout.ts";
 import { paint, type Screen, type Tone } from "./screen.ts";
 import { nameOf, OUTCOME_TONES, ROLE_TONES, statusOf } from "./words.ts";

@@ -1,6 +1,6 @@
+import { plainText } from "@shepherd/base/text";
+import { wrap } from "@shepherd/base/width";
 import type { Hit } from "@shepherd/protocol/records";
-import { plainText } from "@shepherd/protocol/text";
-import { wrap } from "@shepherd/protocol/width";
 import { line } from "./layout.ts";
 import { paint, type Screen } from "./screen.ts";
 import { ago, nameOf, ROLE_TONES } from "./words.ts";

@@ -1,5 +1,5 @@
 import { fstatSync } from "node:fs";
-import { wantsColor } from "@shepherd/protocol/environment";
+import { wantsColor } from "@shepherd/client/environment";
 import { STDOUT } from "../output.ts";
 
 export interface Screen {

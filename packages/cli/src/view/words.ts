@@ -1,7 +1,7 @@
 // Small facts about an agent, in words.
 
-import { withTilde } from "@shepherd/protocol/paths";
-import { contextInUse, percent } from "@shepherd/protocol/quantities";
+import { withTilde } from "@shepherd/base/paths";
+import { contextInUse, percent } from "@shepherd/base/quantities";
 import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
 import type { Screen, Tone } from "./screen.ts";

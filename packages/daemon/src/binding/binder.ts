@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { AgentKind, type Environment, messageOf } from "@shepherd/protocol";
-import { AGENTS } from "@shepherd/transcripts";
-import { FileCache, type ProcessFacts, type ProcessTable, systemProcesses } from "@shepherd/transcripts/locate";
+import { AGENTS } from "@shepherd/agents";
+import { FileCache, type ProcessFacts, type ProcessTable } from "@shepherd/agents/shared/locate/index";
+import type { Environment } from "@shepherd/base/environment";
+import { messageOf } from "@shepherd/base/errors";
+import { AgentKind } from "@shepherd/protocol";
+import { systemProcesses } from "@shepherd/system/processes/index";
 import type { FolderEvidence } from "./evidence.ts";
 import { FolderActivity } from "./folder-activity.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";

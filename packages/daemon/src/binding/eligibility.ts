@@ -1,5 +1,5 @@
 // The conditions that a log must meet to be a pane's. Meeting them proves nothing: folder-rules.ts has the proofs.
-import type { CommandLine, Session } from "@shepherd/transcripts/locate";
+import type { CommandLine, Session } from "@shepherd/agents/shared/locate/index";
 import type { CandidateLog, PaneEvidence } from "./evidence.ts";
 
 /** An agent may still write to a log this long after it has left it. */

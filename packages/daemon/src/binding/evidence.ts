@@ -1,6 +1,7 @@
 // The plain data that the binding rules work on.
+
+import type { CommandLine, Session } from "@shepherd/agents/shared/locate/index";
 import type { Binding } from "@shepherd/protocol";
-import type { CommandLine, Session } from "@shepherd/transcripts/locate";
 import type { BindingMemory } from "./pane.ts";
 import type { ScreenMatch } from "./screen-match.ts";
 

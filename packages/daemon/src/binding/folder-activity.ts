@@ -1,4 +1,4 @@
-import { type ProcessFacts, realFolder, type Session } from "@shepherd/transcripts/locate";
+import { type ProcessFacts, realFolder, type Session } from "@shepherd/agents/shared/locate/index";
 import { suitsCommandLine } from "./eligibility.ts";
 import type { CandidateLog } from "./evidence.ts";
 import type { InspectedPane } from "./pane-evidence.ts";

@@ -1,5 +1,5 @@
 // The kinds of positive evidence that a pane's process wrote a log which nothing names.
-import type { Session } from "@shepherd/transcripts/locate";
+import type { Session } from "@shepherd/agents/shared/locate/index";
 import { couldHaveWritten, follows } from "./eligibility.ts";
 import type { CandidateLog, Claim, PaneEvidence } from "./evidence.ts";
 import { showsMessage } from "./screen-match.ts";

@@ -1,5 +1,5 @@
 // How what is remembered of a pane changes from one round of binding to the next.
-import type { Session } from "@shepherd/transcripts/locate";
+import type { Session } from "@shepherd/agents/shared/locate/index";
 import type { CandidateLog, Claim, PaneEvidence } from "./evidence.ts";
 import type { Doubt } from "./folder.ts";
 import type { BindingMemory } from "./pane.ts";

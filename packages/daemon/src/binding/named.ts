@@ -1,5 +1,5 @@
 // The rules for a session that something names: the process itself, Herdr, or the command line.
-import type { Session } from "@shepherd/transcripts/locate";
+import type { Session } from "@shepherd/agents/shared/locate/index";
 import { suitsCommandLine } from "./eligibility.ts";
 import type { Claim, HerdrReport, PaneEvidence } from "./evidence.ts";
 

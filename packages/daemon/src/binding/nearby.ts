@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isWithin } from "@shepherd/protocol/paths";
-import { type FileCache, realFolder } from "@shepherd/transcripts/locate";
+import { type FileCache, realFolder } from "@shepherd/agents/shared/locate/index";
+import { isWithin } from "@shepherd/base/paths";
 
 /** A linked worktree's `.git` is a file that points into the main repository. */
 function mainRepository(path: string): string | null {

@@ -1,5 +1,5 @@
-import { AGENTS } from "@shepherd/transcripts";
-import type { Locator, ProcessTable } from "@shepherd/transcripts/locate";
+import { AGENTS } from "@shepherd/agents";
+import type { Locator, ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { PaneFacts } from "./pane.ts";
 import { agentProcesses, runsProgram, withFacts } from "./pane-process.ts";
 

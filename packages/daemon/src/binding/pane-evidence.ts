@@ -1,4 +1,4 @@
-import type { FileCache, SelfReport, Session } from "@shepherd/transcripts/locate";
+import type { FileCache, SelfReport, Session } from "@shepherd/agents/shared/locate/index";
 import { type Claim, type HerdrReport, NO_SCREEN, type PaneEvidence } from "./evidence.ts";
 import { isNearby } from "./nearby.ts";
 import type { BindingMemory, PaneFacts } from "./pane.ts";

@@ -1,6 +1,6 @@
 // Which of a pane's processes is its agent, among the wrappers above it and the commands below it.
 import { basename } from "node:path";
-import type { Locator, ProcessFacts, ProcessTable } from "@shepherd/transcripts/locate";
+import type { Locator, ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { PaneProcess } from "./pane.ts";
 
 const INTERPRETER = /^(node|nodejs|bun|deno)[\d.]*$/;

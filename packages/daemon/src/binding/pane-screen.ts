@@ -1,5 +1,5 @@
-import { previewLog } from "@shepherd/transcripts";
-import type { FileCache, Session } from "@shepherd/transcripts/locate";
+import { previewLog } from "@shepherd/agents";
+import type { FileCache, Session } from "@shepherd/agents/shared/locate/index";
 import { couldBeIn } from "./eligibility.ts";
 import { type CandidateLog, NO_SCREEN, type ScreenEvidence } from "./evidence.ts";
 import type { PaneFacts } from "./pane.ts";

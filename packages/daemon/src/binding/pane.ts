@@ -1,6 +1,7 @@
 // What the binder is given for each pane, and what it answers.
+
+import type { LogLocation } from "@shepherd/agents";
 import type { AgentStatus, AgentSummary, Binding } from "@shepherd/protocol";
-import type { LogLocation } from "@shepherd/transcripts";
 
 export interface PaneProcess {
   pid: number;

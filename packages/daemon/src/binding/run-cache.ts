@@ -1,4 +1,4 @@
-import type { ProcessFacts, ProcessTable } from "@shepherd/transcripts/locate";
+import type { ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { PaneFacts, PaneProcess } from "./pane.ts";
 import { type ListedProcess, withFacts } from "./pane-process.ts";
 import type { AgentRun } from "./run.ts";

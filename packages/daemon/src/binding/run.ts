@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import type { Environment } from "@shepherd/protocol";
 import {
   type AgentProcess,
   type FileCache,
@@ -8,7 +7,8 @@ import {
   type ProcessTable,
   realFolder,
   type SessionFinder,
-} from "@shepherd/transcripts/locate";
+} from "@shepherd/agents/shared/locate/index";
+import type { Environment } from "@shepherd/base/environment";
 import { freshMemory } from "./memory.ts";
 import type { BindingMemory, PaneBinding, PaneFacts } from "./pane.ts";
 import { agentProcesses, argumentsFor, argvOf, type ListedProcess, runsProgram } from "./pane-process.ts";

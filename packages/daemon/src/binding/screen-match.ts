@@ -1,6 +1,6 @@
 // Compares the text on a pane's screen with the ends of logs. Agents wrap lines, render Markdown and add bullets, so
 // both sides are reduced to their letters and digits, and compared one screen line at a time.
-import type { Preview } from "@shepherd/transcripts";
+import type { Preview } from "@shepherd/agents";
 
 /**
  * - `conversation`: the screen shows enough of this log's messages, and no other log explains them.

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { AgentKind, expandTilde, messageOf, ShepherdError } from "@shepherd/protocol";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import { expandTilde } from "@shepherd/base/paths";
+import { AgentKind } from "@shepherd/protocol";
 import * as z from "zod";
 
 const milliseconds = z.int().positive();

@@ -1,7 +1,9 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { codeOf, RELEASE, ShepherdError, socketPathOf, stopMarkerOf } from "@shepherd/protocol";
+import { codeOf, ShepherdError } from "@shepherd/base/errors";
+import { RELEASE } from "@shepherd/base/release";
+import { socketPathOf, stopMarkerOf } from "@shepherd/client/environment";
 import Sqlite from "better-sqlite3";
 
 const PRIVATE = 0o700;

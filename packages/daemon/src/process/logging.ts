@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "@shepherd/protocol";
+import { codeOf } from "@shepherd/base/errors";
 import { type Logger, pino } from "pino";
 
 const MAX_LOG_BYTES = 2 ** 20;

@@ -1,9 +1,9 @@
+import { steadyNow } from "@shepherd/base/clock";
+import { coalesced } from "@shepherd/base/concurrency";
 import { isHerdrError } from "@shepherd/herdr";
 import type { Agent } from "@shepherd/protocol";
 import type { Logger } from "pino";
-import { steadyNow } from "../clock.ts";
-import { coalesced } from "../concurrency.ts";
-import type { SessionMirror } from "../fleet/session-mirror.ts";
+import type { SessionMirror } from "../panes/session-mirror.ts";
 import { dueReports, isBlank, type Report, TTL_MS, type Written, wantedReports } from "./plan.ts";
 
 /** Herdr can take 100 ms to read a request, and serves each connection on a thread of its own. */

@@ -1,10 +1,10 @@
+import type { Health } from "@shepherd/archive/store/health";
+import { atMost } from "@shepherd/base/concurrency";
 import type { Agent } from "@shepherd/protocol";
 import type { Logger } from "pino";
+import type { Fleet } from "../agents/fleet.ts";
 import type { Changes } from "../changes.ts";
-import { atMost } from "../concurrency.ts";
-import type { Fleet } from "../fleet/fleet.ts";
-import type { SessionMirror } from "../fleet/session-mirror.ts";
-import type { Health } from "../store/health.ts";
+import type { SessionMirror } from "../panes/session-mirror.ts";
 import type { Settings } from "../store/settings.ts";
 import { agentView } from "../views/agent-view.ts";
 import { Publisher } from "./publisher.ts";

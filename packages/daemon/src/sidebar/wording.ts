@@ -1,14 +1,8 @@
 // What the sidebar's rows say. Herdr cuts a row at the sidebar's edge, so what matters most comes first.
-import {
-  type Agent,
-  clip,
-  contextInUse,
-  countStates,
-  needsAttention,
-  oneLine,
-  replyOf,
-  type SIDEBAR_TOKENS,
-} from "@shepherd/protocol";
+
+import { contextInUse } from "@shepherd/base/quantities";
+import { clip, oneLine } from "@shepherd/base/text";
+import { type Agent, countStates, needsAttention, replyOf, type SIDEBAR_TOKENS } from "@shepherd/protocol";
 
 /** `null` clears a token. */
 type Row<Table extends keyof typeof SIDEBAR_TOKENS> = Record<(typeof SIDEBAR_TOKENS)[Table][number], string | null>;

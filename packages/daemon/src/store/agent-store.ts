@@ -1,7 +1,7 @@
-import type { LogLocation } from "@shepherd/transcripts";
+import type { LogLocation } from "@shepherd/agents";
+import type { Database } from "@shepherd/archive/store/open-database";
 import { eq, isNull, lt, sql } from "drizzle-orm";
-import type { AgentRecord } from "../fleet/agent-record.ts";
-import type { Database } from "./open-database.ts";
+import type { AgentRecord } from "../agents/agent-record.ts";
 import { agentLogs, agents } from "./state-schema.ts";
 
 const slot = sql.placeholder;

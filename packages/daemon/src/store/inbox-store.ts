@@ -1,7 +1,7 @@
+import type { Database } from "@shepherd/archive/store/open-database";
 import type { Outcome } from "@shepherd/protocol";
 import { and, count, eq, inArray, lte } from "drizzle-orm";
-import type { Inbox } from "../inboxes/rules.ts";
-import type { Database } from "./open-database.ts";
+import type { Inbox } from "../delivery/rules.ts";
 import { inboxes, outcomes, unread } from "./state-schema.ts";
 
 export class InboxStore {

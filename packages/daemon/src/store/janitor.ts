@@ -1,7 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import type { Inboxes } from "../inboxes/inboxes.ts";
+import type { IndexStore } from "@shepherd/archive/store/index-store";
+import type { Inboxes } from "../delivery/inboxes.ts";
 import type { AgentStore } from "./agent-store.ts";
-import type { IndexStore } from "./index-store.ts";
 import type { OutcomeStore } from "./outcome-store.ts";
 
 export interface Stores {

@@ -1,7 +1,7 @@
+import type { Database } from "@shepherd/archive/store/open-database";
 import type { Outcome } from "@shepherd/protocol";
 import { and, eq, gt, lt, notInArray, type SQL, sql } from "drizzle-orm";
-import type { Area } from "../fleet/area.ts";
-import type { Database } from "./open-database.ts";
+import type { Area } from "../agents/area.ts";
 import { outcomes, unread } from "./state-schema.ts";
 
 function outcomesIn({ socketPath, sessionName, workspaceId }: Area): SQL | undefined {

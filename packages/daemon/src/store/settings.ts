@@ -1,5 +1,5 @@
+import type { Database } from "@shepherd/archive/store/open-database";
 import { eq } from "drizzle-orm";
-import type { Database } from "./open-database.ts";
 import { settings } from "./state-schema.ts";
 
 /** Switches that commands set and the daemon remembers. Each is off until set. */

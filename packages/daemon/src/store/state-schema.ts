@@ -1,10 +1,11 @@
 // `state.db`: what no log can give back. It is a file of its own so that it outlives a ruined index.
+
+import type { LogLocation } from "@shepherd/agents";
+import { maskCredentials } from "@shepherd/base/mask";
 import type { Outcome, OutcomeNote } from "@shepherd/protocol";
-import type { LogLocation } from "@shepherd/transcripts";
-import { maskCredentials } from "@shepherd/transcripts/present/mask";
 import { customType, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { AgentRecord } from "../fleet/agent-record.ts";
-import type { Inbox } from "../inboxes/rules.ts";
+import type { AgentRecord } from "../agents/agent-record.ts";
+import type { Inbox } from "../delivery/rules.ts";
 
 /** A JSON column that holds outcomes. Their text is masked again when it is read, since the mask improves with time. */
 function withOutcomes<Data>(notesIn: (data: Data) => (OutcomeNote | null | undefined)[]) {

@@ -1,16 +1,12 @@
-import {
-  type Agent,
-  type AgentSummary,
-  clip,
-  EXCERPT_CHARS,
-  type Excerpt,
-  type History,
-  oneLine,
-} from "@shepherd/protocol";
-import { type Entry, excerpt, refOf, safeText, toMessage } from "@shepherd/transcripts";
-import type { AgentRecord } from "../fleet/agent-record.ts";
-import type { StoredLog } from "../indexing/stored-log.ts";
-import { isBlockOpen } from "../outcomes/blocks.ts";
+import type { Entry } from "@shepherd/agents";
+import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
+import { toMessage } from "@shepherd/archive/present/message";
+import { refOf } from "@shepherd/archive/present/refs";
+import { excerpt, safeText } from "@shepherd/base/excerpt";
+import { clip, EXCERPT_CHARS, oneLine } from "@shepherd/base/text";
+import type { Agent, AgentSummary, Excerpt, History } from "@shepherd/protocol";
+import type { AgentRecord } from "../agents/agent-record.ts";
+import { isBlockOpen } from "../agents/outcomes/blocks.ts";
 
 const LABEL_CHARS = 400;
 

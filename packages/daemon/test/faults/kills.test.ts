@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isDaemonAway } from "@shepherd/protocol";
+import { isDaemonAway } from "@shepherd/client/client";
 import { type Child, until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { IS_LONG, SEED, Workload } from "./workload.ts";

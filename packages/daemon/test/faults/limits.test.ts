@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { until } from "@shepherd/simulator";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { limitRequests } from "../../src/server/limits.ts";
+import { limitRequests } from "../../src/api/server/limits.ts";
 import { Workload } from "./workload.ts";
 
 const head = (headers) => `POST /v1/daemon/status HTTP/1.1\r\nHost: shepherd\r\n${headers}\r\n\r\n`;

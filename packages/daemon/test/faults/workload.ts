@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { call } from "@shepherd/protocol";
+import { call } from "@shepherd/client/client";
 import { Child, KINDS, Random, until } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect } from "vitest";

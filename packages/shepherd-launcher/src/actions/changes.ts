@@ -1,4 +1,4 @@
-import { Bell } from "@shepherd/protocol/bell";
+import { Bell } from "@shepherd/base/bell";
 import { type Context, herdrOf } from "../context.ts";
 import { locate } from "../herdr/locate.ts";
 import { hasEnded, type Run } from "../records.ts";

@@ -1,5 +1,5 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { nearest } from "@shepherd/protocol/nearest";
+import { ShepherdError } from "@shepherd/base/errors";
+import { nearest } from "@shepherd/base/nearest";
 import type { Context } from "../context.ts";
 import type { Run } from "../records.ts";
 import { isMain } from "../rules/groups.ts";

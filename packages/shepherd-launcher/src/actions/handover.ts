@@ -1,4 +1,4 @@
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { clip, oneLine } from "@shepherd/base/text";
 import type { Context } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { git } from "../git.ts";

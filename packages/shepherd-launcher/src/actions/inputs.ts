@@ -1,8 +1,8 @@
 // Checks of what a caller gives, which runs, messages and flows share.
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
-import { plainText } from "@shepherd/protocol/text";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import { plainText } from "@shepherd/base/text";
 import type * as z from "zod";
 import { describeIssue } from "../settings/yaml.ts";
 

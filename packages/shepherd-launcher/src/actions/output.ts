@@ -1,7 +1,7 @@
 // The file that `--output` names. It never replaces text that exists nowhere else.
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { messageOf } from "@shepherd/protocol/errors";
+import { messageOf } from "@shepherd/base/errors";
 import type { Context } from "../context.ts";
 import { trackingOf } from "../git.ts";
 import type { Run } from "../records.ts";

@@ -1,5 +1,5 @@
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Agent, Message } from "@shepherd/protocol";
-import { ShepherdError } from "@shepherd/protocol/errors";
 import type { Context } from "../context.ts";
 import { askDaemon, EVERYWHERE, wholeMessage } from "../daemon.ts";
 import type { Member, Run } from "../records.ts";

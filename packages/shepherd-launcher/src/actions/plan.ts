@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import { AgentKind } from "@shepherd/protocol/records";
 import type { Context } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";

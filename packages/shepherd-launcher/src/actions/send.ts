@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import * as z from "zod";
 import { type Context, herdrOf } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";

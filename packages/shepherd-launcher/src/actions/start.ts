@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { ShepherdError } from "@shepherd/base/errors";
+import { clip, oneLine } from "@shepherd/base/text";
 import { type Context, herdrOf } from "../context.ts";
 import { askDaemon } from "../daemon.ts";
 import type { Run } from "../records.ts";

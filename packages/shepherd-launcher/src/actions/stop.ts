@@ -1,4 +1,4 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Context } from "../context.ts";
 import { hasEnded, type Run } from "../records.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Agent } from "@shepherd/protocol";
-import { ShepherdError } from "@shepherd/protocol/errors";
 import { type Context, herdrOf } from "../context.ts";
 import { askDaemon, EVERYWHERE } from "../daemon.ts";
 import { screenOf } from "../herdr/locate.ts";

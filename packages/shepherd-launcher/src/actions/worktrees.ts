@@ -1,4 +1,4 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import { type Context, herdrOf } from "../context.ts";
 import { git } from "../git.ts";
 import { locate } from "../herdr/locate.ts";

@@ -1,4 +1,4 @@
-import { parseDuration } from "@shepherd/protocol/duration";
+import { parseDuration } from "@shepherd/base/duration";
 import { type Command, InvalidArgumentError } from "commander";
 
 export function wholeNumber(text: string): number {

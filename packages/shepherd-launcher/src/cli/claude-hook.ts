@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { singleQuoted } from "@shepherd/protocol/shell";
+import { ShepherdError } from "@shepherd/base/errors";
+import { singleQuoted } from "@shepherd/base/shell";
 import { Argument, type Command } from "commander";
 import * as z from "zod";
 import { LAUNCHER_BIN } from "../processes.ts";

@@ -1,4 +1,4 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Command } from "commander";
 import { readTextFile } from "../actions/inputs.ts";
 import { type SendOptions, send } from "../actions/send.ts";

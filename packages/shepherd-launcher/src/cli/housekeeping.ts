@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Command } from "commander";
 import { listWorktrees, removeWorktree, type WorktreeEntry } from "../actions/worktrees.ts";
 import { openContext } from "../context.ts";

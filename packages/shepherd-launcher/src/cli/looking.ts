@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { oneLine } from "@shepherd/base/text";
 import type { Agent } from "@shepherd/protocol";
-import { oneLine } from "@shepherd/protocol/text";
 import type { Command } from "commander";
 import * as z from "zod";
 import { refreshKept, reviveGroup, when } from "../actions/changes.ts";

@@ -1,7 +1,7 @@
-import { codeOf, messageOf } from "@shepherd/protocol/errors";
-import { checkNode } from "@shepherd/protocol/node";
-import { VERSION } from "@shepherd/protocol/release";
-import { plainText } from "@shepherd/protocol/text";
+import { codeOf, messageOf } from "@shepherd/base/errors";
+import { checkNode } from "@shepherd/base/node";
+import { VERSION } from "@shepherd/base/release";
+import { plainText } from "@shepherd/base/text";
 import { Command, CommanderError } from "commander";
 import { addFlowCommands, withFlowCommand } from "../flows/command.ts";
 import { addInitCommand } from "../init/command.ts";

@@ -1,5 +1,5 @@
-import { oneLine, plainText } from "@shepherd/protocol/text";
-import { padded, truncate, widthOf } from "@shepherd/protocol/width";
+import { oneLine, plainText } from "@shepherd/base/text";
+import { padded, truncate, widthOf } from "@shepherd/base/width";
 import type { WaitStatus } from "../rules/wait-status.ts";
 
 export const EXIT_CODES: Record<WaitStatus, number> = { done: 0, failed: 1, blocked: 3, timed_out: 124 };

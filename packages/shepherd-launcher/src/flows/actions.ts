@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import { whenInGroups } from "../actions/changes.ts";
 import type { Context } from "../context.ts";
 import { isAlive, spawnDetached } from "../processes.ts";

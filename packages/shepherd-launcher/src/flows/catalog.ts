@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
-import { isWithin } from "@shepherd/protocol/paths";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import { isWithin } from "@shepherd/base/paths";
 import type { Context } from "../context.ts";
 import { trackingOf } from "../git.ts";
 import { type Config, notFoundIn, type SourceFile, strongestFiles } from "../settings/config.ts";

@@ -1,6 +1,6 @@
-import { shepherdHome } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { oneLine } from "@shepherd/protocol/text";
+import { ShepherdError } from "@shepherd/base/errors";
+import { oneLine } from "@shepherd/base/text";
+import { shepherdHome } from "@shepherd/client/environment";
 import type { Command } from "commander";
 import { readTextFile } from "../actions/inputs.ts";
 import { markDelivered, waitForRuns } from "../actions/wait.ts";

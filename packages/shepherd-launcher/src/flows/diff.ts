@@ -1,5 +1,5 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { clip } from "@shepherd/protocol/text";
+import { ShepherdError } from "@shepherd/base/errors";
+import { clip } from "@shepherd/base/text";
 import { git } from "../git.ts";
 import { writeAtomic } from "../store/files.ts";
 import { Snapshots } from "../worktrees/snapshots.ts";

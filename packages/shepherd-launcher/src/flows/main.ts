@@ -1,6 +1,6 @@
 // The detached process that runs one flow: `flow.mjs FOLDER`.
 import { join } from "node:path";
-import { messageOf } from "@shepherd/protocol/errors";
+import { messageOf } from "@shepherd/base/errors";
 import { whenInGroups } from "../actions/changes.ts";
 import { openContext } from "../context.ts";
 import { isMain } from "../rules/groups.ts";

@@ -1,6 +1,6 @@
 // Everything that can be known to be wrong with a flow is found here, before anything starts.
 import { dirname, resolve } from "node:path";
-import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import * as z from "zod";
 import { parseRequest } from "../actions/inputs.ts";
 import { planRun } from "../actions/plan.ts";

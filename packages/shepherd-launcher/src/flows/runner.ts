@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { codeOf, messageOf } from "@shepherd/protocol/errors";
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { codeOf, messageOf } from "@shepherd/base/errors";
+import { clip, oneLine } from "@shepherd/base/text";
 import { startRun } from "../actions/start.ts";
 import { stopRun } from "../actions/stop.ts";
 import { processRef } from "../processes.ts";

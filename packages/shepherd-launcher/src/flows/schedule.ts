@@ -1,5 +1,5 @@
 // What a flow does next is worked out from its start each time, so a resumed flow needs nothing but its records.
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { clip, oneLine } from "@shepherd/base/text";
 import { hasEnded } from "../records.ts";
 import { slicesOf } from "./answers.ts";
 import {

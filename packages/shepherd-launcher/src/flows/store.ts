@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Context } from "../context.ts";
 import { needsAttention } from "../records.ts";
 import { isMain } from "../rules/groups.ts";

@@ -1,4 +1,4 @@
-import { nearest } from "@shepherd/protocol/nearest";
+import { nearest } from "@shepherd/base/nearest";
 
 const NAMES = ["task", "previous", "diff", "item", "index", "flow"];
 // Braces around anything else are ordinary text, since tasks quote code. `{output.x}` is taken in, to be refused.

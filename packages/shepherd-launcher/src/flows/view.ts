@@ -1,6 +1,6 @@
 // A flow as text: its progress by phase for a terminal or a model, and its Markdown report.
-import { clip, oneLine, plainText } from "@shepherd/protocol/text";
-import { padded, widthOf } from "@shepherd/protocol/width";
+import { clip, oneLine, plainText } from "@shepherd/base/text";
+import { padded, widthOf } from "@shepherd/base/width";
 import { hasEnded } from "../records.ts";
 import { addSpend } from "../rules/spend.ts";
 import { CRASH_REASON, type Flow, isOpen, type StepRecord } from "./records.ts";

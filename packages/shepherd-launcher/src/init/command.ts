@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Command } from "commander";
 import { command } from "../cli/arguments.ts";
 import { type Common, print, table } from "../cli/output.ts";

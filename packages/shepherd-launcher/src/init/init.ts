@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Environment, shepherdHome } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import type { Environment } from "@shepherd/base/environment";
+import { ShepherdError } from "@shepherd/base/errors";
+import { shepherdHome } from "@shepherd/client/environment";
 import { AgentKind } from "@shepherd/protocol/records";
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
 import { CONFIG_FILE, loadConfig } from "../settings/config.ts";

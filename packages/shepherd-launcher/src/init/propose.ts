@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { withTilde } from "@shepherd/protocol/paths";
+import { withTilde } from "@shepherd/base/paths";
 import type { AgentKind } from "@shepherd/protocol/records";
 import { expandHome } from "../settings/config.ts";
 import type { Role } from "../settings/roles.ts";

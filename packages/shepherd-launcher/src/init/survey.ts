@@ -1,7 +1,7 @@
 // Which agents and accounts this machine has. It only looks for files by name, and reads none of them.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { Environment } from "@shepherd/protocol/environment";
+import type { Environment } from "@shepherd/base/environment";
 import { AgentKind } from "@shepherd/protocol/records";
 import { isOnPath } from "../processes.ts";
 import { namesIn } from "../store/files.ts";

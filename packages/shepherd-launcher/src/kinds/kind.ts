@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import type { Environment } from "@shepherd/protocol/environment";
+import type { Environment } from "@shepherd/base/environment";
 import type { Editor } from "../rules/paste.ts";
 import type { Rights, ToolNames } from "../rules/rights.ts";
 import { ifPresent } from "../store/files.ts";

@@ -1,5 +1,5 @@
-import { messageOf } from "@shepherd/protocol/errors";
-import { plainText } from "@shepherd/protocol/text";
+import { messageOf } from "@shepherd/base/errors";
+import { plainText } from "@shepherd/base/text";
 import { isOnPath } from "../processes.ts";
 import { askInstalled, flag, type Kind, type Launch } from "./kind.ts";
 import { argumentsOf, prepareSession } from "./opencode-2.ts";

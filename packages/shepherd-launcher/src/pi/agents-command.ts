@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
-import { call } from "@shepherd/protocol/client";
-import { socketPathOf } from "@shepherd/protocol/environment";
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { clip, oneLine } from "@shepherd/base/text";
+import { call } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
 import { findRun, listRuns } from "../actions/find.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import { callerOf } from "@shepherd/protocol/environment";
+import { callerOf } from "@shepherd/client/environment";
 import { oncePerSession } from "@shepherd/shepherd-pi/shared";
 import { wakeQueueOf } from "@shepherd/shepherd-pi/wake/queue";
 import { installWatchdog } from "../watchdog/extension.ts";

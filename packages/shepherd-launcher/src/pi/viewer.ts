@@ -1,8 +1,8 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { type Component, matchesKey, type TUI, truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+import { messageOf } from "@shepherd/base/errors";
+import { clip, oneLine, plainText } from "@shepherd/base/text";
 import type { Message } from "@shepherd/protocol";
-import { messageOf } from "@shepherd/protocol/errors";
-import { clip, oneLine, plainText } from "@shepherd/protocol/text";
 import type { Run } from "../records.ts";
 import { reportOf } from "../rules/report.ts";
 import { runLine } from "./widget.ts";

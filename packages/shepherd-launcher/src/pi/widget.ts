@@ -1,6 +1,6 @@
 import type { ExtensionUIContext, Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth } from "@mariozechner/pi-tui";
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { clip, oneLine } from "@shepherd/base/text";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
 import { stateLine } from "@shepherd/shepherd-pi/wake/card";
 import { hasEnded, needsAttention, type Run } from "../records.ts";

@@ -1,4 +1,4 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import { hasEnded, type Member, type Run } from "../records.ts";
 
 export const isMain = (member: Pick<Member, "key" | "group">) => member.key === member.group;

@@ -1,5 +1,5 @@
 // An agent's editor gives some text a meaning: `/` opens a command, `!` a shell, `@` at the end a menu.
-import { plainText } from "@shepherd/protocol/text";
+import { plainText } from "@shepherd/base/text";
 
 const LONGEST_PASTE = 100_000;
 const HEADING = "Task:\n";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { AgentKind } from "@shepherd/protocol/records";
 import { type Config, notFoundIn } from "../settings/config.ts";
 import type { Choices, Profile } from "../settings/schemas.ts";

@@ -1,4 +1,4 @@
-import { counted } from "@shepherd/protocol/quantities";
+import { counted } from "@shepherd/base/quantities";
 import { hasEnded, type Run, type Worktree } from "../records.ts";
 import { spendInWords } from "./spend.ts";
 

@@ -1,4 +1,4 @@
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { Spec } from "../store/spec.ts";
 
 export type Rights = Pick<Spec, "tools" | "denyTools" | "readOnly">;

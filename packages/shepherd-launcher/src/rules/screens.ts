@@ -1,6 +1,6 @@
 // Herdr takes any screen that it does not know for an idle agent: a shell, a sign-in menu, a trust question.
 // Enter on one of those would answer it, so the launcher looks for itself before it types.
-import { plainText } from "@shepherd/protocol/text";
+import { plainText } from "@shepherd/base/text";
 
 const CHOSEN_OPTION = /^[\s│┃]*[❯›>●→] +\d+\. /m;
 const MENU_HINT =

@@ -1,5 +1,5 @@
+import { oneLine } from "@shepherd/base/text";
 import type { AgentStatus } from "@shepherd/protocol";
-import { oneLine } from "@shepherd/protocol/text";
 import type { Failure } from "../records.ts";
 import { isIdleOrDone } from "./judge.ts";
 import { unmatchedNotice } from "./rights.ts";

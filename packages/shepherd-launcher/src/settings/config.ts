@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
-import { type Environment, shepherdHome } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { expandTilde } from "@shepherd/protocol/paths";
-import { shellQuote } from "@shepherd/protocol/shell";
+import type { Environment } from "@shepherd/base/environment";
+import { ShepherdError } from "@shepherd/base/errors";
+import { expandTilde } from "@shepherd/base/paths";
+import { shellQuote } from "@shepherd/base/shell";
+import { shepherdHome } from "@shepherd/client/environment";
 import { PACKAGE_ROOT } from "../processes.ts";
 import { isFolder, namesIn } from "../store/files.ts";
 import { type FromProject, Project, readSettings } from "./project.ts";

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
-import { isWithin } from "@shepherd/protocol/paths";
-import { shellQuote } from "@shepherd/protocol/shell";
+import { ShepherdError } from "@shepherd/base/errors";
+import { isWithin } from "@shepherd/base/paths";
+import { shellQuote } from "@shepherd/base/shell";
 import * as z from "zod";
 import { readJson, realPath, writeJson } from "../store/files.ts";
 import { launcherFolder, lockFolder } from "../store/groups.ts";

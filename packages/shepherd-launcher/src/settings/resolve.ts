@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import type { Environment } from "@shepherd/protocol/environment";
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import type { Environment } from "@shepherd/base/environment";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { AgentKind } from "@shepherd/protocol/records";
 import { isKnownTool, KINDS } from "../kinds/index.ts";
 import { isOnPath } from "../processes.ts";

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import { type Config, notFoundIn, type SourceFile, strongestFiles } from "./config.ts";
 import { readSettings } from "./project.ts";
 import { RoleSettings } from "./schemas.ts";

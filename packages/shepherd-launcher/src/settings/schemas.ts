@@ -1,4 +1,4 @@
-import { DAY_MS, parseDuration } from "@shepherd/protocol/duration";
+import { DAY_MS, parseDuration } from "@shepherd/base/duration";
 import { AgentKind } from "@shepherd/protocol/records";
 import * as z from "zod";
 

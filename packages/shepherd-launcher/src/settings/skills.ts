@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isWithin } from "@shepherd/protocol/paths";
+import { isWithin } from "@shepherd/base/paths";
 import { ifPresent } from "../store/files.ts";
 import { type Config, expandHome, notFoundIn } from "./config.ts";
 import { type FromProject, type Project, readSettings } from "./project.ts";

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { shepherdHome } from "@shepherd/protocol/environment";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
+import { shepherdHome } from "@shepherd/client/environment";
 import { ifPresent, isFolder, namesIn, realPath } from "../store/files.ts";
 import { CONFIG_FILE, packFolders } from "./config.ts";
 import { Project } from "./project.ts";

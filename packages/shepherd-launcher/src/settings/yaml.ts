@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import * as z from "zod";
 import { ifPresent, refuseNewer } from "../store/files.ts";

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, messageOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import * as z from "zod";
 
 export function makeFolder(path: string): void {

@@ -3,7 +3,7 @@
 import { readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, ShepherdError } from "@shepherd/protocol/errors";
+import { codeOf, ShepherdError } from "@shepherd/base/errors";
 import { isAlive, processRef } from "../processes.ts";
 import type { ProcessRef } from "../records.ts";
 import { ifPresent, makeFolder, namesIn } from "./files.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type * as z from "zod";
 import { type Member, Run } from "../records.ts";
 import { noticeOf } from "../rules/news.ts";

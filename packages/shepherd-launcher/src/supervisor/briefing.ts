@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { shellQuote } from "@shepherd/protocol/shell";
+import { shellQuote } from "@shepherd/base/shell";
 import { KINDS } from "../kinds/index.ts";
 import type { Setup } from "../kinds/kind.ts";
 import { isOnPath, LAUNCHER_BIN } from "../processes.ts";

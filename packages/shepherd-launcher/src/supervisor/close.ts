@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@shepherd/protocol/errors";
+import { messageOf } from "@shepherd/base/errors";
 import { revive } from "../actions/revive.ts";
 import { holdsConversation, unlessGone } from "../herdr/locate.ts";
 import { KINDS } from "../kinds/index.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "@shepherd/base/errors";
+import { clip } from "@shepherd/base/text";
 import type { Agent } from "@shepherd/protocol";
-import { messageOf } from "@shepherd/protocol/errors";
-import { clip } from "@shepherd/protocol/text";
 import { writeOutput } from "../actions/output.ts";
 import { EVERYWHERE, wholeMessage } from "../daemon.ts";
 import type { EndState, Failure } from "../records.ts";

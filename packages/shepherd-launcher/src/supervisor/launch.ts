@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { messageOf } from "@shepherd/base/errors";
 import { type HerdrPane, isHerdrError } from "@shepherd/herdr";
-import { messageOf } from "@shepherd/protocol/errors";
 import { holdsConversation, locate, refOf, screenOf, shellPidOf, unlessGone } from "../herdr/locate.ts";
 import { placePane } from "../herdr/place.ts";
 import { KINDS } from "../kinds/index.ts";

@@ -1,7 +1,7 @@
 // One detached process for each run, so that deadlines, checks and results do not depend on the parent.
 import { readFileSync } from "node:fs";
+import { messageOf } from "@shepherd/base/errors";
 import { isHerdrError } from "@shepherd/herdr";
-import { messageOf } from "@shepherd/protocol/errors";
 import { handoverOf } from "../actions/handover.ts";
 import { needsSupervisor } from "../actions/revive.ts";
 import { type Failure, hasEnded } from "../records.ts";

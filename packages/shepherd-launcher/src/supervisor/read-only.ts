@@ -1,8 +1,8 @@
 // Few agents can be kept from writing through their shell, so a read-only child's folder is compared before and after.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@shepherd/protocol/errors";
-import { oneLine } from "@shepherd/protocol/text";
+import { messageOf } from "@shepherd/base/errors";
+import { oneLine } from "@shepherd/base/text";
 import type { Prompt } from "../records.ts";
 import { readJsonIfSound, writeJson } from "../store/files.ts";
 import { readGroup } from "../store/runs.ts";

@@ -1,4 +1,4 @@
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { clip, oneLine } from "@shepherd/base/text";
 import { hasEnded } from "../records.ts";
 import { pendingRequests, type Request, removeRequest } from "../store/requests.ts";
 import type { Supervision } from "./supervision.ts";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { Bell } from "@shepherd/base/bell";
+import { call } from "@shepherd/client/client";
+import { socketPathOf } from "@shepherd/client/environment";
+import { reconnecting, startThroughCommand } from "@shepherd/client/reconnect";
 import { HerdrClient, type HerdrPane } from "@shepherd/herdr";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol";
-import { Bell } from "@shepherd/protocol/bell";
-import { call } from "@shepherd/protocol/client";
-import { socketPathOf } from "@shepherd/protocol/environment";
-import { reconnecting, startThroughCommand } from "@shepherd/protocol/reconnect";
 import { locate } from "../herdr/locate.ts";
 import { withoutMentions } from "../mentions.ts";
 import type { Attention, Failure, Prompt, Run } from "../records.ts";

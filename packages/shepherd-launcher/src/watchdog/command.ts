@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { messageOf } from "@shepherd/protocol/errors";
-import { nearest } from "@shepherd/protocol/nearest";
+import { messageOf } from "@shepherd/base/errors";
+import { nearest } from "@shepherd/base/nearest";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
 import { complementOf, isSameModel, nameOf } from "./models.ts";
 import { type Models, reviewerFor } from "./reviewer.ts";

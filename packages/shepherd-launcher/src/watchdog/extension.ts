@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { shepherdHome } from "@shepherd/protocol/environment";
+import { shepherdHome } from "@shepherd/client/environment";
 import { oncePerProcess } from "@shepherd/shepherd-pi/shared";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeQueue } from "@shepherd/shepherd-pi/wake/queue";

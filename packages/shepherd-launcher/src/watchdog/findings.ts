@@ -1,5 +1,5 @@
-import { counted } from "@shepherd/protocol/quantities";
-import { clip, oneLine } from "@shepherd/protocol/text";
+import { counted } from "@shepherd/base/quantities";
+import { clip, oneLine } from "@shepherd/base/text";
 
 export interface Finding {
   /** Errors are blockers, and warnings are concerns. */

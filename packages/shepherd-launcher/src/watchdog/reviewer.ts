@@ -1,7 +1,7 @@
 import { type Api, type Context, completeSimple, type Model, type streamSimple } from "@mariozechner/pi-ai";
 import type { ExtensionContext, ModelRegistry } from "@mariozechner/pi-coding-agent";
-import { messageOf } from "@shepherd/protocol/errors";
-import { clip } from "@shepherd/protocol/text";
+import { messageOf } from "@shepherd/base/errors";
+import { clip } from "@shepherd/base/text";
 import * as z from "zod";
 import { type Finding, gap, type Review } from "./findings.ts";
 import { complementOf, isSameModel, nameOf } from "./models.ts";

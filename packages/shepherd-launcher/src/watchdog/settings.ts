@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { shepherdHome } from "@shepherd/protocol/environment";
+import { shepherdHome } from "@shepherd/client/environment";
 import * as z from "zod";
 import { readJson, writeJson } from "../store/files.ts";
 import { launcherFolder } from "../store/groups.ts";

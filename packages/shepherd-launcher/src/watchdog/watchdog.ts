@@ -1,4 +1,4 @@
-import { messageOf } from "@shepherd/protocol/errors";
+import { messageOf } from "@shepherd/base/errors";
 import { type Change, Snapshots } from "../worktrees/snapshots.ts";
 import { gap, type Review } from "./findings.ts";
 import { afterReview, type Episode, episodeFrom, MAX_ROUNDS } from "./rounds.ts";

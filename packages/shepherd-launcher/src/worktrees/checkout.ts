@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import type { HerdrClient } from "@shepherd/herdr";
-import { messageOf, ShepherdError } from "@shepherd/protocol/errors";
 import { git, gitList } from "../git.ts";
 import type { Worktree } from "../records.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "@shepherd/base/errors";
+import { isWithin } from "@shepherd/base/paths";
 import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
-import { messageOf } from "@shepherd/protocol/errors";
-import { isWithin } from "@shepherd/protocol/paths";
 import { git, gitList } from "../git.ts";
 import { unlessGone } from "../herdr/locate.ts";
 import { hasEnded, type Run, type Worktree } from "../records.ts";

@@ -1,7 +1,7 @@
 // Runs that could overwrite each other's work.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ShepherdError } from "@shepherd/protocol/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import { everyRun } from "../actions/find.ts";
 import { hasEnded, type Run } from "../records.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";

@@ -1,6 +1,6 @@
 import { keyHint, type MessageRenderer, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
 import { Box, type Component, Spacer, Text, truncateToWidth } from "@mariozechner/pi-tui";
-import { oneLine, plainText } from "../../../protocol/src/text.ts";
+import { oneLine, plainText } from "../../../base/src/text.ts";
 import { type CardEntry, updateCount, type WakeDetails } from "./message.ts";
 
 const COLLAPSED_AGENTS = 3;

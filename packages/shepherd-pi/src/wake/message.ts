@@ -1,6 +1,6 @@
 import type { ContextEvent } from "@mariozechner/pi-coding-agent";
-import { counted } from "../../../protocol/src/quantities.ts";
-import { clip } from "../../../protocol/src/text.ts";
+import { counted } from "../../../base/src/quantities.ts";
+import { clip } from "../../../base/src/text.ts";
 import { evidenceBlock, evidenceLine, type Facts } from "../evidence.ts";
 
 export const WAKE_TYPE = "shepherd-updates";

@@ -1,7 +1,7 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { messageOf } from "@shepherd/protocol/errors";
+import { messageOf } from "@shepherd/base/errors";
 import * as z from "zod";
 import { installAgent } from "../real/install.ts";
 import { outwardInterfaces, runIsolated } from "../real/isolation.ts";

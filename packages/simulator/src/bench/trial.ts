@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { call } from "@shepherd/protocol/client";
+import { call } from "@shepherd/client/client";
 import type { Agent } from "@shepherd/protocol/records";
 import { type FillOptions, fill } from "../agents/fill.ts";
 import { type Format, kindOf, ScriptedAgent } from "../agents/scripted-agent.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { socketPathOf } from "@shepherd/protocol/environment";
+import { socketPathOf } from "@shepherd/client/environment";
 import { bareEnvironment, Child, type Environment, type Finished } from "../child.ts";
 import { scratchDirectory } from "../files.ts";
 import { type PaneOptions, SimulatedHerdr, type SimulatedHerdrOptions, type SimulatedPane } from "../herdr/index.ts";

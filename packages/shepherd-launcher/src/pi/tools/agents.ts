@@ -1,4 +1,4 @@
-import { clip } from "@shepherd/protocol/text";
+import { clip } from "@shepherd/base/text";
 import * as z from "zod";
 import { listRuns } from "../../actions/find.ts";
 import { parseRequest } from "../../actions/inputs.ts";

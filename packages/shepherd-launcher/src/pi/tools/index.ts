@@ -1,5 +1,5 @@
 import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
-import type { Environment } from "@shepherd/protocol/environment";
+import type { Environment } from "@shepherd/base/environment";
 import type { Family } from "../family.ts";
 import { agentsTool, readingAgentsTool } from "./agents.ts";
 import { childDelegateTool, delegateTool } from "./delegate.ts";

@@ -1,6 +1,6 @@
 import type { ExtensionContext, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { Text } from "@mariozechner/pi-tui";
-import { clip, oneLine, plainText } from "@shepherd/protocol/text";
+import { clip, oneLine, plainText } from "@shepherd/base/text";
 import { evidenceBlock, evidenceLine, type Facts } from "@shepherd/shepherd-pi/evidence";
 import * as z from "zod";
 import type { Context } from "../../context.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { call } from "@shepherd/protocol/client";
+import { call } from "@shepherd/client/client";
 import { appendLatency } from "../latency.ts";
 import { bytesRead, elapsed, folderSize, parseOnce, peakMemory, repeat } from "../measure.ts";
 import { duration, median, ratioOf, size } from "../report.ts";

@@ -1,4 +1,4 @@
-import { call } from "@shepherd/protocol/client";
+import { call } from "@shepherd/client/client";
 import type { RequestOf } from "@shepherd/protocol/routes";
 import { KINDS, type Kind } from "../../kinds.ts";
 import { elapsed, folderSize, peakMemory, repeat } from "../measure.ts";

@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { shellQuote } from "@shepherd/protocol/shell";
+import { shellQuote } from "@shepherd/base/shell";
 import type { Environment } from "../../child.ts";
 import { scratchDirectory } from "../../files.ts";
 import { sessionMembers } from "./processes.ts";

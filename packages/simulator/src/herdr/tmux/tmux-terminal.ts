@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { shellQuote } from "@shepherd/protocol/shell";
+import { shellQuote } from "@shepherd/base/shell";
 import type { Environment } from "../../child.ts";
 import { detectAgent, releaseAgent, setState, setTerminalTitle } from "../agents.ts";
 import { parseKey } from "../keys.ts";

@@ -1,0 +1,93 @@
+import * as z from "zod";
+import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../shared/reduce/fields.ts";
+
+const TextBlock = z.object({ type: z.string(), text: maybeText });
+const Text = z.union([z.string(), listOf(TextBlock)]);
+const Origin = lenient(z.object({ kind: maybeText }));
+
+/** What every conversation record has. */
+export const Link = z.object({
+  uuid: Id,
+  parentUuid: maybeId,
+  timestamp: maybeTime,
+  sessionId: maybeId,
+  version: maybeId,
+});
+
+/** Null at the start of a chain, and undefined where a record does not say. */
+export type Parent = z.infer<typeof Link>["parentUuid"];
+
+const Tokens = z.object({
+  input_tokens: maybeNumber,
+  output_tokens: maybeNumber,
+  cache_read_input_tokens: maybeNumber,
+  cache_creation_input_tokens: maybeNumber,
+});
+export type Tokens = z.infer<typeof Tokens>;
+
+export const Assistant = z.object({
+  message: z.object({
+    id: maybeId,
+    model: maybeText,
+    stop_reason: maybeText,
+    content: z.union([
+      listOf(z.object({ ...TextBlock.shape, id: maybeId, name: maybeId, input: z.unknown().optional() })),
+      z.string(),
+    ]),
+    usage: lenient(Tokens.extend({ iterations: lenient(listOf(Tokens.extend({ type: maybeText }))) })),
+  }),
+  isApiErrorMessage: maybeFlag,
+  isAbortedMidStream: maybeFlag,
+  requestSessionId: maybeId,
+});
+
+const UserBlock = z.object({ ...TextBlock.shape, tool_use_id: maybeId, content: lenient(Text), is_error: maybeFlag });
+export type UserBlock = z.infer<typeof UserBlock>;
+
+export const User = z.object({
+  message: z.object({ content: z.union([listOf(UserBlock), z.string()]) }),
+  isMeta: maybeFlag,
+  isCompactSummary: maybeFlag,
+  origin: Origin,
+  promptSource: maybeText,
+  toolUseResult: z.unknown().optional(),
+});
+export type User = z.infer<typeof User>;
+
+export const QueuedCommand = z.object({ prompt: Text, commandMode: maybeText, origin: Origin, isMeta: maybeFlag });
+
+export const GoalStatus = z.object({ met: z.boolean(), condition: maybeText, sentinel: maybeFlag });
+
+export const SkillLaunch = z.object({ agentId: Id, description: maybeText });
+
+/** The fields of a `toolUseResult` that concern background tasks. */
+export const TaskResult = z.object({
+  status: maybeText,
+  description: maybeText,
+  summary: maybeText,
+  agentId: maybeId,
+  resumedAgentId: maybeId,
+  taskId: maybeId,
+  backgroundTaskId: maybeId,
+  task_id: maybeId,
+  shell_id: maybeId,
+  task: lenient(z.object({ task_id: maybeId, status: maybeText })),
+});
+
+export const System = z.object({
+  subtype: maybeText,
+  content: maybeText,
+  logicalParentUuid: maybeId,
+  pendingBackgroundAgentCount: maybeNumber,
+  pendingWorkflowCount: maybeNumber,
+  compactMetadata: lenient(z.object({ trigger: maybeText })),
+});
+export type System = z.infer<typeof System>;
+
+export const Bookkeeping = z.object({
+  customTitle: maybeText,
+  aiTitle: maybeText,
+  summary: maybeText,
+  leafUuid: maybeId,
+  totalCostUSD: maybeNumber,
+});

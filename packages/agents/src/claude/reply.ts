@@ -1,0 +1,68 @@
+import { type JsonObject, textOf } from "../shared/reduce/fields.ts";
+import { contextOf } from "../shared/reduce/usage.ts";
+import * as records from "./records.ts";
+import { showEarlyResults } from "./results.ts";
+import type { Claude } from "./state.ts";
+
+const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
+const FINAL_STOPS = new Set(["end_turn", "stop_sequence", "refusal"]);
+
+export function readReply(claude: Claude, record: JsonObject): void {
+  const parsed = claude.parse(records.Assistant, record);
+  if (!parsed) return;
+  const { own, state } = claude;
+  const { id, model, content, usage, stop_reason: stop } = parsed.message;
+  if (model === "<synthetic>" && !parsed.isApiErrorMessage) return;
+  const askedIn = parsed.requestSessionId ?? state.facts.sessionId;
+  state.inherited = askedIn !== state.facts.sessionId || record.forkedFrom !== undefined;
+
+  if (own.command !== null) claude.makePrompt(own.command);
+  own.command = null;
+  own.lastInput = null;
+  showEarlyResults(claude, ({ replyId, at }) => replyId !== id && at < state.at);
+  if (parsed.isApiErrorMessage) {
+    claude.resume();
+    claude.fail(textOf(content));
+    return;
+  }
+  claude.learn("model", model);
+  if (usage) {
+    // A reply that took several passes reports their sum, but only the last one fills the context.
+    const lastPass = usage.iterations?.findLast((pass) => pass && (pass.type ?? "message") === "message");
+    claude.spend(id, { ...tokensOf(usage), context: lastPass ? contextOf(tokensOf(lastPass)) : undefined });
+  }
+
+  const continues = own.reply !== null && own.reply.id === id;
+  const reply = (continues && own.reply) || { id: id ?? "", hasText: false, hasCalls: false };
+  own.reply = reply;
+  const ended = continues ? state.turn.ending : null;
+  // Whatever came between two blocks of one reply began no turn.
+  if (continues) state.turn.cued = false;
+
+  const spoke = claude.say(textOf(content)) > 0;
+  reply.hasText ||= spoke;
+  for (const block of typeof content === "string" ? [] : content) {
+    if (block?.type !== "tool_use") continue;
+    reply.hasCalls = true;
+    claude.call(block.id ?? "", block.name ?? "unknown", block.input, QUESTIONS.has(block.name ?? ""));
+    showEarlyResults(claude, ({ callId }) => callId === block.id);
+  }
+
+  // Thinking is marked `end_turn` too, before the answer has been written.
+  const isFinal = reply.hasText && FINAL_STOPS.has(stop ?? "");
+  // Many releases log no stop reason, and there an answer looks the same as the words before a call.
+  const mayBeFinal = spoke && !stop && !parsed.isAbortedMidStream;
+  if (reply.hasCalls || !(isFinal || mayBeFinal)) return;
+  // The blocks of the final reply are one ending.
+  if (ended) state.turn.endings = ended.serial - 1;
+  claude.complete(isFinal);
+}
+
+function tokensOf(usage: records.Tokens) {
+  return {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+  };
+}

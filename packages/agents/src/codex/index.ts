@@ -1,0 +1,44 @@
+import { dirname, join } from "node:path";
+import type { AgentLogs } from "../agent-logs.ts";
+import { isObject } from "../shared/reduce/fields.ts";
+import type { LineFormat } from "../shared/tail/line-format.ts";
+import { LineReader } from "../shared/tail/line-reader.ts";
+import { previewLines } from "../shared/tail/preview.ts";
+import { baseIncludes, basesOf, homeOf, placesOf, plainName } from "./files.ts";
+import { readIndexLine, reduceCodex, skipNoise } from "./reduce.ts";
+import type { CodexState } from "./state.ts";
+
+const RECORD_TYPES = ["session_meta", "turn_context", "response_item", "event_msg"];
+
+const format: LineFormat<CodexState> = {
+  version: "codex 2",
+  hasHeader: true,
+  hasTotals: true,
+  start: () => ({
+    marksTurns: false,
+    forkedAt: 0,
+    failed: [],
+    silent: [],
+    objective: "",
+    reviewing: false,
+    total: null,
+  }),
+  shortcut: skipNoise,
+  reduce: reduceCodex,
+  places: placesOf,
+  history: { bases: basesOf, includes: baseIncludes },
+  sidecar: {
+    path(logPath) {
+      const home = homeOf(logPath);
+      return home === undefined ? undefined : join(home, "session_index.jsonl");
+    },
+    reduce: readIndexLine,
+  },
+};
+
+export const codexLogs: AgentLogs = {
+  open: (location, checkpoint) => new LineReader(format, location, checkpoint),
+  preview: (location) => previewLines(format, location),
+  recognises: ({ type, payload }) => typeof type === "string" && RECORD_TYPES.includes(type) && isObject(payload),
+  identity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
+};

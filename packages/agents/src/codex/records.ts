@@ -1,0 +1,97 @@
+import * as z from "zod";
+import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
+
+const Blocks = listOf(z.object({ type: z.string(), text: maybeText }));
+
+export const SessionMeta = z.object({
+  id: maybeId,
+  cli_version: maybeId,
+  forked_from_id: maybeId,
+  history_base: lenient(
+    z.object({
+      thread_id: Id,
+      end_ordinal_exclusive: z.int().nonnegative(),
+      end_byte_offset: z
+        .int()
+        .min(0)
+        .max(2 ** 34)
+        .catch(0),
+    }),
+  ),
+});
+
+export const TurnContext = z.object({ model: maybeText });
+
+export const Call = z.object({
+  call_id: Id,
+  name: maybeId,
+  arguments: maybeText,
+  input: maybeText,
+  action: z.unknown().optional(),
+});
+
+export const CallOutput = z.object({
+  call_id: Id,
+  output: z.union([z.string(), Blocks, z.object({ content: z.string() }).transform(({ content }) => content)]),
+});
+
+/** How old releases wrap the output of a command or patch. */
+export const WrappedOutput = z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) });
+
+export const MessageItem = z.object({ id: maybeId, content: Blocks, delivery: maybeText });
+
+export const WorkItem = z.object({
+  id: maybeId,
+  call_id: maybeId,
+  status: maybeText,
+  success: maybeFlag,
+  result: lenient(z.object({ Err: z.unknown().optional(), Ok: lenient(z.object({ isError: maybeFlag })) })),
+  exit_code: maybeNumber,
+  source: maybeText,
+  command: lenient(z.array(z.string())),
+  aggregated_output: maybeText,
+  text: maybeText,
+});
+
+export const MessageEvent = z.object({ message: z.string(), phase: maybeText, kind: maybeText });
+
+export const WebSearch = z.object({
+  status: maybeText,
+  action: lenient(z.object({ query: maybeText, url: maybeText })),
+});
+
+export const Review = z.object({ target: lenient(z.object({ instructions: maybeText })), user_facing_hint: maybeText });
+
+export const ThreadName = z.object({ thread_name: maybeText });
+
+export const TurnEvent = z.object({
+  turn_id: maybeId,
+  error: lenient(z.object({ message: maybeText })),
+  num_turns: maybeNumber,
+  turn_attribution: lenient(z.object({ turn_trigger: maybeText })),
+});
+
+export const GoalUpdate = z.object({
+  turnId: maybeId,
+  goal: lenient(z.object({ objective: z.string(), status: z.string(), tokensUsed: maybeNumber })),
+});
+
+const TokenUsage = z.object({
+  input_tokens: maybeNumber,
+  cached_input_tokens: maybeNumber,
+  cache_write_input_tokens: maybeNumber,
+  output_tokens: maybeNumber,
+  total_tokens: maybeNumber,
+});
+
+export const TokenCount = z.object({
+  info: lenient(
+    z.object({
+      total_token_usage: TokenUsage,
+      last_token_usage: lenient(TokenUsage),
+      model_context_window: maybeNumber,
+    }),
+  ),
+});
+
+export const IndexEntry = z.object({ id: Id, thread_name: z.string() });

@@ -1,0 +1,27 @@
+import type { AgentLogs } from "../agent-logs.ts";
+import type { LogLocation } from "../model.ts";
+import type { LineFormat } from "../shared/tail/line-format.ts";
+import { LineReader } from "../shared/tail/line-reader.ts";
+import { previewLines } from "../shared/tail/preview.ts";
+import { LegacyGeminiReader } from "./legacy-reader.ts";
+import { reduceGemini, skipNoise } from "./reduce.ts";
+import { type GeminiState, startGemini } from "./state.ts";
+
+const format: LineFormat<GeminiState> = {
+  version: "gemini 2",
+  hasHeader: true,
+  start: startGemini,
+  shortcut: skipNoise,
+  reduce: reduceGemini,
+};
+
+const isLegacy = ({ path, layout }: LogLocation) => (layout ? layout === "document" : path.endsWith(".json"));
+
+export const geminiLogs: AgentLogs = {
+  open: (location, checkpoint) =>
+    isLegacy(location)
+      ? new LegacyGeminiReader(location.path, checkpoint)
+      : new LineReader(format, location, checkpoint),
+  preview: async (location) => (isLegacy(location) ? null : previewLines(format, location)),
+  recognises: (record) => "projectHash" in record || "$set" in record || record.type === "gemini",
+};

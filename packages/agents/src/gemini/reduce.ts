@@ -1,0 +1,54 @@
+import { fieldsOf, isObject, type JsonObject } from "../shared/reduce/fields.ts";
+import { endCopying, readMessage } from "./messages.ts";
+import * as records from "./records.ts";
+import type { Gemini } from "./state.ts";
+
+const BARE_SET = /^\{"\$set":\{"lastUpdated":"[^"]{0,40}"\}\}$/;
+
+/** Most messages are followed by a line that only updates the time. */
+export function skipNoise(gemini: Gemini, line: string): boolean {
+  return gemini.own.beforeRewind === null && BARE_SET.test(line);
+}
+
+/**
+ * The log follows what the model is sent, not the screen. `$patch` and `$set.messages` remove failed prompts and
+ * compressed turns that the person still sees, so only their place matters: they end a compression's copies.
+ */
+export function reduceGemini(gemini: Gemini, record: JsonObject): void {
+  const { beforeRewind } = gemini.own;
+  gemini.own.beforeRewind = null;
+  if (isObject(record.$set)) {
+    const bare = Object.keys(record.$set).join() === "lastUpdated";
+    if (bare && beforeRewind !== null) gemini.moveTo(beforeRewind);
+    if ("messages" in record.$set) endCopying(gemini);
+    readMetadata(gemini, record.$set);
+  } else if ("$patch" in record) {
+    endCopying(gemini);
+  } else if (typeof record.$rewindTo === "string") {
+    rewind(gemini, record.$rewindTo);
+  } else if ("id" in record) {
+    const message = gemini.parse(records.Message, record);
+    if (message) readMessage(gemini, message);
+  } else if ("sessionId" in record) {
+    readMetadata(gemini, record);
+  } else {
+    gemini.skipUnknown(record.type);
+  }
+}
+
+export function readMetadata(gemini: Gemini, record: JsonObject): void {
+  const { sessionId, summary, startTime } = fieldsOf(records.Metadata, record);
+  gemini.time(startTime);
+  gemini.learn("sessionId", sessionId);
+  gemini.learn("title", summary);
+}
+
+function rewind(gemini: Gemini, id: string): void {
+  const { own, state } = gemini;
+  const mark = gemini.recall(id);
+  // An unknown id drops everything, unless its line may have been the damaged one.
+  if (mark === undefined && (state.skipped.damaged || state.skipped.overlong || state.skipped.malformed)) return;
+  // The CLI undoes a prompt by itself only when it got no answer.
+  if (state.turn.ending?.outcome !== "completed" || mark === undefined) own.beforeRewind = state.branch.tip;
+  gemini.moveTo(mark && mark > 0 ? (gemini.entry(mark)?.previous ?? 0) : Math.abs(mark ?? 0));
+}

@@ -1,0 +1,74 @@
+import { join, resolve } from "node:path";
+import type { Environment } from "@shepherd/base/environment";
+import type { ProcessTable } from "@shepherd/system/processes/table";
+import * as z from "zod";
+import { type FileCache, jsonFile, realFolder } from "../shared/locate/file-cache.ts";
+import type { AgentProcess } from "../shared/locate/locator.ts";
+
+const DATABASE = /\/opencode[^/]*\.db$/;
+const OWN_SERVER = /^--(standalone|server)(=|$)/;
+const serviceFile = jsonFile(z.object({ pid: z.number() }));
+
+export function dataFolderOf(env: Environment): string | null {
+  if (env.XDG_DATA_HOME) return join(env.XDG_DATA_HOME, "opencode");
+  return env.HOME ? join(env.HOME, ".local/share/opencode") : null;
+}
+
+const databaseIn = (folder: string, env: Environment) => resolve(folder, env.OPENCODE_DB || "opencode.db");
+
+/**
+ * Finds the database to which one run's sessions go. Version 1 holds it open. Version 2 leaves it to a server that
+ * panes share, which has the variables of the pane that started it and not this one's.
+ */
+export class DatabaseFinder {
+  readonly #agent: AgentProcess;
+  readonly #cache: FileCache;
+  readonly #processes: ProcessTable;
+  /** What the run's own variables say. */
+  readonly #expected: string;
+  #open: string | undefined;
+  #nextLookAt = 0;
+  #service: { pid: number; database: string | null } | undefined;
+
+  constructor(agent: AgentProcess, cache: FileCache, processes: ProcessTable) {
+    this.#agent = agent;
+    this.#cache = cache;
+    this.#processes = processes;
+    this.#expected = databaseIn(agent.roots[0], agent.env);
+  }
+
+  get path(): string {
+    const found = this.#open ?? this.#service?.database;
+    // One file keeps one name, whatever links lead to it, since the name is part of every ref.
+    return found && this.#cache.stat(found)?.ino !== this.#cache.stat(this.#expected)?.ino ? found : this.#expected;
+  }
+
+  async update(): Promise<void> {
+    const { process } = this.#agent;
+    if (!process || this.#open) return;
+    await this.#lookAtOpenFiles();
+    if (!process.argv.some((word) => OWN_SERVER.test(word))) await this.#lookAtService();
+  }
+
+  /** Its open files name the database whatever channel or variable chose it. */
+  async #lookAtOpenFiles(): Promise<void> {
+    const { now } = this.#cache;
+    if (now < this.#nextLookAt) return;
+    this.#nextLookAt = now + Math.max(1000, (now - this.#agent.since) / 4);
+    const files = (await Promise.all(this.#agent.pids.map((pid) => this.#processes.openFiles(pid)))).flat();
+    const expected = realFolder(this.#expected);
+    this.#open = files.find((path) => path === expected || DATABASE.test(path));
+  }
+
+  async #lookAtService(): Promise<void> {
+    const { XDG_STATE_HOME, HOME } = this.#agent.env;
+    const state = XDG_STATE_HOME || `${HOME}/.local/state`;
+    const pid = this.#cache.read(`${state}/opencode/service.json`, serviceFile)?.pid;
+    // While the server is down, its sessions are still where it put them.
+    if (!pid || pid === this.#service?.pid) return;
+    const [server] = await this.#processes.inspect([pid]);
+    const env = (server?.argv.includes("--service") && server.env) || {};
+    const folder = dataFolderOf(env);
+    this.#service = { pid, database: folder && databaseIn(folder, env) };
+  }
+}

@@ -1,0 +1,102 @@
+import type { Conversation } from "../shared/reduce/conversation.ts";
+import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
+import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import * as records from "./records.ts";
+
+export interface PiState {
+  /** When this log was forked from another, or 0. Entries from before then are copies. */
+  forkedAt: number;
+}
+
+type Pi = Conversation<PiState>;
+
+const NOISE = new Set(["custom", "label", "thinking_level_change", "context_edit", "usage"]);
+const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n[\s\S]*?\n<\/skill>(?:\n\n|$)/;
+
+export function reducePi(pi: Pi, record: JsonObject): void {
+  if (record.type === "session") {
+    readHeader(pi, record);
+    return;
+  }
+  if (typeof record.type !== "string") {
+    pi.skip("unknown");
+    return;
+  }
+  const link = fieldsOf(records.Link, record);
+  pi.time(link.timestamp);
+  pi.state.inherited = pi.state.at < pi.own.forkedAt;
+  if (link.id) pi.moveTo(pi.placeOf(link.parentId));
+  readEntry(pi, record.type, record);
+  if (link.id) pi.mark(link.id);
+}
+
+function readHeader(pi: Pi, record: JsonObject): void {
+  const header = fieldsOf(records.Header, record);
+  pi.time(header.timestamp);
+  pi.learn("sessionId", header.id);
+  if (header.parentSession || header.branchedFrom) pi.own.forkedAt = pi.state.at;
+}
+
+function readEntry(pi: Pi, type: string, record: JsonObject): void {
+  if (type === "message") readMessage(pi, isObject(record.message) ? record.message : {});
+  else if (type === "custom_message") readExtensionMessage(pi, record);
+  else if (type === "compaction") pi.notice(COMPACTED);
+  else if (type === "branch_summary") pi.notice("Moved to another branch of the conversation");
+  else if (type === "model_change") pi.learn("model", fieldsOf(records.Setting, record).modelId);
+  else if (type === "session_info") pi.learn("title", fieldsOf(records.Setting, record).name);
+  else if (!NOISE.has(type)) pi.skipUnknown(type);
+}
+
+function readMessage(pi: Pi, message: JsonObject): void {
+  const { role } = message;
+  if (role === "assistant") {
+    readReply(pi, message);
+  } else if (role === "toolResult") {
+    const result = pi.parse(records.ToolResult, message);
+    if (result) pi.result(result.toolCallId ?? "", textOf(result.content), result.isError ?? false, result.toolName);
+  } else if (role === "user") {
+    const prompt = pi.parse(records.UserMessage, message);
+    if (prompt) pi.prompt(asTyped(textOf(prompt.content)));
+  } else if (role === "bashExecution") {
+    const run = pi.parse(records.ShellRun, message);
+    if (run) pi.notice(shellNotice(run.command, run.output), Boolean(run.exitCode));
+  } else if (role === "custom" || role === "hookMessage") {
+    readExtensionMessage(pi, message);
+  } else if (role !== "system") {
+    pi.skipUnknown(role);
+  }
+}
+
+/** Pi logs `/skill:name request` as the skill's whole file, and then the request. */
+function asTyped(prompt: string): string {
+  const [block, name] = SKILL.exec(prompt) ?? [];
+  return block ? `/skill:${name} ${prompt.slice(block.length)}`.trimEnd() : prompt;
+}
+
+/** An extension's message may start a turn, or only be recorded. */
+function readExtensionMessage(pi: Pi, record: JsonObject): void {
+  const message = pi.parse(records.ExtensionMessage, record);
+  if (message?.display) pi.notice(textOf(message.content));
+  pi.cue();
+}
+
+function readReply(pi: Pi, message: JsonObject): void {
+  const reply = pi.parse(records.AssistantMessage, message);
+  if (!reply) return;
+  const { content, stopReason, usage } = reply;
+  pi.resume();
+  pi.learn("model", reply.model);
+  if (usage) pi.spend(null, { ...usage, cost: usage.cost?.total });
+
+  if (stopReason === "aborted") {
+    pi.interrupt(textOf(content));
+  } else if (stopReason === "error") {
+    // The log does not say whether Pi will try again.
+    pi.fail(reply.errorMessage || "The request failed", false);
+  } else {
+    pi.say(textOf(content));
+    const calls = typeof content === "string" ? [] : content.filter((block) => block?.type === "toolCall");
+    for (const call of calls) pi.call(call?.id ?? "", call?.name ?? "unknown", call?.arguments);
+    if (calls.length === 0 && stopReason !== "toolUse" && stopReason !== "deferred") pi.complete();
+  }
+}

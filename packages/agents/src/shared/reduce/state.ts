@@ -1,0 +1,46 @@
+import type { Usage } from "@shepherd/protocol";
+import type { LogSummary } from "../../model.ts";
+import { type Branch, noBranch } from "./branch.ts";
+import { describeTurn, isHeld, noTurn, type Turn } from "./turn.ts";
+import type { Tokens } from "./usage.ts";
+
+export type Fact = "sessionId" | "version" | "title" | "model";
+
+/** All that a reader holds between records: plain data, of a size that does not follow the log's. */
+export interface State<Own> {
+  /** The highest `seq` given out. */
+  seq: number;
+  /** The time of the latest record that had one. */
+  at: number;
+  /** The records now being read are a past that a fork copied. */
+  inherited: boolean;
+  branch: Branch;
+  turn: Turn;
+  facts: Record<Fact, string | null>;
+  usage: Usage | null;
+  /** The latest reply that was counted, since a log may report one reply several times. */
+  counted: { id: string; tokens: Tokens } | null;
+  skipped: Record<string, number>;
+  /** What only this agent's reader needs. */
+  own: Own;
+}
+
+export function freshState<Own>(own: Own): State<Own> {
+  return {
+    seq: 0,
+    at: 0,
+    inherited: false,
+    branch: noBranch(),
+    turn: noTurn(),
+    facts: { sessionId: null, version: null, title: null, model: null },
+    usage: null,
+    counted: null,
+    skipped: {},
+    own,
+  };
+}
+
+export function summarise({ facts, usage, turn, skipped }: State<unknown>): LogSummary {
+  const ending = turn.ending && { ...turn.ending, held: isHeld(turn) };
+  return { ...facts, usage, ...describeTurn(turn), ending, background: turn.background, skipped: { ...skipped } };
+}

@@ -1,0 +1,157 @@
+import type { Batch, Ledger, LogLocation, LogReader, LogSummary } from "../../model.ts";
+import { Checkpoint } from "../reduce/checkpoint.ts";
+import { Conversation } from "../reduce/conversation.ts";
+import { freshState, type State, summarise } from "../reduce/state.ts";
+import { type FileFacts, inspect } from "./files.ts";
+import { type Base, type LineFormat, lengthOf, reduceChunk } from "./line-format.ts";
+import { type Chunk, type Cursor, eachLine, firstLine, START, Tail } from "./tail.ts";
+
+interface Saved<Own> {
+  state: State<Own>;
+  cursor: Cursor;
+  /** The bases still to read, and the place in the first of them. Null until the header has been seen. */
+  history: { bases: Base[]; cursor: Cursor } | null;
+  /** The bytes of conversation before the file being read. */
+  origin: number;
+  sidecar: Cursor;
+}
+
+/** The first of a log's possible places that holds a file. */
+export function findLog<Own>(format: LineFormat<Own>, path: string): FileFacts | undefined {
+  for (const place of format.places?.(path) ?? [path]) {
+    const file = inspect(place);
+    if (file) return file;
+  }
+  return undefined;
+}
+
+/** Follows a line log: first the files that it continues, then its own lines, then its sidecar. */
+export class LineReader<Own> implements LogReader {
+  readonly #format: LineFormat<Own>;
+  readonly #location: LogLocation;
+  readonly #sidecarPath: string | undefined;
+  readonly #tails = { own: new Tail(), base: new Tail(), sidecar: new Tail() };
+  readonly #checkpoint: Checkpoint<Saved<Own>>;
+  #path: string;
+
+  constructor(format: LineFormat<Own>, location: LogLocation, checkpoint: string | null) {
+    this.#format = format;
+    this.#location = location;
+    this.#path = location.path;
+    this.#sidecarPath = format.sidecar?.path(location.path);
+    this.#checkpoint = new Checkpoint(format.version, checkpoint, () => this.#fresh());
+  }
+
+  get files(): string[] {
+    return [...new Set([this.#path, this.#location.path, this.#sidecarPath ?? this.#path])];
+  }
+
+  get summary(): LogSummary {
+    return summarise(this.#checkpoint.saved.state);
+  }
+
+  checkpoint(): string {
+    return this.#checkpoint.serialize();
+  }
+
+  close(): void {
+    for (const tail of Object.values(this.#tails)) tail.close();
+  }
+
+  async next(maxBytes: number): Promise<Batch | null> {
+    const file = findLog(this.#format, this.#location.path);
+    if (!file) return null;
+    this.#path = file.path;
+    if (this.#checkpoint.isOutdated) return this.#restart(file);
+
+    const { saved } = this.#checkpoint;
+    if (!saved.history && file.stamp !== saved.cursor.drained) saved.history = await this.#findHistory(file);
+    if (saved.history?.bases[0]) return this.#nextOfBase(saved.history, saved.history.bases[0], file, maxBytes);
+
+    let chunk: Chunk | undefined;
+    if (file.stamp !== saved.cursor.drained) {
+      chunk = await this.#tails.own.read(file, saved.cursor, maxBytes);
+      if (chunk.rewritten) return this.#restart(file);
+    }
+    const extra = chunk?.progress || !saved.history ? undefined : await this.#readSidecar(maxBytes);
+    const bytes = (chunk ? chunk.cursor.offset - saved.cursor.offset : 0) + (extra?.lines.length ?? 0);
+    if (bytes === 0 && !extra?.progress) {
+      saved.cursor = chunk?.cursor ?? saved.cursor;
+      saved.sidecar = extra?.cursor ?? saved.sidecar;
+      return null;
+    }
+    const progress = chunk?.progress ?? (extra?.progress ? { done: file.size, total: file.size } : null);
+    return { bytes, progress, apply: (ledger) => this.#apply(ledger, chunk, extra) };
+  }
+
+  #apply(ledger: Ledger, chunk: Chunk | undefined, extra: Chunk | undefined): void {
+    const { saved } = this.#checkpoint;
+    const conversation = new Conversation(saved.state, ledger);
+    if (chunk) {
+      reduceChunk(this.#format, conversation, chunk, saved.origin);
+      saved.cursor = chunk.cursor;
+    }
+    if (extra) {
+      eachLine(extra, (line) => this.#format.sidecar?.reduce(conversation, line));
+      saved.sidecar = extra.cursor;
+    }
+  }
+
+  async #findHistory(file: FileFacts): Promise<Saved<Own>["history"]> {
+    const { history } = this.#format;
+    if (!history) return { bases: [], cursor: START };
+    const header = await firstLine(file);
+    return header === undefined ? null : { bases: await history.bases(file.path, header), cursor: START };
+  }
+
+  async #nextOfBase(
+    history: NonNullable<Saved<Own>["history"]>,
+    base: Base,
+    own: FileFacts,
+    maxBytes: number,
+  ): Promise<Batch> {
+    const { saved } = this.#checkpoint;
+    const file = base.path === null ? undefined : findLog(this.#format, base.path);
+    const chunk = file && (await this.#tails.base.read(file, history.cursor, maxBytes));
+    if (chunk?.rewritten) return this.#restart(own);
+    const total = saved.origin + lengthOf(history.bases) + own.size;
+    const apply = (ledger: Ledger) => {
+      const conversation = new Conversation(saved.state, ledger);
+      saved.state.inherited = true;
+      const goesOn = chunk && reduceChunk(this.#format, conversation, chunk, saved.origin, base) && chunk.progress;
+      saved.state.inherited = false;
+      history.cursor = goesOn ? chunk.cursor : START;
+      if (goesOn) return;
+      if (!chunk) conversation.notice("Earlier messages are missing: the log that held them is gone");
+      this.#tails.base.close();
+      history.bases.shift();
+      saved.origin += base.bytes;
+    };
+    const done = saved.origin + Math.min(chunk?.cursor.offset ?? 0, base.bytes);
+    return { bytes: chunk?.lines.length ?? 0, progress: { done, total }, apply };
+  }
+
+  /** The conversation does not depend on it, so a sidecar that cannot be read is passed over. */
+  async #readSidecar(maxBytes: number): Promise<Chunk | undefined> {
+    try {
+      const file = this.#sidecarPath === undefined ? undefined : inspect(this.#sidecarPath);
+      if (!file || file.stamp === this.#checkpoint.saved.sidecar.drained) return undefined;
+      return await this.#tails.sidecar.read(file, this.#checkpoint.saved.sidecar, maxBytes);
+    } catch {
+      return undefined;
+    }
+  }
+
+  #restart(file: FileFacts): Batch {
+    const apply = (ledger: Ledger) => {
+      this.#checkpoint.restart(ledger);
+      this.close();
+    };
+    return { bytes: 0, progress: { done: 0, total: file.size }, apply };
+  }
+
+  #fresh(): Saved<Own> {
+    const state = freshState(this.#format.start(this.#location));
+    return { state, cursor: START, history: null, origin: 0, sidecar: START };
+  }
+}

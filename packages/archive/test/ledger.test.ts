@@ -1,0 +1,39 @@
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import * as fc from "fast-check";
+import pino from "pino";
+import { expect, onTestFinished, test } from "vitest";
+import { DIALECTS, install } from "../../agents/test/dialects/index.ts";
+import { readOnce } from "../../agents/test/support/follow.ts";
+import { scratch } from "../../agents/test/support/scratch.ts";
+import { FollowedLog } from "../src/ingest/followed-log.ts";
+import { IndexStore } from "../src/store/index-store.ts";
+import { openDatabase } from "../src/store/open-database.ts";
+
+test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $name", async (fixture) => {
+  const home = scratch();
+  const location = install(fixture, home);
+  const content = readFileSync(location.path);
+  const once = (await readOnce(location)).result;
+  const database = openDatabase(home, "index", pino({ enabled: false }));
+  onTestFinished(() => void database.$client.close());
+  const store = new IndexStore(database);
+  let runs = 0;
+
+  const property = fc.asyncProperty(fc.array(fc.nat(content.length), { maxLength: 12 }), async (cuts) => {
+    const key = `run ${runs++}`;
+    const reopen = () => new FollowedLog(store, key, location, async () => {});
+    writeFileSync(location.path, "");
+    let written = 0;
+    for (const cut of [...cuts.toSorted((a, b) => a - b), content.length]) {
+      appendFileSync(location.path, content.subarray(written, cut));
+      written = cut;
+      while ((await reopen().readBatch()) !== null);
+    }
+    const log = reopen();
+    const entries = log.entries({ from: "oldest", limit: 500, notices: true }).map(({ live: _, ...entry }) => entry);
+    expect({ entries, sealed: log.endings(0, -1), summary: log.summary }).toEqual(once);
+    expect(log.row.tally.messages).toBe(entries.filter(({ role }) => role !== "notice").length);
+    expect(log.latest("assistant")?.seq).toBe(entries.findLast(({ role }) => role === "assistant")?.seq);
+  });
+  await fc.assert(property, { seed: 2027, numRuns: 10 });
+});

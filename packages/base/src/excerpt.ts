@@ -1,0 +1,34 @@
+import { maskCredentials } from "./mask.ts";
+import { clip, cutEnd, plainText } from "./text.ts";
+
+/** How far past a cut the text is still masked, so that no credential is cut into something unrecognisable. */
+export const MARGIN_CHARS = 8192;
+
+/** Text fit to travel. Escapes go first, because one inside a credential would hide its shape. */
+export function safeText(text: string): string {
+  // Unicode's own line and paragraph separators are part of what was said.
+  const pieces = text.split(/([\u2028\u2029])/).map((piece, index) => (index % 2 ? piece : plainText(piece)));
+  return maskCredentials(pieces.join(""));
+}
+
+/** The safe start of `text`. Its cost follows `chars`, however long the text. */
+export function safeHead(text: string, chars: number): { head: string; rest: number } {
+  const end = 2 * chars + MARGIN_CHARS;
+  if (text.length <= end) return { head: safeText(text), rest: 0 };
+  const head = safeText(text.slice(0, end));
+  // Where masking has shrunk the text, the cut itself could come into view.
+  const last = head.slice(-200).search(/\S*$/) + Math.max(head.length - 200, 0);
+  return { head: head.slice(0, last), rest: text.length - end + head.length - last };
+}
+
+/** Masked, well-formed text of at most `maxChars`, which says how much it leaves out. */
+export function excerpt(text: string, maxChars: number): string {
+  const { head, rest } = safeHead(text, maxChars);
+  if (rest === 0 && head.length <= maxChars) return head;
+  const total = head.length + rest;
+  const note = (cut: number) => `… [${cut} more characters]`;
+  const room = maxChars - note(total).length;
+  if (room < 20) return clip(`${head}…`, maxChars);
+  const kept = cutEnd(head, room);
+  return kept + note(total - kept.length);
+}

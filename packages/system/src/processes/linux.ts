@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { attempt } from "@shepherd/base/attempt";
+import { parseProcessStat } from "../process-stat.ts";
+import { homeVariables } from "./environment.ts";
+import type { ProcessFacts, ProcessTable } from "./table.ts";
+
+// The kernel reports times to programs in hundredths of a second, whatever its own tick.
+const TICK_MS = 10;
+const WAKE_UP_BYTES = 8;
+
+const read = (path: string) => attempt(() => readFileSync(path, "utf8"));
+const link = (path: string) => attempt(() => readlinkSync(path));
+const words = (text: string | null) => (text ? text.replace(/\0+$/, "").split("\0") : []);
+
+/** Reads `/proc/<pid>/io`. An idle runtime wakes its own threads with hundreds of tiny writes, which are left out. */
+export function parseWritten(text: string): number | null {
+  const [bytes, calls] = ["wchar", "syscw"].map((name) => text.match(`${name}: (\\d+)`)?.[1]);
+  return bytes && calls ? Number(bytes) - WAKE_UP_BYTES * Number(calls) : null;
+}
+
+/** Null for a zombie. */
+export function parseStat(text: string): { parentPid: number; stamp: string } | null {
+  const stat = parseProcessStat(text);
+  return stat && stat.state !== "Z" ? { parentPid: stat.parentPid, stamp: stat.stamp } : null;
+}
+
+const statOf = (pid: number) => parseStat(read(`/proc/${pid}/stat`) ?? "");
+
+function inspect(pid: number): ProcessFacts[] {
+  const stat = statOf(pid);
+  if (!stat) return [];
+  const bootedAt = Date.now() - Number.parseFloat(read("/proc/uptime") ?? "") * 1000;
+  const environment = read(`/proc/${pid}/environ`);
+  return [
+    {
+      pid,
+      ...stat,
+      startedAt: Math.floor(bootedAt + (Number(stat.stamp) - 1) * TICK_MS),
+      argv: words(read(`/proc/${pid}/cmdline`)),
+      cwd: link(`/proc/${pid}/cwd`),
+      env: environment ? homeVariables(words(environment)) : null,
+    },
+  ];
+}
+
+export const linuxProcesses: ProcessTable = {
+  inspect: async (pids) => pids.flatMap(inspect),
+
+  async stamps(pids) {
+    const stamps = new Map<number, string>();
+    for (const pid of pids) {
+      const stat = statOf(pid);
+      if (stat) stamps.set(pid, stat.stamp);
+    }
+    return stamps;
+  },
+
+  search: async (matches) =>
+    (attempt(() => readdirSync("/proc")) ?? [])
+      .map(Number)
+      .filter((pid) => pid > 0 && matches(words(read(`/proc/${pid}/cmdline`))))
+      .flatMap(inspect),
+
+  openFiles: async (pid) =>
+    (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((fd) => link(`/proc/${pid}/fd/${fd}`) ?? []),
+
+  bytesWritten(pid) {
+    if (!link(`/proc/${pid}/fd/1`)?.startsWith("/dev/pts/")) return null;
+    return parseWritten(read(`/proc/${pid}/io`) ?? "");
+  },
+};
