@@ -18,6 +18,10 @@ for (const file of globSync("packages/*/src/**/*.{ts,mjs}")) {
   const imports = allowed.get(own) ?? "";
   for (const [, specifier = ""] of readFileSync(file, "utf8").matchAll(SPECIFIER)) {
     const imported = packageOf(specifier, file);
+    if (/herdr\/(src\/)?controller/.test(specifier) && own !== "shepherd-launcher" && own !== "simulator") {
+      console.error(`${file} imports ${specifier}, but ${own} is read-only.`);
+      process.exitCode = 1;
+    }
     if (imported === own || imports.trim() === "any" || imports.includes(`\`${imported}\``)) continue;
     console.error(`${file} imports ${specifier}, which docs/architecture.md does not allow to ${own}.`);
     process.exitCode = 1;

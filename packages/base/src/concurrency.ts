@@ -18,7 +18,7 @@ export function coalesced(job: () => Promise<void>): () => Promise<void> {
 }
 
 /** Waits for `work`, but no longer than `ms`. The work goes on regardless. */
-export async function atMost<T>(ms: number, work: Promise<T> | undefined): Promise<T | undefined> {
+export async function waitAtMost<T>(ms: number, work: Promise<T> | undefined): Promise<T | undefined> {
   const timeout = Promise.withResolvers<undefined>();
   const timer = setTimeout(() => timeout.resolve(undefined), ms);
   try {

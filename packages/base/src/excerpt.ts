@@ -1,5 +1,5 @@
 import { maskCredentials } from "./mask.ts";
-import { clip, cutEnd, plainText } from "./text.ts";
+import { clip, firstChars, plainText } from "./text.ts";
 
 /** How far past a cut the text is still masked, so that no credential is cut into something unrecognisable. */
 export const MARGIN_CHARS = 8192;
@@ -29,6 +29,6 @@ export function excerpt(text: string, maxChars: number): string {
   const note = (cut: number) => `… [${cut} more characters]`;
   const room = maxChars - note(total).length;
   if (room < 20) return clip(`${head}…`, maxChars);
-  const kept = cutEnd(head, room);
+  const kept = firstChars(head, room);
   return kept + note(total - kept.length);
 }

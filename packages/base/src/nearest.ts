@@ -1,7 +1,7 @@
 import { closestMatch } from "leven";
 
 /** The candidate that `typed` most likely misspells or begins, if any is close. */
-export function nearest(typed: string, candidates: readonly string[]): string | undefined {
+export function suggestName(typed: string, candidates: readonly string[]): string | undefined {
   const word = typed.toLowerCase();
   const begun = candidates.filter((candidate) => word.length > 1 && candidate.toLowerCase().startsWith(word));
   if (begun.length > 0) return closestMatch(word, begun);

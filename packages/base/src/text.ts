@@ -25,15 +25,15 @@ export function oneLine(text: string): string {
 
 /** At most `max` UTF-16 units, ending in an ellipsis when cut, and never cut inside a surrogate pair. */
 export function clip(text: string, max: number): string {
-  return text.length <= max ? text : `${cutEnd(text, max - 1)}…`;
+  return text.length <= max ? text : `${firstChars(text, max - 1)}…`;
 }
 
 /** The first `chars` units, or one fewer where that would split a character. */
-export function cutEnd(text: string, chars: number): string {
+export function firstChars(text: string, chars: number): string {
   return text.slice(0, chars).replace(/[\ud800-\udbff]$/, "");
 }
 
 /** The same for the last `chars` units. */
-export function cutStart(text: string, chars: number): string {
+export function lastChars(text: string, chars: number): string {
   return text.slice(Math.max(text.length - chars, 0)).replace(/^[\udc00-\udfff]/, "");
 }

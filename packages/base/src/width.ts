@@ -77,7 +77,7 @@ export function widthOf(text: string): number {
 }
 
 /** `padEnd`, in cells. */
-export function padded(text: string, cells: number): string {
+export function padToWidth(text: string, cells: number): string {
   return text + " ".repeat(Math.max(0, cells - widthOf(text)));
 }
 

@@ -1,4 +1,4 @@
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import { coalesced } from "@shepherd/base/concurrency";
 import { DAY_MS } from "@shepherd/base/duration";
 import type { Services } from "./services.ts";
@@ -37,7 +37,7 @@ export function startChores(services: Services, signal: AbortSignal): void {
     const working = new Set(fleet.all.filter((agent) => agent.record.tracker.worked).map((agent) => agent.log));
     indexer.sweep((log) => working.has(log));
     recorder.retry();
-    owners.lapse(steadyNow());
+    owners.lapse(monotonicNow());
   });
 
   const followPanes = coalesced(async () => {

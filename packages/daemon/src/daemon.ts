@@ -1,6 +1,6 @@
 import { Health } from "@shepherd/archive/store/health";
 import { type Database, databasePath, isRuined, openDatabase, setAside } from "@shepherd/archive/store/open-database";
-import { atMost } from "@shepherd/base/concurrency";
+import { waitAtMost } from "@shepherd/base/concurrency";
 import { socketPathOf } from "@shepherd/client/environment";
 import type { Logger } from "pino";
 import { createHandlers } from "./api/handlers.ts";
@@ -25,7 +25,7 @@ export interface DaemonOptions {
 
 async function firstLook({ fleet, indexer, detector }: Services): Promise<void> {
   await fleet.start();
-  await atMost(FIRST_READ_MS, indexer.settled());
+  await waitAtMost(FIRST_READ_MS, indexer.settled());
   for (const agent of fleet.all) detector.update(agent);
   // The command that started the daemon must find the turns that ended while it was down.
   await detector.imminent(FIRST_OUTCOMES_MS);

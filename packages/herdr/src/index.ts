@@ -1,8 +1,8 @@
-export { type CallOptions, HerdrClient, type HerdrStream } from "./client.ts";
 export { HerdrError, isHerdrError, type TransportErrorCode } from "./error.ts";
 export { type HerdrEvent, type HerdrSubscription, type LifecycleEventName, lifecycleSubscriptions } from "./events.ts";
-export type { AgentView, HerdrParams, MoveDestination, TokenPatch, ViewFilter, WaitOptions } from "./params.ts";
-export type { HerdrMethod, HerdrResult } from "./results.ts";
+export { HerdrReader, type HerdrStream } from "./reader.ts";
+export type { AgentView, TokenPatch } from "./reader-methods.ts";
+export type { CallOptions } from "./request.ts";
 export * from "./schemas.ts";
 export {
   DEFAULT_SESSION,

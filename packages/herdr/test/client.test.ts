@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { setImmediate as tick } from "node:timers/promises";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { HerdrClient } from "../src/index.ts";
+import { HerdrController } from "../src/controller.ts";
+import { HerdrReader } from "../src/index.ts";
 
 /** A client of a server that answers every request with `answer(socket)`. */
 async function clientOf(answer) {
@@ -16,7 +17,7 @@ async function clientOf(answer) {
     server.close();
     rmSync(folder, { recursive: true });
   });
-  return new HerdrClient(join(folder, "s"));
+  return new HerdrController(join(folder, "s"));
 }
 
 const line = (message) => `${JSON.stringify(message)}\n`;
@@ -41,7 +42,7 @@ test.each([
 });
 
 test("a request that Herdr would drop in silence is refused before it is sent", async () => {
-  const prompt = new HerdrClient("/nowhere").call("agent.prompt", { target: "a", text: "あ".repeat(400_000) });
+  const prompt = new HerdrController("/nowhere").call("agent.prompt", { target: "a", text: "あ".repeat(400_000) });
   await expect(prompt).rejects.toMatchObject({ code: "request_too_large" });
 });
 
@@ -71,4 +72,9 @@ test("a stream reads the same however its bytes are split", async () => {
     ]);
   });
   await fc.assert(property, { seed: 1, numRuns: 25, examples: [[1]] });
+});
+
+test("a reader refuses a method that controls a pane, before it connects", async () => {
+  const typing = new HerdrReader("/nowhere").call("pane.send_text", { pane_id: "w1:p1", text: "hi" });
+  await expect(typing).rejects.toThrow("may not call pane.send_text");
 });

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { Environment } from "@shepherd/base/environment";
 import { ShepherdError } from "@shepherd/base/errors";
 import { callerOf, shepherdHome } from "@shepherd/client/environment";
-import { HerdrClient, type HerdrPane } from "@shepherd/herdr";
+import type { HerdrPane } from "@shepherd/herdr";
+import { HerdrController } from "@shepherd/herdr/controller";
 import * as z from "zod";
 import { askDaemon } from "./daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "./herdr/locate.ts";
@@ -23,7 +24,7 @@ export interface Context {
 const Main = z.object({ version: z.literal(1), socketPath: z.string(), pane: PaneRef, session: z.string().nullable() });
 type Main = z.infer<typeof Main>;
 
-export const herdrOf = ({ self }: Pick<Context, "self">) => new HerdrClient(self.socketPath);
+export const herdrOf = ({ self }: Pick<Context, "self">) => new HerdrController(self.socketPath);
 
 function depthOf(env: Environment): number {
   const depth = env.SHEPHERD_LAUNCH_DEPTH?.trim() || "0";
@@ -35,7 +36,7 @@ function depthOf(env: Environment): number {
 }
 
 /** A handoff makes Herdr forget the id that a moved pane's variables still hold. */
-async function paneAboveUs(herdr: HerdrClient): Promise<HerdrPane | undefined> {
+async function paneAboveUs(herdr: HerdrController): Promise<HerdrPane | undefined> {
   const ancestors = [process.pid, ...ancestorsOf(process.pid)];
   const panes = await herdr.call("pane.list", {});
   const shells = await Promise.all(panes.map((pane) => shellPidOf(herdr, pane)));
@@ -58,7 +59,7 @@ async function ownPane(home: string, env: Environment): Promise<{ socketPath: st
     socketPath = sessions.find(({ name }) => name === agent?.herdrSessionName)?.socketPath ?? socketPath;
     paneId = agent?.paneId ?? paneId;
   }
-  const herdr = new HerdrClient(socketPath);
+  const herdr = new HerdrController(socketPath);
   const pane = (await unlessGone(herdr.call("pane.get", { pane_id: paneId }))) ?? (await paneAboveUs(herdr));
   if (pane) return { socketPath, pane };
   throw new ShepherdError("pane_not_found", `Herdr no longer knows this pane as ${paneId}. Run this from a new pane.`);
@@ -91,7 +92,7 @@ async function groupOf(home: string, now: Main): Promise<string> {
 async function identify(home: string, env: Environment): Promise<Member> {
   const depth = depthOf(env);
   const { socketPath, pane } = await ownPane(home, env);
-  const herdr = new HerdrClient(socketPath);
+  const herdr = new HerdrController(socketPath);
   const [shellPid, agent] = await Promise.all([
     shellPidOf(herdr, pane),
     pane.agent ? unlessGone(herdr.call("agent.get", { target: pane.pane_id })) : undefined,

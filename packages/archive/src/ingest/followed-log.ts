@@ -7,7 +7,7 @@ import {
   openLog,
   previewLog,
 } from "@shepherd/agents";
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import { messageOf } from "@shepherd/base/errors";
 import type { Role } from "@shepherd/protocol";
 import type { IndexStore } from "../store/index-store.ts";
@@ -29,7 +29,7 @@ export class FollowedLog extends StoredLog {
   isCurrent = false;
   /** Differs whenever the conversation has moved, and stays put for bookkeeping records. */
   progress = "";
-  progressedAt = steadyNow();
+  progressedAt = monotonicNow();
   /** Resolves once all that the log held at the call is committed, or has failed to be. */
   readonly catchUp: () => Promise<void>;
   #reader: LogReader | undefined;
@@ -116,7 +116,7 @@ export class FollowedLog extends StoredLog {
     const { turn, activity, ending, usage } = this.row?.summary ?? {};
     const progress =
       [this.tip, turn, activity, ending?.serial, usage?.totalTokens].join() + (ending?.held ? " held" : "");
-    if (progress !== this.progress) this.progressedAt = steadyNow();
+    if (progress !== this.progress) this.progressedAt = monotonicNow();
     this.progress = progress;
   }
 }

@@ -1,6 +1,6 @@
 import type { Entry } from "@shepherd/agents/model";
 import { MARGIN_CHARS, safeHead, safeText } from "@shepherd/base/excerpt";
-import { clip, cutEnd, cutStart } from "@shepherd/base/text";
+import { clip, firstChars, lastChars } from "@shepherd/base/text";
 
 const MAX_COMPACT_CHARS = 1600;
 
@@ -65,7 +65,7 @@ function safeEnds(text: string, withFailures: boolean): { text: string; unseen: 
   const { head, rest } = safeHead(text, SEARCHED_CHARS / 2);
   // The margin is masked and then dropped, with whatever credential the cut ran through.
   const end = safeText(text.slice(-SEARCHED_CHARS - MARGIN_CHARS));
-  const tail = cutStart(end, Math.max(end.length - MARGIN_CHARS, 0));
+  const tail = lastChars(end, Math.max(end.length - MARGIN_CHARS, 0));
   const middle = withFailures
     ? safeText(plainFailures(text.slice(text.length - rest, -SEARCHED_CHARS)).join("\n"))
     : "";
@@ -88,8 +88,8 @@ function plainFailures(text: string): string[] {
 
 /** At most `chars` from each end, in whole lines where that keeps most of them. */
 function endsOf(text: string, chars: number): [head: string, tail: string] {
-  const head = cutEnd(text, chars);
-  const tail = cutStart(text.slice(head.length), chars);
+  const head = firstChars(text, chars);
+  const tail = lastChars(text.slice(head.length), chars);
   const headBreak = head.lastIndexOf("\n");
   const tailBreak = tail.indexOf("\n");
   return [
@@ -107,7 +107,7 @@ function failureLines(text: string, sought: RegExp): string[] {
     const at = rest.search(sought);
     if (at < 0) continue;
     const from = at < FAILURE_LINE_CHARS / 2 || line.length <= FAILURE_LINE_CHARS ? 0 : at - 60;
-    distinct.add(clip(cutStart(line, line.length - from).trim(), FAILURE_LINE_CHARS));
+    distinct.add(clip(lastChars(line, line.length - from).trim(), FAILURE_LINE_CHARS));
   }
   const lines = [...distinct];
   const chosen = new Set<string>();

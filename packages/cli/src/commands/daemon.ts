@@ -1,5 +1,5 @@
 import { ShepherdError } from "@shepherd/base/errors";
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import { shepherdHome } from "@shepherd/client/environment";
 import type { Handlers } from "../command-table.ts";
 import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
@@ -15,7 +15,7 @@ import { age, homeRelative } from "../view/words.ts";
 function statusLines(status: Running): string[] {
   const view = screen();
   const sessions = status.sessions.map(({ name, version, agents, error }) => {
-    const facts = [version && `Herdr ${version}`, error ?? counted(agents, "agent")].filter(Boolean);
+    const facts = [version && `Herdr ${version}`, error ?? pluralize(agents, "agent")].filter(Boolean);
     return `${name} (${facts.join(", ")})`;
   });
   return [
@@ -25,7 +25,7 @@ function statusLines(status: Running): string[] {
         ["version", `${status.version} on Node ${status.node}`],
         ["home", homeRelative(status.home)],
         ["sessions", sessions.join("\n") || "none; Herdr is not running"],
-        ["indexing", status.indexing > 0 ? counted(status.indexing, "log") : null],
+        ["indexing", status.indexing > 0 ? pluralize(status.indexing, "log") : null],
         ["sidebar", status.sidebar ? "on" : "off"],
         ["storage", status.storageError, "red"],
       ],

@@ -3,7 +3,7 @@
 import { logKey, readWholeLog } from "@shepherd/agents";
 import { toMessage } from "@shepherd/archive/present/message";
 import { safeText } from "@shepherd/base/excerpt";
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import type { Handlers } from "../command-table.ts";
 import { STDOUT, warn, write } from "../output.ts";
 import { conversation } from "../view/conversation.ts";
@@ -18,13 +18,13 @@ export const handlers: Handlers = {
     const { location, entries, summary } = await readWholeLog(path, { sessionId: flags["session-id"] });
     const { damaged = 0, malformed = 0, overlong = 0 } = summary.skipped;
     const lost = damaged + malformed + overlong;
-    if (lost > 0) warn(`Skipped ${counted(lost, "record")} that could not be read; messages may be missing.`);
+    if (lost > 0) warn(`Skipped ${pluralize(lost, "record")} that could not be read; messages may be missing.`);
     const key = logKey(location);
     const all = entries.filter((entry) => flags.notices || entry.role !== "notice");
     const shown = flags.limit ? all.slice(-flags.limit) : all;
 
     const view = screen();
-    const count = `${shown.length < all.length ? `last ${shown.length} of ` : ""}${counted(all.length, "message")}`;
+    const count = `${shown.length < all.length ? `last ${shown.length} of ` : ""}${pluralize(all.length, "message")}`;
     const [model, title] = [summary.model, summary.title].map((text) => text && safeText(text));
     const heading = line([[location.kind, "bold"], [count, "dim"], [model], [title]], view);
     let piece = flags.json ? '{"messages":[' : `${heading}\n`;

@@ -1,5 +1,5 @@
 import { ShepherdError } from "@shepherd/base/errors";
-import { nearest } from "@shepherd/base/nearest";
+import { suggestName } from "@shepherd/base/nearest";
 import { clip, oneLine } from "@shepherd/base/text";
 import { COMMANDS, type Command, type CommandName, commandsIn, flagsOf } from "../command-table.ts";
 import type { Mistake } from "../parse.ts";
@@ -21,10 +21,10 @@ function unknownCommand([first = "", second]: string[]): string {
   if (group.length > 0 && second === undefined) return `\`shepherd ${first}\` needs a command. ${choices}`;
   const all = commandsIn();
   const byLastWord = (word: string | undefined, names: string[]) => {
-    const meant = word && nearest(word, names.map(lastWord));
+    const meant = word && suggestName(word, names.map(lastWord));
     return names.find((name) => lastWord(name) === meant);
   };
-  const meantGroup = nearest(first, [...new Set(all.map((name) => name.split(" ")[0] ?? ""))]);
+  const meantGroup = suggestName(first, [...new Set(all.map((name) => name.split(" ")[0] ?? ""))]);
   const meant =
     all.find((name) => lastWord(name) === first) ??
     (meantGroup && byLastWord(second, commandsIn(meantGroup))) ??
@@ -50,7 +50,7 @@ function explain(mistake: Mistake): string {
     case "bad operand":
       return `Unexpected argument ${quoted(mistake.typed)}. ${usage}`;
     case "unknown flag": {
-      const meant = nearest(mistake.typed.replace(/^-+/, ""), Object.keys(flagsOf(name)));
+      const meant = suggestName(mistake.typed.replace(/^-+/, ""), Object.keys(flagsOf(name)));
       const dashes = name === "search" ? " To search for it, put `--` before the query." : "";
       const next = meant ? `Did you mean --${meant}?` : seeHelp;
       return `\`shepherd ${name}\` has no flag ${quoted(mistake.typed)}. ${next}${dashes}`;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { percent } from "@shepherd/base/quantities";
+import { formatPercent } from "@shepherd/base/quantities";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
@@ -37,7 +37,7 @@ export async function attend<Reply>(reply: Promise<Reply>, request: Request | ob
 
   const report = (agent: Agent) => {
     const { done = 0, total = 0 } = agent.history.indexing ?? {};
-    const text = line([[`indexing the log of ${nameOf(agent)}, ${percent(done, total)}`]], screen());
+    const text = line([[`indexing the log of ${nameOf(agent)}, ${formatPercent(done, total)}`]], screen());
     if (terminal) {
       const bar = "━".repeat(Math.floor((BAR_CELLS * done) / (total || 1))).padEnd(BAR_CELLS, "·");
       write(STDERR, `${CLEAR_LINE}${bar} ${text}`);

@@ -1,4 +1,4 @@
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import type { HerdrSession } from "@shepherd/herdr";
 import type { Agent, Binding, ResponseOf } from "@shepherd/protocol";
 import type { Running } from "../daemon/probe.ts";
@@ -21,7 +21,7 @@ export function checkDaemon(status: Running, wasStarted: boolean, sessions: Herd
 export function checkIndex({ storageError, indexing, lastOutcomeId, home }: Running): Finding[] {
   const { ok, note, failure } = findingsIn("index");
   if (storageError) return [failure(storageError, `Make sure that ${home} is writable and its disk has room.`)];
-  if (indexing > 0) return [note(`Catching up with ${counted(indexing, "log")}.`)];
+  if (indexing > 0) return [note(`Catching up with ${pluralize(indexing, "log")}.`)];
   return [ok(`Up to date${lastOutcomeId > 0 ? `; the latest outcome is ${lastOutcomeId}` : ""}.`)];
 }
 

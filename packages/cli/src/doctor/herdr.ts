@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { messageOf } from "@shepherd/base/errors";
-import { counted } from "@shepherd/base/quantities";
-import { HerdrClient, type HerdrSession, herdrConfigDir, listSessions } from "@shepherd/herdr";
+import { pluralize } from "@shepherd/base/quantities";
+import { HerdrReader, type HerdrSession, herdrConfigDir, listSessions } from "@shepherd/herdr";
 import { AgentKind } from "@shepherd/protocol";
 import { type Finding, findingsIn } from "./finding.ts";
 
@@ -10,7 +10,7 @@ const OLDEST_PROTOCOL = 14;
 const { ok, warning, failure } = findingsIn("herdr");
 
 /** Panes in which an agent runs under Node, whose process name Herdr does not know from Node 24 on. */
-async function undetectedIn(client: HerdrClient, session: string, paneIds: string[]): Promise<Finding[]> {
+async function undetectedIn(client: HerdrReader, session: string, paneIds: string[]): Promise<Finding[]> {
   const findings = paneIds.map(async (paneId) => {
     const info = await client.call("pane.process_info", { pane_id: paneId }).catch(() => null);
     const scripts = info?.foreground_processes?.map(({ argv }) =>
@@ -25,7 +25,7 @@ async function undetectedIn(client: HerdrClient, session: string, paneIds: strin
 }
 
 async function checkSession({ name, socketPath }: HerdrSession): Promise<Finding[]> {
-  const client = new HerdrClient(socketPath);
+  const client = new HerdrReader(socketPath);
   try {
     const { version, protocol, agents, panes } = await client.snapshot();
     if (protocol < OLDEST_PROTOCOL) {
@@ -34,7 +34,7 @@ async function checkSession({ name, socketPath }: HerdrSession): Promise<Finding
       ];
     }
     const shells = panes.filter(({ agent }) => !agent).map(({ pane_id }) => pane_id);
-    const summary = `Session ${name}: Herdr ${version} (protocol ${protocol}), ${counted(agents.length, "agent")}.`;
+    const summary = `Session ${name}: Herdr ${version} (protocol ${protocol}), ${pluralize(agents.length, "agent")}.`;
     return [ok(summary), ...(await undetectedIn(client, name, shells))];
   } catch (error) {
     return [failure(`Session ${name} does not answer: ${messageOf(error)}`, "Restart that Herdr session.")];

@@ -1,7 +1,7 @@
 // The entry of dist/doctor.mjs.
 import { homedir, release } from "node:os";
 import { messageOf } from "@shepherd/base/errors";
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import { VERSION } from "@shepherd/base/release";
 import { shepherdHome } from "@shepherd/client/environment";
 import type { HerdrSession } from "@shepherd/herdr";
@@ -62,7 +62,7 @@ function reportLines(findings: Finding[]): string[] {
   });
   const tally = (["failure", "warning"] as const).flatMap((level) => {
     const count = findings.filter((finding) => finding.level === level).length;
-    return count > 0 ? counted(count, level) : [];
+    return count > 0 ? pluralize(count, level) : [];
   });
   return [...lines, "", `${tally.join(", ") || "No problems found"}.`];
 }

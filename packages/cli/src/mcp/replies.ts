@@ -1,6 +1,6 @@
 // What a model is given: the fields that it can act on, within a fixed size.
 
-import { clip, cutEnd } from "@shepherd/base/text";
+import { clip, firstChars } from "@shepherd/base/text";
 import { replyOf } from "@shepherd/protocol/agent-state";
 import type { Agent, AgentSummary, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
@@ -71,7 +71,7 @@ function excerpt(whole: ReturnType<typeof message>, offset: number) {
   let text = whole.text.slice(offset, offset + ITEM_BYTES);
   while (text && sizeOf({ ...whole, text }) > ITEM_BYTES) text = text.slice(0, Math.floor(text.length * 0.9));
   const cut = offset + text.length < whole.text.length;
-  if (cut) text = cutEnd(text, text.length);
+  if (cut) text = firstChars(text, text.length);
   return { ...whole, text, totalChars: whole.text.length, nextOffset: cut ? offset + text.length : null };
 }
 

@@ -1,5 +1,5 @@
 import { matchesKey } from "@earendil-works/pi-tui";
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import { byNeed, countStates } from "@shepherd/protocol/agent-state";
 import type { Agent } from "@shepherd/protocol/records";
 import { agentRows, noAgents } from "../view/agent-list.ts";
@@ -28,7 +28,7 @@ export class Board implements Page {
   heading(screen: Screen): string {
     const agents = boardOrder(this.agents.values());
     const tallies = countStates(agents).map(({ state, count }): Span => [`${count} ${state}`, STATE_LOOKS[state][1]]);
-    return line([["Shepherd", "bold"], [counted(agents.length, "agent")], ...tallies], screen);
+    return line([["Shepherd", "bold"], [pluralize(agents.length, "agent")], ...tallies], screen);
   }
 
   press(key: string): void {

@@ -1,4 +1,4 @@
-import { percent, tokens } from "@shepherd/base/quantities";
+import { formatPercent, formatTokens } from "@shepherd/base/quantities";
 import { byPlace } from "@shepherd/protocol/agent-state";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
@@ -8,12 +8,18 @@ import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
   if (used === null) return null;
-  return window ? `${tokens(used)} of ${tokens(window)} tokens (${percent(used, window)})` : `${tokens(used)} tokens`;
+  return window
+    ? `${formatTokens(used)} of ${formatTokens(window)} tokens (${formatPercent(used, window)})`
+    : `${formatTokens(used)} tokens`;
 }
 
 function usageText({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd }: Usage): string {
   const cached = cacheReadTokens + cacheWriteTokens;
-  const parts = [`${tokens(inputTokens)} in`, `${tokens(outputTokens)} out`, cached && `${tokens(cached)} cached`];
+  const parts = [
+    `${formatTokens(inputTokens)} in`,
+    `${formatTokens(outputTokens)} out`,
+    cached && `${formatTokens(cached)} cached`,
+  ];
   return [...parts, costUsd && `$${costUsd.toFixed(2)}`].filter(Boolean).join(", ");
 }
 

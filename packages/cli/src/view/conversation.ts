@@ -1,4 +1,4 @@
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { block, line, type Span } from "./layout.ts";
@@ -7,7 +7,7 @@ import { activityOf, ago, historyNote, ROLE_TONES, statusOf } from "./words.ts";
 
 export function agentHeading(agent: Agent, screen: Screen): string {
   const { name, paneId, history } = agent;
-  const count = history.messageCount > 0 ? counted(history.messageCount, "message") : "";
+  const count = history.messageCount > 0 ? pluralize(history.messageCount, "message") : "";
   return line(
     [[name, "bold"], [agent.agent, name ? undefined : "bold"], statusOf(agent), [paneId], [count, "dim"]],
     screen,

@@ -1,7 +1,7 @@
 // Small facts about an agent, in words.
 
 import { withTilde } from "@shepherd/base/paths";
-import { contextInUse, percent } from "@shepherd/base/quantities";
+import { contextInUse, formatPercent } from "@shepherd/base/quantities";
 import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 import type { Span } from "./layout.ts";
 import type { Screen, Tone } from "./screen.ts";
@@ -64,7 +64,7 @@ export function homeRelative(path: string | null): string | null {
 /** Why the history is missing or incomplete, if it is. */
 export function historyNote({ error, indexing, binding, messageCount }: History): Span | undefined {
   if (error) return [`log unreadable: ${error}`, "red"];
-  if (indexing) return [`indexing, ${percent(indexing.done, indexing.total)}`, "dim"];
+  if (indexing) return [`indexing, ${formatPercent(indexing.done, indexing.total)}`, "dim"];
   if (messageCount > 0) return undefined;
   if (binding.by !== "none" && binding.code !== "unknown_format") return ["no history yet", "dim"];
   // The reasons of these two codes say themselves that there is no history yet.

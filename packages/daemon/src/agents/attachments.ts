@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type LogLocation, logKey } from "@shepherd/agents";
 import type { Indexer } from "@shepherd/archive/ingest/indexer";
-import { steadyNow } from "@shepherd/base/clock";
-import { atMost } from "@shepherd/base/concurrency";
+import { monotonicNow } from "@shepherd/base/clock";
+import { waitAtMost } from "@shepherd/base/concurrency";
 import type { Binder, PaneBinding, PaneFacts } from "../binding/binder.ts";
 import type { Changes } from "../changes.ts";
 import type { AgentRecord } from "./agent-record.ts";
@@ -45,7 +45,7 @@ function earliestMove({ isBound, record, statusSince }: LiveAgent): number {
   if (!isBound) return 0;
   // A first log may be found only when the work in it is well under way.
   const isLate = record.binding?.by === "none" && record.tracker.worked;
-  return Date.now() - (isLate ? steadyNow() - statusSince : 0) - BINDING_LAG_MS;
+  return Date.now() - (isLate ? monotonicNow() - statusSince : 0) - BINDING_LAG_MS;
 }
 
 /** Keeps each agent attached to the log that the binder names. */
@@ -82,7 +82,7 @@ export class Attachments {
         continue;
       }
       const isRebound = (!agent.isBound || binding !== agent.record.binding) && (await this.#rebind(agent, binding));
-      if (agent.noteAsking(binding.waitingFor, steadyNow()) || isRebound) changed.push(agent);
+      if (agent.noteAsking(binding.waitingFor, monotonicNow()) || isRebound) changed.push(agent);
     }
     return { changed, replaced };
   }
@@ -98,7 +98,7 @@ export class Attachments {
   async #rebind(agent: LiveAgent, binding: PaneBinding): Promise<boolean> {
     const { record, log } = agent;
     if (log && log.key !== (binding.log && logKey(binding.log))) {
-      await atMost(LAST_READ_MS, log.catchUp());
+      await waitAtMost(LAST_READ_MS, log.catchUp());
       if (agent.isEnding) return false;
       // A log that is only out of sight may come back, and is then read on from the same cursor.
       if (binding.log) this.#parts.detector.update(agent, "log");

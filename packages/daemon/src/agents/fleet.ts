@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { steadyNow } from "@shepherd/base/clock";
-import { atMost, coalesced } from "@shepherd/base/concurrency";
+import { monotonicNow } from "@shepherd/base/clock";
+import { coalesced, waitAtMost } from "@shepherd/base/concurrency";
 import type { Environment } from "@shepherd/base/environment";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { Changes } from "../changes.ts";
@@ -91,7 +91,7 @@ export class Fleet {
 
   /** Asks every session what it holds, and waits until that is bound. A hung session is not waited for. */
   async refresh(patienceMs: number): Promise<void> {
-    await atMost(
+    await waitAtMost(
       patienceMs,
       Promise.all(this.sessions.all.map((mirror) => (mirror.isHung ? undefined : mirror.refresh()))),
     );
@@ -131,7 +131,7 @@ export class Fleet {
     try {
       const known = this.all.filter((agent) => agent.record.socketPath === mirror.socketPath && !agent.isEnding);
       if (mirror.isHung) for (const agent of known) this.#followWithoutHerdr(agent);
-      else this.#followList(mirror, known, steadyNow());
+      else this.#followList(mirror, known, monotonicNow());
       this.#parts.changes.emit("session");
     } catch (error) {
       this.#parts.onFault(error);

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { FollowedLog } from "@shepherd/archive/ingest/followed-log";
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import { codeOf } from "@shepherd/base/errors";
 import type { AgentStatus, AgentSummary } from "@shepherd/protocol";
 import { parseProcessStat } from "@shepherd/system/process-stat";
@@ -105,7 +105,7 @@ export class LiveAgent {
   constructor(record: AgentRecord) {
     this.record = record;
     this.logSince = record.firstSeenAt;
-    this.lastOutcomeAt = record.summary.lastOutcome ? steadyNow() : 0;
+    this.lastOutcomeAt = record.summary.lastOutcome ? monotonicNow() : 0;
   }
 
   get id(): string {

@@ -1,5 +1,5 @@
-import { Bell } from "@shepherd/base/bell";
 import { ShepherdError } from "@shepherd/base/errors";
+import { Notifier } from "@shepherd/base/notifier";
 import type { CheckedRequest, Outcome, OwnerEvent } from "@shepherd/protocol";
 import { contains, isSameTerminal, type Seat, workspaceOf } from "../agents/area.ts";
 import type { LiveAgent } from "../agents/live-agent.ts";
@@ -71,13 +71,13 @@ export async function* ownerStream(
 ): AsyncGenerator<OwnerEvent> {
   const { owners, changes, fleet } = services;
   const connection = owners.connect({ pid, sessionFile, seat });
-  const bell = new Bell(signal);
+  const notifier = new Notifier(signal);
   let present = new Set<string>();
   const onAgent = ({ id, record }: LiveAgent) => {
     const isNear = present.has(id) || contains(workspaceOf(connection.seat), record.socketPath, record.summary);
-    if (isNear && owners.inboxOf(connection)) bell.ring();
+    if (isNear && owners.inboxOf(connection)) notifier.notify();
   };
-  changes.on("agent", onAgent).on("inbox", bell.ring);
+  changes.on("agent", onAgent).on("inbox", notifier.notify);
   try {
     void fleet.bind();
     const ownership = owners.ownership(connection);
@@ -90,9 +90,9 @@ export async function* ownerStream(
       sent = state.map((event) => JSON.stringify(event));
       // A Pi forgets the rest when it is told of its ownership.
       yield* state.filter((_, place) => sent[place] !== before[place] || sent[0] !== before[0]);
-    } while (await bell.next());
+    } while (await notifier.wait());
   } finally {
-    changes.off("agent", onAgent).off("inbox", bell.ring);
+    changes.off("agent", onAgent).off("inbox", notifier.notify);
     owners.disconnect(connection);
   }
 }

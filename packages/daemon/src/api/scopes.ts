@@ -1,5 +1,5 @@
 import { ShepherdError } from "@shepherd/base/errors";
-import { nearest } from "@shepherd/base/nearest";
+import { suggestName } from "@shepherd/base/nearest";
 import type { Caller, Scope } from "@shepherd/protocol";
 import { type Area, type Seat, workspaceOf } from "../agents/area.ts";
 import type { Fleet } from "../agents/fleet.ts";
@@ -97,7 +97,7 @@ export class Scopes {
       return name;
     }
     const running = sessions.running.map((mirror) => mirror.name);
-    const guess = nearest(name, running);
+    const guess = suggestName(name, running);
     const advice = running.length > 0 ? `Running: ${running.join(", ")}.` : "None is running; start one with `herdr`.";
     const message = `No Herdr session is called "${name}". ${guess ? `Did you mean ${guess}? ` : ""}${advice}`;
     throw new ShepherdError("session_not_found", message);

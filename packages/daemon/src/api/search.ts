@@ -1,5 +1,5 @@
 import { refOf } from "@shepherd/archive/present/refs";
-import { atMost } from "@shepherd/base/concurrency";
+import { waitAtMost } from "@shepherd/base/concurrency";
 import { AgentKind, type AgentSummary, type CheckedRequest, type ResponseOf } from "@shepherd/protocol";
 import { contains } from "../agents/area.ts";
 import type { Services } from "../services.ts";
@@ -16,7 +16,7 @@ async function logsInScope({ agents, fleet, scopes, targets }: Services, { scope
   const area = target !== undefined && targets.byId(target) ? {} : await scopes.area(scope);
   const live = fleet.shown(area);
   // A log with a backlog is not waited for: the reply says that it is still being read.
-  await atMost(CATCH_UP_MS, Promise.all(live.map(({ log }) => (log?.indexing ? undefined : log?.catchUp()))));
+  await waitAtMost(CATCH_UP_MS, Promise.all(live.map(({ log }) => (log?.indexing ? undefined : log?.catchUp()))));
 
   const held = agents
     .logs()

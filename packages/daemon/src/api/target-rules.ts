@@ -1,5 +1,5 @@
 import { ShepherdError } from "@shepherd/base/errors";
-import { nearest } from "@shepherd/base/nearest";
+import { suggestName } from "@shepherd/base/nearest";
 import type { AgentSummary } from "@shepherd/protocol";
 
 /** In order of precedence. */
@@ -36,7 +36,7 @@ export function ambiguousTarget(target: string, candidates: AgentSummary[]): She
 export function targetNotFound(target: string, inScope: AgentSummary[], everywhere: AgentSummary[]): ShepherdError {
   const [elsewhere] = matchTarget(target, everywhere);
   const words = inScope.flatMap((agent) => [agent.name ?? [], agent.agent, agent.paneId].flat());
-  const guess = nearest(target, words);
+  const guess = suggestName(target, words);
   const hint = elsewhere ? `There is one outside it: ${describe(elsewhere)}. ` : guess ? `Did you mean ${guess}? ` : "";
   const message = `No agent in this scope is called "${target}". ${hint}See them with \`shepherd agent list\`.`;
   return new ShepherdError("agent_not_found", message);

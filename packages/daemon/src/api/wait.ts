@@ -1,5 +1,5 @@
-import { Bell } from "@shepherd/base/bell";
 import { ShepherdError } from "@shepherd/base/errors";
+import { Notifier } from "@shepherd/base/notifier";
 import type { CheckedRequest, Outcome, OutcomeNote, WaitMark } from "@shepherd/protocol";
 import type { AgentRecord } from "../agents/agent-record.ts";
 import type { Services } from "../services.ts";
@@ -63,9 +63,9 @@ export async function wait(
 ): Promise<Outcome[]> {
   const { changes, fleet } = services;
   const found = new Map<WaitMark, Outcome>();
-  const bell = new Bell(signal);
-  const onAgent = ({ id }: { id: string }) => fleet.find(id) ?? bell.ring();
-  changes.on("outcome", bell.ring).on("rest", bell.ring).on("agent", onAgent);
+  const notifier = new Notifier(signal);
+  const onAgent = ({ id }: { id: string }) => fleet.find(id) ?? notifier.notify();
+  changes.on("outcome", notifier.notify).on("rest", notifier.notify).on("agent", onAgent);
   try {
     do {
       for (const each of marks) {
@@ -79,9 +79,9 @@ export async function wait(
         : marks.filter((each) => !found.has(each) && !fleet.find(each.agentId));
       if (hopeless[0] && (!any || hopeless.length === marks.length))
         throw endedInSilence(services, hopeless[0].agentId);
-    } while (await bell.next());
+    } while (await notifier.wait());
     throw new ShepherdError("daemon_lost", "The wait was given up.");
   } finally {
-    changes.off("outcome", bell.ring).off("rest", bell.ring).off("agent", onAgent);
+    changes.off("outcome", notifier.notify).off("rest", notifier.notify).off("agent", onAgent);
   }
 }

@@ -1,6 +1,6 @@
 import { toMessage } from "@shepherd/archive/present/message";
 import { parseRef, refOf } from "@shepherd/archive/present/refs";
-import { Bell } from "@shepherd/base/bell";
+import { Notifier } from "@shepherd/base/notifier";
 import type { CheckedRequest, Resume, WatchEvent } from "@shepherd/protocol";
 import { type Area, contains } from "../agents/area.ts";
 import type { LiveAgent } from "../agents/live-agent.ts";
@@ -76,12 +76,12 @@ export async function* watch(
     agents.map((agent) => [agent, resume ? resumedPosition(agent, resume) : positionAtEnd(agent)]),
   );
   const changed = new Set<LiveAgent>();
-  const bell = new Bell(signal);
+  const notifier = new Notifier(signal);
   const isInArea = ({ record }: LiveAgent) => contains(area, record.socketPath, record.summary);
   const onAgent = (agent: LiveAgent) => {
     if (told.has(agent) || (isInArea(agent) && (agent.isShown || positions.has(agent)))) changed.add(agent);
     else changed.delete(agent);
-    if (changed.size > 0) bell.ring();
+    if (changed.size > 0) notifier.notify();
   };
   const viewOf = (agent: LiveAgent) => agentView(agent.record, agent.log);
 
@@ -99,7 +99,7 @@ export async function* watch(
     yield* messagesOf(agent);
   }
 
-  changes.on("agent", onAgent).on("outcome", bell.ring);
+  changes.on("agent", onAgent).on("outcome", notifier.notify);
   try {
     let lastId = after ?? outcomes.latestId();
     const state = snapshot && { agents: agents.map(viewOf), resume: resume ?? resumeAtEnd(agents, since) };
@@ -112,9 +112,9 @@ export async function* watch(
       for (const agent of [...changed]) if (changed.delete(agent)) yield* agentEvents(agent);
       for (const outcome of page) yield { type: "outcome", ...outcome };
       lastId = Math.max(page.at(-1)?.id ?? lastId, scanned);
-      if (page.length === PAGE) bell.ring();
-    } while (await bell.next());
+      if (page.length === PAGE) notifier.notify();
+    } while (await notifier.wait());
   } finally {
-    changes.off("agent", onAgent).off("outcome", bell.ring);
+    changes.off("agent", onAgent).off("outcome", notifier.notify);
   }
 }

@@ -1,8 +1,8 @@
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import {
   type HerdrAgent,
-  type HerdrClient,
   type HerdrEvent,
+  type HerdrReader,
   type HerdrStream,
   isHerdrError,
   type LifecycleEventName,
@@ -34,7 +34,7 @@ interface Listener {
  */
 export class SessionCues {
   version: string | null = null;
-  readonly #client: HerdrClient;
+  readonly #client: HerdrReader;
   readonly #listener: Listener;
   #lifecycle: HerdrStream | undefined;
   #statuses: { stream: HerdrStream; panes: string } | undefined;
@@ -43,7 +43,7 @@ export class SessionCues {
   #isSubscribing = false;
   #isClosed = false;
 
-  constructor(client: HerdrClient, listener: Listener) {
+  constructor(client: HerdrReader, listener: Listener) {
     this.#client = client;
     this.#listener = listener;
   }
@@ -69,7 +69,7 @@ export class SessionCues {
   takeGlimpse({ pane_id, agent_status, state_change_seq }: HerdrAgent): boolean {
     const work = this.#work.get(pane_id);
     if (!work || state_change_seq !== undefined) return false;
-    if (agent_status === "working") work.listedAt = steadyNow();
+    if (agent_status === "working") work.listedAt = monotonicNow();
     const glimpsed = work.heardAt > work.listedAt + EVENT_LAG_MS;
     work.heardAt = 0;
     return glimpsed;
@@ -107,7 +107,7 @@ export class SessionCues {
 
   #hearStatus(event: HerdrEvent): void {
     const work = this.#work.get(event.data.pane_id ?? "");
-    if (work && event.data.agent_status === "working") work.heardAt = steadyNow();
+    if (work && event.data.agent_status === "working") work.heardAt = monotonicNow();
     this.#listener.onEvent(event);
   }
 }

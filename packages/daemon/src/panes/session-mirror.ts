@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import { coalesced } from "@shepherd/base/concurrency";
 import { messageOf } from "@shepherd/base/errors";
 import {
   type ForegroundProcess,
   type HerdrAgent,
-  HerdrClient,
   type HerdrEvent,
   type HerdrPane,
+  HerdrReader,
   isHerdrError,
   sessionNameOf,
 } from "@shepherd/herdr";
@@ -27,10 +27,10 @@ export interface Sighting {
 }
 
 /** Counts its calls, for `daemon status`. */
-class CountingClient extends HerdrClient {
+class CountingClient extends HerdrReader {
   calls = 0;
 
-  override call: HerdrClient["call"] = (method, params, options) => {
+  override call: HerdrReader["call"] = (method, params, options) => {
     this.calls++;
     return super.call(method, params, { timeoutMs: CALL_TIMEOUT_MS, ...options });
   };
@@ -49,7 +49,7 @@ export class SessionMirror {
   sightings: Sighting[] = [];
   /** Since when this server has answered; null while there is none. */
   upSince: number | null = null;
-  downSince = steadyNow();
+  downSince = monotonicNow();
   error: string | null = null;
   /** It listens, but does not answer or makes no sense. What it last showed stands. */
   isHung = false;
@@ -92,9 +92,9 @@ export class SessionMirror {
     const agent = this.sightings.find((sighting) => sighting.agent.pane_id === paneId)?.agent;
     if (agent) return agent;
     const cached = this.#panes.get(paneId);
-    if (this.isHung || (cached && steadyNow() - cached.at < PANE_CACHE_MS)) return cached?.pane;
+    if (this.isHung || (cached && monotonicNow() - cached.at < PANE_CACHE_MS)) return cached?.pane;
     const pane = await this.client.call("pane.get", { pane_id: paneId }).catch(() => undefined);
-    if (pane) this.#panes.set(paneId, { pane, at: steadyNow() });
+    if (pane) this.#panes.set(paneId, { pane, at: monotonicNow() });
     return pane;
   }
 
@@ -119,7 +119,7 @@ export class SessionMirror {
   }
 
   #goDown(): void {
-    if (this.upSince !== null) this.downSince = steadyNow();
+    if (this.upSince !== null) this.downSince = monotonicNow();
     this.upSince = null;
     this.sightings = [];
     this.#panes.clear();
@@ -132,7 +132,7 @@ export class SessionMirror {
       const agents = listed.filter((agent): agent is Sighting["agent"] => agent.agent !== undefined);
       const before = new Map(this.sightings.map((sighting) => [sighting.agent.terminal_id, sighting]));
       this.sightings = await Promise.all(agents.map((agent) => this.#sight(agent, before.get(agent.terminal_id))));
-      this.upSince ??= steadyNow();
+      this.upSince ??= monotonicNow();
       this.error = null;
       this.isHung = false;
       // Whatever happened between the list and a new subscription shows in one more list.

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import { coalesced } from "@shepherd/base/concurrency";
 import type { Environment } from "@shepherd/base/environment";
 import { isListening, listSessions } from "@shepherd/herdr";
@@ -77,7 +77,7 @@ export class Sessions {
 
   async #rescan(): Promise<void> {
     for (const [key, mirror] of this.#mirrors) {
-      if (this.running.includes(mirror) || steadyNow() - mirror.downSince < RESCAN_MS) continue;
+      if (this.running.includes(mirror) || monotonicNow() - mirror.downSince < RESCAN_MS) continue;
       mirror.close();
       this.#callsOfClosed += mirror.client.calls;
       this.#mirrors.delete(key);

@@ -1,4 +1,4 @@
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import { coalesced } from "@shepherd/base/concurrency";
 import { isHerdrError } from "@shepherd/herdr";
 import type { Agent } from "@shepherd/protocol";
@@ -31,7 +31,7 @@ export class Publisher {
     if (upSince !== this.#serverSince) this.#written.clear();
     this.#serverSince = upSince;
 
-    const due = dueReports(wantedReports(this.#agents()), this.#written, steadyNow());
+    const due = dueReports(wantedReports(this.#agents()), this.#written, monotonicNow());
     for (let start = 0; start < due.length; start += CALLS_AT_ONCE) {
       const answered = await Promise.all(due.slice(start, start + CALLS_AT_ONCE).map((report) => this.#send(report)));
       if (answered.includes(false)) return;
@@ -52,7 +52,7 @@ export class Publisher {
       this.#log.debug({ session: name, ...target, code: error.code }, "Herdr refused sidebar tokens");
     }
     if (isBlank(report)) this.#written.delete(key);
-    else this.#written.set(key, { ...report, at: steadyNow() });
+    else this.#written.set(key, { ...report, at: monotonicNow() });
     return true;
   }
 }

@@ -1,5 +1,5 @@
 import type { Health } from "@shepherd/archive/store/health";
-import { atMost } from "@shepherd/base/concurrency";
+import { waitAtMost } from "@shepherd/base/concurrency";
 import type { Agent } from "@shepherd/protocol";
 import type { Logger } from "pino";
 import type { Fleet } from "../agents/fleet.ts";
@@ -42,13 +42,13 @@ export class Sidebar {
   async turn(on: boolean): Promise<void> {
     this.#parts.settings.set("sidebar", on);
     this.#run(on);
-    await atMost(PATIENCE_MS, this.#publish());
+    await waitAtMost(PATIENCE_MS, this.#publish());
   }
 
   /** Takes the rows down, since they would go stale. */
   async close(): Promise<void> {
     this.#run(false);
-    await atMost(PATIENCE_MS, this.#publish());
+    await waitAtMost(PATIENCE_MS, this.#publish());
   }
 
   get #isOn(): boolean {

@@ -1,4 +1,4 @@
-import { Bell } from "@shepherd/base/bell";
+import { Notifier } from "@shepherd/base/notifier";
 import { type Context, herdrOf } from "../context.ts";
 import { locate } from "../herdr/locate.ts";
 import { hasEnded, type Run } from "../records.ts";
@@ -41,19 +41,19 @@ type Look<T> = () => T | undefined | Promise<T | undefined>;
 export async function whenInGroups<T>(context: Context, groups: string[], look: Look<T>, patience: Patience = {}) {
   const { timeoutMs = Number.POSITIVE_INFINITY, signal } = patience;
   const deadline = Date.now() + timeoutMs;
-  const bell = new Bell();
-  const stops = [...new Set(groups)].map((group) => follow(context, bell.ring, group));
-  signal?.addEventListener("abort", bell.ring);
+  const notifier = new Notifier();
+  const stops = [...new Set(groups)].map((group) => follow(context, notifier.notify, group));
+  signal?.addEventListener("abort", notifier.notify);
   try {
     for (;;) {
       signal?.throwIfAborted();
       const found = await look();
       if (found !== undefined || Date.now() >= deadline) return found;
-      await bell.next(Math.min(deadline - Date.now(), SWEEP_MS));
+      await notifier.wait(Math.min(deadline - Date.now(), SWEEP_MS));
     }
   } finally {
     for (const stop of stops) stop();
-    signal?.removeEventListener("abort", bell.ring);
+    signal?.removeEventListener("abort", notifier.notify);
   }
 }
 

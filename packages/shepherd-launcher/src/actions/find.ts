@@ -1,5 +1,5 @@
 import { ShepherdError } from "@shepherd/base/errors";
-import { nearest } from "@shepherd/base/nearest";
+import { suggestName } from "@shepherd/base/nearest";
 import type { Context } from "../context.ts";
 import type { Run } from "../records.ts";
 import { isMain } from "../rules/groups.ts";
@@ -33,7 +33,7 @@ export function runNamed(context: Context, target: string): Run | undefined {
 export const isPerson = ({ self }: Context) => isMain(self) && self.kind === null;
 
 export function notFound(context: Context, target: string, what = "run or agent"): ShepherdError {
-  const guess = nearest(target, [...new Set(listRuns(context).map(({ name }) => name))]);
+  const guess = suggestName(target, [...new Set(listRuns(context).map(({ name }) => name))]);
   const advice = guess ? `Did you mean ${guess}?` : "See `shepherd-launch list`.";
   return new ShepherdError("run_not_found", `No ${what} named ${target} is within reach. ${advice}`);
 }

@@ -1,5 +1,5 @@
 import { oneLine, plainText } from "@shepherd/base/text";
-import { padded, truncate, widthOf } from "@shepherd/base/width";
+import { padToWidth, truncate, widthOf } from "@shepherd/base/width";
 import type { WaitStatus } from "../rules/wait-status.ts";
 
 export const EXIT_CODES: Record<WaitStatus, number> = { done: 0, failed: 1, blocked: 3, timed_out: 124 };
@@ -22,7 +22,7 @@ export function table(rows: (string | null | undefined)[][]): string {
     .filter(({ index }) => cells.slice(1).some((row) => row[index]));
   const lines = cells.map((row) =>
     columns
-      .map(({ index, width }) => padded(row[index] ?? "", width))
+      .map(({ index, width }) => padToWidth(row[index] ?? "", width))
       .join("  ")
       .trimEnd(),
   );

@@ -1,4 +1,4 @@
-import { nearest } from "@shepherd/base/nearest";
+import { suggestName } from "@shepherd/base/nearest";
 
 const NAMES = ["task", "previous", "diff", "item", "index", "flow"];
 // Braces around anything else are ordinary text, since tasks quote code. `{output.x}` is taken in, to be refused.
@@ -8,7 +8,7 @@ const CODE = /(`+)[\s\S]*?\1|[$=@]\{+/g;
 
 /** Stricter than `nearest` alone, which would take `{test}` for `{task}` and `{foo}` for `{flow}`. */
 function nameMeantBy(word: string): string | undefined {
-  const name = nearest(word, [...NAMES, "outputs"]);
+  const name = suggestName(word, [...NAMES, "outputs"]);
   if (!name || name[0] !== word[0]) return undefined;
   return name.startsWith(word) || [...name].filter((letter) => !word.includes(letter)).length <= 1 ? name : undefined;
 }

@@ -1,6 +1,6 @@
 // A flow as text: its progress by phase for a terminal or a model, and its Markdown report.
 import { clip, oneLine, plainText } from "@shepherd/base/text";
-import { padded, widthOf } from "@shepherd/base/width";
+import { padToWidth, widthOf } from "@shepherd/base/width";
 import { hasEnded } from "../records.ts";
 import { addSpend } from "../rules/spend.ts";
 import { CRASH_REASON, type Flow, isOpen, type StepRecord } from "./records.ts";
@@ -54,7 +54,7 @@ export function progressOf(flow: Flow): string {
     const done = steps.filter((step) => step.state === "done").length;
     const count = steps.length > 0 ? `${done}/${steps.length}` : isOpen(flow) ? "to come" : "not run";
     const rows = steps.map(
-      (step) => `  ${padded(titleOf(step), width)}  ${standingOf(step)}${hasEnded(step) ? "" : ` (${step.name})`}`,
+      (step) => `  ${padToWidth(titleOf(step), width)}  ${standingOf(step)}${hasEnded(step) ? "" : ` (${step.name})`}`,
     );
     return [`${oneLine(phase)}: ${count}`, ...rows];
   });

@@ -1,4 +1,5 @@
-import { type HerdrClient, type HerdrPane, isHerdrError } from "@shepherd/herdr";
+import { type HerdrPane, isHerdrError } from "@shepherd/herdr";
+import type { HerdrController } from "@shepherd/herdr/controller";
 import type { Child, PaneRef } from "../records.ts";
 
 /** Undefined where the pane or agent that `call` names has gone. */
@@ -11,7 +12,7 @@ export async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
   }
 }
 
-export async function shellPidOf(herdr: HerdrClient, pane: HerdrPane): Promise<number | null> {
+export async function shellPidOf(herdr: HerdrController, pane: HerdrPane): Promise<number | null> {
   return (await unlessGone(herdr.call("pane.process_info", { pane_id: pane.pane_id })))?.shell_pid ?? null;
 }
 
@@ -25,7 +26,7 @@ export function holdsConversation({ agent_session: session }: HerdrPane, child: 
 
 /** Pane ids come round again after a restart, so one counts only with the same shell or conversation in it. */
 export async function locate(
-  herdr: HerdrClient,
+  herdr: HerdrController,
   ref: PaneRef | Child,
   known?: HerdrPane[],
 ): Promise<HerdrPane | undefined> {
@@ -39,6 +40,6 @@ export async function locate(
     : undefined;
 }
 
-export async function screenOf(herdr: HerdrClient, paneId: string, format?: "ansi"): Promise<string> {
+export async function screenOf(herdr: HerdrController, paneId: string, format?: "ansi"): Promise<string> {
   return (await unlessGone(herdr.call("pane.read", { pane_id: paneId, source: "visible", format })))?.text ?? "";
 }

@@ -1,4 +1,5 @@
-import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
+import type { HerdrPane } from "@shepherd/herdr";
+import type { HerdrController } from "@shepherd/herdr/controller";
 import { unlessGone } from "./locate.ts";
 
 const TAB_LABEL = "Agents";
@@ -17,7 +18,7 @@ function splitOf({ width, height }: Area): "right" | "down" | undefined {
 
 /** A new shell in the workspace's `Agents` tab, or in another such tab once that one is full. It takes no focus. */
 export async function placePane(
-  herdr: HerdrClient,
+  herdr: HerdrController,
   workspaceId: string,
   spawn: { cwd: string; env: Record<string, string> },
 ): Promise<HerdrPane> {

@@ -1,4 +1,4 @@
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import { hasEnded, type Run, type Worktree } from "../records.ts";
 import { spendInWords } from "./spend.ts";
 
@@ -21,7 +21,7 @@ function worktreeLines({
 }: Worktree): string[] {
   const place = `Worktree: ${branch}${path ? ` in ${path}` : ""}, base ${base.slice(0, 12)}`;
   if (!head) return [error ? `${place}; its state is unknown: ${error}` : place];
-  const counts = `${counted(commits.length, "commit")}, ${counted(changedFiles.length, "changed file")}`;
+  const counts = `${pluralize(commits.length, "commit")}, ${pluralize(changedFiles.length, "changed file")}`;
   return [
     `${place}, head ${head.slice(0, 12)}, ${counts}, ${dirty ? "uncommitted changes" : "clean"}`,
     ...listed(commits.map(({ id, subject }) => `${id.slice(0, 12)} ${subject}`)),

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Bell } from "@shepherd/base/bell";
+import { Notifier } from "@shepherd/base/notifier";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
 import { reconnecting, startThroughCommand } from "@shepherd/client/reconnect";
-import { HerdrClient, type HerdrPane } from "@shepherd/herdr";
+import type { HerdrPane } from "@shepherd/herdr";
+import { HerdrController } from "@shepherd/herdr/controller";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol";
 import { locate } from "../herdr/locate.ts";
 import { withoutMentions } from "../mentions.ts";
@@ -31,20 +32,20 @@ export class AttemptFailed extends Error {
 export class Supervision {
   readonly home: string;
   readonly spec: Spec;
-  readonly herdr: HerdrClient;
+  readonly herdr: HerdrController;
   /** A supervisor that takes over past the deadline first looks whether the child finished in the meantime. */
   readonly graceUntil: number;
   run: Run;
   readonly #work = new AbortController();
-  readonly #bell = new Bell();
-  readonly cue = this.#bell.ring;
+  readonly #notifier = new Notifier();
+  readonly cue = this.#notifier.notify;
 
   constructor(home: string, run: Run) {
     this.home = home;
     this.run = run;
     this.graceUntil = run.prompts[0]?.sentAt ? Date.now() + TAKEOVER_GRACE_MS : 0;
     this.spec = readSpec(run);
-    this.herdr = new HerdrClient(run.parent.socketPath);
+    this.herdr = new HerdrController(run.parent.socketPath);
   }
 
   /** Fires when a stop is recorded. */
@@ -85,7 +86,7 @@ export class Supervision {
 
   /** Until the next cue at the latest. Throws once a stop is recorded. */
   async pause(ms: number): Promise<void> {
-    await this.#bell.next(ms);
+    await this.#notifier.wait(ms);
     this.signal.throwIfAborted();
   }
 

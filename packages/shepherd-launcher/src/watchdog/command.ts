@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { messageOf } from "@shepherd/base/errors";
-import { nearest } from "@shepherd/base/nearest";
+import { suggestName } from "@shepherd/base/nearest";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
 import { complementOf, isSameModel, nameOf } from "./models.ts";
 import { type Models, reviewerFor } from "./reviewer.ts";
@@ -37,7 +37,7 @@ function setModel(name: string | undefined, models: Models): string {
   const model = named(name) ?? named(`${models.model?.provider}/${name}`);
   if (!model && name !== "auto") {
     const names = available.map(nameOf);
-    const close = names.find((one) => one.endsWith(`/${name}`)) ?? nearest(name, names);
+    const close = names.find((one) => one.endsWith(`/${name}`)) ?? suggestName(name, names);
     throw new Error(`No available model is called ${name}. ${close ? `Did you mean ${close}?` : "/model lists them."}`);
   }
   if (model && isSameModel(model, models.model)) throw new Error(`${name} does the work here. Choose another model.`);

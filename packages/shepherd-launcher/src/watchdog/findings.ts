@@ -1,4 +1,4 @@
-import { counted } from "@shepherd/base/quantities";
+import { pluralize } from "@shepherd/base/quantities";
 import { clip, oneLine } from "@shepherd/base/text";
 
 export interface Finding {
@@ -35,7 +35,7 @@ export function verdictOf({ findings, gaps }: Review): "blockers" | "concerns" |
 /** Such as `2 blockers, 1 concern`. */
 export function tally(review: Review): string {
   const counts = Object.entries(Object.groupBy(review.findings, ({ severity }) => severity));
-  const parts = counts.map(([severity, { length }]) => counted(length, severity));
+  const parts = counts.map(([severity, { length }]) => pluralize(length, severity));
   return parts.join(", ") || verdictOf(review);
 }
 

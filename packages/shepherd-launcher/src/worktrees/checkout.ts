@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
-import type { HerdrClient } from "@shepherd/herdr";
+import type { HerdrController } from "@shepherd/herdr/controller";
 import { git, gitList } from "../git.ts";
 import type { Worktree } from "../records.ts";
 
@@ -58,7 +58,7 @@ export async function planWorktree(cwd: string, branch: string, base: string | u
 }
 
 /** Makes the worktree or joins it. Herdr shows each as a workspace of its own. */
-export async function openWorktree(herdr: HerdrClient, { repository, branch, base }: Worktree) {
+export async function openWorktree(herdr: HerdrController, { repository, branch, base }: Worktree) {
   // The first checkout is the user's own, even if they have since switched it to this branch.
   const existing = (await checkoutsOf(repository)).slice(1).find((checkout) => checkout.branch === branch);
   const { worktree, workspace } = existing

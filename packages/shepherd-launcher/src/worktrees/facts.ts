@@ -2,7 +2,8 @@ import { existsSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
-import type { HerdrClient, HerdrPane } from "@shepherd/herdr";
+import type { HerdrPane } from "@shepherd/herdr";
+import type { HerdrController } from "@shepherd/herdr/controller";
 import { git, gitList } from "../git.ts";
 import { unlessGone } from "../herdr/locate.ts";
 import { hasEnded, type Run, type Worktree } from "../records.ts";
@@ -34,7 +35,7 @@ function processesIn(path: string): number[] {
 }
 
 /** An idle shell holds nothing. Removal closes the worktree's workspace, so every pane of that counts. */
-async function usersOf(herdr: HerdrClient, path: string) {
+async function usersOf(herdr: HerdrController, path: string) {
   const { panes, workspaces } = await herdr.snapshot();
   const workspace = workspaces.find(({ worktree }) => worktree?.checkout_path === path)?.workspace_id;
   const concerns = (pane: HerdrPane) =>
@@ -83,7 +84,7 @@ async function stateOf(path: string, branch: string, maker: Run) {
 
 /** `runs` begins with the one that opened it. Whatever cannot be found out is itself a fact, and blocks removal. */
 export async function factsOf(
-  herdr: HerdrClient,
+  herdr: HerdrController,
   worktree: Worktree & { path: string },
   locked: boolean,
   runs: [Run, ...Run[]],

@@ -1,5 +1,5 @@
 import type { ContextEvent } from "@mariozechner/pi-coding-agent";
-import { counted } from "../../../base/src/quantities.ts";
+import { pluralize } from "../../../base/src/quantities.ts";
 import { clip } from "../../../base/src/text.ts";
 import { evidenceBlock, evidenceLine, type Facts } from "../evidence.ts";
 
@@ -34,7 +34,7 @@ export interface WakeDetails {
 }
 
 export function updateCount(count: number): string {
-  return counted(count, "agent update");
+  return pluralize(count, "agent update");
 }
 
 /** The greatest length to which texts can be cut for all to fit the budget; short ones leave their share to the rest. */

@@ -2,7 +2,8 @@ import { execFile, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { DEFAULT_SESSION, HerdrClient, herdrConfigDir, isListening, sessionSocketPath } from "@shepherd/herdr";
+import { DEFAULT_SESSION, herdrConfigDir, isListening, sessionSocketPath } from "@shepherd/herdr";
+import { HerdrController } from "@shepherd/herdr/controller";
 import { writeText } from "../files.ts";
 import { assertLoopbackOnly } from "../real/isolation.ts";
 import { until } from "../until.ts";
@@ -38,7 +39,7 @@ export class RealHerdr {
 
   readonly sessionName: string;
   readonly socketPath: string;
-  readonly client: HerdrClient;
+  readonly client: HerdrController;
   readonly env: Record<string, string | undefined>;
   readonly #binary: string;
 
@@ -58,7 +59,7 @@ export class RealHerdr {
     this.env = { PATH, LANG: "C.UTF-8", ...env, HOME: home, HERDR_SOCKET_PATH: undefined, HERDR_ENV: undefined };
     this.sessionName = session;
     this.socketPath = sessionSocketPath(this.env, session);
-    this.client = new HerdrClient(this.socketPath);
+    this.client = new HerdrController(this.socketPath);
   }
 
   /** Runs Herdr's CLI against this session, and returns what it printed. */

@@ -1,4 +1,5 @@
-import { type AgentView, DEFAULT_SESSION, HerdrClient, sessionSocketPath } from "@shepherd/herdr";
+import { type AgentView, DEFAULT_SESSION, sessionSocketPath } from "@shepherd/herdr";
+import { HerdrController } from "@shepherd/herdr/controller";
 import type { Environment } from "../child.ts";
 import { advance } from "./agents.ts";
 import { createPane } from "./layout.ts";
@@ -38,7 +39,7 @@ export interface PaneOptions extends Placement {
 export class SimulatedHerdr {
   readonly sessionName: string;
   readonly socketPath: string;
-  readonly client: HerdrClient;
+  readonly client: HerdrController;
   /** Plays the agent that `agent.start` asked for in a scripted pane. Doing nothing is a missing binary. */
   onLaunch: (pane: SimulatedPane, launch: { kind: string; args: string[] }) => unknown = (pane, { kind }) =>
     pane.startAgent({ kind });
@@ -63,7 +64,7 @@ export class SimulatedHerdr {
     const env: Environment = Object.fromEntries(given);
     this.sessionName = session;
     this.socketPath = sessionSocketPath(env, session);
-    this.client = new HerdrClient(this.socketPath);
+    this.client = new HerdrController(this.socketPath);
     this.#session = new Session({
       release: RELEASES[version],
       timing: { ...(terminals === "tmux" ? REAL_TIMING : QUICK_TIMING), ...options.timing },

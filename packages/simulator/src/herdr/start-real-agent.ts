@@ -1,4 +1,5 @@
-import type { HerdrAgent, HerdrClient } from "@shepherd/herdr";
+import type { HerdrAgent } from "@shepherd/herdr";
+import type { HerdrController } from "@shepherd/herdr/controller";
 import type { RealAgent } from "../real/real-agent.ts";
 import { until } from "../until.ts";
 
@@ -6,7 +7,7 @@ const START_TIMEOUT_MS = 120_000;
 
 /** Opens an agent's TUI in a new tab of `workspaceId`, or in a new workspace, and waits until it takes prompts. */
 export async function startRealAgent(
-  { client }: { client: HerdrClient },
+  { client }: { client: HerdrController },
   { kind, cwd, env, args }: RealAgent,
   name: string,
   workspaceId?: string,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import type { OutcomeNote } from "@shepherd/protocol";
 import type { Changes } from "../../changes.ts";
 import type { LiveAgent } from "../live-agent.ts";
@@ -89,9 +89,9 @@ export class OutcomeDetector {
 
   /** Waits for the evaluations that fall due within this time and may end a turn. */
   async imminent(ms: number): Promise<void> {
-    const deadline = steadyNow() + ms;
+    const deadline = monotonicNow() + ms;
     const isDue = () => this.#rechecks.entries().some(([agent, { at }]) => agent.expectsOutcome && at < deadline);
-    while (isDue() && steadyNow() < deadline) await sleep(IMMINENT_POLL_MS);
+    while (isDue() && monotonicNow() < deadline) await sleep(IMMINENT_POLL_MS);
   }
 
   close(): void {
@@ -107,7 +107,7 @@ export class OutcomeDetector {
       await this.refresh(agent);
     };
     this.#cancelRecheck(agent);
-    this.#rechecks.set(agent, { at, timer: setTimeout(() => recheck().catch(onFault), at - steadyNow()) });
+    this.#rechecks.set(agent, { at, timer: setTimeout(() => recheck().catch(onFault), at - monotonicNow()) });
   }
 
   #cancelRecheck(agent: LiveAgent): void {

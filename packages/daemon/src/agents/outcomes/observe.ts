@@ -1,5 +1,5 @@
 // Turns a live agent into the plain data that the outcome rules take.
-import { steadyNow } from "@shepherd/base/clock";
+import { monotonicNow } from "@shepherd/base/clock";
 import type { LiveAgent } from "../live-agent.ts";
 import type { Observation } from "./evaluation.ts";
 import { viewSubagents } from "./subagents.ts";
@@ -43,7 +43,7 @@ function hasLoggedNothing({ record: { binding }, log }: LiveAgent): boolean {
 
 export function observe(agent: LiveAgent, all: LiveAgent[], leaving: Observation["leaving"]): Observation {
   const { record, statusSince, inSightSince, workSince, missedTransition, askingSince, lastOutcomeAt } = agent;
-  const [now, timestamp] = [steadyNow(), Date.now()];
+  const [now, timestamp] = [monotonicNow(), Date.now()];
   const timestampOf = (time: number) => timestamp - (now - time);
   const log = viewLog(agent);
   // A log that has grown since shows that something runs after all.

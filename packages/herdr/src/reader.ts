@@ -2,19 +2,9 @@ import * as z from "zod/mini";
 import { type HerdrError, isHerdrError } from "./error.ts";
 import { type HerdrEvent, type HerdrSubscription, herdrEvent } from "./events.ts";
 import { Exchange } from "./exchange.ts";
-import type { HerdrParams, WaitOptions } from "./params.ts";
-import { type HerdrMethod, type HerdrResult, results } from "./results.ts";
+import { type ReaderMethod, type ReaderParams, type ReaderResult, readerResults } from "./reader-methods.ts";
+import { type CallOptions, DEFAULT_TIMEOUT_MS, request } from "./request.ts";
 import type { HerdrSnapshot } from "./schemas.ts";
-
-const DEFAULT_TIMEOUT_MS = 10_000;
-/** For calls that run git or start a server. */
-const SLOW_TIMEOUT_MS = 120_000;
-
-export interface CallOptions {
-  /** By default 10 s, plus however long the call itself asks Herdr to wait. */
-  timeoutMs?: number | undefined;
-  signal?: AbortSignal | undefined;
-}
 
 export interface HerdrStream {
   /** No event is delivered after this. */
@@ -25,24 +15,24 @@ export interface HerdrStream {
 
 const anyReply = z.object({ result: z.object({}) });
 
-/** Holds no connection of its own, so it outlives a restart or handoff of the server. */
-export class HerdrClient {
+/**
+ * Reads a Herdr session, and writes only what Herdr displays. It keeps no connection, so it outlives a restart of the
+ * server.
+ */
+export class HerdrReader {
   readonly socketPath: string;
 
   constructor(socketPath: string) {
     this.socketPath = socketPath;
   }
 
-  async call<M extends HerdrMethod>(
+  async call<M extends ReaderMethod>(
     method: M,
-    params: HerdrParams[M],
-    { timeoutMs = defaultTimeout(method, params), signal }: CallOptions = {},
-  ): Promise<HerdrResult<M>> {
-    signal?.throwIfAborted();
-    const exchange = new Exchange(this.socketPath, method, params);
-    const reply = await exchange.first(replyTo(method), timeoutMs, signal);
-    exchange.close();
-    return reply.result as HerdrResult<M>;
+    params: ReaderParams[M],
+    options?: CallOptions,
+  ): Promise<ReaderResult<M>> {
+    if (!Object.hasOwn(readerResults, method)) throw new TypeError(`A Herdr reader may not call ${method}.`);
+    return (await request(this.socketPath, method, params, readerResults[method], options)) as ReaderResult<M>;
   }
 
   /** `session.snapshot`, pieced together from the lists on servers older than 0.7.2. */
@@ -74,7 +64,7 @@ export class HerdrClient {
 
   /**
    * Resolves once Herdr has acknowledged; `options` bound only that wait. Before 0.9, lifecycle
-   * subscriptions first replay old events, unmarked: treat each as a cue to look, not as news.
+   * subscriptions first replay old events, unmarked: treat each as a reason to list again, not as a change.
    */
   async subscribe(
     subscriptions: readonly HerdrSubscription[],
@@ -107,18 +97,4 @@ export class HerdrClient {
       .finally(close);
     return { close, closed };
   }
-}
-
-const replies = new Map<HerdrMethod, z.ZodMiniType<{ result: unknown }>>();
-
-function replyTo(method: HerdrMethod): z.ZodMiniType<{ result: unknown }> {
-  const reply = replies.get(method) ?? z.object({ result: results[method] as z.ZodMiniType });
-  replies.set(method, reply);
-  return reply;
-}
-
-function defaultTimeout(method: HerdrMethod, params: object): number {
-  if (method.startsWith("worktree.") || method === "server.live_handoff") return SLOW_TIMEOUT_MS;
-  const wait = method === "agent.wait" ? (params as WaitOptions) : (params as { wait?: WaitOptions }).wait;
-  return DEFAULT_TIMEOUT_MS + (wait ? (wait.timeout_ms ?? Number.POSITIVE_INFINITY) : 0);
 }
