@@ -423,6 +423,133 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/launcher-core:
+    dependencies:
+      '@mariozechner/pi-coding-agent':
+        specifier: 'catalog:'
+        version: 0.73.1(@opentelemetry/api@1.9.1)(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
+      '@shepherd/herdr':
+        specifier: workspace:*
+        version: link:../herdr
+      '@shepherd/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+
+  packages/launcher-flows:
+    dependencies:
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
+      '@shepherd/launcher-core':
+        specifier: workspace:*
+        version: link:../launcher-core
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
+  packages/launcher-init:
+    dependencies:
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
+      '@shepherd/launcher-core':
+        specifier: workspace:*
+        version: link:../launcher-core
+      '@shepherd/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+
+  packages/launcher-watchdog:
+    dependencies:
+      '@mariozechner/pi-ai':
+        specifier: 0.73.1
+        version: 0.73.1(@opentelemetry/api@1.9.1)(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
+      '@mariozechner/pi-coding-agent':
+        specifier: 'catalog:'
+        version: 0.73.1(@opentelemetry/api@1.9.1)(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/client':
+        specifier: workspace:*
+        version: link:../client
+      '@shepherd/launcher-core':
+        specifier: workspace:*
+        version: link:../launcher-core
+      '@shepherd/shepherd-pi':
+        specifier: workspace:*
+        version: link:../shepherd-pi
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
+      vscode-jsonrpc:
+        specifier: ^10.0.2
+        version: 10.0.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
+      typescript-language-server:
+        specifier: ^6.1.0
+        version: 6.1.0
+
   packages/protocol:
     dependencies:
       zod:
@@ -461,6 +588,18 @@ importers:
       '@shepherd/herdr':
         specifier: workspace:*
         version: link:../herdr
+      '@shepherd/launcher-core':
+        specifier: workspace:*
+        version: link:../launcher-core
+      '@shepherd/launcher-flows':
+        specifier: workspace:*
+        version: link:../launcher-flows
+      '@shepherd/launcher-init':
+        specifier: workspace:*
+        version: link:../launcher-init
+      '@shepherd/launcher-watchdog':
+        specifier: workspace:*
+        version: link:../launcher-watchdog
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -476,15 +615,6 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
-      typescript-language-server:
-        specifier: ^6.1.0
-        version: 6.1.0
-      vscode-jsonrpc:
-        specifier: ^10.0.2
-        version: 10.0.2
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -52,10 +52,10 @@ const bundles = [
   module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli.mjs`, {
     banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
   }),
-  module(`${LAUNCHER}/src/supervisor/main.ts`, `${LAUNCHER}/dist/supervisor.mjs`),
-  module(`${LAUNCHER}/src/flows/main.ts`, `${LAUNCHER}/dist/flow.mjs`),
-  module(`${LAUNCHER}/src/kinds/pi-child.ts`, `${LAUNCHER}/dist/pi-child.mjs`),
-  module(`${LAUNCHER}/src/kinds/node-name.ts`, `${LAUNCHER}/dist/node-name.mjs`),
+  module("packages/launcher-core/src/supervisor/main.ts", `${LAUNCHER}/dist/supervisor.mjs`),
+  module("packages/launcher-flows/src/main.ts", `${LAUNCHER}/dist/flow.mjs`),
+  module("packages/launcher-core/src/kinds/pi-child.ts", `${LAUNCHER}/dist/pi-child.mjs`),
+  module("packages/launcher-core/src/kinds/node-name.ts", `${LAUNCHER}/dist/node-name.mjs`),
   module(`${LAUNCHER}/src/pi/entry.ts`, `${LAUNCHER}/dist/pi.ts`, { banner: {}, plugins: [lendPiPackages] }),
   module(`${LAUNCHER}/src/pi/extension.ts`, `${LAUNCHER}/dist/pi-extension.mjs`, { plugins: [borrowPiPackages] }),
 ];

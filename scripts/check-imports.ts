@@ -18,7 +18,7 @@ for (const file of globSync("packages/*/src/**/*.{ts,mjs}")) {
   const imports = allowed.get(own) ?? "";
   for (const [, specifier = ""] of readFileSync(file, "utf8").matchAll(SPECIFIER)) {
     const imported = packageOf(specifier, file);
-    if (/herdr\/(src\/)?controller/.test(specifier) && own !== "shepherd-launcher" && own !== "simulator") {
+    if (/herdr\/(src\/)?controller/.test(specifier) && own !== "launcher-core" && own !== "simulator") {
       console.error(`${file} imports ${specifier}, but ${own} is read-only.`);
       process.exitCode = 1;
     }

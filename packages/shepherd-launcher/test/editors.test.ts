@@ -1,6 +1,6 @@
+import { editorOf } from "@shepherd/launcher-core/kinds/index";
+import { isOwnPaste, receiptOf } from "@shepherd/launcher-core/rules/paste";
 import { expect, test } from "vitest";
-import { editorOf } from "../src/kinds/index.ts";
-import { isOwnPaste, receiptOf } from "../src/rules/paste.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
 
 const RULE = "─".repeat(40);

@@ -1,11 +1,11 @@
 import { chmodSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { allows, intersect } from "@shepherd/launcher-core/rules/rights";
+import { changesBetween, stateOf } from "@shepherd/launcher-core/worktrees/folder-state";
 import { writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { allows, intersect } from "../src/rules/rights.ts";
-import { changesBetween, stateOf } from "../src/worktrees/folder-state.ts";
 import { git, makeRepository } from "./support/common.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isAlive, processRef, signalIfSame } from "@shepherd/launcher-core/install";
+import { undelivered } from "@shepherd/launcher-core/store/notices";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
-import { isAlive, processRef, signalIfSame } from "../src/processes.ts";
-import { undelivered } from "../src/store/notices.ts";
 import { eventsOf } from "./support/common.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
 

@@ -1,5 +1,5 @@
+import { table } from "@shepherd/launcher-core/cli/output";
 import { expect, test } from "vitest";
-import { table } from "../src/cli/output.ts";
 
 test("columns line up in terminal cells, whatever the script", () => {
   const rows = [

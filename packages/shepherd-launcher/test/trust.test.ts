@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { openContext } from "@shepherd/launcher-core/actions/context";
+import { planRun } from "@shepherd/launcher-core/actions/plan";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
-import { planRun } from "../src/actions/plan.ts";
-import { openContext } from "../src/context.ts";
 import { git, launcherFor, makeRepository } from "./support/common.ts";
 import { flowHelpersFor } from "./support/flows.ts";
 import { scriptedLauncher } from "./support/scripted.ts";

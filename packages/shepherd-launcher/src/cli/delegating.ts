@@ -1,20 +1,21 @@
 import { ShepherdError } from "@shepherd/base/errors";
+import { type Context, openContext } from "@shepherd/launcher-core/actions/context";
+import { readTextFile } from "@shepherd/launcher-core/actions/inputs";
+import { type SendOptions, send } from "@shepherd/launcher-core/actions/send";
+import { startRun } from "@shepherd/launcher-core/actions/start";
+import { stopRun } from "@shepherd/launcher-core/actions/stop";
+import { markDelivered, type WaitOptions } from "@shepherd/launcher-core/actions/wait";
+import { command, milliseconds, wholeNumber } from "@shepherd/launcher-core/cli/arguments";
+import { type Common, EXIT_CODES, print } from "@shepherd/launcher-core/cli/output";
+import type { Run } from "@shepherd/launcher-core/records/run";
+import { reportOf } from "@shepherd/launcher-core/rules/describe";
+import { inWords, pageOf } from "@shepherd/launcher-core/rules/pages";
+import type { RunRequest } from "@shepherd/launcher-core/settings/schemas";
+import { readResult } from "@shepherd/launcher-core/store/runs";
+import { readAnswer } from "@shepherd/launcher-flows/store";
+import { summaryOf } from "@shepherd/launcher-flows/view";
+import { markFlowsDelivered, waitForRunsAndFlows } from "@shepherd/launcher-flows/wait";
 import type { Command } from "commander";
-import { readTextFile } from "../actions/inputs.ts";
-import { type SendOptions, send } from "../actions/send.ts";
-import { startRun } from "../actions/start.ts";
-import { stopRun } from "../actions/stop.ts";
-import { markDelivered, type WaitOptions, waitForRuns } from "../actions/wait.ts";
-import { type Context, openContext } from "../context.ts";
-import { readAnswer } from "../flows/store.ts";
-import { summaryOf } from "../flows/view.ts";
-import type { Run } from "../records.ts";
-import { inWords, pageOf } from "../rules/pages.ts";
-import { reportOf } from "../rules/report.ts";
-import type { RunRequest } from "../settings/schemas.ts";
-import { readResult } from "../store/runs.ts";
-import { command, milliseconds, wholeNumber } from "./arguments.ts";
-import { type Common, EXIT_CODES, print } from "./output.ts";
 
 type Waiting = Common & { wait?: boolean };
 
@@ -29,7 +30,7 @@ async function gather(
   options: Common & WaitOptions,
   single = false,
 ): Promise<void> {
-  const { status, runs, flows } = await waitForRuns(context, targets, { ...options, peek: true });
+  const { status, runs, flows } = await waitForRunsAndFlows(context, targets, options);
   const whole = runs.map(withWholeAnswer);
   const answered = flows.map((flow) => ({ ...flow, answer: readAnswer(flow) }));
   const reports = () => [
@@ -42,7 +43,11 @@ async function gather(
     () => reports().join("\n\n") || "Nothing to wait for.",
   );
   process.exitCode = EXIT_CODES[status];
-  process.stdout.write("", (error) => error || markDelivered(context, runs, flows));
+  process.stdout.write("", (error) => {
+    if (error) return;
+    markDelivered(context, runs);
+    markFlowsDelivered(context, flows);
+  });
 }
 
 function receipt({ name, task, worktree, warnings, folder }: Run, verb: string): string {

@@ -1,14 +1,14 @@
 import { relative, resolve } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
+import { openContext } from "@shepherd/launcher-core/actions/context";
+import { listWorktrees, removeWorktree, type WorktreeEntry } from "@shepherd/launcher-core/actions/worktrees";
+import { command } from "@shepherd/launcher-core/cli/arguments";
+import { type Common, print, table } from "@shepherd/launcher-core/cli/output";
+import { loadConfig } from "@shepherd/launcher-core/settings/config";
+import { checkedRoles } from "@shepherd/launcher-core/settings/resolve";
+import { setTrust } from "@shepherd/launcher-core/settings/trust";
+import type { RemovalOptions } from "@shepherd/launcher-core/worktrees/blockers";
 import type { Command } from "commander";
-import { listWorktrees, removeWorktree, type WorktreeEntry } from "../actions/worktrees.ts";
-import { openContext } from "../context.ts";
-import type { RemovalOptions } from "../rules/blockers.ts";
-import { loadConfig } from "../settings/config.ts";
-import { checkedRoles } from "../settings/resolve.ts";
-import { setTrust } from "../settings/trust.ts";
-import { command } from "./arguments.ts";
-import { type Common, print, table } from "./output.ts";
 
 function worktreeTable(worktrees: WorktreeEntry[]): string {
   if (worktrees.length === 0) return "No worktrees. `shepherd-launch run --worktree BRANCH` makes one.";

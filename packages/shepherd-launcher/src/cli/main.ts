@@ -2,15 +2,15 @@ import { codeOf, messageOf } from "@shepherd/base/errors";
 import { checkNode } from "@shepherd/base/node";
 import { VERSION } from "@shepherd/base/release";
 import { plainText } from "@shepherd/base/text";
+import { shield, unshield, withJsonLast } from "@shepherd/launcher-core/cli/arguments";
+import { EXIT_CODES, print, USAGE_EXIT_CODE } from "@shepherd/launcher-core/cli/output";
+import { addFlowCommands, withFlowCommand } from "@shepherd/launcher-flows/command";
+import { addInitCommand } from "@shepherd/launcher-init/command";
 import { Command, CommanderError } from "commander";
-import { addFlowCommands, withFlowCommand } from "../flows/command.ts";
-import { addInitCommand } from "../init/command.ts";
-import { shield, unshield, withJsonLast } from "./arguments.ts";
 import { addHookCommand } from "./claude-hook.ts";
 import { addDelegatingCommands } from "./delegating.ts";
 import { addHousekeepingCommands } from "./housekeeping.ts";
 import { addLookingCommands } from "./looking.ts";
-import { EXIT_CODES, print, USAGE_EXIT_CODE } from "./output.ts";
 
 const program = new Command("shepherd-launch")
   .description("Delegate to any coding agent in a Herdr pane, and get its real answer back once.")

@@ -2,13 +2,13 @@ import type { ExtensionAPI, ExtensionUIContext } from "@mariozechner/pi-coding-a
 import { clip, oneLine } from "@shepherd/base/text";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
+import type { Context } from "@shepherd/launcher-core/actions/context";
+import { findRun, listRuns } from "@shepherd/launcher-core/actions/find";
+import { EVERYWHERE } from "@shepherd/launcher-core/clients/daemon";
+import { reportOf } from "@shepherd/launcher-core/rules/describe";
+import { progressOf } from "@shepherd/launcher-flows/view";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
-import { findRun, listRuns } from "../actions/find.ts";
-import type { Context } from "../context.ts";
-import { EVERYWHERE } from "../daemon.ts";
-import { progressOf } from "../flows/view.ts";
-import { reportOf } from "../rules/report.ts";
-import type { Family } from "./family.ts";
+import type { Family } from "./group-watcher.ts";
 import { flowWithId } from "./tools/tool.ts";
 import { type RunView, runViewer } from "./viewer.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Conversation } from "../settings/schemas.ts";
+import type { Conversation } from "@shepherd/launcher-core/settings/schemas";
 
 /** This Pi's conversation, for a child to fork. */
 export function conversationOf({ sessionManager }: ExtensionContext): Conversation {

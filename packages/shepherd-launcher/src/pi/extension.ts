@@ -1,10 +1,10 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { callerOf } from "@shepherd/client/environment";
+import { installWatchdog } from "@shepherd/launcher-watchdog/extension";
 import { oncePerSession } from "@shepherd/shepherd-pi/shared";
 import { wakeQueueOf } from "@shepherd/shepherd-pi/wake/queue";
-import { installWatchdog } from "../watchdog/extension.ts";
 import { registerAgentsCommand } from "./agents-command.ts";
-import { Family } from "./family.ts";
+import { Family } from "./group-watcher.ts";
 import { noticeSource } from "./results.ts";
 import { toolsFor } from "./tools/index.ts";
 import { showChildren } from "./widget.ts";

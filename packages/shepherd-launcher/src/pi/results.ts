@@ -1,9 +1,9 @@
+import type { Notice, Run } from "@shepherd/launcher-core/records/run";
 import type { Outcome } from "@shepherd/protocol";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeSource } from "@shepherd/shepherd-pi/wake/queue";
-import type { Notice, Run } from "../records.ts";
-import type { Family } from "./family.ts";
+import type { Family } from "./group-watcher.ts";
 
 function updateOf({ id, kind, name, agent, state, text, about }: Notice): Update {
   return {

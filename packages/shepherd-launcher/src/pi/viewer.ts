@@ -2,9 +2,9 @@ import type { Theme } from "@mariozechner/pi-coding-agent";
 import { type Component, matchesKey, type TUI, truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { messageOf } from "@shepherd/base/errors";
 import { clip, oneLine, plainText } from "@shepherd/base/text";
+import type { Run } from "@shepherd/launcher-core/records/run";
+import { reportOf } from "@shepherd/launcher-core/rules/describe";
 import type { Message } from "@shepherd/protocol";
-import type { Run } from "../records.ts";
-import { reportOf } from "../rules/report.ts";
 import { runLine } from "./widget.ts";
 
 const REFRESH_MS = 700;

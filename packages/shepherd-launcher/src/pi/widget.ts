@@ -1,9 +1,9 @@
 import type { ExtensionUIContext, Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth } from "@mariozechner/pi-tui";
 import { clip, oneLine } from "@shepherd/base/text";
+import { hasEnded, needsAttention, type Run } from "@shepherd/launcher-core/records/run";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
 import { stateLine } from "@shepherd/shepherd-pi/wake/card";
-import { hasEnded, needsAttention, type Run } from "../records.ts";
 
 const KEY = "shepherd-launcher";
 const MOST_ROWS = 6;

@@ -1,10 +1,10 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { startRun } from "@shepherd/launcher-core/actions/start";
+import { markDelivered, waitForRuns } from "@shepherd/launcher-core/actions/wait";
+import { reportOf } from "@shepherd/launcher-core/rules/describe";
 import { answering } from "@shepherd/shepherd-pi/slash";
-import { startRun } from "../actions/start.ts";
-import { waitForRuns } from "../actions/wait.ts";
-import { reportOf } from "../rules/report.ts";
 import { conversationOf } from "./conversation.ts";
-import type { Family } from "./family.ts";
+import type { Family } from "./group-watcher.ts";
 
 export function registerWorktreeCommand(pi: ExtensionAPI, family: Family): void {
   pi.registerCommand("worktree", {
@@ -22,8 +22,9 @@ export function registerWorktreeCommand(pi: ExtensionAPI, family: Family): void 
         keep: true,
       } as const;
       const context = await family.contextAt(ctx.cwd);
-      const { id } = await startRun(context, request);
-      const [run] = (await waitForRuns(context, [id])).runs;
+      const { runs } = await waitForRuns(context, [await startRun(context, request)]);
+      markDelivered(context, runs);
+      const [run] = runs;
       family.refresh();
       if (run?.state !== "ready") throw new Error(run && reportOf(run));
       return (

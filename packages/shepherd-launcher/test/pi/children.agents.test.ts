@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
+import { chooseCritic, installServer, PLANTED, SOUND } from "../../../launcher-watchdog/test/repository.ts";
 import { realLauncher } from "../support/real.ts";
-import { chooseCritic, installServer, PLANTED, SOUND } from "../watchdog/repository.ts";
 import { calling, obey, parentInPane } from "./parent.ts";
 
 const OWN_TOOLS = ["delegate", "agents", "message"];

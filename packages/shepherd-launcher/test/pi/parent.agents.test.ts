@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { undelivered } from "@shepherd/launcher-core/store/notices";
 import { Hold, inOrder, REAL_PIS, until, writeText } from "@shepherd/simulator";
 import { testModel } from "@shepherd/simulator/testing";
 import { describe, expect, test } from "vitest";
 import { RpcPi } from "../../../shepherd-pi/test/rpc-pi.ts";
 import { TuiPi } from "../../../shepherd-pi/test/tui-pi.ts";
-import { undelivered } from "../../src/store/notices.ts";
 import { flowHelpersFor } from "../support/flows.ts";
 import { scriptedLauncher } from "../support/scripted.ts";
 import { BOTH_EXTENSIONS, calling, obey, parentPi } from "./parent.ts";

@@ -1,7 +1,7 @@
+import { isAlive, signalIfSame } from "@shepherd/launcher-core/install";
+import { holderOf } from "@shepherd/launcher-core/store/lock";
+import { listFlows, runnerLock } from "@shepherd/launcher-flows/store";
 import { until, type World } from "@shepherd/simulator";
-import { listFlows, runnerLock } from "../../src/flows/store.ts";
-import { isAlive, signalIfSame } from "../../src/processes.ts";
-import { holderOf } from "../../src/store/lock.ts";
 
 export function flowHelpersFor(world: World) {
   const flows = () => listFlows({ home: world.shepherdHome, self: { key: "main", group: "main" } });

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { isAlive } from "@shepherd/launcher-core/install";
 import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { isAlive } from "../../src/processes.ts";
 import { eventsOf, git } from "./common.ts";
 import { type Host, realLauncher } from "./real.ts";
 

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isOnPath } from "@shepherd/launcher-core/install";
 import { Hold, mergeJsonFile, type Script, until, writeText } from "@shepherd/simulator";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { isOnPath } from "../../src/processes.ts";
 import { type Host, realLauncher } from "./real.ts";
 
 const SECRET = "the-heron-is-42";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Hold, type Script, writeText } from "@shepherd/simulator";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { chooseCritic } from "../watchdog/repository.ts";
+import { chooseCritic } from "../../../launcher-watchdog/test/repository.ts";
 import { git } from "./common.ts";
 import { flowHelpersFor } from "./flows.ts";
 import { type Host, realLauncher } from "./real.ts";

@@ -1,19 +1,20 @@
 import { clip } from "@shepherd/base/text";
+import { listRuns } from "@shepherd/launcher-core/actions/find";
+import { parseRequest } from "@shepherd/launcher-core/actions/inputs";
+import { lastAnswer, listPeers } from "@shepherd/launcher-core/actions/peers";
+import { stopRun } from "@shepherd/launcher-core/actions/stop";
+import { markDelivered } from "@shepherd/launcher-core/actions/wait";
+import { reportOf } from "@shepherd/launcher-core/rules/describe";
+import { pageOf } from "@shepherd/launcher-core/rules/pages";
+import { loadConfig } from "@shepherd/launcher-core/settings/config";
+import { loadRoles } from "@shepherd/launcher-core/settings/roles";
+import { Duration } from "@shepherd/launcher-core/settings/schemas";
+import { stopFlow } from "@shepherd/launcher-flows/actions";
+import { describeRecipe, listRecipes } from "@shepherd/launcher-flows/catalog";
+import { listFlows, readAnswer } from "@shepherd/launcher-flows/store";
+import { progressOf, summaryOf } from "@shepherd/launcher-flows/view";
+import { markFlowsDelivered, waitForRunsAndFlows } from "@shepherd/launcher-flows/wait";
 import * as z from "zod";
-import { listRuns } from "../../actions/find.ts";
-import { parseRequest } from "../../actions/inputs.ts";
-import { lastAnswer, listPeers } from "../../actions/peers.ts";
-import { stopRun } from "../../actions/stop.ts";
-import { markDelivered, waitForRuns } from "../../actions/wait.ts";
-import { stopFlow } from "../../flows/actions.ts";
-import { describeRecipe, listRecipes } from "../../flows/catalog.ts";
-import { listFlows, readAnswer } from "../../flows/store.ts";
-import { progressOf, summaryOf } from "../../flows/view.ts";
-import { pageOf } from "../../rules/pages.ts";
-import { reportOf } from "../../rules/report.ts";
-import { loadConfig } from "../../settings/config.ts";
-import { loadRoles } from "../../settings/roles.ts";
-import { Duration } from "../../settings/schemas.ts";
 import { type Call, flowWithId, type Reply, type Tool } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
@@ -60,7 +61,9 @@ async function show(input: Input, { context }: Call): Promise<Reply> {
 
 async function wait({ name, timeout }: Input, { context, signal }: Call): Promise<Reply> {
   const timeoutMs = parseRequest(z.object({ timeout: Duration.optional() }), { timeout }).timeout;
-  const { status, runs, flows } = await waitForRuns(context, name ? [name] : [], { timeoutMs, signal });
+  const { status, runs, flows } = await waitForRunsAndFlows(context, name ? [name] : [], { timeoutMs, signal });
+  markDelivered(context, runs);
+  markFlowsDelivered(context, flows);
   const evidence = [
     ...runs.map((run) => ({ name: run.name, text: reportOf(run) })),
     ...flows.map((flow) => ({ name: flow.id, text: clip(summaryOf(flow, readAnswer(flow)), PAGE_CHARS) })),

@@ -1,10 +1,10 @@
+import { startRun } from "@shepherd/launcher-core/actions/start";
+import { Thinking } from "@shepherd/launcher-core/settings/schemas";
+import { startFlow } from "@shepherd/launcher-flows/actions";
+import { FlowRequest } from "@shepherd/launcher-flows/prepare";
+import { progressOf } from "@shepherd/launcher-flows/view";
 import { AgentKind } from "@shepherd/protocol/records";
 import * as z from "zod";
-import { startRun } from "../../actions/start.ts";
-import { startFlow } from "../../flows/actions.ts";
-import { FlowRequest } from "../../flows/prepare.ts";
-import { progressOf } from "../../flows/view.ts";
-import { Thinking } from "../../settings/schemas.ts";
 import { conversationOf } from "../conversation.ts";
 import { type Call, type Reply, type Tool, whatFollows } from "./tool.ts";
 

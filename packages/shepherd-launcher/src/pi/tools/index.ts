@@ -1,6 +1,6 @@
 import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
 import type { Environment } from "@shepherd/base/environment";
-import type { Family } from "../family.ts";
+import type { Family } from "../group-watcher.ts";
 import { agentsTool, readingAgentsTool } from "./agents.ts";
 import { childDelegateTool, delegateTool } from "./delegate.ts";
 import { messageTool } from "./message.ts";

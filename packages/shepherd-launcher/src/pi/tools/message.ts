@@ -1,6 +1,6 @@
+import { send } from "@shepherd/launcher-core/actions/send";
+import { resumeFlow } from "@shepherd/launcher-flows/actions";
 import * as z from "zod";
-import { send } from "../../actions/send.ts";
-import { resumeFlow } from "../../flows/actions.ts";
 import { flowWithId, type Tool, whatFollows } from "./tool.ts";
 
 const Input = z.strictObject({

@@ -1,12 +1,12 @@
 import type { ExtensionContext, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { Text } from "@mariozechner/pi-tui";
 import { clip, oneLine, plainText } from "@shepherd/base/text";
+import type { Context } from "@shepherd/launcher-core/actions/context";
+import type { Flow } from "@shepherd/launcher-flows/records";
+import { listFlows } from "@shepherd/launcher-flows/store";
 import { evidenceBlock, evidenceLine, type Facts } from "@shepherd/shepherd-pi/evidence";
 import * as z from "zod";
-import type { Context } from "../../context.ts";
-import type { Flow } from "../../flows/records.ts";
-import { listFlows } from "../../flows/store.ts";
-import type { Family } from "../family.ts";
+import type { Family } from "../group-watcher.ts";
 
 const COLLAPSED_LINES = 8;
 

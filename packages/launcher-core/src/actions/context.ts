@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import type { Environment } from "@shepherd/base/environment";
+import { ShepherdError } from "@shepherd/base/errors";
+import { callerOf, shepherdHome } from "@shepherd/client/environment";
+import type { HerdrPane } from "@shepherd/herdr";
+import { HerdrController } from "@shepherd/herdr/controller";
+import * as z from "zod";
+import { askDaemon } from "../clients/daemon.ts";
+import { refOf, shellPidOf, unlessGone } from "../clients/panes.ts";
+import { ancestorsOf } from "../install.ts";
+import { type Member, PaneRef } from "../records/run.ts";
+import { newId, readJsonIfSound, writeJson } from "../store/files.ts";
+import { allGroups, groupFolder, lockFolder } from "../store/groups.ts";
+import { withLock } from "../store/lock.ts";
+import { readGroup } from "../store/runs.ts";
+
+export interface Context {
+  env: Environment;
+  cwd: string;
+  home: string;
+  self: Member;
+}
+
+const Main = z.object({ version: z.literal(1), socketPath: z.string(), pane: PaneRef, session: z.string().nullable() });
+type Main = z.infer<typeof Main>;
+
+export const herdrOf = ({ self }: Pick<Context, "self">) => new HerdrController(self.socketPath);
+
+function depthOf(env: Environment): number {
+  const depth = env.SHEPHERD_LAUNCH_DEPTH?.trim() || "0";
+  if (/^\d{1,9}$/.test(depth)) return Number(depth);
+  throw new ShepherdError(
+    "invalid_depth",
+    `SHEPHERD_LAUNCH_DEPTH is "${depth}". Set it to a whole number, or unset it.`,
+  );
+}
+
+/** A handoff makes Herdr forget the id that a moved pane's variables still hold. */
+async function paneAboveUs(herdr: HerdrController): Promise<HerdrPane | undefined> {
+  const ancestors = [process.pid, ...ancestorsOf(process.pid)];
+  const panes = await herdr.call("pane.list", {});
+  const shells = await Promise.all(panes.map((pane) => shellPidOf(herdr, pane)));
+  return panes[shells.findIndex((pid) => pid !== null && ancestors.includes(pid))];
+}
+
+async function ownPane(home: string, env: Environment): Promise<{ socketPath: string; pane: HerdrPane }> {
+  const caller = callerOf(env);
+  if (!caller?.paneId) {
+    throw new ShepherdError(
+      "outside_herdr",
+      "The launcher starts agents in Herdr panes. Run it from a pane inside Herdr.",
+    );
+  }
+  let { socketPath, paneId } = caller;
+  // Codex's shared server hands every command the variables of whichever pane started that server.
+  if (caller.codexThreadId && !env.SHEPHERD_LAUNCH_CHILD) {
+    const { agent } = await askDaemon({ home, env }, "agent/self", { caller });
+    const { sessions } = await askDaemon({ home, env }, "daemon/status", {});
+    socketPath = sessions.find(({ name }) => name === agent?.herdrSessionName)?.socketPath ?? socketPath;
+    paneId = agent?.paneId ?? paneId;
+  }
+  const herdr = new HerdrController(socketPath);
+  const pane = (await unlessGone(herdr.call("pane.get", { pane_id: paneId }))) ?? (await paneAboveUs(herdr));
+  if (pane) return { socketPath, pane };
+  throw new ShepherdError("pane_not_found", `Herdr no longer knows this pane as ${paneId}. Run this from a new pane.`);
+}
+
+/** A group follows its main's terminal: through a move, a handoff, and a restart that resumes the same conversation. */
+async function groupOf(home: string, now: Main): Promise<string> {
+  const fileOf = (group: string) => join(groupFolder(home, group), "main.json");
+  const find = () => {
+    for (const group of allGroups(home).reverse()) {
+      const main = readJsonIfSound(fileOf(group), Main);
+      if (main?.socketPath !== now.socketPath) continue;
+      const sameShell = main.pane.shellPid !== null && main.pane.shellPid === now.pane.shellPid;
+      const sameTenant = sameShell || (main.session !== null && main.session === now.session);
+      if (main.pane.terminalId === now.pane.terminalId || (main.pane.paneId === now.pane.paneId && sameTenant)) {
+        return { group, current: JSON.stringify(main) === JSON.stringify(now) };
+      }
+    }
+    return undefined;
+  };
+  const found = find();
+  if (found?.current) return found.group;
+  return withLock(lockFolder(home, "groups"), () => {
+    const group = find()?.group ?? newId("main");
+    writeJson(fileOf(group), now);
+    return group;
+  });
+}
+
+async function identify(home: string, env: Environment): Promise<Member> {
+  const depth = depthOf(env);
+  const { socketPath, pane } = await ownPane(home, env);
+  const herdr = new HerdrController(socketPath);
+  const [shellPid, agent] = await Promise.all([
+    shellPidOf(herdr, pane),
+    pane.agent ? unlessGone(herdr.call("agent.get", { target: pane.pane_id })) : undefined,
+  ]);
+  const here = { kind: pane.agent ?? null, socketPath, pane: refOf(pane, shellPid) };
+
+  const [group = "", key] = env.SHEPHERD_LAUNCH_CHILD?.split("/") ?? [];
+  const own = key ? readGroup(home, group).find(({ childId }) => childId === key) : undefined;
+  if (own) return { ...here, key: own.childId, group, name: own.name, depth: Math.max(depth, own.parent.depth + 1) };
+
+  const main = await groupOf(home, {
+    version: 1,
+    socketPath,
+    pane: here.pane,
+    session: pane.agent_session?.value ?? null,
+  });
+  return { ...here, key: main, group: main, name: agent?.name ?? pane.pane_id, depth };
+}
+
+/** Finds out who is calling, unless `self` says so. */
+export async function openContext(given: Partial<Pick<Context, "env" | "cwd" | "self">> = {}): Promise<Context> {
+  const { env = process.env, cwd = process.cwd() } = given;
+  const home = shepherdHome(env);
+  return { env, cwd, home, self: given.self ?? (await identify(home, env)) };
+}

@@ -1,0 +1,139 @@
+import { ShepherdError } from "@shepherd/base/errors";
+import { git } from "@shepherd/system/git";
+import { locate } from "../clients/panes.ts";
+import type { Member, Run, Worktree } from "../records/run.ts";
+import { isAncestor, isMain } from "../rules/groups.ts";
+import { lockFolder } from "../store/groups.ts";
+import { withLock } from "../store/lock.ts";
+import { type Blocker, blockersOf, type RemovalOptions } from "../worktrees/blockers.ts";
+import { checkoutsOf, withReport } from "../worktrees/checkout.ts";
+import { factsOf } from "../worktrees/facts.ts";
+import { settled } from "./changes.ts";
+import { type Context, herdrOf } from "./context.ts";
+import { everyRun } from "./find.ts";
+
+export interface WorktreeEntry extends Worktree {
+  runs: string[];
+  parent: string;
+  blockers: Blocker[];
+  ignored: string[];
+}
+
+interface Known {
+  worktree: Worktree & { path: string };
+  locked: boolean;
+  /** The first is the one that made it, if the launcher did. */
+  runs: [Run, ...Run[]];
+}
+
+/** The runs that have used a branch's present worktree, oldest first. */
+export function runsOn(home: string, { repository, branch }: Pick<Worktree, "repository" | "branch">): Run[] {
+  const runs = everyRun(home).filter(
+    ({ worktree }) => worktree?.repository === repository && worktree.branch === branch,
+  );
+  return runs.slice(
+    Math.max(
+      0,
+      runs.findLastIndex(({ worktree }) => worktree?.created),
+    ),
+  );
+}
+
+async function knownWorktrees({ home, self }: Context): Promise<Known[]> {
+  const visible = everyRun(home).filter((run) => isMain(self) || run.parent.group === self.group);
+  const known: Known[] = [];
+  for (const repository of new Set(visible.flatMap(({ worktree }) => worktree?.repository ?? []))) {
+    for (const { path, locked } of await checkoutsOf(repository).catch(() => [])) {
+      const latest = visible.findLast(({ worktree }) => worktree?.path === path)?.worktree;
+      const [first, ...rest] = latest ? runsOn(home, latest) : [];
+      if (first?.worktree) known.push({ worktree: { ...first.worktree, path }, locked, runs: [first, ...rest] });
+    }
+  }
+  return known;
+}
+
+async function inspect(context: Context, { worktree, locked, runs }: Known, options?: RemovalOptions) {
+  const [first, ...rest] = runs;
+  const current = await Promise.all([settled(context, first), ...rest.map((run) => settled(context, run))]);
+  const { facts, workspaceId } = await factsOf(herdrOf(context), worktree, locked, current);
+  const names = [...new Set(runs.map(({ name }) => name))];
+  const about = {
+    runs: names,
+    parent: first.parent.name,
+    blockers: blockersOf(facts, options),
+    ignored: facts.ignored,
+  };
+  const entry: WorktreeEntry = { ...(await withReport(worktree)), ...about };
+  return { entry, unsaved: facts.unsaved.length > 0, workspaceId };
+}
+
+export async function listWorktrees(context: Context): Promise<WorktreeEntry[]> {
+  const entries: WorktreeEntry[] = [];
+  for (const known of await knownWorktrees(context)) entries.push((await inspect(context, known)).entry);
+  return entries;
+}
+
+/** A worktree whose parent's pane has gone would otherwise be nobody's, so it falls to those above, or to any main. */
+async function checkOwner(context: Context, run: Run): Promise<void> {
+  const { self, home } = context;
+  const owner: Member = run.parent;
+  if (owner.key === self.key) return;
+  const present = await locate(herdrOf({ self: owner }), owner.pane).catch(() => undefined);
+  if (!present && (isMain(self) || isAncestor(self, run, everyRun(home)))) return;
+  throw new ShepherdError("not_parent", `Only ${owner.name}, which made this worktree, may remove it. Ask it to.`);
+}
+
+async function findWorktree(context: Context, target: string): Promise<Known> {
+  const all = await knownWorktrees(context);
+  const named = all.filter(
+    ({ worktree, runs }) =>
+      [worktree.branch, worktree.path].includes(target) || runs.some(({ name }) => name === target),
+  );
+  const own = named.filter(({ runs }) => runs[0].parent.key === context.self.key);
+  const [known, other] = own.length > 0 ? own : named;
+  if (!known) {
+    throw new ShepherdError(
+      "worktree_not_found",
+      `The launcher has no worktree ${target}. See \`shepherd-launch worktree list\`.`,
+    );
+  }
+  if (other) {
+    throw new ShepherdError(
+      "ambiguous_target",
+      `${target} could be ${known.worktree.path} or ${other.worktree.path}. Give the path.`,
+    );
+  }
+  return known;
+}
+
+/** What is staged gets a commit of its own, since the files may have changed again since. */
+async function commitUnsaved(path: string): Promise<void> {
+  const commit = (what: string) =>
+    git(path, ["commit", "--no-verify", "--allow-empty", "-m", `WIP: ${what} before its worktree was removed`]);
+  if (await git(path, ["diff", "--cached", "--name-only"])) await commit("staged");
+  await git(path, ["add", "--all"]);
+  await commit("preserved");
+}
+
+/** Never forced, and the branch stays. */
+export async function removeWorktree(context: Context, target: string, options: RemovalOptions = {}) {
+  if (options.discardIgnored && !isMain(context.self)) {
+    throw new ShepherdError("not_user", "Only the user may discard ignored files. Leave the worktree, and say so.");
+  }
+  await checkOwner(context, (await findWorktree(context, target)).runs[0]);
+  // The lock keeps a new child from joining between the look and the removal.
+  return withLock(lockFolder(context.home, "worktrees"), async () => {
+    const known = await findWorktree(context, target);
+    const { path, repository, branch } = known.worktree;
+    const { entry, unsaved, workspaceId } = await inspect(context, known, options);
+    if (entry.blockers.length > 0) {
+      const reasons = entry.blockers.map(({ text }) => `- ${text}`).join("\n");
+      throw new ShepherdError("worktree_blocked", `The worktree of ${branch} was not removed:\n${reasons}`);
+    }
+    if (unsaved) await commitUnsaved(path);
+    const last = await withReport(known.worktree);
+    if (workspaceId) await herdrOf(context).call("worktree.remove", { workspace_id: workspaceId });
+    else await git(repository, ["worktree", "remove", path]);
+    return { ...entry, ...last, preserved: unsaved ? (last.head ?? null) : null };
+  });
+}

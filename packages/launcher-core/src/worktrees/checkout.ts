@@ -1,0 +1,87 @@
+import { realpathSync } from "node:fs";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import type { HerdrController } from "@shepherd/herdr/controller";
+import { git, gitList } from "@shepherd/system/git";
+import type { Worktree } from "../records/run.ts";
+
+export interface Checkout {
+  path: string;
+  branch: string | null;
+  locked: boolean;
+}
+
+/** The repository's own checkout first. */
+export async function checkoutsOf(cwd: string): Promise<Checkout[]> {
+  const listing = await git(cwd, ["worktree", "list", "--porcelain"]);
+  return listing.split("\n\n").map((entry) => ({
+    path: /^worktree (.*)$/m.exec(entry)?.[1] ?? "",
+    branch: /^branch refs\/heads\/(.*)$/m.exec(entry)?.[1] ?? null,
+    locked: /^locked/m.test(entry),
+  }));
+}
+
+const commitOf = (cwd: string, revision: string) =>
+  git(cwd, ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]).catch(() => undefined);
+
+const isDirty = async (path: string) => (await git(path, ["status", "--porcelain", "-unormal"])) !== "";
+
+/** Settles the exact commit now, so that it cannot move before the worktree is made. */
+export async function planWorktree(cwd: string, branch: string, base: string | undefined) {
+  const refuse = (message: string) => new ShepherdError("invalid_worktree", message);
+  const [main, ...linked] = await checkoutsOf(cwd).catch(() => []);
+  if (!main) throw refuse(`--worktree needs a git repository, and ${cwd} is not in one.`);
+  await git(cwd, ["check-ref-format", `refs/heads/${branch}`]).catch(() => {
+    throw refuse(`Git does not allow a branch named ${branch}. Choose another name.`);
+  });
+  if (main.branch === branch) throw refuse(`${branch} is checked out in ${main.path}. Name a new branch.`);
+
+  const [tip, start] = await Promise.all([commitOf(cwd, `refs/heads/${branch}`), commitOf(cwd, base ?? "HEAD")]);
+  if (!start)
+    throw refuse(`${base ?? "HEAD"} is not a commit in ${main.path}. Commit first, or give --base one that is.`);
+  const joining = linked.some((checkout) => checkout.branch === branch);
+  if (tip && base && tip !== start) {
+    const based = await git(cwd, ["merge-base", "--is-ancestor", start, tip]).then(
+      () => true,
+      () => false,
+    );
+    if (!based || !joining)
+      throw refuse(`The branch ${branch} exists and is not at ${base}. Drop --base, or name a new branch.`);
+  }
+  const worktree: Worktree = { repository: main.path, branch, base: base ? start : (tip ?? start), path: null };
+  const leftBehind = !tip && (await isDirty(cwd));
+  return {
+    worktree,
+    joining,
+    subfolder: await git(cwd, ["rev-parse", "--show-prefix"]),
+    warnings: leftBehind ? [`Uncommitted changes in ${cwd} are not in the worktree.`] : [],
+  };
+}
+
+/** Makes the worktree or joins it. Herdr shows each as a workspace of its own. */
+export async function openWorktree(herdr: HerdrController, { repository, branch, base }: Worktree) {
+  // The first checkout is the user's own, even if they have since switched it to this branch.
+  const existing = (await checkoutsOf(repository)).slice(1).find((checkout) => checkout.branch === branch);
+  const { worktree, workspace } = existing
+    ? await herdr.call("worktree.open", { cwd: repository, path: existing.path, focus: false })
+    : await herdr.call("worktree.create", { cwd: repository, branch, base, focus: false });
+  return { path: realpathSync(worktree.path), workspaceId: workspace.workspace_id, created: !existing };
+}
+
+/** Adds what has been done in it since its base. */
+export async function withReport({ repository, branch, base, path, created }: Worktree): Promise<Worktree> {
+  const worktree = { repository, branch, base, path, created };
+  if (!path) return worktree;
+  try {
+    const [head, log, changed, untracked, dirty] = await Promise.all([
+      git(path, ["rev-parse", "HEAD"]),
+      gitList(path, ["log", "-z", "--reverse", "--no-show-signature", "--format=%H %s", `${base}..HEAD`, "--"]),
+      gitList(path, ["diff", "-z", "--name-only", "--no-renames", base, "--"]),
+      gitList(path, ["ls-files", "-z", "--others", "--exclude-standard"]),
+      isDirty(path),
+    ]);
+    const commits = log.map((line) => ({ id: line.slice(0, head.length), subject: line.slice(head.length + 1) }));
+    return { ...worktree, head, commits, changedFiles: [...new Set([...changed, ...untracked])].sort(), dirty };
+  } catch (error) {
+    return { ...worktree, error: messageOf(error) };
+  }
+}

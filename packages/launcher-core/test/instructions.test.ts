@@ -1,0 +1,14 @@
+import { execFileSync } from "node:child_process";
+import { expect, test, vi } from "vitest";
+
+vi.mock("../src/install.ts", async (original) => ({
+  ...(await original()),
+  isOnPath: () => false,
+  LAUNCHER_BIN: "/Users/o'neil/My Tools/cli.mjs",
+}));
+
+test("a child is told the launcher's path as one word of its shell", async () => {
+  const { LAUNCHER } = await import("../src/supervisor/instructions.ts");
+  const words = execFileSync("/bin/sh", ["-c", `printf '%s\\n' ${LAUNCHER}`], { encoding: "utf8" });
+  expect(words).toBe("/Users/o'neil/My Tools/cli.mjs\n");
+});

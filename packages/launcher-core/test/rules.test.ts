@@ -1,0 +1,325 @@
+import { plainText } from "@shepherd/base/text";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { hasEnded } from "../src/records/run.ts";
+import { freeName, mayReach } from "../src/rules/groups.ts";
+import { judge, redelivery } from "../src/rules/judge.ts";
+import { noticeOf } from "../src/rules/notices.ts";
+import { pageOf } from "../src/rules/pages.ts";
+import { exactFileOf, pasteOf, receiptOf } from "../src/rules/paste.ts";
+import { hasDrawn, isDialog } from "../src/rules/screens.ts";
+import { readiness } from "../src/rules/startup.ts";
+import { applyEvent, mayFallBack, newPrompt } from "../src/rules/transitions.ts";
+import { waitStatus } from "../src/rules/wait-status.ts";
+import { candidatesOf, spread } from "../src/settings/precedence.ts";
+import { AgentName } from "../src/settings/schemas.ts";
+import { blockersOf } from "../src/worktrees/blockers.ts";
+
+fc.configureGlobal({ seed: 7, numRuns: 500 });
+
+const AT = "2027-01-01T00:00:00.000Z";
+const RULE = "─".repeat(40);
+const pick = fc.constantFrom;
+const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
+
+const fresh = (change = {}) => ({
+  ...{ id: "r", name: "r", state: "starting", pane: "none", sequence: 0, outcomeId: 0, warnings: [], attempts: [] },
+  ...{ attention: null, cancel: null, failure: null, child: null, follows: null, result: null, usage: null },
+  prompts: [newPrompt(1, "task")],
+  check: { command: "test", retries: 1, rounds: 0, verdict: null },
+  ...change,
+});
+
+const failure = fc.record({ cause: pick("launch", "provider", "uncertain", "closed", "internal"), text: pick("why") });
+const event = fc.oneof(
+  fc.record({ type: pick("attempt"), kind: pick("pi") }),
+  fc.record({
+    type: pick("working", "waiting", "hand_driven", "drain", "pane_opened", "pane_closed", "check_started"),
+  }),
+  fc.record({ type: pick("prompt_queued"), why: pick("message") }),
+  fc.record({
+    type: pick("prompt_sent", "prompt_delivered"),
+    number: pick(1, 2),
+    loggedAt: pick(AT),
+    outcomeId: fc.nat(),
+  }),
+  fc.record({
+    type: pick("attention"),
+    attention: fc.record({ kind: pick("help", "approval", "stalled"), text: pick("") }),
+  }),
+  fc.record({ type: pick("check_ended"), verdict: pick("accepted", "rejected", "error") }),
+  fc.record({ type: pick("stop"), mode: pick("cancel", "turn", "deadline") }),
+  fc.record({ type: pick("stop_progress"), state: pick("requested", "confirmed", "unconfirmed") }),
+  fc.record({ type: pick("ended"), state: pick("done", "failed", "rejected"), failure: pick(null) }),
+);
+const lives = fc.array(event, { maxLength: 25, size: "max" }).map((events) => {
+  const runs = [fresh()];
+  for (const each of events) runs.push(applyEvent(runs.at(-1), each, AT));
+  return runs;
+});
+const steps = (runs) => runs.slice(1).map((after, index) => ({ before: runs[index], after }));
+
+test("a run ends once, tells its result once, and is never a success after a stop", async () => {
+  await fc.assert(
+    fc.property(lives, (runs) => {
+      for (const { before, after } of steps(runs)) {
+        if (hasEnded(before)) expect([after.state, after.check]).toEqual([before.state, before.check]);
+        else if (before.cancel) expect(["stopping", "cancelled", "interrupted", "timed_out"]).toContain(after.state);
+        if (hasEnded(after)) expect([after.attention, after.check.verdict === null]).toEqual([null, false]);
+      }
+      const results = steps(runs).filter(({ before, after }) => noticeOf(before, after)?.kind === "result");
+      expect(results).toHaveLength(hasEnded(runs.at(-1)) ? 1 : 0);
+    }),
+  );
+});
+
+test("a stall is told, and so is the recovery from it", () => {
+  const stalled = applyEvent(fresh(), { type: "attention", attention: { kind: "stalled", text: "" } }, AT);
+  const recovered = applyEvent(stalled, { type: "working" }, AT);
+  expect([noticeOf(fresh(), stalled).kind, noticeOf(stalled, recovered).kind]).toEqual(["stalled", "recovered"]);
+});
+
+test("fallback follows only a launch failure or a provider error of an untouched run", async () => {
+  await fc.assert(
+    fc.property(lives, failure, fc.nat(3), (runs, why, profiles) => {
+      const run = runs.at(-1);
+      const forbidden = run.cancel || run.handDriven || run.check.rounds > 0 || run.attempts.length >= profiles;
+      expect(mayFallBack(run, why, profiles)).toBe(!forbidden && ["launch", "provider"].includes(why.cause));
+    }),
+  );
+});
+
+const sight = fc.record({
+  held: fc.boolean(),
+  unread: pick(0, 0, 1),
+  stillMs: pick(0, 7000, 1e7),
+  agent: fc.record({
+    agentStatus: pick("idle", "done", "working", "blocked", "unknown"),
+    endedAt: pick(null, null, AT),
+    lastOutcome: fc.option(
+      fc.record({
+        id: pick(5, 6),
+        outcome: pick("completed", "completed", "failed", "stalled"),
+        confirmed: fc.boolean(),
+        ref: pick("a", "b"),
+        at: pick(AT),
+      }),
+    ),
+    history: fc.record({
+      turn: pick(null, "working", "waiting", "finished", "finished", "failed", "interrupted"),
+      lastAssistantMessage: pick({ ref: "b", text: "Done" }),
+    }),
+  }),
+});
+
+test("a child has answered only when its log ends the turn of a delivered prompt, and nothing else is open", async () => {
+  let answered = 0;
+  const property = fc.property(sight, fc.boolean(), fc.boolean(), (seen, delivered, handDriven) => {
+    const run = fresh({ outcomeId: 5, handDriven, prompts: [{ deliveredAt: delivered ? AT : null }] });
+    const verdict = judge(run, seen, 60_000);
+    const { history, agentStatus, lastOutcome, endedAt } = seen.agent;
+    if (handDriven) expect(verdict.attention?.kind).not.toBe("stalled");
+    if (verdict.is !== "answered") return;
+    answered++;
+    expect([history.turn, delivered, seen.held, seen.unread]).toEqual(["finished", true, false, 0]);
+    if (!endedAt) expect(agentStatus).not.toBe("blocked");
+    if (seen.stillMs === 0)
+      expect(lastOutcome).toMatchObject({ id: 6, outcome: "completed", confirmed: true, ref: "b" });
+  });
+  await fc.assert(property, { numRuns: 5000 });
+  expect(answered).toBeGreaterThan(20);
+});
+
+test("a prompt is pasted again once at most, and never if the child may have it", async () => {
+  const silence = fc.record({ ms: fc.nat(100_000), reacted: fc.boolean(), onScreen: fc.boolean() });
+  await fc.assert(
+    fc.property(fc.array(silence), (silences) => {
+      let sends = 1;
+      const resent = silences.filter((each) => {
+        const step = redelivery({ sends }, each, 90_000);
+        if (step === "enter" || step === "resend") sends++;
+        return step === "resend";
+      });
+      expect(resent.length).toBeLessThanOrEqual(1);
+      expect(resent.filter(({ reacted, onScreen }) => reacted || onScreen)).toEqual([]);
+    }),
+  );
+});
+
+test("any text is pasted so that no editor acts on it, and arrives whole or by its file", async () => {
+  const unit = pick(..."/!#@$\\-\"' \n\ta日😀\r\0", "\u001b[201~", "exit");
+  const file = "/runs/r/prompt-1.md";
+  await fc.assert(
+    fc.property(fc.string({ unit }), fc.boolean(), (text, keepsTabs) => {
+      fc.pre(plainText(text).trim() !== "");
+      const pasted = pasteOf(text, { keepsTabs, attaches: false }, file);
+      expect(plainText(pasted)).toBe(pasted);
+      expect(pasted).not.toMatch(/^[\s/!#]|\\$|\s@\S*$|^exit$/);
+      if (!keepsTabs) expect(pasted).not.toContain("\t");
+      expect(pasted.includes(text.trimEnd()) || exactFileOf(pasted)?.file === file).toBe(true);
+      expect(receiptOf(pasted.trim(), text, file)).toBe("whole");
+      expect(receiptOf(pasteOf(text, { keepsTabs }, file, "Be brief.\n\nBe kind."), text, file)).toBe("whole");
+      expect(receiptOf(`half typed${pasted}`, text, file)).not.toBe("whole");
+    }),
+  );
+});
+
+test("a huge text is handed over by its file alone", () => {
+  expect(pasteOf("word ".repeat(400_000), { keepsTabs: true, attaches: true }, "/r/prompt-1.md").length).toBeLessThan(
+    200,
+  );
+});
+
+test("nothing is ready at a question or before it listens, and only a launch that surely failed may fall back", async () => {
+  const times = pick(0, 1000, 200_000);
+  const startup = fc.record({
+    ...{ kind: pick("claude"), shell: pick("$ "), local: pick(true), status: pick("idle", "blocked", "unknown") },
+    ...{ running: fc.boolean(), detected: fc.boolean(), accepting: fc.boolean(), asked: fc.boolean() },
+    screen: pick("$ claude", `${RULE}\n❯\n${RULE}\nfooter`, "> 1. Sign in\n  2. Quit"),
+    ms: fc.record({ total: times, still: times, quiet: pick(0, 1000), drawn: times }),
+  });
+  await fc.assert(
+    fc.property(startup, (seen) => {
+      const { is, failure } = readiness(seen, 90_000);
+      if (is === "ready")
+        expect([seen.status, seen.screen.includes("❯"), seen.accepting]).toEqual(["idle", true, true]);
+      if (failure?.cause === "launch") expect([seen.running, seen.asked]).toEqual([false, false]);
+    }),
+  );
+});
+
+const routes = {
+  profiles: new Map(Object.entries({ a: { kind: "pi", model: "pi:a" }, b: { kind: "codex" }, c: { kind: "pi" } })),
+  pools: new Map([["all", { pick: "spread", profiles: ["a", "b", "c"] }]]),
+  tasks: new Map([["review", ["b", "a"]]]),
+};
+const layer = fc.tuple(
+  maybe(pick("pi", "codex")),
+  maybe(pick("own", "task:review")),
+  maybe(fc.subarray(["a", "b", "all"])),
+);
+
+test("the call's kind and model win, and a model never goes to another kind than its own", async () => {
+  await fc.assert(
+    fc.property(fc.array(layer, { minLength: 1, maxLength: 4 }), (raw) => {
+      const layers = raw.map(([kind, model, profiles], index) => {
+        return {
+          kind,
+          model: model === "own" ? `${kind ?? "any"}:${index}` : model,
+          profiles: index ? profiles : undefined,
+        };
+      });
+      const [call] = layers;
+      const candidates = candidatesOf(layers, routes, "seed", () => "claude");
+      expect(candidates.length).toBeGreaterThan(0);
+      expect(new Set(candidates.map(({ profile }) => profile)).size).toBe(candidates.length);
+      for (const { kind, model } of candidates) {
+        expect(kind).toBe(call.kind ?? kind);
+        if (call.model?.endsWith(":0")) expect([model, kind]).toEqual([call.model, candidates[0].kind]);
+        if (model) expect(["any", kind]).toContain(model.split(":")[0]);
+      }
+    }),
+  );
+});
+
+test("a spread is stable, even, and undisturbed by a new profile", async () => {
+  await fc.assert(
+    fc.property(fc.string(), (seed) => {
+      expect(spread(["d", "c", "b", "a"], seed).filter((name) => name !== "d")).toEqual(spread(["a", "b", "c"], seed));
+    }),
+  );
+  const firsts = Array.from({ length: 300 }, (_, seed) => spread(["a", "b", "c"], `task ${seed}`)[0]);
+  for (const name of "abc") expect(firsts.filter((first) => first === name).length).toBeGreaterThan(70);
+});
+
+test("reach is mutual, and crosses groups only between mains", async () => {
+  const member = fc.tuple(pick("g", "h"), pick("", "1", "2")).map(([group, child]) => ({ group, key: group + child }));
+  await fc.assert(
+    fc.property(member, member, (a, b) => {
+      expect(mayReach(a, b)).toBe(mayReach(b, a));
+      expect(mayReach(a, b)).toBe(a.group === b.group || a.key.length + b.key.length === 2);
+    }),
+  );
+});
+
+test("a made-up name is always free and valid", async () => {
+  await fc.assert(
+    fc.property(fc.oneof(fc.string({ size: "medium" }), pick("parent")), (stem) => {
+      const taken = new Set<string>();
+      for (let count = 0; count < 12; count++) taken.add(AgentName.parse(freeName(stem, taken)));
+      expect(taken.size).toBe(12);
+    }),
+  );
+});
+
+test("a worktree is removable only when nothing is wrong, and each flag excuses one thing alone", async () => {
+  const list = pick([], [], [], ["x"]);
+  const flag = pick(false, false, false, true);
+  const facts = fc.record({
+    holders: list,
+    foreign: flag,
+    unsaved: list,
+    ignored: list,
+    conflicted: list,
+    nested: list,
+    unknown: list,
+    operation: pick(null, null, "merge"),
+    offBranch: flag,
+    locked: flag,
+  });
+  await fc.assert(
+    fc.property(facts, fc.boolean(), fc.boolean(), (known, preserve, discardIgnored) => {
+      const wrong = Object.entries(known).filter(([, value]) => (Array.isArray(value) ? value.length : value));
+      expect(blockersOf(known, { preserve, discardIgnored })).toHaveLength(
+        wrong.filter(([key]) => !{ unsaved: preserve, ignored: discardIgnored }[key]).length,
+      );
+    }),
+  );
+});
+
+test("a wait succeeds only when all that it returns did", async () => {
+  const state = pick("working", "blocked", "stalled", "done", "failed", "rejected", "cancelled", "timed_out");
+  await fc.assert(
+    fc.property(fc.array(fc.record({ state }), { maxLength: 3 }), (runs) => {
+      expect(waitStatus(runs) === "done").toBe(runs.every((run) => run.state === "done"));
+      expect(waitStatus(runs, { finished: true }) !== undefined).toBe(runs.every(hasEnded));
+    }),
+  );
+});
+
+test("pages are well formed and join up to the whole", async () => {
+  await fc.assert(
+    fc.property(fc.string({ unit: pick("a", "😀") }), fc.nat(5), (whole, limit) => {
+      const pages = [pageOf(whole, 0, limit)];
+      while (pages.at(-1).nextOffset !== null) pages.push(pageOf(whole, pages.at(-1).nextOffset, limit));
+      expect(pages.map(({ text }) => text.toWellFormed()).join("")).toBe(whole);
+    }),
+  );
+});
+
+const MENU_TALK = "> 1. Sign in\n  2. Use a key\nPaste the code here.\nPress enter to continue";
+
+test.each([
+  [true, " Trust this folder?\n ❯ No, exit\n   Yes, I trust this folder\n enter to confirm · esc to cancel"],
+  [true, "> 1. Sign in with ChatGPT\n  2. Sign in another way\n\n  Press enter to continue"],
+  [true, "╭───╮\n│ Do you trust the files? │\n│ ● 1. Trust folder │\n│   2. Don't trust │\n╰───╯"],
+  [
+    true,
+    `${RULE}\n Trust project folder?\n → Trust\n   Do not trust\n ↑↓ navigate  enter select  escape cancel\n${RULE}`,
+  ],
+  [true, " Browser didn't open? Use the url below to sign in\n\n Paste code here if prompted >"],
+  [true, `${RULE}\n  Settings\n    Time format   auto\n  ↓ to navigate · esc to go back`],
+  [false, `${MENU_TALK}\n${RULE}\n❯\n${RULE}\n  ? for shortcuts`],
+  [false, `${MENU_TALK}\n\n› Ask Codex to do anything\n\n  GPT-5.5 default · ~/app`],
+  [false, `${MENU_TALK}\n${RULE}\n\n${RULE}\n~/app\n0.0%/200k (auto)`],
+  [false, `${MENU_TALK}\n${"▄".repeat(40)}\n *   Type your message\n${"▀".repeat(40)}\n workspace\n ~/app`],
+  [false, `${MENU_TALK}\n  ┃\n  ┃  Build · scripted\n  ╹${"▀".repeat(40)}\n  ctrl+p commands`],
+  [false, `${RULE}\n❯ 1. A numbered task that was pasted\n  2. and not yet sent\n${RULE}\n  ? for shortcuts`],
+])("a question is told from an editor below talk of one (%#)", (asks, screen) => {
+  expect(isDialog(screen)).toBe(asks);
+});
+
+test("a shell prompt's own frame is no agent's editor", () => {
+  const shell = `╭─ ~/app ${RULE} 12:00\n╰─ `;
+  expect([hasDrawn(shell, `${shell}claude`), hasDrawn(shell, `${shell}claude\n${RULE}\n❯`)]).toEqual([false, true]);
+});

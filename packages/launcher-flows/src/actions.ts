@@ -1,0 +1,149 @@
+// What the command line and Pi's tools do with flows.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ShepherdError } from "@shepherd/base/errors";
+import { whenInGroups } from "@shepherd/launcher-core/actions/changes";
+import type { Context } from "@shepherd/launcher-core/actions/context";
+import { isAlive, spawnDetached } from "@shepherd/launcher-core/install";
+import { hasEnded, type Member } from "@shepherd/launcher-core/records/run";
+import { isMain } from "@shepherd/launcher-core/rules/groups";
+import { newId, writeAtomic, writeJson } from "@shepherd/launcher-core/store/files";
+import { announce, groupFolder } from "@shepherd/launcher-core/store/groups";
+import { holderOf, withLock } from "@shepherd/launcher-core/store/lock";
+import { acknowledge, undelivered } from "@shepherd/launcher-core/store/notices";
+import { placesOf } from "./definition.ts";
+import { type FlowRequest, prepareFlow } from "./prepare.ts";
+import { type Flow, isOpen } from "./records.ts";
+import {
+  findFlow,
+  flowsFolder,
+  readAnswer,
+  readFlow,
+  readFlowSpec,
+  readStored,
+  runnerLock,
+  saveFlow,
+  specFile,
+  starterLock,
+  stopFile,
+} from "./store.ts";
+
+/** A question stands at the end of its answer. */
+const QUESTION_CHARS = 4000;
+
+/** For the holder of the starter's lock. Returns once the runner has its own. */
+async function launch(ctx: Context, flow: Flow): Promise<Flow> {
+  const log = join(flow.folder, "runner.log");
+  const runner = spawnDetached("flow.mjs", [flow.folder], ctx.env, log);
+  while (isAlive(runner) && !holderOf(runnerLock(flow))) await sleep(10);
+  const now = readStored(flow);
+  if (isAlive(runner) || !isOpen(readStored(flow))) return now;
+  throw new ShepherdError("flow_failed", `${flow.id} could not be run. See ${log}, then resume it.`);
+}
+
+function acknowledgeResult({ home }: Context, reader: Member, flow: Flow): void {
+  acknowledge(
+    home,
+    reader,
+    undelivered(home, reader).filter(({ about }) => about === flow.id),
+  );
+}
+
+function requireControl({ self }: Context, flow: Flow): void {
+  if (isMain(self) || flow.parent.key === self.key) return;
+  throw new ShepherdError("not_parent", `${flow.id} belongs to ${flow.parent.name}. Ask it, or a main agent.`);
+}
+
+/** Checks the whole flow, then starts it in a process of its own. Its result comes to the caller as a notice. */
+export async function startFlow(caller: Context, request: FlowRequest): Promise<Flow> {
+  const id = newId("flow");
+  const { ctx, recipe, spec, warnings } = await prepareFlow(caller, request, id);
+  const folder = join(flowsFolder(ctx.home), id);
+  const flow: Flow = {
+    version: 1,
+    id,
+    name: recipe.name,
+    source: recipe.path,
+    folder,
+    parent: ctx.self,
+    formerParents: [],
+    cwd: ctx.cwd,
+    state: "running",
+    reason: null,
+    gate: null,
+    createdAt: new Date().toISOString(),
+    endedAt: null,
+    phases: [...new Set(placesOf(spec.definition).map(({ phase }) => phase))],
+    steps: [],
+    grants: [],
+    usage: null,
+    warnings,
+    result: null,
+    report: join(folder, "report.md"),
+    sequence: 0,
+  };
+  return withLock(starterLock(flow), () => {
+    writeJson(specFile(flow), spec);
+    saveFlow(ctx.home, flow, spec.task, [{ type: "started", name: flow.name }]);
+    return launch(ctx, flow);
+  });
+}
+
+function reopened(flow: Flow, self: Member, decision: string | null): Flow {
+  const question = flow.state === "needs_decision" ? readAnswer(flow).slice(-QUESTION_CHARS).toWellFormed() : null;
+  return {
+    ...flow,
+    state: "running",
+    reason: null,
+    gate: null,
+    endedAt: null,
+    result: null,
+    parent: self,
+    formerParents: self.group === flow.parent.group ? flow.formerParents : [...flow.formerParents, flow.parent],
+    grants: flow.gate || decision ? [...flow.grants, { gate: flow.gate, question, decision }] : flow.grants,
+    steps: flow.steps.map((step) =>
+      step.state === "done" ? step : { ...step, retry: hasEnded(step) ? "yes" : "if_lost" },
+    ),
+  };
+}
+
+/** Goes on with a flow that crashed, failed, was stopped or met a verdict. No finished step is done again. */
+export async function resumeFlow(ctx: Context, target: string, decision?: string): Promise<Flow> {
+  const found = findFlow(ctx, target);
+  requireControl(ctx, found);
+  return withLock(starterLock(found), async () => {
+    // A runner lets go of its lock just after it has written the end.
+    while (holderOf(runnerLock(found)) && !isOpen(readStored(found))) await sleep(10);
+    const flow = readStored(found);
+    const refuse = (why: string) => new ShepherdError("not_resumable", `${flow.id} ${why}`);
+    if (holderOf(runnerLock(flow)))
+      throw refuse(`is still running. Wait for it with \`shepherd-launch flow wait ${flow.id}\`.`);
+    if (flow.state === "done") throw refuse(`is done. See \`shepherd-launch flow show ${flow.id}\`.`);
+    if (flow.state === "needs_decision" && !decision?.trim()) {
+      throw refuse(`waits for the user's decision. Give it: shepherd-launch flow resume ${flow.id} "DECISION"`);
+    }
+    rmSync(stopFile(flow), { force: true });
+    acknowledgeResult(ctx, flow.parent, flow);
+    const next = reopened(flow, ctx.self, decision?.trim() || null);
+    saveFlow(ctx.home, next, readFlowSpec(flow).task, [
+      { type: "resumed", from: isOpen(flow) ? "crashed" : flow.state, decision },
+    ]);
+    return launch(ctx, next);
+  });
+}
+
+/** Cancels every step that is under way, and starts no other. */
+export async function stopFlow(ctx: Context, target: string): Promise<Flow> {
+  const found = findFlow(ctx, target);
+  requireControl(ctx, found);
+  if (!isOpen(found) && found.state !== "crashed") return found;
+  await withLock(starterLock(found), async () => {
+    writeAtomic(stopFile(found), "");
+    announce(groupFolder(ctx.home, found.parent.group));
+    if (!holderOf(runnerLock(found))) await launch(ctx, found);
+  });
+  await whenInGroups(ctx, [found.parent.group], () => !isOpen(readFlow(found)) || undefined);
+  acknowledgeResult(ctx, ctx.self, found);
+  return readFlow(found);
+}

@@ -1,0 +1,77 @@
+import { statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import { isWithin } from "@shepherd/base/paths";
+import type { Context } from "@shepherd/launcher-core/actions/context";
+import { type Config, notFoundIn, type SourceFile, strongestFiles } from "@shepherd/launcher-core/settings/config";
+import { Project, readSettings } from "@shepherd/launcher-core/settings/project";
+import { parseYaml } from "@shepherd/launcher-core/settings/yaml";
+import { realPath } from "@shepherd/launcher-core/store/files";
+import { trackingOf } from "@shepherd/system/git";
+import type { Fault } from "./check.ts";
+import { Definition } from "./definition.ts";
+
+const MOST_BYTES = 1024 * 1024;
+
+export interface Recipe extends Omit<SourceFile, "source"> {
+  source: SourceFile["source"] | "file";
+}
+
+const nameOf = (path: string) => basename(path, extname(path));
+
+/** Each flow by its file's name, from the strongest source that has it. */
+export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
+  return strongestFiles(sources, "flows", /\.ya?ml$/i);
+}
+
+/** A file that came with a project is that project's, however it is named. Any other is the caller's own. */
+function projectOf(config: Config, home: string, path: string): Project | undefined {
+  const project = new Project(home, config.userHome, dirname(path));
+  if (project.isUsers || isWithin(realPath(home), path)) return undefined;
+  return isWithin(project.folder, path) || trackingOf(path) !== "untracked" ? project : undefined;
+}
+
+export function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: string): Recipe {
+  const recipes = listRecipes(config);
+  const given = resolve(cwd, nameOrFile);
+  const listed = recipes.find(({ name, path }) => name === nameOrFile || path === given);
+  if (listed) return listed;
+  if (!statSync(given, { throwIfNoEntry: false })?.isFile()) {
+    const known = `Known flows: ${recipes.map(({ name }) => name).join(", ")}.`;
+    throw notFoundIn(config, "unknown_flow", `There is no flow ${nameOrFile}, and no file ${given}. ${known}`);
+  }
+  // Either a link or the file behind it may be a project's.
+  for (const path of [join(realPath(dirname(given)), basename(given)), realPath(given)]) {
+    const project = projectOf(config, home, path);
+    if (project) return { name: nameOf(given), source: "file", path, project };
+  }
+  return { name: nameOf(given), source: "file", path: given };
+}
+
+/** The flow, and a way to refuse it for faults that are found later. */
+export function readRecipe(recipe: Recipe) {
+  const { path } = recipe;
+  if (statSync(path).size > MOST_BYTES) {
+    throw new ShepherdError(
+      "invalid_file",
+      `${path} is over 1 MiB. Keep long tasks in files of their own, with \`file\`.`,
+    );
+  }
+  const { value: definition, lineOf } = parseYaml(path, readSettings(recipe) ?? "", Definition);
+  // A bare list has no `stages` key, and a key that is missing counts as line 1.
+  const lineAt = (keys: Fault["keys"]) => Math.max(lineOf(keys), lineOf(["stages", ...keys]));
+  const refuse = (faults: Fault[]) => {
+    const lines = faults.map(({ keys, message }) => ({ line: lineAt(keys), message })).sort((a, b) => a.line - b.line);
+    const texts = new Set(lines.map(({ line, message }) => `${path}:${line}: ${message}`));
+    if (texts.size > 0) throw new ShepherdError("invalid_file", [...texts].join("\n"));
+  };
+  return { definition, refuse };
+}
+
+export function describeRecipe(recipe: Recipe): Recipe & { description: string | null; error: string | null } {
+  try {
+    return { ...recipe, description: readRecipe(recipe).definition.description ?? null, error: null };
+  } catch (error) {
+    return { ...recipe, description: null, error: messageOf(error) };
+  }
+}

@@ -1,0 +1,44 @@
+import { ShepherdError } from "@shepherd/base/errors";
+import { clip } from "@shepherd/base/text";
+import { writeAtomic } from "@shepherd/launcher-core/store/files";
+import { Snapshots } from "@shepherd/launcher-core/worktrees/snapshots";
+import { git } from "@shepherd/system/git";
+
+/** A diff comes in the prompt, since running git may take an approval that nobody is there to give. */
+const MOST_CHARS = 60_000;
+
+export async function isInGit(cwd: string): Promise<boolean> {
+  return (await git(cwd, ["rev-parse", "--is-inside-work-tree"]).catch(() => "")) === "true";
+}
+
+/** Where the present branch left `base`, or else the present commit. Before the first commit, the empty tree. */
+export function startingPoint(cwd: string, base: string | undefined): Promise<string> {
+  if (base) {
+    return git(cwd, ["merge-base", base, "HEAD"]).catch(() => {
+      throw new ShepherdError("usage", `${base} is no commit that shares history with HEAD in ${cwd}. Check --base.`);
+    });
+  }
+  return git(cwd, ["rev-parse", "--verify", "HEAD"]).catch(() => git(cwd, ["hash-object", "-t", "tree", "/dev/null"]));
+}
+
+/** All that differs from `base`, committed or not, less scratch files and files of secrets. */
+export async function diffOf(cwd: string, base: string): Promise<string> {
+  const snapshots = await Snapshots.open(cwd);
+  try {
+    return (await snapshots.changeSince(base))?.patch ?? "";
+  } finally {
+    snapshots.close();
+  }
+}
+
+/** A diff for a prompt. One that is too long is cut, and kept whole at `path`. */
+export function quoteDiff(diff: string, path: string): string {
+  if (!diff) return "(Nothing has changed.)";
+  const shown = clip(diff, MOST_CHARS);
+  const longestRun = (shown.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  const block = `${fence}diff\n${shown}\n${fence}`;
+  if (shown === diff) return block;
+  writeAtomic(path, `${diff}\n`);
+  return `${block}\nThat is ${MOST_CHARS} of ${diff.length} characters. Read the rest in ${path}`;
+}

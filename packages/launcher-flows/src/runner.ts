@@ -1,0 +1,197 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { codeOf, messageOf } from "@shepherd/base/errors";
+import { clip, oneLine } from "@shepherd/base/text";
+import { startRun } from "@shepherd/launcher-core/actions/start";
+import { stopRun } from "@shepherd/launcher-core/actions/stop";
+import { processRef } from "@shepherd/launcher-core/install";
+import { hasEnded, type Notice, type Run } from "@shepherd/launcher-core/records/run";
+import { freeName, isLive } from "@shepherd/launcher-core/rules/groups";
+import { loadConfig } from "@shepherd/launcher-core/settings/config";
+import { writeAtomic } from "@shepherd/launcher-core/store/files";
+import { postNotice } from "@shepherd/launcher-core/store/notices";
+import { readGroup } from "@shepherd/launcher-core/store/runs";
+import { placesOf } from "./definition.ts";
+import { type Ending, groupsOf, type StepRecord } from "./records.ts";
+import { requestOf, varied } from "./request.ts";
+import { type Job, placeKeyOf, schedule } from "./schedule.ts";
+import { outputOf, promptOf, recordOf, type Scene } from "./steps.ts";
+import { saveFlow, stopFile } from "./store.ts";
+import { crashNoteOf, summaryOf, titleOf } from "./view.ts";
+
+const ANSWER_IN_NOTICE = 8000;
+
+/** Moves a flow along, for the holder of its lock. All that it knows is on disk, so it may be killed at any point. */
+export class Runner {
+  readonly #scene: Scene;
+  readonly #outputs = new Map<string, string>();
+  readonly #noticeId: string;
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+    this.#noticeId = `${scene.flow.id}.${scene.flow.sequence}`;
+    // A process that is killed cannot say so. This notice comes due at its death, unless the result has replaced it.
+    this.#tell({ state: "crashed", text: crashNoteOf(scene.flow), after: processRef(process.pid) });
+  }
+
+  /** Does all that can be done now. Returns true once the flow has ended. */
+  async advance(): Promise<boolean> {
+    const { flow, spec } = this.#scene;
+    for (;;) {
+      await this.#observe();
+      if (existsSync(stopFile(flow))) return this.#stop();
+      const next = schedule({
+        ...spec,
+        steps: flow.steps,
+        grants: flow.grants,
+        outputOf: (step) => this.#outputOf(step),
+      });
+      if ("end" in next) return this.end(next.end);
+      const [job] = next.start;
+      if (!job || this.#mustWaitForRoom() || !(await this.#start(job))) return false;
+    }
+  }
+
+  end({ answer, ...ending }: Ending): true {
+    const { flow } = this.#scene;
+    const result = join(flow.folder, "result.md");
+    writeAtomic(result, answer);
+    Object.assign(flow, ending, { endedAt: new Date().toISOString(), result });
+    if (flow.state === "done") flow.warnings.push(...uncommittedIn(this.#runs()));
+    const rest = answer.length > ANSWER_IN_NOTICE ? `\n[${answer.length} characters in all: ${result}]` : "";
+    const text = summaryOf(flow, clip(answer, ANSWER_IN_NOTICE) + rest);
+    // The notice goes first, so that whoever sees the end can acknowledge it.
+    this.#tell({ state: flow.state, text });
+    this.#save({ type: "ended", state: flow.state, reason: flow.reason });
+    return true;
+  }
+
+  #tell(news: Pick<Notice, "state" | "text" | "after">): void {
+    const { ctx, flow } = this.#scene;
+    const about = { id: this.#noticeId, at: new Date().toISOString(), about: flow.id, name: flow.name };
+    postNotice(ctx.home, flow.parent, { version: 1, kind: "result", agent: null, agentId: null, ...about, ...news });
+  }
+
+  #runs(): Run[] {
+    const { ctx, flow } = this.#scene;
+    return groupsOf(flow)
+      .flatMap((group) => readGroup(ctx.home, group))
+      .filter((run) => run.flow === flow.id);
+  }
+
+  async #observe(): Promise<void> {
+    const { flow, spec } = this.#scene;
+    const [runs, places] = [this.#runs(), placesOf(spec.definition)];
+    const events: object[] = [];
+    const steps: StepRecord[] = [];
+    for (const before of flow.steps) {
+      // By name where a crash came between starting a run and noting its id.
+      const run = runs.find(({ id, name }) => (before.runId ? id === before.runId : name === before.name));
+      const place = places.find((place) => before.key.startsWith(placeKeyOf(place)));
+      let step = before;
+      if (!hasEnded(before)) {
+        if (!run && !before.runId) continue;
+        step =
+          run && place
+            ? await recordOf(this.#scene, place, before, run)
+            : { ...before, state: "failed", problem: "Its run's folder is gone." };
+      }
+      if (step.state !== before.state) events.push(eventOf(step));
+      if (run && hasEnded(step) && !hasEnded(before)) {
+        const news = run.warnings.filter((warning) => !flow.warnings.includes(warning));
+        flow.warnings.push(...news.map((warning) => `${titleOf(step)}: ${warning}`));
+      }
+      steps.push(step);
+    }
+    if (isDeepStrictEqual(steps, flow.steps)) return;
+    flow.steps = steps;
+    this.#save(...events);
+  }
+
+  /** The group is at its cap, and some child will leave by itself. Kept ones will not, nor will those that wait for us. */
+  #mustWaitForRoom(): boolean {
+    const { ctx } = this.#scene;
+    const live = readGroup(ctx.home, ctx.self.group).filter(isLive);
+    const willLeave = (run: Run) => !run.keep && run.state !== "waiting" && run.childId !== ctx.self.key;
+    return live.length >= loadConfig(ctx).limits.children && live.some(willLeave);
+  }
+
+  /** Returns false when another launch took the last room first. */
+  async #start(job: Job): Promise<boolean> {
+    const { ctx, flow } = this.#scene;
+    const { key, label, phase, round, step, stage } = job;
+    // Names are unique in a whole Herdr session, where other flows may be at work.
+    const stem = step.name ?? `${(step.as ?? step.role ?? "step").slice(0, 22)}-${flow.id.slice(-4)}`;
+    const name = freeName(stem, new Set(flow.steps.map((step) => step.name)));
+    const unknown = {
+      runId: null,
+      attention: null,
+      problem: null,
+      agent: null,
+      verdict: null,
+      usage: null,
+      output: null,
+      worktree: null,
+    };
+    const record: StepRecord = { key, name, label, phase, round, state: "starting", retry: "no", ...unknown };
+    try {
+      let request = requestOf(job, flow.id, job.index);
+      if ("vary" in stage && stage.vary) ({ request } = await varied(ctx, request, job.index));
+      const earlierTries = this.#runs().filter((run) =>
+        flow.steps.some((step) => step.key === key && step.runId === run.id),
+      );
+      const task = await promptOf(this.#scene, job, name, request, earlierTries);
+      flow.steps.push(record);
+      this.#save();
+      record.runId = (
+        await startRun(ctx, { ...request, name, task, label: clip(oneLine(`${flow.name}: ${label}`), 200) })
+      ).id;
+    } catch (error) {
+      flow.steps = flow.steps.filter((step) => step !== record);
+      if (codeOf(error) === "too_many_children" && this.#mustWaitForRoom()) {
+        this.#save();
+        return false;
+      }
+      flow.steps.push(Object.assign(record, { state: "failed", problem: messageOf(error) }));
+    }
+    this.#save(eventOf(record));
+    return true;
+  }
+
+  async #stop(): Promise<true> {
+    const { ctx } = this.#scene;
+    const live = this.#runs().filter((run) => !hasEnded(run));
+    const stops = await Promise.allSettled(live.map((run) => stopRun({ ...ctx, self: run.parent }, run.id, {})));
+    await this.#observe();
+    const doubtful = live.filter(
+      (_, at) => stops[at]?.status !== "fulfilled" || stops[at].value.cancel?.state === "unconfirmed",
+    );
+    const reason =
+      doubtful.length > 0 ? `Not confirmed to have stopped: ${doubtful.map(({ name }) => name).join(", ")}` : null;
+    return this.end({ state: "cancelled", reason, gate: null, answer: "" });
+  }
+
+  #outputOf(step: StepRecord): string {
+    const output = this.#outputs.get(step.name) ?? outputOf(this.#scene.flow, step);
+    this.#outputs.set(step.name, output);
+    return output;
+  }
+
+  #save(...events: object[]): void {
+    saveFlow(this.#scene.ctx.home, this.#scene.flow, this.#scene.spec.task, events);
+  }
+}
+
+/** Whoever merges such a branch would not get all of the work. */
+function uncommittedIn(runs: Run[]): string[] {
+  const byEnd = runs.toSorted((a, b) => (a.endedAt ?? "").localeCompare(b.endedAt ?? ""));
+  const latest = new Map(byEnd.map(({ worktree }) => [worktree?.path, worktree]));
+  return [...latest.values()].flatMap((worktree) =>
+    worktree?.dirty ? `The branch ${worktree.branch} lacks work that is still uncommitted in ${worktree.path}.` : [],
+  );
+}
+
+function eventOf({ name, label, phase, round, runId, state, verdict, problem }: StepRecord): object {
+  return { type: "step", name, label, phase, round, runId, state, verdict, problem };
+}

@@ -1,0 +1,100 @@
+import { resolve } from "node:path";
+import { withTilde } from "@shepherd/base/paths";
+import { expandHome } from "@shepherd/launcher-core/settings/config";
+import type { Role } from "@shepherd/launcher-core/settings/roles";
+import type { ConfigFile, Profile } from "@shepherd/launcher-core/settings/schemas";
+import type { AgentKind } from "@shepherd/protocol/records";
+import { type Account, profileNameOf } from "./survey.ts";
+
+/** A key that the config lacks, or an item for the end of a list that it has. */
+export interface Addition {
+  keys: string[];
+  value: unknown;
+  append?: true;
+}
+
+/** A starting point, not a ranking. What matters is that review does not begin with the kind that wrote the code. */
+const ORDERS: Record<string, AgentKind[]> = {
+  coding: ["claude", "codex", "pi", "opencode", "gemini"],
+  review: ["codex", "gemini", "pi", "opencode", "claude"],
+  planning: ["claude", "codex", "gemini", "pi", "opencode"],
+  recon: ["pi", "opencode", "gemini", "claude", "codex"],
+  research: ["gemini", "claude", "codex", "opencode", "pi"],
+};
+
+function kindsFor(task: string, installed: Set<AgentKind>): AgentKind[] {
+  const kinds = ORDERS[task]?.filter((kind) => installed.has(kind)) ?? [];
+  if (task !== "review") return kinds;
+  const [coder] = kindsFor("coding", installed);
+  return kinds.toSorted((a, b) => Number(a === coder) - Number(b === coder));
+}
+
+function isFor({ kind, folder, variable }: Account, profile: Profile, userHome: string): boolean {
+  if (profile.kind !== kind) return false;
+  if (!variable) return Object.keys(profile.env ?? {}).length === 0;
+  return resolve(userHome, expandHome(profile.env?.[variable] ?? ".", userHome)) === folder;
+}
+
+function profileOf({ kind, folder, variable }: Account, userHome: string): Profile {
+  if (!variable) return { kind };
+  return { kind, env: { [variable]: withTilde(folder, userHome) } };
+}
+
+/** Only ever adds. Whatever the user has set or taken out of a list stays so, and a second run proposes nothing. */
+export function propose(config: ConfigFile, found: Account[], roles: Role[], userHome: string): Addition[] {
+  const { profiles = {}, pools = {}, tasks = {} } = config;
+  const accounts = found.some(({ setUp }) => setUp) ? found.filter(({ setUp }) => setUp) : found;
+  const additions: Addition[] = config.version ? [] : [{ keys: ["version"], value: 1 }];
+  const taken = new Set([...Object.keys(profiles), ...Object.keys(pools)]);
+  const claim = (stem: string) => {
+    let name = stem;
+    for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+    taken.add(name);
+    return name;
+  };
+
+  /** For each kind: what a new list names for it, and which of its profiles are new. */
+  const routes = new Map<AgentKind, { route: string; added: string[] }>();
+  for (const [kind, own] of Map.groupBy(accounts, (account) => account.kind)) {
+    const added: string[] = [];
+    const names = own.map((account) => {
+      const known = Object.entries(profiles).find(([, profile]) => isFor(account, profile, userHome))?.[0];
+      if (known) return known;
+      const name = claim(profileNameOf(account));
+      additions.push({ keys: ["profiles", name], value: profileOf(account, userHome) });
+      added.push(name);
+      return name;
+    });
+    const pool = `${kind}-accounts`;
+    if (pools[pool]) {
+      additions.push(...added.map((value): Addition => ({ keys: ["pools", pool, "profiles"], value, append: true })));
+      routes.set(kind, { route: pool, added: [] });
+    } else if (names.length > 1 && added.length > 0) {
+      const route = claim(pool);
+      additions.push({ keys: ["pools", route], value: { pick: "spread", profiles: names } });
+      routes.set(kind, { route, added: [route] });
+    } else {
+      routes.set(kind, { route: names[0] ?? kind, added });
+    }
+  }
+
+  for (const task of Object.keys(ORDERS)) {
+    const ordered = kindsFor(task, new Set(routes.keys())).flatMap((kind) => routes.get(kind) ?? []);
+    const keys = ["tasks", task];
+    if (!tasks[task]) additions.push({ keys, value: ordered.map(({ route }) => route) });
+    else
+      additions.push(
+        ...ordered.flatMap(({ added }) => added).map((value): Addition => ({ keys, value, append: true })),
+      );
+  }
+
+  // The shipped roles name their own task lists. This is for the user's, where they make no choice at all.
+  for (const { name, source, settings, error } of roles) {
+    if (source !== "user" || error || settings.kind || settings.model || settings.profiles || config.roles?.[name])
+      continue;
+    // Not every kind can limit its tools.
+    if (settings.tools || settings.denyTools) continue;
+    additions.push({ keys: ["roles", name], value: { model: settings.readOnly ? "task:review" : "task:coding" } });
+  }
+  return additions;
+}
