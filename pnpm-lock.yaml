@@ -330,9 +330,6 @@ importers:
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@shepherd/system':
-        specifier: workspace:*
-        version: link:../system
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -428,6 +425,9 @@ importers:
       '@mariozechner/pi-coding-agent':
         specifier: 'catalog:'
         version: 0.73.1(@opentelemetry/api@1.9.1)(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
+      '@shepherd/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@shepherd/base':
         specifier: workspace:*
         version: link:../base

@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { type AgentPart, agentParts } from "./agent-parts.ts";
 import { writeNotices } from "./notices.ts";
 import { borrowPiPackages, lendPiPackages } from "./pi-plugins.ts";
 
@@ -60,7 +61,17 @@ const bundles = [
   module(`${LAUNCHER}/src/pi/extension.ts`, `${LAUNCHER}/dist/pi-extension.mjs`, { plugins: [borrowPiPackages] }),
 ];
 
-const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));
+function agentPartsOf(outfile = ""): AgentPart[] {
+  if (outfile.startsWith(LAUNCHER)) return ["launch"];
+  if (outfile === "dist/daemon.mjs") return ["read", "locate"];
+  return outfile === "dist/log.mjs" ? ["read"] : [];
+}
+
+const results = await Promise.all(
+  bundles.map(({ plugins = [], ...options }) =>
+    build({ ...options, plugins: [...plugins, agentParts(...agentPartsOf(options.outfile))], metafile: true }),
+  ),
+);
 writeNotices(
   root,
   results.map((result) => result.metafile),

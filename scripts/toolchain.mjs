@@ -89,8 +89,9 @@ const build = args[0] === "--build";
 const command = args.slice(build ? 1 : 0);
 
 path.unshift(join(root, "node_modules", ".bin"), nodeFolder());
-installDependencies();
+// pnpm itself must be able to run while the lockfile is out of date, since that is how it is repaired.
 if (command[0] === "pnpm") usePnpm();
+else installDependencies();
 if (build && !setUp(["node", "scripts/build.ts"])) fail("The build failed.");
 const { status, error } = run(command, "inherit");
 if (error) fail(`Could not run ${command[0]}: ${error.message}`);

@@ -1,5 +1,4 @@
 import type { LogLocation, LogReader } from "./model.ts";
-import type { JsonObject } from "./shared/reduce/fields.ts";
 import type { Preview } from "./shared/tail/preview.ts";
 
 /** How one agent's logs are read. */
@@ -7,8 +6,13 @@ export interface AgentLogs {
   open(location: LogLocation, checkpoint: string | null): LogReader;
   /** Left out, or null, where the end of a log cannot be read alone. */
   preview?(location: LogLocation): Promise<Preview | null>;
-  /** Whether this record, from near the start of a file, could only be this agent's. */
-  recognises(record: JsonObject): boolean;
-  /** What names the conversation's log wherever it moves. Its path, unless given. */
-  identity?(location: LogLocation): string;
+  /** For an agent with `sharedDatabase`: its sessions, latest first. Undefined when the database is not this agent's. */
+  listSessions?(path: string): Promise<ListedSession[] | undefined>;
+}
+
+export interface ListedSession {
+  id: string;
+  title: string;
+  directory: string;
+  updatedAt: number;
 }

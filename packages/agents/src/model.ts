@@ -1,8 +1,8 @@
-import type { AgentKind, Role, TurnState, Usage } from "@shepherd/protocol";
+import type { Role, TurnState, Usage } from "@shepherd/protocol";
 
 /** Names one conversation. The file need not exist yet. */
 export interface LogLocation {
-  kind: AgentKind;
+  kind: string;
   path: string;
   /** Required where one path holds many sessions; elsewhere given when it is known. */
   sessionId: string | null;

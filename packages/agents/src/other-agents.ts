@@ -1,16 +1,33 @@
-import { isObject, type JsonObject } from "./shared/reduce/fields.ts";
+import { isObject, type JsonObject } from "./shared/json.ts";
 
-/** Agents that Shepherd cannot read, by how their logs open. Some copy so much of a format that a reader would claim them. */
-const OTHER_AGENTS: Record<string, (first: JsonObject) => boolean> = {
-  "Factory Droid": ({ type }) => type === "session_start",
-  "GitHub Copilot CLI": ({ type }) => type === "session.start",
-  "Oh My Pi": (first) => (first.type === "title" && "pad" in first) || "titleSource" in first,
-  "Qwen Code": ({ message, messages, systemPayload }) =>
-    (isObject(message) && "parts" in message) ||
-    systemPayload !== undefined ||
-    (Array.isArray(messages) && messages.some((other) => isObject(other) && other.type === "qwen")),
-};
+interface OtherAgent {
+  kind: string;
+  label: string;
+  opensWith(first: JsonObject): boolean;
+}
 
-export function otherAgentOf(record: JsonObject): string | undefined {
-  return Object.entries(OTHER_AGENTS).find(([, opens]) => opens(record))?.[0];
+/**
+ * Agents whose logs copy so much of another's format that its reader would claim them. An entry can stay once its kind
+ * is registered: it then sends the log to that kind's reader.
+ */
+const OTHER_AGENTS: OtherAgent[] = [
+  { kind: "droid", label: "Factory Droid", opensWith: ({ type }) => type === "session_start" },
+  { kind: "copilot", label: "GitHub Copilot CLI", opensWith: ({ type }) => type === "session.start" },
+  {
+    kind: "omp",
+    label: "Oh My Pi",
+    opensWith: (first) => (first.type === "title" && "pad" in first) || "titleSource" in first,
+  },
+  {
+    kind: "qwen",
+    label: "Qwen Code",
+    opensWith: ({ message, messages, systemPayload }) =>
+      (isObject(message) && "parts" in message) ||
+      systemPayload !== undefined ||
+      (Array.isArray(messages) && messages.some((other) => isObject(other) && other.type === "qwen")),
+  },
+];
+
+export function otherAgentOf(record: JsonObject): OtherAgent | undefined {
+  return OTHER_AGENTS.find(({ opensWith }) => opensWith(record));
 }

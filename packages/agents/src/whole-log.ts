@@ -2,13 +2,13 @@ import { resolve } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { safeText } from "@shepherd/base/excerpt";
 import { clip, oneLine } from "@shepherd/base/text";
-import type { AgentKind } from "@shepherd/protocol";
+import type { ListedSession } from "./agent-logs.ts";
+import { AGENTS, descriptorOf } from "./kinds.ts";
+import { openLog } from "./logs.ts";
 import { MemoryLedger } from "./memory-ledger.ts";
 import type { Entry, LogLocation, LogSummary } from "./model.ts";
-import { listSessions } from "./opencode/database-store.ts";
 import { otherAgentOf } from "./other-agents.ts";
 import { withPlainFile } from "./plain-file.ts";
-import { AGENTS, openLog } from "./registry.ts";
 import { type JsonObject, parseObject } from "./shared/reduce/fields.ts";
 import { readDocument } from "./shared/tail/document.ts";
 import { type FileFacts, inspect, readRange, unreadable } from "./shared/tail/files.ts";
@@ -38,7 +38,7 @@ async function readFile(path: string, sessionId: string | null): Promise<WholeLo
   const location = isDatabase ? await locateSession(file, sessionId) : await recognise(file);
 
   const ledger = new MemoryLedger();
-  const reader = openLog(location, null);
+  const reader = await openLog(location, null);
   try {
     for (let batch = await reader.next(BATCH_BYTES); batch; batch = await reader.next(BATCH_BYTES)) batch.apply(ledger);
   } finally {
@@ -55,12 +55,19 @@ async function readFile(path: string, sessionId: string | null): Promise<WholeLo
   return { location: { ...location, sessionId: summary.sessionId }, entries, summary };
 }
 
+async function sessionsIn(path: string): Promise<{ kind: string; sessions: ListedSession[] }> {
+  for (const { kind, read } of AGENTS.filter(({ capabilities }) => capabilities.sharedDatabase)) {
+    const sessions = await (await read()).listSessions?.(path).catch((error: unknown) => {
+      throw unreadable(path, error);
+    });
+    if (sessions) return { kind, sessions };
+  }
+  throw unknownFormat(path);
+}
+
 async function locateSession({ path }: FileFacts, sessionId: string | null): Promise<LogLocation> {
-  const sessions = await listSessions(path).catch((error: unknown) => {
-    throw unreadable(path, error);
-  });
-  if (!sessions) throw unknownFormat(path);
-  if (sessionId) return { kind: "opencode", path, sessionId, layout: "database" };
+  const { kind, sessions } = await sessionsIn(path);
+  if (sessionId) return { kind, path, sessionId, layout: "database" };
   if (sessions.length === 0) throw new ShepherdError("session_not_found", `${path} holds no session yet.`);
 
   const lines = sessions
@@ -83,10 +90,7 @@ async function recognise(file: FileFacts): Promise<LogLocation> {
     cursor = chunk.cursor;
     eachLine(chunk, (line) => {
       const record = parseObject(line);
-      const kind = record && kindOf(path, record);
-      // A document that was saved without its line breaks still holds all its messages, or none.
-      const layout = Array.isArray(record?.messages) || kind === "opencode" ? "document" : "lines";
-      if (kind) found = { kind, path, sessionId: null, layout };
+      found = record && locationOf(path, record);
       return !found && ++sampled < SAMPLE_LINES;
     });
   }
@@ -94,18 +98,28 @@ async function recognise(file: FileFacts): Promise<LogLocation> {
   if (found) return found;
 
   const document = /^\s*\{/.test(readRange(path, 0, 64).toString()) ? readDocument(file) : undefined;
-  const kind = document && kindOf(path, document);
-  if (!kind) throw unknownFormat(path);
-  return { kind, path, sessionId: null, layout: "document" };
+  found = document && locationOf(path, document);
+  if (!found) throw unknownFormat(path);
+  return { ...found, layout: "document" };
 }
 
-function kindOf(path: string, record: JsonObject): AgentKind | undefined {
+/** Undefined when the record does not tell whose log this is. */
+function locationOf(path: string, record: JsonObject): LogLocation | undefined {
   const other = otherAgentOf(record);
-  if (other) throw new ShepherdError("unknown_format", `${path} is a log of ${other}, which Shepherd cannot read.`);
-  return (Object.keys(AGENTS) as AgentKind[]).find((kind) => AGENTS[kind].logs.recognises(record));
+  const only = other && descriptorOf(other.kind);
+  if (other && !only) {
+    throw new ShepherdError("unknown_format", `${path} is a log of ${other.label}, which Shepherd cannot read.`);
+  }
+  for (const { kind, recognise } of only ? [only] : AGENTS) {
+    const layout = recognise(record);
+    if (layout) return { kind, path, sessionId: null, layout };
+  }
+  return undefined;
 }
 
 function unknownFormat(path: string): ShepherdError {
-  const message = `${path} is not a session log of Claude Code, Codex, Gemini CLI, OpenCode or Pi, or is cut short. \`shepherd agent get TARGET\` shows where an agent's log is.`;
+  const labels = AGENTS.map(({ label }) => label);
+  const agents = `${labels.slice(0, -1).join(", ")} or ${labels.at(-1)}`;
+  const message = `${path} is not a session log of ${agents}, or is cut short. \`shepherd agent get TARGET\` shows where an agent's log is.`;
   return new ShepherdError("unknown_format", message);
 }

@@ -1,3 +1,4 @@
+import { callingSession } from "@shepherd/agents/kinds";
 import { codeOf } from "@shepherd/base/errors";
 import { RELEASE } from "@shepherd/base/release";
 import { callRaw, isDaemonAway, type Transport } from "@shepherd/client/client";
@@ -15,7 +16,7 @@ const SLOW_MS = 500;
 export type ScopeFlags = Omit<Scope, "caller">;
 
 export function scopeOf({ all, session, workspace }: ScopeFlags): Scope {
-  return { all, session, workspace, caller: callerOf() };
+  return { all, session, workspace, caller: callerOf(process.env, callingSession(process.env)?.sessionId) };
 }
 
 /** One request. A slow one gets company, which shows progress and gives up on a daemon that hangs. */

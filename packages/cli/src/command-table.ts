@@ -61,7 +61,7 @@ export const COMMANDS = {
       notices,
       ...SCOPE_FLAGS,
     },
-    examples: ["reviewer", "codex --limit 1 --full"],
+    examples: ["reviewer", "w1:p2 --limit 1 --full"],
   },
   "agent wait": {
     summary: "Wait until agents finish, fail or block",
@@ -111,7 +111,7 @@ export const COMMANDS = {
   log: {
     summary: "Read any agent's log, without Herdr or the daemon",
     details:
-      "The format is told from the content. FILE may be gzipped, or - for standard input. For OpenCode's database, leave out --session-id to list its sessions.",
+      "The format is told from the content. FILE may be gzipped, or - for standard input. For a database of sessions, leave out --session-id to list its sessions.",
     operand: { name: "FILE", complete: "files" },
     flags: {
       limit: count("Only the last N messages"),
@@ -119,7 +119,7 @@ export const COMMANDS = {
       full,
       notices,
     },
-    examples: ["session.jsonl --limit 10", "opencode.db --session-id ses_4f2a --json"],
+    examples: ["session.jsonl --limit 10", "sessions.db --session-id ses_4f2a --json"],
     bundle: "log",
   },
   top: {

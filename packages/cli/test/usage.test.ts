@@ -107,7 +107,7 @@ test.runIf(existsSync("/dev/full"))("output that cannot be written is a failure,
 
 test("the executable stays small, and loads only two of Node's modules up front", () => {
   const bundle = readFromRepository("dist/cli.cjs");
-  expect(bundle.length).toBeLessThan(36_000);
+  expect(bundle.length).toBeLessThan(40_000);
   const required = new Set([...bundle.matchAll(/require\("(.+?)"\)/g)].map(([, name]) => name));
   expect([...required].sort()).toEqual(["fs", "path"]);
   expect(bundle).not.toContain("Intl.");

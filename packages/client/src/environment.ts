@@ -29,14 +29,14 @@ export function stopMarkerOf(home: string): string {
   return join(home, "stopped");
 }
 
-/** Undefined outside Herdr. */
-export function callerOf(env: Environment = process.env): Caller | undefined {
+/** Undefined outside Herdr. `sessionId` is that of `callingSession`, for a program that an agent may have run. */
+export function callerOf(env: Environment = process.env, sessionId?: string): Caller | undefined {
   if (!env.HERDR_SOCKET_PATH) return undefined;
   return {
     socketPath: env.HERDR_SOCKET_PATH,
     paneId: env.HERDR_PANE_ID || undefined,
     workspaceId: env.HERDR_WORKSPACE_ID || undefined,
-    codexThreadId: env.CODEX_THREAD_ID || undefined,
+    sessionId,
   };
 }
 

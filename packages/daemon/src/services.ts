@@ -1,3 +1,4 @@
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { Indexer } from "@shepherd/archive/ingest/indexer";
 import { Search } from "@shepherd/archive/search/search";
 import type { Health } from "@shepherd/archive/store/health";
@@ -64,7 +65,8 @@ export function createServices({ home, env, config, log, health, databases }: Fo
     indexer,
     detector,
     changes,
-    registrationOf: (agent) => (agent.record.summary.agent === "pi" && owners.connectionAt(agent.seat)) || null,
+    registrationOf: (agent) =>
+      (capabilitiesOf(agent.record.summary.agent).hasExtension && owners.connectionAt(agent.seat)) || null,
   });
   const fleet = new Fleet({ env, changes, attachments, detector, recorder, onFault: health.fault }, agents.live());
   const scopes = new Scopes(fleet, () => agents.sessionNames());

@@ -3,9 +3,12 @@ import { once } from "node:events";
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
-import { systemProcesses } from "../src/processes/index.ts";
+import { processTable } from "../src/processes/index.ts";
 import { parseStat, parseWritten } from "../src/processes/linux.ts";
 import { macosProcesses } from "../src/processes/macos.ts";
+
+const VARIABLES = ["HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"];
+const systemProcesses = processTable(VARIABLES);
 
 test("a real process gives its start, folder and open files, and of its environment only the homes", async () => {
   const before = Date.now();
@@ -49,7 +52,7 @@ test("the output of macOS's ps and lsof gives the same facts", async () => {
   ];
   const environment =
     " TERM=xterm CLAUDE_CONFIG_DIR=/Users/dev/Library/Application Support/仕事 KEY=secret HOME=/Users/dev";
-  const table = macosProcesses(async (tool, args) => {
+  const table = macosProcesses(VARIABLES, async (tool, args) => {
     if (tool === "ps") return `${rows[0]}\n${rows[1]}${args.includes("-E") ? environment : ""}\n`;
     if (args.includes("cwd")) return "p90210\nfcwd\nn/Users/dev/my app\n";
     return "p90210\nfcwd\nn/Users/dev/my app\nf3\nn->0x5d1c\nf21\nn/Users/dev/.codex/thread-writer-locks/a.lock\n";

@@ -1,43 +1,11 @@
 import { fieldsOf, type JsonObject } from "../shared/reduce/fields.ts";
 import { isRecent } from "./copies.ts";
+import { isBookkeeping, TITLES } from "./record-types.ts";
 import * as records from "./records.ts";
 import type { Claude } from "./state.ts";
 
-/** Types of record that have no id and say nothing about the conversation. */
-export const NOISE = [
-  "agent-color",
-  "agent-name",
-  "agent-setting",
-  "api-request",
-  "api-request-blob",
-  "api-request-route",
-  "api-request-shape",
-  "atis-latch",
-  "attribution-snapshot",
-  "bridge-session",
-  "call-started",
-  "content-replacement",
-  "declined-call",
-  "file-history-delta",
-  "file-history-snapshot",
-  "last-prompt",
-  "mode",
-  "permission-mode",
-  "pr-link",
-  "queue-operation",
-  "tag",
-  "tools-used",
-  "worktree-state",
-];
-
-/** Weakest first. */
-const TITLES = ["summary", "ai-title", "custom-title"];
 const MAX_WAITING_SUMMARIES = 16;
 const MAX_SUMMARY_CHARS = 300;
-
-export function isBookkeeping({ type }: JsonObject): boolean {
-  return typeof type === "string" && (NOISE.includes(type) || TITLES.includes(type) || type === "cost-state");
-}
 
 export function readBookkeeping(claude: Claude, record: JsonObject): void {
   if (!isBookkeeping(record)) {

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { commandLineOf, isPlainId, readArguments, uuidOrNull } from "../shared/locate/arguments.ts";
 import { type FileCache, type Parser, realFolder } from "../shared/locate/file-cache.ts";
 import { statOrNull } from "../shared/locate/folder-watch.ts";
@@ -134,9 +134,7 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
   };
 }
 
-export const claudeLocator: Locator = {
-  program: /(^|\/)claude(-code)?(\.exe)?$|\/claude-code\/cli\.js$|\/claude\/versions\/[^/]+$/,
-  rootOf: (env) => env.CLAUDE_CONFIG_DIR || (env.HOME ? join(env.HOME, ".claude") : null),
+export const locator: Locator = {
   parseArguments(args) {
     const line = readArguments(args, ["resume", "r", "session-id"]);
     const [command, target = null] = line.positionals;

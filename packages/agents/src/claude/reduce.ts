@@ -1,9 +1,10 @@
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
 import { COMPACTED } from "../shared/reduce/notices.ts";
 import { readGoal, readPendingCount } from "./background.ts";
-import { adoptSummary, NOISE, readBookkeeping } from "./bookkeeping.ts";
+import { adoptSummary, readBookkeeping } from "./bookkeeping.ts";
 import { readLocalCommand } from "./commands.ts";
 import { isCopy } from "./copies.ts";
+import { NOISE } from "./record-types.ts";
 import * as records from "./records.ts";
 import { readReply } from "./reply.ts";
 import { showEarlyResults } from "./results.ts";

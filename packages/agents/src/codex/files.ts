@@ -1,24 +1,14 @@
 import { readdir } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { fieldsOf, isObject, parseObject } from "../shared/reduce/fields.ts";
 import { inspect } from "../shared/tail/files.ts";
 import type { Base } from "../shared/tail/line-format.ts";
 import { firstLine } from "../shared/tail/tail.ts";
+import { homeOf, plainName } from "./paths.ts";
 import { SessionMeta } from "./records.ts";
 
-const FOLDER = /\/(?:sessions\/\d{4}\/\d\d\/\d\d|archived_sessions)\/[^/]+$/;
 const DATED_NAME = /^rollout-(\d{4})-(\d\d)-(\d\d)T/;
 const ORDINAL = /"ordinal": ?(\d{1,16})/;
-
-/** Codex's home, if the log lies in one. */
-export function homeOf(path: string): string | undefined {
-  const match = FOLDER.exec(path);
-  return match ? path.slice(0, match.index) : undefined;
-}
-
-export function plainName(path: string): string {
-  return basename(path, ".zst");
-}
 
 /** A log may be archived, brought back or compressed. A plain file wins over its compressed twin. */
 export function placesOf(path: string): string[] {

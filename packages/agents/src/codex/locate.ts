@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { parseAs } from "@shepherd/base/attempt";
 import type { ProcessTable } from "@shepherd/system/processes/table";
 import { commandLineOf, readArguments, uuidOrNull } from "../shared/locate/arguments.ts";
@@ -178,9 +178,7 @@ function createFinder(
   };
 }
 
-export const codexLocator: Locator = {
-  program: /(^|\/)codex(\.js|-(aarch64|x86_64)[\w-]*)?$/,
-  rootOf: (env) => env.CODEX_HOME || (env.HOME ? join(env.HOME, ".codex") : null),
+export const locator: Locator = {
   parseArguments(args) {
     const line = readArguments(args, VALUED.split(" "));
     const headless = /^(e|exec|review|app-server|mcp-server)$/.test(line.positionals[0] ?? "");

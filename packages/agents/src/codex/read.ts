@@ -1,14 +1,12 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { AgentLogs } from "../agent-logs.ts";
-import { isObject } from "../shared/reduce/fields.ts";
 import type { LineFormat } from "../shared/tail/line-format.ts";
 import { LineReader } from "../shared/tail/line-reader.ts";
 import { previewLines } from "../shared/tail/preview.ts";
-import { baseIncludes, basesOf, homeOf, placesOf, plainName } from "./files.ts";
+import { baseIncludes, basesOf, placesOf } from "./files.ts";
+import { homeOf } from "./paths.ts";
 import { readIndexLine, reduceCodex, skipNoise } from "./reduce.ts";
 import type { CodexState } from "./state.ts";
-
-const RECORD_TYPES = ["session_meta", "turn_context", "response_item", "event_msg"];
 
 const format: LineFormat<CodexState> = {
   version: "codex 2",
@@ -36,9 +34,7 @@ const format: LineFormat<CodexState> = {
   },
 };
 
-export const codexLogs: AgentLogs = {
+export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
-  recognises: ({ type, payload }) => typeof type === "string" && RECORD_TYPES.includes(type) && isObject(payload),
-  identity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
 };

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { commandLineOf, readArguments, uuidOrNull } from "../shared/locate/arguments.ts";
 import { type FileCache, jsonFile, type Parser } from "../shared/locate/file-cache.ts";
@@ -145,13 +144,7 @@ function createFinder({ roots, folder, since }: AgentProcess, cache: FileCache):
   };
 }
 
-export const geminiLocator: Locator = {
-  program: /(^|\/)gemini(\.m?js)?$|\/gemini-cli\/dist\/index\.js$/,
-  rootOf(env) {
-    const home = env.GEMINI_CLI_HOME || env.HOME;
-    // macOS's sandbox lets it write only under `.cache`.
-    return home ? join(home, env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini") : null;
-  },
+export const locator: Locator = {
   parseArguments(args) {
     const line = readArguments(args, ["resume", "r", "session-id"]);
     return commandLineOf({

@@ -17,11 +17,10 @@ const format: LineFormat<GeminiState> = {
 
 const isLegacy = ({ path, layout }: LogLocation) => (layout ? layout === "document" : path.endsWith(".json"));
 
-export const geminiLogs: AgentLogs = {
+export const logs: AgentLogs = {
   open: (location, checkpoint) =>
     isLegacy(location)
       ? new LegacyGeminiReader(location.path, checkpoint)
       : new LineReader(format, location, checkpoint),
   preview: async (location) => (isLegacy(location) ? null : previewLines(format, location)),
-  recognises: (record) => "projectHash" in record || "$set" in record || record.type === "gemini",
 };

@@ -1,4 +1,5 @@
 import { codeOf, ShepherdError } from "@shepherd/base/errors";
+import type { ListedSession } from "../agent-logs.ts";
 import { parseObject } from "../shared/reduce/fields.ts";
 import { MAX_LINE_BYTES } from "../shared/tail/tail.ts";
 import { Connection } from "./connection.ts";
@@ -147,13 +148,6 @@ function unlessBusy(error: unknown): undefined {
 function unknownTables(path: string): ShepherdError {
   const message = `${path} keeps sessions in a format that Shepherd cannot read. Update Shepherd, or report OpenCode's version.`;
   return new ShepherdError("unknown_format", message);
-}
-
-interface ListedSession {
-  id: string;
-  title: string;
-  directory: string;
-  updatedAt: number;
 }
 
 /** The conversations in a database, newest first, without those of subagents. Undefined if it is not OpenCode's. */

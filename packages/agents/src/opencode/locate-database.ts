@@ -1,18 +1,14 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Environment } from "@shepherd/base/environment";
 import type { ProcessTable } from "@shepherd/system/processes/table";
 import * as z from "zod";
 import { type FileCache, jsonFile, realFolder } from "../shared/locate/file-cache.ts";
 import type { AgentProcess } from "../shared/locate/locator.ts";
+import { homes } from "./homes.ts";
 
 const DATABASE = /\/opencode[^/]*\.db$/;
 const OWN_SERVER = /^--(standalone|server)(=|$)/;
 const serviceFile = jsonFile(z.object({ pid: z.number() }));
-
-export function dataFolderOf(env: Environment): string | null {
-  if (env.XDG_DATA_HOME) return join(env.XDG_DATA_HOME, "opencode");
-  return env.HOME ? join(env.HOME, ".local/share/opencode") : null;
-}
 
 const databaseIn = (folder: string, env: Environment) => resolve(folder, env.OPENCODE_DB || "opencode.db");
 
@@ -68,7 +64,7 @@ export class DatabaseFinder {
     if (!pid || pid === this.#service?.pid) return;
     const [server] = await this.#processes.inspect([pid]);
     const env = (server?.argv.includes("--service") && server.env) || {};
-    const folder = dataFolderOf(env);
+    const folder = homes.rootOf(env);
     this.#service = { pid, database: folder && databaseIn(folder, env) };
   }
 }

@@ -4,7 +4,7 @@ import type { FileCache } from "../shared/locate/file-cache.ts";
 import { type AgentProcess, type Locator, type SessionFinder, sessionOf } from "../shared/locate/locator.ts";
 import { TitleHistory } from "../shared/locate/pane-title.ts";
 import { PLACEHOLDER_TITLE } from "./apply.ts";
-import { DatabaseFinder, dataFolderOf } from "./locate-database.ts";
+import { DatabaseFinder } from "./locate-database.ts";
 import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
 
 /** A long title is cut and ends in dots, possibly in the middle of a character. */
@@ -111,9 +111,7 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
   };
 }
 
-export const opencodeLocator: Locator = {
-  program: /(^|\/)\.?opencode2?(\.exe)?$/,
-  rootOf: dataFolderOf,
+export const locator: Locator = {
   parseArguments(args) {
     const line = readArguments(args, VALUED.split(" "));
     const [first = null] = line.positionals;

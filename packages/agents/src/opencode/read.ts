@@ -2,7 +2,7 @@ import type { AgentLogs } from "../agent-logs.ts";
 import type { LogLocation } from "../model.ts";
 import { readDocument } from "../shared/tail/document.ts";
 import { inspect } from "../shared/tail/files.ts";
-import { DatabaseStore } from "./database-store.ts";
+import { DatabaseStore, listSessions } from "./database-store.ts";
 import { asExport, ExportStore } from "./export-store.ts";
 import { previewSession } from "./preview.ts";
 import { OpenCodeReader } from "./reader.ts";
@@ -18,9 +18,8 @@ function storeAt({ path, sessionId, layout }: LogLocation): Store {
   return isTree ? new TreeStore(path, sessionId) : new DatabaseStore(path, sessionId ?? "");
 }
 
-export const openCodeLogs: AgentLogs = {
+export const logs: AgentLogs = {
   open: (location, checkpoint) => new OpenCodeReader(storeAt(location), checkpoint),
   preview: (location) => previewSession(storeAt(location)),
-  recognises: (record) => ("projectID" in record && "directory" in record) || asExport(record) !== undefined,
-  identity: ({ path, sessionId }) => (path.endsWith(".json") ? path : `${path}#${sessionId}`),
+  listSessions,
 };

@@ -108,12 +108,7 @@ function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: 
   };
 }
 
-export const piLocator: Locator = {
-  program: /(^|\/)pi(-rpc)?$|\/(pi-)?coding-agent\/dist\/.*cli\.js$/,
-  rootOf(env) {
-    if (env.PI_CODING_AGENT_DIR) return expandTilde(env.PI_CODING_AGENT_DIR, env.HOME);
-    return env.HOME ? join(env.HOME, ".pi/agent") : null;
-  },
+export const locator: Locator = {
   logFolderOf: ({ PI_CODING_AGENT_SESSION_DIR: folder }) => (folder && isAbsolute(folder) ? folder : null),
   parseArguments(args) {
     const line = readArguments(args, ["session", "session-id", "session-dir", "agent-dir"]);

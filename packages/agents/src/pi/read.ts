@@ -1,5 +1,4 @@
 import type { AgentLogs } from "../agent-logs.ts";
-import { isObject } from "../shared/reduce/fields.ts";
 import type { LineFormat } from "../shared/tail/line-format.ts";
 import { LineReader } from "../shared/tail/line-reader.ts";
 import { previewLines } from "../shared/tail/preview.ts";
@@ -12,10 +11,7 @@ const format: LineFormat<PiState> = {
   reduce: reducePi,
 };
 
-export const piLogs: AgentLogs = {
+export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
-  recognises: ({ type, cwd, message }) =>
-    (type === "session" && cwd !== undefined) ||
-    (type === "message" && isObject(message) && (message.role === "toolResult" || "stopReason" in message)),
 };

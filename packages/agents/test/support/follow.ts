@@ -1,4 +1,8 @@
-import { MemoryLedger, openLog } from "../../src/index.ts";
+import { logsOf, MemoryLedger } from "../../src/index.ts";
+import { KINDS } from "../../src/kinds.ts";
+
+const LOGS = new Map(await Promise.all(KINDS.map(async (kind) => [kind, await logsOf(kind)] as const)));
+const openLog = (location, checkpoint) => LOGS.get(location.kind).open(location, checkpoint);
 
 /** Reads a log as the daemon does: a batch at a time, and after a restart from the last checkpoint. */
 export class Follower {

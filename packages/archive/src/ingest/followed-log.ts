@@ -4,7 +4,7 @@ import {
   type LogLocation,
   type LogReader,
   type LogSummary,
-  openLog,
+  logsOf,
   previewLog,
 } from "@shepherd/agents";
 import { monotonicNow } from "@shepherd/base/clock";
@@ -65,7 +65,8 @@ export class FollowedLog extends StoredLog {
   async readBatch(): Promise<number | null> {
     let batch: Batch | null = null;
     try {
-      this.#reader ??= openLog(this.location, this.row?.checkpoint ?? null);
+      const logs = await logsOf(this.location.kind);
+      this.#reader ??= logs.open(this.location, this.row?.checkpoint ?? null);
       const reader = this.#reader;
       batch = await reader.next(BATCH_BYTES);
       if (reader !== this.#reader) return null;

@@ -1,8 +1,9 @@
 import { oneLine } from "@shepherd/base/text";
 import { call } from "@shepherd/client/client";
-import { callerOf, shepherdHome, socketPathOf } from "@shepherd/client/environment";
+import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
+import { scopeOf } from "../ask.ts";
 import { COMMANDS, type Command, commandsIn, flagsOf, type Handlers } from "../command-table.ts";
 import type { Completion } from "../flags.ts";
 import { answer, print } from "../output.ts";
@@ -21,7 +22,7 @@ async function liveAgents(scope: Scope): Promise<Agent[]> {
 }
 
 async function targets(given: Given): Promise<Candidate[]> {
-  const [session, workspace, caller] = [given.get("--session"), given.get("--workspace"), callerOf()];
+  const [session, workspace, caller] = [given.get("--session"), given.get("--workspace"), scopeOf({}).caller];
   const all = given.has("--all") || !(session || workspace || caller);
   const agents = await liveAgents({ all, session, workspace, caller });
   return agents.map(({ name, paneId, agent, state }) => [name ?? paneId, `${agent}, ${state}`]);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { HOME_VARIABLES } from "@shepherd/agents/kinds";
 import type { Environment } from "@shepherd/base/environment";
-import { ALL_AGENT_HOME_VARIABLES } from "@shepherd/system/agent-homes";
 
 /** Whether a person asked for this daemon, or a command needed one. */
 export type StartKind = "explicit" | "on demand";
@@ -19,8 +19,7 @@ export function daemonArguments(home: string): string[] {
 
 /** An allow-list: the daemon serves every pane and account, so it must not take on those of whoever started it. */
 export function daemonEnvironment(env: Environment, home: string, kind: StartKind): Environment {
-  const allowed = (name: string) =>
-    BASICS.test(name) || (kind === "explicit" && ALL_AGENT_HOME_VARIABLES.includes(name));
+  const allowed = (name: string) => BASICS.test(name) || (kind === "explicit" && HOME_VARIABLES.includes(name));
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name)));
   return { ...kept, ...FRUGAL_MALLOC, SHEPHERD_HOME: home };
 }

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { KINDS } from "@shepherd/agents/kinds";
 import { messageOf } from "@shepherd/base/errors";
 import { pluralize } from "@shepherd/base/quantities";
 import { HerdrReader, type HerdrSession, herdrConfigDir, listSessions } from "@shepherd/herdr";
-import { AgentKind } from "@shepherd/protocol";
 import { type Finding, findingsIn } from "./finding.ts";
 
 const OLDEST_PROTOCOL = 14;
@@ -16,7 +16,7 @@ async function undetectedIn(client: HerdrReader, session: string, paneIds: strin
     const scripts = info?.foreground_processes?.map(({ argv }) =>
       basename(argv?.[0] ?? "") === "node" ? argv?.[1] : "",
     );
-    const kind = AgentKind.options.find((name) => scripts?.some((script) => basename(script ?? "") === name));
+    const kind = KINDS.find((name) => scripts?.some((script) => basename(script ?? "") === name));
     if (!kind) return [];
     const summary = `Pane ${paneId} of session ${session} runs ${kind}, but Herdr takes it for a shell.`;
     return warning(summary, `Start it as \`HERDR_AGENT=${kind} ${kind}\`.`);

@@ -2,7 +2,7 @@ import type { Scope } from "@shepherd/protocol/scope";
 import * as z from "zod";
 import { ask, type ScopeFlags, scopeOf } from "../ask.ts";
 
-const CodexMeta = z.object({ threadId: z.string().min(1) });
+const ThreadMeta = z.object({ threadId: z.string().min(1) });
 
 /**
  * The call's own scope, then the server's flags, then the caller's workspace. Codex gives its servers no pane
@@ -11,10 +11,10 @@ const CodexMeta = z.object({ threadId: z.string().min(1) });
 export async function scopeOfCall(call: ScopeFlags, defaults: ScopeFlags, meta: unknown): Promise<Scope> {
   const given = [call, defaults].find(({ all, session, workspace }) => all || session || workspace);
   const scope = scopeOf(given ?? {});
-  const threadId = CodexMeta.safeParse(meta).data?.threadId;
+  const threadId = ThreadMeta.safeParse(meta).data?.threadId;
   if (!threadId || scope.all || scope.session) return scope;
   const { agents } = await ask("agent/list", { scope: { all: true } });
   const own = agents.find(({ history }) => history.sessionId === threadId);
   if (own) return { session: own.herdrSessionName, workspace: scope.workspace ?? own.workspaceId };
-  return { ...scope, caller: scope.caller && { ...scope.caller, codexThreadId: threadId } };
+  return { ...scope, caller: scope.caller && { ...scope.caller, sessionId: threadId } };
 }

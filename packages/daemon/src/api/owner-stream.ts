@@ -1,3 +1,4 @@
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { ShepherdError } from "@shepherd/base/errors";
 import { Notifier } from "@shepherd/base/notifier";
 import type { CheckedRequest, Outcome, OwnerEvent } from "@shepherd/protocol";
@@ -14,7 +15,7 @@ const PENDING_AT_ONCE = 100;
 /** The seat of the Pi that asks, provided that it is its pane's own agent and not one which that agent started. */
 export async function admit(services: Services, { caller, pid }: CheckedRequest<"owner/connect">): Promise<Seat> {
   const { scopes, fleet, owners, binder } = services;
-  const seat = await scopes.seat({ ...caller, codexThreadId: undefined });
+  const seat = await scopes.seat({ ...caller, sessionId: undefined });
   // Herdr may be starting or handing over, so the Pi should keep trying.
   if (!seat) throw new ShepherdError("daemon_lost", "Herdr does not know this Pi's pane at present.");
   const mirror = fleet.sessions.get(seat.socketPath);
@@ -22,7 +23,8 @@ export async function admit(services: Services, { caller, pid }: CheckedRequest<
   await mirror?.refresh();
   const agent = fleet.all.find((each) => each.sighting && isSameTerminal(each.seat, seat));
   const isOwnAgent =
-    !agent || (agent.record.summary.agent === "pi" && (await binder.isPaneAgent(pid, agent.facts(null))));
+    !agent ||
+    (capabilitiesOf(agent.record.summary.agent).hasExtension && (await binder.isPaneAgent(pid, agent.facts(null))));
   if (isOwnAgent && (owners.connectionAt(seat)?.pid ?? pid) === pid) return seat;
   throw new ShepherdError(
     "not_pane_agent",

@@ -1,3 +1,4 @@
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { ShepherdError } from "@shepherd/base/errors";
 import { suggestName } from "@shepherd/base/nearest";
 import type { Caller, Scope } from "@shepherd/protocol";
@@ -39,7 +40,7 @@ export class Scopes {
   /** Where the caller's pane is now, if that can be told. */
   async seat(caller: Caller): Promise<Seat | undefined> {
     const mirror = await this.#reach(caller);
-    const suspects = this.#codexSuspects(caller);
+    const suspects = this.#possibleCallers(caller);
     if (suspects) return suspects.length === 1 ? suspects[0]?.seat : undefined;
     return mirror && caller.paneId ? this.locate(mirror, caller.paneId) : undefined;
   }
@@ -65,21 +66,21 @@ export class Scopes {
    * The agents that may have run a command for Codex, whose shared server gives every command its first pane's variables.
    * Undefined when the caller's variables can be believed.
    */
-  #codexSuspects({ codexThreadId }: Caller): LiveAgent[] | undefined {
-    if (!codexThreadId) return undefined;
-    const codexes = this.#fleet.shown().filter((agent) => agent.record.summary.agent === "codex");
+  #possibleCallers({ sessionId }: Caller): LiveAgent[] | undefined {
+    if (!sessionId) return undefined;
+    const sharing = this.#fleet.shown().filter((agent) => capabilitiesOf(agent.record.summary.agent).sharedServer);
     const threadOf = ({ log }: LiveAgent) => log?.location.sessionId ?? log?.summary?.sessionId;
-    const own = codexes.filter((agent) => threadOf(agent) === codexThreadId);
+    const own = sharing.filter((agent) => threadOf(agent) === sessionId);
     if (own.length > 0) return own;
     // A subagent's thread is nobody's log, but its parent is at work.
-    const possible = codexes.filter((agent) => !agent.log || agent.log.summary?.turn === "working");
+    const possible = sharing.filter((agent) => !agent.log || agent.log.summary?.turn === "working");
     return possible.length > 0 ? possible : undefined;
   }
 
   async #ownWorkspace(caller: Caller, mirror: SessionMirror): Promise<Area> {
-    const [suspect, ...others] = this.#codexSuspects(caller)?.map((agent) => agent.seat) ?? [];
+    const [suspect, ...others] = this.#possibleCallers(caller)?.map((agent) => agent.seat) ?? [];
     if (others.some((seat) => seat.socketPath !== suspect?.socketPath || seat.workspaceId !== suspect.workspaceId)) {
-      throw new ShepherdError("scope_required", `It is unclear which Codex pane ran this command. ${FLAGS}`);
+      throw new ShepherdError("scope_required", `It is unclear which pane ran this command. ${FLAGS}`);
     }
     const seat = suspect ?? (await this.seat(caller));
     if (seat) return workspaceOf(seat);

@@ -1,6 +1,7 @@
+import { descriptorOf } from "@shepherd/agents/kinds";
 import { refOf } from "@shepherd/archive/present/refs";
 import { waitAtMost } from "@shepherd/base/concurrency";
-import { AgentKind, type AgentSummary, type CheckedRequest, type ResponseOf } from "@shepherd/protocol";
+import type { AgentSummary, CheckedRequest, ResponseOf } from "@shepherd/protocol";
 import { contains } from "../agents/area.ts";
 import type { Services } from "../services.ts";
 import { summaryView } from "../views/agent-view.ts";
@@ -24,7 +25,7 @@ async function logsInScope({ agents, fleet, scopes, targets }: Services, { scope
     .filter(({ record }) => contains(area, record.socketPath, record.summary));
   const everyone = [...held, ...live].map(({ record }) => record.summary);
   const wanted = new Set(target === undefined ? everyone : matchTarget(target, everyone));
-  if (target !== undefined && wanted.size === 0 && !AgentKind.safeParse(target).success) {
+  if (target !== undefined && wanted.size === 0 && !descriptorOf(target)) {
     const everywhere = fleet.shown().map(({ record }) => record.summary);
     throw targetNotFound(target, everyone.map(summaryView), everywhere.map(summaryView));
   }

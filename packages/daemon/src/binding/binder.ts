@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { AGENTS } from "@shepherd/agents";
+import { descriptorOf, HOME_VARIABLES } from "@shepherd/agents/kinds";
 import { FileCache, type ProcessFacts, type ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf } from "@shepherd/base/errors";
-import { AgentKind } from "@shepherd/protocol";
-import { systemProcesses } from "@shepherd/system/processes/index";
+import { processTable } from "@shepherd/system/processes/index";
 import type { FolderEvidence } from "./evidence.ts";
 import { FolderActivity } from "./folder-activity.ts";
+import { locatorOf } from "./locators.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";
 import { isPaneAgent } from "./pane-agent.ts";
 import { type InspectedPane, inspectPane } from "./pane-evidence.ts";
@@ -22,16 +22,14 @@ export type { PaneBinding, PaneFacts } from "./pane.ts";
 export interface BinderOptions {
   /** The daemon's environment. */
   env: Environment;
-  /** Further folders of each agent, such as another account's `.claude`. */
-  roots: Partial<Record<AgentKind, string[]>>;
+  /** Further folders of each agent, by kind, such as those of other accounts. */
+  roots: Partial<Record<string, string[]>>;
   readScreen: ReadScreen;
   processes?: ProcessTable;
   now?: () => number;
 }
 
 const KEPT_REPORTS = 2000;
-const KINDS = new Set<string>(AgentKind.options);
-const isSupported = (kind: string): kind is AgentKind => KINDS.has(kind);
 const UNSUPPORTED = "Shepherd does not read the logs of this kind of agent, so only its status is shown.";
 
 /** Goes through the machine's processes at most once for each program. */
@@ -53,7 +51,7 @@ export class Binder {
   #folders = new Map<string, FolderActivity>();
 
   constructor(options: BinderOptions) {
-    this.#options = { processes: systemProcesses, now: Date.now, ...options };
+    this.#options = { processes: processTable(["HOME", ...HOME_VARIABLES]), now: Date.now, ...options };
     this.#runs = new RunCache(this.#options.processes);
   }
 
@@ -75,7 +73,7 @@ export class Binder {
       answers.set(agentId, previous ?? unbound("lookup_failed", why));
       return null;
     };
-    const supported = panes.filter(({ kind }) => isSupported(kind));
+    const supported = panes.filter(({ kind }) => descriptorOf(kind));
     for (const { previous } of supported) this.#noteReport(previous);
     const search = searchOnce(this.#options.processes);
     await this.#runs.update(supported, now, (pane, listed, before) =>
@@ -102,7 +100,8 @@ export class Binder {
 
   /** False when the evidence shows that this process, of the pane's kind, is not the pane's own agent. */
   async isPaneAgent(pid: number, pane: PaneFacts): Promise<boolean> {
-    return isSupported(pane.kind) && isPaneAgent(pid, AGENTS[pane.kind].locator, pane, this.#options.processes);
+    const descriptor = descriptorOf(pane.kind);
+    return descriptor !== undefined && isPaneAgent(pid, descriptor.program, pane, this.#options.processes);
   }
 
   close(): void {
@@ -119,9 +118,10 @@ export class Binder {
   }
 
   async #runOf(pane: PaneFacts, listed: ListedProcess[], before: AgentRun | undefined, search: ProcessSearch) {
-    if (!isSupported(pane.kind)) return null;
+    const descriptor = descriptorOf(pane.kind);
+    if (!descriptor) return null;
     const { env, roots, processes } = this.#options;
-    const { locator } = AGENTS[pane.kind];
+    const locator = await locatorOf(descriptor);
     return runOf(pane, locator, await withDescendants(locator, listed, search), before, {
       env,
       roots: roots[pane.kind] ?? [],

@@ -1,5 +1,5 @@
-import { AGENTS } from "@shepherd/agents";
-import type { Locator, ProcessTable } from "@shepherd/agents/shared/locate/index";
+import { AGENTS } from "@shepherd/agents/kinds";
+import type { ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { PaneFacts } from "./pane.ts";
 import { agentProcesses, runsProgram, withFacts } from "./pane-process.ts";
 
@@ -23,7 +23,7 @@ async function ancestryOf(pid: number, table: ProcessTable): Promise<number[]> {
  */
 export async function isPaneAgent(
   pid: number,
-  { program }: Locator,
+  program: RegExp,
   pane: PaneFacts,
   table: ProcessTable,
 ): Promise<boolean> {
@@ -33,7 +33,7 @@ export async function isPaneAgent(
   const isListed = listed.some((process) => process.pid === pid);
   // The agent may have a launcher of its own program above it.
   const isAgent = agentProcesses(program, listed).some((process) => process.pid === pid);
-  const programs = Object.values(AGENTS).map(({ locator }) => locator.program);
+  const programs = AGENTS.map((agent) => agent.program);
   const parentPrograms = programs.filter((other) => !isAgent || other !== program);
   if (above.some((process) => parentPrograms.some((other) => runsProgram(other, process)))) return false;
   return isListed || above.length > 0 || ancestry.length === 0 || listed.every(({ facts }) => !facts);

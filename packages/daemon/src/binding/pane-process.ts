@@ -1,6 +1,7 @@
 // Which of a pane's processes is its agent, among the wrappers above it and the commands below it.
 import { basename } from "node:path";
-import type { Locator, ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
+import type { ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
+import type { KindLocator } from "./locators.ts";
 import type { PaneProcess } from "./pane.ts";
 
 const INTERPRETER = /^(node|nodejs|bun|deno)[\d.]*$/;
@@ -66,7 +67,7 @@ export function agentProcesses(program: RegExp, all: ListedProcess[]): ListedPro
 
 /** Adds what a launcher or wrapper has started since Herdr listed the pane's processes. */
 export async function withDescendants(
-  { program, sandbox }: Locator,
+  { program, sandbox }: KindLocator,
   listed: ListedProcess[],
   search: ProcessSearch,
 ): Promise<ListedProcess[]> {

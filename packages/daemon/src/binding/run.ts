@@ -2,20 +2,20 @@ import { resolve } from "node:path";
 import {
   type AgentProcess,
   type FileCache,
-  type Locator,
   type ProcessFacts,
   type ProcessTable,
   realFolder,
   type SessionFinder,
 } from "@shepherd/agents/shared/locate/index";
 import type { Environment } from "@shepherd/base/environment";
+import type { KindLocator } from "./locators.ts";
 import { freshMemory } from "./memory.ts";
 import type { BindingMemory, PaneBinding, PaneFacts } from "./pane.ts";
 import { agentProcesses, argumentsFor, argvOf, type ListedProcess, runsProgram } from "./pane-process.ts";
 
 /** One pane's agent process, and what stays the same for as long as it runs. */
 export interface AgentRun {
-  locator: Locator;
+  locator: KindLocator;
   /** Those of its processes that can be seen. */
   members: ProcessFacts[];
   /** Its process is named like the agent's program. */
@@ -45,14 +45,14 @@ export interface RunContext {
   processes: ProcessTable;
 }
 
-export function storeOf(locator: Locator, env: Environment): string | null {
+export function storeOf(locator: KindLocator, env: Environment): string | null {
   const root = locator.logFolderOf?.(env) ?? locator.rootOf(env);
   return root && realFolder(root);
 }
 
 /** Where to look for logs. A root that the process's environment chose is the only one; otherwise its default is first. */
 function rootsOf(
-  locator: Locator,
+  locator: KindLocator,
   own: Environment,
   folder: string | null,
   context: RunContext,
@@ -85,14 +85,14 @@ function startOf(
 }
 
 /** Herdr's list is not refreshed when an agent changes folder, as one does that creates a worktree as it starts. */
-function folderOf(pane: PaneFacts, worker: ListedProcess | undefined, locator: Locator): string | null {
+function folderOf(pane: PaneFacts, worker: ListedProcess | undefined, locator: KindLocator): string | null {
   const isProgram = worker?.facts && argumentsFor(locator.program, worker.facts.argv) !== null;
   const cwd = isProgram ? (worker.facts?.cwd ?? worker.cwd) : (worker?.cwd ?? worker?.facts?.cwd);
   return cwd ?? pane.foregroundCwd ?? pane.cwd;
 }
 
 /** The host's folder that holds the logs of an agent which has relaunched itself in a container. */
-function containerRootOf({ sandbox, program }: Locator, members: ListedProcess[], listed: ListedProcess[]) {
+function containerRootOf({ sandbox, program }: KindLocator, members: ListedProcess[], listed: ListedProcess[]) {
   const children = listed.filter(({ facts }) => members.some(({ pid }) => pid === facts?.parentPid));
   return children.map((child) => sandbox?.rootOf(argvOf(child, program))).find(Boolean);
 }
@@ -105,7 +105,7 @@ function bytesWrittenBy(pids: number[], processes: ProcessTable): number | null 
 /** Describes the run that these processes are. Returns `before` itself when nothing about that run has changed. */
 export function runOf(
   pane: PaneFacts,
-  locator: Locator,
+  locator: KindLocator,
   listed: ListedProcess[],
   before: AgentRun | undefined,
   context: RunContext,
@@ -114,11 +114,12 @@ export function runOf(
   const { program } = locator;
   const found = agentProcesses(program, listed);
   const hasProgramName = found.some((process) => runsProgram(program, process));
+  const isSameKind = before?.locator.kind === locator.kind;
   // Whatever takes the foreground from a known agent, such as an editor, is not another agent.
-  const members = before?.hasProgramName && before.locator === locator && !hasProgramName ? [] : found;
+  const members = isSameKind && before.hasProgramName && !hasProgramName ? [] : found;
   const [agent] = members;
   const { process, initialMemory } = startOf(pane, agent, context);
-  const isKnown = before?.locator === locator && before.initialMemory.since === initialMemory.since;
+  const isKnown = isSameKind && before.initialMemory.since === initialMemory.since;
   // Herdr goes on showing an agent for a moment after its process has ended.
   if (isKnown && before.process && !agent?.facts) return before;
 

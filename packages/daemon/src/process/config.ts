@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
+import { KINDS } from "@shepherd/agents/kinds";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { expandTilde } from "@shepherd/base/paths";
-import { AgentKind } from "@shepherd/protocol";
 import * as z from "zod";
 
 const milliseconds = z.int().positive();
@@ -17,7 +17,7 @@ const Config = z.strictObject({
   /** How long ended agents and their outcomes are kept. */
   retentionDays: z.number().positive().default(30),
   /** More places to look for each agent's logs. */
-  roots: z.partialRecord(AgentKind, z.array(folder)).default({}),
+  roots: z.partialRecord(z.enum(KINDS), z.array(folder)).default({}),
   timing: z
     .strictObject({
       quietEndMs: milliseconds.default(5000),

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { callingSession } from "@shepherd/agents/kinds";
 import type { Environment } from "@shepherd/base/environment";
 import { ShepherdError } from "@shepherd/base/errors";
 import { callerOf, shepherdHome } from "@shepherd/client/environment";
@@ -44,7 +45,7 @@ async function paneAboveUs(herdr: HerdrController): Promise<HerdrPane | undefine
 }
 
 async function ownPane(home: string, env: Environment): Promise<{ socketPath: string; pane: HerdrPane }> {
-  const caller = callerOf(env);
+  const caller = callerOf(env, callingSession(env)?.sessionId);
   if (!caller?.paneId) {
     throw new ShepherdError(
       "outside_herdr",
@@ -53,7 +54,7 @@ async function ownPane(home: string, env: Environment): Promise<{ socketPath: st
   }
   let { socketPath, paneId } = caller;
   // Codex's shared server hands every command the variables of whichever pane started that server.
-  if (caller.codexThreadId && !env.SHEPHERD_LAUNCH_CHILD) {
+  if (caller.sessionId && !env.SHEPHERD_LAUNCH_CHILD) {
     const { agent } = await askDaemon({ home, env }, "agent/self", { caller });
     const { sessions } = await askDaemon({ home, env }, "daemon/status", {});
     socketPath = sessions.find(({ name }) => name === agent?.herdrSessionName)?.socketPath ?? socketPath;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { attempt } from "@shepherd/base/attempt";
 import { parseProcessStat } from "../process-stat.ts";
-import { homeVariables } from "./environment.ts";
+import { pickVariables } from "./environment.ts";
 import type { ProcessFacts, ProcessTable } from "./table.ts";
 
 // The kernel reports times to programs in hundredths of a second, whatever its own tick.
@@ -26,7 +26,7 @@ export function parseStat(text: string): { parentPid: number; stamp: string } | 
 
 const statOf = (pid: number) => parseStat(read(`/proc/${pid}/stat`) ?? "");
 
-function inspect(pid: number): ProcessFacts[] {
+function inspect(pid: number, variables: readonly string[]): ProcessFacts[] {
   const stat = statOf(pid);
   if (!stat) return [];
   const bootedAt = Date.now() - Number.parseFloat(read("/proc/uptime") ?? "") * 1000;
@@ -38,13 +38,13 @@ function inspect(pid: number): ProcessFacts[] {
       startedAt: Math.floor(bootedAt + (Number(stat.stamp) - 1) * TICK_MS),
       argv: words(read(`/proc/${pid}/cmdline`)),
       cwd: link(`/proc/${pid}/cwd`),
-      env: environment ? homeVariables(words(environment)) : null,
+      env: environment ? pickVariables(words(environment), variables) : null,
     },
   ];
 }
 
-export const linuxProcesses: ProcessTable = {
-  inspect: async (pids) => pids.flatMap(inspect),
+export const linuxProcesses = (variables: readonly string[]): ProcessTable => ({
+  inspect: async (pids) => pids.flatMap((pid) => inspect(pid, variables)),
 
   async stamps(pids) {
     const stamps = new Map<number, string>();
@@ -59,7 +59,7 @@ export const linuxProcesses: ProcessTable = {
     (attempt(() => readdirSync("/proc")) ?? [])
       .map(Number)
       .filter((pid) => pid > 0 && matches(words(read(`/proc/${pid}/cmdline`))))
-      .flatMap(inspect),
+      .flatMap((pid) => inspect(pid, variables)),
 
   openFiles: async (pid) =>
     (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((fd) => link(`/proc/${pid}/fd/${fd}`) ?? []),
@@ -68,4 +68,4 @@ export const linuxProcesses: ProcessTable = {
     if (!link(`/proc/${pid}/fd/1`)?.startsWith("/dev/pts/")) return null;
     return parseWritten(read(`/proc/${pid}/io`) ?? "");
   },
-};
+});

@@ -1,6 +1,6 @@
 // No maintained library gives another process's environment or open files on macOS, so this reads `ps` and `lsof`.
 import { execFile } from "node:child_process";
-import { homeVariables } from "./environment.ts";
+import { pickVariables } from "./environment.ts";
 import type { ProcessFacts, ProcessTable } from "./table.ts";
 
 /** A tool's output. Both tools exit with 1 when a pid is gone, and still print the others. */
@@ -38,7 +38,7 @@ function parseLsof(output: string): Map<number, string[]> {
   return files;
 }
 
-export function macosProcesses(run: RunTool = runTool): ProcessTable {
+export function macosProcesses(variables: readonly string[], run: RunTool = runTool): ProcessTable {
   const ps = async (...args: string[]) => parsePs(await run("ps", [...COLUMNS, ...args]));
   const lsof = async (...args: string[]) => parseLsof(await run("lsof", ["-nP", "-w", "-Fpn", "-a", ...args]));
 
@@ -58,7 +58,7 @@ export function macosProcesses(run: RunTool = runTool): ProcessTable {
         startedAt: Date.parse(`${row.stamp} UTC`),
         argv: command.split(" "),
         cwd: folders.get(row.pid)?.[0] ?? null,
-        env: environment ? homeVariables(environment.split(/ +(?=[A-Za-z_]\w*=)/)) : null,
+        env: environment ? pickVariables(environment.split(/ +(?=[A-Za-z_]\w*=)/), variables) : null,
       };
     });
   }

@@ -1,4 +1,3 @@
-export { systemProcesses } from "@shepherd/system/processes/index";
 export type * from "@shepherd/system/processes/table";
 export { FileCache, realFolder } from "./file-cache.ts";
 export * from "./locator.ts";

@@ -115,12 +115,8 @@ export interface SessionFinder {
   unreadableLog?(terminalTitle: string | null): string | null;
 }
 
-/** All that binding knows of one kind of agent. */
+/** How binding finds the logs of one kind of agent. */
 export interface Locator {
-  /** Matches the path of its executable or script. */
-  program: RegExp;
-  /** Its folder under this environment; null when that has neither the agent's variable nor a home. */
-  rootOf(env: Environment): string | null;
   /** The one folder that this environment sends its logs to, where that is apart from its root. */
   logFolderOf?(env: Environment): string | null;
   parseArguments(args: string[]): CommandLine;

@@ -1,4 +1,7 @@
 import * as z from "zod";
+import type { JsonObject } from "../json.ts";
+
+export { isObject, type JsonObject } from "../json.ts";
 
 /** A field that a record can do without: a value of another shape counts as absent, and the rest is still read. */
 export function lenient<T extends z.ZodType>(schema: T) {
@@ -36,12 +39,6 @@ export function fit<T>(schema: z.ZodType<T>, value: unknown): T | undefined {
 /** For a schema whose fields are all lenient, which therefore fits any object. */
 export function fieldsOf<T>(schema: z.ZodType<T>, record: JsonObject): T {
   return fast(schema).parse(record);
-}
-
-export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The object that `text` holds, if it does. A byte order mark, or the NULs that a crash leaves, may surround it. */

@@ -1,4 +1,5 @@
 // Turns a live agent into the plain data that the outcome rules take.
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { monotonicNow } from "@shepherd/base/clock";
 import type { LiveAgent } from "../live-agent.ts";
 import type { Observation } from "./evaluation.ts";
@@ -31,9 +32,10 @@ function isBystander(agent: LiveAgent, all: LiveAgent[]): boolean {
   return others.some(({ record, lastOutcomeAt }) => record.tracker.worked || lastOutcomeAt >= log.progressedAt);
 }
 
-/** Herdr 0.8's screen rules do not recognise a recent Pi at work; only Pi's integration reports it. */
-function isUnreportedPi({ record, sighting }: LiveAgent): boolean {
-  return record.summary.agent === "pi" && Boolean(record.binding?.process) && !sighting?.agent.screen_detection_skipped;
+/** Herdr cannot see some agents at work, and this one has no integration to tell it. */
+function worksUnreported({ record, sighting }: LiveAgent): boolean {
+  const { worksUnseen } = capabilitiesOf(record.summary.agent);
+  return Boolean(worksUnseen && record.binding?.process) && !sighting?.agent.screen_detection_skipped;
 }
 
 function hasLoggedNothing({ record: { binding }, log }: LiveAgent): boolean {
@@ -51,7 +53,7 @@ export function observe(agent: LiveAgent, all: LiveAgent[], leaving: Observation
   return {
     ...{ now, timestamp, statusSince, inSightSince, workSince, missedTransition, askingSince, lastOutcomeAt, leaving },
     status: record.summary.agentStatus,
-    mayWorkUnseen: agent.isHerdrHung || isUnreportedPi(agent),
+    mayWorkUnseen: agent.isHerdrHung || worksUnreported(agent),
     kind: record.summary.agent,
     hasLoggedNothing: hasLoggedNothing(agent),
     isBystander: isBystander(agent, all),

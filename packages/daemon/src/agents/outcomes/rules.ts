@@ -1,4 +1,5 @@
 // The outcome rules: a pure function from what was remembered and what is observed to outcomes and a state.
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { evaluateBlock, isBlockOpen } from "./blocks.ts";
 import { CLOCK_SKEW_MS, evaluateEndings } from "./endings.ts";
 import {
@@ -18,8 +19,8 @@ import { stateOf } from "./state.ts";
 /** The change that makes us notice a new time of day may itself be this old. */
 const NOTICE_MS = 5000;
 /** How long after its start Codex may open its first thread, and how long a later one may take to open. */
-const CODEX_START_MS = 30_000;
-const CODEX_SPINNER_MS = 3000;
+const FIRST_OPENING_MS = 30_000;
+const LATER_OPENING_MS = 3000;
 
 export function newTracker(since: number, starting: boolean): Tracker {
   return { since, cursor: null, progress: null, starting, worked: false, engaged: false, stalled: false, block: null };
@@ -44,9 +45,9 @@ function wasNoTurn({ keepsLogs }: Tracker, seen: Observation): boolean {
   if (!seen.hasLoggedNothing) return false;
   if (keepsLogs) return true;
   // An agent that has had no log yet may keep none. But Codex spins its title while it opens a thread, just as for a turn.
-  if (seen.kind !== "codex" || !seen.process || seen.process === "dormant") return false;
+  if (!capabilitiesOf(seen.kind).spinsWhileOpening || !seen.process || seen.process === "dormant") return false;
   const workedAt = seen.timestamp - (seen.now - seen.workSince);
-  return workedAt - seen.process.startedAt < CODEX_START_MS || seen.statusSince - seen.workSince < CODEX_SPINNER_MS;
+  return workedAt - seen.process.startedAt < FIRST_OPENING_MS || seen.statusSince - seen.workSince < LATER_OPENING_MS;
 }
 
 /** With no turn in any log, only Herdr's status can tell that one has ended. */

@@ -1,7 +1,9 @@
 // A background subagent writes a log of its own. The parent's says nothing of it between its launch and its report.
+
 import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type LogLocation, type LogSummary, previewLog } from "@shepherd/agents";
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
 import type { SubagentView } from "./evaluation.ts";
 
@@ -39,7 +41,9 @@ export async function readSubagents({ location, summary }: StoredLog, known: Sub
   const reads = (summary?.background ?? []).flatMap(({ kind, id, path }) => {
     if (path)
       return readSubagent({ kind: location.kind, path: join(dirname(location.path), path), sessionId: null }, known);
-    return kind === "subagent" && location.kind === "opencode" ? readChildSession({ ...location, sessionId: id }) : [];
+    return kind === "subagent" && capabilitiesOf(location.kind).sharedDatabase
+      ? readChildSession({ ...location, sessionId: id })
+      : [];
   });
   return (await Promise.all(reads.map((read) => read.catch(() => [])))).flat();
 }

@@ -1,0 +1,15 @@
+import type { AgentDescriptor } from "../descriptor.ts";
+import { homesAt } from "../shared/homes.ts";
+import { isClaudeRecord } from "./record-types.ts";
+
+export const claude: AgentDescriptor = {
+  kind: "claude",
+  label: "Claude",
+  program: /(^|\/)claude(-code)?(\.exe)?$|\/claude-code\/cli\.js$|\/claude\/versions\/[^/]+$/,
+  homes: homesAt("CLAUDE_CONFIG_DIR", ".claude", ["CLAUDE_CODE_PROJECT_DIR_NAME"]),
+  capabilities: {},
+  integration: "only older releases of Claude Code need it",
+  recognise: (record) => (isClaudeRecord(record) ? "lines" : null),
+  read: async () => (await import("./read.ts")).logs,
+  identify: async () => (await import("./locate.ts")).locator,
+};

@@ -1,0 +1,60 @@
+import type { Environment } from "@shepherd/base/environment";
+import type { AgentLogs } from "./agent-logs.ts";
+import type { LogLocation } from "./model.ts";
+import type { JsonObject } from "./shared/json.ts";
+import type { Locator } from "./shared/locate/locator.ts";
+
+/**
+ * All that the rest of Shepherd knows of one kind of agent. Every command loads every descriptor, so a descriptor must
+ * import no library, and reaches its heavy parts through loaders.
+ */
+export interface AgentDescriptor {
+  /** As Herdr spells it. It is also the name of the kind's folder and of its command. */
+  kind: string;
+  /** The name that people know it by. */
+  label: string;
+  /** Matches the path of its executable or script. */
+  program: RegExp;
+  homes: Homes;
+  capabilities: Capabilities;
+  /** A clause for `shepherd doctor` on who needs Herdr's integration for this kind. Absent when nobody does. */
+  integration?: string;
+  /** The layout of the file, if this record from near its start can only be this agent's. */
+  recognise(record: JsonObject): "lines" | "document" | null;
+  /** What names a conversation's log wherever the agent moves it, if that is not its path. Refs are made from it. */
+  logIdentity?(location: LogLocation): string;
+
+  /** Loads what turns its logs into messages, from `read.ts`. */
+  read(): Promise<AgentLogs>;
+  /** Loads what finds the log of a running agent, from `locate.ts`. */
+  identify(): Promise<Locator>;
+}
+
+/** Where an agent keeps its logs. */
+export interface Homes {
+  /** The variable that points it at another account. */
+  variable: string;
+  /** What stands for that variable when it is not set, relative to the user's home. */
+  defaultFolder: string;
+  /** Any others that move its logs. Of an agent's environment, which holds its keys, Shepherd keeps only these. */
+  otherVariables?: string[];
+  /** Its folder under this environment. Null when that has neither the agent's variable nor `HOME`. */
+  rootOf(env: Environment): string | null;
+}
+
+/** The ways in which agents differ outside their logs. Code elsewhere asks for one of these, never for a kind. */
+export interface Capabilities {
+  /** One SQLite database holds all its conversations, so a subagent has a session id there and no file of its own. */
+  sharedDatabase?: true;
+  /**
+   * Its panes share a server, whose commands all get the variables of the pane that started it. `sessionVariable`
+   * names the conversation that really runs a command.
+   */
+  sharedServer?: { sessionVariable: string };
+  /** Its title spins while it opens a conversation, which Herdr takes for a turn. */
+  spinsWhileOpening?: true;
+  /** Herdr's screen rules do not recognise it at work, so only Herdr's integration can report that. */
+  worksUnseen?: true;
+  /** It can load Shepherd's extension, which registers its log and can own a workspace. */
+  hasExtension?: true;
+}
