@@ -281,6 +281,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@shepherd/simulator':
         specifier: workspace:*

@@ -1,11 +1,12 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { systemClock } from "@shepherd/base/clock";
 import * as fc from "fast-check";
 import pino from "pino";
 import { expect, onTestFinished, test } from "vitest";
 import { DIALECTS, install } from "../../agents/test/dialects/index.ts";
 import { readOnce } from "../../agents/test/support/follow.ts";
 import { scratch } from "../../agents/test/support/scratch.ts";
-import { FollowedLog } from "../src/ingest/followed-log.ts";
+import { FollowedConversation } from "../src/ingest/followed-conversation.ts";
 import { IndexStore } from "../src/store/index-store.ts";
 import { openDatabase } from "../src/store/open-database.ts";
 
@@ -21,7 +22,7 @@ test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $n
 
   const property = fc.asyncProperty(fc.array(fc.nat(content.length), { maxLength: 12 }), async (cuts) => {
     const key = `run ${runs++}`;
-    const reopen = () => new FollowedLog(store, key, location, async () => {});
+    const reopen = () => new FollowedConversation({ store, clock: systemClock }, key, location);
     writeFileSync(location.path, "");
     let written = 0;
     for (const cut of [...cuts.toSorted((a, b) => a - b), content.length]) {
@@ -32,7 +33,7 @@ test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $n
     const log = reopen();
     const entries = log.entries({ from: "oldest", limit: 500, notices: true }).map(({ live: _, ...entry }) => entry);
     expect({ entries, sealed: log.endings(0, -1), summary: log.summary }).toEqual(once);
-    expect(log.row.tally.messages).toBe(entries.filter(({ role }) => role !== "notice").length);
+    expect(log.messageCount).toBe(entries.filter(({ role }) => role !== "notice").length);
     expect(log.latest("assistant")?.seq).toBe(entries.findLast(({ role }) => role === "assistant")?.seq);
   });
   await fc.assert(property, { seed: 2027, numRuns: 10 });

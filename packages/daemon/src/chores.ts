@@ -2,18 +2,17 @@ import { monotonicNow } from "@shepherd/base/clock";
 import { coalesced } from "@shepherd/base/concurrency";
 import { DAY_MS } from "@shepherd/base/duration";
 import type { Services } from "./services.ts";
-import { deleteDiscarded, forgetBefore } from "./store/janitor.ts";
+import { forgetBefore } from "./store/janitor.ts";
 
 /** What Herdr does not announce must still show within a second, or within two when nothing else is going on. */
 const POLL_MS = 750;
 /** Polling is all that an idle daemon does, so after this many polls with no change or work it skips every other. */
 const POLLS_UNTIL_CALM = 8;
-const DELETE_MS = 60_000;
 const FORGET_MS = 3_600_000;
 
 /** Starts all that runs on a timer, until `signal` aborts. */
 export function startChores(services: Services, signal: AbortSignal): void {
-  const { fleet, binder, indexer, recorder, owners, inboxes, seats, changes, health, config } = services;
+  const { fleet, binder, archive, recorder, owners, inboxes, seats, changes, health, config } = services;
   const guarded = (chore: () => unknown) => async () => {
     try {
       if (!signal.aborted) await chore();
@@ -35,7 +34,7 @@ export function startChores(services: Services, signal: AbortSignal): void {
     if (++stillPolls > POLLS_UNTIL_CALM && stillPolls % 2 === 0) return;
     fleet.poll();
     const working = new Set(fleet.all.filter((agent) => agent.record.tracker.worked).map((agent) => agent.log));
-    indexer.sweep((log) => working.has(log));
+    archive.sweep((log) => working.has(log));
     recorder.retry();
     owners.lapse(monotonicNow());
   });
@@ -51,14 +50,11 @@ export function startChores(services: Services, signal: AbortSignal): void {
   changes.on("session", guarded(followPanes));
 
   const forget = () => {
-    const inUse = new Set(fleet.all.flatMap((agent) => agent.log?.key ?? []));
-    forgetBefore(Date.now() - config.retentionDays * DAY_MS, services, inUse);
-    services.search.changed();
+    const before = Date.now() - config.retentionDays * DAY_MS;
+    forgetBefore(before, services);
+    archive.pin(services.agents.logs().map(({ location }) => ({ location, messageCount: 0 })));
+    return archive.expire(before);
   };
   void guarded(forget)();
   every(FORGET_MS, forget);
-  every(
-    DELETE_MS,
-    coalesced(() => deleteDiscarded(services.index, signal)),
-  );
 }

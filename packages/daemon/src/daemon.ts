@@ -1,5 +1,7 @@
+import { Archive } from "@shepherd/archive/archive";
 import { Health } from "@shepherd/archive/store/health";
-import { type Database, databasePath, isRuined, openDatabase, setAside } from "@shepherd/archive/store/open-database";
+import { type Database, databasePath, isCorrupt, openDatabase, setAside } from "@shepherd/archive/store/open-database";
+import { systemClock } from "@shepherd/base/clock";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import { socketPathOf } from "@shepherd/client/environment";
 import type { Logger } from "pino";
@@ -23,9 +25,9 @@ export interface DaemonOptions {
   onServing(server: Listener): void;
 }
 
-async function firstLook({ fleet, indexer, detector }: Services): Promise<void> {
+async function firstLook({ fleet, archive, detector }: Services): Promise<void> {
   await fleet.start();
-  await waitAtMost(FIRST_READ_MS, indexer.settled());
+  await waitAtMost(FIRST_READ_MS, archive.settled());
   for (const agent of fleet.all) detector.update(agent);
   // The command that started the daemon must find the turns that ended while it was down.
   await detector.imminent(FIRST_OUTCOMES_MS);
@@ -40,7 +42,7 @@ function isSound(database: Database): boolean {
 }
 
 async function serve(services: Services, options: DaemonOptions, ending: AbortSignal): Promise<void> {
-  const { health, fleet, binder, detector, indexer } = services;
+  const { health, fleet, binder, detector, archive } = services;
   try {
     const ready = firstLook(services).catch(health.fault);
     const handlers = createHandlers(services, () => options.stopping.abort());
@@ -53,8 +55,7 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     await services.sidebar.close();
     await fleet.close();
     binder.close();
-    await indexer.close();
-    await services.search.close();
+    await archive.close();
     detector.close();
   }
 }
@@ -65,17 +66,20 @@ export async function runDaemon(options: DaemonOptions): Promise<void> {
   while (!stopping.signal.aborted) {
     const ruin = new AbortController();
     const health = new Health(home, log, () => ruin.abort());
-    const databases = { state: openDatabase(home, "state", log), index: openDatabase(home, "index", log) };
+    const state = openDatabase(home, "state", log);
+    let archive: Archive | undefined;
     try {
-      const services = createServices({ home, env: process.env, config, log, health, databases });
+      archive = new Archive({ home, logger: log, health, clock: systemClock });
+      const services = createServices({ home, env: process.env, config, log, health, state, archive });
       await serve(services, options, AbortSignal.any([stopping.signal, ruin.signal]));
     } catch (error) {
-      if (!isRuined(error)) throw error;
+      if (!isCorrupt(error)) throw error;
       ruin.abort();
     }
     // The state is small enough to check; if it is sound, the fault lay in the index.
-    const ruined = ruin.signal.aborted && (isSound(databases.state) ? "index" : "state");
-    for (const database of Object.values(databases)) database.$client.close();
+    const ruined = ruin.signal.aborted && (isSound(state) ? "index" : "state");
+    await archive?.close();
+    state.$client.close();
     if (ruined) setAside(databasePath(home, ruined), log);
   }
 }

@@ -1,8 +1,6 @@
 import { capabilitiesOf } from "@shepherd/agents/kinds";
-import { Indexer } from "@shepherd/archive/ingest/indexer";
-import { Search } from "@shepherd/archive/search/search";
+import type { Archive } from "@shepherd/archive/archive";
 import type { Health } from "@shepherd/archive/store/health";
-import { IndexStore } from "@shepherd/archive/store/index-store";
 import type { Database } from "@shepherd/archive/store/open-database";
 import type { Environment } from "@shepherd/base/environment";
 import type { Logger } from "pino";
@@ -31,22 +29,17 @@ export interface Foundation {
   config: Config;
   log: Logger;
   health: Health;
-  databases: { state: Database; index: Database };
+  state: Database;
+  archive: Archive;
 }
 
 /** Puts the daemon's parts together. */
-export function createServices({ home, env, config, log, health, databases }: Foundation) {
+export function createServices({ home, env, config, log, health, state, archive }: Foundation) {
   const changes = new Changes();
-  const agents = new AgentStore(databases.state);
-  const outcomes = new OutcomeStore(databases.state);
-  const settings = new Settings(databases.state);
-  const index = new IndexStore(databases.index);
-  const inboxes: Inboxes = new Inboxes(
-    new InboxStore(databases.state),
-    outcomes,
-    changes,
-    (id) => fleet.find(id)?.seat,
-  );
+  const agents = new AgentStore(state);
+  const outcomes = new OutcomeStore(state);
+  const settings = new Settings(state);
+  const inboxes: Inboxes = new Inboxes(new InboxStore(state), outcomes, changes, (id) => fleet.find(id)?.seat);
   const owners = new Owners(inboxes, config.timing.ownerGraceMs);
   const recorder = new Recorder({ agents, outcomes, inboxes, changes, health });
   const detector: OutcomeDetector = new OutcomeDetector({
@@ -57,12 +50,10 @@ export function createServices({ home, env, config, log, health, databases }: Fo
     bind: () => fleet.bind(),
     onFault: health.fault,
   });
-  const indexer: Indexer = new Indexer(index, health, log, () => search.changed());
-  const search = new Search({ home, log, isBackfilling: () => indexer.backlog > 0 });
   const binder: Binder = new Binder({ env, roots: config.roots, readScreen: (id) => readScreen(fleet, id) });
   const attachments = new Attachments({
     binder,
-    indexer,
+    archive,
     detector,
     changes,
     registrationOf: (agent) =>
@@ -71,12 +62,12 @@ export function createServices({ home, env, config, log, health, databases }: Fo
   const fleet = new Fleet({ env, changes, attachments, detector, recorder, onFault: health.fault }, agents.live());
   const scopes = new Scopes(fleet, () => agents.sessionNames());
   const seats = new Seats(fleet, scopes);
-  const targets = new Targets(fleet, scopes, agents, indexer);
+  const targets = new Targets(fleet, scopes, agents, archive);
   const sidebar = new Sidebar({ fleet, changes, settings, health, log });
   return {
     ...{ home, config, log, health, changes },
-    ...{ agents, outcomes, settings, index },
-    ...{ fleet, binder, indexer, detector, recorder, search, sidebar },
+    ...{ agents, outcomes, settings },
+    ...{ fleet, binder, archive, detector, recorder, sidebar },
     ...{ inboxes, owners, seats, scopes, targets },
   };
 }

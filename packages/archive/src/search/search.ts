@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import type { Logger } from "pino";
-import { databasePath, isRuined, openDatabase } from "../store/open-database.ts";
+import { databasePath, isCorrupt, openDatabase } from "../store/open-database.ts";
 import { FILE_SUFFIXES } from "../store/sqlite.ts";
 import type { FindRequest, Match } from "./finder.ts";
 import { SearchThread } from "./search-thread.ts";
@@ -80,7 +80,7 @@ export class Search {
     try {
       return await thread.run(job);
     } catch (error) {
-      if (isRuined(error) && thread === this.#thread) this.#rebuilding = this.#rebuild(thread);
+      if (isCorrupt(error) && thread === this.#thread) this.#rebuilding = this.#rebuild(thread);
       else if (thread === this.#thread) throw error;
       return (await this.#liveThread()).run(job);
     }

@@ -1,6 +1,6 @@
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import type { Logger } from "pino";
-import { isRuined } from "./open-database.ts";
+import { isCorrupt } from "./open-database.ts";
 
 /** drizzle wraps SQLite's error in one that quotes the query's values, which may be conversation text. */
 export function rootCause(error: unknown): unknown {
@@ -40,7 +40,7 @@ export class Health {
   /** Logs an unexpected error, and gives the words for a client. */
   readonly fault = (error: unknown): ShepherdError => {
     this.#log.error({ err: rootCause(error) }, "fault");
-    if (isRuined(error)) {
+    if (isCorrupt(error)) {
       this.#onRuined();
       return new ShepherdError("daemon_lost", "A ruined database is being rebuilt. Try again.");
     }
@@ -52,7 +52,7 @@ export class Health {
   };
 
   failed(database: string, error: unknown): void {
-    if (!this.#failures.has(database) || isRuined(error)) this.#failures.set(database, this.fault(error));
+    if (!this.#failures.has(database) || isCorrupt(error)) this.#failures.set(database, this.fault(error));
   }
 
   succeeded(database: string): void {

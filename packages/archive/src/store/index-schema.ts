@@ -58,3 +58,13 @@ export const endings = sqliteTable("endings", {
   id: integer().primaryKey(),
   ending: text({ mode: "json" }).$type<Ending>().notNull(),
 });
+
+export const changes = sqliteTable("changes", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  conversation: integer().notNull().unique(),
+});
+
+export const identity = sqliteTable("identity", {
+  id: text().primaryKey(),
+  createdAt: integer("created_at").notNull(),
+});

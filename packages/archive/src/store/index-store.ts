@@ -2,10 +2,22 @@ import { randomUUID } from "node:crypto";
 import type { Ending, Entry, Ledger, LogLocation, LogSummary } from "@shepherd/agents";
 import { codeOf } from "@shepherd/base/errors";
 import { and, asc, between, desc, eq, gt, inArray, lt, ne, or, sql } from "drizzle-orm";
+import { prepareBranchOf } from "./branch.ts";
 import { rootCause } from "./health.ts";
-import { discardedLogs, endings, LOG_SPAN, type LogRow, logs, marks, messages, revisions } from "./index-schema.ts";
+import {
+  discardedLogs,
+  endings,
+  identity,
+  LOG_SPAN,
+  type LogRow,
+  logs,
+  marks,
+  messages,
+  revisions,
+} from "./index-schema.ts";
 import { entryOf, LedgerStatements, SqliteLedger } from "./ledger.ts";
 import type { Database } from "./open-database.ts";
+import { EMPTY_POSITION } from "./position.ts";
 
 const slot = sql.placeholder;
 const ROWS_PER_DELETE = 2000;
@@ -19,12 +31,14 @@ export interface Range {
   notices: boolean;
 }
 
+const ON_BRANCH = sql`((live and +id <= ${slot("fork")}) or +id in (select value from json_each(${slot("hidden")})))`;
+
 function preparePage(db: Database, order: typeof asc) {
   const wanted = or(sql`${slot("notices")}`, ne(messages.role, "notice"));
   return db
     .select()
     .from(messages)
-    .where(and(gt(messages.id, slot("above")), lt(messages.id, slot("below")), eq(messages.live, true), wanted))
+    .where(and(gt(messages.id, slot("above")), lt(messages.id, slot("below")), ON_BRANCH, wanted))
     .orderBy(order(messages.id))
     .limit(slot("limit"))
     .prepare();
@@ -47,10 +61,14 @@ export class IndexStore {
   readonly #pages;
   readonly #endingsAfter;
   readonly #saveLog;
+  readonly #branchOf;
+  readonly #noteChange;
 
   constructor(db: Database) {
     this.#db = db;
     this.#statements = orRuined(() => new LedgerStatements(db));
+    this.#branchOf = prepareBranchOf(db.$client);
+    this.#noteChange = db.$client.prepare("replace into changes (conversation) values (?)");
     this.#pages = { oldest: preparePage(db, asc), newest: preparePage(db, desc) };
     this.#endingsAfter = db
       .select()
@@ -93,6 +111,7 @@ export class IndexStore {
       const ledger = new SqliteLedger(this.#statements, log.row ?? restart(), restart);
       const { checkpoint, summary } = read(ledger);
       const row = ledger.finish();
+      this.#noteChange.run(row.id);
       const summaryJson = JSON.stringify(summary);
       const location = JSON.stringify(log.location);
       this.#saveLog.run({ id: row.id, location, checkpoint, summary: summaryJson, tally: JSON.stringify(row.tally) });
@@ -107,10 +126,41 @@ export class IndexStore {
   }
 
   /** Oldest first, whichever end they are taken from. */
-  entries(logId: number, { above = 0, below = LOG_SPAN, from, limit, notices }: Range): Entry[] {
+  entries(logId: number, { above = 0, below = LOG_SPAN, from, limit, notices }: Range, tip = LOG_SPAN - 1): Entry[] {
     const base = logId * LOG_SPAN;
-    const rows = this.#pages[from].all({ above: base + above, below: base + below, limit, notices: Number(notices) });
+    const { fork, hidden } = this.#branchOf(base, tip);
+    const rows = this.#pages[from].all({
+      ...{ above: base + above, below: base + Math.min(below, tip + 1), limit, notices: Number(notices) },
+      ...{ fork: base + fork, hidden: JSON.stringify(hidden.map((seq) => base + seq)) },
+    });
     return (from === "newest" ? rows.reverse() : rows).map(entryOf);
+  }
+
+  createdAt(): number {
+    return this.#db.select().from(identity).get()?.createdAt ?? 0;
+  }
+
+  timeOf(logId: number, seq: number): number | undefined {
+    const byId = eq(messages.id, logId * LOG_SPAN + seq);
+    return this.#db.select({ at: messages.at }).from(messages).where(byId).get()?.at;
+  }
+
+  seqAt(logId: number, time: number): number {
+    const earlier = and(between(messages.id, logId * LOG_SPAN, (logId + 1) * LOG_SPAN - 1), lt(messages.at, time + 1));
+    const row = this.#db.select({ id: messages.id }).from(messages).where(earlier).orderBy(desc(messages.id)).get();
+    return (row?.id ?? 0) % LOG_SPAN;
+  }
+
+  count(logId: number, tip: number) {
+    const entries = this.entries(logId, { from: "oldest", limit: -1, notices: true }, tip);
+    const latest = { ...EMPTY_POSITION.latest };
+    for (const { role, seq } of entries) latest[role] = seq;
+    return { latest, messageCount: entries.filter(({ role }) => role !== "notice").length };
+  }
+
+  countAll(logId: number): number {
+    const all = and(between(messages.id, logId * LOG_SPAN, (logId + 1) * LOG_SPAN - 1), ne(messages.role, "notice"));
+    return this.#db.select({ count: sql<number>`count(*)` }).from(messages).where(all).get()?.count ?? 0;
   }
 
   /** The latest `limit` of them (-1 for all), oldest first. */
@@ -124,6 +174,7 @@ export class IndexStore {
   discard(key: string): void {
     this.#db.$client.transaction(() => {
       const row = this.#db.delete(logs).where(eq(logs.key, key)).returning({ id: logs.id }).get();
+      if (row) this.#noteChange.run(row.id);
       if (row) this.#db.insert(discardedLogs).values(row).run();
     })();
   }

@@ -21,10 +21,10 @@ export function databasePath(home: string, name: DatabaseName): string {
   return join(home, `${name}.db`);
 }
 
-export function isRuined(error: unknown): boolean {
+export function isCorrupt(error: unknown): boolean {
   const code = codeOf(error) ?? "";
   if (code.startsWith("SQLITE_CORRUPT") || code === "SQLITE_NOTADB") return true;
-  return error instanceof Error && isRuined(error.cause);
+  return error instanceof Error && isCorrupt(error.cause);
 }
 
 /** Renames a closed database and its companions, so that nothing of it is lost and a fresh one can take its place. */
@@ -80,7 +80,7 @@ export function openDatabase(home: string, name: DatabaseName, log: Logger): Dat
   try {
     return openAndMigrate(path, migrations);
   } catch (error) {
-    if (!isRuined(error)) throw error;
+    if (!isCorrupt(error)) throw error;
     setAside(path, log);
     return openAndMigrate(path, migrations);
   }

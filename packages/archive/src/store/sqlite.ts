@@ -9,3 +9,12 @@ export function tuneWriter(sqlite: Database): void {
   sqlite.pragma("cache_size = -4000");
   sqlite.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
 }
+
+/**
+ * Rewrites a database without what has been deleted from it, which shrinks its file. `secure_delete` would not do:
+ * SQLite leaves stale copies of rows in the pages that it rebalances.
+ */
+export function compact(sqlite: Database): void {
+  sqlite.exec("vacuum");
+  sqlite.pragma("wal_checkpoint(truncate)");
+}

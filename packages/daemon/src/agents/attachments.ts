@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type LogLocation, logKey } from "@shepherd/agents";
-import type { Indexer } from "@shepherd/archive/ingest/indexer";
+import type { Archive } from "@shepherd/archive/archive";
 import { monotonicNow } from "@shepherd/base/clock";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import type { Binder, PaneBinding, PaneFacts } from "../binding/binder.ts";
@@ -20,7 +20,7 @@ const START_UP_MS = 10_000;
 
 export interface AttachmentParts {
   binder: Binder;
-  indexer: Indexer;
+  archive: Archive;
   detector: OutcomeDetector;
   changes: Changes;
   /** What a connected Pi has said of its own log. */
@@ -65,7 +65,7 @@ export class Attachments {
   /** `agent.log` stays as far as it was read, for a watcher that has yet to be told the last messages. */
   detach(agent: LiveAgent): void {
     const listener = this.#listeners.get(agent);
-    if (agent.log && listener) this.#parts.indexer.release(agent.log, listener);
+    if (agent.log && listener) this.#parts.archive.release(agent.log, listener);
   }
 
   /** `replaced` are those in whose terminal another run of the same kind has started. */
@@ -90,14 +90,14 @@ export class Attachments {
   /** Evaluates the agent, and watches closely for a log that its work is about to create. */
   async look(agent: LiveAgent): Promise<void> {
     const { log } = agent;
-    const { detector, indexer } = this.#parts;
+    const { detector, archive } = this.#parts;
     await detector.refresh(agent);
-    if (log && !log.row && !isAtRest(agent.record.summary.agentStatus)) await indexer.expect(log, FIRST_LINE_MS);
+    if (log && !log.isStored && !isAtRest(agent.record.summary.agentStatus)) await archive.expect(log, FIRST_LINE_MS);
   }
 
   async #rebind(agent: LiveAgent, binding: PaneBinding): Promise<boolean> {
     const { record, log } = agent;
-    if (log && log.key !== (binding.log && logKey(binding.log))) {
+    if (log && log.id !== (binding.log && logKey(binding.log))) {
       await waitAtMost(LAST_READ_MS, log.catchUp());
       if (agent.isEnding) return false;
       // A log that is only out of sight may come back, and is then read on from the same cursor.
@@ -117,14 +117,14 @@ export class Attachments {
   }
 
   #attach(agent: LiveAgent, location: LogLocation | null): void {
-    const { indexer, detector, changes } = this.#parts;
+    const { archive, detector, changes } = this.#parts;
     const before = { log: agent.log, listener: this.#listeners.get(agent) };
     const listener = () => {
       detector.update(agent);
       changes.emit("agent", agent);
     };
-    agent.log = location && indexer.follow(location, listener);
+    agent.log = location && archive.follow(location, listener);
     this.#listeners.set(agent, listener);
-    if (before.log && before.listener) indexer.release(before.log, before.listener);
+    if (before.log && before.listener) archive.release(before.log, before.listener);
   }
 }

@@ -100,7 +100,7 @@ export class Fleet {
 
   /** Reads an agent's log to its end. One that has not been found yet is looked for first. */
   async catchUp(agent: LiveAgent): Promise<void> {
-    if (!agent.log?.row) await this.bind();
+    if (!agent.log?.isStored) await this.bind();
     await agent.log?.catchUp();
   }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { FollowedLog } from "@shepherd/archive/ingest/followed-log";
+import type { FollowedConversation } from "@shepherd/archive/archive";
 import { monotonicNow } from "@shepherd/base/clock";
 import { codeOf } from "@shepherd/base/errors";
 import type { AgentStatus, AgentSummary } from "@shepherd/protocol";
@@ -76,7 +76,7 @@ export function newRecord(sighting: Sighting, mirror: SessionMirror): AgentRecor
  */
 export class LiveAgent {
   readonly record: AgentRecord;
-  log: FollowedLog | null = null;
+  log: FollowedConversation | null = null;
   /** What its log holds from before this time was there when the agent came to it. */
   logSince: number;
   /** Undefined while Herdr does not show it. */

@@ -1,6 +1,5 @@
-import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
+import type { ConversationView, Range } from "@shepherd/archive/archive";
 import { type TextOptions, toMessage } from "@shepherd/archive/present/message";
-import type { Range } from "@shepherd/archive/store/index-store";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { CheckedRequest, Message, ResponseOf } from "@shepherd/protocol";
 import { detailedAgentView } from "../views/agent-view.ts";
@@ -10,7 +9,7 @@ import type { Targets } from "./targets.ts";
 const ENTRIES_AT_ONCE = 25;
 const MAX_PAGE_CHARS = 32 * 2 ** 20;
 
-function readPage(log: StoredLog, range: Range, options: TextOptions) {
+function readPage(log: ConversationView, range: Range, options: TextOptions) {
   const isBackward = range.from === "newest";
   const rest = { ...range };
   const page: { seq: number; message: Message }[] = [];
@@ -20,7 +19,7 @@ function readPage(log: StoredLog, range: Range, options: TextOptions) {
     if (entries.length === 0) break;
     for (const entry of isBackward ? entries.reverse() : entries) {
       if (chars >= MAX_PAGE_CHARS) break;
-      const message = toMessage(entry, log.key, options);
+      const message = toMessage(entry, log.id, options);
       page.push({ seq: entry.seq, message });
       chars += message.text.length;
       rest[isBackward ? "below" : "above"] = entry.seq;
@@ -48,10 +47,10 @@ export async function read(targets: Targets, request: CheckedRequest<"agent/read
     [ownerOfRef && target, request.before, request.after].map((ref) => (ref ? targets.place(record, ref) : undefined)),
   );
   const log = (before ?? after ?? at)?.log ?? present;
-  if (before && after && before.log.key !== after.log.key) {
+  if (before && after && before.log.id !== after.log.id) {
     throw new ShepherdError("invalid_request", "`--before` and `--after` name messages of different conversations.");
   }
-  if (log?.error && !log.row) throw new ShepherdError("log_unreadable", log.error);
+  if (log?.error && !log.isStored) throw new ShepherdError("log_unreadable", log.error);
   const agent = detailedAgentView(record, present);
   if (!log) return { agent: { ...agent, messages: [] }, more: { before: false, after: false } };
 

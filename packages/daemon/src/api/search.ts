@@ -37,9 +37,9 @@ async function logsInScope({ agents, fleet, scopes, targets }: Services, { scope
 export async function search(services: Services, request: Request): Promise<ResponseOf<"search">> {
   const { query, role, limit } = request;
   const { owners, indexing } = await logsInScope(services, request);
-  const keys = new Map(services.index.all().flatMap(({ id, key }) => (owners.has(key) ? [[id, key]] : [])));
+  const keys = new Map(services.archive.numbers().flatMap(({ id, key }) => (owners.has(key) ? [[id, key]] : [])));
   const since = request.since === undefined ? undefined : Date.parse(request.since);
-  const matches = await services.search.find({ query, logIds: [...keys.keys()], role, since, limit });
+  const matches = await services.archive.search.find({ query, logIds: [...keys.keys()], role, since, limit });
   const hits = matches.flatMap(({ logId, seq, role, at, snippet, highlights }) => {
     const key = keys.get(logId) ?? "";
     const agent = owners.get(key);

@@ -3,7 +3,8 @@ import { socketPathOf } from "@shepherd/client/environment";
 import type { ResponseOf } from "@shepherd/protocol";
 import type { Services } from "../services.ts";
 
-export function status({ home, fleet, indexer, outcomes, settings, health }: Services): ResponseOf<"daemon/status"> {
+export function status({ home, fleet, archive, outcomes, settings, health }: Services): ResponseOf<"daemon/status"> {
+  const { backlog, bytesRead, watchedFiles } = archive.status;
   return {
     state: "running",
     pid: process.pid,
@@ -16,19 +17,19 @@ export function status({ home, fleet, indexer, outcomes, settings, health }: Ser
       return { name, socketPath, version, error, agents: fleet.shown({ socketPath }).length };
     }),
     agents: fleet.shown().length,
-    indexing: indexer.backlog,
+    indexing: backlog,
     lastOutcomeId: outcomes.latestId(),
     sidebar: settings.isOn("sidebar"),
     storageError: health.failure?.message ?? null,
-    work: { bytesRead: indexer.bytesRead, herdrCalls: fleet.sessions.herdrCalls, watchedFiles: indexer.watchedFiles },
+    work: { bytesRead, herdrCalls: fleet.sessions.herdrCalls, watchedFiles },
   };
 }
 
 /** Skipped records in every indexed log, added up by agent, its version and the reason. */
-export function skipped({ index }: Services): ResponseOf<"daemon/skipped"> {
-  const rows = index.summaries().flatMap(({ location, summary }) =>
-    Object.entries(summary?.skipped ?? {}).map(([why, count]) => {
-      return { agent: location.kind, version: summary?.version ?? null, why, count };
+export function skipped({ archive }: Services): ResponseOf<"daemon/skipped"> {
+  const rows = archive.skipped().flatMap(({ kind, version, skipped }) =>
+    Object.entries(skipped).map(([why, count]) => {
+      return { agent: kind, version, why, count };
     }),
   );
   const groups = Map.groupBy(rows, ({ agent, version, why }) => JSON.stringify([agent, version, why]));

@@ -1,5 +1,4 @@
-import type { Indexer } from "@shepherd/archive/ingest/indexer";
-import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
+import type { Archive, ConversationView } from "@shepherd/archive/archive";
 import { parseRef } from "@shepherd/archive/present/refs";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { Scope } from "@shepherd/protocol";
@@ -18,13 +17,13 @@ export class Targets {
   readonly #fleet: Fleet;
   readonly #scopes: Scopes;
   readonly #store: AgentStore;
-  readonly #indexer: Indexer;
+  readonly #archive: Archive;
 
-  constructor(fleet: Fleet, scopes: Scopes, store: AgentStore, indexer: Indexer) {
+  constructor(fleet: Fleet, scopes: Scopes, store: AgentStore, archive: Archive) {
     this.#fleet = fleet;
     this.#scopes = scopes;
     this.#store = store;
-    this.#indexer = indexer;
+    this.#archive = archive;
   }
 
   byId(id: string): AgentRecord | undefined {
@@ -54,18 +53,18 @@ export class Targets {
   }
 
   /** The agent's present log, read to its end. */
-  async log(record: AgentRecord): Promise<StoredLog | null> {
+  async log(record: AgentRecord): Promise<ConversationView | null> {
     const live = this.#fleet.find(record.summary.id);
-    if (!live) return record.binding?.log ? this.#indexer.read(record.binding.log) : null;
+    if (!live) return record.binding?.log ? this.#archive.read(record.binding.log) : null;
     await this.#fleet.catchUp(live);
     return live.log;
   }
 
   /** The log and place that a ref names, which may be in a log that the agent has left. */
-  async place(record: AgentRecord, text: string): Promise<{ log: StoredLog; seq: number }> {
+  async place(record: AgentRecord, text: string): Promise<{ log: ConversationView; seq: number }> {
     const ref = parseRef(text);
     const held = ref && this.#store.logs({ key: ref.key }).find((row) => row.record.summary.id === record.summary.id);
-    const log = held && (await this.#indexer.read(held.location));
+    const log = held && (await this.#archive.read(held.location));
     if (ref && log?.entry(ref.seq)) return { log, seq: ref.seq };
     const advice = "Take one from `shepherd agent read` or `shepherd search`.";
     throw new ShepherdError("ref_not_found", `"${text}" is not the ref of one of this agent's messages. ${advice}`);

@@ -19,27 +19,27 @@ interface Position {
 
 function positionAtEnd({ log }: LiveAgent): Position {
   return {
-    epoch: log?.isCurrent ? log.row?.epoch : undefined,
+    epoch: log?.isCurrent ? log.epoch : undefined,
     seq: log?.tip ?? 0,
-    emptyLog: log?.isCurrent && !log.tip ? log.key : undefined,
+    emptyLog: log?.isCurrent && !log.tip ? log.id : undefined,
   };
 }
 
 function resumedPosition({ id, log }: LiveAgent, { refs }: Resume): Position {
   const ref = parseRef(refs[id] ?? "");
-  if (!ref || ref.key !== log?.key) return { epoch: undefined, seq: 0 };
-  return { epoch: log.row?.epoch, seq: ref.seq, emptyLog: ref.seq === 0 ? log.key : undefined };
+  if (!ref || ref.key !== log?.id) return { epoch: undefined, seq: 0 };
+  return { epoch: log.epoch, seq: ref.seq, emptyLog: ref.seq === 0 ? log.id : undefined };
 }
 
 function resumeAtEnd(agents: LiveAgent[], since: number): Resume {
-  const refs = agents.flatMap(({ id, log }) => (log?.isCurrent ? [[id, refOf(log.key, log.tip)]] : []));
+  const refs = agents.flatMap(({ id, log }) => (log?.isCurrent ? [[id, refOf(log.id, log.tip)]] : []));
   return { since: new Date(since).toISOString(), refs: Object.fromEntries(refs) };
 }
 
 /** In a log that is new to the reader, what came before `since`, or before the agent moved to it, is history. */
 function positionInNewLog(agent: LiveAgent, before: Position, since: number): Position {
   const recent = agent.log?.entries({ from: "newest", limit: PAGE, notices: false }) ?? [];
-  const wasEmpty = before.emptyLog === agent.log?.key;
+  const wasEmpty = before.emptyLog === agent.log?.id;
   const first = recent.find((entry) => wasEmpty || entry.at > Math.max(since, agent.logSince));
   return { ...positionAtEnd(agent), ...(first && { seq: first.seq - 1 }) };
 }
@@ -47,11 +47,11 @@ function positionInNewLog(agent: LiveAgent, before: Position, since: number): Po
 function* newMessages(agent: LiveAgent, position: Position, since: number): Generator<WatchEvent> {
   const { log } = agent;
   if (!log?.isCurrent) return;
-  if (!position.epoch || position.epoch !== log.row?.epoch)
+  if (!position.epoch || position.epoch !== log.epoch)
     Object.assign(position, positionInNewLog(agent, position, since));
-  while (position.epoch === log.row?.epoch) {
+  while (position.epoch === log.epoch) {
     const entries = log.entries({ above: position.seq, from: "oldest", limit: PAGE, notices: false });
-    const messages = entries.map((entry) => toMessage(entry, log.key, { full: false }));
+    const messages = entries.map((entry) => toMessage(entry, log.id, { full: false }));
     position.seq = entries.at(-1)?.seq ?? position.seq;
     for (const message of messages) yield { type: "message", ...message, agent: summaryView(agent.record.summary) };
     if (entries.length < PAGE) return;

@@ -31,10 +31,10 @@ export class AgentStore {
     return this.#db.$client.transaction(work)();
   }
 
-  save(record: AgentRecord, log: { key: string; location: LogLocation } | null): void {
+  save(record: AgentRecord, log: { id: string; location: LogLocation } | null): void {
     const { id, endedAt } = record.summary;
     this.#save.run({ id, endedAt: endedAt === null ? null : Date.parse(endedAt), record });
-    if (log) this.#addLog.run({ id, key: log.key, location: log.location });
+    if (log) this.#addLog.run({ id, key: log.id, location: log.location });
   }
 
   find(id: string): AgentRecord | undefined {

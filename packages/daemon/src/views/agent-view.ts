@@ -1,5 +1,5 @@
 import type { Entry } from "@shepherd/agents";
-import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
+import type { ConversationView } from "@shepherd/archive/archive";
 import { toMessage } from "@shepherd/archive/present/message";
 import { refOf } from "@shepherd/archive/present/refs";
 import { excerpt, safeText } from "@shepherd/base/excerpt";
@@ -29,17 +29,17 @@ function excerptOf(entry: Entry | undefined, key: string): Excerpt | null {
   };
 }
 
-function readingOf(log: StoredLog | null) {
+function readingOf(log: ConversationView | null) {
   const summary = log?.summary;
-  const lastUserMessage = log && excerptOf(log.latest("user"), log.key);
-  const lastAssistantMessage = log && excerptOf(log.latest("assistant"), log.key);
+  const lastUserMessage = log && excerptOf(log.latest("user"), log.id);
+  const lastAssistantMessage = log && excerptOf(log.latest("assistant"), log.id);
   const tip = log?.indexing ? undefined : log?.entry(log.tip);
   const times = [lastUserMessage?.timestamp, lastAssistantMessage?.timestamp, tip && new Date(tip.at).toISOString()];
   return {
     lastUserMessage,
     lastAssistantMessage,
     lastToolResult: null,
-    messageCount: log?.row?.tally.messages ?? 0,
+    messageCount: log?.messageCount ?? 0,
     updatedAt:
       times
         .filter((time) => time !== undefined)
@@ -58,7 +58,7 @@ function readingOf(log: StoredLog | null) {
 const readings = new WeakMap<object, ReturnType<typeof readingOf>>();
 
 /** What a held turn waits for, in the form of a tool call. */
-function describeBackground({ summary }: StoredLog): string | undefined {
+function describeBackground({ summary }: ConversationView): string | undefined {
   const tasks = summary?.background.filter(({ kind }) => kind !== "shell");
   return tasks?.map(({ kind, description }) => (description ? `${kind}: ${description}` : kind)).join(", ");
 }
@@ -70,12 +70,12 @@ function bindingView(binding: AgentRecord["binding"]): History["binding"] {
 }
 
 /** A log that has records but yields no message is not an empty history. */
-function formatError({ summary, tip, indexing, location }: StoredLog): string | null {
+function formatError({ summary, tip, indexing, location }: ConversationView): string | null {
   if (tip > 0 || indexing || Object.keys(summary?.skipped ?? {}).length === 0) return null;
   return `${location.path} has records that Shepherd cannot read, and no message that it can. Update Shepherd, or report the agent's version.`;
 }
 
-function historyOf({ binding, summary, tracker }: AgentRecord, log: StoredLog | null): History {
+function historyOf({ binding, summary, tracker }: AgentRecord, log: ConversationView | null): History {
   const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
   if (log?.summary) readings.set(log.summary, reading);
   // A turn that waits for its subagents or its goal has ended in the log, and goes on for everyone else.
@@ -105,14 +105,14 @@ export function summaryView(summary: AgentSummary): AgentSummary {
   };
 }
 
-export function agentView(record: AgentRecord, log: StoredLog | null): Agent {
+export function agentView(record: AgentRecord, log: ConversationView | null): Agent {
   return { ...summaryView(record.summary), history: historyOf(record, log) };
 }
 
 /** With the latest tool result, which would only weigh a list down. */
-export function detailedAgentView(record: AgentRecord, log: StoredLog | null): Agent {
+export function detailedAgentView(record: AgentRecord, log: ConversationView | null): Agent {
   const agent = agentView(record, log);
   const result = log?.latest("tool_result");
-  if (log && result) agent.history.lastToolResult = toMessage(result, log.key, { full: false });
+  if (log && result) agent.history.lastToolResult = toMessage(result, log.id, { full: false });
   return agent;
 }

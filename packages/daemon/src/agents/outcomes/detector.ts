@@ -103,7 +103,7 @@ export class OutcomeDetector {
     const { bind, onFault } = this.#parts;
     const recheck = async () => {
       // On a busy machine the binding can trail Herdr's status, and the turn would end without its answer.
-      if (!agent.log?.row) await bind();
+      if (!agent.log?.isStored) await bind();
       await this.refresh(agent);
     };
     this.#cancelRecheck(agent);

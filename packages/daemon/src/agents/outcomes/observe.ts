@@ -15,13 +15,13 @@ export function viewLog({ log, record }: LiveAgent): Observation["log"] {
   if (!log) return (record.binding?.by ?? "none") === "none" ? "none" : "empty";
   if (log.error) return "empty";
   if (!log.isCurrent) return "unread";
-  if (!log.row || !log.summary?.turn) return "empty";
-  const { epoch } = log.row;
+  if (!log.isStored || !log.summary?.turn) return "empty";
+  const { epoch = "" } = log;
   const { ending, turn, activity } = log.summary;
   const background = (log.summary.background ?? []).map(({ kind }) => kind);
   const sealed = cursor?.epoch === epoch ? log.endings(cursor.settled, -1) : log.endings(0, RECENT_ENDINGS);
   const { progress, progressedAt, latestEntryAt } = log;
-  return { logKey: log.key, epoch, sealed, ending, turn, activity, background, progress, progressedAt, latestEntryAt };
+  return { logKey: log.id, epoch, sealed, ending, turn, activity, background, progress, progressedAt, latestEntryAt };
 }
 
 /** Two panes can resume one conversation. Its turn is that of the one at work, or else of the first to be evaluated. */

@@ -4,7 +4,7 @@ import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type LogLocation, type LogSummary, previewLog } from "@shepherd/agents";
 import { capabilitiesOf } from "@shepherd/agents/kinds";
-import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
+import type { ConversationView } from "@shepherd/archive/archive";
 import type { SubagentView } from "./evaluation.ts";
 
 /** Claude gives a command ten minutes at most, so a subagent that has been silent for longer has died. */
@@ -37,7 +37,10 @@ async function readChildSession(location: LogLocation): Promise<SubagentLog[]> {
 }
 
 /** The logs of a conversation's background subagents. One that has not grown is taken from `known`. */
-export async function readSubagents({ location, summary }: StoredLog, known: SubagentLog[]): Promise<SubagentLog[]> {
+export async function readSubagents(
+  { location, summary }: ConversationView,
+  known: SubagentLog[],
+): Promise<SubagentLog[]> {
   const reads = (summary?.background ?? []).flatMap(({ kind, id, path }) => {
     if (path)
       return readSubagent({ kind: location.kind, path: join(dirname(location.path), path), sessionId: null }, known);

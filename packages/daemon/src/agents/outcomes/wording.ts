@@ -1,5 +1,5 @@
 import type { Entry } from "@shepherd/agents";
-import type { StoredLog } from "@shepherd/archive/ingest/stored-log";
+import type { ConversationView } from "@shepherd/archive/archive";
 import { refOf } from "@shepherd/archive/present/refs";
 import { excerpt } from "@shepherd/base/excerpt";
 import { EXCERPT_CHARS } from "@shepherd/base/text";
@@ -14,14 +14,14 @@ export function outcomeText(text: string | null | undefined): string | null {
 }
 
 /** What the agent has said since it was last prompted. */
-function lastWords(log: StoredLog): Entry | undefined {
+function lastWords(log: ConversationView): Entry | undefined {
   const answer = log.latest("assistant");
   return answer && answer.seq > (log.latest("user")?.seq ?? 0) ? answer : undefined;
 }
 
 function sourceOf(
   detected: DetectedOutcome,
-  log: StoredLog | null,
+  log: ConversationView | null,
   waitingFor: string | null,
 ): { text?: string | null; entry?: Entry } {
   const { outcome, ending, question } = detected;
@@ -40,7 +40,7 @@ function sourceOf(
 /** Gives an outcome its time and its words. `waitingFor` is the agent's own report, such as "permission prompt". */
 export function draftOutcome(
   detected: DetectedOutcome,
-  log: StoredLog | null,
+  log: ConversationView | null,
   waitingFor: string | null,
   timestamp: number,
 ): DraftOutcome {
@@ -50,6 +50,6 @@ export function draftOutcome(
     at: new Date(detected.ending?.at || timestamp).toISOString(),
     confirmed: detected.confirmed,
     text: outcomeText(text),
-    ref: log && entry ? refOf(log.key, entry.seq) : null,
+    ref: log && entry ? refOf(log.id, entry.seq) : null,
   };
 }

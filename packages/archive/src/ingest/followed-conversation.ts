@@ -7,15 +7,15 @@ import {
   logsOf,
   previewLog,
 } from "@shepherd/agents";
-import { monotonicNow } from "@shepherd/base/clock";
+import type { Clock } from "@shepherd/base/clock";
 import { messageOf } from "@shepherd/base/errors";
 import type { Role } from "@shepherd/protocol";
+import { ConversationView } from "../store/conversation-view.ts";
 import type { IndexStore } from "../store/index-store.ts";
-import { StoredLog } from "./stored-log.ts";
 
 /** Small enough that a batch holds up a live update for a few milliseconds only. */
 const BATCH_BYTES = 512 * 1024;
-/** With more than this still to read, the tail is read first. */
+/** With more than this still to read, the end of the log is previewed first. */
 const PREVIEW_BYTES = 4 * 2 ** 20;
 
 interface Preview {
@@ -23,21 +23,31 @@ interface Preview {
   latest: Map<Role, Entry>;
 }
 
-/** A live agent's log, and the reader that keeps the index up with it. `Indexer` decides when it reads. */
-export class FollowedLog extends StoredLog {
-  /** The latest read reached the log's end. */
+export interface FollowedParts {
+  store: IndexStore;
+  clock: Clock;
+  catchUp(): Promise<void>;
+}
+
+/** A conversation with a reader open on its log, from which it stores a batch whenever it is told to. */
+export class FollowedConversation extends ConversationView {
+  /** The latest read reached the log's end, and was stored. */
   isCurrent = false;
-  /** Differs whenever the conversation has moved, and stays put for bookkeeping records. */
+  /** Differs whenever the conversation has moved on, and stays the same for bookkeeping records. */
   progress = "";
-  progressedAt = monotonicNow();
+  /** When `progress` last changed, on the monotonic clock. */
+  progressedAt: number;
   /** Resolves once all that the log held at the call is committed, or has failed to be. */
   readonly catchUp: () => Promise<void>;
+  readonly #clock: Clock;
   #reader: LogReader | undefined;
   #preview: Preview | undefined;
 
-  constructor(store: IndexStore, key: string, location: LogLocation, catchUp: (log: FollowedLog) => Promise<void>) {
-    super(store, key, location);
-    this.catchUp = () => catchUp(this);
+  constructor({ store, clock, catchUp }: FollowedParts, id: string, location: LogLocation) {
+    super(store, id, location);
+    this.catchUp = catchUp;
+    this.#clock = clock;
+    this.progressedAt = clock.monotonic();
     this.#noteProgress();
   }
 
@@ -57,11 +67,10 @@ export class FollowedLog extends StoredLog {
     return this.#preview ? this.#preview.latest.get(role) : super.latest(role);
   }
 
-  get latestEntryAt(): number {
-    return this.entry(this.tip)?.at ?? 0;
-  }
-
-  /** Reads and commits one batch, and gives its size. A fault of the log is kept in `error`; one of the index is thrown. */
+  /**
+   * Reads and commits one batch, and returns its size, or null if there was none. A fault of the log is kept in
+   * `error`, and a fault of the index is thrown.
+   */
   async readBatch(): Promise<number | null> {
     let batch: Batch | null = null;
     try {
@@ -73,7 +82,7 @@ export class FollowedLog extends StoredLog {
       this.error = null;
     } catch (error) {
       this.error = messageOf(error);
-      this.close();
+      this.closeReader();
     }
     if (batch) this.#commit(batch);
     this.indexing = batch?.progress ?? null;
@@ -82,16 +91,15 @@ export class FollowedLog extends StoredLog {
     return batch?.bytes ?? null;
   }
 
-  /** While a long backlog is read, the log's tail stands in for it, so that lists show the present and not the middle. */
-  async readTail(): Promise<void> {
+  /** While a long backlog is read, the log's end stands in for it, so that lists show the present and not the middle. */
+  async readPreview(): Promise<void> {
     if (!this.indexing || (!this.#preview && this.indexing.total - this.indexing.done < PREVIEW_BYTES)) return;
-    const tail = await previewLog(this.location).catch(() => null);
-    if (tail)
-      this.#preview = { summary: tail.summary, latest: new Map(tail.entries.map((entry) => [entry.role, entry])) };
+    const end = await previewLog(this.location).catch(() => null);
+    if (end) this.#preview = { summary: end.summary, latest: new Map(end.entries.map((entry) => [entry.role, entry])) };
   }
 
   /** The next read opens a new reader at the stored checkpoint. */
-  close(): void {
+  closeReader(): void {
     this.#reader?.close();
     this.#reader = undefined;
   }
@@ -100,14 +108,15 @@ export class FollowedLog extends StoredLog {
     const reader = this.#reader;
     if (!reader) return;
     try {
-      this.row = this.store.commit(this, (ledger) => {
+      this.row = this.store.commit({ key: this.id, location: this.location, row: this.row }, (ledger) => {
         batch.apply(ledger);
         return { checkpoint: reader.checkpoint(), summary: reader.summary };
       });
     } catch (error) {
-      // The reader is ahead of what was stored.
-      this.close();
+      // The reader is now ahead of what was stored.
+      this.closeReader();
       this.isCurrent = false;
+      this.indexing = null;
       throw error;
     }
     this.#noteProgress();
@@ -117,7 +126,7 @@ export class FollowedLog extends StoredLog {
     const { turn, activity, ending, usage } = this.row?.summary ?? {};
     const progress =
       [this.tip, turn, activity, ending?.serial, usage?.totalTokens].join() + (ending?.held ? " held" : "");
-    if (progress !== this.progress) this.progressedAt = monotonicNow();
+    if (progress !== this.progress) this.progressedAt = this.#clock.monotonic();
     this.progress = progress;
   }
 }

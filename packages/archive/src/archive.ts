@@ -1,0 +1,172 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { type LogLocation, type LogSummary, logKey } from "@shepherd/agents";
+import type { Clock } from "@shepherd/base/clock";
+import { pluralize } from "@shepherd/base/quantities";
+import type { Logger } from "pino";
+import type { FollowedConversation } from "./ingest/followed-conversation.ts";
+import { Ingest } from "./ingest/ingest.ts";
+import { Search } from "./search/search.ts";
+import { ConversationView } from "./store/conversation-view.ts";
+import type { Health } from "./store/health.ts";
+import { IndexStore } from "./store/index-store.ts";
+import { type Database, openDatabase } from "./store/open-database.ts";
+import type { Position } from "./store/position.ts";
+
+export type { Range } from "./store/index-store.ts";
+export type { ConversationView, FollowedConversation };
+
+export interface ArchiveOptions {
+  home: string;
+  logger: Logger;
+  /** Hears of every failure to store. */
+  health: Health;
+  clock: Clock;
+}
+
+/** A conversation that someone needs kept. */
+export interface Pin {
+  location: LogLocation;
+  /** How many messages it is known to have had. */
+  messageCount: number;
+}
+
+/** Messages that a rebuilt index could not get back from their log. */
+export interface Loss {
+  id: string;
+  location: LogLocation;
+  lostMessages: number;
+}
+
+/** Every conversation that Shepherd has read, and the only way in to them. */
+export class Archive {
+  readonly search: Search;
+  readonly #database: Database;
+  readonly #store: IndexStore;
+  readonly #ingest: Ingest;
+  #pins = new Map<string, Pin>();
+
+  constructor({ home, logger, health, clock }: ArchiveOptions) {
+    this.#database = openDatabase(home, "index", logger);
+    try {
+      this.#store = new IndexStore(this.#database);
+    } catch (error) {
+      this.#database.$client.close();
+      throw error;
+    }
+    this.#ingest = new Ingest({ store: this.#store, clock, health, logger, onCommit: () => this.search.changed() });
+    this.search = new Search({ home, log: logger, isBackfilling: () => this.status.backlog > 0 });
+  }
+
+  get status() {
+    return this.#ingest.status;
+  }
+
+  /** When this index was made. Whatever was stored before then has had to be read again. */
+  get createdAt(): number {
+    return this.#store.createdAt();
+  }
+
+  get losses(): Loss[] {
+    return [...this.#pins.keys()].flatMap((id) => this.#lossOf(id) ?? []);
+  }
+
+  /** Keeps a conversation up with its log until each listener has been released. The listener hears of every change. */
+  follow(location: LogLocation, listener: () => void): FollowedConversation {
+    return this.#ingest.follow(location, listener);
+  }
+
+  /** What is known to be unstored, as on a full disk, is still read afterwards. */
+  release(conversation: FollowedConversation, listener: () => void): void {
+    this.#ingest.release(conversation, listener);
+  }
+
+  /** Checks the followed logs for which no file event can be expected, and the others in turn. */
+  sweep(isWorking: (conversation: FollowedConversation) => boolean): void {
+    this.#ingest.sweep(isWorking);
+  }
+
+  /** Looks often, for `ms`, for a log that is about to be created. */
+  expect(conversation: FollowedConversation, ms: number): Promise<void> {
+    return this.#ingest.expect(conversation, ms);
+  }
+
+  /** Resolves once every followed log has been read to its end, or has a preview standing in for it. */
+  settled(): Promise<void> {
+    return this.#ingest.settled();
+  }
+
+  /** Reads a log to its end, whether or not anyone follows it. */
+  async catchUp(location: LogLocation): Promise<void> {
+    await this.#ingest.catchUp(location);
+  }
+
+  /** A conversation as the index has it now, or had it at `position`. */
+  view(location: LogLocation, position?: Position | null): ConversationView {
+    const id = logKey(location);
+    const followed = this.#ingest.find(id);
+    if (followed && !position) return followed;
+    const view = new ConversationView(this.#store, id, location, position);
+    const loss = this.#lossOf(id);
+    if (loss) {
+      const count = view.isStored ? pluralize(loss.lostMessages, "message") : "its messages";
+      view.error = `The index had to be rebuilt, and ${count} could not be read again from ${location.path}.`;
+    }
+    return view;
+  }
+
+  /** Like `view`, but first reads the log if the index lacks it or is still reading it. */
+  async read(location: LogLocation, position?: Position | null): Promise<ConversationView> {
+    const id = logKey(location);
+    if (this.#store.find(id) && !this.#ingest.find(id)) return this.view(location, position);
+    const { error, storageError } = await this.#ingest.catchUp(location);
+    const view = this.view(location, position);
+    if (!view.isStored) Object.assign(view, { error: error ?? view.error, storageError });
+    return view;
+  }
+
+  /** Replaces the set of conversations that must not expire. Those that the index lacks are read from their logs. */
+  pin(pins: Iterable<Pin>): void {
+    this.#pins = new Map();
+    for (const pin of pins) {
+      const id = logKey(pin.location);
+      if (pin.messageCount >= (this.#pins.get(id)?.messageCount ?? 0)) this.#pins.set(id, pin);
+    }
+    for (const [id, { location }] of this.#pins) if (!this.#store.find(id)) this.#ingest.backfill(location);
+  }
+
+  /** Erases the conversations that are not pinned, and have not been followed since `before`. */
+  async expire(_before: number): Promise<void> {
+    for (const { key } of this.#store.all()) {
+      if (!this.#pins.has(key) && !this.#ingest.find(key)) this.#store.discard(key);
+    }
+    this.search.changed();
+    while (this.#database.$client.open && this.#store.deleteDiscarded()) await nextTick();
+  }
+
+  /** What each conversation's reader has skipped. */
+  skipped(): ({ kind: LogLocation["kind"] } & Pick<LogSummary, "version" | "skipped">)[] {
+    return this.#store
+      .summaries()
+      .flatMap(({ location, summary }) => (summary ? { ...summary, kind: location.kind } : []));
+  }
+
+  /** The number under which search knows each conversation. */
+  numbers(): { id: number; key: string }[] {
+    return this.#store.all();
+  }
+
+  async close(): Promise<void> {
+    await this.#ingest.close();
+    await this.search.close();
+    this.#database.$client.close();
+  }
+
+  #lossOf(id: string): Loss | undefined {
+    const pin = this.#pins.get(id);
+    if (!pin || this.#ingest.find(id)?.isCurrent === false) return undefined;
+    const row = this.#store.find(id);
+    const isWhole = (row?.tally.messages ?? 0) >= pin.messageCount;
+    const lostMessages = isWhole ? 0 : pin.messageCount - (row ? this.#store.countAll(row.id) : 0);
+    return lostMessages > 0 ? { id, location: pin.location, lostMessages } : undefined;
+  }
+}

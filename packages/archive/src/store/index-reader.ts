@@ -1,0 +1,105 @@
+// Another thread loads this file, so it imports no query builder or logger.
+import type { Role } from "@shepherd/protocol";
+import type { Database } from "better-sqlite3";
+import { prepareBranchOf } from "./branch.ts";
+import { baseOf, ID_SPAN } from "./row-ids.ts";
+
+/** The latest change to one conversation's messages. */
+export interface Change {
+  /** Rises with every change in the index. */
+  change: number;
+  /** The conversation's number, which is never reused. */
+  conversation: number;
+  /** Null if the conversation has been erased. */
+  key: string | null;
+  lastSeq: number;
+}
+
+export interface SearchableMessage {
+  seq: number;
+  role: Role;
+  at: number;
+  live: boolean;
+  toolName: string | null;
+  /** The tool call in a few words. */
+  input: string | null;
+  /** All of the call's input, as plain text. */
+  wholeInput: string | null;
+  isError: boolean;
+  text: string;
+}
+
+type Row = Omit<SearchableMessage, "live" | "isError" | "wholeInput"> & { live: number; isError: number };
+
+const MESSAGES = `select id % ${ID_SPAN} as seq, role, at, live, tool_name as toolName, input, is_error as isError, text
+  from messages`;
+
+/** Reads `index.db` beside its writer. Each statement is short, so that it never holds up a checkpoint. */
+export class IndexReader {
+  readonly #statements;
+  readonly #branchOf;
+
+  constructor(sqlite: Database) {
+    this.#branchOf = prepareBranchOf(sqlite);
+    this.#statements = {
+      indexId: sqlite.prepare<[], string>("select id from identity").pluck(),
+      changes: sqlite.prepare<[number, number], Change>(
+        `select changes.id as change, conversation, key,
+          coalesce((select max(id) from messages where id between conversation * ${ID_SPAN} and (conversation + 1) * ${ID_SPAN} - 1), 0) % ${ID_SPAN} as lastSeq
+        from changes left join logs on logs.id = conversation where changes.id > ? order by changes.id limit ?`,
+      ),
+      numberOf: sqlite.prepare<[string], number>("select id from logs where key = ?").pluck(),
+      keyOf: sqlite.prepare<[number], string>("select key from logs where id = ?").pluck(),
+      next: sqlite.prepare<[number, number], Row>(`${MESSAGES} where id > ? and id < ? order by id limit 1`),
+      revisions: sqlite.prepare<[number, number, number], { number: number; seq: number }>(
+        `select id as number, message_id % ${ID_SPAN} as seq from revisions
+        where message_id > ? and message_id < ? and +id > ? order by +id`,
+      ),
+    };
+  }
+
+  /** A random id that is new whenever the index is rebuilt. */
+  indexId(): string {
+    return this.#statements.indexId.get() ?? "";
+  }
+
+  /** The conversations whose messages were added to, revised or erased since change number `change`, oldest first. */
+  changesAfter(change: number, limit: number): Change[] {
+    return this.#statements.changes.all(change, limit);
+  }
+
+  numberOf(key: string): number | undefined {
+    return this.#statements.numberOf.get(key);
+  }
+
+  keyOf(conversation: number): string | undefined {
+    return this.#statements.keyOf.get(conversation);
+  }
+
+  /** Oldest first, hidden ones included. */
+  *messagesAfter(conversation: number, seq: number): Generator<SearchableMessage> {
+    const after = (last: number) => this.#between(conversation, last, ID_SPAN);
+    for (let message = after(seq); message; message = after(message.seq)) yield message;
+  }
+
+  message(conversation: number, seq: number): SearchableMessage | undefined {
+    return this.#between(conversation, seq - 1, seq + 1);
+  }
+
+  /** The messages that have been changed in place since revision `number`, oldest first. */
+  revisedAfter(conversation: number, number: number): { number: number; seq: number }[] {
+    return this.#statements.revisions.all(baseOf(conversation), baseOf(conversation + 1), number);
+  }
+
+  /** Returns a test of whether a message was on the branch that ended at `tip`. */
+  branchAt(conversation: number, tip: number): (seq: number, live: boolean) => boolean {
+    const { fork, hidden } = this.#branchOf(baseOf(conversation), tip);
+    const rest = new Set(hidden);
+    return (seq, live) => (live && seq <= fork) || rest.has(seq);
+  }
+
+  #between(conversation: number, above: number, below: number): SearchableMessage | undefined {
+    const row = this.#statements.next.get(baseOf(conversation) + above, baseOf(conversation) + below);
+    return row && { ...row, live: row.live === 1, isError: row.isError === 1, wholeInput: row.input };
+  }
+}
