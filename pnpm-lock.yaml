@@ -333,6 +333,9 @@ importers:
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -416,9 +419,12 @@ importers:
 
   packages/herdr:
     dependencies:
-      chokidar:
-        specifier: 'catalog:'
-        version: 6.0.1
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -555,12 +561,18 @@ importers:
 
   packages/protocol:
     dependencies:
+      '@shepherd/base':
+        specifier: workspace:*
+        version: link:../base
       zod:
         specifier: 'catalog:'
         version: 4.6.7
 
   packages/shepherd-herdr-plugin:
     devDependencies:
+      '@shepherd/herdr':
+        specifier: workspace:*
+        version: link:../herdr
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol

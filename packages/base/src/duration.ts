@@ -14,3 +14,11 @@ export function parseDuration(text: string): number | undefined {
   for (const [, amount, unit = ""] of typed.matchAll(PART)) total += Number(amount) * (UNIT_MS[unit] ?? 0);
   return total;
 }
+
+/** A length of time in its largest whole unit, such as `45s`, `12m`, `3h` or `2d`. */
+export function formatAge(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  return seconds < 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+}

@@ -1,14 +1,14 @@
 import { callingSession } from "@shepherd/agents/kinds";
 import { codeOf } from "@shepherd/base/errors";
 import { RELEASE } from "@shepherd/base/release";
+import { type Screen, STDOUT, screen } from "@shepherd/base/terminal/screen";
 import { callRaw, isDaemonAway, type Transport } from "@shepherd/client/client";
 import { callerOf, shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { bareSocket } from "./bare-socket.ts";
 import { load } from "./bundles.ts";
-import { print, STDOUT, write } from "./output.ts";
-import { type Screen, screen } from "./view/screen.ts";
+import { print, write } from "./output.ts";
 
 const ATTEMPTS = 4;
 const SLOW_MS = 500;

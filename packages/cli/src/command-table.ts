@@ -1,29 +1,17 @@
 // The one description of the command line: parsing, help and completion all read it.
+import { choice, duration, moment, text, toggle, wholeNumber } from "@shepherd/base/commands/flags";
+import type { Command, Handlers as HandlersOf, Program } from "@shepherd/base/commands/table";
 import type { BundleName } from "./bundles.ts";
-import {
-  type Completion,
-  choice,
-  count,
-  duration,
-  type Flag,
-  type FlagValues,
-  moment,
-  outcomeId,
-  text,
-  toggle,
-} from "./flags.ts";
 
-export interface Command {
-  summary: string;
-  details?: string;
-  operand?: { name: string; optional?: boolean; many?: boolean; complete?: Completion };
-  flags?: Record<string, Flag>;
-  examples?: string[];
-  bundle?: BundleName;
-  hidden?: boolean;
-}
+/** A command without a bundle is part of `dist/cli.cjs` itself. */
+export type BundledCommand = Command & { bundle?: BundleName };
 
-const COMMON_FLAGS = { json: toggle("Print JSON"), help: toggle("Show this help") };
+const count = (help: string, most?: number) => wholeNumber(help, 1, most);
+const outcomeId = (help: string) => ({
+  ...wholeNumber(help, 0),
+  value: "ID",
+  expects: "an outcome id, which is a whole number",
+});
 
 const SCOPE_FLAGS = {
   workspace: text("ID", "One workspace", "workspaces"),
@@ -36,7 +24,7 @@ const TARGET_RULE = "TARGET is a pane, terminal or Shepherd id, an agent's name,
 const full = toggle("The exact text, uncut and unmasked");
 const notices = toggle("Include slash commands, compactions, interrupts and API errors");
 
-export const COMMANDS = {
+const COMMANDS = {
   "agent list": {
     summary: "List live agents and what each last said",
     flags: SCOPE_FLAGS,
@@ -45,14 +33,14 @@ export const COMMANDS = {
   "agent get": {
     summary: "Show one agent's state and latest messages",
     details: TARGET_RULE,
-    operand: TARGET,
+    operands: [TARGET],
     flags: SCOPE_FLAGS,
     examples: ["reviewer", "w1:p2 --session default --json"],
   },
   "agent read": {
     summary: "Read an agent's conversation",
     details: `${TARGET_RULE} A message's ref opens the page that ends with that message.`,
-    operand: TARGET,
+    operands: [TARGET],
     flags: {
       limit: count("How many messages (default 20, at most 500)", 500),
       before: text("REF", "The page before this message"),
@@ -66,7 +54,7 @@ export const COMMANDS = {
   "agent wait": {
     summary: "Wait until agents finish, fail or block",
     details: `Gives each target's next outcome if it is working, and otherwise its latest. ${TARGET_RULE}`,
-    operand: { ...TARGET, many: true },
+    operands: [{ ...TARGET, many: true }],
     flags: {
       any: toggle("Return when the first target has an outcome"),
       after: outcomeId("Only an outcome newer than this one"),
@@ -98,7 +86,7 @@ export const COMMANDS = {
   search: {
     summary: "Search what live and ended agents said",
     details: "QUERY is plain text, in any letter case. Open a hit with `shepherd agent read REF`.",
-    operand: { name: "QUERY", many: true },
+    operands: [{ name: "QUERY", many: true, isText: true }],
     flags: {
       agent: text("AGENT", "Only this id, name or kind", "agents"),
       role: choice("ROLE", "Only user, assistant or tool_result", ["user", "assistant", "tool_result"]),
@@ -112,7 +100,7 @@ export const COMMANDS = {
     summary: "Read any agent's log, without Herdr or the daemon",
     details:
       "The format is told from the content. FILE may be gzipped, or - for standard input. For a database of sessions, leave out --session-id to list its sessions.",
-    operand: { name: "FILE", complete: "files" },
+    operands: [{ name: "FILE", complete: "files" }],
     flags: {
       limit: count("Only the last N messages"),
       "session-id": text("ID", "The session, in a database"),
@@ -132,7 +120,7 @@ export const COMMANDS = {
   sidebar: {
     summary: "Show what agents last said in Herdr's sidebar",
     details: "The choice is remembered. With no argument, it says which it is.",
-    operand: { name: "on|off", optional: true, complete: ["on", "off"] },
+    operands: [{ name: "on|off", optional: true, complete: ["on", "off"] }],
     examples: ["on"],
     bundle: "commands",
   },
@@ -162,43 +150,25 @@ export const COMMANDS = {
     summary: "Print the completion script for bash, zsh or fish",
     details:
       'Load it from your shell\'s start-up file: `eval "$(shepherd completion bash)"`, or the same for zsh; in fish, `shepherd completion fish | source`.',
-    operand: { name: "SHELL", complete: ["bash", "zsh", "fish"] },
+    operands: [{ name: "SHELL", complete: ["bash", "zsh", "fish"] }],
     bundle: "commands",
   },
   __complete: {
     summary: "Print the candidates for the last word",
-    operand: { name: "WORD", optional: true, many: true },
+    operands: [{ name: "WORD", optional: true, many: true }],
     hidden: true,
     bundle: "commands",
   },
   help: {
     summary: "Show help for a command",
-    operand: { name: "COMMAND", optional: true, many: true, complete: "commands" },
+    operands: [{ name: "COMMAND", optional: true, many: true, isText: true, complete: "commands" }],
     examples: ["agent read"],
     bundle: "commands",
   },
   version: { summary: "Print the version" },
-} satisfies Record<string, Command>;
+} satisfies Record<string, BundledCommand>;
 
-export type CommandName = keyof typeof COMMANDS;
-
-type FlagsOf<Name extends CommandName> = FlagValues<typeof COMMON_FLAGS> &
-  ((typeof COMMANDS)[Name] extends { flags: infer Flags } ? FlagValues<Flags> : unknown);
+export const SHEPHERD = { name: "shepherd", commands: COMMANDS } satisfies Program;
 
 /** A handler that resolves to a number exits with it. */
-export type Handlers = { [Name in CommandName]?: (flags: FlagsOf<Name>, operands: string[]) => unknown };
-
-export function isCommand(name: string): name is CommandName {
-  return Object.hasOwn(COMMANDS, name);
-}
-
-export function flagsOf(name: CommandName): Record<string, Flag> {
-  const { flags }: Command = COMMANDS[name];
-  return { ...flags, ...COMMON_FLAGS };
-}
-
-/** The commands that people are shown: all of them, or those of a group such as `agent`. */
-export function commandsIn(group = ""): CommandName[] {
-  const shown = Object.entries<Command>(COMMANDS).filter(([, command]) => !command.hidden);
-  return shown.map(([name]) => name as CommandName).filter((name) => group === "" || name.startsWith(`${group} `));
-}
+export type Handlers = HandlersOf<typeof COMMANDS>;

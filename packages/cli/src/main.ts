@@ -1,21 +1,20 @@
+import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { checkNode } from "@shepherd/base/node";
 import { plainText } from "@shepherd/base/text";
 import { load } from "./bundles.ts";
-import { COMMANDS, type Command, type Handlers } from "./command-table.ts";
+import { type BundledCommand, SHEPHERD } from "./command-table.ts";
 import { quickHandlers } from "./commands/quick.ts";
 import { printJson, warn } from "./output.ts";
-import { parse } from "./parse.ts";
 
 const EXIT_CODES: Record<string, number> = { usage: 2, scope_required: 2, invalid_request: 2, timeout: 124 };
 
 async function run(args: string[]): Promise<unknown> {
   checkNode();
-  const parsed = parse(args);
-  if ("problem" in parsed) throw (await load("commands")).usageError(parsed);
-  const { bundle }: Command = COMMANDS[parsed.name];
-  const handlers: Handlers = bundle ? (await load(bundle)).handlers : quickHandlers;
-  return handlers[parsed.name]?.(parsed.flags as never, parsed.operands);
+  const parsed = parseCommandLine(SHEPHERD, args);
+  if ("problem" in parsed) throw (await load("commands")).usageError(SHEPHERD, parsed);
+  const { bundle }: BundledCommand = SHEPHERD.commands[parsed.name];
+  return runCommand(bundle ? (await load(bundle)).handlers : quickHandlers, parsed);
 }
 
 /** Runs one command line and gives its exit code. */

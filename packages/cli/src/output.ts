@@ -1,9 +1,7 @@
 // Writes go straight to the descriptor: `process.stdout` is slow to set up, and blocking is what holds back a stream.
 import { writeSync } from "node:fs";
 import { codeOf, messageOf } from "@shepherd/base/errors";
-
-export const STDOUT = 1;
-export const STDERR = 2;
+import { STDERR, STDOUT } from "@shepherd/base/terminal/screen";
 
 /** Blocks the thread. */
 export function pause(milliseconds: number): void {

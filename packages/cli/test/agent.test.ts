@@ -1,4 +1,5 @@
-import { calls, SIDEBAR_CONFIG } from "@shepherd/protocol";
+import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
+import { calls } from "@shepherd/protocol";
 import { until } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
@@ -168,5 +169,5 @@ test("a search hit leads to its message", async () => {
     const { stdout } = await world.shepherd(["search", "認証"], { from, env: { FORCE_COLOR: "1" } });
     return stdout.includes("tester") && stdout;
   });
-  expect(marked).toContain("\x1b[1;33m認証\x1b[0m");
+  expect(marked).toContain("\x1b[1m\x1b[33m認証\x1b[39m\x1b[22m");
 });

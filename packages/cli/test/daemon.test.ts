@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { stopMarkerOf } from "@shepherd/client/environment";
 import { until, type World, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
+import { commandLineOf } from "@shepherd/system/processes";
 import { expect, test } from "vitest";
-import { commandLineOf } from "../src/daemon/process.ts";
 import { shell } from "./support.ts";
 
 const isAlive = (pid: number) => commandLineOf(pid) !== "";

@@ -1,5 +1,5 @@
 import { appendFileSync, chmodSync } from "node:fs";
-import { SIDEBAR_CONFIG } from "@shepherd/protocol/sidebar";
+import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
 import { until, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";

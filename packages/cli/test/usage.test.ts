@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
+import { parseCommandLine } from "@shepherd/base/commands/parse";
+import { commandsIn, flagsOf } from "@shepherd/base/commands/table";
+import { usageError } from "@shepherd/base/commands/usage";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-import { COMMANDS, commandsIn, flagsOf } from "../src/command-table.ts";
-import { usageError } from "../src/commands/usage.ts";
-import { parseMoment } from "../src/flags.ts";
-import { parse } from "../src/parse.ts";
+import { SHEPHERD } from "../src/command-table.ts";
 import { readFromRepository, shell } from "./support.ts";
+
+const parse = (args) => parseCommandLine(SHEPHERD, args);
 
 test.each([
   ["agnet lsit", "Did you mean `shepherd agent list`?"],
@@ -34,7 +36,7 @@ test.each([
   ["search -rf", "put `--` before the query"],
   ["completion powershell", "one of bash, zsh, fish"],
 ])("`%s` is refused with the next step", (line, advice) => {
-  expect(usageError(parse(line.split(" ")) as never).message).toContain(advice);
+  expect(usageError(SHEPHERD, parse(line.split(" "))).message).toContain(advice);
 });
 
 test("flags go anywhere, in either spelling, until `--`", () => {
@@ -47,22 +49,14 @@ test("flags go anywhere, in either spelling, until `--`", () => {
   expect(parse(["agent", "wait", "a", "--timeout", "1m30s"])).toMatchObject({ flags: { timeout: 90_000 } });
 });
 
-test("a date without a zone is local", () => {
-  expect(parseMoment("2026-05-31")).toBe(new Date(2026, 4, 31).toISOString());
-  expect(["20260531", "2026/05/31"].map(parseMoment)).toEqual(Array(2).fill(new Date(2026, 4, 31).toISOString()));
-  expect(parseMoment("today")).toBe(new Date(new Date().setHours(0, 0, 0, 0)).toISOString());
-  expect(["1M", "2026", "7", "20260231"].map(parseMoment)).toEqual(Array(4).fill(undefined));
-  expect(parseMoment("2026-05-31 09:30")).toBe(new Date(2026, 4, 31, 9, 30).toISOString());
-  expect(parseMoment("2026-05-31T09:30:00+09:00")).toBe("2026-05-31T00:30:00.000Z");
-});
-
 test("every example in the help parses, and the manual names every command and flag", () => {
   const manual = readFromRepository("docs/cli.md");
-  for (const name of commandsIn()) {
-    for (const example of COMMANDS[name].examples ?? []) {
+  for (const name of commandsIn(SHEPHERD)) {
+    for (const example of SHEPHERD.commands[name].examples ?? []) {
       expect(parse(`${name} ${example}`.trim().split(" "))).toMatchObject({ name });
     }
-    for (const word of [name, ...Object.keys(flagsOf(name)).map((flag) => `--${flag}`)]) expect(manual).toContain(word);
+    for (const word of [name, ...Object.keys(flagsOf(SHEPHERD, name)).map((flag) => `--${flag}`)])
+      expect(manual).toContain(word);
   }
 });
 
@@ -81,7 +75,7 @@ test("a usage error exits 2, says why on stderr, repeats it as JSON and starts n
 test("help and the version need no daemon", async () => {
   const world = await testWorld();
   const overview = await world.shepherd([]);
-  for (const name of commandsIn()) expect(overview.stdout).toContain(`  ${name}`);
+  for (const name of commandsIn(SHEPHERD)) expect(overview.stdout).toContain(`  ${name}`);
   const page = await world.shepherd(["help", "agent", "read"]);
   expect(page.stdout).toMatch(/--before REF[\s\S]*Examples\n {2}shepherd agent read reviewer/);
   expect(await world.shepherd(["agent", "read", "-h"])).toEqual(page);
@@ -105,10 +99,10 @@ test.runIf(existsSync("/dev/full"))("output that cannot be written is a failure,
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^shepherd: The output could not be written.*\n$/)]);
 });
 
-test("the executable stays small, and loads only two of Node's modules up front", () => {
+test("the executable stays small, and loads only three of Node's modules up front", () => {
   const bundle = readFromRepository("dist/cli.cjs");
   expect(bundle.length).toBeLessThan(40_000);
   const required = new Set([...bundle.matchAll(/require\("(.+?)"\)/g)].map(([, name]) => name));
-  expect([...required].sort()).toEqual(["fs", "path"]);
+  expect([...required].sort()).toEqual(["fs", "path", "util"]);
   expect(bundle).not.toContain("Intl.");
 });

@@ -166,5 +166,8 @@ describe("the list", () => {
 test("a match stays marked across a line break", () => {
   const hit = { ...sampleMessage("user", ""), agent: sampleAgent(), snippet: "there is one more race condition here" };
   const [, ...lines] = hitLines({ ...hit, highlights: [[18, 32]] }, screenOf(26, true));
-  expect(lines).toEqual(["  there is one more \x1b[1;33mrace\x1b[0m", "  \x1b[1;33mcondition\x1b[0m here"]);
+  expect(lines).toEqual([
+    "  there is one more \x1b[1m\x1b[33mrace\x1b[39m\x1b[22m",
+    "  \x1b[1m\x1b[33mcondition\x1b[39m\x1b[22m here",
+  ]);
 });

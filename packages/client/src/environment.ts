@@ -39,8 +39,3 @@ export function callerOf(env: Environment = process.env, sessionId?: string): Ca
     sessionId,
   };
 }
-
-/** By the conventions of `NO_COLOR` and `FORCE_COLOR`. */
-export function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: Environment, isTerminal: boolean): boolean {
-  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal && TERM !== "dumb");
-}

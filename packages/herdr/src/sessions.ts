@@ -2,9 +2,7 @@ import { readdir } from "node:fs/promises";
 import { connect } from "node:net";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-
-/** As in `protocol`, which this package may not import. */
-export type Environment = Record<string, string | undefined>;
+import type { Environment } from "@shepherd/base/environment";
 
 export interface HerdrSession {
   name: string;

@@ -60,7 +60,7 @@ test("the watcher sees sessions come and go, starting from no config folder at a
   onTestFinished(() => watcher.close());
   const sees = async (...names) => {
     await expect.poll(() => running, { timeout: 30_000 }).toEqual(names);
-    // Outlast the repeated cue, so that the next change has to raise its own.
+    // Waiting out the repeated notification makes the next change raise its own.
     await new Promise((resolve) => setTimeout(resolve, 600));
   };
 

@@ -1,5 +1,5 @@
+import { AGENT_STATES } from "@shepherd/base/agent-state";
 import * as z from "zod";
-import { AGENT_STATES } from "./agent-state.ts";
 
 const timestamp = z.iso.datetime();
 const count = z.int().nonnegative();

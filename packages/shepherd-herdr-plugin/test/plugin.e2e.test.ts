@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { SIDEBAR_CONFIG } from "@shepherd/protocol";
+import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
 import { RealHerdr, realAgent, startRealAgent, until } from "@shepherd/simulator";
 import { testModel, testWorld } from "@shepherd/simulator/testing";
 import { describe, expect, test } from "vitest";

@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { SIDEBAR_CONFIG } from "@shepherd/protocol";
+import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
 import { Child, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { parse } from "smol-toml";

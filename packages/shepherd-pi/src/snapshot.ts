@@ -1,8 +1,8 @@
 // What the owner's model is told of the other agents: all of them once, and from then on only what has changed.
 import type { Agent, AgentState } from "@shepherd/protocol";
+import { byNeed, replyOf } from "../../base/src/agent-state.ts";
 import { clip, oneLine } from "../../base/src/text.ts";
-import { byNeed, replyOf } from "../../protocol/src/agent-state.ts";
-import { evidenceBlock, evidenceLine } from "./evidence.ts";
+import { untrustedBlock, untrustedLine } from "../../base/src/untrusted.ts";
 import { agentLabel } from "./label.ts";
 import type { CardEntry } from "./wake/message.ts";
 
@@ -57,7 +57,7 @@ function lineOf({ label, pane, state, isInterrupted, isAnswerOld, texts }: Agent
     key === "said" && isAnswerOld ? "saidEarlier" : key,
     short(texts[key], LENGTHS[key][isDetailed ? 0 : 1]),
   ]);
-  return evidenceLine({
+  return untrustedLine({
     agent: label,
     pane,
     state,
@@ -78,7 +78,7 @@ function block(agents: AgentFacts[]): string {
   }
   const omitted = agents.length - lines.length;
   return (
-    evidenceBlock(lines) + (omitted > 0 ? `\n${omitted} more are left out; \`shepherd agent list\` shows all.` : "")
+    untrustedBlock(lines) + (omitted > 0 ? `\n${omitted} more are left out; \`shepherd agent list\` shows all.` : "")
   );
 }
 

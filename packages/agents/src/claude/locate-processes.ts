@@ -1,6 +1,8 @@
 // What Claude Code records of its own processes. Since the left arrow moves a session into a background process, the
 // process in a pane may be only a viewer of a "job" that another process runs.
+
 import { basename } from "node:path";
+import { hasKernelStamps } from "@shepherd/system/processes";
 import * as z from "zod";
 import { isPlainId } from "../shared/locate/arguments.ts";
 import { type FileCache, jsonFile, realFolder } from "../shared/locate/file-cache.ts";
@@ -90,7 +92,7 @@ export class ProcessRecords {
   #isThisRun(stamp: string | undefined, writtenAt: number | undefined): boolean {
     const facts = this.#agent.process;
     if (!facts) return true;
-    if (stamp !== undefined && process.platform === "linux") return stamp === facts.stamp;
+    if (stamp !== undefined && hasKernelStamps) return stamp === facts.stamp;
     return writtenAt === undefined || writtenAt >= facts.startedAt - 1000;
   }
 }

@@ -1,13 +1,14 @@
+import type { Completion } from "@shepherd/base/commands/flags";
+import { splitArguments } from "@shepherd/base/commands/parse";
+import { type Commands, commandOf, commandsIn, flagsOf, operandAt, operandsOf } from "@shepherd/base/commands/table";
 import { oneLine } from "@shepherd/base/text";
 import { call } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
 import { scopeOf } from "../ask.ts";
-import { COMMANDS, type Command, commandsIn, flagsOf, type Handlers } from "../command-table.ts";
-import type { Completion } from "../flags.ts";
+import { type Handlers, SHEPHERD } from "../command-table.ts";
 import { answer, print } from "../output.ts";
-import { commandOf, splitArguments } from "../parse.ts";
 import { FILES, SCRIPTS } from "./completion-scripts.ts";
 
 type Candidate = [value: string, description: string];
@@ -29,17 +30,17 @@ async function targets(given: Given): Promise<Candidate[]> {
 }
 
 function nextWords(typed: string[]): Candidate[] {
-  return commandsIn(typed.join(" ")).map((name) => {
+  const commands: Commands = SHEPHERD.commands;
+  return commandsIn(SHEPHERD, typed.join(" ")).map((name) => {
     const [word = "", ...rest] = name.split(" ").slice(typed.length);
-    const group = commandsIn(word).map((member) => member.slice(word.length + 1));
-    return [word, rest.length > 0 ? group.join(", ") : COMMANDS[name].summary];
+    const group = commandsIn(SHEPHERD, word).map((member) => member.slice(word.length + 1));
+    return [word, rest.length > 0 ? group.join(", ") : (commands[name]?.summary ?? "")];
   });
 }
 
 async function values(completion: Completion | undefined, given: Given, operands: string[]): Promise<Candidate[]> {
+  if (typeof completion === "object") return completion.map((choice) => [choice, ""]);
   switch (completion) {
-    case undefined:
-      return [];
     case "agents":
       return targets(given);
     case "commands":
@@ -53,21 +54,21 @@ async function values(completion: Completion | undefined, given: Given, operands
       return (await liveAgents({ all: !session, session })).map((agent) => [agent.workspaceId, "workspace"]);
     }
     default:
-      return completion.map((choice) => [choice, ""]);
+      return [];
   }
 }
 
 async function candidates(before: string[], word: string): Promise<Candidate[]> {
-  const { words, given } = splitArguments(before);
-  const name = commandOf(words);
+  const { words, given } = splitArguments(SHEPHERD, before);
+  const name = commandOf(SHEPHERD, words);
   if (!name) return nextWords(words);
-  const flags = flagsOf(name);
+  const flags = flagsOf(SHEPHERD, name);
   const [prefix, attached] = /^--([\w-]+)=/.exec(word) ?? [""];
   const open = flags[attached ?? /^--(.+)/.exec(before.at(-1) ?? "")?.[1] ?? ""];
   if (open?.value) return (await values(open.complete, given, [])).map(([value, about]) => [prefix + value, about]);
-  const { operand }: Command = COMMANDS[name];
   const operands = words.slice(name.split(" ").length);
-  if (!word.startsWith("-") && operand && (operand.many || operands.length === 0)) {
+  const operand = operandAt(operandsOf(SHEPHERD, name), operands.length);
+  if (operand && !word.startsWith("-")) {
     return (await values(operand.complete, given, operands)).filter(([value]) => !operands.includes(value));
   }
   const unused = Object.entries(flags).filter(([flag]) => !given.has(`--${flag}`));

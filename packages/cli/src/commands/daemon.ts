@@ -1,5 +1,7 @@
 import { ShepherdError } from "@shepherd/base/errors";
 import { pluralize } from "@shepherd/base/quantities";
+import { fields, line } from "@shepherd/base/terminal/layout";
+import { screen } from "@shepherd/base/terminal/screen";
 import { shepherdHome } from "@shepherd/client/environment";
 import type { Handlers } from "../command-table.ts";
 import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
@@ -8,8 +10,6 @@ import { recordedPid } from "../daemon/process.ts";
 import { restartDaemon, startDaemon } from "../daemon/start.ts";
 import { stopDaemon } from "../daemon/stop.ts";
 import { answer } from "../output.ts";
-import { fields, line } from "../view/layout.ts";
-import { screen } from "../view/screen.ts";
 import { age, homeRelative } from "../view/words.ts";
 
 function statusLines(status: Running): string[] {
@@ -40,7 +40,7 @@ async function start(flags: { json?: boolean }, kind: StartKind): Promise<void> 
 }
 
 export const daemonHandlers: Handlers = {
-  "daemon start": (flags) => start(flags, flags["on-demand"] ? "on demand" : "explicit"),
+  "daemon start": (flags) => start(flags, flags.onDemand ? "on demand" : "explicit"),
 
   "daemon restart": async (flags) => {
     const status = await restartDaemon(shepherdHome());

@@ -1,6 +1,6 @@
+import { block } from "@shepherd/base/terminal/layout";
 import { scopeOf, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
-import { block } from "../view/layout.ts";
 import { outcomeList } from "../view/outcomes.ts";
 
 export const inbox: Handlers["inbox"] = (flags) => {

@@ -3,18 +3,18 @@ import type { Handlers } from "../command-table.ts";
 import { completionHandlers } from "./completion.ts";
 import { daemonHandlers } from "./daemon.ts";
 import { demo } from "./demo.ts";
-import { helpHandlers } from "./help.ts";
+import { help } from "./help.ts";
 import { sidebar } from "./sidebar.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
+export { usageError } from "@shepherd/base/commands/usage";
 export { attend } from "../daemon/attend.ts";
 export { startDaemon } from "../daemon/start.ts";
-export { usageError } from "./usage.ts";
 
 export const handlers: Handlers = {
   ...daemonHandlers,
-  ...helpHandlers,
+  help,
   ...completionHandlers,
   demo,
   "agent wait": wait,

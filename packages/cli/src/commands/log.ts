@@ -4,18 +4,18 @@ import { logKey, readWholeLog } from "@shepherd/agents";
 import { toMessage } from "@shepherd/archive/present/message";
 import { safeText } from "@shepherd/base/excerpt";
 import { pluralize } from "@shepherd/base/quantities";
+import { line } from "@shepherd/base/terminal/layout";
+import { STDOUT, screen } from "@shepherd/base/terminal/screen";
 import type { Handlers } from "../command-table.ts";
-import { STDOUT, warn, write } from "../output.ts";
+import { warn, write } from "../output.ts";
 import { conversation } from "../view/conversation.ts";
-import { line } from "../view/layout.ts";
-import { screen } from "../view/screen.ts";
 
 // A whole log can outgrow the longest string that Node allows, so it is written in pieces.
 const PIECE_CHARS = 1 << 18;
 
 export const handlers: Handlers = {
   log: async (flags, [path = ""]) => {
-    const { location, entries, summary } = await readWholeLog(path, { sessionId: flags["session-id"] });
+    const { location, entries, summary } = await readWholeLog(path, { sessionId: flags.sessionId });
     const { damaged = 0, malformed = 0, overlong = 0 } = summary.skipped;
     const lost = damaged + malformed + overlong;
     if (lost > 0) warn(`Skipped ${pluralize(lost, "record")} that could not be read; messages may be missing.`);

@@ -1,7 +1,7 @@
+import { block } from "@shepherd/base/terminal/layout";
 import { scopeOf, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { hitLines } from "../view/hits.ts";
-import { block } from "../view/layout.ts";
 
 export const search: Handlers["search"] = (flags, words) => {
   const { agent, role, since, limit } = flags;

@@ -1,9 +1,9 @@
-import { SIDEBAR_CONFIG } from "@shepherd/protocol/sidebar";
+import { block } from "@shepherd/base/terminal/layout";
+import { screen } from "@shepherd/base/terminal/screen";
+import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { answer } from "../output.ts";
-import { block } from "../view/layout.ts";
-import { screen } from "../view/screen.ts";
 
 const ADVICE =
   "The sidebar is on. Herdr shows it once its config.toml has these rows; " +

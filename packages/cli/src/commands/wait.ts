@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { LONGEST_TIMER_MS } from "@shepherd/base/duration";
 import { ShepherdError } from "@shepherd/base/errors";
+import { screen } from "@shepherd/base/terminal/screen";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
 import { reconnecting } from "@shepherd/client/reconnect";
@@ -11,7 +12,6 @@ import type { Handlers } from "../command-table.ts";
 import { reconnectOptions } from "../daemon/connection.ts";
 import { answer, print } from "../output.ts";
 import { outcomeList } from "../view/outcomes.ts";
-import { screen } from "../view/screen.ts";
 
 // Even `--timeout 0` leaves time to start the daemon, and to fetch an outcome that is already there.
 const LEAST_TO_MARK_MS = 5000;

@@ -1,3 +1,4 @@
+import { screen } from "@shepherd/base/terminal/screen";
 import { isDaemonAway } from "@shepherd/client/client";
 import { follow } from "@shepherd/client/reconnect";
 import type { WatchEvent } from "@shepherd/protocol/routes";
@@ -7,7 +8,6 @@ import { reconnectOptions } from "../daemon/connection.ts";
 import { Continuity } from "../daemon/continuity.ts";
 import { print, printJson } from "../output.ts";
 import { eventLine } from "../view/events.ts";
-import { screen } from "../view/screen.ts";
 
 /** Of the many changes to an agent, people are told only those of its state. */
 function humanPrinter(continuity: Continuity): (event: WatchEvent) => void {

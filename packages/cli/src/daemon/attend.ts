@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatPercent } from "@shepherd/base/quantities";
+import { line } from "@shepherd/base/terminal/layout";
+import { isTerminal, STDERR, screen } from "@shepherd/base/terminal/screen";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
-import { STDERR, warn, write } from "../output.ts";
-import { line } from "../view/layout.ts";
-import { isTerminal, screen } from "../view/screen.ts";
+import { warn, write } from "../output.ts";
 import { nameOf } from "../view/words.ts";
 import { PATIENCE_MS, probe, unresponsive } from "./probe.ts";
 

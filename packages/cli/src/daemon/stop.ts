@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import { call } from "@shepherd/client/client";
 import { socketPathOf, stopMarkerOf } from "@shepherd/client/environment";
+import { commandLineOf } from "@shepherd/system/processes";
 import { PATIENCE_MS, probe } from "./probe.ts";
-import { commandLineOf, recordedPid } from "./process.ts";
+import { recordedPid } from "./process.ts";
 
 const GRACE_MS = 5000;
 

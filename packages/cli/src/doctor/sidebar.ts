@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { herdrConfigDir } from "@shepherd/herdr";
-import { SIDEBAR_CONFIG, SIDEBAR_TOKENS } from "@shepherd/protocol/sidebar";
+import { SIDEBAR_CONFIG, SIDEBAR_TOKENS } from "@shepherd/herdr/sidebar";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
 import { type Finding, findingsIn } from "./finding.ts";

@@ -1,13 +1,13 @@
 // The entry of dist/mcp.mjs.
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { parseMoment } from "@shepherd/base/moment";
 import { VERSION } from "@shepherd/base/release";
 import type { Scope } from "@shepherd/protocol/scope";
 import * as z from "zod";
 import { ask, type ScopeFlags } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { waitForOutcomes } from "../commands/wait.ts";
-import { parseMoment } from "../flags.ts";
 import { errorReply } from "./errors.ts";
 import { getReply, listReply, readReply, searchReply, serialize, waitReply } from "./replies.ts";
 import { scopeOfCall } from "./scope.ts";

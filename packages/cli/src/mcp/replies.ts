@@ -1,7 +1,7 @@
 // What a model is given: the fields that it can act on, within a fixed size.
 
+import { replyOf } from "@shepherd/base/agent-state";
 import { clip, firstChars } from "@shepherd/base/text";
-import { replyOf } from "@shepherd/protocol/agent-state";
 import type { Agent, AgentSummary, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import type { WaitResult } from "../commands/wait.ts";

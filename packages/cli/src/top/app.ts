@@ -1,11 +1,11 @@
 import { isKeyRelease, matchesKey, ProcessTerminal, TuiAltScreen, VStack } from "@earendil-works/pi-tui";
 import { messageOf } from "@shepherd/base/errors";
+import { line } from "@shepherd/base/terminal/layout";
+import { type Screen, screen } from "@shepherd/base/terminal/screen";
 import { call, isDaemonAway } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { CallName, RequestOf, WatchEvent } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
-import { line } from "../view/layout.ts";
-import { type Screen, screen } from "../view/screen.ts";
 import { Board } from "./board.ts";
 import { Finder } from "./finder.ts";
 import { type Host, lines, type Page } from "./page.ts";

@@ -1,10 +1,10 @@
 import { matchesKey } from "@earendil-works/pi-tui";
+import { byNeed, countStates } from "@shepherd/base/agent-state";
 import { pluralize } from "@shepherd/base/quantities";
-import { byNeed, countStates } from "@shepherd/protocol/agent-state";
+import { block, line, type Span } from "@shepherd/base/terminal/layout";
+import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
 import { agentRows, noAgents } from "../view/agent-list.ts";
-import { block, line, type Span } from "../view/layout.ts";
-import type { Screen } from "../view/screen.ts";
 import { STATE_LOOKS } from "../view/words.ts";
 import { type Host, lines, MARGIN, moved, type Page, Window } from "./page.ts";
 

@@ -1,8 +1,8 @@
 import { Input, matchesKey } from "@earendil-works/pi-tui";
+import { block } from "@shepherd/base/terminal/layout";
+import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Hit } from "@shepherd/protocol/records";
 import { hitLines } from "../view/hits.ts";
-import { block } from "../view/layout.ts";
-import type { Screen } from "../view/screen.ts";
 import { type Host, lines, MARGIN, moved, type Page, Window } from "./page.ts";
 
 const HITS = 50;

@@ -1,15 +1,14 @@
 // The entry of dist/top.mjs.
+
+import { isTerminal, STDIN, STDOUT, screen } from "@shepherd/base/terminal/screen";
 import { follow } from "@shepherd/client/reconnect";
 import { ask, scopeOf } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { reconnectOptions } from "../daemon/connection.ts";
-import { answer, STDOUT } from "../output.ts";
+import { answer } from "../output.ts";
 import { agentList } from "../view/agent-list.ts";
-import { isTerminal, screen } from "../view/screen.ts";
 import { App } from "./app.ts";
 import { boardOrder } from "./board.ts";
-
-const STDIN = 0;
 
 export const handlers: Handlers = {
   top: async (flags) => {

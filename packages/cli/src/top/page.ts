@@ -1,8 +1,8 @@
 import { type Component, getKeybindings, getSelectPageIndex, matchesKey } from "@earendil-works/pi-tui";
+import { paint, type Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
-import { paint, type Screen } from "../view/screen.ts";
 
 /** What fills the screen between the heading and the keys. */
 export interface Page {

@@ -1,7 +1,7 @@
 import { matchesKey, ScrollView } from "@earendil-works/pi-tui";
+import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, conversation } from "../view/conversation.ts";
-import type { Screen } from "../view/screen.ts";
 import { type Host, lines, type Page, stepOf } from "./page.ts";
 
 const PAGE_MESSAGES = 50;

@@ -1,9 +1,9 @@
+import { byPlace } from "@shepherd/base/agent-state";
 import { formatPercent, formatTokens } from "@shepherd/base/quantities";
-import { byPlace } from "@shepherd/protocol/agent-state";
+import { fields } from "@shepherd/base/terminal/layout";
+import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
-import { fields } from "./layout.ts";
-import type { Screen } from "./screen.ts";
 import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {

@@ -1,8 +1,8 @@
 import { pluralize } from "@shepherd/base/quantities";
+import { block, line, type Span } from "@shepherd/base/terminal/layout";
+import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
-import { block, line, type Span } from "./layout.ts";
-import type { Screen } from "./screen.ts";
 import { activityOf, ago, historyNote, ROLE_TONES, statusOf } from "./words.ts";
 
 export function agentHeading(agent: Agent, screen: Screen): string {

@@ -1,8 +1,8 @@
+import { line, type Span } from "@shepherd/base/terminal/layout";
+import { paint, type Screen, type Tone } from "@shepherd/base/terminal/screen";
 import { oneLine } from "@shepherd/base/text";
 import { truncate } from "@shepherd/base/width";
 import type { WatchEvent } from "@shepherd/protocol/routes";
-import { line, type Span } from "./layout.ts";
-import { paint, type Screen, type Tone } from "./screen.ts";
 import { nameOf, OUTCOME_TONES, ROLE_TONES, statusOf } from "./words.ts";
 
 const NAME_CELLS = 12;

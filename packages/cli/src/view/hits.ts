@@ -1,8 +1,8 @@
+import { line } from "@shepherd/base/terminal/layout";
+import { paint, type Screen } from "@shepherd/base/terminal/screen";
 import { plainText } from "@shepherd/base/text";
 import { wrap } from "@shepherd/base/width";
 import type { Hit } from "@shepherd/protocol/records";
-import { line } from "./layout.ts";
-import { paint, type Screen } from "./screen.ts";
 import { ago, nameOf, ROLE_TONES } from "./words.ts";
 
 /** The snippet, wrapped, with its matches marked. A match may run over the end of a line. */
@@ -19,7 +19,7 @@ function snippetLines({ snippet, highlights }: Hit, screen: Screen): string[] {
     for (const [from, to] of highlights) {
       if (to <= start + at || from >= searched) continue;
       const first = Math.max(at, from - start);
-      shown += plainText(text.slice(at, first)) + paint(plainText(text.slice(first, to - start)), "mark", screen);
+      shown += plainText(text.slice(at, first)) + paint(plainText(text.slice(first, to - start)), "highlight", screen);
       at = to - start;
     }
     return `  ${shown}${plainText(text.slice(at))}`.trimEnd();

@@ -1,6 +1,6 @@
+import { block, line } from "@shepherd/base/terminal/layout";
+import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Outcome } from "@shepherd/protocol/records";
-import { block, line } from "./layout.ts";
-import type { Screen } from "./screen.ts";
 import { ago, nameOf, OUTCOME_TONES } from "./words.ts";
 
 export function outcomeLines({ id, outcome, agent, at, confirmed, text }: Outcome, screen: Screen): string[] {

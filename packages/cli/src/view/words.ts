@@ -1,10 +1,11 @@
 // Small facts about an agent, in words.
 
+import { formatAge } from "@shepherd/base/duration";
 import { withTilde } from "@shepherd/base/paths";
 import { contextInUse, formatPercent } from "@shepherd/base/quantities";
+import type { Span } from "@shepherd/base/terminal/layout";
+import type { Screen, Tone } from "@shepherd/base/terminal/screen";
 import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
-import type { Span } from "./layout.ts";
-import type { Screen, Tone } from "./screen.ts";
 
 export const STATE_LOOKS: Record<AgentState, Span> = {
   blocked: ["▲ blocked", "red"],
@@ -42,10 +43,7 @@ export function nameOf(agent: AgentSummary): string {
 }
 
 export function age(timestamp: string, { now }: Screen): string {
-  const seconds = Math.max(0, Math.floor((now - Date.parse(timestamp)) / 1000));
-  if (seconds < 60) return `${seconds}s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
-  return seconds < 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+  return formatAge(now - Date.parse(timestamp));
 }
 
 export function ago(timestamp: string, screen: Screen): string {

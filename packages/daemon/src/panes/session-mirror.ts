@@ -11,7 +11,7 @@ import {
   isHerdrError,
   sessionNameOf,
 } from "@shepherd/herdr";
-import { SIDEBAR_TOKENS } from "@shepherd/protocol";
+import { SIDEBAR_TOKENS } from "@shepherd/herdr/sidebar";
 import { SessionCues } from "./session-cues.ts";
 
 const CALL_TIMEOUT_MS = 3000;

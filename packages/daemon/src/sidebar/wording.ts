@@ -1,8 +1,10 @@
 // What the sidebar's rows say. Herdr cuts a row at the sidebar's edge, so what matters most comes first.
 
+import { countStates, needsAttention, replyOf } from "@shepherd/base/agent-state";
 import { contextInUse } from "@shepherd/base/quantities";
 import { clip, oneLine } from "@shepherd/base/text";
-import { type Agent, countStates, needsAttention, replyOf, type SIDEBAR_TOKENS } from "@shepherd/protocol";
+import type { SIDEBAR_TOKENS } from "@shepherd/herdr/sidebar";
+import type { Agent } from "@shepherd/protocol";
 
 /** `null` clears a token. */
 type Row<Table extends keyof typeof SIDEBAR_TOKENS> = Record<(typeof SIDEBAR_TOKENS)[Table][number], string | null>;

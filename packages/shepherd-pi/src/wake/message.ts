@@ -1,7 +1,7 @@
 import type { ContextEvent } from "@mariozechner/pi-coding-agent";
 import { pluralize } from "../../../base/src/quantities.ts";
 import { clip } from "../../../base/src/text.ts";
-import { evidenceBlock, evidenceLine, type Facts } from "../evidence.ts";
+import { type Facts, untrustedBlock, untrustedLine } from "../../../base/src/untrusted.ts";
 
 export const WAKE_TYPE = "shepherd-updates";
 const TEXT_BUDGET = 32_000;
@@ -57,12 +57,12 @@ export function wakeMessage(id: string, updates: Update[], hints: string[]) {
   for (const { subject, label, state, text: whole, facts } of updates) {
     const text = whole && clip(whole, limit);
     const cut = text === whole ? undefined : `to ${limit} of ${whole?.length} characters`;
-    lines.push(evidenceLine({ agent: label, outcome: state, ...facts, text, cut }));
+    lines.push(untrustedLine({ agent: label, outcome: state, ...facts, text, cut }));
     entries.push({ subject, label, state, text });
   }
   const content = [
     `Shepherd has ${updateCount(updates.length)}. This is automatic, not from the user.`,
-    evidenceBlock(lines),
+    untrustedBlock(lines),
     "Go on with the user's existing request if this helps with it. Do not widen it or start other work. " +
       "If nothing is left to do, tell the user briefly what happened.",
     ...(updates.some(({ state }) => state === "blocked") ? [BLOCKED_ADVICE] : []),

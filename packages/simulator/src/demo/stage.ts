@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
-import { wantsColor } from "@shepherd/client/environment";
+import { wantsColor } from "@shepherd/base/terminal/screen";
 import type { Environment, Finished } from "../child.ts";
 
 /** Where the tour is shown: a terminal, a pipe, or one JSON object. */

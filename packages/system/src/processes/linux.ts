@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { attempt } from "@shepherd/base/attempt";
-import { parseProcessStat } from "../process-stat.ts";
+import { isWithin } from "@shepherd/base/paths";
 import { pickVariables } from "./environment.ts";
-import type { ProcessFacts, ProcessTable } from "./table.ts";
+import type { Platform, ProcessFacts, ProcessStat, ProcessTable } from "./table.ts";
 
 // The kernel reports times to programs in hundredths of a second, whatever its own tick.
 const TICK_MS = 10;
@@ -18,47 +18,51 @@ export function parseWritten(text: string): number | null {
   return bytes && calls ? Number(bytes) - WAKE_UP_BYTES * Number(calls) : null;
 }
 
-/** Null for a zombie. */
-export function parseStat(text: string): { parentPid: number; stamp: string } | null {
-  const stat = parseProcessStat(text);
-  return stat && stat.state !== "Z" ? { parentPid: stat.parentPid, stamp: stat.stamp } : null;
+/** Reads `/proc/<pid>/stat`, whose second field is a name that may hold spaces and brackets. */
+export function parseStat(text: string): ProcessStat | undefined {
+  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+  const [state = "", parentPid] = fields;
+  const stamp = fields[19];
+  return stamp === undefined ? undefined : { state, parentPid: Number(parentPid), stamp };
 }
 
 const statOf = (pid: number) => parseStat(read(`/proc/${pid}/stat`) ?? "");
+const argvOf = (pid: number) => words(read(`/proc/${pid}/cmdline`));
+const allPids = () => (attempt(() => readdirSync("/proc")) ?? []).map(Number).filter((pid) => pid > 0);
 
 function inspect(pid: number, variables: readonly string[]): ProcessFacts[] {
   const stat = statOf(pid);
-  if (!stat) return [];
+  if (!stat || stat.state === "Z") return [];
   const bootedAt = Date.now() - Number.parseFloat(read("/proc/uptime") ?? "") * 1000;
   const environment = read(`/proc/${pid}/environ`);
   return [
     {
       pid,
-      ...stat,
+      parentPid: stat.parentPid,
+      stamp: stat.stamp,
       startedAt: Math.floor(bootedAt + (Number(stat.stamp) - 1) * TICK_MS),
-      argv: words(read(`/proc/${pid}/cmdline`)),
+      argv: argvOf(pid),
       cwd: link(`/proc/${pid}/cwd`),
       env: environment ? pickVariables(words(environment), variables) : null,
     },
   ];
 }
 
-export const linuxProcesses = (variables: readonly string[]): ProcessTable => ({
+const processTable = (variables: readonly string[]): ProcessTable => ({
   inspect: async (pids) => pids.flatMap((pid) => inspect(pid, variables)),
 
   async stamps(pids) {
     const stamps = new Map<number, string>();
     for (const pid of pids) {
       const stat = statOf(pid);
-      if (stat) stamps.set(pid, stat.stamp);
+      if (stat && stat.state !== "Z") stamps.set(pid, stat.stamp);
     }
     return stamps;
   },
 
   search: async (matches) =>
-    (attempt(() => readdirSync("/proc")) ?? [])
-      .map(Number)
-      .filter((pid) => pid > 0 && matches(words(read(`/proc/${pid}/cmdline`))))
+    allPids()
+      .filter((pid) => matches(argvOf(pid)))
       .flatMap((pid) => inspect(pid, variables)),
 
   openFiles: async (pid) =>
@@ -69,3 +73,11 @@ export const linuxProcesses = (variables: readonly string[]): ProcessTable => ({
     return parseWritten(read(`/proc/${pid}/io`) ?? "");
   },
 });
+
+export const linux: Platform = {
+  statOf,
+  commandLineOf: (pid) => argvOf(pid).join(" "),
+  processesWorkingIn: (folder) => allPids().filter((pid) => isWithin(folder, link(`/proc/${pid}/cwd`) ?? undefined)),
+  processTable,
+  hasKernelStamps: true,
+};

@@ -1,25 +1,37 @@
 // No maintained library gives another process's environment or open files on macOS, so this reads `ps` and `lsof`.
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { pickVariables } from "./environment.ts";
-import type { ProcessFacts, ProcessTable } from "./table.ts";
+import type { Platform, ProcessFacts, ProcessTable } from "./table.ts";
 
-/** A tool's output. Both tools exit with 1 when a pid is gone, and still print the others. */
-export type RunTool = (tool: "ps" | "lsof", args: string[]) => Promise<string>;
+type Tool = "ps" | "lsof";
 
-const TOOLS = { ps: "/bin/ps", lsof: "/usr/sbin/lsof" };
-const COLUMNS = ["-ww", "-o", "pid=,ppid=,lstart=,command="];
-const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}) +(.*)$/gm;
+/** Runs a tool and gives its output. Both tools exit with 1 when a pid is gone, and still print the others. */
+export interface Tools {
+  run(tool: Tool, args: string[]): Promise<string>;
+  runSync(tool: Tool, args: string[]): string;
+}
 
-const runTool: RunTool = (tool, args) =>
-  new Promise((resolve) => {
-    const env = { TZ: "UTC", LC_TIME: "C", LC_CTYPE: "UTF-8" };
-    execFile(TOOLS[tool], args, { env, timeout: 5000, maxBuffer: 64 << 20 }, (_, stdout) => resolve(stdout));
-  });
+const PATHS = { ps: "/bin/ps", lsof: "/usr/sbin/lsof" };
+// Start times are stored as stamps, so they must not depend on the user's time zone or language.
+const OPTIONS = {
+  env: { TZ: "UTC", LC_TIME: "C", LC_CTYPE: "UTF-8" },
+  timeout: 5000,
+  maxBuffer: 64 << 20,
+  encoding: "utf8",
+} as const;
+const COLUMNS = ["-ww", "-o", "pid=,ppid=,state=,lstart=,command="];
+const PS_LINE = /^ *(\d+) +(\d+) +(\S)\S* +(\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}) +(.*)$/gm;
+
+const systemTools: Tools = {
+  run: (tool, args) => new Promise((resolve) => execFile(PATHS[tool], args, OPTIONS, (_, stdout) => resolve(stdout))),
+  runSync: (tool, args) => spawnSync(PATHS[tool], args, OPTIONS).stdout ?? "",
+};
 
 function parsePs(output: string) {
-  return [...output.matchAll(PS_LINE)].map(([, pid, parentPid, stamp = "", command = ""]) => ({
+  return [...output.matchAll(PS_LINE)].map(([, pid, parentPid, state = "", stamp = "", command = ""]) => ({
     pid: Number(pid),
     parentPid: Number(parentPid),
+    state,
     stamp,
     command: command.trimEnd(),
   }));
@@ -38,8 +50,9 @@ function parseLsof(output: string): Map<number, string[]> {
   return files;
 }
 
-export function macosProcesses(variables: readonly string[], run: RunTool = runTool): ProcessTable {
-  const ps = async (...args: string[]) => parsePs(await run("ps", [...COLUMNS, ...args]));
+function processTable(variables: readonly string[], { run }: Tools): ProcessTable {
+  const ps = async (...args: string[]) =>
+    parsePs(await run("ps", [...COLUMNS, ...args])).filter(({ state }) => state !== "Z");
   const lsof = async (...args: string[]) => parseLsof(await run("lsof", ["-nP", "-w", "-Fpn", "-a", ...args]));
 
   async function inspect(pids: number[]): Promise<ProcessFacts[]> {
@@ -50,7 +63,7 @@ export function macosProcesses(variables: readonly string[], run: RunTool = runT
       ps("-E", ...chosen),
       lsof("-d", "cwd", ...chosen),
     ]);
-    return plain.map(({ command, ...row }) => {
+    return plain.map(({ command, state: _, ...row }) => {
       // `-E` appends the environment to the command, with nothing but spaces between the variables.
       const environment = full.find(({ pid }) => pid === row.pid)?.command.slice(command.length);
       return {
@@ -71,5 +84,20 @@ export function macosProcesses(variables: readonly string[], run: RunTool = runT
       inspect((await ps("-x")).filter(({ command }) => matches(command.split(" "))).map(({ pid }) => pid)),
     openFiles: async (pid) => (await lsof("-p", String(pid))).get(pid) ?? [],
     bytesWritten: () => null,
+  };
+}
+
+export function macos(tools: Tools = systemTools): Platform {
+  const rowOf = (pid: number) => parsePs(tools.runSync("ps", [...COLUMNS, "-p", String(pid)]))[0];
+  return {
+    statOf: rowOf,
+    commandLineOf(pid) {
+      const row = rowOf(pid);
+      return row && row.state !== "Z" ? row.command : "";
+    },
+    // Only `lsof` over every process could tell, and that takes seconds.
+    processesWorkingIn: () => [],
+    processTable: (variables) => processTable(variables, tools),
+    hasKernelStamps: false,
   };
 }

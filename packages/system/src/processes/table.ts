@@ -1,17 +1,26 @@
 import type { Environment } from "@shepherd/base/environment";
 
+/** The little that can be learned of a process at once, without waiting for anything. */
+export interface ProcessStat {
+  /** One letter, such as `R` for running or `Z` for ended and not yet reaped. */
+  state: string;
+  parentPid: number;
+  /** The start as the system stores it. With the pid it names one process, whatever happens to the clock. */
+  stamp: string;
+}
+
 /** What the system says of one process. */
 export interface ProcessFacts {
   pid: number;
   parentPid: number;
   /** Epoch milliseconds, never later than the true start by more than a clock tick. */
   startedAt: number;
-  /** The start as the system stores it. With the pid it names one process, whatever happens to the clock. */
+  /** See `ProcessStat.stamp`. */
   stamp: string;
   argv: string[];
   /** Null when the system hides it. */
   cwd: string | null;
-  /** Only the variables that say where logs are; null when the system hides them. */
+  /** Only the variables that the table was asked to keep. Null when the system hides them. */
   env: Environment | null;
 }
 
@@ -25,4 +34,18 @@ export interface ProcessTable {
   openFiles(pid: number): Promise<string[]>;
   /** About how much a process on a terminal has written, to files and screen alike; null where that is not counted. */
   bytesWritten(pid: number): number | null;
+}
+
+/** What Linux and macOS each provide in their own way. */
+export interface Platform {
+  /** Undefined when there is no such process. */
+  statOf(pid: number): ProcessStat | undefined;
+  /** Its arguments, joined by spaces. Empty once it has ended, even while it waits to be reaped. */
+  commandLineOf(pid: number): string;
+  /** The processes whose working folder is this one or below it, where the system can say that cheaply. */
+  processesWorkingIn(folder: string): number[];
+  /** Of each process's environment, the table keeps only these variables. */
+  processTable(variables: readonly string[]): ProcessTable;
+  /** Whether a stamp is the kernel's own number, which another program that records its start would write too. */
+  hasKernelStamps: boolean;
 }

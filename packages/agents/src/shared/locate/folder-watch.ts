@@ -1,5 +1,6 @@
-import { type FSWatcher, readdirSync, type Stats, statSync, watch } from "node:fs";
+import { readdirSync, type Stats, statSync } from "node:fs";
 import { attempt } from "@shepherd/base/attempt";
+import { watchFolder } from "@shepherd/system/folder-watcher";
 
 export function statOrNull(path: string): Stats | null {
   return attempt(() => statSync(path, { throwIfNoEntry: false })) ?? null;
@@ -13,7 +14,8 @@ export class FolderWatch {
   readonly #path: string;
   readonly #changedAt = new Map<string, number>();
   readonly #touched = new Set<string>();
-  #watcher: FSWatcher | null = null;
+  #stopWatching: (() => void) | undefined;
+  #isWatched = false;
   #folder: Stats | null = null;
   /** Files that last changed before this are left out; infinite until the folder is listed. */
   #listedSince = Number.POSITIVE_INFINITY;
@@ -33,7 +35,7 @@ export class FolderWatch {
     if (folder?.ino !== before?.ino || folder?.birthtimeMs !== before?.birthtimeMs) this.#restart();
     if (!folder) return [];
     // Where the folder cannot be watched, a new file shows only in the folder's own time.
-    const isMissed = !this.#watcher && folder.mtimeMs !== before?.mtimeMs;
+    const isMissed = !this.#isWatched && folder.mtimeMs !== before?.mtimeMs;
     const isNew = !before && folder.birthtimeMs >= since;
     if (isNew || (includeOld && (isMissed || since < this.#listedSince))) this.#list(since);
     for (const name of this.#touched) this.#note(name, 0);
@@ -44,8 +46,8 @@ export class FolderWatch {
   }
 
   close(): void {
-    this.#watcher?.close();
-    this.#watcher = null;
+    this.#stopWatching?.();
+    this.#isWatched = false;
   }
 
   #restart(): void {
@@ -53,10 +55,12 @@ export class FolderWatch {
     this.#changedAt.clear();
     this.#listedSince = Number.POSITIVE_INFINITY;
     if (!this.#folder) return;
-    this.#watcher = attempt(() =>
-      watch(this.#path, { persistent: false }, (_, name) => name && this.#touched.add(name)),
+    this.#isWatched = true;
+    this.#stopWatching = watchFolder(
+      this.#path,
+      (name) => name && this.#touched.add(name),
+      () => this.close(),
     );
-    this.#watcher?.on("error", () => this.close());
   }
 
   #list(since: number): void {

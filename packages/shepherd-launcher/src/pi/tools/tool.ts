@@ -1,10 +1,10 @@
 import type { ExtensionContext, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { Text } from "@mariozechner/pi-tui";
 import { clip, oneLine, plainText } from "@shepherd/base/text";
+import { type Facts, untrustedBlock, untrustedLine } from "@shepherd/base/untrusted";
 import type { Context } from "@shepherd/launcher-core/actions/context";
 import type { Flow } from "@shepherd/launcher-flows/records";
 import { listFlows } from "@shepherd/launcher-flows/store";
-import { evidenceBlock, evidenceLine, type Facts } from "@shepherd/shepherd-pi/evidence";
 import * as z from "zod";
 import type { Family } from "../group-watcher.ts";
 
@@ -58,7 +58,7 @@ export function definitionOf<Input extends z.ZodObject>(tool: Tool<Input>, famil
       if (!checked.success) throw new Error(z.prettifyError(checked.error));
       const call = { context: await family.contextAt(ctx.cwd), family, ctx, signal };
       const { note, evidence = [] } = await tool.run(checked.data, call).finally(() => family.refresh());
-      const block = evidence.length > 0 && evidenceBlock(evidence.map(evidenceLine));
+      const block = evidence.length > 0 && untrustedBlock(evidence.map(untrustedLine));
       const shown = [...evidence.map((facts) => facts.text ?? Object.values(facts).filter(Boolean).join("  ")), note];
       const text = [block, note].filter(Boolean).join("\n");
       return { content: [{ type: "text", text }], details: { shown: shown.filter(Boolean).join("\n") } };

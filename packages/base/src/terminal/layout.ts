@@ -1,6 +1,6 @@
 // Every piece of text reaches the screen through here, which is where it loses its control sequences.
-import { oneLine, plainText } from "@shepherd/base/text";
-import { truncate, wrap } from "@shepherd/base/width";
+import { oneLine, plainText } from "../text.ts";
+import { truncate, wrap } from "../width.ts";
 import { paint, type Screen, type Tone } from "./screen.ts";
 
 export type Span = [text: string | null | undefined, tone?: Tone];

@@ -1,24 +1,36 @@
 import { fstatSync } from "node:fs";
-import { wantsColor } from "@shepherd/client/environment";
-import { STDOUT } from "../output.ts";
+import { styleText } from "node:util";
+import type { Environment } from "../environment.ts";
 
+/** What text is laid out for. */
 export interface Screen {
   /** Cells that a table row may fill. */
   width: number;
   /** Cells at which prose wraps. A pipe gets lines as they were written. */
   wrapAt: number;
   color: boolean;
+  /** The time from which ages are counted. */
   now: number;
 }
+
+export const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
 
 const PIPED_WIDTH = 200;
 const NARROWEST = 20;
 
 export function isTerminal(descriptor: number): boolean {
-  // `node:tty` loads `node:net`, which a pipe can do without.
+  // Most output goes to a pipe, which need not pay for loading `node:tty`.
   return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
+/** By the conventions of `NO_COLOR` and `FORCE_COLOR`. Node's own check needs `process.stdout`, which is slow to set up. */
+export function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: Environment, isTerminal: boolean): boolean {
+  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal && TERM !== "dumb");
+}
+
+/** The screen of standard output. */
 export function screen(): Screen {
   const { COLUMNS } = process.env;
   const terminal = isTerminal(STDOUT);
@@ -28,9 +40,9 @@ export function screen(): Screen {
   return { width, wrapAt: columns ? width : Number.POSITIVE_INFINITY, color, now: Date.now() };
 }
 
-const TONES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36, mark: "1;33" };
-export type Tone = keyof typeof TONES;
+export type Tone = "bold" | "dim" | "red" | "green" | "yellow" | "blue" | "magenta" | "cyan" | "highlight";
 
 export function paint(text: string, tone: Tone | undefined, { color }: Pick<Screen, "color">): string {
-  return color && tone && text ? `\x1b[${TONES[tone]}m${text}\x1b[0m` : text;
+  if (!color || !tone || !text) return text;
+  return styleText(tone === "highlight" ? ["bold", "yellow"] : tone, text, { validateStream: false });
 }

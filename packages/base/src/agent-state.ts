@@ -1,10 +1,10 @@
-// What every view of an agent needs to rank it, and to tell its reply from an older answer.
-import type { AgentSummary, Excerpt, History } from "./records.ts";
+// What every view of an agent needs in order to rank it, and to tell its reply from an older answer.
 
 /** In order of how much the agent needs its person. */
 export const AGENT_STATES = ["blocked", "failed", "stalled", "done", "working", "idle", "unknown", "ended"] as const;
 
-type HasState = Pick<AgentSummary, "state">;
+type HasState = { state: (typeof AGENT_STATES)[number] };
+type HasRef = { ref: string };
 
 /** Whether the agent cannot go on without a person. */
 export function needsAttention(state: HasState["state"]): boolean {
@@ -25,11 +25,15 @@ export function countStates(agents: HasState[]): (HasState & { count: number })[
 }
 
 /** Orders two messages of one log. Their times may be equal, but their refs count up. */
-export function byPlace({ ref: one }: { ref: string }, { ref: other }: { ref: string }): number {
+export function byPlace({ ref: one }: HasRef, { ref: other }: HasRef): number {
   return one.length - other.length || Number(one > other) - Number(one < other);
 }
 
 /** What the agent has said to its latest prompt. Null when its last answer was to an earlier one. */
-export function replyOf({ lastUserMessage: asked, lastAssistantMessage: answered }: History): Excerpt | null {
+export function replyOf<Answer extends HasRef>(history: {
+  lastUserMessage: HasRef | null;
+  lastAssistantMessage: Answer | null;
+}): Answer | null {
+  const { lastUserMessage: asked, lastAssistantMessage: answered } = history;
   return asked && answered && byPlace(answered, asked) < 0 ? null : answered;
 }
