@@ -24,6 +24,8 @@ describe("credentials", () => {
       "npm_",
       "hf_",
     ].map((prefix) => [`use ${prefix}${BODY} now`, "use [masked] now"]),
+    ...["ya29.", "ATATT3", "dp.pt.", "pscale_tkn_", "1234567890:AA"].map((prefix) => [prefix + BODY, "[masked]"]),
+    [`AGE-SECRET-KEY-1${"Z7".repeat(20)}`, "[masked]"],
     [`AKIA${"Z".repeat(16)}`, "[masked]"],
     [`eyJ${BODY}.eyJ${BODY}.${BODY}`, "[masked]"],
     [`{"out":"a\\nghp_${BODY}"}`, '{"out":"a\\n[masked]"}'],
@@ -186,6 +188,22 @@ describe("credentials", () => {
     await fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
+  test.each([
+    `- name: DB_PASSWORD\n  value: ${BODY}`,
+    `machine ${"h".repeat(200)}\n  login ${"u".repeat(200)}\n  password ${BODY}`,
+    `curl${" \\\n".repeat(140)} -u ann:${BODY}`,
+    `PASSWORD="${`${BODY} `.repeat(100)}"`,
+    PEM(`${BODY}\n`.repeat(100)),
+  ])("a long result is masked at its ends wherever they cut credential %#", (secret) => {
+    const rows = "a row\n".repeat(1000);
+    for (let chars = 0; chars < 900; chars += 7) {
+      const edge = rows.slice(0, chars);
+      for (const whole of [`${edge}\n${secret}\n${rows}`, `${rows}${secret}\n${edge}`]) {
+        expect(compactToolResult(whole).text).not.toContain("Zq7");
+      }
+    }
+  });
+
   // Quadratic matching would take hours at this size, and run into the test's time limit.
   test.each([
     "sk-",
@@ -201,6 +219,7 @@ describe("credentials", () => {
     "cookie: a=",
     "key",
     "ab_",
+    "a.A-",
     "-----BEGIN PRIVATE KEY-----",
     "\x1b]",
     "\x1b[0",

@@ -6,9 +6,13 @@ export const MARGIN_CHARS = 8192;
 
 /** Text fit to travel. Escapes go first, because one inside a credential would hide its shape. */
 export function safeText(text: string): string {
-  // Unicode's own line and paragraph separators are part of what was said.
-  const pieces = text.split(/([\u2028\u2029])/).map((piece, index) => (index % 2 ? piece : plainText(piece)));
-  return maskCredentials(pieces.join(""));
+  return maskCredentials(withoutControls(text));
+}
+
+/** `plainText`, except that Unicode's own line and paragraph separators stay, as part of what was said. */
+export function withoutControls(text: string): string {
+  if (!text.includes("\u2028") && !text.includes("\u2029")) return plainText(text);
+  return text.replace(/[^\u2028\u2029]+/g, plainText);
 }
 
 /** The safe start of `text`. Its cost follows `chars`, however long the text. */

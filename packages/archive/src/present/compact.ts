@@ -1,5 +1,6 @@
 import type { Entry } from "@shepherd/agents/model";
-import { MARGIN_CHARS, safeHead, safeText } from "@shepherd/base/excerpt";
+import { MARGIN_CHARS, safeHead, safeText, withoutControls } from "@shepherd/base/excerpt";
+import { maskCredentials, mayMaskEnds } from "@shepherd/base/mask";
 import { clip, firstChars, lastChars } from "@shepherd/base/text";
 
 const MAX_COMPACT_CHARS = 1600;
@@ -15,6 +16,7 @@ const FAILURES_CHARS = 700;
 const FAILURE_LINE_CHARS = 200;
 /** Room for the notes on what was cut. */
 const NOTES_CHARS = 110;
+const END_CHARS = (MAX_COMPACT_CHARS - NOTES_CHARS) / 2;
 
 const FAILURE =
   /(?:error|exception)s?\b|\b(?:fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|traceback|denied|not ok|not found|no such file|timed out|segmentation fault|ERR!?)\b|[✗✘×]\s|エラー|失敗/i;
@@ -36,14 +38,13 @@ export function compactToolResult(original: string, call?: Call): CompactResult 
     compaction: { mode, originalChars: original.length, returnedChars: text.length },
   });
   const sought = failuresSought(call);
-  const { text, unseen } = safeEnds(original, sought !== null);
+  const { text, unseen } = safeEnds(original, sought);
   if (unseen === 0 && text.length <= MAX_COMPACT_CHARS) return result("whole", text);
 
-  const share = (MAX_COMPACT_CHARS - NOTES_CHARS) / 2;
-  let [head, tail] = endsOf(text, share);
-  const [shortHead, shortTail] = endsOf(text, share - FAILURES_CHARS / 2);
+  let [head, tail] = endsOf(text, END_CHARS);
+  const [shortHead, shortTail] = endsOf(text, END_CHARS - FAILURES_CHARS / 2);
   const found = sought ? failureLines(text.slice(shortHead.length, text.length - shortTail.length), sought) : [];
-  if (found.length > 0) [head, tail] = endsOf(text, Math.floor(share - found.join("\n").length / 2));
+  if (found.length > 0) [head, tail] = endsOf(text, Math.floor(END_CHARS - found.join("\n").length / 2));
   const failures = found.filter((line) => !head.includes(line) && !tail.includes(line));
 
   const cut = `${text.length + unseen - head.length - tail.length} of ${text.length + unseen} characters cut`;
@@ -60,15 +61,19 @@ function failuresSought(call: Call | undefined): RegExp | null {
   return READING_TOOL.test(call.toolName ?? "") || READING_COMMAND.test(call.input ?? "") ? null : PLAIN_FAILURE;
 }
 
-function safeEnds(text: string, withFailures: boolean): { text: string; unseen: number } {
-  if (text.length <= 3 * SEARCHED_CHARS) return { text: safeText(text), unseen: 0 };
+/** The text to choose from, masked wherever it could be chosen, and how many characters were left out of it. */
+function safeEnds(text: string, sought: RegExp | null): { text: string; unseen: number } {
+  if (text.length <= 3 * SEARCHED_CHARS) {
+    const plain = withoutControls(text);
+    // Most long results show only their ends, and masking the rest would be the main cost of indexing for search.
+    const needsMask = sought?.test(plain) || mayMaskEnds(plain, END_CHARS);
+    return { text: needsMask ? maskCredentials(plain) : plain, unseen: 0 };
+  }
   const { head, rest } = safeHead(text, SEARCHED_CHARS / 2);
   // The margin is masked and then dropped, with whatever credential the cut ran through.
   const end = safeText(text.slice(-SEARCHED_CHARS - MARGIN_CHARS));
   const tail = lastChars(end, Math.max(end.length - MARGIN_CHARS, 0));
-  const middle = withFailures
-    ? safeText(plainFailures(text.slice(text.length - rest, -SEARCHED_CHARS)).join("\n"))
-    : "";
+  const middle = sought ? safeText(plainFailures(text.slice(text.length - rest, -SEARCHED_CHARS)).join("\n")) : "";
   return { text: `${head}\n${middle}\n${tail}`, unseen: Math.max(rest - middle.length - tail.length - 2, 1) };
 }
 

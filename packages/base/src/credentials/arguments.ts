@@ -18,13 +18,15 @@ const ARGUMENT_PATTERNS = [
   String.raw`(<\w{0,30}${SECRET}>)[^<\n]{1,500}(?=</)`,
 ];
 const ARGUMENT = new RegExp(ARGUMENT_PATTERNS.join("|"), "gi");
+/** Each of those patterns holds one of these, which are far quicker to rule out. */
+const ARGUMENT_HINT = new RegExp(`[ >](?<=(?:${SECRET}|bearer|identified).)| -[pa]`, "i");
 
 /** What follows a flag where it is talked about or listed in help, and not used. */
 const PROSE =
   /^(?:flags?|options?|arguments?|requires|is|are|to|and|or|for|in|on|with|when|if|the|string|value|\W+|[A-Z_]{4,}|[[<].*)[.,:)]?$/;
 
 const CURL_USER = new RegExp(
-  String.raw`(\bcurl ${ARGUMENTS}(?<=\s)(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =]))(${WORD})`,
+  String.raw`(curl (?<=\bcurl )${ARGUMENTS}(?<=\s)(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =]))(${WORD})`,
   "g",
 );
 
@@ -35,12 +37,13 @@ function maskUser(user: string): string {
   );
 }
 
+function maskArgument(whole: string, ...groups: (string | undefined)[]): string {
+  const start = groups.find((group) => group !== undefined) ?? "";
+  const value = whole.slice(start.length);
+  return PROSE.test(value) || value.startsWith(MASK) ? whole : start + maskValue(value);
+}
+
 export function maskArguments(text: string): string {
-  return text
-    .replace(ARGUMENT, (whole, ...groups) => {
-      const start: string = groups.find((group) => group !== undefined);
-      const value = whole.slice(start.length);
-      return PROSE.test(value) || value.startsWith(MASK) ? whole : start + maskValue(value);
-    })
-    .replace(CURL_USER, (_, start, user) => start + maskUser(user));
+  const masked = ARGUMENT_HINT.test(text) ? text.replace(ARGUMENT, maskArgument) : text;
+  return masked.replace(CURL_USER, (_, start, user) => start + maskUser(user));
 }

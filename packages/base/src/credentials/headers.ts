@@ -6,7 +6,7 @@ const URL_PASSWORD =
   /(:\/\/[^\s:/"'`]{0,200}:)(?!\d{1,5}[/?#,)"']|\$\{\w{1,40}\}\/)([^\s@"`]{1,500}(?:@[^\s@/"'`,]{0,200}){0,8})(?=@)/g;
 const URL_TOKEN = /(:\/\/)([\w-]{20,200})(?=@)/g;
 const WEBHOOK = /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g;
-const BEARER = /(\bBearer {1,4})(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{16,}/g;
+const BEARER = /(Bearer(?<=\bBearer) {1,4})(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{16,}/g;
 
 /** A value runs to the end of its line, or of the string that it stands in. Quotes after `=` belong to the value. */
 const HEADER =
@@ -30,11 +30,16 @@ function maskCookie(value: string): string {
   return first === undefined || (isPlaceholder(first) && !value.includes(";")) ? value : MASK;
 }
 
-export function maskHeaders(text: string): string {
+function maskUrls(text: string): string {
+  if (!/:\/\/|\.com\//.test(text)) return text;
   return text
     .replace(URL_PASSWORD, (_, user, password) => user + maskValue(password))
     .replace(URL_TOKEN, (whole, start, user) => (looksGenerated(user) ? start + MASK : whole))
-    .replace(WEBHOOK, `$1${MASK}`)
+    .replace(WEBHOOK, `$1${MASK}`);
+}
+
+export function maskHeaders(text: string): string {
+  return maskUrls(text)
     .replace(HEADER, (_, name, separator, value) => {
       const masked = /cookie/i.test(name) ? maskCookie(value) : maskAuthorization(value);
       return name + separator + masked;

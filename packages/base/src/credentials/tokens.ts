@@ -6,29 +6,34 @@ import { MASK } from "./values.ts";
 const WORD_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
 
 /** Formats that secretlint lacks, and common ones at any length: it passes over a token that was cut short. */
-const PREFIXED_TOKENS = new RegExp(
-  `${WORD_START}(?:${[
-    "sk-(?:ant|proj|or|svcacct|admin)-[\\w-]{16,}",
-    "sk-(?=[\\w-]{0,20}[A-Za-z0-9]{20})[\\w-]+",
-    "[sr]k_(?:live|test)_\\w{16,}",
-    "whsec_[\\w+/=]{24,}",
-    "gh[pousr]_\\w{20,}",
-    "github_pat_\\w{22,}",
-    "gl(?:pat|rt|dt|ptt)-[\\w-]{20,}",
-    "x(?:ox[abceprs]|app)-[\\w-]{10,}",
-    "(?:AKIA|ASIA)[A-Z0-9]{16}\\b",
-    "AIza[\\w-]{30,}",
-    "ya29\\.[\\w-]{20,}",
-    "GOCSPX-[\\w-]{20,}",
-    "(?:npm|hf|gsk|r8|do[opr]_v1|shpat|sbp|rubygems|nfp|pscale_(?:tkn|pw))_[A-Za-z0-9]{30,}",
-    "(?:xai|pplx|tvly|pul)-[A-Za-z0-9]{30,}",
-    "(?:pypi-AgE|sntry[su]_|ATATT3|PMAK-|dp\\.(?:pt|st|sa)\\.|hv[sbr]\\.|sq0(?:atp|csp)-)[\\w.=+/-]{22,}",
-    "\\d{8,10}:AA[\\w-]{30,}",
-    "SG\\.[\\w-]{16,}\\.[\\w-]{16,}",
-    "AGE-SECRET-KEY-1[A-Z0-9]{40,}",
-    "eyJ[\\w-]{8,}\\.eyJ[\\w-]{4,}(?:\\.[\\w-]*)?",
-  ].join("|")})`,
-  "g",
+const PREFIXED_FORMATS = [
+  "sk-(?:ant|proj|or|svcacct|admin)-[\\w-]{16,}",
+  "sk-(?=[\\w-]{0,20}[A-Za-z0-9]{20})[\\w-]+",
+  "[sr]k_(?:live|test)_\\w{16,}",
+  "whsec_[\\w+/=]{24,}",
+  "gh[pousr]_\\w{20,}",
+  "github_pat_\\w{22,}",
+  "gl(?:pat|rt|dt|ptt)-[\\w-]{20,}",
+  "x(?:ox[abceprs]|app)-[\\w-]{10,}",
+  "(?:AKIA|ASIA)[A-Z0-9]{16}\\b",
+  "AIza[\\w-]{30,}",
+  "ya29\\.[\\w-]{20,}",
+  "GOCSPX-[\\w-]{20,}",
+  "(?:npm|hf|gsk|r8|do[opr]_v1|shpat|sbp|rubygems|nfp|pscale_(?:tkn|pw))_[A-Za-z0-9]{30,}",
+  "(?:xai|pplx|tvly|pul)-[A-Za-z0-9]{30,}",
+  "(?:pypi-AgE|sntry[su]_|ATATT3|PMAK-|dp\\.(?:pt|st|sa)\\.|hv[sbr]\\.|sq0(?:atp|csp)-)[\\w.=+/-]{22,}",
+  "\\d{8,10}:AA[\\w-]{30,}",
+  "SG\\.[\\w-]{16,}\\.[\\w-]{16,}",
+  "AGE-SECRET-KEY-1[A-Z0-9]{40,}",
+  "eyJ[\\w-]{8,}\\.eyJ[\\w-]{4,}(?:\\.[\\w-]*)?",
+].join("|");
+const PREFIXED_TOKENS = new RegExp(`${WORD_START}(?:${PREFIXED_FORMATS})`, "g");
+/**
+ * Trying every format at every word is slow, so this looks only where a prefix can end: at punctuation, or at a capital
+ * of `AKIA`, `AIza` or `eyJ`. V8 skips ahead over a class that is written out, but not over one with a count.
+ */
+const PREFIXED_TOKEN_HINT = new RegExp(
+  String.raw`[_.:AJ-]${String.raw`[\w.=+/-]`.repeat(8)}(?<=(?=${WORD_START}(?:${PREFIXED_FORMATS}))\w{0,12}.{9})`,
 );
 
 const KEY_START = "-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
@@ -39,6 +44,8 @@ const PRIVATE_KEY = new RegExp(`${KEY_START}(?:${TO_KEY_END}|${KEY_LINES})`, "g"
 
 /** Only words that could be a token are shown to secretlint, which is far quicker than showing it all the text. */
 const LONG_WORD = new RegExp(`${WORD_START}(?:[a-z]{2,10}[_.-]|dapi)[\\w+/=.-]{24,}`, "g");
+/** The same words without their first letters, which are five times as quick to find. */
+const LONG_WORD_ENDS = new RegExp(`(?:[_.-](?<=${WORD_START}[a-z]{2,10}.)|dapi)[\\w+/=.-]{24,}`, "g");
 const RANDOM_RUN = /[A-Za-z\d]{14}/;
 
 /** These read files or whole documents. The other passes cover what they would find in a message. */
@@ -56,7 +63,9 @@ function hasKnownToken(content: string): boolean {
 }
 
 export function maskTokens(text: string): string {
-  const masked = text.replace(PRIVATE_KEY, MASK).replace(PREFIXED_TOKENS, MASK);
+  let masked = text.replace(PRIVATE_KEY, MASK);
+  if (PREFIXED_TOKEN_HINT.test(masked)) masked = masked.replace(PREFIXED_TOKENS, MASK);
+  if (!masked.match(LONG_WORD_ENDS)?.some((end) => RANDOM_RUN.test(end))) return masked;
   const words = masked.match(LONG_WORD)?.filter((word) => RANDOM_RUN.test(word)) ?? [];
   if (words.length === 0 || !hasKnownToken(words.join("\n"))) return masked;
   return masked.replace(LONG_WORD, (word) => (hasKnownToken(word) ? word.replace(/^.*[^.]/, MASK) : word));
