@@ -333,9 +333,6 @@ importers:
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@shepherd/system':
-        specifier: workspace:*
-        version: link:../system
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -349,6 +346,9 @@ importers:
       '@shepherd/simulator':
         specifier: workspace:*
         version: link:../simulator
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
       github-slugger:
         specifier: ^2.0.0
         version: 2.0.0
@@ -367,6 +367,9 @@ importers:
       '@shepherd/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@shepherd/system':
+        specifier: workspace:*
+        version: link:../system
 
   packages/daemon:
     dependencies:

@@ -41,6 +41,7 @@ const LAUNCHER = "packages/shepherd-launcher";
 const bundles = [
   program("packages/cli/src/index.ts", "dist/cli.cjs"),
   module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
+  module("packages/cli/src/recovery.ts", "dist/recovery.mjs"),
   module("packages/cli/src/commands/log.ts", "dist/log.mjs"),
   module("packages/cli/src/doctor/index.ts", "dist/doctor.mjs"),
   module("packages/cli/src/mcp/index.ts", "dist/mcp.mjs"),

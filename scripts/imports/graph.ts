@@ -30,12 +30,14 @@ export function readImports(root: string): Import[] {
     .sort()
     .flatMap((from) => {
       const source = readFileSync(join(root, from), "utf8");
-      return [...source.matchAll(STATIC_IMPORT), ...source.matchAll(DYNAMIC_IMPORT)].map(([, type, specifier = ""]) => ({
-        from,
-        specifier,
-        to: resolve(root, from, specifier),
-        isTypeOnly: type !== undefined,
-      }));
+      return [...source.matchAll(STATIC_IMPORT), ...source.matchAll(DYNAMIC_IMPORT)].map(
+        ([, type, specifier = ""]) => ({
+          from,
+          specifier,
+          to: resolve(root, from, specifier),
+          isTypeOnly: type !== undefined,
+        }),
+      );
     });
 }
 
@@ -56,7 +58,10 @@ export function findCycles(imports: Import[]): string[][] {
 
 /** The imports that run when this file is loaded, directly or not. */
 export function importsRunBy(entry: string, imports: Import[]): Import[] {
-  const byFile = Map.groupBy(imports.filter(({ isTypeOnly }) => !isTypeOnly), ({ from }) => from);
+  const byFile = Map.groupBy(
+    imports.filter(({ isTypeOnly }) => !isTypeOnly),
+    ({ from }) => from,
+  );
   const files = new Set([entry]);
   // A set's loop also visits what is added to it meanwhile.
   for (const file of files) for (const { to } of byFile.get(file) ?? []) if (to) files.add(to);

@@ -12,7 +12,12 @@ function tablesIn(markdown: string): string[][][] {
       .trimEnd()
       .split("\n")
       .toSpliced(1, 1)
-      .map((row) => row.split("|").slice(1, -1).map((cell) => cell.trim())),
+      .map((row) =>
+        row
+          .split("|")
+          .slice(1, -1)
+          .map((cell) => cell.trim()),
+      ),
   );
 }
 
@@ -40,7 +45,8 @@ function checkOrder(imports: Import[], folder: string, rows: string[][]): string
   const rankOf = (file: string) => (parts.includes(partOf(file)) ? parts.indexOf(partOf(file)) : parts.length);
   return imports.flatMap(({ from, to }) => {
     if (!from.startsWith(folder)) return [];
-    if (partOf(from).endsWith("/") && !parts.includes(partOf(from))) return `The table of ${folder} has no row for ${partOf(from)}.`;
+    if (partOf(from).endsWith("/") && !parts.includes(partOf(from)))
+      return `The table of ${folder} has no row for ${partOf(from)}.`;
     if (!to?.startsWith(folder) || rankOf(to) <= rankOf(from)) return [];
     return `${from} imports ${to}, but ${partOf(from)} may import only what the table of ${folder} names before it.`;
   });
@@ -56,7 +62,10 @@ function checkReadOnly(imports: Import[]): string[] {
 function checkPiExtension(imports: Import[]): string[] {
   return importsRunBy(PI_EXTENSION, imports)
     .filter(({ specifier }) => !/^(\.|node:|@mariozechner\/)/.test(specifier))
-    .map(({ from, specifier }) => `Pi loads ${from} from source, where ${specifier} cannot be found. Use a relative path or a type import.`);
+    .map(
+      ({ from, specifier }) =>
+        `Pi loads ${from} from source, where ${specifier} cannot be found. Use a relative path or a type import.`,
+    );
 }
 
 /** One sentence for each broken rule. */
@@ -64,7 +73,9 @@ export function checkImports(imports: Import[], architecture: string): string[] 
   const tables = tablesIn(architecture).map(([[heading = ""] = [], ...rows]) => ({ heading, rows }));
   const faults = [
     ...checkPackages(imports, tables.find(({ heading }) => heading === "`packages/`")?.rows ?? []),
-    ...tables.flatMap(({ heading, rows }) => (heading.endsWith("lowest first") ? checkOrder(imports, namesIn(heading)[0] ?? "", rows) : [])),
+    ...tables.flatMap(({ heading, rows }) =>
+      heading.endsWith("lowest first") ? checkOrder(imports, namesIn(heading)[0] ?? "", rows) : [],
+    ),
     ...checkReadOnly(imports),
     ...checkPiExtension(imports),
     ...findCycles(imports).map((cycle) => `These files import each other: ${cycle.join(" → ")}`),

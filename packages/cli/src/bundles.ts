@@ -1,18 +1,10 @@
-/** The bundles beside `dist/cli.cjs`. The commands of `commands/quick.ts` run without one. */
-interface Bundles {
-  commands: typeof import("./commands/index.ts");
-  doctor: typeof import("./doctor/index.ts");
-  log: typeof import("./commands/log.ts");
-  mcp: typeof import("./mcp/index.ts");
-  top: typeof import("./top/index.ts");
-}
+// `dist/cli.cjs` holds only the quick commands, so that it loads fast. The rest is in bundles beside it.
 
-export type BundleName = keyof Bundles;
+/** The bundles that export the `handlers` of commands. */
+export type BundleName = "commands" | "doctor" | "log" | "mcp" | "top";
 
-export function importBundle(name: string) {
+export function importBundle<Exports>(name: BundleName | "demo" | "recovery"): Promise<Exports> {
   // A computed name keeps the bundler from inlining it.
   const file = `./${name}.mjs`;
   return import(file);
 }
-
-export const load: <Name extends BundleName>(name: Name) => Promise<Bundles[Name]> = importBundle;

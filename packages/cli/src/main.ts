@@ -2,8 +2,9 @@ import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { checkNode } from "@shepherd/base/node";
 import { plainText } from "@shepherd/base/text";
-import { load } from "./bundles.ts";
-import { type BundledCommand, SHEPHERD } from "./command-table.ts";
+import { loadRecovery } from "./ask.ts";
+import { importBundle } from "./bundles.ts";
+import { type BundledCommand, type Handlers, SHEPHERD } from "./command-table.ts";
 import { quickHandlers } from "./commands/quick.ts";
 import { printJson, warn } from "./output.ts";
 
@@ -12,9 +13,9 @@ const EXIT_CODES: Record<string, number> = { usage: 2, scope_required: 2, invali
 async function run(args: string[]): Promise<unknown> {
   checkNode();
   const parsed = parseCommandLine(SHEPHERD, args);
-  if ("problem" in parsed) throw (await load("commands")).usageError(SHEPHERD, parsed);
+  if ("problem" in parsed) throw (await loadRecovery()).usageError(SHEPHERD, parsed);
   const { bundle }: BundledCommand = SHEPHERD.commands[parsed.name];
-  return runCommand(bundle ? (await load(bundle)).handlers : quickHandlers, parsed);
+  return runCommand(bundle ? (await importBundle<{ handlers: Handlers }>(bundle)).handlers : quickHandlers, parsed);
 }
 
 /** Runs one command line and gives its exit code. */

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "@shepherd/base/errors";
 import { STDERR, STDOUT } from "@shepherd/base/terminal/screen";
 
 /** Blocks the thread. */
-export function pause(milliseconds: number): void {
+function pause(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 

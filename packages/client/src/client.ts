@@ -1,18 +1,8 @@
-// HTTP/1.0 framed by hand: loading `node:http` would take a command past its start-up budget.
-
+// The daemon's HTTP is framed by hand, because loading `node:http` would take a quick command past its start-up budget.
+// HTTP/1.0 keeps that simple: a reply is never chunked, and ends when the socket closes.
 import type { CallName, EventOf, RequestOf, ResponseOf, StreamName } from "@shepherd/protocol/routes";
 import { codeOf, ShepherdError } from "../../base/src/errors.ts";
 import { RELEASE_HEADER } from "../../base/src/release.ts";
-
-/** What becomes of a reply's bytes. `onData` gives true once no more are wanted, or a promise while more must wait. */
-interface Receiver {
-  onData(chunk: Buffer): boolean | Promise<unknown>;
-  onEnd(): void;
-  onError(error: Error): void;
-}
-
-/** Sends a request and feeds its reply to the receiver. False means that it could not, and that `node:net` should. */
-export type Transport = (socketPath: string, request: string, receiver: Receiver) => boolean;
 
 export interface ClientOptions {
   socketPath: string;
@@ -21,11 +11,10 @@ export interface ClientOptions {
   release?: string;
   /** Lets the process exit while the request is open. */
   unref?: boolean;
-  /** For a single reply that needs neither `signal` nor `unref`. */
-  transport?: Transport;
 }
 
 const NEWLINE = 10;
+const READ_BYTES = 64 * 1024;
 
 function connectionError(cause: Error, socketPath: string): ShepherdError {
   const code = codeOf(cause);
@@ -52,56 +41,64 @@ function refusal(body: Buffer): ShepherdError {
   }
 }
 
-function sendOverNet(request: string, { socketPath, signal, unref }: ClientOptions, receiver: Receiver): void {
-  const socket = process.getBuiltinModule("node:net").connect({ path: socketPath, signal });
-  socket.on("data", (chunk: Buffer) => {
-    const next = receiver.onData(chunk);
-    if (next === true) socket.destroy();
-    if (!(next instanceof Promise)) return;
-    socket.pause();
-    next.then((isDone) => (isDone === true ? socket.destroy() : socket.resume()));
-  });
-  socket.on("end", receiver.onEnd).on("error", receiver.onError);
-  if (unref) socket.unref();
-  socket.write(request);
+function requestText(name: string, request: unknown, release: string | undefined): string {
+  const body = JSON.stringify(request);
+  const headers = `Host: shepherd\r\nContent-Length: ${Buffer.byteLength(body)}\r\n`;
+  return `POST /v1/${name} HTTP/1.0\r\n${headers}${release ? `${RELEASE_HEADER}: ${release}\r\n` : ""}\r\n${body}`;
 }
 
-/** Hands over the body of a successful reply piece by piece. `onBody` answers as a receiver's `onData` does. */
-function exchange(name: string, request: unknown, options: ClientOptions, onBody: Receiver["onData"]): Promise<void> {
-  const { socketPath, signal, release, transport } = options;
+/**
+ * Hands the body of a successful reply to `onBody` piece by piece, and resolves when the daemon ends it. `onBody` gives
+ * true once it has had enough, or a promise that holds back further reading.
+ */
+function exchange(
+  name: string,
+  request: unknown,
+  { socketPath, signal, release, unref }: ClientOptions,
+  onBody: (chunk: Buffer) => boolean | Promise<unknown>,
+): Promise<void> {
   return new Promise((resolve, reject) => {
-    let held: Buffer = Buffer.alloc(0);
+    /** All that has come so far, until the head shows that the request has succeeded. */
+    let received: Buffer = Buffer.alloc(0);
     let bodyStart = 0;
     let succeeded = false;
-    const abandon = (error: unknown) => {
+
+    const fail = (error: unknown) => {
       reject(error);
-      return true;
+      socket.destroy();
     };
-    const deliver = (chunk: Buffer) => {
+    /** Gives whether to go on reading. */
+    const deliver = (chunk: Buffer): boolean => {
       try {
         const next = onBody(chunk);
-        return next instanceof Promise ? next.catch(abandon) : next;
+        if (next === true) socket.destroy();
+        else if (next) next.then(() => socket.resume(), fail);
+        return next === false;
       } catch (error) {
-        return abandon(error);
+        fail(error);
+        return false;
       }
     };
-    const receiver: Receiver = {
-      onData(chunk) {
-        if (succeeded) return deliver(chunk);
-        held = Buffer.concat([held, chunk]);
-        const headEnd = held.indexOf("\r\n\r\n");
-        if (headEnd < 0) return false;
-        bodyStart = headEnd + 4;
-        succeeded = held.toString("latin1", 9, 12) === "200";
-        return succeeded && deliver(held.subarray(bodyStart));
-      },
-      onEnd: () => (succeeded ? resolve() : reject(refusal(held.subarray(bodyStart)))),
-      onError: (error) => reject(signal?.aborted ? signal.reason : connectionError(error, socketPath)),
+    const onRead = (length: number, buffer: Uint8Array): boolean => {
+      // The socket reuses its buffer, so the bytes are copied.
+      const chunk = Buffer.from(buffer.subarray(0, length));
+      if (succeeded) return deliver(chunk);
+      received = Buffer.concat([received, chunk]);
+      const headEnd = received.indexOf("\r\n\r\n");
+      if (headEnd < 0) return true;
+      bodyStart = headEnd + 4;
+      succeeded = received.toString("latin1", 9, 12) === "200";
+      return !succeeded || deliver(received.subarray(bodyStart));
     };
-    const body = JSON.stringify(request);
-    const headers = `Host: shepherd\r\nContent-Length: ${Buffer.byteLength(body)}\r\n`;
-    const text = `POST /v1/${name} HTTP/1.0\r\n${headers}${release ? `${RELEASE_HEADER}: ${release}\r\n` : ""}\r\n${body}`;
-    if (!transport?.(socketPath, text, receiver)) sendOverNet(text, options, receiver);
+
+    // `node:net` is loaded only here, so that a command which asks nothing does not pay for it. `onread` spares a quick
+    // command the machinery of a readable stream.
+    const onread = { buffer: Buffer.allocUnsafe(READ_BYTES), callback: onRead };
+    const socket = process.getBuiltinModule("node:net").connect({ path: socketPath, signal, onread });
+    socket.on("end", () => (succeeded ? resolve() : reject(refusal(received.subarray(bodyStart)))));
+    socket.on("error", (error) => reject(signal?.aborted ? signal.reason : connectionError(error, socketPath)));
+    if (unref) socket.unref();
+    socket.write(requestText(name, request, release));
   });
 }
 

@@ -1,5 +1,6 @@
-import { ask, scopeOf, show } from "../ask.ts";
+import { ask, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
+import { scopeOf } from "../scope.ts";
 import { agentDetail } from "../view/agent-detail.ts";
 import { agentList } from "../view/agent-list.ts";
 import { agentPage } from "../view/conversation.ts";

@@ -6,19 +6,19 @@ import { call } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
-import { scopeOf } from "../ask.ts";
 import { type Handlers, SHEPHERD } from "../command-table.ts";
 import { answer, print } from "../output.ts";
+import { scopeOf } from "../scope.ts";
 import { FILES, SCRIPTS } from "./completion-scripts.ts";
 
 type Candidate = [value: string, description: string];
 type Given = Map<string, string | undefined>;
 
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 
 /** A tab key starts no daemon and shows no error. */
 async function liveAgents(scope: Scope): Promise<Agent[]> {
-  const options = { socketPath: socketPathOf(shepherdHome()), signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { socketPath: socketPathOf(shepherdHome()), signal: AbortSignal.timeout(TIMEOUT_MS) };
   return (await call("agent/list", { scope }, options).catch(() => ({ agents: [] }))).agents;
 }
 

@@ -1,18 +1,18 @@
+import { HOME_VARIABLES } from "@shepherd/agents/kinds";
 import { ShepherdError } from "@shepherd/base/errors";
 import { pluralize } from "@shepherd/base/quantities";
 import { fields, line } from "@shepherd/base/terminal/layout";
 import { screen } from "@shepherd/base/terminal/screen";
 import { shepherdHome } from "@shepherd/client/environment";
+import { daemonArguments, daemonEnvironment, type StartOptions } from "@shepherd/client/lifecycle/command";
+import { type DaemonStatus, probe, recordedPid } from "@shepherd/client/lifecycle/probe";
+import { restartDaemon, startDaemon } from "@shepherd/client/lifecycle/start";
+import { stopDaemon } from "@shepherd/client/lifecycle/stop";
 import type { Handlers } from "../command-table.ts";
-import { daemonArguments, daemonEnvironment, type StartKind } from "../daemon/environment.ts";
-import { probe, type Running } from "../daemon/probe.ts";
-import { recordedPid } from "../daemon/process.ts";
-import { restartDaemon, startDaemon } from "../daemon/start.ts";
-import { stopDaemon } from "../daemon/stop.ts";
 import { answer } from "../output.ts";
 import { age, homeRelative } from "../view/words.ts";
 
-function statusLines(status: Running): string[] {
+function statusLines(status: DaemonStatus): string[] {
   const view = screen();
   const sessions = status.sessions.map(({ name, version, agents, error }) => {
     const facts = [version && `Herdr ${version}`, error ?? pluralize(agents, "agent")].filter(Boolean);
@@ -34,16 +34,19 @@ function statusLines(status: Running): string[] {
   ];
 }
 
-async function start(flags: { json?: boolean }, kind: StartKind): Promise<void> {
-  const { status, started } = await startDaemon(shepherdHome(), kind);
-  answer(flags, status, () => `The daemon ${started ? "has started" : "is already running"} (pid ${status.pid}).`);
+/** Only a daemon that a person starts takes its agents' folders from that person's shell. */
+function explicitStart(): StartOptions {
+  return { home: shepherdHome(), isExplicit: true, variables: HOME_VARIABLES };
 }
 
 export const daemonHandlers: Handlers = {
-  "daemon start": (flags) => start(flags, flags.onDemand ? "on demand" : "explicit"),
+  "daemon start": async (flags) => {
+    const { status, started } = await startDaemon(flags.onDemand ? { home: shepherdHome() } : explicitStart());
+    answer(flags, status, () => `The daemon ${started ? "has started" : "is already running"} (pid ${status.pid}).`);
+  },
 
   "daemon restart": async (flags) => {
-    const status = await restartDaemon(shepherdHome());
+    const status = await restartDaemon(explicitStart());
     answer(flags, status, () => `The daemon has started (pid ${status.pid}).`);
   },
 
@@ -73,6 +76,6 @@ export const daemonHandlers: Handlers = {
     }
     // This process becomes the daemon, so whatever supervises it keeps the right pid.
     const node = process.execPath;
-    process.execve?.(node, [node, ...daemonArguments(home)], daemonEnvironment(process.env, home, "explicit"));
+    process.execve?.(node, [node, ...daemonArguments(home)], daemonEnvironment(process.env, explicitStart()));
   },
 };

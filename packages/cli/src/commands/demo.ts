@@ -1,4 +1,8 @@
 import { importBundle } from "../bundles.ts";
 import type { Handlers } from "../command-table.ts";
 
-export const demo: Handlers["demo"] = async ({ json }) => (await importBundle("demo")).runDemo({ json });
+interface Demo {
+  runDemo(options: { json?: boolean }): Promise<unknown>;
+}
+
+export const demo: Handlers["demo"] = async ({ json }) => (await importBundle<Demo>("demo")).runDemo({ json });

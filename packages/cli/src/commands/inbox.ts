@@ -1,6 +1,7 @@
 import { block } from "@shepherd/base/terminal/layout";
-import { scopeOf, show } from "../ask.ts";
+import { show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
+import { scopeOf } from "../scope.ts";
 import { outcomeList } from "../view/outcomes.ts";
 
 export const inbox: Handlers["inbox"] = (flags) => {

@@ -8,10 +8,6 @@ import { sidebar } from "./sidebar.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
-export { usageError } from "@shepherd/base/commands/usage";
-export { attend } from "../daemon/attend.ts";
-export { startDaemon } from "../daemon/start.ts";
-
 export const handlers: Handlers = {
   ...daemonHandlers,
   help,

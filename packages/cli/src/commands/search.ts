@@ -1,6 +1,7 @@
 import { block } from "@shepherd/base/terminal/layout";
-import { scopeOf, show } from "../ask.ts";
+import { show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
+import { scopeOf } from "../scope.ts";
 import { hitLines } from "../view/hits.ts";
 
 export const search: Handlers["search"] = (flags, words) => {

@@ -7,10 +7,11 @@ import { socketPathOf } from "@shepherd/client/environment";
 import { reconnecting } from "@shepherd/client/reconnect";
 import type { Outcome } from "@shepherd/protocol/records";
 import type { RequestOf } from "@shepherd/protocol/routes";
-import { ask, scopeOf } from "../ask.ts";
+import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
-import { reconnectOptions } from "../daemon/connection.ts";
+import { reconnectOptions } from "../connection.ts";
 import { answer, print } from "../output.ts";
+import { scopeOf } from "../scope.ts";
 import { outcomeList } from "../view/outcomes.ts";
 
 // Even `--timeout 0` leaves time to start the daemon, and to fetch an outcome that is already there.

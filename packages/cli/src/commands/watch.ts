@@ -1,12 +1,13 @@
 import { screen } from "@shepherd/base/terminal/screen";
 import { isDaemonAway } from "@shepherd/client/client";
+import { Continuity } from "@shepherd/client/continuity";
 import { follow } from "@shepherd/client/reconnect";
 import type { WatchEvent } from "@shepherd/protocol/routes";
-import { ask, scopeOf } from "../ask.ts";
+import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
-import { reconnectOptions } from "../daemon/connection.ts";
-import { Continuity } from "../daemon/continuity.ts";
+import { reconnectOptions } from "../connection.ts";
 import { print, printJson } from "../output.ts";
+import { scopeOf } from "../scope.ts";
 import { eventLine } from "../view/events.ts";
 
 /** Of the many changes to an agent, people are told only those of its state. */

@@ -1,10 +1,10 @@
 import { pluralize } from "@shepherd/base/quantities";
+import type { DaemonStatus } from "@shepherd/client/lifecycle/probe";
 import type { HerdrSession } from "@shepherd/herdr";
 import type { Agent, Binding, ResponseOf } from "@shepherd/protocol";
-import type { Running } from "../daemon/probe.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 
-export function checkDaemon(status: Running, wasStarted: boolean, sessions: HerdrSession[]): Finding[] {
+export function checkDaemon(status: DaemonStatus, wasStarted: boolean, sessions: HerdrSession[]): Finding[] {
   const { ok, warning } = findingsIn("daemon");
   const { pid, version, node, home } = status;
   const missed = sessions.filter(({ socketPath }) => status.sessions.every((seen) => seen.socketPath !== socketPath));
@@ -18,7 +18,7 @@ export function checkDaemon(status: Running, wasStarted: boolean, sessions: Herd
   ];
 }
 
-export function checkIndex({ storageError, indexing, lastOutcomeId, home }: Running): Finding[] {
+export function checkIndex({ storageError, indexing, lastOutcomeId, home }: DaemonStatus): Finding[] {
   const { ok, note, failure } = findingsIn("index");
   if (storageError) return [failure(storageError, `Make sure that ${home} is writable and its disk has room.`)];
   if (indexing > 0) return [note(`Catching up with ${pluralize(indexing, "log")}.`)];

@@ -6,10 +6,10 @@ import { VERSION } from "@shepherd/base/release";
 import { block } from "@shepherd/base/terminal/layout";
 import { paint, screen, type Tone } from "@shepherd/base/terminal/screen";
 import { shepherdHome } from "@shepherd/client/environment";
+import { startDaemon } from "@shepherd/client/lifecycle/start";
 import type { HerdrSession } from "@shepherd/herdr";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
-import { startDaemon } from "../daemon/start.ts";
 import { answer } from "../output.ts";
 import { checkBinding, checkDaemon, checkIndex, checkRecords, withPlainNames } from "./daemon.ts";
 import { type Finding, findingsIn } from "./finding.ts";
@@ -27,7 +27,7 @@ const AREA_WIDTH = "integrations".length;
 
 async function examineDaemon(sessions: HerdrSession[]) {
   try {
-    const { started } = await startDaemon(shepherdHome(), "on demand");
+    const { started } = await startDaemon({ home: shepherdHome() });
     const { agents } = await ask("agent/list", { scope: { all: true } });
     const status = await ask("daemon/status", {});
     const skipped = withPlainNames((await ask("daemon/skipped", {})).skipped);

@@ -1,6 +1,7 @@
 import type { Scope } from "@shepherd/protocol/scope";
 import * as z from "zod";
-import { ask, type ScopeFlags, scopeOf } from "../ask.ts";
+import { ask } from "../ask.ts";
+import { type ScopeFlags, scopeOf } from "../scope.ts";
 
 const ThreadMeta = z.object({ threadId: z.string().min(1) });
 

@@ -2,10 +2,11 @@
 
 import { isTerminal, STDIN, STDOUT, screen } from "@shepherd/base/terminal/screen";
 import { follow } from "@shepherd/client/reconnect";
-import { ask, scopeOf } from "../ask.ts";
+import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
-import { reconnectOptions } from "../daemon/connection.ts";
+import { reconnectOptions } from "../connection.ts";
 import { answer } from "../output.ts";
+import { scopeOf } from "../scope.ts";
 import { agentList } from "../view/agent-list.ts";
 import { App } from "./app.ts";
 import { boardOrder } from "./board.ts";

@@ -2,7 +2,7 @@ import { replyOf } from "@shepherd/base/agent-state";
 import { block, type Column, line, type Span, table } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
-import type { ScopeFlags } from "../ask.ts";
+import type { ScopeFlags } from "../scope.ts";
 import { activityOf, age, contextUse, historyNote, homeRelative, statusOf, troubleOf } from "./words.ts";
 
 // Below this, excerpts get lines of their own under each row.

@@ -3,7 +3,7 @@ import { descriptorOf, HOME_VARIABLES } from "@shepherd/agents/kinds";
 import { FileCache, type ProcessFacts, type ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf } from "@shepherd/base/errors";
-import { processTable } from "@shepherd/system/processes";
+import { processTable } from "@shepherd/system/processes/index";
 import type { FolderEvidence } from "./evidence.ts";
 import { FolderActivity } from "./folder-activity.ts";
 import { locatorOf } from "./locators.ts";
@@ -148,9 +148,10 @@ export class Binder {
         this.#folders.set(key, activity);
         const candidates = await activity.candidates(panes, now, search).catch(() => []);
         // The screens are read after the logs, so that each shows at least what its own log held.
-        const withScreen = async (pane: InspectedPane) => {
-          return { ...pane.evidence, screen: await pane.screen.evidenceFor(pane, candidates) };
-        };
+        const withScreen = async ({ evidence, facts, run, screen }: InspectedPane) => ({
+          ...evidence,
+          screen: await screen.evidenceFor(evidence, facts, run, candidates),
+        });
         return { panes: await Promise.all(panes.map(withScreen)), candidates };
       }),
     );

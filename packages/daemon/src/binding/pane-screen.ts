@@ -1,9 +1,8 @@
 import { previewLog } from "@shepherd/agents";
 import type { FileCache, Session } from "@shepherd/agents/shared/locate/index";
 import { couldBeIn } from "./eligibility.ts";
-import { type CandidateLog, NO_SCREEN, type ScreenEvidence } from "./evidence.ts";
+import { type CandidateLog, NO_SCREEN, type PaneEvidence, type ScreenEvidence } from "./evidence.ts";
 import type { PaneFacts } from "./pane.ts";
-import type { InspectedPane } from "./pane-evidence.ts";
 import type { AgentRun } from "./run.ts";
 import { hasLineOn, type LogText, logTextOf, matchScreen, type ScreenMatch, screenLinesOf } from "./screen-match.ts";
 import { IDLE_BYTES } from "./write-sampler.ts";
@@ -36,7 +35,12 @@ export class PaneScreen {
   }
 
   /** The screen is not read at all while the pane has no other log to move to and cannot leave its own unnoticed. */
-  async evidenceFor({ evidence: pane, facts, run }: InspectedPane, logs: CandidateLog[]): Promise<ScreenEvidence> {
+  async evidenceFor(
+    pane: PaneEvidence,
+    facts: PaneFacts,
+    run: AgentRun,
+    logs: CandidateLog[],
+  ): Promise<ScreenEvidence> {
     if (pane.isSelfReported) return NO_SCREEN;
     const report = pane.report?.isFromSharedServer ? null : pane.report;
     const known = [pane.previous?.session, report?.session, pane.sessionFromArgv].flatMap((session) => session ?? []);

@@ -1,4 +1,4 @@
-import { refuse } from "./model.ts";
+import { refuse } from "./refusal.ts";
 
 const MODIFIERS: Record<string, string> = { ctrl: "C-", control: "C-", alt: "M-", meta: "M-", shift: "S-" };
 const NAMED: Record<string, string> = {

@@ -1,7 +1,8 @@
 import type { AgentView } from "@shepherd/herdr";
 import type { Environment } from "../child.ts";
 import { EventRing } from "./event-ring.ts";
-import { isAgentPane, type Pane, refuse, type SpawnTerminal, type Tab, type Workspace } from "./model.ts";
+import { isAgentPane, type Pane, type SpawnTerminal, type Tab, type Workspace } from "./model.ts";
+import { refuse } from "./refusal.ts";
 import type { Release, Timing } from "./versions.ts";
 
 export interface SessionSettings {

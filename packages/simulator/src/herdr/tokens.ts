@@ -1,4 +1,4 @@
-import { refuse } from "./model.ts";
+import { refuse } from "./refusal.ts";
 
 const MAX_KEYS_PER_CALL = 16;
 const MAX_KEYS = 32;

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { methodsOf } from "./methods/index.ts";
 import { type Methods, undecodable } from "./methods/method.ts";
-import { Refusal } from "./model.ts";
+import { Refusal } from "./refusal.ts";
 import type { Session } from "./session.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;

@@ -3,7 +3,8 @@ import { HERDR_STATUSES, type HerdrAgent, type HerdrStatus } from "@shepherd/her
 import * as z from "zod";
 import { AGENT_KINDS, setName } from "../agents.ts";
 import { focusPane } from "../layout.ts";
-import { isAgentPane, type Pane, refuse } from "../model.ts";
+import { isAgentPane, type Pane } from "../model.ts";
+import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
 import { agentInfo, agentInfos } from "../shapes.ts";
 import { type Call, type Methods, method, OK, optionalCount, optionalText, text } from "./method.ts";

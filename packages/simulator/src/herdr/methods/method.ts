@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Refusal } from "../model.ts";
+import { Refusal } from "../refusal.ts";
 import type { Session } from "../session.ts";
 
 export interface Call {

@@ -2,7 +2,8 @@
 import type { AgentView } from "@shepherd/herdr";
 import * as z from "zod";
 import { announceStatus, detectAgent, releaseAgent, revise, setAgentSession, setState } from "../agents.ts";
-import { type Pane, refuse } from "../model.ts";
+import type { Pane } from "../model.ts";
+import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
 import { workspaceInfo } from "../shapes.ts";
 import { normaliseText } from "../tokens.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Environment } from "../../child.ts";
 import { closePane, closeTab, closeWorkspace, createPane, focusPane, movePane } from "../layout.ts";
-import { refuse, type Tab, type Workspace } from "../model.ts";
+import type { Tab, Workspace } from "../model.ts";
+import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
 import { layoutInfo, openedInfo, paneInfo, tabIds, tabInfo, workspaceInfo } from "../shapes.ts";
 import { type Methods, method, OK, optionalFlag, optionalText, text } from "./method.ts";

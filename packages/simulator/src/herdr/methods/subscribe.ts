@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { RingEvent } from "../event-ring.ts";
-import { type Pane, Refusal } from "../model.ts";
+import type { Pane } from "../model.ts";
+import { Refusal } from "../refusal.ts";
 import type { Session } from "../session.ts";
 import { statusChange } from "../shapes.ts";
 import { method, optionalText, text, undecodable } from "./method.ts";

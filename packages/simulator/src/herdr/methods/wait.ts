@@ -1,5 +1,6 @@
 import type { HerdrAgent, HerdrStatus } from "@shepherd/herdr";
-import { type Pane, Refusal, statusOf } from "../model.ts";
+import { type Pane, statusOf } from "../model.ts";
+import { Refusal } from "../refusal.ts";
 import { agentInfo } from "../shapes.ts";
 import type { Call } from "./method.ts";
 

@@ -1,9 +1,14 @@
+// The command line and the environment with which the daemon is started.
 import { join } from "node:path";
-import { HOME_VARIABLES } from "@shepherd/agents/kinds";
 import type { Environment } from "@shepherd/base/environment";
 
-/** Whether a person asked for this daemon, or a command needed one. */
-export type StartKind = "explicit" | "on demand";
+export interface StartOptions {
+  home: string;
+  /** A person asked for this daemon, as opposed to a command that needed one. */
+  isExplicit?: boolean;
+  /** The variables that it inherits besides the basic ones. */
+  variables?: readonly string[];
+}
 
 const BASICS = /^(HOME|USER|LOGNAME|PATH|LD_LIBRARY_PATH|TMPDIR|TZ|LANG|LC_\w+|XDG_CONFIG_HOME|SHEPHERD_\w+)$/;
 
@@ -17,9 +22,9 @@ export function daemonArguments(home: string): string[] {
   return [...FRUGAL_NODE, join(import.meta.dirname, "daemon.mjs"), home];
 }
 
-/** An allow-list: the daemon serves every pane and account, so it must not take on those of whoever started it. */
-export function daemonEnvironment(env: Environment, home: string, kind: StartKind): Environment {
-  const allowed = (name: string) => BASICS.test(name) || (kind === "explicit" && HOME_VARIABLES.includes(name));
+/** The daemon serves every pane and account, so it inherits only listed variables from whoever started it. */
+export function daemonEnvironment(env: Environment, { home, variables = [] }: StartOptions): Environment {
+  const allowed = (name: string) => BASICS.test(name) || variables.includes(name);
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name)));
   return { ...kept, ...FRUGAL_MALLOC, SHEPHERD_HOME: home };
 }

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatPercent } from "@shepherd/base/quantities";
+import { matchTarget } from "@shepherd/base/targets";
 import { line } from "@shepherd/base/terminal/layout";
 import { isTerminal, STDERR, screen } from "@shepherd/base/terminal/screen";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
+import { PROBE_TIMEOUT_MS, probe, unresponsive } from "@shepherd/client/lifecycle/probe";
 import type { Agent } from "@shepherd/protocol/records";
 import type { Scope } from "@shepherd/protocol/scope";
-import { warn, write } from "../output.ts";
-import { nameOf } from "../view/words.ts";
-import { PATIENCE_MS, probe, unresponsive } from "./probe.ts";
+import { warn, write } from "./output.ts";
+import { nameOf } from "./view/words.ts";
 
 const BAR_CELLS = 20;
 const TICK_MS = 250;
@@ -21,15 +22,17 @@ interface Request {
 }
 
 async function indexingTarget(home: string, { scope, target }: Request): Promise<Agent | undefined> {
-  const options = { socketPath: socketPathOf(home), signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { socketPath: socketPathOf(home), signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) };
   const { agents } = await call("agent/list", { scope }, options).catch(() => ({ agents: [] }));
-  const isTarget = (agent: Agent) =>
-    [agent.id, agent.paneId, agent.terminalId, agent.name, agent.agent].some((name) => name === target);
-  return agents.find((agent) => agent.history.indexing && isTarget(agent));
+  return matchTarget(target ?? "", agents).find((agent) => agent.history.indexing);
 }
 
 /** Waits for a slow reply, showing on stderr how far indexing has got. Rejects if the daemon stops answering. */
-export async function attend<Reply>(reply: Promise<Reply>, request: Request | object, home: string): Promise<Reply> {
+export async function awaitWithProgress<Reply>(
+  reply: Promise<Reply>,
+  request: Request | object,
+  home: string,
+): Promise<Reply> {
   const terminal = isTerminal(STDERR);
   let waiting = true;
   let drawn = false;
@@ -47,7 +50,7 @@ export async function attend<Reply>(reply: Promise<Reply>, request: Request | ob
       loggedAt = performance.now();
     }
   };
-  const keepCompany = async () => {
+  const pollUntilAnswered = async () => {
     while (waiting) {
       const found = await probe(home);
       if (found.state === "unresponsive") throw unresponsive();
@@ -60,7 +63,7 @@ export async function attend<Reply>(reply: Promise<Reply>, request: Request | ob
   };
 
   try {
-    return await Promise.race([reply, keepCompany()]);
+    return await Promise.race([reply, pollUntilAnswered()]);
   } finally {
     waiting = false;
     if (drawn) write(STDERR, CLEAR_LINE);

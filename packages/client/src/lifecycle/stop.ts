@@ -1,11 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
-import { call } from "@shepherd/client/client";
-import { socketPathOf, stopMarkerOf } from "@shepherd/client/environment";
-import { commandLineOf } from "@shepherd/system/processes";
-import { PATIENCE_MS, probe } from "./probe.ts";
-import { recordedPid } from "./process.ts";
+import { commandLineOf } from "@shepherd/system/processes/index";
+import { call } from "../client.ts";
+import { socketPathOf, stopMarkerOf } from "../environment.ts";
+import { PROBE_TIMEOUT_MS, probe, recordedPid } from "./probe.ts";
 
 const GRACE_MS = 5000;
 
@@ -47,7 +46,7 @@ export function markStopped(home: string): void {
 export async function stopDaemon(home: string): Promise<number | undefined> {
   const found = await probe(home);
   if (found.state === "running") {
-    const options = { socketPath: socketPathOf(home), signal: AbortSignal.timeout(PATIENCE_MS) };
+    const options = { socketPath: socketPathOf(home), signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) };
     const accepted = await call("daemon/stop", {}, options).catch(() => undefined);
     if (!accepted) markStopped(home);
     if (!accepted || !(await goneWithin(found.pid, GRACE_MS))) await endProcess(found.pid);
