@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { LONGEST_TIMER_MS } from "@shepherd/base/duration";
 import { ShepherdError } from "@shepherd/base/errors";
 import { screen } from "@shepherd/base/terminal/screen";
-import { call } from "@shepherd/client/client";
-import { socketPathOf } from "@shepherd/client/environment";
+import { call, isDaemonAway } from "@shepherd/client/client";
+import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import { reconnecting } from "@shepherd/client/reconnect";
 import type { Outcome } from "@shepherd/protocol/records";
 import type { RequestOf } from "@shepherd/protocol/routes";
@@ -14,9 +14,10 @@ import { answer, print } from "../output.ts";
 import { scopeOf } from "../scope.ts";
 import { outcomeList } from "../view/outcomes.ts";
 
-// Even `--timeout 0` leaves time to start the daemon, and to fetch an outcome that is already there.
-const LEAST_TO_MARK_MS = 5000;
-const LEAST_TO_ANSWER_MS = 500;
+/** The requests that the daemon answers at once get this long, even under `--timeout 0` or on a busy machine. */
+const PROMPT_REPLY_MS = 5000;
+/** A turn that has just ended needs a moment to become an outcome. */
+const SHORTEST_WAIT_MS = 500;
 
 interface WaitOptions {
   any?: boolean;
@@ -30,33 +31,42 @@ export interface WaitResult {
   unfinished: string[];
 }
 
+/** Gives undefined when the time runs out, and rejects when `cancelled` aborts. */
+async function withTimeout<Result>(
+  timeoutMs: number,
+  cancelled: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result | undefined> {
+  const timeout = timeoutMs <= LONGEST_TIMER_MS ? AbortSignal.timeout(Math.ceil(timeoutMs)) : undefined;
+  const signal = AbortSignal.any([cancelled, timeout].filter((each) => each !== undefined));
+  const aborted = once(signal, "abort").then(() => Promise.reject(signal.reason));
+  return Promise.race([work(signal), aborted]).catch((error) => {
+    if (timeout?.aborted) return undefined;
+    throw error;
+  });
+}
+
 /** What is awaited is fixed once, so a restart of the daemon changes nothing. */
 export async function waitForOutcomes(
   request: RequestOf<"agent/mark">,
-  { any, timeout, signal: cancelled }: WaitOptions,
+  { any, timeout = Number.POSITIVE_INFINITY, signal: cancelled }: WaitOptions,
 ): Promise<WaitResult> {
-  const deadline = performance.now() + (timeout ?? Number.POSITIVE_INFINITY);
-  /** Gives undefined when the time runs out. */
-  const within = async <Result>(leastMs: number, work: (signal: AbortSignal) => Promise<Result>) => {
-    const left = Math.ceil(Math.max(deadline - performance.now(), leastMs));
-    const signals = [cancelled, left <= LONGEST_TIMER_MS ? AbortSignal.timeout(left) : undefined];
-    const signal = AbortSignal.any(signals.filter((each) => each !== undefined));
-    const ended = once(signal, "abort").then(() => Promise.reject(signal.reason));
-    return Promise.race([work(signal), ended]).catch((error) => {
-      if (signals[1]?.aborted) return undefined;
-      throw error;
-    });
-  };
-  const marks = (await within(LEAST_TO_MARK_MS, () => ask("agent/mark", request)))?.marks;
-  if (!marks) return { outcomes: [], unfinished: request.targets };
+  const deadline = performance.now() + timeout;
+  const marked = await withTimeout(Math.max(timeout, PROMPT_REPLY_MS), cancelled, () => ask("agent/mark", request));
+  if (!marked) return { outcomes: [], unfinished: request.targets };
 
-  const fetchOutcomes = (now: boolean) =>
-    within(LEAST_TO_ANSWER_MS, (signal) => {
-      const options = reconnectOptions({ signal });
-      const socketPath = socketPathOf(options.home);
-      return reconnecting(() => call("agent/wait", { marks, any, now }, { socketPath, signal }), options);
+  const { marks } = marked;
+  const socketPath = socketPathOf(shepherdHome());
+  const waitForAll = (signal: AbortSignal) =>
+    reconnecting(() => call("agent/wait", { marks, any }, { socketPath, signal }), reconnectOptions({ signal }));
+  const takeWhatHasCome = (signal: AbortSignal) =>
+    call("agent/wait", { marks, any, now: true }, { socketPath, signal }).catch((error) => {
+      if (!isDaemonAway(error)) throw error;
     });
-  const outcomes = ((await fetchOutcomes(false)) ?? (await fetchOutcomes(true)))?.outcomes ?? [];
+  const reply =
+    (await withTimeout(Math.max(deadline - performance.now(), SHORTEST_WAIT_MS), cancelled, waitForAll)) ??
+    (await withTimeout(PROMPT_REPLY_MS, cancelled, takeWhatHasCome));
+  const outcomes = reply?.outcomes ?? [];
   const open = marks.filter(({ agentId }) => !outcomes.some(({ agent }) => agent.id === agentId));
   return { outcomes, unfinished: any && outcomes.length > 0 ? [] : open.map((mark) => mark.target ?? mark.agentId) };
 }
