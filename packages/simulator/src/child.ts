@@ -14,7 +14,15 @@ export interface Finished {
 /** All that a child gets unless a test adds more: nothing of the developer's own accounts or panes. */
 export function bareEnvironment(home: string, ...binDirectories: string[]): Environment {
   const path = [...binDirectories, dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"];
-  return { HOME: home, PATH: path.join(":"), LANG: "C.UTF-8", TERM: "xterm-256color", SHELL: "/bin/bash" };
+  return {
+    HOME: home,
+    PATH: path.join(":"),
+    LANG: "C.UTF-8",
+    TERM: "xterm-256color",
+    SHELL: "/bin/bash",
+    // Only the test suites set this: the benchmark and the demo must run as a user's programs do.
+    ...(process.env.TEST_COMPILE_CACHE && { NODE_COMPILE_CACHE: process.env.TEST_COMPILE_CACHE }),
+  };
 }
 
 /** A child process whose output is kept. Standard input stays open unless `input` is given. */

@@ -27,8 +27,4 @@ export function testFolder(): string {
 }
 
 export * from "./manual.ts";
-
-/** The seed of a property test: fixed in the quick suite, and the one that the long suite drew and printed there. */
-export function seed(): number {
-  return Number(process.env.TEST_SEED ?? 1);
-}
+export * from "./property.ts";

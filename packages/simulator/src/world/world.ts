@@ -1,6 +1,9 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
+import { stopDaemon } from "@shepherd/client/lifecycle/stop";
+import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import { bareEnvironment, Child, type Environment, type Finished } from "../child.ts";
 import { scratchDirectory } from "../files.ts";
 import { type PaneOptions, SimulatedHerdr, type SimulatedHerdrOptions, type SimulatedPane } from "../herdr/index.ts";
@@ -109,10 +112,13 @@ export class World {
     return JSON.parse(stdout);
   }
 
+  /** Calls the running daemon on its socket. Use this to poll: each run of the CLI costs a hundred times as much. */
+  ask<Name extends CallName>(name: Name, request: RequestOf<Name>): Promise<ResponseOf<Name>> {
+    return call(name, request, { socketPath: this.socketPath });
+  }
+
   async daemonPid(): Promise<number> {
-    const { pid } = await this.json<{ pid: number | null }>(["daemon", "status"]);
-    if (!pid) throw new Error("The daemon is not running");
-    return pid;
+    return (await this.ask("daemon/status", {})).pid;
   }
 
   /** Stops this child, if it still runs, when the world closes. */
@@ -137,7 +143,7 @@ export class World {
       ...this.#cleanups.splice(0).reverse(),
       // Before the daemon, which a process in a pane could start again.
       ...this.sessions.map((herdr) => () => herdr.stop()),
-      () => this.shepherd(["daemon", "stop"]),
+      () => stopDaemon(this.shepherdHome),
       ...this.agents.map((agent) => () => agent.close()),
       () => rmSync(this.home, { recursive: true, force: true, maxRetries: 10 }),
     ];
