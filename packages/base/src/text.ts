@@ -18,9 +18,12 @@ export function plainText(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return plainText(text)
-    .replace(/\s{2,}|[^\S ]/g, " ")
-    .trim();
+  return collapseSpace(plainText(text));
+}
+
+/** `oneLine`, for text that is known to have no controls. */
+export function collapseSpace(text: string): string {
+  return text.replace(/\s(?:\s+|(?<! ))/g, " ").trim();
 }
 
 /** At most `max` UTF-16 units, ending in an ellipsis when cut, and never cut inside a surrogate pair. */

@@ -26,7 +26,7 @@ const PROSE =
   /^(?:flags?|options?|arguments?|requires|is|are|to|and|or|for|in|on|with|when|if|the|string|value|\W+|[A-Z_]{4,}|[[<].*)[.,:)]?$/;
 
 const CURL_USER = new RegExp(
-  String.raw`(curl (?<=\bcurl )${ARGUMENTS}(?<=\s)(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =]))(${WORD})`,
+  String.raw`(\bcurl ${ARGUMENTS}(?<=\s)(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =]))(${WORD})`,
   "g",
 );
 

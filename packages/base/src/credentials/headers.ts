@@ -6,7 +6,7 @@ const URL_PASSWORD =
   /(:\/\/[^\s:/"'`]{0,200}:)(?!\d{1,5}[/?#,)"']|\$\{\w{1,40}\}\/)([^\s@"`]{1,500}(?:@[^\s@/"'`,]{0,200}){0,8})(?=@)/g;
 const URL_TOKEN = /(:\/\/)([\w-]{20,200})(?=@)/g;
 const WEBHOOK = /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g;
-const BEARER = /(Bearer(?<=\bBearer) {1,4})(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{16,}/g;
+const BEARER = /(\bBearer {1,4})(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{16,}/g;
 
 /** A value runs to the end of its line, or of the string that it stands in. Quotes after `=` belong to the value. */
 const HEADER =

@@ -44,8 +44,11 @@ const PRIVATE_KEY = new RegExp(`${KEY_START}(?:${TO_KEY_END}|${KEY_LINES})`, "g"
 
 /** Only words that could be a token are shown to secretlint, which is far quicker than showing it all the text. */
 const LONG_WORD = new RegExp(`${WORD_START}(?:[a-z]{2,10}[_.-]|dapi)[\\w+/=.-]{24,}`, "g");
-/** The same words without their first letters, which are five times as quick to find. */
-const LONG_WORD_ENDS = new RegExp(`(?:[_.-](?<=${WORD_START}[a-z]{2,10}.)|dapi)[\\w+/=.-]{24,}`, "g");
+/** The same words, found five times as quickly by the punctuation after their first letters, which are the group. */
+const LONG_WORD_BY_END = new RegExp(
+  `(?:[_.-](?<=${WORD_START}([a-z]{2,10}).)|dapi(?<=${WORD_START}dapi))[\\w+/=.-]{24,}`,
+  "g",
+);
 const RANDOM_RUN = /[A-Za-z\d]{14}/;
 
 /** These read files or whole documents. The other passes cover what they would find in a message. */
@@ -65,8 +68,10 @@ function hasKnownToken(content: string): boolean {
 export function maskTokens(text: string): string {
   let masked = text.replace(PRIVATE_KEY, MASK);
   if (PREFIXED_TOKEN_HINT.test(masked)) masked = masked.replace(PREFIXED_TOKENS, MASK);
-  if (!masked.match(LONG_WORD_ENDS)?.some((end) => RANDOM_RUN.test(end))) return masked;
-  const words = masked.match(LONG_WORD)?.filter((word) => RANDOM_RUN.test(word)) ?? [];
+  const words: string[] = [];
+  for (let found = LONG_WORD_BY_END.exec(masked); found; found = LONG_WORD_BY_END.exec(masked)) {
+    if (RANDOM_RUN.test(found[0])) words.push((found[1] ?? "") + found[0]);
+  }
   if (words.length === 0 || !hasKnownToken(words.join("\n"))) return masked;
   return masked.replace(LONG_WORD, (word) => (hasKnownToken(word) ? word.replace(/^.*[^.]/, MASK) : word));
 }
