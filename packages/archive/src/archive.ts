@@ -54,7 +54,7 @@ export class Archive {
       throw error;
     }
     this.#ingest = new Ingest({ store: this.#store, clock, health, logger, onCommit: () => this.search.changed() });
-    this.search = new Search({ home, log: logger, isBackfilling: () => this.status.backlog > 0 });
+    this.search = new Search({ home, logger });
   }
 
   get status() {
@@ -136,11 +136,10 @@ export class Archive {
 
   /** Erases the conversations that are not pinned, and have not been followed since `before`. */
   async expire(_before: number): Promise<void> {
-    for (const { key } of this.#store.all()) {
-      if (!this.#pins.has(key) && !this.#ingest.find(key)) this.#store.discard(key);
-    }
-    this.search.changed();
+    const expired = this.#store.all().filter(({ key }) => !this.#pins.has(key) && !this.#ingest.find(key));
+    for (const { key } of expired) this.#store.discard(key);
     while (this.#database.$client.open && this.#store.deleteDiscarded()) await nextTick();
+    if (expired.length > 0 && this.#database.$client.open) await this.search.erase();
   }
 
   /** What each conversation's reader has skipped. */
@@ -148,11 +147,6 @@ export class Archive {
     return this.#store
       .summaries()
       .flatMap(({ location, summary }) => (summary ? { ...summary, kind: location.kind } : []));
-  }
-
-  /** The number under which search knows each conversation. */
-  numbers(): { id: number; key: string }[] {
-    return this.#store.all();
   }
 
   async close(): Promise<void> {

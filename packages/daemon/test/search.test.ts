@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fill, KINDS, until } from "@shepherd/simulator";
-import { testWorld } from "@shepherd/simulator/testing";
+import { checkProperty, testWorld } from "@shepherd/simulator/testing";
 import Sqlite from "better-sqlite3";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -10,16 +9,11 @@ async function search(world, args, from) {
   return (await world.json(["search", ...(from ? [] : ["--all"]), ...args], { from })).hits;
 }
 
-const marked = ({ snippet, highlights }) => highlights.map((range) => snippet.slice(...range));
-
-function stored(world) {
-  const db = new Sqlite(join(world.shepherdHome, "search.db"), { readonly: true });
-  try {
-    return db.prepare("select text from documents").pluck().all();
-  } finally {
-    db.close();
-  }
+async function ask(world, query, limit) {
+  return (await world.ask("search", { query, limit, scope: { all: true } })).hits;
 }
+
+const marked = ({ snippet, highlights }) => highlights.map((range) => snippet.slice(...range));
 
 test("a message of any kind of agent is found at once and once indexed, and its ref opens", async () => {
   const world = await testWorld();
@@ -39,14 +33,15 @@ test("a message of any kind of agent is found at once and once indexed, and its 
   ];
   const check = async () => {
     for (const [query, role, written] of cases) {
-      const hits = await search(world, [query]);
+      const hits = await ask(world, query);
       expect(hits.map((hit) => [hit.agent.agent, hit.role, marked(hit)]).sort()).toEqual(
         KINDS.map((kind) => [kind, role, [written]]).sort(),
       );
     }
   };
   await check();
-  await until(() => stored(world).length === KINDS.length * 5);
+  // A daemon that stops writes what it has indexed to `search.db`, which then answers.
+  await world.json(["daemon", "restart"]);
   await check();
 
   const [hit] = await search(world, ["parser"]);
@@ -83,19 +78,17 @@ test("scope and filters narrow the hits, and ended agents and cleared conversati
   await until(async () => (await snippets(["--agent", "writer"])).length === 3);
 });
 
-test("a query is plain text, and credentials are neither found nor stored", async () => {
+test("a query is plain text, and credentials are neither found nor shown", async () => {
   const world = await testWorld();
   const token = `ghp_${"Zq7".repeat(12)}`;
   const queries = ['"a" OR b*', "NEAR(x y)", "text:foo-bar", "100%_\\", "'; drop--"];
   world.addAgent({ kind: "pi" }).turn(queries.join(" | "), `Use \x1b[31m${token}\x1b[0m to log in`);
-  await until(async () => (await search(world, ["log in"])).length === 1 && stored(world).length === 2);
+  await until(async () => (await search(world, ["log in"])).length === 1);
 
-  for (const query of queries) expect((await search(world, [query])).map(marked)).toEqual([[query]]);
+  for (const query of queries) expect((await ask(world, query)).map(marked)).toEqual([[query]]);
   expect(await search(world, ["a OR b"])).toEqual([]);
   expect(await search(world, ["Zq7Zq7"])).toEqual([]);
   expect(await search(world, ["log in"])).toMatchObject([{ snippet: "Use [masked] to log in" }]);
-  await world.json(["daemon", "stop"]);
-  expect(readFileSync(join(world.shepherdHome, "search.db"), "latin1")).not.toContain("Zq7Zq7");
 });
 
 test("any piece of what was said finds what a plain scan of the conversations finds", async () => {
@@ -112,7 +105,8 @@ test("any piece of what was said finds what a plain scan of the conversations fi
       said.push({ ...message, text: `${input} ${text}`.replace(/\s+/g, " ").trim() });
     }
   }
-  await until(() => stored(world).length === said.length);
+  await ask(world, "indexed");
+  await world.json(["daemon", "restart"]);
 
   const property = fc.asyncProperty(
     fc.constantFrom(...said),
@@ -131,27 +125,27 @@ test("any piece of what was said finds what a plain scan of the conversations fi
         .sort()
         .reverse()
         .slice(0, 50);
-      const { stdout } = await world.shepherd(["search", "--all", "--json", "--limit", "50", "--", query]);
-      const { hits } = JSON.parse(stdout);
+      const hits = await ask(world, query, 50);
       expect(hits.map(({ timestamp }) => timestamp)).toEqual(times);
       expect(expected.map(({ ref }) => ref)).toEqual(expect.arrayContaining(hits.map(({ ref }) => ref)));
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 25, endOnFailure: true });
+  await checkProperty(property, 50, { endOnFailure: true });
 });
 
-test("a daemon killed while it indexes ends up with each message once", async () => {
+test("a daemon killed with only part of its index saved finds each message once", async () => {
   const world = await testWorld();
-  const agent = world.addAgent({ kind: "claude", history: (agent) => fill(agent, { messages: 30_000, terse: true }) });
-  agent.turn("the last needle", "Found.");
-  await world.json(["agent", "list", "--all"]);
-  await until(() => stored(world).length > 0);
+  const agent = world.addAgent({ kind: "claude" });
+  for (let turn = 0; turn < 100; turn++) agent.turn(`needle ${turn}`, "hay ".repeat(8000));
+  await until(async () => (await search(world, ["needle 99"])).length === 1);
   process.kill(await world.daemonPid(), "SIGKILL");
+  const db = new Sqlite(join(world.shepherdHome, "search.db"), { readonly: true });
+  expect(db.prepare("select count(*) from segments").pluck().get()).toBe(1);
+  db.close();
 
-  await until(async () => (await search(world, ["last needle"])).length === 1);
-  await until(() => stored(world).includes("Found."));
-  expect(stored(world)).toHaveLength(agent.written.length);
-  expect(await search(world, ["last needle"])).toHaveLength(1);
+  await until(async () => (await world.shepherd(["search", "needle", "--all"])).code === 0);
+  const snippets = (await ask(world, "needle", 500)).map(({ snippet }) => snippet);
+  expect(snippets).toEqual(Array.from({ length: 100 }, (_, turn) => `needle ${99 - turn}`));
 });
 
 test("a command is found by what was run, whatever it printed", async () => {

@@ -1,17 +1,25 @@
-import { setImmediate as yieldTurn } from "node:timers/promises";
-import { oneLine } from "@shepherd/base/text";
+import { firstChars, oneLine } from "@shepherd/base/text";
 import type { Role } from "@shepherd/protocol";
-import { LOG_SPAN } from "../store/index-schema.ts";
-import { type Backlog, backlogOf } from "./backlog.ts";
-import { type Documents, IDS_PER_MS } from "./documents.ts";
+import TinyQueue from "tinyqueue";
+import { type Moment, newestFirst, type SearchEntry, searchableText } from "./entry.ts";
 import { fold } from "./fold.ts";
+import type { SearchIndex } from "./search-index.ts";
+import type { StoredSegment } from "./search-store.ts";
+import { OVERLAP_CHARS } from "./segment.ts";
+import { probesOf } from "./signature.ts";
 import { type Snippet, snippetOf } from "./snippet.ts";
-import { type Heading, logIdOf, type Source } from "./source.ts";
-import { queryOf } from "./trigrams.ts";
+
+/** The messages of a conversation with `above < seq <= upTo`. */
+export interface Span {
+  conversationId: string;
+  above?: number;
+  upTo?: number;
+}
 
 export interface FindRequest {
   query: string;
-  logIds: number[];
+  /** Without this, every conversation is searched. */
+  within?: Span[];
   role?: Role;
   /** Epoch milliseconds. */
   since?: number;
@@ -19,111 +27,128 @@ export interface FindRequest {
 }
 
 export interface Match extends Snippet {
-  logId: number;
+  conversationId: string;
   seq: number;
   role: Role;
   at: number;
 }
 
-/** Other searches get their turn between pages. */
-const PAGE = 2000;
-/** Naming a log in a query costs about as much as passing over this many candidates from other logs. */
-const STRAYS_PER_LOG = 20;
+/** A segment, a block or an entry that may hold a match. Nothing in it is newer than its moment. */
+interface Candidate extends Moment {
+  segment?: StoredSegment;
+  open(): void;
+}
 
-/** One search, over the index and over whatever it does not cover yet. */
+/**
+ * One search. It always opens the newest candidate: a segment gives the blocks whose signatures allow the term, a block
+ * gives the entries that hold it, and an entry gives a match if `index.db` agrees. So matches come newest first, and
+ * nothing older than the last one is read.
+ */
 export class Finder {
-  readonly #source: Source;
-  readonly #documents: Documents;
+  readonly #index: SearchIndex;
   readonly #request: FindRequest;
   readonly #term: string;
-  readonly #logs: Backlog["logs"];
-  readonly #revised: Set<number>;
-  /** The newest matches so far, newest first. */
+  /** As much of the term as the index is asked for. */
+  readonly #prefix: string;
+  readonly #probes: number[];
+  readonly #spans: Map<number, Span[]> | undefined;
+  readonly #candidates = new TinyQueue<Candidate>([], newestFirst);
+  readonly #checked = new Set<string>();
   readonly #matches: Match[] = [];
 
-  constructor(source: Source, documents: Documents, request: FindRequest) {
-    this.#source = source;
-    this.#documents = documents;
+  constructor(index: SearchIndex, request: FindRequest) {
+    this.#index = index;
     this.#request = request;
     this.#term = fold(oneLine(request.query));
-    const { logs, revisions } = backlogOf(source, documents);
-    const scope = new Set(request.logIds);
-    this.#logs = new Map(logs.entries().filter(([logId]) => scope.has(logId)));
-    this.#revised = new Set(revisions.map(({ messageId }) => messageId).filter((id) => this.#isCovered(id)));
+    this.#prefix = firstChars(this.#term, OVERLAP_CHARS);
+    this.#probes = probesOf(Buffer.from(this.#prefix));
+    // No conversation has the number 0, so an unknown one matches nothing.
+    this.#spans =
+      request.within && Map.groupBy(request.within, (span) => index.reader.numberOf(span.conversationId) ?? 0);
   }
 
-  async run(): Promise<Match[]> {
-    if (this.#term === "" || this.#logs.size === 0) return [];
-    await this.#scanBacklog();
-    await this.#walkIndex();
+  /** Yields wherever another job may run. */
+  *run(): Generator<void, Match[]> {
+    if (this.#term === "") return [];
+    const { store, indexer } = this.#index;
+    yield* indexer.catchUp(this.#spans?.keys());
+
+    const inScope = this.#blocksInScope();
+    for (const segment of store.segments) {
+      const blocks = inScope ? inScope.get(segment.id) : -1n;
+      if (blocks) this.#offer(segment, () => this.#openSegment(segment, blocks), segment);
+    }
+    this.#offerEntries(indexer.unsavedEntries(this.#prefix));
+
+    while (this.#matches.length < this.#request.limit) {
+      const candidate = this.#candidates.pop();
+      if (!candidate) break;
+      // Another job has merged or rewritten the segment meanwhile, so its entries are now somewhere else.
+      if (candidate.segment && !store.segments.has(candidate.segment)) {
+        return yield* new Finder(this.#index, this.#request).run();
+      }
+      candidate.open();
+      yield;
+    }
     return this.#matches;
   }
 
-  async #scanBacklog(): Promise<void> {
-    for (const { through, tip } of this.#logs.values()) {
-      for (let last = tip; last > through; await yieldTurn()) {
-        const page = this.#source.headings(through, last, "newest", PAGE);
-        for (const heading of page) this.#read(heading.id, heading);
-        last = (page.at(-1)?.id ?? through) - 1;
-      }
+  /** For each segment, the blocks that hold a part of a span. Undefined if the search has no spans. */
+  #blocksInScope(): Map<number, bigint> | undefined {
+    if (!this.#spans) return undefined;
+    const inScope = new Map<number, bigint>();
+    for (const { conversation, segment, firstSeq, lastSeq, blocks } of this.#index.store.placementsOf(
+      this.#spans.keys(),
+    )) {
+      if (this.#isInScope(conversation, firstSeq, lastSeq)) inScope.set(segment, (inScope.get(segment) ?? 0n) | blocks);
     }
-    for (const messageId of this.#revised) this.#read(messageId, this.#source.heading(messageId));
+    return inScope;
   }
 
-  async #walkIndex(): Promise<void> {
-    const straysWorthNaming = STRAYS_PER_LOG * this.#logs.size;
-    let below = Number.MAX_SAFE_INTEGER;
-    let [strays, tooOld] = [0, 0];
-    for (let more = true; more; await yieldTurn()) {
-      const named = strays >= straysWorthNaming ? [...this.#logs.keys()] : undefined;
-      const query = queryOf(this.#term, this.#request.role, named);
-      let left = PAGE;
-      more = false;
-      for (const { id, messageId, at } of this.#documents.candidates(query, below)) {
-        // No document is newer than its id says, so nothing further on can make the list either.
-        if (!this.#isNewEnough(Math.floor(id / IDS_PER_MS))) return;
-        // Where a great many share one time, their ids say little, and the rest of them are no newer.
-        if (this.#matches.length === this.#request.limit && !this.#isNewEnough(at) && ++tooOld > IDS_PER_MS) return;
-        below = id;
-        if (!this.#isCovered(messageId)) strays++;
-        else if (!this.#revised.has(messageId) && this.#isNewEnough(at)) this.#check(messageId, id);
-        more = --left === 0 || (!named && strays >= straysWorthNaming);
-        if (more) break;
-      }
+  #isInScope(conversation: number, firstSeq: number, lastSeq: number): boolean {
+    const overlaps = ({ above = 0, upTo = Infinity }: Span) => lastSeq > above && firstSeq <= upTo;
+    return !this.#spans || (this.#spans.get(conversation)?.some(overlaps) ?? false);
+  }
+
+  #hasRole({ role }: { role: Role }): boolean {
+    return role === (this.#request.role ?? role);
+  }
+
+  #offer({ at, seq }: Moment, open: () => void, segment?: StoredSegment): void {
+    if (at >= (this.#request.since ?? -Infinity)) this.#candidates.push({ at, seq, open, segment });
+  }
+
+  #openSegment(segment: StoredSegment, inScope: bigint): void {
+    const { store } = this.#index;
+    let blocks = inScope;
+    for (const bit of this.#probes) {
+      blocks &= store.blocksWith(segment, bit);
+      if (blocks === 0n) return;
+    }
+    for (const [block, summary] of segment.summaries.entries()) {
+      if (!((blocks >> BigInt(block)) & 1n) || !this.#hasRole(summary)) continue;
+      this.#offer(summary, () => this.#offerEntries(store.entriesIn(segment, block, this.#prefix)), segment);
     }
   }
 
-  #read(messageId: number, heading: Heading | undefined): void {
-    if (!this.#isWanted(heading)) return;
-    const text = this.#source.text(messageId);
-    if (fold(text).includes(this.#term)) this.#keep(messageId, heading, text);
+  #offerEntries(entries: SearchEntry[]): void {
+    for (const { conversation, seq, role, at } of entries) {
+      if (!this.#hasRole({ role }) || !this.#isInScope(conversation, seq, seq)) continue;
+      this.#offer({ at, seq }, () => this.#check(conversation, seq, at));
+    }
   }
 
-  #check(messageId: number, documentId: number): void {
-    const text = this.#documents.text(documentId);
-    if (!fold(text).includes(this.#term)) return;
-    const heading = this.#source.heading(messageId);
-    if (this.#isWanted(heading)) this.#keep(messageId, heading, text);
-  }
-
-  #keep(messageId: number, { role, at }: Heading, text: string): void {
-    const match = { logId: logIdOf(messageId), seq: messageId % LOG_SPAN, role, at, ...snippetOf(text, this.#term) };
-    const isAhead = (other: Match) => other.at > at || (other.at === at && other.seq > match.seq);
-    this.#matches.splice(this.#matches.findLastIndex(isAhead) + 1, 0, match);
-    this.#matches.splice(this.#request.limit);
-  }
-
-  #isCovered(messageId: number): boolean {
-    return messageId <= (this.#logs.get(logIdOf(messageId))?.through ?? -1);
-  }
-
-  #isWanted(heading: Heading | undefined): heading is Heading {
-    if (!heading?.live || !this.#isNewEnough(heading.at)) return false;
-    return this.#request.role === undefined || heading.role === this.#request.role;
-  }
-
-  #isNewEnough(at: number): boolean {
-    const { since = -Infinity, limit } = this.#request;
-    return at >= since && at > (this.#matches[limit - 1]?.at ?? -Infinity);
+  /** The index may be out of date about a message, so only what `index.db` says of it now is believed and shown. */
+  #check(conversation: number, seq: number, at: number): void {
+    const { reader } = this.#index;
+    // A long or revised message has several entries.
+    const id = `${conversation} ${seq} ${at}`;
+    if (this.#checked.has(id)) return;
+    this.#checked.add(id);
+    const message = reader.message(conversation, seq);
+    if (!message?.live || message.at !== at || !this.#hasRole(message)) return;
+    const conversationId = reader.keyOf(conversation);
+    const snippet = snippetOf(searchableText(message), this.#term);
+    if (conversationId && snippet) this.#matches.push({ conversationId, seq, role: message.role, at, ...snippet });
   }
 }

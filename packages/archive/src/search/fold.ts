@@ -3,6 +3,7 @@
  * because lower case depends on context (Greek has a final sigma), and drops the dot of the Turkish capital I.
  */
 export function fold(text: string): string {
+  if (Buffer.byteLength(text) === text.length) return text.toUpperCase();
   return text.normalize("NFKC").toLowerCase().toUpperCase().replaceAll("I\u0307", "I").normalize("NFC");
 }
 

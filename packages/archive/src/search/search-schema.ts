@@ -1,23 +1,43 @@
-// `search.db`: a trigram index over `index.db`, from which it can always be rebuilt.
-// The FTS5 table `trigrams` is made by a custom migration. It holds no text, and its rowids are `documents.id`.
-import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+// `search.db`, which can always be rebuilt from `index.db`. `segment.ts` explains what a segment holds.
+import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** How far each log of `index.db` has been indexed. */
-export const sources = sqliteTable("sources", {
-  logId: integer("log_id").primaryKey(),
-  /** The log's epoch and Shepherd's version. When either differs, the log is indexed afresh. */
-  stamp: text().notNull(),
-  /** The last `messages.id` covered. */
-  through: integer().notNull(),
-  /** The last `revisions.id` applied to this log. */
+/** One row that names the `index.db` and the `TEXT_VERSION` that everything else was made from. */
+export const origin = sqliteTable("origin", { stamp: text().notNull() });
+
+/** How much of each conversation the segments hold. */
+export const progress = sqliteTable("progress", {
+  conversation: integer().primaryKey(),
+  key: text().notNull(),
+  /** The last change in the feed of `index.db` that has been indexed in full. */
+  change: integer().notNull(),
+  seq: integer().notNull(),
   revision: integer().notNull(),
 });
 
-export const documents = sqliteTable("documents", {
-  /** The first free number from `at * IDS_PER_MS`, so that the index itself is in order of time. */
+export const segments = sqliteTable("segments", {
   id: integer().primaryKey(),
-  messageId: integer("message_id").notNull().unique(),
-  at: integer().notNull(),
-  /** Masked, compacted and on one line. */
-  text: text().notNull(),
+  /** The `BlockSummary` of each block, as JSON. */
+  summaries: text().notNull(),
 });
+
+/** Here and in `slices`, a row's id is its segment's id times 2^16, plus its number within the segment. */
+export const blocks = sqliteTable("blocks", { id: integer().primaryKey(), data: blob().notNull() });
+
+/** A segment's slices, cut into rows that each fill one page. */
+export const slices = sqliteTable("slices", { id: integer().primaryKey(), data: blob().notNull() });
+
+export const placements = sqliteTable(
+  "placements",
+  {
+    conversation: integer().notNull(),
+    segment: integer().notNull(),
+    firstSeq: integer("first_seq").notNull(),
+    lastSeq: integer("last_seq").notNull(),
+    /** A number in which bit n stands for block n. */
+    blocks: text().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.conversation, table.segment] }),
+    index("placements_by_segment").on(table.segment),
+  ],
+);

@@ -1,12 +1,19 @@
 import { Worker } from "node:worker_threads";
+import { waitAtMost } from "@shepherd/base/concurrency";
 import { ShepherdError } from "@shepherd/base/errors";
 import { IS_BUNDLED } from "@shepherd/base/release";
-import type { Job, Reply, Results, WorkerPaths } from "./worker.ts";
+import type { DatabasePaths } from "./search-index.ts";
+import type { Job, Order, Reply, ResultOf } from "./worker.ts";
 
 const SCRIPT = new URL(IS_BUNDLED ? "search-worker.mjs" : "worker.ts", import.meta.url);
 
 const IDLE_MS = 10_000;
 const MOST_IDLE_HEAP_BYTES = 20 * 2 ** 20;
+const SAVE_MS = 1000;
+
+function cutShort(): Error {
+  return new ShepherdError("search_failed", "The search was cut short. Try again.");
+}
 
 /** The daemon's end of the search worker. */
 export class SearchThread {
@@ -16,7 +23,7 @@ export class SearchThread {
   #lastId = 0;
   #failure: Error | undefined;
 
-  constructor(paths: WorkerPaths) {
+  constructor(paths: DatabasePaths) {
     // V8 sizes a heap by its limits. These keep it small, and still leave room for the longest line that is read.
     const resourceLimits = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 768 };
     this.#worker = new Worker(SCRIPT, { workerData: paths, resourceLimits });
@@ -25,7 +32,7 @@ export class SearchThread {
       this.#waiting.delete(reply.id);
       this.#idle.refresh();
       if ("result" in reply) waiting?.resolve(reply.result);
-      else waiting?.reject(new ShepherdError(reply.error.code ?? "search_failed", reply.error.message));
+      else waiting?.reject(Object.assign(new Error(reply.error.message), { code: reply.error.code }));
     });
     this.#worker.on("error", (error) => this.#fail(error));
     this.#worker.on("exit", () => this.#fail());
@@ -35,12 +42,24 @@ export class SearchThread {
     return this.#failure === undefined;
   }
 
-  run<Wanted extends Job>(job: Wanted): Promise<Results[Wanted["type"]]> {
-    if (this.#failure) return Promise.reject(this.#failure);
+  /** If `signal` aborts, the worker drops the job and this rejects. */
+  async run<Wanted extends Job>(job: Wanted, signal?: AbortSignal): Promise<ResultOf<Wanted>> {
+    if (this.#failure) throw this.#failure;
+    if (signal?.aborted) throw cutShort();
+    const id = ++this.#lastId;
     const waiting = Promise.withResolvers<unknown>();
-    this.#waiting.set(++this.#lastId, waiting);
-    this.#worker.postMessage({ id: this.#lastId, job });
-    return waiting.promise as Promise<Results[Wanted["type"]]>;
+    this.#waiting.set(id, waiting);
+    const cancel = () => this.#worker.postMessage({ id } satisfies Order);
+    signal?.addEventListener("abort", cancel);
+    this.#worker.postMessage({ id, job } satisfies Order);
+    const result = await waiting.promise.finally(() => signal?.removeEventListener("abort", cancel));
+    if (signal?.aborted) throw cutShort();
+    return result as ResultOf<Wanted>;
+  }
+
+  /** Saves the entries that are only in memory. That merely spares the next thread making them again, so it may fail. */
+  async save(): Promise<void> {
+    await waitAtMost(SAVE_MS, this.run({ type: "save" })).catch(() => {});
   }
 
   async end(): Promise<void> {
@@ -52,10 +71,12 @@ export class SearchThread {
   /** An idle thread never collects its garbage. One that has little is kept, since a start slows the next search. */
   async #endIfBloated(): Promise<void> {
     const heap = await this.#worker.getHeapStatistics().catch(() => undefined);
-    if (heap && heap.total_heap_size > MOST_IDLE_HEAP_BYTES && this.#waiting.size === 0) await this.end();
+    if (!heap || heap.total_heap_size <= MOST_IDLE_HEAP_BYTES || this.#waiting.size > 0) return;
+    await this.save();
+    if (this.#waiting.size === 0) await this.end();
   }
 
-  #fail(error: Error = new ShepherdError("search_failed", "The search was cut short. Try again.")): void {
+  #fail(error: Error = cutShort()): void {
     this.#failure ??= error;
     for (const waiting of this.#waiting.values()) waiting.reject(this.#failure);
     this.#waiting.clear();

@@ -1,107 +1,132 @@
-import { rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import Sqlite from "better-sqlite3";
 import type { Logger } from "pino";
 import { databasePath, isCorrupt, openDatabase } from "../store/open-database.ts";
 import { FILE_SUFFIXES } from "../store/sqlite.ts";
 import type { FindRequest, Match } from "./finder.ts";
 import { SearchThread } from "./search-thread.ts";
-import type { Job, Results } from "./worker.ts";
+import type { Job, ResultOf } from "./worker.ts";
 
-/** Nothing waits for indexing, since a search reads what is not indexed yet. Gathering changes keeps it cheap. */
+/** Nothing waits for this delay, since a search first indexes whatever it lacks. Gathering changes saves wake-ups. */
 const GATHER_MS = 2000;
 const RETRY_MS = 30_000;
+/** A file of an earlier format holds nothing of use, and deleting it is far quicker than migrating it. */
+const OLDEST_KEPT_FORMAT = 3;
 
 export interface SearchOptions {
   home: string;
-  log: Logger;
-  isBackfilling(): boolean;
+  logger: Logger;
 }
 
-/** Finds messages, and keeps `search.db` up with `index.db` whenever the daemon has nothing better to do. */
+/** Finds messages, and keeps `search.db` up with `index.db` in the background. */
 export class Search {
-  readonly #options: SearchOptions;
+  readonly #home: string;
+  readonly #logger: Logger;
+  readonly #path: string;
   #thread: SearchThread | undefined;
-  #rebuilding: Promise<void> | undefined;
+  /** Set while the thread or the file is being replaced. */
+  #starting: Promise<SearchThread> | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #changed = false;
-  #searches = 0;
-  #closed = false;
+  #hasChanged = false;
+  #isClosed = false;
 
-  constructor(options: SearchOptions) {
-    this.#options = options;
+  constructor({ home, logger }: SearchOptions) {
+    this.#home = home;
+    this.#logger = logger;
+    this.#path = databasePath(home, "search");
     // The last daemon may have left work undone.
     this.changed();
   }
 
+  /** Call this after each commit to `index.db`. */
   changed(): void {
-    this.#changed = true;
-    this.#indexIn(GATHER_MS);
+    this.#hasChanged = true;
+    this.#updateIn(GATHER_MS);
   }
 
-  async find(request: FindRequest): Promise<Match[]> {
-    this.#searches++;
-    try {
-      return await this.#run({ type: "find", request });
-    } finally {
-      this.#searches--;
-    }
+  /** The newest matches first, in all that has been committed to `index.db`. If `signal` aborts, the search stops. */
+  find(request: FindRequest, signal?: AbortSignal): Promise<Match[]> {
+    return this.#run({ type: "find", request }, signal);
+  }
+
+  /** Resolves once the conversations that have been erased from `index.db` have left no trace in `search.db`. */
+  erase(): Promise<void> {
+    return this.#run({ type: "erase" });
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
+    this.#isClosed = true;
     clearTimeout(this.#timer);
+    await this.#starting?.catch(() => {});
+    await this.#thread?.save();
     await this.#thread?.end();
   }
 
-  #indexIn(delayMs: number): void {
-    if (!this.#closed) this.#timer ??= setTimeout(() => this.#index(), delayMs).unref();
+  #updateIn(delayMs: number): void {
+    if (!this.#isClosed) this.#timer ??= setTimeout(() => this.#update(), delayMs).unref();
   }
 
-  async #index(): Promise<void> {
+  async #update(): Promise<void> {
     // Until this ends the timer stays set, so `changed` starts no second run.
     let delayMs = GATHER_MS;
-    let more = true;
+    this.#hasChanged = false;
     try {
-      while (more && !this.#options.isBackfilling()) {
-        this.#changed = false;
-        more = await this.#run({ type: "step" });
-        if (this.#searches > 0) break;
-      }
+      await this.#run({ type: "update" });
     } catch (error) {
-      if (!this.#closed) this.#options.log.warn({ error: messageOf(error) }, "indexing for search failed");
+      if (!this.#isClosed) this.#logger.warn({ error: messageOf(error) }, "indexing for search failed");
+      this.#hasChanged = true;
       delayMs = RETRY_MS;
     }
     this.#timer = undefined;
-    if (more || this.#changed) this.#indexIn(delayMs);
+    if (this.#hasChanged) this.#updateIn(delayMs);
   }
 
-  async #run<Wanted extends Job>(job: Wanted): Promise<Results[Wanted["type"]]> {
+  async #run<Wanted extends Job>(job: Wanted, signal?: AbortSignal): Promise<ResultOf<Wanted>> {
     const thread = await this.#liveThread();
     try {
-      return await thread.run(job);
+      return await thread.run(job, signal);
     } catch (error) {
-      if (isCorrupt(error) && thread === this.#thread) this.#rebuilding = this.#rebuild(thread);
-      else if (thread === this.#thread) throw error;
-      return (await this.#liveThread()).run(job);
+      // A job is also cut short when another one meets damage, and replaces the thread.
+      const isReplaced = thread !== this.#thread;
+      if (!isReplaced && !isCorrupt(error)) throw error;
+      return (await this.#liveThread(isReplaced ? undefined : thread)).run(job, signal);
     }
   }
 
-  async #liveThread(): Promise<SearchThread> {
-    await this.#rebuilding;
-    if (this.#closed) throw new ShepherdError("daemon_stopping", "The daemon is stopping. Search again.");
-    if (this.#thread?.isAlive) return this.#thread;
-    const { home, log } = this.#options;
-    openDatabase(home, "search", log).$client.close();
-    this.#thread = new SearchThread({ index: databasePath(home, "index"), search: databasePath(home, "search") });
+  async #liveThread(damaged?: SearchThread): Promise<SearchThread> {
+    if (this.#isClosed) throw new ShepherdError("daemon_stopping", "The daemon is stopping. Search again.");
+    if (this.#thread?.isAlive && !damaged) return this.#thread;
+    this.#starting ??= this.#start(damaged).finally(() => {
+      this.#starting = undefined;
+    });
+    return this.#starting;
+  }
+
+  async #start(damaged?: SearchThread): Promise<SearchThread> {
+    this.#thread = undefined;
+    if (damaged) {
+      await damaged.end();
+      this.#logger.error("the search index was corrupt and is being rebuilt");
+      this.changed();
+    }
+    if (damaged || this.#isOutdated())
+      for (const suffix of FILE_SUFFIXES) await rm(this.#path + suffix, { force: true });
+    openDatabase(this.#home, "search", this.#logger).$client.close();
+    this.#thread = new SearchThread({ index: databasePath(this.#home, "index"), search: this.#path });
     return this.#thread;
   }
 
-  async #rebuild(thread: SearchThread): Promise<void> {
-    this.#thread = undefined;
-    await thread.end();
-    const path = databasePath(this.#options.home, "search");
-    for (const suffix of FILE_SUFFIXES) rmSync(path + suffix, { force: true });
-    this.#options.log.error("the search index was ruined and is being rebuilt");
-    this.changed();
+  #isOutdated(): boolean {
+    let sqlite: Sqlite.Database | undefined;
+    try {
+      sqlite = new Sqlite(this.#path, { fileMustExist: true });
+      return Number(sqlite.pragma("user_version", { simple: true })) < OLDEST_KEPT_FORMAT;
+    } catch {
+      // `openDatabase` deals with a file that is missing or unreadable.
+      return false;
+    } finally {
+      sqlite?.close();
+    }
   }
 }

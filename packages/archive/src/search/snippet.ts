@@ -8,8 +8,8 @@ export interface Snippet {
   highlights: [number, number][];
 }
 
-/** The text around the first match of a folded term, and where the term is in it. */
-export function snippetOf(text: string, term: string): Snippet {
+/** The text around the first match of a folded term, and where the term is in it. Undefined if there is no match. */
+export function snippetOf(text: string, term: string): Snippet | undefined {
   const ranges: [number, number][] = [];
   let end = text.length;
   for (const range of occurrences(text, term)) {
@@ -20,7 +20,8 @@ export function snippetOf(text: string, term: string): Snippet {
     if (last && range[0] < last[1]) last[1] = range[1];
     else ranges.push(range);
   }
-  const start = wholeCharacter(text, Math.max(0, (ranges[0]?.[0] ?? 0) - CHARS_BEFORE));
+  if (!ranges[0]) return undefined;
+  const start = wholeCharacter(text, Math.max(0, ranges[0][0] - CHARS_BEFORE));
   const opening = start > 0 ? "…" : "";
   const shift = opening.length - start;
   return {

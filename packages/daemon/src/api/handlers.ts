@@ -54,7 +54,7 @@ export function createHandlers(services: Services, stop: () => void): Handlers {
     watch: async (request, signal) => watch(services, request, await scopes.area(request.scope), signal()),
     inbox: (request) => inbox(services, request),
 
-    search: (request) => search(services, request),
+    search: (request, signal) => search(services, request, signal()),
 
     sidebar: async ({ on }) => {
       if (on !== undefined) await services.sidebar.turn(on);

@@ -34,14 +34,13 @@ async function logsInScope({ agents, fleet, scopes, targets }: Services, { scope
   return { owners, indexing: live.some(({ record, log }) => wanted.has(record.summary) && log?.indexing) };
 }
 
-export async function search(services: Services, request: Request): Promise<ResponseOf<"search">> {
+export async function search(services: Services, request: Request, signal: AbortSignal): Promise<ResponseOf<"search">> {
   const { query, role, limit } = request;
   const { owners, indexing } = await logsInScope(services, request);
-  const keys = new Map(services.archive.numbers().flatMap(({ id, key }) => (owners.has(key) ? [[id, key]] : [])));
+  const within = [...owners.keys()].map((conversationId) => ({ conversationId }));
   const since = request.since === undefined ? undefined : Date.parse(request.since);
-  const matches = await services.archive.search.find({ query, logIds: [...keys.keys()], role, since, limit });
-  const hits = matches.flatMap(({ logId, seq, role, at, snippet, highlights }) => {
-    const key = keys.get(logId) ?? "";
+  const matches = await services.archive.search.find({ query, within, role, since, limit }, signal);
+  const hits = matches.flatMap(({ conversationId: key, seq, role, at, snippet, highlights }) => {
     const agent = owners.get(key);
     const timestamp = new Date(at).toISOString();
     return agent ? { agent: summaryView(agent), ref: refOf(key, seq), role, timestamp, snippet, highlights } : [];

@@ -1,0 +1,34 @@
+import Sqlite from "better-sqlite3";
+import { IndexReader } from "../store/index-reader.ts";
+import { tuneWriter } from "../store/sqlite.ts";
+import { TEXT_VERSION } from "./entry.ts";
+import { SearchIndexer } from "./search-indexer.ts";
+import { SearchStore } from "./search-store.ts";
+
+export interface DatabasePaths {
+  index: string;
+  search: string;
+}
+
+/** The parts that a search works with. */
+export interface SearchIndex {
+  reader: IndexReader;
+  store: SearchStore;
+  indexer: SearchIndexer;
+  close(): void;
+}
+
+/** Both databases must already be at their current formats. */
+export function openSearchIndex(paths: DatabasePaths): SearchIndex {
+  const indexDb = new Sqlite(paths.index, { readonly: true });
+  indexDb.pragma("cache_size = -1000");
+  const searchDb = new Sqlite(paths.search, { fileMustExist: true });
+  tuneWriter(searchDb);
+  const reader = new IndexReader(indexDb);
+  const store = new SearchStore(searchDb, `${reader.indexId()} ${TEXT_VERSION}`);
+  const close = () => {
+    indexDb.close();
+    searchDb.close();
+  };
+  return { reader, store, indexer: new SearchIndexer(reader, store), close };
+}

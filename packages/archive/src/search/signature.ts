@@ -1,0 +1,55 @@
+// A block's signature has a bit for each run of 1, 2, 3, 4 and 6 bytes in its text, as in a Bloom filter. The short runs
+// serve short queries. Those of six bytes span two words, and so rule out a phrase whose words are each everywhere.
+
+// Single bytes and ASCII pairs have bits of their own. A query that short tests few bits, and if it shared one with a
+// common run it would match every block.
+const BYTE_BITS = 256;
+const PAIR_BITS = 64 * 64;
+/** A full block of real text sets about a quarter of these. */
+const HASHED_BITS = 15 * 4096;
+export const SIGNATURE_BITS = BYTE_BITS + PAIR_BITS + HASHED_BITS;
+
+const LONGEST_RUN = 6;
+/** More would rule out few further blocks, and each costs a read in every segment. */
+const MOST_PROBES = 24;
+
+/** The bit for a run of `length` bytes, given its last four and the two before them. */
+function bitOf(length: number, last: number, earlier: number): number {
+  if (length === 1) return last & 0xff;
+  // Folded text has no lower case, so six bits tell nearly all of its ASCII characters apart.
+  if (length === 2 && !(last & 0x8080)) return BYTE_BITS + (((last & 0x3f00) >> 2) | (last & 0x3f));
+  const run = length < 4 ? last & ((1 << (8 * length)) - 1) : last;
+  const seed = Math.imul(length === LONGEST_RUN ? earlier + LONGEST_RUN : length, 0x2c1b3c6d);
+  return BYTE_BITS + PAIR_BITS + (((Math.imul(run ^ seed, 0x9e3779b1) >>> 16) * (HASHED_BITS >> 12)) >> 4);
+}
+
+/** Sets `flag` in the element of `signatures` for each bit of the text's signature. Eight blocks share one array. */
+export function sign(text: Uint8Array, signatures: Uint8Array, flag: number): void {
+  let last = 0;
+  let earlier = 0;
+  // biome-ignore-start lint/style/noNonNullAssertion: every index is in range, and this loop runs for each byte indexed
+  for (let index = 0; index < text.length; index++) {
+    earlier = ((earlier << 8) | (last >>> 24)) & 0xffff;
+    last = (last << 8) | text[index]!;
+    signatures[bitOf(1, last, earlier)]! |= flag;
+    signatures[bitOf(2, last, earlier)]! |= flag;
+    signatures[bitOf(3, last, earlier)]! |= flag;
+    signatures[bitOf(4, last, earlier)]! |= flag;
+    signatures[bitOf(LONGEST_RUN, last, earlier)]! |= flag;
+  }
+  // biome-ignore-end lint/style/noNonNullAssertion: the end of that loop
+}
+
+/** Bits that are set in the signature of every text that holds `term`. Longer runs, which rule out more, come first. */
+export function probesOf(term: Buffer): number[] {
+  const probes: number[] = [];
+  for (const length of [LONGEST_RUN, 4, 3, 2, 1]) {
+    const stride = Math.ceil(term.length / MOST_PROBES);
+    for (let end = term.length; end >= length; end -= stride) {
+      const lastBytes = Math.min(length, 4);
+      const earlier = length === LONGEST_RUN ? term.readUInt16BE(end - LONGEST_RUN) : 0;
+      probes.push(bitOf(length, term.readUIntBE(end - lastBytes, lastBytes), earlier));
+    }
+  }
+  return [...new Set(probes)].slice(0, MOST_PROBES);
+}
