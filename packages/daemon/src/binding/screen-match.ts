@@ -24,6 +24,9 @@ const LATEST_ANSWER_SHARE = 1 / 2;
 const KEPT_ENTRIES = 60;
 const KEPT_END_CHARACTERS = 8000;
 
+/** Pi draws a `!` command and its output between two rules. That output may be any file, such as another agent's log. */
+const SHELL_COMMAND_BOX = /^─{20,} *\n+ *\$ [\s\S]*?^─{20,} *$/gm;
+
 interface Text {
   letters: string;
   lines: Set<string>;
@@ -63,7 +66,7 @@ export function logTextOf({ entries, summary }: Preview): LogText {
 
 /** The lines of a screen that can be part of a conversation, from top to bottom. */
 export function screenLinesOf(screen: string): string[] {
-  const rows = screen.split("\n");
+  const rows = screen.replace(SHELL_COMMAND_BOX, "").split("\n");
   // Agents draw their input box between the last two horizontal rules. What is typed or pasted there was never sent.
   const [top, bottom] = rows.flatMap((row, at) => (/[─━▄▀]{20}/.test(row) ? at : [])).slice(-2);
   if (top !== undefined && bottom !== undefined) rows.splice(top, bottom - top + 1);

@@ -52,6 +52,18 @@ test.each([
   ["two logs with the same words", "› hi\n• Hello!", [SHORT, SHORT], ["unknown", "unknown"]],
   ["an earlier conversation left above", `${DRAWN}\n› hi\n• Hello!`, [LONG, SHORT], ["absent", "conversation"]],
   ["an answer pasted into the input box", `Welcome\n${RULE}\n${DRAWN}\n${RULE}\n~/app`, [LONG], ["absent"]],
+  [
+    "an answer that the person has printed with a shell command",
+    `Welcome\n${RULE}\n $ shepherd agent read old\n\n${DRAWN}\n${RULE}\n\n${RULE}\n\n${RULE}\n~/app`,
+    [LONG],
+    ["absent"],
+  ],
+  [
+    "a conversation above a shell command",
+    `${DRAWN}\n${RULE}\n $ ls\n\n src\n${RULE}\n\n${RULE}\n\n${RULE}\n~/app`,
+    [LONG],
+    ["conversation"],
+  ],
   ["an answer that a tool has printed", DRAWN, [LONG, ["› Ask", `$ ${ANSWER}`]], ["unknown", "unknown"]],
   ["a tool's output alone", "  12 passing (40 ms)", [["› Test", "$ 12 passing (40 ms)"]], ["unknown"]],
   ["the footer's folder", "Welcome\n/home/dev/code/importer", [["› ls /home/dev/code/importer"]], ["absent"]],
