@@ -1,4 +1,4 @@
-// The two halves of what packages/shepherd-launcher/src/pi/entry.ts explains.
+// Lets the launcher's bundled extension use Pi's own packages. packages/shepherd-launcher/src/pi/entry.ts says why.
 import type { Plugin } from "esbuild";
 
 const PI_PACKAGES = /^@mariozechner\//;

@@ -1,6 +1,6 @@
 // What every view of an agent needs in order to rank it, and to tell its reply from an older answer.
 
-/** In order of how much the agent needs its person. */
+/** In order of how much the agent needs attention. */
 export const AGENT_STATES = ["blocked", "failed", "stalled", "done", "working", "idle", "unknown", "ended"] as const;
 
 type HasState = { state: (typeof AGENT_STATES)[number] };

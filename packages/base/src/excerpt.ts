@@ -4,7 +4,7 @@ import { clip, firstChars, plainText } from "./text.ts";
 /** How far past a cut the text is still masked, so that no credential is cut into something unrecognisable. */
 export const MARGIN_CHARS = 8192;
 
-/** Text fit to travel. Escapes go first, because one inside a credential would hide its shape. */
+/** Text without escape sequences or credentials. Escapes are removed first, because one inside a credential would hide its shape. */
 export function safeText(text: string): string {
   return maskCredentials(withoutControls(text));
 }

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file removes
 
-// CSI; then OSC, DCS and their kin with a terminator; then any other escape.
+// Matches a CSI sequence, or one that runs to a terminator (such as OSC and DCS), or any other escape.
 const ESCAPES = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
 const LINE_ENDS = /\r\n?|[\x85\u2028\u2029]/g;
 // All controls but tab and newline, and the marks that reorder text on a screen.

@@ -2,7 +2,7 @@ import { connect, type Socket } from "node:net";
 import * as z from "zod/mini";
 import { HerdrError } from "./error.ts";
 
-/** Herdr hangs up on a longer request without a word. */
+/** Herdr closes the connection on a longer request, and sends no error. */
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const MAX_REPLY_CHARS = 32 * 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 
-/** A field that older servers lack and newer ones may reshape; neither may cost us the record. */
+/** For a field that older servers lack and newer ones may change. A bad value is dropped, and the record is kept. */
 export const maybe = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
 
 const text = maybe(z.string());
@@ -26,7 +26,7 @@ const terminal = {
   tab_id: z.string(),
   focused: z.catch(z.boolean(), false),
   agent_status: herdrStatus,
-  /** Moves with tokens and the terminal title, never with output. */
+  /** It rises when tokens or the terminal title change, but not with output. */
   revision: z.catch(z.number(), 0),
   cwd: text,
   foreground_cwd: text,
@@ -48,7 +48,7 @@ export const herdrAgent = z.object({
   name: text,
   /** From 0.7.5. A server-wide counter, stamped at each change of state; `done` turning `idle` is none. */
   state_change_seq: count,
-  /** From 0.9.2. Present while the current rest ended real work. */
+  /** From 0.9.2. It is present when the agent came to rest after real work, and not after starting. */
   completion_seq: count,
   launch_pending: flag,
   interactive_ready: flag,

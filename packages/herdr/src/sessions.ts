@@ -7,7 +7,7 @@ import type { Environment } from "@shepherd/base/environment";
 export interface HerdrSession {
   name: string;
   socketPath: string;
-  /** A connect succeeded. A crashed server leaves its socket file behind. */
+  /** Whether connecting succeeded. The socket file alone proves nothing, since a crashed server leaves it behind. */
   running: boolean;
 }
 

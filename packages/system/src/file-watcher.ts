@@ -1,9 +1,9 @@
 import { type FSWatcher, watch } from "chokidar";
 
-/** SQLite writes its log a moment before the commit can be read, so the last event of a burst is told twice. */
+/** SQLite writes its log a moment before the commit can be read, so the last event of a burst is repeated. */
 const ECHO_MS = 30;
 
-/** Tells listeners that a file may have changed. Events make Shepherd quick; the indexer's sweep makes it right. */
+/** Tells listeners that a file may have changed. Events can be lost, so callers must also check on a timer. */
 export class FileWatcher {
   readonly #watches = new Map<string, { watcher: FSWatcher; listeners: Set<() => void> }>();
   readonly #onError: (error: unknown) => void;

@@ -5,7 +5,7 @@ import { watch } from "node:fs";
  * it. Unlike chokidar it never lists the folder, which may hold thousands of old logs. It does not keep the process alive.
  *
  * `onFailure` hears that there will be no more events, as when the folder is missing or the system is out of watches.
- * It may be called before this returns. Events only make a program quick, so keep a timer beside them.
+ * It may be called before this returns. Events can be lost, so callers must also check on a timer.
  */
 export function watchFolder(
   folder: string,

@@ -13,14 +13,14 @@ const serviceFile = jsonFile(z.object({ pid: z.number() }));
 const databaseIn = (folder: string, env: Environment) => resolve(folder, env.OPENCODE_DB || "opencode.db");
 
 /**
- * Finds the database to which one run's sessions go. Version 1 holds it open. Version 2 leaves it to a server that
+ * Finds the database to which one process's sessions go. Version 1 holds it open. Version 2 leaves it to a server that
  * panes share, which has the variables of the pane that started it and not this one's.
  */
 export class DatabaseFinder {
   readonly #agent: AgentProcess;
   readonly #cache: FileCache;
   readonly #processes: ProcessTable;
-  /** What the run's own variables say. */
+  /** What the process's own variables say. */
   readonly #expected: string;
   #open: string | undefined;
   #nextLookAt = 0;

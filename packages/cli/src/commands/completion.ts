@@ -16,7 +16,7 @@ type Given = Map<string, string | undefined>;
 
 const TIMEOUT_MS = 2000;
 
-/** A tab key starts no daemon and shows no error. */
+/** Completion must be quick and silent, so it starts no daemon and prints no error. */
 async function liveAgents(scope: Scope): Promise<Agent[]> {
   const options = { socketPath: socketPathOf(shepherdHome()), signal: AbortSignal.timeout(TIMEOUT_MS) };
   return (await call("agent/list", { scope }, options).catch(() => ({ agents: [] }))).agents;

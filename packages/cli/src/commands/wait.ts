@@ -46,7 +46,7 @@ async function withTimeout<Result>(
   });
 }
 
-/** What is awaited is fixed once, so a restart of the daemon changes nothing. */
+/** The outcomes to wait for are fixed at the start, so the wait can go on across a restart of the daemon. */
 export async function waitForOutcomes(
   request: RequestOf<"agent/mark">,
   { any, timeout = Number.POSITIVE_INFINITY, signal: cancelled }: WaitOptions,

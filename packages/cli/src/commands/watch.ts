@@ -30,7 +30,7 @@ export const watch: Handlers["watch"] = async (flags) => {
   await ask("daemon/status", {});
   const continuity = new Continuity(flags.after);
   const tell = flags.json ? printJson : humanPrinter(continuity);
-  // A scope that was good once is only out of reach for the moment, as while Herdr restarts.
+  // After the first connection a bad scope is retried, since it is most likely Herdr restarting.
   const retries = (error: unknown) => isDaemonAway(error) || continuity.started;
   const request = () => ({ scope: scopeOf(flags), ...continuity.request() });
   await follow("watch", request, reconnectOptions({ retries }), (event) => {

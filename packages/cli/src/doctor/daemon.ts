@@ -40,7 +40,7 @@ export function checkBinding({ herdrSessionName, paneId, agent, history }: Agent
   const { binding, error, source } = history;
   const pane = `${herdrSessionName} ${paneId} ${agent}`;
   if (error) {
-    // An error about a log ends with what to do.
+    // A log's error message already ends with its fix.
     const [, cause = error, fix = `Make sure that you can read ${source ?? "its log"}.`] =
       error.match(/^(.*\.) (.+)$/) ?? [];
     return warning(`${pane}: ${cause}`, fix);

@@ -45,7 +45,7 @@ async function examineDaemon(sessions: HerdrSession[]) {
   }
 }
 
-/** A pasted report need not give away the user's name. */
+/** Shortens the home folder to `~`, so that a pasted report does not give away the user's name. */
 function withoutHome(finding: Finding): Finding {
   const shorten = (text: string) => (homedir().length > 1 ? text.replaceAll(`${homedir()}/`, "~/") : text);
   return { ...finding, summary: shorten(finding.summary), fix: finding.fix && shorten(finding.fix) };

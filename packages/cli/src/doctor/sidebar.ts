@@ -25,7 +25,7 @@ export function checkSidebar(isOn: boolean | null): Finding[] {
   try {
     ({ sidebar } = Config.parse(parse(existsSync(path) ? readFileSync(path, "utf8").replace(/^\uFEFF/, "") : "")).ui);
   } catch (error) {
-    // The parser's own message quotes the file.
+    // The parser's own message is left out, because it quotes the user's file.
     const where =
       error instanceof TomlError ? `is not valid TOML at line ${error.line}` : "has no readable sidebar rows";
     return [warning(`${path} ${where}.`, `Correct it, ${reload}.`)];

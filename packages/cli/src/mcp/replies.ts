@@ -102,7 +102,7 @@ export function waitReply({ outcomes, unfinished }: WaitResult) {
   return {
     ...bounded("outcomes", rows, "Call again for the other targets."),
     timedOut: timedOut || null,
-    // With no outcome at all, it would only repeat the request.
+    // With no outcome at all, the list of pending targets would only repeat the request.
     waitingFor: timedOut && outcomes.length > 0 ? unfinished : null,
   };
 }

@@ -82,7 +82,7 @@ export class App implements Host {
   start(): void {
     this.#layOut();
     this.#tui.start();
-    // Only so that ages advance: nothing is fetched.
+    // This timer only redraws, so that ages advance. It fetches nothing.
     this.#clock = setInterval(() => this.redraw(), 1000);
   }
 

@@ -14,7 +14,7 @@ import { boardOrder } from "./board.ts";
 export const handlers: Handlers = {
   top: async (flags) => {
     const scope = scopeOf(flags);
-    // Asked first, so that a bad scope is an ordinary error and not a screen.
+    // This is asked before the screen opens, so that a bad scope is printed as an ordinary error.
     const listed = await ask("agent/list", { scope });
     if (flags.json || !isTerminal(STDIN) || !isTerminal(STDOUT)) {
       const agents = boardOrder(listed.agents);
@@ -32,7 +32,7 @@ export const handlers: Handlers = {
       retries: () => true,
       onAway: (error) => app.fail(error),
     });
-    // Every failure is retried, so only leaving ends this.
+    // Every failure is retried, so this ends only when the person quits.
     await follow(
       "watch",
       () => ({ scope, snapshot: true }),

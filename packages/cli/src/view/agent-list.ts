@@ -45,7 +45,7 @@ export function agentRows(agents: Agent[], screen: Screen): { header: string; ro
   return { header, rows: agents.map((agent, row) => [lines[row] ?? "", ...(wide ? [] : excerptLines(agent, screen))]) };
 }
 
-/** Beside the prompt, an answer to an earlier one would pass for its reply. */
+/** An answer to an earlier prompt is marked, or it would look like the reply to the prompt beside it. */
 function latestOf(agent: Agent): Span {
   const reply = replyOf(agent.history)?.text;
   const [note, tone] = noteOf(agent) ?? [];

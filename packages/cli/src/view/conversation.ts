@@ -14,7 +14,7 @@ export function agentHeading(agent: Agent, screen: Screen): string {
   );
 }
 
-/** Only a heading starts at the margin, so no text can pass for one. */
+/** Message text is always indented, so that it cannot be mistaken for one of our headings. */
 export function messageLines(message: Message, screen: Screen, label: string = message.role): string[] {
   const { role, text, timestamp, ref } = message;
   const stamp: Span[] = [

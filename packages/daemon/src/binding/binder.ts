@@ -6,6 +6,8 @@ import { messageOf } from "@shepherd/base/errors";
 import { processTable } from "@shepherd/system/processes/index";
 import type { FolderEvidence } from "./evidence.ts";
 import { FolderActivity } from "./folder-activity.ts";
+import { type AgentInstance, instanceOf } from "./instance.ts";
+import { InstanceCache } from "./instance-cache.ts";
 import { locatorOf } from "./locators.ts";
 import type { PaneBinding, PaneFacts } from "./pane.ts";
 import { isPaneAgent } from "./pane-agent.ts";
@@ -14,8 +16,6 @@ import { argumentsFor, type ListedProcess, type ProcessSearch, withDescendants }
 import { PaneScreen, type ReadScreen } from "./pane-screen.ts";
 import { bindingOf, unbound } from "./reasons.ts";
 import { resolveBindings } from "./resolve.ts";
-import { type AgentRun, runOf } from "./run.ts";
-import { RunCache } from "./run-cache.ts";
 
 export type { PaneBinding, PaneFacts } from "./pane.ts";
 
@@ -46,16 +46,16 @@ function searchOnce(processes: ProcessTable): ProcessSearch {
 export class Binder {
   readonly #options: Required<BinderOptions>;
   readonly #cache = new FileCache();
-  readonly #runs: RunCache;
+  readonly #instances: InstanceCache;
   readonly #reportedSince = new Map<string, number>();
   #folders = new Map<string, FolderActivity>();
 
   constructor(options: BinderOptions) {
     this.#options = { processes: processTable(["HOME", ...HOME_VARIABLES]), now: Date.now, ...options };
-    this.#runs = new RunCache(this.#options.processes);
+    this.#instances = new InstanceCache(this.#options.processes);
   }
 
-  /** A log has changed in a folder where a pane may have moved to another session. */
+  /** Called when a log has changed in a folder where a pane may have moved to another session. */
   get hasNews(): boolean {
     return this.#cache.hasChanges;
   }
@@ -76,14 +76,14 @@ export class Binder {
     const supported = panes.filter(({ kind }) => descriptorOf(kind));
     for (const { previous } of supported) this.#noteReport(previous);
     const search = searchOnce(this.#options.processes);
-    await this.#runs.update(supported, now, (pane, listed, before) =>
-      this.#runOf(pane, listed, before, search).catch((error) => fail(pane, error)),
+    await this.#instances.update(supported, now, (pane, listed, before) =>
+      this.#instanceOf(pane, listed, before, search).catch((error) => fail(pane, error)),
     );
 
     const inspected: InspectedPane[] = [];
     for (const facts of supported) {
-      const run = this.#runs.get(facts.agentId);
-      const pane = run && (await this.#inspect(facts, run).catch((error) => fail(facts, error)));
+      const instance = this.#instances.get(facts.agentId);
+      const pane = instance && (await this.#inspect(facts, instance).catch((error) => fail(facts, error)));
       if (pane) inspected.push(pane);
     }
     const resolutions = resolveBindings(await this.#evidenceByFolder(inspected, now, search), now);
@@ -108,7 +108,7 @@ export class Binder {
     this.#cache.close();
   }
 
-  /** Notes which run each report was made for, to recognise one that a later run in that terminal inherits. */
+  /** Notes which instance each report was made for, to recognise one that a later instance in that terminal inherits. */
   #noteReport(previous: PaneBinding | null): void {
     const report = previous?.memory?.report;
     if (!report || !previous.process) return;
@@ -117,12 +117,17 @@ export class Binder {
     if (this.#reportedSince.size > KEPT_REPORTS) this.#reportedSince.delete(oldest);
   }
 
-  async #runOf(pane: PaneFacts, listed: ListedProcess[], before: AgentRun | undefined, search: ProcessSearch) {
+  async #instanceOf(
+    pane: PaneFacts,
+    listed: ListedProcess[],
+    before: AgentInstance | undefined,
+    search: ProcessSearch,
+  ) {
     const descriptor = descriptorOf(pane.kind);
     if (!descriptor) return null;
     const { env, roots, processes } = this.#options;
     const locator = await locatorOf(descriptor);
-    return runOf(pane, locator, await withDescendants(locator, listed, search), before, {
+    return instanceOf(pane, locator, await withDescendants(locator, listed, search), before, {
       env,
       roots: roots[pane.kind] ?? [],
       cache: this.#cache,
@@ -131,11 +136,11 @@ export class Binder {
     });
   }
 
-  #inspect(facts: PaneFacts, run: AgentRun): Promise<InspectedPane> {
+  #inspect(facts: PaneFacts, instance: AgentInstance): Promise<InspectedPane> {
     const { agentId } = facts;
     const read = () => this.#options.readScreen(agentId);
     const screen = this.#cache.shared(`screen ${agentId}`, () => new PaneScreen(read, this.#cache));
-    return inspectPane(facts, run, screen, this.#cache);
+    return inspectPane(facts, instance, screen, this.#cache);
   }
 
   #evidenceByFolder(all: InspectedPane[], now: number, search: ProcessSearch): Promise<FolderEvidence[]> {
@@ -148,9 +153,9 @@ export class Binder {
         this.#folders.set(key, activity);
         const candidates = await activity.candidates(panes, now, search).catch(() => []);
         // The screens are read after the logs, so that each shows at least what its own log held.
-        const withScreen = async ({ evidence, facts, run, screen }: InspectedPane) => ({
+        const withScreen = async ({ evidence, facts, instance, screen }: InspectedPane) => ({
           ...evidence,
-          screen: await screen.evidenceFor(evidence, facts, run, candidates),
+          screen: await screen.evidenceFor(evidence, facts, instance, candidates),
         });
         return { panes: await Promise.all(panes.map(withScreen)), candidates };
       }),

@@ -1,4 +1,10 @@
-// The plain data that the binding rules work on.
+// The plain data that the binding rules work on. In this folder:
+// - a session is one of an agent's conversations, under the agent's own name for it;
+// - an instance is one agent process in a pane, from its start to its exit;
+// - a round is one pass over all panes, about once a second;
+// - a report is the session that Herdr's integration has named for a pane;
+// - a claim is the session that a pane is taken to be in, with the evidence for it;
+// - a rival is another pane that could own the same log, and an outsider is such a process outside Herdr.
 
 import type { CommandLine, Session } from "@shepherd/agents/shared/locate/index";
 import type { Binding } from "@shepherd/protocol";

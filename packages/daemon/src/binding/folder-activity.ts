@@ -1,9 +1,9 @@
 import { type ProcessFacts, realFolder, type Session } from "@shepherd/agents/shared/locate/index";
 import { suitsCommandLine } from "./eligibility.ts";
 import type { CandidateLog } from "./evidence.ts";
+import { type AgentInstance, storeOf } from "./instance.ts";
 import type { InspectedPane } from "./pane-evidence.ts";
 import { argumentsFor, type ProcessSearch } from "./pane-process.ts";
-import { type AgentRun, storeOf } from "./run.ts";
 import { WriteSampler } from "./write-sampler.ts";
 
 /** Herdr's status may lead or trail the log by this much. */
@@ -33,12 +33,12 @@ interface TrackedLog {
 
 /** Watches one folder's logs from round to round, and notes what each pane was doing when a log changed. */
 export class FolderActivity {
-  readonly #samplers = new WeakMap<AgentRun, WriteSampler>();
+  readonly #samplers = new WeakMap<AgentInstance, WriteSampler>();
   #logs = new Map<string, TrackedLog>();
   #watchingSince: number | null = null;
   #round = 0;
 
-  /** Empty, and free, while every pane names its own session. */
+  /** While every pane names its own session, this is empty and reads no file. */
   async candidates(panes: InspectedPane[], now: number, search: ProcessSearch): Promise<CandidateLog[]> {
     const unsure = panes.filter(({ evidence }) => !evidence.isSelfReported);
     if (unsure.length === 0) {
@@ -46,7 +46,7 @@ export class FolderActivity {
       return [];
     }
     this.#round += 1;
-    for (const { run, facts } of panes) this.#samplerOf(run).noteStatus(facts.status, now);
+    for (const { instance, facts } of panes) this.#samplerOf(instance).noteStatus(facts.status, now);
     const before = this.#logs;
     this.#logs = new Map();
     const holders = Map.groupBy(panes, ({ evidence }) => (evidence.selfReported ?? evidence.previous)?.session.key);
@@ -61,9 +61,11 @@ export class FolderActivity {
       const owners = log.owners.filter((id) => log.write?.wrote.get(id) !== false);
       const taker = unsure.find(({ evidence }) => suitsCommandLine(session, evidence.commandLine));
       if (taker && owners.length === 0 && (!log.neighbours || log.write?.at === now)) {
-        await noteNeighbours(log, found, taker.run, search);
+        await noteNeighbours(log, found, taker.instance, search);
       }
-      const ruledOut = unsure.filter(({ run, facts }) => run.finder.titleRulesOut?.(facts.terminalTitle, session));
+      const ruledOut = unsure.filter(({ instance, facts }) =>
+        instance.finder.titleRulesOut?.(facts.terminalTitle, session),
+      );
       candidates.push({
         ...found,
         write: log.write && { ...log.write, isSettled: Math.abs(now - log.write.burstAt) >= STATUS_LAG_MS },
@@ -72,7 +74,7 @@ export class FolderActivity {
         ruledOutByTitle: new Set(ruledOut.map(({ facts }) => facts.agentId)),
       });
     }
-    for (const { run } of unsure) this.#samplerOf(run).sample(this.#round, now);
+    for (const { instance } of unsure) this.#samplerOf(instance).sample(this.#round, now);
     this.#watchingSince = Math.min(this.#watchingSince ?? now, now);
     return candidates;
   }
@@ -84,24 +86,24 @@ export class FolderActivity {
     if (isWatched && activeAt !== before?.activeAt) {
       const burstAt = log.write && now - log.write.at <= STATUS_LEAD_MS ? log.write.burstAt : now;
       const growth = size > 0 ? size - (before?.size ?? 0) : LEAST_DRAWN_BYTES;
-      const wrote = panes.map(({ run, facts }) => {
-        return [facts.agentId, this.#samplerOf(run).wrote(growth, this.#round, now)] as const;
+      const wrote = panes.map(({ instance, facts }) => {
+        return [facts.agentId, this.#samplerOf(instance).wrote(growth, this.#round, now)] as const;
       });
       log.write = { burstAt, at: now, wrote: new Map(wrote), working: new Set() };
       if (activeAt - log.ownedAt > LAST_CHANGE_MS) log.owners = [];
     }
     const { write } = log;
     if (write && Math.abs(now - write.at) <= STATUS_LAG_MS) {
-      for (const { run, facts } of panes) {
-        if (this.#samplerOf(run).workedAt >= write.at - STATUS_LEAD_MS) write.working.add(facts.agentId);
+      for (const { instance, facts } of panes) {
+        if (this.#samplerOf(instance).workedAt >= write.at - STATUS_LEAD_MS) write.working.add(facts.agentId);
       }
     }
     return log;
   }
 
-  #samplerOf(run: AgentRun): WriteSampler {
-    const sampler = this.#samplers.get(run) ?? new WriteSampler(run.bytesWritten);
-    this.#samplers.set(run, sampler);
+  #samplerOf(instance: AgentInstance): WriteSampler {
+    const sampler = this.#samplers.get(instance) ?? new WriteSampler(instance.bytesWritten);
+    this.#samplers.set(instance, sampler);
     return sampler;
   }
 }
@@ -109,21 +111,21 @@ export class FolderActivity {
 /** Panes that see the same logs need one listing between them: that of the oldest, which reaches furthest back. */
 function sessionsOf(panes: InspectedPane[]): FoundSession[] {
   const found = new Map<string, FoundSession>();
-  for (const sharing of Map.groupBy(panes, ({ run }) => run.logsKey).values()) {
-    const { run } = sharing.reduce((a, b) => (b.evidence.memory.since < a.evidence.memory.since ? b : a));
+  for (const sharing of Map.groupBy(panes, ({ instance }) => instance.logsKey).values()) {
+    const { instance } = sharing.reduce((a, b) => (b.evidence.memory.since < a.evidence.memory.since ? b : a));
     // Listing old logs is slow. It finds nothing for a named pane whose start is only when it was first seen.
     const needsOldLogs = ({ evidence, facts }: InspectedPane) =>
       evidence.knowsStart || !(evidence.report ?? evidence.sessionFromArgv) || facts.previous?.log === null;
-    for (const session of run.finder.candidates(sharing.some(needsOldLogs))) {
-      const store = found.has(session.key) && found.get(session.key)?.store !== run.store ? null : run.store;
+    for (const session of instance.finder.candidates(sharing.some(needsOldLogs))) {
+      const store = found.has(session.key) && found.get(session.key)?.store !== instance.store ? null : instance.store;
       found.set(session.key, { session, store });
     }
   }
   return [...found.values()];
 }
 
-function isNeighbour(process: ProcessFacts, { session, store }: FoundSession, run: AgentRun): boolean {
-  const { locator, agentProcess } = run;
+function isNeighbour(process: ProcessFacts, { session, store }: FoundSession, instance: AgentInstance): boolean {
+  const { locator, agentProcess } = instance;
   if (!process.cwd || process.startedAt > session.activeAt) return false;
   const { headless, isServer } = locator.parseArguments(argumentsFor(locator.program, process.argv) ?? []);
   if (isServer || (headless && session.origin === "interactive")) return false;
@@ -131,15 +133,15 @@ function isNeighbour(process: ProcessFacts, { session, store }: FoundSession, ru
   return realFolder(process.cwd) === agentProcess.folder && (!ownStore || !store || ownStore === store);
 }
 
-async function noteNeighbours(log: TrackedLog, found: FoundSession, run: AgentRun, search: ProcessSearch) {
-  const running = (await search(run.locator.program)).filter((process) => isNeighbour(process, found, run));
-  // One that has just ended may have made this change as its last act, but no later one.
+async function noteNeighbours(log: TrackedLog, found: FoundSession, instance: AgentInstance, search: ProcessSearch) {
+  const running = (await search(instance.locator.program)).filter((process) => isNeighbour(process, found, instance));
+  // A process that has just ended may have made this change as its last act, but no later one.
   const ended = log.neighbours?.running.filter((process) => running.every(({ pid }) => pid !== process.pid)) ?? [];
   log.neighbours = { running, ended };
 }
 
 function outsidersOf({ neighbours }: TrackedLog, panes: InspectedPane[]): number[] {
-  const isOutside = ({ pid }: ProcessFacts) => panes.every(({ run }) => !run.agentProcess.pids.includes(pid));
+  const isOutside = ({ pid }: ProcessFacts) => panes.every(({ instance }) => !instance.agentProcess.pids.includes(pid));
   const all = neighbours ? [...neighbours.running, ...neighbours.ended] : [];
   return all.filter(isOutside).map(({ startedAt }) => startedAt);
 }

@@ -9,11 +9,11 @@ const SLOWEST_START_MS = 60_000;
 /** Herdr's status is too coarse to tell apart two changes that are this close together. */
 export const SAME_MOMENT_MS = 3000;
 
-/** One folder, part of the way through giving out its logs. */
+/** The state of one folder while its logs are being assigned to panes. */
 export interface FolderState {
   panes: PaneEvidence[];
   claims: Map<PaneEvidence, Claim>;
-  /** The logs that are still to be had, latest first. */
+  /** The logs that no pane has claimed yet, latest first. */
   unclaimed: CandidateLog[];
 }
 
@@ -50,7 +50,7 @@ function hasConcurrentLog(pane: PaneEvidence, { session }: CandidateLog, state: 
 /** Whether something stronger than the timing of a change says that the pane is still in the session that it has. */
 function mustStay(pane: PaneEvidence, candidate: CandidateLog, claim: Claim | undefined): boolean {
   if (!claim) return false;
-  // A log that changes while the pane's own turn is open is that of a run which the turn started.
+  // A log that changes while the pane's own turn is open belongs to a headless agent that the turn started.
   if (claim.session.midTurn && claim.session.activeAt >= pane.memory.since) return true;
   if (claim.by === "folder") return false;
   const isNewlyNamed = claim.session.key !== pane.previous?.session.key;

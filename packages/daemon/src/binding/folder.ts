@@ -1,4 +1,4 @@
-// Gives out the logs of one folder that nothing names, and withdraws the claims that those logs put in doubt.
+// Assigns to panes those logs of one folder that nothing names, and withdraws claims that those logs put in doubt.
 import { couldBeIn } from "./eligibility.ts";
 import type { CandidateLog, Claim, PaneEvidence } from "./evidence.ts";
 import { FOLDER_RULES, type FolderState, isNewTo, SAME_MOMENT_MS, screenMatch, wasWorking } from "./folder-rules.ts";

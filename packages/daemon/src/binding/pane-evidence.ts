@@ -1,20 +1,24 @@
 import type { FileCache, SelfReport, Session } from "@shepherd/agents/shared/locate/index";
 import { type Claim, type HerdrReport, NO_SCREEN, type PaneEvidence } from "./evidence.ts";
+import type { AgentInstance } from "./instance.ts";
 import { isNearby } from "./nearby.ts";
 import type { BindingMemory, PaneFacts } from "./pane.ts";
 import type { PaneScreen } from "./pane-screen.ts";
-import type { AgentRun } from "./run.ts";
 
 /** A pane with all that one round has gathered about it. */
 export interface InspectedPane {
   facts: PaneFacts;
-  run: AgentRun;
+  instance: AgentInstance;
   screen: PaneScreen;
   selfReport: SelfReport | null;
   evidence: PaneEvidence;
 }
 
-function herdrReportOf(facts: PaneFacts, { finder, agentProcess }: AgentRun, cache: FileCache): HerdrReport | null {
+function herdrReportOf(
+  facts: PaneFacts,
+  { finder, agentProcess }: AgentInstance,
+  cache: FileCache,
+): HerdrReport | null {
   const { agentSession, kind, terminalTitle } = facts;
   if (agentSession?.agent !== kind) return null;
   const session = finder.find(agentSession.value);
@@ -28,36 +32,36 @@ function herdrReportOf(facts: PaneFacts, { finder, agentProcess }: AgentRun, cac
   };
 }
 
-function memoryOf({ previous, kind }: PaneFacts, { initialMemory }: AgentRun): BindingMemory {
+function memoryOf({ previous, kind }: PaneFacts, { initialMemory }: AgentInstance): BindingMemory {
   const memory = previous?.memory;
   const isSameKind = (previous?.log?.kind ?? kind) === kind;
-  const isSameRun = memory?.since === initialMemory.since && memory.stamp === initialMemory.stamp && isSameKind;
-  return isSameRun ? memory : initialMemory;
+  const isSameInstance = memory?.since === initialMemory.since && memory.stamp === initialMemory.stamp && isSameKind;
+  return isSameInstance ? memory : initialMemory;
 }
 
-async function selfReportOf(facts: PaneFacts, run: AgentRun, screen: PaneScreen): Promise<SelfReport | null> {
+async function selfReportOf(facts: PaneFacts, instance: AgentInstance, screen: PaneScreen): Promise<SelfReport | null> {
   const { registration, terminalTitle } = facts;
   if (!registration) {
-    const pickShown = (sessions: Session[]) => screen.pickShown(sessions, facts, run);
-    return (await run.finder.selfReport?.(terminalTitle, pickShown)) ?? null;
+    const pickShown = (sessions: Session[]) => screen.pickShown(sessions, facts, instance);
+    return (await instance.finder.selfReport?.(terminalTitle, pickShown)) ?? null;
   }
   if (registration.sessionFile === null)
     return { session: null, code: "logging_off", reason: "the agent keeps no log" };
-  const session = run.finder.find(registration.sessionFile);
+  const session = instance.finder.find(registration.sessionFile);
   return { session, code: "registered", reason: "the agent registered its session" };
 }
 
 /** Gathers the evidence on one pane. Its screen is compared later, once the folder's logs are known. */
 export async function inspectPane(
   facts: PaneFacts,
-  run: AgentRun,
+  instance: AgentInstance,
   screen: PaneScreen,
   cache: FileCache,
 ): Promise<InspectedPane> {
-  const { finder, agentProcess } = run;
+  const { finder, agentProcess } = instance;
   const { commandLine, folder } = agentProcess;
-  const memory = memoryOf(facts, run);
-  const selfReport = await selfReportOf(facts, run, screen);
+  const memory = memoryOf(facts, instance);
+  const selfReport = await selfReportOf(facts, instance, screen);
   const selfReported: Claim | null = selfReport?.session
     ? {
         session: selfReport.session,
@@ -79,19 +83,19 @@ export async function inspectPane(
   const evidence: PaneEvidence = {
     id: facts.agentId,
     folder,
-    store: run.store,
-    knowsStart: run.process !== null,
-    createsLogAtStart: run.locator.createsLogAtStart ?? false,
+    store: instance.store,
+    knowsStart: instance.process !== null,
+    createsLogAtStart: instance.locator.createsLogAtStart ?? false,
     hasFinishedTurn: facts.status === "done",
     commandLine,
     isSelfReported: selfReport !== null,
     selfReported,
-    report: herdrReportOf(facts, run, cache),
+    report: herdrReportOf(facts, instance, cache),
     sessionFromArgv: commandLine.session && !selfReport ? finder.find(commandLine.session) : null,
     previous,
     hasLeftPrevious: hasLeft ?? false,
     screen: NO_SCREEN,
     memory,
   };
-  return { facts, run, screen, selfReport, evidence };
+  return { facts, instance, screen, selfReport, evidence };
 }

@@ -2,8 +2,8 @@ import { previewLog } from "@shepherd/agents";
 import type { FileCache, Session } from "@shepherd/agents/shared/locate/index";
 import { couldBeIn } from "./eligibility.ts";
 import { type CandidateLog, NO_SCREEN, type PaneEvidence, type ScreenEvidence } from "./evidence.ts";
+import type { AgentInstance } from "./instance.ts";
 import type { PaneFacts } from "./pane.ts";
-import type { AgentRun } from "./run.ts";
 import { hasLineOn, type LogText, logTextOf, matchScreen, type ScreenMatch, screenLinesOf } from "./screen-match.ts";
 import { IDLE_BYTES } from "./write-sampler.ts";
 
@@ -18,7 +18,7 @@ const REREAD_MS = { drawing: 1400, still: 10_000 };
 
 const versionOf = ({ key, log, activeAt, size }: Session) => `${key} ${log?.path} ${activeAt} ${size}`;
 
-/** A run that an agent's turn starts can print its answer on that agent's screen while the turn is still open. */
+/** A headless agent that a turn starts can print its answer on its parent's screen while that turn is still open. */
 function isStartedBy(parent: Session, { createdAt }: Session): boolean {
   return parent.midTurn && createdAt !== null && createdAt > parent.activeAt;
 }
@@ -38,7 +38,7 @@ export class PaneScreen {
   async evidenceFor(
     pane: PaneEvidence,
     facts: PaneFacts,
-    run: AgentRun,
+    instance: AgentInstance,
     logs: CandidateLog[],
   ): Promise<ScreenEvidence> {
     if (pane.isSelfReported) return NO_SCREEN;
@@ -51,27 +51,35 @@ export class PaneScreen {
       .sort((a, b) => b.activeAt - a.activeAt)
       .slice(0, MAX_COMPARED);
     const mayLeaveUnnoticed =
-      run.locator.sessionChangeNotice && pane.knowsStart && !current?.midTurn && known.some(({ exists }) => exists);
+      instance.locator.sessionChangeNotice &&
+      pane.knowsStart &&
+      !current?.midTurn &&
+      known.some(({ exists }) => exists);
     if (others.length === 0 && !mayLeaveUnnoticed) return NO_SCREEN;
     const sessions = [...new Map([...known, ...others].map((session) => [session.key, session])).values()];
     // An agent that was asked to resume a session shows its earlier messages as its own.
-    const evidence = await this.#compare(sessions, facts, run, pane.commandLine.resumes ? 0 : pane.memory.since);
+    const evidence = await this.#compare(sessions, facts, instance, pane.commandLine.resumes ? 0 : pane.memory.since);
     // The notice scrolls away, and the pane's new log may be somewhere that is never looked at.
     return facts.previous?.code === "session_changed" ? { ...evidence, showsSessionChange: true } : evidence;
   }
 
   /** The one of these sessions whose conversation the pane shows, if the screen decides that. */
-  async pickShown(sessions: Session[], facts: PaneFacts, run: AgentRun): Promise<Session | undefined> {
-    const { matches } = await this.#compare(sessions, facts, run, 0);
+  async pickShown(sessions: Session[], facts: PaneFacts, instance: AgentInstance): Promise<Session | undefined> {
+    const { matches } = await this.#compare(sessions, facts, instance, 0);
     return sessions.find(({ key }) => matches.get(key) === "conversation");
   }
 
-  async #compare(sessions: Session[], { status }: PaneFacts, run: AgentRun, since: number): Promise<ScreenEvidence> {
+  async #compare(
+    sessions: Session[],
+    { status }: PaneFacts,
+    instance: AgentInstance,
+    since: number,
+  ): Promise<ScreenEvidence> {
     const { now } = this.#cache;
     const last = this.#last;
     const inputs = [status, since, ...sessions.map(versionOf)].join("\n");
     const changedAt = inputs === last.inputs ? last.changedAt : now;
-    const bytes = run.bytesWritten();
+    const bytes = instance.bytesWritten();
     const pause = bytes !== null && bytes - last.bytes < IDLE_BYTES ? REREAD_MS.still : REREAD_MS.drawing;
     if (Math.abs(now - changedAt) > CATCH_UP_MS && Math.abs(now - last.readAt) < pause) return last.evidence;
 
@@ -82,7 +90,7 @@ export class PaneScreen {
       ? last.evidence
       : {
           matches: await this.#match(screenLinesOf(screen), sessions, since, status === "working"),
-          showsSessionChange: run.locator.sessionChangeNotice?.test(screen) ?? false,
+          showsSessionChange: instance.locator.sessionChangeNotice?.test(screen) ?? false,
         };
     this.#last = { evidence, screen, inputs, changedAt, readAt: now, bytes: bytes ?? 0 };
     return evidence;

@@ -39,7 +39,7 @@ export interface PaneBinding {
   reason: string;
   /** The end of `reason`, where that says what the person can do. */
   fix?: string;
-  /** The pane's own agent process. A change is a new run. */
+  /** The pane's own agent process. A change is a new instance. */
   process: { pid: number; startedAt: number } | null;
   /** The agent's own report of an approval or question. */
   waitingFor: string | null;
@@ -53,7 +53,7 @@ export interface PaneBinding {
 export interface BindingMemory {
   /** The process's start as the system stores it. */
   stamp: string | null;
-  /** When the run began or, if the system hides that, when it was first seen. */
+  /** When the instance began or, if the system hides that, when it was first seen. */
   since: number;
   /** The key of the bound session, and the evidence for it. */
   session: { key: string; code?: Binding["code"]; because: string } | null;
@@ -61,9 +61,9 @@ export interface BindingMemory {
   report: string | null;
   /** The report that the terminal's previous agent left behind. */
   inheritedReport: string | null;
-  /** The keys of the latest sessions that this run has moved on from. */
+  /** The keys of the latest sessions that this instance has moved on from. */
   left: string[];
-  /** Changes to the folder's logs up to this time have been judged, and are no sign that the run has moved. */
+  /** Changes to the folder's logs up to this time have been judged, and are no sign that the instance has moved. */
   ignoreUntil: number;
   /** It has had a session, even if it has none now. */
   hadSession?: true;

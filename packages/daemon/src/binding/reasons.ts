@@ -24,8 +24,8 @@ export function unbound(code: Binding["code"], why: string): PaneBinding {
   return { log: null, by: "none", ...explain(code, why), process: null, waitingFor: null };
 }
 
-function whyUnbound({ facts, run, selfReport }: InspectedPane, { doubt, rejection }: Resolution): Explanation {
-  const { advice, loggingAdvice } = run.locator;
+function whyUnbound({ facts, instance, selfReport }: InspectedPane, { doubt, rejection }: Resolution): Explanation {
+  const { advice, loggingAdvice } = instance.locator;
   if (selfReport) {
     const fix = selfReport.code === "logging_off" ? loggingAdvice : undefined;
     return explain(selfReport.code, sentence(selfReport.reason), fix);
@@ -36,7 +36,7 @@ function whyUnbound({ facts, run, selfReport }: InspectedPane, { doubt, rejectio
   if (doubt) {
     return explain(doubt, preface + DOUBTS[doubt], `A prompt to this agent should settle it. ${advice} to be sure.`);
   }
-  if (!run.process) {
+  if (!instance.process) {
     const why = `No history yet: nothing names a session, and the agent's process cannot be seen. ${preface}`;
     return explain("process_hidden", why.trimEnd(), `${advice}.`);
   }
@@ -48,7 +48,7 @@ function whyUnbound({ facts, run, selfReport }: InspectedPane, { doubt, rejectio
 function explanationOf(pane: InspectedPane, resolution: Resolution): Explanation {
   const { claim } = resolution;
   if (claim?.session.exists) return explain(claim.code, sentence(claim.because));
-  const path = pane.run.finder.unreadableLog?.(pane.facts.terminalTitle);
+  const path = pane.instance.finder.unreadableLog?.(pane.facts.terminalTitle);
   if (path) {
     const why = `Its log may be ${path}, which is in a format that Shepherd cannot read.`;
     return explain("unknown_format", why, "Update Shepherd, or report the agent's version.");
@@ -58,11 +58,11 @@ function explanationOf(pane: InspectedPane, resolution: Resolution): Explanation
 }
 
 export function bindingOf(pane: InspectedPane, resolution: Resolution): PaneBinding {
-  const { facts, run, selfReport } = pane;
+  const { facts, instance, selfReport } = pane;
   const { claim, memory } = resolution;
   const binding = {
     by: claim?.by ?? "none",
-    process: run.process,
+    process: instance.process,
     waitingFor: selfReport?.waitingFor ?? null,
     ...(selfReport?.isBusy !== undefined && { isBusy: selfReport.isBusy }),
     memory,

@@ -25,7 +25,7 @@ export function resolveBindings(evidence: FolderEvidence[], now: number): Map<st
   /** A claim from the folder yields to a pane for which the same session is named. */
   const yields = ({ by, session }: Claim) =>
     by === "folder" && holders.get(session.key)?.some((other) => named.get(other)?.by !== "folder");
-  /** A log is to be had if no pane holds it, or if its holder was seen not to make its last change. */
+  /** A log can be claimed if no pane holds it, or if its holder was seen not to make its last change. */
   const isUnclaimed = ({ session, write }: CandidateLog) =>
     (holders.get(session.key) ?? []).every(({ id }) => write?.wrote.get(id) === false);
 

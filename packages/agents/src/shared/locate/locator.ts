@@ -100,7 +100,7 @@ export interface SessionFinder {
   selfReport?(terminalTitle: string | null, pickShown: PickShown): Promise<SelfReport | null>;
   /** The session with this key, whether or not its log exists. */
   find(key: string): Session;
-  /** Sessions of the run's folder that were active since it began. Without `includeOld`, old logs may go unlisted. */
+  /** Sessions of the process's folder that were active since it began. Without `includeOld`, old logs may go unlisted. */
   candidates(includeOld: boolean): Session[];
   /** True where hooks run in a process that panes share, so that Herdr files their reports under the wrong pane. */
   sharesHooks?(): boolean;

@@ -1,7 +1,7 @@
 import type { ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
+import type { AgentInstance } from "./instance.ts";
 import type { PaneFacts, PaneProcess } from "./pane.ts";
 import { type ListedProcess, withFacts } from "./pane-process.ts";
-import type { AgentRun } from "./run.ts";
 
 const RECHECK_MS = 10_000;
 /** For this long a new process may yet `exec` the agent, move to another folder or relaunch itself as a child. */
@@ -9,17 +9,17 @@ const SETTLING_MS = 20_000;
 const SETTLING_RECHECK_MS = 900;
 
 interface Entry {
-  run: AgentRun;
+  instance: AgentInstance;
   signature: string;
   lookedAt: number;
   settledAt: number;
 }
 
-export type BuildRun = (
+export type BuildInstance = (
   pane: PaneFacts,
   listed: ListedProcess[],
-  before: AgentRun | undefined,
-) => Promise<AgentRun | null>;
+  before: AgentInstance | undefined,
+) => Promise<AgentInstance | null>;
 
 /** Herdr's processes or, when it gives none, the one that is known some other way. */
 function processesOf({ processes, registration, previous }: PaneFacts): PaneProcess[] {
@@ -35,8 +35,8 @@ function signatureOf(pane: PaneFacts): string {
   return `${pane.kind} ${pane.cwd} ${pane.foregroundCwd} ${processes} ${progress}`;
 }
 
-/** Keeps each pane's run, and inspects its processes again only when they may have changed. */
-export class RunCache {
+/** Keeps each pane's instance, and inspects its processes again only when they may have changed. */
+export class InstanceCache {
   readonly #table: ProcessTable;
   #entries = new Map<string, Entry>();
   #checkedAt = 0;
@@ -45,11 +45,11 @@ export class RunCache {
     this.#table = table;
   }
 
-  get(agentId: string): AgentRun | undefined {
-    return this.#entries.get(agentId)?.run;
+  get(agentId: string): AgentInstance | undefined {
+    return this.#entries.get(agentId)?.instance;
   }
 
-  async update(panes: PaneFacts[], now: number, build: BuildRun): Promise<void> {
+  async update(panes: PaneFacts[], now: number, build: BuildInstance): Promise<void> {
     await this.#noticeExits(now);
     const before = this.#entries;
     this.#entries = new Map();
@@ -67,10 +67,13 @@ export class RunCache {
       const isRemembered = pane.processes.length === 0 && !pane.registration;
       const present = listed.filter(({ facts }) => !isRemembered || facts?.stamp === pane.previous?.memory?.stamp);
       const entry = before.get(pane.agentId);
-      const run = await build(pane, present, entry?.run);
-      if (!run) continue;
-      const settledAt = Math.max(entry?.settledAt ?? 0, run.process ? run.process.startedAt + SETTLING_MS : 0);
-      this.#entries.set(pane.agentId, { run, signature: signatureOf(pane), lookedAt: now, settledAt });
+      const instance = await build(pane, present, entry?.instance);
+      if (!instance) continue;
+      const settledAt = Math.max(
+        entry?.settledAt ?? 0,
+        instance.process ? instance.process.startedAt + SETTLING_MS : 0,
+      );
+      this.#entries.set(pane.agentId, { instance, signature: signatureOf(pane), lookedAt: now, settledAt });
     }
   }
 
@@ -78,10 +81,10 @@ export class RunCache {
     if (Math.abs(now - this.#checkedAt) < RECHECK_MS) return;
     this.#checkedAt = now;
     const entries = [...this.#entries.values()];
-    const stamps = await this.#table.stamps(entries.flatMap(({ run }) => run.members.map(({ pid }) => pid)));
+    const stamps = await this.#table.stamps(entries.flatMap(({ instance }) => instance.members.map(({ pid }) => pid)));
     const isGone = ({ pid, stamp }: ProcessFacts) => stamps.get(pid) !== stamp;
     for (const entry of entries) {
-      if (entry.run.members.some(isGone)) Object.assign(entry, { signature: "", settledAt: now + SETTLING_MS });
+      if (entry.instance.members.some(isGone)) Object.assign(entry, { signature: "", settledAt: now + SETTLING_MS });
     }
   }
 }

@@ -14,7 +14,7 @@ import type { BindingMemory, PaneBinding, PaneFacts } from "./pane.ts";
 import { agentProcesses, argumentsFor, argvOf, type ListedProcess, runsProgram } from "./pane-process.ts";
 
 /** One pane's agent process, and what stays the same for as long as it runs. */
-export interface AgentRun {
+export interface AgentInstance {
   locator: KindLocator;
   /** Those of its processes that can be seen. */
   members: ProcessFacts[];
@@ -26,20 +26,20 @@ export interface AgentRun {
   bytesWritten(): number | null;
   /** See `PaneEvidence.store`. */
   store: string | null;
-  /** Equal for runs in one folder that see the same logs. */
+  /** Equal for instances in one folder that see the same logs. */
   logsKey: string;
   process: PaneBinding["process"];
-  /** What it starts from when the daemon has no memory of it. */
+  /** The memory to begin with when the daemon has stored none for this process. */
   initialMemory: BindingMemory;
-  /** Equal for two inspections of the same run that found nothing changed. */
+  /** Equal for two inspections of the same instance that found nothing changed. */
   identity: string;
 }
 
-export interface RunContext {
+export interface InstanceContext {
   env: Environment;
   /** From the daemon's configuration. */
   roots: string[];
-  /** For each session that Herdr has reported lately, the start of the run that it was reported for. */
+  /** For each session that Herdr has reported lately, the start of the instance that it was reported for. */
   reportedSince: ReadonlyMap<string, number>;
   cache: FileCache;
   processes: ProcessTable;
@@ -55,7 +55,7 @@ function rootsOf(
   locator: KindLocator,
   own: Environment,
   folder: string | null,
-  context: RunContext,
+  context: InstanceContext,
 ): AgentProcess["roots"] {
   const ownRoot = locator.rootOf(own);
   if (ownRoot && ownRoot !== locator.rootOf({ HOME: own.HOME })) return [resolve(folder ?? "/", ownRoot)];
@@ -64,20 +64,20 @@ function rootsOf(
   return [first, ...others];
 }
 
-/** The run's process and first memory. A new run notes a report that Herdr has kept from the terminal's last agent. */
+/** The instance's process and first memory. A new instance notes a report that Herdr has kept from the terminal's last agent. */
 function startOf(
   { previous, agentSession }: PaneFacts,
   agent: ListedProcess | undefined,
-  { cache, reportedSince }: RunContext,
+  { cache, reportedSince }: InstanceContext,
 ) {
   const facts = agent?.facts;
   const memory = previous?.memory;
-  // A pane whose process is not listed for a moment is still in the same run.
+  // A pane whose process is not listed for a moment is still in the same instance.
   const isSame = !facts || (facts.pid === previous?.process?.pid && facts.stamp === memory?.stamp);
   if (memory && isSame)
     return { process: previous.process, initialMemory: freshMemory(memory.stamp, memory.since, null) };
-  const firstRun = agentSession && reportedSince.get(agentSession.value);
-  const inherited = facts && firstRun && firstRun < facts.startedAt ? agentSession.value : null;
+  const firstInstance = agentSession && reportedSince.get(agentSession.value);
+  const inherited = facts && firstInstance && firstInstance < facts.startedAt ? agentSession.value : null;
   return {
     process: facts ? { pid: facts.pid, startedAt: facts.startedAt } : null,
     initialMemory: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? cache.now, inherited),
@@ -102,14 +102,14 @@ function bytesWrittenBy(pids: number[], processes: ProcessTable): number | null 
   return counts.length > 0 && counts.every((count) => count !== null) ? counts.reduce((a, b) => a + b) : null;
 }
 
-/** Describes the run that these processes are. Returns `before` itself when nothing about that run has changed. */
-export function runOf(
+/** Describes the instance that these processes are. Returns `before` itself when nothing about that instance has changed. */
+export function instanceOf(
   pane: PaneFacts,
   locator: KindLocator,
   listed: ListedProcess[],
-  before: AgentRun | undefined,
-  context: RunContext,
-): AgentRun {
+  before: AgentInstance | undefined,
+  context: InstanceContext,
+): AgentInstance {
   const { cache, processes } = context;
   const { program } = locator;
   const found = agentProcesses(program, listed);
