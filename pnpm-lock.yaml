@@ -251,6 +251,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@mariozechner/pi-coding-agent':
+        specifier: 'catalog:'
+        version: 0.73.1(@opentelemetry/api@1.9.1)(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
       '@shepherd/simulator':
         specifier: workspace:*
         version: link:../simulator
@@ -437,9 +440,6 @@ importers:
 
   packages/launcher-core:
     dependencies:
-      '@mariozechner/pi-coding-agent':
-        specifier: 'catalog:'
-        version: 0.73.1(@opentelemetry/api@1.9.1)(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
       '@shepherd/agents':
         specifier: workspace:*
         version: link:../agents
@@ -458,9 +458,6 @@ importers:
       '@shepherd/system':
         specifier: workspace:*
         version: link:../system
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -477,18 +474,12 @@ importers:
       '@shepherd/base':
         specifier: workspace:*
         version: link:../base
-      '@shepherd/client':
-        specifier: workspace:*
-        version: link:../client
       '@shepherd/launcher-core':
         specifier: workspace:*
         version: link:../launcher-core
       '@shepherd/system':
         specifier: workspace:*
         version: link:../system
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -502,6 +493,9 @@ importers:
 
   packages/launcher-init:
     dependencies:
+      '@shepherd/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@shepherd/base':
         specifier: workspace:*
         version: link:../base
@@ -511,12 +505,9 @@ importers:
       '@shepherd/launcher-core':
         specifier: workspace:*
         version: link:../launcher-core
-      '@shepherd/protocol':
+      '@shepherd/system':
         specifier: workspace:*
-        version: link:../protocol
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
+        version: link:../system
       diff:
         specifier: ^10.0.1
         version: 10.0.1
@@ -600,15 +591,15 @@ importers:
       '@mariozechner/pi-tui':
         specifier: 'catalog:'
         version: 0.73.1
+      '@shepherd/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@shepherd/base':
         specifier: workspace:*
         version: link:../base
       '@shepherd/client':
         specifier: workspace:*
         version: link:../client
-      '@shepherd/herdr':
-        specifier: workspace:*
-        version: link:../herdr
       '@shepherd/launcher-core':
         specifier: workspace:*
         version: link:../launcher-core
@@ -633,9 +624,6 @@ importers:
       '@shepherd/system':
         specifier: workspace:*
         version: link:../system
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -1903,10 +1891,6 @@ packages:
 
   color-name@1.1.4:
     resolution: {integrity: sha512-dOy+3AuW3a2wNbZHIuMZpTcgjGuLU/uBL/ubcZF9OXbDo8ff4O8yVp5Bf0efS8uEoYo5q4Fx7dY9OgQGXgAsQA==}
-
-  commander@15.1.0:
-    resolution: {integrity: sha512-cgnQ88TRrWcC7pVq46RzJVRMktu3W2RcbnoidnfBsl1bmDCBwJS/udcIZpKoCrbAYYaCqsz1yZCVIgbIaU3ddQ==}
-    engines: {node: '>=22.12.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -3854,8 +3838,6 @@ snapshots:
       color-name: 1.1.4
 
   color-name@1.1.4: {}
-
-  commander@15.1.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

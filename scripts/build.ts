@@ -1,5 +1,5 @@
-import { chmodSync, cpSync, readdirSync, readFileSync, renameSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, globSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { type AgentPart, agentParts } from "./agent-parts.ts";
 import { writeNotices } from "./notices.ts";
@@ -56,8 +56,9 @@ const bundles = [
   }),
   module("packages/launcher-core/src/supervisor/main.ts", `${LAUNCHER}/dist/supervisor.mjs`),
   module("packages/launcher-flows/src/main.ts", `${LAUNCHER}/dist/flow.mjs`),
-  module("packages/launcher-core/src/kinds/pi-child.ts", `${LAUNCHER}/dist/pi-child.mjs`),
-  module("packages/launcher-core/src/kinds/node-name.ts", `${LAUNCHER}/dist/node-name.mjs`),
+  ...globSync("packages/agents/src/*/launch-child.ts", { cwd: root }).map((entry) =>
+    module(entry, `${LAUNCHER}/dist/${basename(dirname(entry))}-child.mjs`),
+  ),
   module(`${LAUNCHER}/src/pi/entry.ts`, `${LAUNCHER}/dist/pi.ts`, { banner: {}, plugins: [lendPiPackages] }),
   module(`${LAUNCHER}/src/pi/extension.ts`, `${LAUNCHER}/dist/pi-extension.mjs`, { plugins: [borrowPiPackages] }),
 ];

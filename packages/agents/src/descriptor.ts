@@ -2,6 +2,7 @@ import type { Environment } from "@shepherd/base/environment";
 import type { AgentLogs } from "./agent-logs.ts";
 import type { LogLocation } from "./model.ts";
 import type { JsonObject } from "./shared/json.ts";
+import type { Launch } from "./shared/launch/launch.ts";
 import type { Locator } from "./shared/locate/locator.ts";
 
 /**
@@ -28,6 +29,8 @@ export interface AgentDescriptor {
   read(): Promise<AgentLogs>;
   /** Loads what finds the log of a running agent, from `locate.ts`. */
   identify(): Promise<Locator>;
+  /** Loads how the launcher starts and steers it, from `launch.ts`. Without this, the launcher does not offer it. */
+  launch?(): Promise<Launch>;
 }
 
 /** Where an agent keeps its logs. */

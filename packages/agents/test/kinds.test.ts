@@ -12,8 +12,9 @@ const MAY_NAME_KINDS = [
   /^agents\/src\/(registry|other-agents)\.ts$/,
   /^simulator\//,
   /^shepherd-pi\//,
-  /^(shepherd-)?launcher/,
-  /^protocol\/src\/records\.ts$/,
+  // It names families of models, some of which are spelled like kinds.
+  /^launcher-watchdog\/src\/models\.ts$/,
+  /^shepherd-launcher\/src\/(pi\/|cli\/(claude-hook|commands|main)\.ts$)/,
 ];
 /** A field of the released API. */
 const RELEASED_NAMES = /\bcodexThreadId\b/g;

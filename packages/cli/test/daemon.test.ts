@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { stopMarkerOf } from "@shepherd/client/environment";
 import { until, type World, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
-import { commandLineOf } from "@shepherd/system/processes/index";
+import { commandLineOf } from "@shepherd/system/processes";
 import { expect, test } from "vitest";
 import { shell } from "./support.ts";
 

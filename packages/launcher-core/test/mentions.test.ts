@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-import { withoutMentions } from "../src/runs/mentions.ts";
+import { escapeMentions } from "../src/runs/mentions.ts";
 
 test("an @ is escaped where it names a file, and nowhere else", () => {
   const home = testFolder();
@@ -17,7 +17,7 @@ test("an @ is escaped where it names a file, and nowhere else", () => {
     "x/../../private.md",
     `${home}/private.md`,
   ];
-  for (const path of naming) expect(withoutMentions(`See @${path} too`, [app])).toBe(`See \\@${path} too`);
+  for (const path of naming) expect(escapeMentions(`See @${path} too`, [app])).toBe(`See \\@${path} too`);
   const code = '@@ -1 +1 @@\n @Override @api.route("/") "@/lib/utils" me@example.org @ @. \\@.env';
-  expect(withoutMentions(code, [app])).toBe(code);
+  expect(escapeMentions(code, [app])).toBe(code);
 });

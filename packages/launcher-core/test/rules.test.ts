@@ -1,21 +1,19 @@
-import { plainText } from "@shepherd/base/text";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { hasEnded } from "../src/records/run.ts";
 import { freeName, mayReach } from "../src/rules/groups.ts";
-import { judge, redelivery } from "../src/rules/judge.ts";
+import { nextStep } from "../src/rules/next-step.ts";
 import { noticeOf } from "../src/rules/notices.ts";
 import { pageOf } from "../src/rules/pages.ts";
-import { exactFileOf, pasteOf, receiptOf } from "../src/rules/paste.ts";
-import { hasDrawn, isDialog } from "../src/rules/screens.ts";
+import { redelivery } from "../src/rules/redelivery.ts";
 import { readiness } from "../src/rules/startup.ts";
 import { applyEvent, mayFallBack, newPrompt } from "../src/rules/transitions.ts";
 import { waitStatus } from "../src/rules/wait-status.ts";
+import { kindNamed } from "../src/settings/kinds.ts";
 import { candidatesOf, spread } from "../src/settings/precedence.ts";
 import { AgentName } from "../src/settings/schemas.ts";
 import { blockersOf } from "../src/worktrees/blockers.ts";
-
-fc.configureGlobal({ seed: 7, numRuns: 500 });
 
 const AT = "2027-01-01T00:00:00.000Z";
 const RULE = "─".repeat(40);
@@ -60,7 +58,7 @@ const lives = fc.array(event, { maxLength: 25, size: "max" }).map((events) => {
 const steps = (runs) => runs.slice(1).map((after, index) => ({ before: runs[index], after }));
 
 test("a run ends once, tells its result once, and is never a success after a stop", async () => {
-  await fc.assert(
+  await checkProperty(
     fc.property(lives, (runs) => {
       for (const { before, after } of steps(runs)) {
         if (hasEnded(before)) expect([after.state, after.check]).toEqual([before.state, before.check]);
@@ -70,6 +68,7 @@ test("a run ends once, tells its result once, and is never a success after a sto
       const results = steps(runs).filter(({ before, after }) => noticeOf(before, after)?.kind === "result");
       expect(results).toHaveLength(hasEnded(runs.at(-1)) ? 1 : 0);
     }),
+    500,
   );
 });
 
@@ -80,59 +79,46 @@ test("a stall is told, and so is the recovery from it", () => {
 });
 
 test("fallback follows only a launch failure or a provider error of an untouched run", async () => {
-  await fc.assert(
+  await checkProperty(
     fc.property(lives, failure, fc.nat(3), (runs, why, profiles) => {
       const run = runs.at(-1);
       const forbidden = run.cancel || run.handDriven || run.check.rounds > 0 || run.attempts.length >= profiles;
       expect(mayFallBack(run, why, profiles)).toBe(!forbidden && ["launch", "provider"].includes(why.cause));
     }),
+    500,
   );
 });
 
-const sight = fc.record({
-  held: fc.boolean(),
-  unread: pick(0, 0, 1),
-  stillMs: pick(0, 7000, 1e7),
+const observation = fc.record({
+  hasOpenWork: fc.boolean(),
+  unreadSince: pick(null, null, AT),
+  unchangedMs: pick(0, 7000, 1e7),
+  outcome: fc.option(
+    fc.record({ outcome: pick("completed", "completed", "failed", "interrupted", "exited"), text: pick("Done", null) }),
+  ),
   agent: fc.record({
-    agentStatus: pick("idle", "done", "working", "blocked", "unknown"),
+    state: pick("idle", "done", "working", "blocked", "stalled", "failed"),
     endedAt: pick(null, null, AT),
-    lastOutcome: fc.option(
-      fc.record({
-        id: pick(5, 6),
-        outcome: pick("completed", "completed", "failed", "stalled"),
-        confirmed: fc.boolean(),
-        ref: pick("a", "b"),
-        at: pick(AT),
-      }),
-    ),
-    history: fc.record({
-      turn: pick(null, "working", "waiting", "finished", "finished", "failed", "interrupted"),
-      lastAssistantMessage: pick({ ref: "b", text: "Done" }),
-    }),
+    lastOutcome: pick(null),
+    history: pick({ activity: null }),
   }),
 });
 
-test("a child has answered only when its log ends the turn of a delivered prompt, and nothing else is open", async () => {
-  let answered = 0;
-  const property = fc.property(sight, fc.boolean(), fc.boolean(), (seen, delivered, handDriven) => {
-    const run = fresh({ outcomeId: 5, handDriven, prompts: [{ deliveredAt: delivered ? AT : null }] });
-    const verdict = judge(run, seen, 60_000);
-    const { history, agentStatus, lastOutcome, endedAt } = seen.agent;
-    if (handDriven) expect(verdict.attention?.kind).not.toBe("stalled");
-    if (verdict.is !== "answered") return;
-    answered++;
-    expect([history.turn, delivered, seen.held, seen.unread]).toEqual(["finished", true, false, 0]);
-    if (!endedAt) expect(agentStatus).not.toBe("blocked");
-    if (seen.stillMs === 0)
-      expect(lastOutcome).toMatchObject({ id: 6, outcome: "completed", confirmed: true, ref: "b" });
+test("a run finishes exactly when the daemon has completed the turn of a delivered prompt and nothing else is open", async () => {
+  const property = fc.property(observation, fc.boolean(), fc.boolean(), (seen, delivered, handDriven) => {
+    const run = fresh({ handDriven, prompts: [{ deliveredAt: delivered ? AT : null }] });
+    const { action, attention, failure } = nextStep(run, seen, 60_000);
+    const outcome = delivered && seen.outcome?.outcome;
+    expect(action === "finish").toBe(outcome === "completed" && !seen.hasOpenWork && !seen.unreadSince);
+    expect(failure?.cause === "provider").toBe(outcome === "failed");
+    if (handDriven || (!delivered && seen.unchangedMs < 60_000)) expect(attention?.kind).not.toBe("stalled");
   });
-  await fc.assert(property, { numRuns: 5000 });
-  expect(answered).toBeGreaterThan(20);
+  await checkProperty(property, 1000);
 });
 
 test("a prompt is pasted again once at most, and never if the child may have it", async () => {
-  const silence = fc.record({ ms: fc.nat(100_000), reacted: fc.boolean(), onScreen: fc.boolean() });
-  await fc.assert(
+  const silence = fc.record({ restingMs: fc.nat(100_000), hasReacted: fc.boolean(), isOnScreen: fc.boolean() });
+  await checkProperty(
     fc.property(fc.array(silence), (silences) => {
       let sends = 1;
       const resent = silences.filter((each) => {
@@ -141,50 +127,34 @@ test("a prompt is pasted again once at most, and never if the child may have it"
         return step === "resend";
       });
       expect(resent.length).toBeLessThanOrEqual(1);
-      expect(resent.filter(({ reacted, onScreen }) => reacted || onScreen)).toEqual([]);
+      expect(resent.filter(({ hasReacted, isOnScreen }) => hasReacted || isOnScreen)).toEqual([]);
     }),
-  );
-});
-
-test("any text is pasted so that no editor acts on it, and arrives whole or by its file", async () => {
-  const unit = pick(..."/!#@$\\-\"' \n\ta日😀\r\0", "\u001b[201~", "exit");
-  const file = "/runs/r/prompt-1.md";
-  await fc.assert(
-    fc.property(fc.string({ unit }), fc.boolean(), (text, keepsTabs) => {
-      fc.pre(plainText(text).trim() !== "");
-      const pasted = pasteOf(text, { keepsTabs, attaches: false }, file);
-      expect(plainText(pasted)).toBe(pasted);
-      expect(pasted).not.toMatch(/^[\s/!#]|\\$|\s@\S*$|^exit$/);
-      if (!keepsTabs) expect(pasted).not.toContain("\t");
-      expect(pasted.includes(text.trimEnd()) || exactFileOf(pasted)?.file === file).toBe(true);
-      expect(receiptOf(pasted.trim(), text, file)).toBe("whole");
-      expect(receiptOf(pasteOf(text, { keepsTabs }, file, "Be brief.\n\nBe kind."), text, file)).toBe("whole");
-      expect(receiptOf(`half typed${pasted}`, text, file)).not.toBe("whole");
-    }),
-  );
-});
-
-test("a huge text is handed over by its file alone", () => {
-  expect(pasteOf("word ".repeat(400_000), { keepsTabs: true, attaches: true }, "/r/prompt-1.md").length).toBeLessThan(
-    200,
+    500,
   );
 });
 
 test("nothing is ready at a question or before it listens, and only a launch that surely failed may fall back", async () => {
   const times = pick(0, 1000, 200_000);
   const startup = fc.record({
-    ...{ kind: pick("claude"), shell: pick("$ "), local: pick(true), status: pick("idle", "blocked", "unknown") },
-    ...{ running: fc.boolean(), detected: fc.boolean(), accepting: fc.boolean(), asked: fc.boolean() },
+    ...{
+      kind: pick("claude"),
+      unknownTools: pick([]),
+      shellScreen: pick("$ "),
+      isInspectable: pick(true),
+      status: pick("idle", "blocked", "unknown"),
+    },
+    ...{ isRunning: fc.boolean(), wasDetected: fc.boolean(), acceptsPrompts: fc.boolean(), hasAsked: fc.boolean() },
     screen: pick("$ claude", `${RULE}\n❯\n${RULE}\nfooter`, "> 1. Sign in\n  2. Quit"),
-    ms: fc.record({ total: times, still: times, quiet: pick(0, 1000), drawn: times }),
+    ms: fc.record({ total: times, unchanged: times, idle: pick(0, 1000), drawn: times }),
   });
-  await fc.assert(
+  await checkProperty(
     fc.property(startup, (seen) => {
-      const { is, failure } = readiness(seen, 90_000);
+      const { is, failure } = readiness(seen, kindNamed("claude"), 90_000);
       if (is === "ready")
-        expect([seen.status, seen.screen.includes("❯"), seen.accepting]).toEqual(["idle", true, true]);
-      if (failure?.cause === "launch") expect([seen.running, seen.asked]).toEqual([false, false]);
+        expect([seen.status, seen.screen.includes("❯"), seen.acceptsPrompts]).toEqual(["idle", true, true]);
+      if (failure?.cause === "launch") expect([seen.isRunning, seen.hasAsked]).toEqual([false, false]);
     }),
+    500,
   );
 });
 
@@ -200,7 +170,7 @@ const layer = fc.tuple(
 );
 
 test("the call's kind and model win, and a model never goes to another kind than its own", async () => {
-  await fc.assert(
+  await checkProperty(
     fc.property(fc.array(layer, { minLength: 1, maxLength: 4 }), (raw) => {
       const layers = raw.map(([kind, model, profiles], index) => {
         return {
@@ -219,14 +189,16 @@ test("the call's kind and model win, and a model never goes to another kind than
         if (model) expect(["any", kind]).toContain(model.split(":")[0]);
       }
     }),
+    500,
   );
 });
 
 test("a spread is stable, even, and undisturbed by a new profile", async () => {
-  await fc.assert(
+  await checkProperty(
     fc.property(fc.string(), (seed) => {
       expect(spread(["d", "c", "b", "a"], seed).filter((name) => name !== "d")).toEqual(spread(["a", "b", "c"], seed));
     }),
+    500,
   );
   const firsts = Array.from({ length: 300 }, (_, seed) => spread(["a", "b", "c"], `task ${seed}`)[0]);
   for (const name of "abc") expect(firsts.filter((first) => first === name).length).toBeGreaterThan(70);
@@ -234,21 +206,23 @@ test("a spread is stable, even, and undisturbed by a new profile", async () => {
 
 test("reach is mutual, and crosses groups only between mains", async () => {
   const member = fc.tuple(pick("g", "h"), pick("", "1", "2")).map(([group, child]) => ({ group, key: group + child }));
-  await fc.assert(
+  await checkProperty(
     fc.property(member, member, (a, b) => {
       expect(mayReach(a, b)).toBe(mayReach(b, a));
       expect(mayReach(a, b)).toBe(a.group === b.group || a.key.length + b.key.length === 2);
     }),
+    500,
   );
 });
 
 test("a made-up name is always free and valid", async () => {
-  await fc.assert(
+  await checkProperty(
     fc.property(fc.oneof(fc.string({ size: "medium" }), pick("parent")), (stem) => {
       const taken = new Set<string>();
       for (let count = 0; count < 12; count++) taken.add(AgentName.parse(freeName(stem, taken)));
       expect(taken.size).toBe(12);
     }),
+    500,
   );
 });
 
@@ -256,7 +230,7 @@ test("a worktree is removable only when nothing is wrong, and each flag excuses 
   const list = pick([], [], [], ["x"]);
   const flag = pick(false, false, false, true);
   const facts = fc.record({
-    holders: list,
+    users: list,
     foreign: flag,
     unsaved: list,
     ignored: list,
@@ -267,59 +241,35 @@ test("a worktree is removable only when nothing is wrong, and each flag excuses 
     offBranch: flag,
     locked: flag,
   });
-  await fc.assert(
+  await checkProperty(
     fc.property(facts, fc.boolean(), fc.boolean(), (known, preserve, discardIgnored) => {
       const wrong = Object.entries(known).filter(([, value]) => (Array.isArray(value) ? value.length : value));
       expect(blockersOf(known, { preserve, discardIgnored })).toHaveLength(
         wrong.filter(([key]) => !{ unsaved: preserve, ignored: discardIgnored }[key]).length,
       );
     }),
+    500,
   );
 });
 
 test("a wait succeeds only when all that it returns did", async () => {
   const state = pick("working", "blocked", "stalled", "done", "failed", "rejected", "cancelled", "timed_out");
-  await fc.assert(
+  await checkProperty(
     fc.property(fc.array(fc.record({ state }), { maxLength: 3 }), (runs) => {
       expect(waitStatus(runs) === "done").toBe(runs.every((run) => run.state === "done"));
       expect(waitStatus(runs, { finished: true }) !== undefined).toBe(runs.every(hasEnded));
     }),
+    500,
   );
 });
 
 test("pages are well formed and join up to the whole", async () => {
-  await fc.assert(
+  await checkProperty(
     fc.property(fc.string({ unit: pick("a", "😀") }), fc.nat(5), (whole, limit) => {
       const pages = [pageOf(whole, 0, limit)];
       while (pages.at(-1).nextOffset !== null) pages.push(pageOf(whole, pages.at(-1).nextOffset, limit));
       expect(pages.map(({ text }) => text.toWellFormed()).join("")).toBe(whole);
     }),
+    500,
   );
-});
-
-const MENU_TALK = "> 1. Sign in\n  2. Use a key\nPaste the code here.\nPress enter to continue";
-
-test.each([
-  [true, " Trust this folder?\n ❯ No, exit\n   Yes, I trust this folder\n enter to confirm · esc to cancel"],
-  [true, "> 1. Sign in with ChatGPT\n  2. Sign in another way\n\n  Press enter to continue"],
-  [true, "╭───╮\n│ Do you trust the files? │\n│ ● 1. Trust folder │\n│   2. Don't trust │\n╰───╯"],
-  [
-    true,
-    `${RULE}\n Trust project folder?\n → Trust\n   Do not trust\n ↑↓ navigate  enter select  escape cancel\n${RULE}`,
-  ],
-  [true, " Browser didn't open? Use the url below to sign in\n\n Paste code here if prompted >"],
-  [true, `${RULE}\n  Settings\n    Time format   auto\n  ↓ to navigate · esc to go back`],
-  [false, `${MENU_TALK}\n${RULE}\n❯\n${RULE}\n  ? for shortcuts`],
-  [false, `${MENU_TALK}\n\n› Ask Codex to do anything\n\n  GPT-5.5 default · ~/app`],
-  [false, `${MENU_TALK}\n${RULE}\n\n${RULE}\n~/app\n0.0%/200k (auto)`],
-  [false, `${MENU_TALK}\n${"▄".repeat(40)}\n *   Type your message\n${"▀".repeat(40)}\n workspace\n ~/app`],
-  [false, `${MENU_TALK}\n  ┃\n  ┃  Build · scripted\n  ╹${"▀".repeat(40)}\n  ctrl+p commands`],
-  [false, `${RULE}\n❯ 1. A numbered task that was pasted\n  2. and not yet sent\n${RULE}\n  ? for shortcuts`],
-])("a question is told from an editor below talk of one (%#)", (asks, screen) => {
-  expect(isDialog(screen)).toBe(asks);
-});
-
-test("a shell prompt's own frame is no agent's editor", () => {
-  const shell = `╭─ ~/app ${RULE} 12:00\n╰─ `;
-  expect([hasDrawn(shell, `${shell}claude`), hasDrawn(shell, `${shell}claude\n${RULE}\n❯`)]).toEqual([false, true]);
 });

@@ -3,16 +3,12 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/base/errors";
-import { whenInGroups } from "@shepherd/launcher-core/actions/changes";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { isAlive, spawnDetached } from "@shepherd/launcher-core/install";
-import { hasEnded, type Member } from "@shepherd/launcher-core/records/run";
-import { isMain } from "@shepherd/launcher-core/rules/groups";
-import { newId, writeAtomic, writeJson } from "@shepherd/launcher-core/store/files";
-import { announce, groupFolder } from "@shepherd/launcher-core/store/groups";
-import { holderOf, withLock } from "@shepherd/launcher-core/store/lock";
-import { acknowledge, undelivered } from "@shepherd/launcher-core/store/notices";
-import { placesOf } from "./definition.ts";
+import { type Context, hasEnded, isMain, type Member, watchUntil } from "@shepherd/launcher-core";
+import { Mailbox, newId, notifyGroup, spawnDetached } from "@shepherd/launcher-core/storage";
+import { writeAtomic, writeJson } from "@shepherd/system/files";
+import { holderOf, withLock } from "@shepherd/system/lock";
+import { isAlive } from "@shepherd/system/processes";
+import { placedStepsOf } from "./definition.ts";
 import { type FlowRequest, prepareFlow } from "./prepare.ts";
 import { type Flow, isOpen } from "./records.ts";
 import {
@@ -29,13 +25,13 @@ import {
   stopFile,
 } from "./store.ts";
 
-/** A question stands at the end of its answer. */
+/** How much of the end of a reviewer's answer is kept as its question, since that is where it is asked to put it. */
 const QUESTION_CHARS = 4000;
 
-/** For the holder of the starter's lock. Returns once the runner has its own. */
-async function launch(ctx: Context, flow: Flow): Promise<Flow> {
+/** Starts the flow's process, and returns once that has taken its lock. The caller must have the starter's lock. */
+async function startRunner(context: Context, flow: Flow): Promise<Flow> {
   const log = join(flow.folder, "runner.log");
-  const runner = spawnDetached("flow.mjs", [flow.folder], ctx.env, log);
+  const runner = spawnDetached("flow.mjs", [flow.folder], context.env, log);
   while (isAlive(runner) && !holderOf(runnerLock(flow))) await sleep(10);
   const now = readStored(flow);
   if (isAlive(runner) || !isOpen(readStored(flow))) return now;
@@ -43,14 +39,10 @@ async function launch(ctx: Context, flow: Flow): Promise<Flow> {
 }
 
 function acknowledgeResult({ home }: Context, reader: Member, flow: Flow): void {
-  acknowledge(
-    home,
-    reader,
-    undelivered(home, reader).filter(({ about }) => about === flow.id),
-  );
+  new Mailbox(home, reader).acknowledge(({ about }) => about === flow.id);
 }
 
-function requireControl({ self }: Context, flow: Flow): void {
+function assertMayControl({ self }: Context, flow: Flow): void {
   if (isMain(self) || flow.parent.key === self.key) return;
   throw new ShepherdError("not_parent", `${flow.id} belongs to ${flow.parent.name}. Ask it, or a main agent.`);
 }
@@ -58,23 +50,23 @@ function requireControl({ self }: Context, flow: Flow): void {
 /** Checks the whole flow, then starts it in a process of its own. Its result comes to the caller as a notice. */
 export async function startFlow(caller: Context, request: FlowRequest): Promise<Flow> {
   const id = newId("flow");
-  const { ctx, recipe, spec, warnings } = await prepareFlow(caller, request, id);
-  const folder = join(flowsFolder(ctx.home), id);
+  const { context, recipe, spec, warnings } = await prepareFlow(caller, request, id);
+  const folder = join(flowsFolder(context.home), id);
   const flow: Flow = {
     version: 1,
     id,
     name: recipe.name,
     source: recipe.path,
     folder,
-    parent: ctx.self,
+    parent: context.self,
     formerParents: [],
-    cwd: ctx.cwd,
+    cwd: context.cwd,
     state: "running",
     reason: null,
     gate: null,
     createdAt: new Date().toISOString(),
     endedAt: null,
-    phases: [...new Set(placesOf(spec.definition).map(({ phase }) => phase))],
+    phases: [...new Set(placedStepsOf(spec.definition).map(({ phase }) => phase))],
     steps: [],
     grants: [],
     usage: null,
@@ -85,8 +77,8 @@ export async function startFlow(caller: Context, request: FlowRequest): Promise<
   };
   return withLock(starterLock(flow), () => {
     writeJson(specFile(flow), spec);
-    saveFlow(ctx.home, flow, spec.task, [{ type: "started", name: flow.name }]);
-    return launch(ctx, flow);
+    saveFlow(context.home, flow, spec.task, [{ type: "started", name: flow.name }]);
+    return startRunner(context, flow);
   });
 }
 
@@ -108,12 +100,12 @@ function reopened(flow: Flow, self: Member, decision: string | null): Flow {
   };
 }
 
-/** Goes on with a flow that crashed, failed, was stopped or met a verdict. No finished step is done again. */
-export async function resumeFlow(ctx: Context, target: string, decision?: string): Promise<Flow> {
-  const found = findFlow(ctx, target);
-  requireControl(ctx, found);
+/** Goes on with a flow that crashed, failed, was stopped or was halted by a verdict. No finished step is done again. */
+export async function resumeFlow(context: Context, target: string, decision?: string): Promise<Flow> {
+  const found = findFlow(context, target);
+  assertMayControl(context, found);
   return withLock(starterLock(found), async () => {
-    // A runner lets go of its lock just after it has written the end.
+    // A runner releases its lock just after it has recorded the flow's end, so that moment is waited out.
     while (holderOf(runnerLock(found)) && !isOpen(readStored(found))) await sleep(10);
     const flow = readStored(found);
     const refuse = (why: string) => new ShepherdError("not_resumable", `${flow.id} ${why}`);
@@ -124,26 +116,26 @@ export async function resumeFlow(ctx: Context, target: string, decision?: string
       throw refuse(`waits for the user's decision. Give it: shepherd-launch flow resume ${flow.id} "DECISION"`);
     }
     rmSync(stopFile(flow), { force: true });
-    acknowledgeResult(ctx, flow.parent, flow);
-    const next = reopened(flow, ctx.self, decision?.trim() || null);
-    saveFlow(ctx.home, next, readFlowSpec(flow).task, [
+    acknowledgeResult(context, flow.parent, flow);
+    const next = reopened(flow, context.self, decision?.trim() || null);
+    saveFlow(context.home, next, readFlowSpec(flow).task, [
       { type: "resumed", from: isOpen(flow) ? "crashed" : flow.state, decision },
     ]);
-    return launch(ctx, next);
+    return startRunner(context, next);
   });
 }
 
 /** Cancels every step that is under way, and starts no other. */
-export async function stopFlow(ctx: Context, target: string): Promise<Flow> {
-  const found = findFlow(ctx, target);
-  requireControl(ctx, found);
+export async function stopFlow(context: Context, target: string): Promise<Flow> {
+  const found = findFlow(context, target);
+  assertMayControl(context, found);
   if (!isOpen(found) && found.state !== "crashed") return found;
   await withLock(starterLock(found), async () => {
     writeAtomic(stopFile(found), "");
-    announce(groupFolder(ctx.home, found.parent.group));
-    if (!holderOf(runnerLock(found))) await launch(ctx, found);
+    notifyGroup(context.home, found.parent.group);
+    if (!holderOf(runnerLock(found))) await startRunner(context, found);
   });
-  await whenInGroups(ctx, [found.parent.group], () => !isOpen(readFlow(found)) || undefined);
-  acknowledgeResult(ctx, ctx.self, found);
+  await watchUntil(context, [found.parent.group], () => !isOpen(readFlow(found)) || undefined);
+  acknowledgeResult(context, context.self, found);
   return readFlow(found);
 }

@@ -2,14 +2,12 @@ import { statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { type Config, notFoundIn, type SourceFile, strongestFiles } from "@shepherd/launcher-core/settings/config";
-import { Project, readSettings } from "@shepherd/launcher-core/settings/project";
-import { parseYaml } from "@shepherd/launcher-core/settings/yaml";
-import { realPath } from "@shepherd/launcher-core/store/files";
+import type { Context } from "@shepherd/launcher-core";
+import { type Config, Project, parseYaml, readSettings, type SourceFile } from "@shepherd/launcher-core/settings";
+import { isFile, realPath } from "@shepherd/system/files";
 import { trackingOf } from "@shepherd/system/git";
-import type { Fault } from "./check.ts";
 import { Definition } from "./definition.ts";
+import type { Fault } from "./faults.ts";
 
 const MOST_BYTES = 1024 * 1024;
 
@@ -20,11 +18,9 @@ export interface Recipe extends Omit<SourceFile, "source"> {
 const nameOf = (path: string) => basename(path, extname(path));
 
 /** Each flow by its file's name, from the strongest source that has it. */
-export function listRecipes({ sources }: Pick<Config, "sources">): Recipe[] {
-  return strongestFiles(sources, "flows", /\.ya?ml$/i);
-}
+const recipesOf = (config: Config): Recipe[] => config.filesIn("flows", /\.ya?ml$/i);
 
-/** A file that came with a project is that project's, however it is named. Any other is the caller's own. */
+/** The project whose approval a flow's file needs: one that tracks it or has it in `.shepherd`. Other files are the caller's. */
 function projectOf(config: Config, home: string, path: string): Project | undefined {
   const project = new Project(home, config.userHome, dirname(path));
   if (project.isUsers || isWithin(realPath(home), path)) return undefined;
@@ -32,13 +28,13 @@ function projectOf(config: Config, home: string, path: string): Project | undefi
 }
 
 export function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: string): Recipe {
-  const recipes = listRecipes(config);
+  const recipes = recipesOf(config);
   const given = resolve(cwd, nameOrFile);
   const listed = recipes.find(({ name, path }) => name === nameOrFile || path === given);
   if (listed) return listed;
-  if (!statSync(given, { throwIfNoEntry: false })?.isFile()) {
+  if (!isFile(given)) {
     const known = `Known flows: ${recipes.map(({ name }) => name).join(", ")}.`;
-    throw notFoundIn(config, "unknown_flow", `There is no flow ${nameOrFile}, and no file ${given}. ${known}`);
+    throw config.notFound("unknown_flow", `There is no flow ${nameOrFile}, and no file ${given}. ${known}`);
   }
   // Either a link or the file behind it may be a project's.
   for (const path of [join(realPath(dirname(given)), basename(given)), realPath(given)]) {
@@ -48,7 +44,7 @@ export function findRecipe(config: Config, { home, cwd }: Context, nameOrFile: s
   return { name: nameOf(given), source: "file", path: given };
 }
 
-/** The flow, and a way to refuse it for faults that are found later. */
+/** The flow's definition, and a function that throws for faults that are found later, naming their lines. */
 export function readRecipe(recipe: Recipe) {
   const { path } = recipe;
   if (statSync(path).size > MOST_BYTES) {
@@ -68,10 +64,13 @@ export function readRecipe(recipe: Recipe) {
   return { definition, refuse };
 }
 
-export function describeRecipe(recipe: Recipe): Recipe & { description: string | null; error: string | null } {
-  try {
-    return { ...recipe, description: readRecipe(recipe).definition.description ?? null, error: null };
-  } catch (error) {
-    return { ...recipe, description: null, error: messageOf(error) };
-  }
+/** Each flow that can be run by name, with its description or its error. */
+export function listRecipes(config: Config): (Recipe & { description: string | null; error: string | null })[] {
+  return recipesOf(config).map((recipe) => {
+    try {
+      return { ...recipe, description: readRecipe(recipe).definition.description ?? null, error: null };
+    } catch (error) {
+      return { ...recipe, description: null, error: messageOf(error) };
+    }
+  });
 }

@@ -1,5 +1,4 @@
-import { RunRequest } from "@shepherd/launcher-core/settings/schemas";
-import { namingKeys } from "@shepherd/launcher-core/settings/yaml";
+import { LIST_KNOWN_KEYS, RunRequest } from "@shepherd/launcher-core/settings";
 import * as z from "zod";
 
 const DEFAULT_ROUNDS = 3;
@@ -18,7 +17,7 @@ export const Step = z.strictObject({
   ...runOptions,
   task: text.optional(),
   fork: z.boolean().optional(),
-  // Kept as typed, because a stored flow is parsed again.
+  // This is kept as it was typed, because a stored flow is parsed again.
   timeout: z
     .custom<string | number>()
     .refine((value) => runOptions.timeout.safeParse(value).success, "must be a duration such as 90s, 10m or 1h30m")
@@ -52,7 +51,7 @@ const Each = Step.extend({
 function byKey<Value>(choose: (has: (key: string) => boolean, value: unknown) => z.ZodType<Value>) {
   return z.unknown().transform((value, context) => {
     const has = (key: string) => typeof value === "object" && value !== null && key in value;
-    const parsed = choose(has, value).safeParse(value, namingKeys);
+    const parsed = choose(has, value).safeParse(value, LIST_KNOWN_KEYS);
     for (const issue of parsed.error?.issues ?? []) context.addIssue({ ...issue });
     return parsed.data ?? z.NEVER;
   });
@@ -122,8 +121,8 @@ export function reviewersOf(entry: Stage | Repeat): Step[] {
     .filter((step) => step.verdict !== false);
 }
 
-/** A step as it lies in its flow. */
-export interface Place {
+/** A step together with its position in the flow. */
+export interface PlacedStep {
   step: Step;
   stage: Stage;
   entry: Stage | Repeat;
@@ -135,7 +134,7 @@ export interface Place {
 }
 
 /** Every step, in the order written. */
-export function placesOf({ stages }: Definition): Place[] {
+export function placedStepsOf({ stages }: Definition): PlacedStep[] {
   return stages.flatMap((entry, entryIndex) =>
     stagesOf(entry).flatMap((stage, stageIndex) =>
       stepsOf(stage).map((step, stepIndex) => ({

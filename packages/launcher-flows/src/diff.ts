@@ -1,10 +1,10 @@
 import { ShepherdError } from "@shepherd/base/errors";
 import { clip } from "@shepherd/base/text";
-import { writeAtomic } from "@shepherd/launcher-core/store/files";
-import { Snapshots } from "@shepherd/launcher-core/worktrees/snapshots";
+import { writeAtomic } from "@shepherd/system/files";
 import { git } from "@shepherd/system/git";
+import { Snapshots } from "@shepherd/system/tree-snapshots";
 
-/** A diff comes in the prompt, since running git may take an approval that nobody is there to give. */
+/** The most of a diff that goes in a prompt. It is put there because running git may need an approval from a person. */
 const MOST_CHARS = 60_000;
 
 export async function isInGit(cwd: string): Promise<boolean> {

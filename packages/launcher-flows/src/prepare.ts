@@ -1,24 +1,20 @@
 // Everything that can be known to be wrong with a flow is found here, before anything starts.
 import { dirname, resolve } from "node:path";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { parseRequest } from "@shepherd/launcher-core/actions/inputs";
-import { planRun } from "@shepherd/launcher-core/actions/plan";
-import { checkoutOf, onlyReads } from "@shepherd/launcher-core/runs/writers";
-import { type Config, expandHome, loadConfig } from "@shepherd/launcher-core/settings/config";
-import { readSettings } from "@shepherd/launcher-core/settings/project";
-import { skillText } from "@shepherd/launcher-core/settings/skills";
-import { isFolder, realPath } from "@shepherd/launcher-core/store/files";
+import { type Context, onlyReads, parseRequest, planRun } from "@shepherd/launcher-core";
+import { Config, expandHome, readSettings, skillText } from "@shepherd/launcher-core/settings";
+import { isFolder, realPath } from "@shepherd/system/files";
+import { checkoutOf } from "@shepherd/system/git";
 import * as z from "zod";
 import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
-import { collisionFaults, type Fault, type Footprint, usesPlaceholder, wiringFaults } from "./check.ts";
-import { type Definition, type Place, placesOf, Step, stepsOf } from "./definition.ts";
+import { type Definition, type PlacedStep, placedStepsOf, Step, stepsOf } from "./definition.ts";
 import { diffOf, isInGit, startingPoint } from "./diff.ts";
+import { collisionFaults, type Fault, referenceFaults, type StepAccess, usesPlaceholder } from "./faults.ts";
 import type { FlowSpec } from "./records.ts";
-import { folderOf, requestOf, varied } from "./request.ts";
+import { folderOf, requestOf, withVariedModel } from "./request.ts";
 import { placeholdersIn } from "./template.ts";
 
-/** But for `flow`, `task` and `cwd`, these go to each step that makes no choice of its own. */
+/** Except for `flow`, `task` and `cwd`, these go to each step that makes no choice of its own. */
 export const FlowRequest = Step.pick({
   kind: true,
   model: true,
@@ -34,23 +30,23 @@ export const FlowRequest = Step.pick({
 export type FlowRequest = z.input<typeof FlowRequest>;
 
 export interface Prepared {
-  ctx: Context;
+  context: Context;
   recipe: Recipe;
   spec: FlowSpec;
   warnings: string[];
 }
 
-/** Faults that are the caller's or the project's, and no step's. */
-const NOT_A_STEPS = ["too_deep", "spawn_denied", "untrusted_project"];
+/** The codes of errors that are the caller's or the project's, and so are not blamed on a step. */
+const CALLER_ERRORS = ["too_deep", "spawn_denied", "untrusted_project"];
 
 /** What `examine` throws for each step. */
-async function faultsOf(definition: Definition, examine: (place: Place) => unknown): Promise<Fault[]> {
+async function faultsOf(definition: Definition, examine: (place: PlacedStep) => unknown): Promise<Fault[]> {
   const faults: Fault[] = [];
-  for (const place of placesOf(definition)) {
+  for (const place of placedStepsOf(definition)) {
     try {
       await examine(place);
     } catch (error) {
-      if (NOT_A_STEPS.includes(codeOf(error) ?? "")) throw error;
+      if (CALLER_ERRORS.includes(codeOf(error) ?? "")) throw error;
       faults.push({ keys: place.keys, message: messageOf(error) });
     }
   }
@@ -58,12 +54,13 @@ async function faultsOf(definition: Definition, examine: (place: Place) => unkno
 }
 
 /** Makes a step's `file`, which lies beside the flow, its task. A project's flow may name nothing outside the project. */
-function resolvePaths(ctx: Context, config: Config, { path: flowFile, project }: Recipe, step: Step): void {
+function resolvePaths(context: Context, config: Config, { path: flowFile, project }: Recipe, step: Step): void {
   for (const key of ["cwd", "output"] as const) {
     step[key] &&= expandHome(step[key], config.userHome);
-    if (project && step[key]) config.project.confine(resolve(ctx.cwd, step[key]));
+    if (project && step[key]) config.project.confine(resolve(context.cwd, step[key]));
   }
-  if (project) for (const skill of step.skills ?? []) skillText(config, realPath(folderOf(ctx, step)), skill, project);
+  if (project)
+    for (const skill of step.skills ?? []) skillText(config, realPath(folderOf(context, step)), skill, project);
   if (step.file === undefined) return;
   if (step.task !== undefined) throw new Error("give `task` or `file`, not both");
   const path = resolve(dirname(flowFile), step.file);
@@ -73,43 +70,43 @@ function resolvePaths(ctx: Context, config: Config, { path: flowFile, project }:
 }
 
 function applyDefaults(
-  ctx: Context,
+  context: Context,
   step: Step,
   { kind, model, thinking, timeout, worktree, base }: z.infer<typeof FlowRequest>,
 ): void {
   if (!(step.kind || step.model || step.profiles || step.fork)) Object.assign(step, { kind, model });
-  if (checkoutOf(realPath(folderOf(ctx, step))) === checkoutOf(realPath(ctx.cwd))) step.worktree ??= worktree;
+  if (checkoutOf(realPath(folderOf(context, step))) === checkoutOf(realPath(context.cwd))) step.worktree ??= worktree;
   if (step.worktree) step.base ??= base;
   step.thinking ??= thinking;
   step.timeout ??= timeout;
 }
 
 /** Plans each step as `run` would, and finds those that would get in each other's way. */
-async function planSteps(ctx: Context, definition: Definition, id: string) {
+async function planSteps(context: Context, definition: Definition, id: string) {
   const warnings: string[] = [];
   const known = new Map<Step, { readOnly: boolean; checkout: string }>();
   const faults = await faultsOf(definition, async (place) => {
-    const plan = await planRun(ctx, requestOf(place, id, 1));
+    const plan = await planRun(context, requestOf(place, id, 1));
     warnings.push(...plan.warnings);
     known.set(place.step, { readOnly: onlyReads(plan.settings), checkout: checkoutOf(plan.cwd) });
   });
-  const footprintOf = (place: Place, index: number): Footprint | undefined => {
+  const accessOf = (place: PlacedStep, index: number): StepAccess | undefined => {
     const plan = known.get(place.step);
     const { worktree, output } = requestOf(place, id, index);
     return (
       plan && {
         ...plan,
         checkout: worktree ? `the worktree ${worktree}` : plan.checkout,
-        output: output && resolve(ctx.cwd, output),
+        output: output && resolve(context.cwd, output),
       }
     );
   };
-  return { faults: [...faults, ...collisionFaults(definition, footprintOf)], warnings: [...new Set(warnings)] };
+  return { faults: [...faults, ...collisionFaults(definition, accessOf)], warnings: [...new Set(warnings)] };
 }
 
-async function basesOf(ctx: Context, definition: Definition, base: string | undefined): Promise<FlowSpec["bases"]> {
+async function basesOf(context: Context, definition: Definition, base: string | undefined): Promise<FlowSpec["bases"]> {
   const bases: FlowSpec["bases"] = {};
-  for (const folder of new Set(placesOf(definition).map(({ step }) => folderOf(ctx, step)))) {
+  for (const folder of new Set(placedStepsOf(definition).map(({ step }) => folderOf(context, step)))) {
     if (await isInGit(folder)) bases[folder] = await startingPoint(folder, base);
   }
   return bases;
@@ -122,12 +119,12 @@ function taskOf({ name }: Recipe, definition: Definition, given: string | undefi
   return task ?? "";
 }
 
-/** A flow that begins with a look at the diff has nothing to do without one. */
-async function requireDiff(ctx: Context, { definition, bases }: FlowSpec): Promise<void> {
-  const [first] = placesOf(definition);
+/** Throws if the flow's first step reads the diff and there is none. */
+async function assertHasDiff(context: Context, { definition, bases }: FlowSpec): Promise<void> {
+  const [first] = placedStepsOf(definition);
   if (!first || "repeat" in first.entry || first.step.worktree || !placeholdersIn(first.template).includes("diff"))
     return;
-  const folder = folderOf(ctx, first.step);
+  const folder = folderOf(context, first.step);
   if (bases[folder] && (await diffOf(folder, bases[folder]))) return;
   const why = bases[folder]
     ? "has no uncommitted change. For committed work, name where it began with --base"
@@ -135,11 +132,11 @@ async function requireDiff(ctx: Context, { definition, bases }: FlowSpec): Promi
   throw new ShepherdError("no_diff", `This flow starts from a diff, and ${folder} ${why}.`);
 }
 
-async function warningsOf(ctx: Context, definition: Definition, id: string): Promise<string[]> {
+async function warningsOf(context: Context, definition: Definition, id: string): Promise<string[]> {
   const alike: string[] = [];
-  for (const place of placesOf(definition)) {
+  for (const place of placedStepsOf(definition)) {
     if (!("vary" in place.stage && place.stage.vary) || stepsOf(place.stage)[0] !== place.step) continue;
-    if ((await varied(ctx, requestOf(place, id, 1), 1)).models < 2) alike.push(place.phase);
+    if ((await withVariedModel(context, requestOf(place, id, 1), 1)).models < 2) alike.push(place.phase);
   }
   if (alike.length === 0) return [];
   return [
@@ -147,30 +144,35 @@ async function warningsOf(ctx: Context, definition: Definition, id: string): Pro
   ];
 }
 
-/** With `asFile`, the flow is checked for any caller, task and state of the checkout. */
-export async function prepareFlow(caller: Context, given: FlowRequest, id: string, asFile = false): Promise<Prepared> {
+/** With `isCheckOnly`, the flow is checked for any caller, task and state of the checkout. */
+export async function prepareFlow(
+  caller: Context,
+  given: FlowRequest,
+  id: string,
+  isCheckOnly = false,
+): Promise<Prepared> {
   const request = parseRequest(FlowRequest, given);
-  const ctx = { ...caller, cwd: folderOf(caller, request) };
-  if (!isFolder(ctx.cwd)) {
-    throw new ShepherdError("usage", `${ctx.cwd} is not a folder. Check --cwd.`);
+  const context = { ...caller, cwd: folderOf(caller, request) };
+  if (!isFolder(context.cwd)) {
+    throw new ShepherdError("usage", `${context.cwd} is not a folder. Check --cwd.`);
   }
-  const config = loadConfig(ctx);
+  const config = new Config(context);
   const recipe = findRecipe(config, caller, request.flow);
   const { definition, refuse } = readRecipe(recipe);
-  refuse(await faultsOf(definition, ({ step }) => resolvePaths(ctx, config, recipe, step)));
-  for (const { step } of placesOf(definition)) {
-    applyDefaults(ctx, step, request);
-    if (asFile) step.fork = undefined;
+  refuse(await faultsOf(definition, ({ step }) => resolvePaths(context, config, recipe, step)));
+  for (const { step } of placedStepsOf(definition)) {
+    applyDefaults(context, step, request);
+    if (isCheckOnly) step.fork = undefined;
   }
-  const planned = await planSteps(ctx, definition, id);
-  refuse([...wiringFaults(definition), ...planned.faults]);
+  const planned = await planSteps(context, definition, id);
+  refuse([...referenceFaults(definition), ...planned.faults]);
 
-  const task = asFile ? "" : taskOf(recipe, definition, request.task);
-  const spec: FlowSpec = { version: 1, definition, task, bases: await basesOf(ctx, definition, request.base) };
-  if (!asFile) await requireDiff(ctx, spec);
-  const warnings = [...planned.warnings, ...(await warningsOf(ctx, definition, id))];
+  const task = isCheckOnly ? "" : taskOf(recipe, definition, request.task);
+  const spec: FlowSpec = { version: 1, definition, task, bases: await basesOf(context, definition, request.base) };
+  if (!isCheckOnly) await assertHasDiff(context, spec);
+  const warnings = [...planned.warnings, ...(await warningsOf(context, definition, id))];
   if (request.task?.trim() && !usesPlaceholder(definition, "task")) {
     warnings.push(`No step of ${recipe.name} gets the task that you gave. Put {task} in one that should.`);
   }
-  return { ctx, recipe, spec, warnings };
+  return { context, recipe, spec, warnings };
 }

@@ -1,4 +1,4 @@
-import { Attention, Member, RunState, Spend } from "@shepherd/launcher-core/records/run";
+import { Attention, Member, RunState, RunUsage } from "@shepherd/launcher-core";
 import * as z from "zod";
 import { Definition } from "./definition.ts";
 
@@ -18,18 +18,18 @@ export const StepRecord = z.object({
   problem: text,
   agent: text.describe("The profile or kind, and the model, that ran it"),
   verdict: z.enum(["clean", "blocker", "decision"]).nullable(),
-  usage: Spend.nullable(),
+  usage: RunUsage.nullable(),
   output: text.describe("The file that holds its whole answer"),
   worktree: text,
   retry: z.enum(["no", "if_lost", "yes"]).describe("What a resume has asked for"),
 });
 export type StepRecord = z.infer<typeof StepRecord>;
 
-/** Leave from the user to go on past the verdicts that stopped a flow. */
+/** The user's permission to go on past the verdicts that stopped a flow. `gate` names the stage and round that gave them. */
 export const Grant = z.object({ gate: text, question: text, decision: text });
 export type Grant = z.infer<typeof Grant>;
 
-/** `rejected` is a blocker outside a repeat, and `capped` one that outlasted its rounds. */
+/** A flow is `rejected` for a blocker outside a repeat, and `capped` for one that remained after a repeat's last round. */
 export const Ending = z.object({
   state: z.enum(["done", "failed", "rejected", "capped", "needs_decision", "cancelled"]),
   reason: text,
@@ -56,7 +56,7 @@ export const Flow = z.object({
   phases: z.array(z.string()),
   steps: z.array(StepRecord),
   grants: z.array(Grant),
-  usage: Spend.nullable(),
+  usage: RunUsage.nullable(),
   warnings: z.array(z.string()),
   result: text.describe("The file that holds its answer"),
   report: z.string(),
@@ -66,7 +66,7 @@ export type Flow = z.infer<typeof Flow>;
 
 export const CRASH_REASON = "The process that ran it is gone.";
 
-/** Where its runs are. */
+/** The groups that its runs are in. */
 export function groupsOf({ parent, formerParents }: Flow): string[] {
   return [...new Set([...formerParents, parent].map(({ group }) => group))];
 }

@@ -1,32 +1,31 @@
 import { resolve } from "node:path";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { planRun } from "@shepherd/launcher-core/actions/plan";
-import type { RunRequest } from "@shepherd/launcher-core/settings/schemas";
-import { NAMING_KEYS } from "./check.ts";
-import type { Place, Step } from "./definition.ts";
+import { type Context, planRun } from "@shepherd/launcher-core";
+import type { RunRequest } from "@shepherd/launcher-core/settings";
+import type { PlacedStep, Step } from "./definition.ts";
+import { PATH_KEYS } from "./faults.ts";
 import { fill } from "./template.ts";
 
-export function folderOf(ctx: Context, step: Step): string {
-  return resolve(ctx.cwd, step.cwd ?? ".");
+export function folderOf(context: Context, step: Step): string {
+  return resolve(context.cwd, step.cwd ?? ".");
 }
 
 /** A step as a call of `run`, with its task still a template. `index` is its place in its stage, from 1. */
-export function requestOf({ step, template }: Place, flow: string, index: number): RunRequest {
+export function requestOf({ step, template }: PlacedStep, flow: string, index: number): RunRequest {
   const own = ["as", "phase", "returns", "verdict", "each", "concurrency", "name"];
   const request: RunRequest = Object.fromEntries(Object.entries(step).filter(([key]) => !own.includes(key)));
-  for (const key of NAMING_KEYS) {
+  for (const key of PATH_KEYS) {
     if (step[key]) request[key] = fill(step[key], (name) => (name === "flow" ? flow : String(index)));
   }
   return { ...request, task: template, flow };
 }
 
 /** Has each step of a `vary` stage begin with another model on its list. The others remain its fallbacks. */
-export async function varied(
-  ctx: Context,
+export async function withVariedModel(
+  context: Context,
   request: RunRequest,
   index: number,
 ): Promise<{ request: RunRequest; models: number }> {
-  const { candidates } = (await planRun(ctx, request)).settings;
+  const { candidates } = (await planRun(context, request)).settings;
   const models = [...Map.groupBy(candidates, ({ kind, model }) => `${kind} ${model}`).values()];
   if (models.length < 2) return { request, models: models.length };
   const first = (index - 1) % models.length;

@@ -3,41 +3,46 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { clip, oneLine } from "@shepherd/base/text";
-import { startRun } from "@shepherd/launcher-core/actions/start";
-import { stopRun } from "@shepherd/launcher-core/actions/stop";
-import { processRef } from "@shepherd/launcher-core/install";
-import { hasEnded, type Notice, type Run } from "@shepherd/launcher-core/records/run";
-import { freeName, isLive } from "@shepherd/launcher-core/rules/groups";
-import { loadConfig } from "@shepherd/launcher-core/settings/config";
-import { writeAtomic } from "@shepherd/launcher-core/store/files";
-import { postNotice } from "@shepherd/launcher-core/store/notices";
-import { readGroup } from "@shepherd/launcher-core/store/runs";
-import { placesOf } from "./definition.ts";
+import {
+  freeName,
+  hasEnded,
+  isLive,
+  type Notice,
+  type Run,
+  readGroup,
+  startRun,
+  stopRun,
+} from "@shepherd/launcher-core";
+import { Config } from "@shepherd/launcher-core/settings";
+import { Mailbox } from "@shepherd/launcher-core/storage";
+import { writeAtomic } from "@shepherd/system/files";
+import { processRef } from "@shepherd/system/processes";
+import { placedStepsOf } from "./definition.ts";
 import { type Ending, groupsOf, type StepRecord } from "./records.ts";
-import { requestOf, varied } from "./request.ts";
+import { requestOf, withVariedModel } from "./request.ts";
 import { type Job, placeKeyOf, schedule } from "./schedule.ts";
-import { outputOf, promptOf, recordOf, type Scene } from "./steps.ts";
+import { type Execution, outputOf, promptOf, recordOf } from "./steps.ts";
 import { saveFlow, stopFile } from "./store.ts";
 import { crashNoteOf, summaryOf, titleOf } from "./view.ts";
 
 const ANSWER_IN_NOTICE = 8000;
 
-/** Moves a flow along, for the holder of its lock. All that it knows is on disk, so it may be killed at any point. */
+/** Starts a flow's steps and records their results. All that it knows is on disk, so it may be killed at any point. */
 export class Runner {
-  readonly #scene: Scene;
+  readonly #execution: Execution;
   readonly #outputs = new Map<string, string>();
   readonly #noticeId: string;
 
-  constructor(scene: Scene) {
-    this.#scene = scene;
-    this.#noticeId = `${scene.flow.id}.${scene.flow.sequence}`;
-    // A process that is killed cannot say so. This notice comes due at its death, unless the result has replaced it.
-    this.#tell({ state: "crashed", text: crashNoteOf(scene.flow), after: processRef(process.pid) });
+  constructor(execution: Execution) {
+    this.#execution = execution;
+    this.#noticeId = `${execution.flow.id}.${execution.flow.sequence}`;
+    // A process that is killed cannot say so. So this notice is delivered once it dies, unless a result replaces it.
+    this.#notifyParent({ state: "crashed", text: crashNoteOf(execution.flow), after: processRef(process.pid) });
   }
 
   /** Does all that can be done now. Returns true once the flow has ended. */
   async advance(): Promise<boolean> {
-    const { flow, spec } = this.#scene;
+    const { flow, spec } = this.#execution;
     for (;;) {
       await this.#observe();
       if (existsSync(stopFile(flow))) return this.#stop();
@@ -54,7 +59,7 @@ export class Runner {
   }
 
   end({ answer, ...ending }: Ending): true {
-    const { flow } = this.#scene;
+    const { flow } = this.#execution;
     const result = join(flow.folder, "result.md");
     writeAtomic(result, answer);
     Object.assign(flow, ending, { endedAt: new Date().toISOString(), result });
@@ -62,31 +67,38 @@ export class Runner {
     const rest = answer.length > ANSWER_IN_NOTICE ? `\n[${answer.length} characters in all: ${result}]` : "";
     const text = summaryOf(flow, clip(answer, ANSWER_IN_NOTICE) + rest);
     // The notice goes first, so that whoever sees the end can acknowledge it.
-    this.#tell({ state: flow.state, text });
+    this.#notifyParent({ state: flow.state, text });
     this.#save({ type: "ended", state: flow.state, reason: flow.reason });
     return true;
   }
 
-  #tell(news: Pick<Notice, "state" | "text" | "after">): void {
-    const { ctx, flow } = this.#scene;
+  #notifyParent(content: Pick<Notice, "state" | "text" | "after">): void {
+    const { context, flow } = this.#execution;
     const about = { id: this.#noticeId, at: new Date().toISOString(), about: flow.id, name: flow.name };
-    postNotice(ctx.home, flow.parent, { version: 1, kind: "result", agent: null, agentId: null, ...about, ...news });
+    new Mailbox(context.home, flow.parent).post({
+      version: 1,
+      kind: "result",
+      agent: null,
+      agentId: null,
+      ...about,
+      ...content,
+    });
   }
 
   #runs(): Run[] {
-    const { ctx, flow } = this.#scene;
+    const { context, flow } = this.#execution;
     return groupsOf(flow)
-      .flatMap((group) => readGroup(ctx.home, group))
+      .flatMap((group) => readGroup(context.home, group))
       .filter((run) => run.flow === flow.id);
   }
 
   async #observe(): Promise<void> {
-    const { flow, spec } = this.#scene;
-    const [runs, places] = [this.#runs(), placesOf(spec.definition)];
+    const { flow, spec } = this.#execution;
+    const [runs, places] = [this.#runs(), placedStepsOf(spec.definition)];
     const events: object[] = [];
     const steps: StepRecord[] = [];
     for (const before of flow.steps) {
-      // By name where a crash came between starting a run and noting its id.
+      // The name finds a run whose id was never recorded, because a crash came just after its start.
       const run = runs.find(({ id, name }) => (before.runId ? id === before.runId : name === before.name));
       const place = places.find((place) => before.key.startsWith(placeKeyOf(place)));
       let step = before;
@@ -94,13 +106,13 @@ export class Runner {
         if (!run && !before.runId) continue;
         step =
           run && place
-            ? await recordOf(this.#scene, place, before, run)
+            ? await recordOf(this.#execution, place, before, run)
             : { ...before, state: "failed", problem: "Its run's folder is gone." };
       }
       if (step.state !== before.state) events.push(eventOf(step));
       if (run && hasEnded(step) && !hasEnded(before)) {
-        const news = run.warnings.filter((warning) => !flow.warnings.includes(warning));
-        flow.warnings.push(...news.map((warning) => `${titleOf(step)}: ${warning}`));
+        const added = run.warnings.filter((warning) => !flow.warnings.includes(warning));
+        flow.warnings.push(...added.map((warning) => `${titleOf(step)}: ${warning}`));
       }
       steps.push(step);
     }
@@ -109,17 +121,17 @@ export class Runner {
     this.#save(...events);
   }
 
-  /** The group is at its cap, and some child will leave by itself. Kept ones will not, nor will those that wait for us. */
+  /** Whether the group is full and some child will leave by itself. Kept ones will not, nor will those that wait for us. */
   #mustWaitForRoom(): boolean {
-    const { ctx } = this.#scene;
-    const live = readGroup(ctx.home, ctx.self.group).filter(isLive);
-    const willLeave = (run: Run) => !run.keep && run.state !== "waiting" && run.childId !== ctx.self.key;
-    return live.length >= loadConfig(ctx).limits.children && live.some(willLeave);
+    const { context } = this.#execution;
+    const live = readGroup(context.home, context.self.group).filter(isLive);
+    const willLeave = (run: Run) => !run.keep && run.state !== "waiting" && run.childId !== context.self.key;
+    return live.length >= new Config(context).limits.children && live.some(willLeave);
   }
 
   /** Returns false when another launch took the last room first. */
   async #start(job: Job): Promise<boolean> {
-    const { ctx, flow } = this.#scene;
+    const { context, flow } = this.#execution;
     const { key, label, phase, round, step, stage } = job;
     // Names are unique in a whole Herdr session, where other flows may be at work.
     const stem = step.name ?? `${(step.as ?? step.role ?? "step").slice(0, 22)}-${flow.id.slice(-4)}`;
@@ -137,15 +149,15 @@ export class Runner {
     const record: StepRecord = { key, name, label, phase, round, state: "starting", retry: "no", ...unknown };
     try {
       let request = requestOf(job, flow.id, job.index);
-      if ("vary" in stage && stage.vary) ({ request } = await varied(ctx, request, job.index));
+      if ("vary" in stage && stage.vary) ({ request } = await withVariedModel(context, request, job.index));
       const earlierTries = this.#runs().filter((run) =>
         flow.steps.some((step) => step.key === key && step.runId === run.id),
       );
-      const task = await promptOf(this.#scene, job, name, request, earlierTries);
+      const task = await promptOf(this.#execution, job, name, request, earlierTries);
       flow.steps.push(record);
       this.#save();
       record.runId = (
-        await startRun(ctx, { ...request, name, task, label: clip(oneLine(`${flow.name}: ${label}`), 200) })
+        await startRun(context, { ...request, name, task, label: clip(oneLine(`${flow.name}: ${label}`), 200) })
       ).id;
     } catch (error) {
       flow.steps = flow.steps.filter((step) => step !== record);
@@ -160,9 +172,9 @@ export class Runner {
   }
 
   async #stop(): Promise<true> {
-    const { ctx } = this.#scene;
+    const { context } = this.#execution;
     const live = this.#runs().filter((run) => !hasEnded(run));
-    const stops = await Promise.allSettled(live.map((run) => stopRun({ ...ctx, self: run.parent }, run.id, {})));
+    const stops = await Promise.allSettled(live.map((run) => stopRun({ ...context, self: run.parent }, run.id, {})));
     await this.#observe();
     const doubtful = live.filter(
       (_, at) => stops[at]?.status !== "fulfilled" || stops[at].value.cancel?.state === "unconfirmed",
@@ -173,17 +185,17 @@ export class Runner {
   }
 
   #outputOf(step: StepRecord): string {
-    const output = this.#outputs.get(step.name) ?? outputOf(this.#scene.flow, step);
+    const output = this.#outputs.get(step.name) ?? outputOf(this.#execution.flow, step);
     this.#outputs.set(step.name, output);
     return output;
   }
 
   #save(...events: object[]): void {
-    saveFlow(this.#scene.ctx.home, this.#scene.flow, this.#scene.spec.task, events);
+    saveFlow(this.#execution.context.home, this.#execution.flow, this.#execution.spec.task, events);
   }
 }
 
-/** Whoever merges such a branch would not get all of the work. */
+/** A warning for each worktree with uncommitted work, since whoever merges its branch would not get that. */
 function uncommittedIn(runs: Run[]): string[] {
   const byEnd = runs.toSorted((a, b) => (a.endedAt ?? "").localeCompare(b.endedAt ?? ""));
   const latest = new Map(byEnd.map(({ worktree }) => [worktree?.path, worktree]));

@@ -1,13 +1,13 @@
 // What a flow does next is worked out from its start each time, so a resumed flow needs nothing but its records.
 import { clip, oneLine } from "@shepherd/base/text";
-import { hasEnded } from "@shepherd/launcher-core/records/run";
+import { hasEnded } from "@shepherd/launcher-core";
 import { slicesOf } from "./answers.ts";
 import {
   concurrencyOf,
   type Definition,
   MOST_SLICES,
-  type Place,
-  placesOf,
+  type PlacedStep,
+  placedStepsOf,
   type Repeat,
   reviewersOf,
   type Stage,
@@ -16,9 +16,9 @@ import {
 import type { Ending, Grant, StepRecord } from "./records.ts";
 import { fill } from "./template.ts";
 
-type Progress = Pick<StepRecord, "key" | "state" | "verdict" | "problem" | "retry">;
+type StepProgress = Pick<StepRecord, "key" | "state" | "verdict" | "problem" | "retry">;
 
-export interface Situation<Record extends Progress> {
+export interface FlowProgress<Record extends StepProgress> {
   definition: Definition;
   task: string;
   steps: Record[];
@@ -28,7 +28,7 @@ export interface Situation<Record extends Progress> {
 }
 
 /** A step at one round and slice. */
-export interface Job extends Place {
+export interface Job extends PlacedStep {
   key: string;
   label: string;
   round: number | null;
@@ -48,12 +48,12 @@ interface Finished {
   output: string;
 }
 
-export function schedule<Record extends Progress>(situation: Situation<Record>): Next {
-  return new Walk(situation).run();
+export function schedule<Record extends StepProgress>(progress: FlowProgress<Record>): Next {
+  return new Scheduler(progress).run();
 }
 
 /** How the key of each job at this place begins. */
-export function placeKeyOf({ keys }: Place): string {
+export function placeKeyOf({ keys }: PlacedStep): string {
   return `${keys.join(".")}/`;
 }
 
@@ -62,28 +62,28 @@ function joined(results: Finished[]): string {
   return results.map(({ job, output }) => `## ${job.label}\n\n${output}`).join("\n\n");
 }
 
-class Walk<Record extends Progress> {
-  readonly #situation: Situation<Record>;
-  readonly #places: Place[];
+class Scheduler<Record extends StepProgress> {
+  readonly #progress: FlowProgress<Record>;
+  readonly #places: PlacedStep[];
   readonly #records: Map<string, Record>;
   readonly #values: Map<string, string>;
 
-  constructor(situation: Situation<Record>) {
-    this.#situation = situation;
-    this.#places = placesOf(situation.definition);
-    this.#records = new Map(situation.steps.filter((step) => step.retry !== "yes").map((step) => [step.key, step]));
-    this.#values = new Map([["task", situation.task]]);
+  constructor(progress: FlowProgress<Record>) {
+    this.#progress = progress;
+    this.#places = placedStepsOf(progress.definition);
+    this.#records = new Map(progress.steps.filter((step) => step.retry !== "yes").map((step) => [step.key, step]));
+    this.#values = new Map([["task", progress.task]]);
   }
 
   run(): Next {
-    for (const [index, entry] of this.#situation.definition.stages.entries()) {
+    for (const [index, entry] of this.#progress.definition.stages.entries()) {
       const next = this.#runRounds(entry, index);
       if (next) return next;
     }
     return this.#end("done", null, this.#values.get("previous"));
   }
 
-  /** A plain stage is one round. Returns nothing once the flow may go on. */
+  /** Goes through the rounds of a repeat, or the one round of a plain stage. Returns nothing once the flow may go on. */
   #runRounds(entry: Stage | Repeat, entryIndex: number): Next | undefined {
     const isRepeat = "repeat" in entry;
     const stages = stagesOf(entry);
@@ -102,7 +102,7 @@ class Walk<Record extends Progress> {
         objections.push(...results.filter(({ job, verdict }) => job.isReviewer && verdict !== "clean"));
 
         const gate = `${entryIndex}.${stageIndex}/${round}`;
-        const isGranted = this.#situation.grants.some((grant) => grant.gate === gate);
+        const isGranted = this.#progress.grants.some((grant) => grant.gate === gate);
         const questions = results.filter(({ job, verdict }) => job.isReviewer && verdict === "decision");
         if (isGranted) lastRound = round + allowance;
         else if (questions.length > 0)
@@ -170,7 +170,7 @@ class Walk<Record extends Progress> {
     const results = begun.map(({ job, record }) => ({
       job,
       verdict: record.verdict,
-      output: this.#situation.outputOf(record),
+      output: this.#progress.outputOf(record),
     }));
     for (const { job, output } of results) if (job.step.as) this.#values.set(`outputs.${job.step.as}`, output);
     this.#values.set("previous", joined(results));

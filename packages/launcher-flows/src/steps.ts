@@ -1,34 +1,38 @@
-// Between a flow's steps and the runs that do them: what a run is told, and what is kept of it.
+// Connects a flow's steps with the runs that do them: what each run is told, and what is kept of it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { planRun } from "@shepherd/launcher-core/actions/plan";
-import { hasEnded, type Run, type Worktree } from "@shepherd/launcher-core/records/run";
-import { reportOf } from "@shepherd/launcher-core/rules/describe";
-import { handoverOf } from "@shepherd/launcher-core/runs/handover";
-import { withoutMentions } from "@shepherd/launcher-core/runs/mentions";
-import type { RunRequest } from "@shepherd/launcher-core/settings/schemas";
-import { writeAtomic } from "@shepherd/launcher-core/store/files";
-import { readResult } from "@shepherd/launcher-core/store/runs";
-import { checkoutsOf } from "@shepherd/launcher-core/worktrees/checkout";
+import {
+  type Context,
+  describeRun,
+  escapeMentions,
+  handoverOf,
+  hasEnded,
+  planRun,
+  type Run,
+  readResult,
+  type Worktree,
+} from "@shepherd/launcher-core";
+import type { RunRequest } from "@shepherd/launcher-core/settings";
+import { writeAtomic } from "@shepherd/system/files";
+import { checkoutsOf } from "@shepherd/system/git";
 import { VERDICT_REQUEST, verdictOf } from "./answers.ts";
-import { type Place, reviewersOf, type Step } from "./definition.ts";
+import { type PlacedStep, reviewersOf, type Step } from "./definition.ts";
 import { diffOf, quoteDiff } from "./diff.ts";
 import type { Flow, FlowSpec, Grant, StepRecord } from "./records.ts";
 import { folderOf } from "./request.ts";
 import type { Job } from "./schedule.ts";
 import { fill, placeholdersIn } from "./template.ts";
 
-export interface Scene {
-  ctx: Context;
+export interface Execution {
+  context: Context;
   flow: Flow;
   spec: FlowSpec;
 }
 
-const passedFile = ({ folder }: Flow, { name }: StepRecord) => join(folder, "outputs", `${name}.md`);
+const outputFile = ({ folder }: Flow, { name }: StepRecord) => join(folder, "outputs", `${name}.md`);
 
 export function outputOf(flow: Flow, step: StepRecord): string {
-  return readFileSync(passedFile(flow, step), "utf8");
+  return readFileSync(outputFile(flow, step), "utf8");
 }
 
 /** Undefined until the worktree has been made. */
@@ -37,7 +41,7 @@ async function pathOf(worktree: Worktree): Promise<string | undefined> {
 }
 
 async function diffFor(
-  { ctx, flow, spec }: Scene,
+  { context, flow, spec }: Execution,
   step: Step,
   name: string,
   worktree: Worktree | null,
@@ -47,7 +51,7 @@ async function diffFor(
     const path = await pathOf(worktree);
     return quoteDiff(path ? await diffOf(path, worktree.base) : "", file);
   }
-  const folder = folderOf(ctx, step);
+  const folder = folderOf(context, step);
   const base = spec.bases[folder];
   if (!base) return `(${folder} is not in git, so there is no diff. Read the files.)`;
   return quoteDiff(await diffOf(folder, base), file);
@@ -60,32 +64,35 @@ function decisionNote({ question, decision }: Grant, quoted: (text: string) => s
 }
 
 /** `earlierTries` are the runs of this job that did not finish before a resume. */
-export async function promptOf(scene: Scene, job: Job, name: string, request: RunRequest, earlierTries: Run[]) {
-  const values = new Map(job.values).set("flow", scene.flow.id);
-  const { cwd, worktree, settings } = await planRun(scene.ctx, request);
-  if (placeholdersIn(job.template).includes("diff")) values.set("diff", await diffFor(scene, job.step, name, worktree));
+export async function promptOf(execution: Execution, job: Job, name: string, request: RunRequest, earlierTries: Run[]) {
+  const values = new Map(job.values).set("flow", execution.flow.id);
+  const { cwd, worktree, settings } = await planRun(execution.context, request);
+  if (placeholdersIn(job.template).includes("diff"))
+    values.set("diff", await diffFor(execution, job.step, name, worktree));
   const top = worktree && (await pathOf(worktree));
-  const quoted = (text = "") => withoutMentions(text, top ? [top, join(top, settings.subfolder)] : [cwd]);
-  const task = fill(job.template, (name) => (name === "task" ? scene.spec.task : quoted(values.get(name))));
-  const handovers = (await Promise.all(earlierTries.map((run) => handoverOf(scene.ctx, run)))).filter(Boolean);
+  const quoted = (text = "") => escapeMentions(text, top ? [top, join(top, settings.subfolder)] : [cwd]);
+  const task = fill(job.template, (name) => (name === "task" ? execution.spec.task : quoted(values.get(name))));
+  const handovers = (await Promise.all(earlierTries.map((run) => handoverOf(execution.context.daemon, run)))).filter(
+    Boolean,
+  );
   const notes = [
     ...handovers,
-    ...scene.flow.grants.flatMap((grant) => decisionNote(grant, quoted)),
+    ...execution.flow.grants.flatMap((grant) => decisionNote(grant, quoted)),
     ...(job.isReviewer ? [VERDICT_REQUEST] : []),
   ];
   return notes.length === 0 ? task : [task.trimEnd(), ...notes].join("\n\n");
 }
 
-async function passedOn(scene: Scene, step: Step, run: Run, answer: string): Promise<string> {
+async function outputToPassOn(execution: Execution, step: Step, run: Run, answer: string): Promise<string> {
   if (step.returns === "path") return run.output ?? run.result?.path ?? "";
   if (step.returns !== "diff") return answer;
-  return `${reportOf(run, "")}\n\n${answer}\n\n${await diffFor(scene, step, run.name, run.worktree)}`;
+  return `${describeRun(run, "")}\n\n${answer}\n\n${await diffFor(execution, step, run.name, run.worktree)}`;
 }
 
 /** The record as its run now stands. What a finished step passes on is written first, and never changes. */
 export async function recordOf(
-  scene: Scene,
-  { step, entry }: Place,
+  execution: Execution,
+  { step, entry }: PlacedStep,
   record: StepRecord,
   run: Run,
 ): Promise<StepRecord> {
@@ -103,7 +110,7 @@ export async function recordOf(
   };
   if (run.state === "done") {
     const answer = readResult(run);
-    writeAtomic(passedFile(scene.flow, record), await passedOn(scene, step, run, answer));
+    writeAtomic(outputFile(execution.flow, record), await outputToPassOn(execution, step, run, answer));
     current.verdict = reviewersOf(entry).includes(step) ? verdictOf(answer) : null;
   } else if (hasEnded(run) && record.retry === "if_lost" && run.state !== "cancelled") {
     current.retry = "yes";

@@ -1,83 +1,72 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { needsAttention } from "@shepherd/launcher-core/records/run";
-import { isMain } from "@shepherd/launcher-core/rules/groups";
-import { addSpend } from "@shepherd/launcher-core/rules/usage";
-import {
-  appendEvent,
-  ifPresent,
-  namesIn,
-  readJson,
-  readJsonIfSound,
-  writeAtomic,
-  writeJson,
-} from "@shepherd/launcher-core/store/files";
-import { announce, groupFolder, launcherFolder } from "@shepherd/launcher-core/store/groups";
-import { holderOf } from "@shepherd/launcher-core/store/lock";
+import { type Context, isMain, needsAttention, totalUsage } from "@shepherd/launcher-core";
+import { appendEvent, launcherFolder, notifyGroup, readJson, readJsonOrSkip } from "@shepherd/launcher-core/storage";
+import { namesIn, readIfPresent, writeAtomic, writeJson } from "@shepherd/system/files";
+import { holderOf } from "@shepherd/system/lock";
 import { CRASH_REASON, Flow, FlowSpec, isOpen } from "./records.ts";
 import { reportOf } from "./view.ts";
 
-type Located = Pick<Flow, "folder">;
+type InFolder = Pick<Flow, "folder">;
 
 export const flowsFolder = (home: string) => join(launcherFolder(home), "flows");
-export const runnerLock = ({ folder }: Located) => join(folder, "runner");
-/** Held while a flow is being started or resumed, until its runner has the other lock. */
-export const starterLock = ({ folder }: Located) => join(folder, "starter");
-export const stopFile = ({ folder }: Located) => join(folder, "stop");
-export const specFile = ({ folder }: Located) => join(folder, "spec.json");
-const statusFile = ({ folder }: Located) => join(folder, "status.json");
+export const runnerLock = ({ folder }: InFolder) => join(folder, "runner");
+/** Taken while a flow is being started or resumed, until its runner has the other lock. */
+export const starterLock = ({ folder }: InFolder) => join(folder, "starter");
+export const stopFile = ({ folder }: InFolder) => join(folder, "stop");
+export const specFile = ({ folder }: InFolder) => join(folder, "spec.json");
+const statusFile = ({ folder }: InFolder) => join(folder, "status.json");
 
 function required<Value>(path: string, value: Value | undefined): Value {
   if (value === undefined) throw new ShepherdError("flow_not_found", `${path} is gone. Start the flow again.`);
   return value;
 }
 
-export const readFlowSpec = (flow: Located): FlowSpec => required(specFile(flow), readJson(specFile(flow), FlowSpec));
-export const readStored = (flow: Located): Flow => required(statusFile(flow), readJson(statusFile(flow), Flow));
+export const readFlowSpec = (flow: InFolder): FlowSpec => required(specFile(flow), readJson(specFile(flow), FlowSpec));
+export const readStored = (flow: InFolder): Flow => required(statusFile(flow), readJson(statusFile(flow), Flow));
 
 /** The flow as it stands. One that is open with no process to run it has crashed. */
-export function readFlow(located: Located): Flow {
+export function readFlow(located: InFolder): Flow {
   const flow = readStored(located);
   if (!isOpen(flow) || holderOf(starterLock(flow)) || holderOf(runnerLock(flow))) return flow;
-  // It may have ended in order since the first look.
+  // It may have ended normally since it was first read.
   const again = readStored(flow);
   return isOpen(again) ? { ...again, state: "crashed", reason: CRASH_REASON } : again;
 }
 
 export function readAnswer({ result }: Flow): string {
-  return (result && ifPresent(() => readFileSync(result, "utf8"))) ?? "";
+  return (result && readIfPresent(result)) ?? "";
 }
 
 /** Oldest first. A main sees every flow, so that it can resume one whose pane is gone; a child sees its group's. */
 export function listFlows({ home, self }: Pick<Context, "home" | "self">): Flow[] {
   return namesIn(flowsFolder(home))
-    .flatMap((id) => readJsonIfSound(statusFile({ folder: join(flowsFolder(home), id) }), Flow) ?? [])
+    .flatMap((id) => readJsonOrSkip(statusFile({ folder: join(flowsFolder(home), id) }), Flow) ?? [])
     .filter(({ parent }) => isMain(self) || parent.group === self.group)
     .map((flow) => (isOpen(flow) ? readFlow(flow) : flow));
 }
 
+export const flowExists = (home: string, id: string) => namesIn(flowsFolder(home)).includes(id);
+
 /** By id, or by name for the caller's own latest flow of that name. */
-export function findFlow(ctx: Pick<Context, "home" | "self">, target: string): Flow {
-  const flows = listFlows(ctx);
+export function findFlow(context: Pick<Context, "home" | "self">, target: string): Flow {
+  const flows = listFlows(context);
   const flow = flows.findLast(
-    ({ id, name, parent }) => id === target || (name === target && parent.key === ctx.self.key),
+    ({ id, name, parent }) => id === target || (name === target && parent.key === context.self.key),
   );
   if (flow) return flow;
-  // A status that lists pass over has its own reason to give.
-  if (/^flow-\w+$/.test(target)) readJson(statusFile({ folder: join(flowsFolder(ctx.home), target) }), Flow);
+  // A damaged or newer status is left out of lists. Reading it here throws an error that says which.
+  if (/^flow-\w+$/.test(target)) readJson(statusFile({ folder: join(flowsFolder(context.home), target) }), Flow);
   throw new ShepherdError("flow_not_found", `There is no flow ${target}. See \`shepherd-launch flow list\`.`);
 }
 
-/** Only for the holder of the flow's lock. The status goes last, so whoever sees it finds the rest. */
+/** The caller must have one of the flow's locks. The status is written last, so whoever sees it finds the rest. */
 export function saveFlow(home: string, flow: Flow, task: string, events: object[]): void {
   const at = new Date().toISOString();
   if (isOpen(flow)) flow.state = flow.steps.some(needsAttention) ? "blocked" : "running";
-  flow.usage = addSpend(flow.steps.map(({ usage }) => usage));
-  for (const event of events)
-    appendEvent(join(flow.folder, "events.jsonl"), { version: 1, sequence: ++flow.sequence, at, ...event });
+  flow.usage = totalUsage(flow.steps.map(({ usage }) => usage));
+  for (const event of events) appendEvent(flow.folder, { sequence: ++flow.sequence, at, ...event });
   writeAtomic(flow.report, reportOf(flow, task, readAnswer(flow)));
   writeJson(statusFile(flow), flow);
-  announce(groupFolder(home, flow.parent.group));
+  notifyGroup(home, flow.parent.group);
 }

@@ -1,7 +1,7 @@
 import { suggestName } from "@shepherd/base/nearest";
 
 const NAMES = ["task", "previous", "diff", "item", "index", "flow"];
-// Braces around anything else are ordinary text, since tasks quote code. `{output.x}` is taken in, to be refused.
+// Braces around anything else are ordinary text, since tasks quote code. `{output.x}` matches, so that it is refused.
 const PLACEHOLDER = new RegExp(`\\{(${NAMES.join("|")}|outputs?\\.[^{}\\s]*)\\}`, "g");
 /** Code in backticks, and the braces of a shell variable or an attribute. */
 const CODE = /(`+)[\s\S]*?\1|[$=@]\{+/g;
@@ -13,7 +13,7 @@ function nameMeantBy(word: string): string | undefined {
   return name.startsWith(word) || [...name].filter((letter) => !word.includes(letter)).length <= 1 ? name : undefined;
 }
 
-/** Words in braces that are no placeholders but look like a try at one, each with what it may have meant. */
+/** Words in braces that are no placeholders but look like a misspelling of one, each with what it may have meant. */
 export function typosIn(template: string, outputs: string[]): [typed: string, meant: string][] {
   const words =
     template
@@ -31,7 +31,7 @@ export function placeholdersIn(template: string): string[] {
   return Array.from(template.matchAll(PLACEHOLDER), ([, name = ""]) => name);
 }
 
-/** One pass: what is put in is never looked at again. */
+/** Fills the placeholders in one pass, so that braces in the inserted text stay text. */
 export function fill(template: string, valueFor: (name: string) => string): string {
   return template.replace(PLACEHOLDER, (_, name: string) => valueFor(name));
 }

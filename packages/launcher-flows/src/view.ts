@@ -1,13 +1,12 @@
 // A flow as text: its progress by phase for a terminal or a model, and its Markdown report.
 import { clip, oneLine, plainText } from "@shepherd/base/text";
 import { padToWidth, widthOf } from "@shepherd/base/width";
-import { hasEnded } from "@shepherd/launcher-core/records/run";
-import { addSpend } from "@shepherd/launcher-core/rules/usage";
+import { hasEnded, totalUsage } from "@shepherd/launcher-core";
 import { CRASH_REASON, type Flow, isOpen, type StepRecord } from "./records.ts";
 
 /** Not every agent's log has a cost, and a partial sum must not pass for the whole. */
 function spendOf(steps: StepRecord[]): [tokens: string, cost: string] {
-  const total = addSpend(steps.map(({ usage }) => usage));
+  const total = totalUsage(steps.map(({ usage }) => usage));
   const isPartial = steps.some((step) => step.usage?.costUsd === null);
   const cost =
     total?.costUsd == null ? "" : `${isPartial ? "at least " : ""}$${total.costUsd.toFixed(total.costUsd < 1 ? 4 : 2)}`;
@@ -24,7 +23,7 @@ export function titleOf({ label, round }: StepRecord): string {
   return oneLine(round === null ? label : `${label}, round ${round}`);
 }
 
-export function standingOf({ state, verdict, attention, problem }: StepRecord): string {
+export function statusOf({ state, verdict, attention, problem }: StepRecord): string {
   const detail = verdict ?? attention?.text ?? problem;
   return detail ? `${state}: ${clip(oneLine(detail), 200)}` : state;
 }
@@ -54,7 +53,7 @@ export function progressOf(flow: Flow): string {
     const done = steps.filter((step) => step.state === "done").length;
     const count = steps.length > 0 ? `${done}/${steps.length}` : isOpen(flow) ? "to come" : "not run";
     const rows = steps.map(
-      (step) => `  ${padToWidth(titleOf(step), width)}  ${standingOf(step)}${hasEnded(step) ? "" : ` (${step.name})`}`,
+      (step) => `  ${padToWidth(titleOf(step), width)}  ${statusOf(step)}${hasEnded(step) ? "" : ` (${step.name})`}`,
     );
     return [`${oneLine(phase)}: ${count}`, ...rows];
   });
@@ -76,7 +75,7 @@ export function reportOf(flow: Flow, task: string, answer: string): string {
         step.phase,
         titleOf(step),
         step.agent ?? "",
-        standingOf(step),
+        statusOf(step),
         ...spendOf([step]),
         step.output ? `[${step.name}](<${step.output}>)` : "",
       ]),

@@ -1,9 +1,14 @@
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { runsToAwait, type WaitOptions, waitForRuns } from "@shepherd/launcher-core/actions/wait";
-import type { RunState } from "@shepherd/launcher-core/records/run";
-import { acknowledge, undelivered } from "@shepherd/launcher-core/store/notices";
+import {
+  type Context,
+  markDelivered,
+  type RunState,
+  runsToAwait,
+  type WaitOptions,
+  waitForRuns,
+} from "@shepherd/launcher-core";
 import { type Flow, isOpen } from "./records.ts";
-import { listFlows, readFlow } from "./store.ts";
+import { listFlows, readAnswer, readFlow } from "./store.ts";
+import { summaryOf } from "./view.ts";
 
 /** The state of a run that would end a wait in the same way. Only a resume ends the need for a decision. */
 function runStateOf({ state }: Flow, { finished }: WaitOptions): RunState {
@@ -17,15 +22,8 @@ function flowsToAwait(context: Context, targets: string[]): Flow[] {
   // Flows are read before notices, because a flow's notice is posted before its record ends.
   const flows = listFlows(context);
   if (targets.length > 0) return flows.filter(({ id }) => targets.includes(id));
-  const unread = new Set(undelivered(context.home, context.self).map(({ about }) => about));
+  const unread = new Set(context.mailbox.unread().map(({ about }) => about));
   return flows.filter((flow) => flow.parent.key === context.self.key && (isOpen(flow) || unread.has(flow.id)));
-}
-
-/** Records that the caller has had the results of those of the flows that have ended. */
-export function markFlowsDelivered({ home, self }: Context, flows: Flow[]): void {
-  const ended = flows.filter((flow) => !isOpen(flow)).map(({ id }) => id);
-  const seen = undelivered(home, self).filter(({ about }) => ended.includes(about));
-  acknowledge(home, self, seen);
 }
 
 /** Waits for runs and flows together. `onChange` sees the flows each time that they may have changed. */
@@ -42,5 +40,13 @@ export async function waitForRunsAndFlows(
     options.onChange?.(flows);
     return flows.map((flow) => ({ flow, parent: flow.parent, state: runStateOf(flow, options) }));
   });
-  return { status, runs, flows: others.map(({ flow }) => flow) };
+  const flows = others.map(({ flow }) => {
+    const answer = readAnswer(flow);
+    return { flow, answer, summary: summaryOf(flow, answer) };
+  });
+  const markAllDelivered = () => {
+    markDelivered(context, runs);
+    context.mailbox.acknowledge(({ about }) => flows.some(({ flow }) => flow.id === about && !isOpen(flow)));
+  };
+  return { status, runs, flows, markDelivered: markAllDelivered };
 }

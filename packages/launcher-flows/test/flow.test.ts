@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { undelivered } from "@shepherd/launcher-core/store/notices";
+import { Mailbox } from "@shepherd/launcher-core/storage";
 import { until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
@@ -52,7 +52,9 @@ test("passes text along once and as it is, within its concurrency, and reports w
   childAt("hold a").agent.answer("Saw a");
 
   const notices = await until(
-    () => undelivered(world.shepherdHome, flow.parent).length > 0 && undelivered(world.shepherdHome, flow.parent),
+    () =>
+      new Mailbox(world.shepherdHome, flow.parent).unread().length > 0 &&
+      new Mailbox(world.shepherdHome, flow.parent).unread(),
   );
   const done = await json("flow", "wait", "my");
   const notes = join(main.cwd, "notes.md");
@@ -63,7 +65,7 @@ test("passes text along once and as it is, within its concurrency, and reports w
   expect(notices).toMatchObject([
     { about: flow.id, kind: "result", text: expect.stringContaining("Answer to: Finish") },
   ]);
-  expect(undelivered(world.shepherdHome, flow.parent)).toEqual([]);
+  expect(new Mailbox(world.shepherdHome, flow.parent).unread()).toEqual([]);
 
   const tokens = (await json("list")).runs.reduce((sum, run) => sum + run.usage.tokens, 0);
   expect(readFileSync(done.flow.report, "utf8")).toContain(`| Total |  |  |  | ${tokens.toLocaleString("en-US")} |`);

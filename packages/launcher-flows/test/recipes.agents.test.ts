@@ -1,16 +1,16 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "@shepherd/launcher-core/install";
-import { loadRoles } from "@shepherd/launcher-core/settings/roles";
+import { Config, loadRoles } from "@shepherd/launcher-core/settings";
 import { Hold, until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
+import { PACKAGE_ROOT } from "../../launcher-core/src/install.ts";
 import { git } from "../../shepherd-launcher/test/support/common.ts";
 import { flowHelpersFor } from "../../shepherd-launcher/test/support/flows.ts";
 import { realLauncher } from "../../shepherd-launcher/test/support/real.ts";
 
 const TASK = "Greet the user by name";
 
-const ROLES = loadRoles({ sources: [{ source: "shipped", folder: PACKAGE_ROOT }] });
+const ROLES = loadRoles(new Config({ env: { HOME: "/nonexistent" }, cwd: "/" }));
 const roleOf = ({ messages }) =>
   ROLES.find(({ text }) => messages.some((message) => message.text.includes(text)))?.name ?? "main";
 

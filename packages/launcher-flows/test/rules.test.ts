@@ -1,8 +1,9 @@
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { slicesOf, VERDICT_REQUEST, verdictOf } from "../src/answers.ts";
-import { collisionFaults, wiringFaults } from "../src/check.ts";
-import { concurrencyOf, Definition, placesOf } from "../src/definition.ts";
+import { concurrencyOf, Definition, placedStepsOf } from "../src/definition.ts";
+import { collisionFaults, referenceFaults } from "../src/faults.ts";
 import { schedule } from "../src/schedule.ts";
 import { fill } from "../src/template.ts";
 
@@ -80,7 +81,7 @@ describe("the scheduler", () => {
         .flatMap((steps) => steps.filter(({ job }) => job.round === steps.at(-1).job.round));
       expect(played.state === "done").toBe(lastReviews.every(({ verdict }) => verdict === "clean"));
     });
-    await fc.assert(property, { seed: 8, numRuns: 300 });
+    await checkProperty(property, 300);
   });
 
   test("after failures and resumes, ends as it would have and repeats no finished step", async () => {
@@ -99,7 +100,7 @@ describe("the scheduler", () => {
       }
       expect(story(played)).toEqual(story(play(definition, { answer: byLuck(salt) })));
     });
-    await fc.assert(property, { seed: 8, numRuns: 300 });
+    await checkProperty(property, 300);
   });
 
   const loop = Definition.parse([
@@ -150,20 +151,20 @@ describe("the checker", () => {
       expect(collisionFaults(definition, shared).length > 0).toBe(couldCollide);
       expect(collisionFaults(definition, (_, index) => ({ readOnly: false, checkout: `/tree/${index}` }))).toEqual([]);
     });
-    await fc.assert(property, { seed: 8, numRuns: 300 });
+    await checkProperty(property, 300);
   });
 
   test("outside a repeat, accepts a reference exactly when its output will be there", async () => {
     const stages = fc.array(stage, { minLength: 1, maxLength: 5 });
     const property = fc.property(stages, fc.nat(), fc.nat(), (list, giver, taker) => {
       const definition = Definition.parse(list);
-      const steps = placesOf(definition).map(({ step }) => step);
+      const steps = placedStepsOf(definition).map(({ step }) => step);
       steps[giver % steps.length].as = "notes";
       steps[taker % steps.length].task = "{outputs.notes}";
       const { task } = play(definition).steps.find(({ job }) => job.template === "{outputs.notes}");
-      expect(wiringFaults(definition).length === 0).toBe(task !== "");
+      expect(referenceFaults(definition).length === 0).toBe(task !== "");
     });
-    await fc.assert(property, { seed: 8, numRuns: 300 });
+    await checkProperty(property, 300);
   });
 });
 
@@ -179,7 +180,7 @@ test.each([
   ["{outputs}", "outputs.NAME"],
   ["{foo} {test} {text} {stack} {name} /users/{id} { diff } {a: 1} `{tasks}` list={items} $" + "{tasks}", undefined],
 ])("%s is taken for a try at {%s}", (task, meant) => {
-  const faults = wiringFaults(Definition.parse([{ as: "plan" }, { task }]));
+  const faults = referenceFaults(Definition.parse([{ as: "plan" }, { task }]));
   expect(faults.map(({ message }) => /mean \{(.*?)\}/.exec(message)?.[1])).toEqual(meant ? [meant] : []);
 });
 
@@ -190,7 +191,7 @@ test("what is substituted stays as it is, whatever it holds", async () => {
     const filled = fill("{ task } {x} {task}|{previous}", (name) => ({ task, previous })[name]);
     expect(filled).toBe(`{ task } {x} ${task}|${previous}`);
   });
-  await fc.assert(property, { seed: 8 });
+  await checkProperty(property, 100);
 });
 
 test.each([

@@ -1,10 +1,8 @@
 import { resolve } from "node:path";
+import type { Purpose } from "@shepherd/agents/shared/launch/launch";
 import { withTilde } from "@shepherd/base/paths";
-import { expandHome } from "@shepherd/launcher-core/settings/config";
-import type { Role } from "@shepherd/launcher-core/settings/roles";
-import type { ConfigFile, Profile } from "@shepherd/launcher-core/settings/schemas";
-import type { AgentKind } from "@shepherd/protocol/records";
-import { type Account, profileNameOf } from "./survey.ts";
+import { type ConfigFile, expandHome, type Profile, type Role, rankedKinds } from "@shepherd/launcher-core/settings";
+import { type Account, profileNameOf } from "./accounts.ts";
 
 /** A key that the config lacks, or an item for the end of a list that it has. */
 export interface Addition {
@@ -13,17 +11,11 @@ export interface Addition {
   append?: true;
 }
 
-/** A starting point, not a ranking. What matters is that review does not begin with the kind that wrote the code. */
-const ORDERS: Record<string, AgentKind[]> = {
-  coding: ["claude", "codex", "pi", "opencode", "gemini"],
-  review: ["codex", "gemini", "pi", "opencode", "claude"],
-  planning: ["claude", "codex", "gemini", "pi", "opencode"],
-  recon: ["pi", "opencode", "gemini", "claude", "codex"],
-  research: ["gemini", "claude", "codex", "opencode", "pi"],
-};
+const TASKS = ["coding", "review", "planning", "recon", "research"] as const;
 
-function kindsFor(task: string, installed: Set<AgentKind>): AgentKind[] {
-  const kinds = ORDERS[task]?.filter((kind) => installed.has(kind)) ?? [];
+/** The installed kinds in order of their rank, except that the kind that writes the code is the last to review it. */
+function kindsFor(task: Purpose, installed: Set<string>): string[] {
+  const kinds = rankedKinds(task).filter((kind) => installed.has(kind));
   if (task !== "review") return kinds;
   const [coder] = kindsFor("coding", installed);
   return kinds.toSorted((a, b) => Number(a === coder) - Number(b === coder));
@@ -40,13 +32,13 @@ function profileOf({ kind, folder, variable }: Account, userHome: string): Profi
   return { kind, env: { [variable]: withTilde(folder, userHome) } };
 }
 
-/** Only ever adds. Whatever the user has set or taken out of a list stays so, and a second run proposes nothing. */
+/** What to add to the config. Whatever the user has set or taken out of a list stays so, and a second run proposes nothing. */
 export function propose(config: ConfigFile, found: Account[], roles: Role[], userHome: string): Addition[] {
   const { profiles = {}, pools = {}, tasks = {} } = config;
   const accounts = found.some(({ setUp }) => setUp) ? found.filter(({ setUp }) => setUp) : found;
   const additions: Addition[] = config.version ? [] : [{ keys: ["version"], value: 1 }];
   const taken = new Set([...Object.keys(profiles), ...Object.keys(pools)]);
-  const claim = (stem: string) => {
+  const freeName = (stem: string) => {
     let name = stem;
     for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
     taken.add(name);
@@ -54,13 +46,13 @@ export function propose(config: ConfigFile, found: Account[], roles: Role[], use
   };
 
   /** For each kind: what a new list names for it, and which of its profiles are new. */
-  const routes = new Map<AgentKind, { route: string; added: string[] }>();
+  const routes = new Map<string, { route: string; added: string[] }>();
   for (const [kind, own] of Map.groupBy(accounts, (account) => account.kind)) {
     const added: string[] = [];
     const names = own.map((account) => {
       const known = Object.entries(profiles).find(([, profile]) => isFor(account, profile, userHome))?.[0];
       if (known) return known;
-      const name = claim(profileNameOf(account));
+      const name = freeName(profileNameOf(account));
       additions.push({ keys: ["profiles", name], value: profileOf(account, userHome) });
       added.push(name);
       return name;
@@ -70,7 +62,7 @@ export function propose(config: ConfigFile, found: Account[], roles: Role[], use
       additions.push(...added.map((value): Addition => ({ keys: ["pools", pool, "profiles"], value, append: true })));
       routes.set(kind, { route: pool, added: [] });
     } else if (names.length > 1 && added.length > 0) {
-      const route = claim(pool);
+      const route = freeName(pool);
       additions.push({ keys: ["pools", route], value: { pick: "spread", profiles: names } });
       routes.set(kind, { route, added: [route] });
     } else {
@@ -78,7 +70,7 @@ export function propose(config: ConfigFile, found: Account[], roles: Role[], use
     }
   }
 
-  for (const task of Object.keys(ORDERS)) {
+  for (const task of TASKS) {
     const ordered = kindsFor(task, new Set(routes.keys())).flatMap((kind) => routes.get(kind) ?? []);
     const keys = ["tasks", task];
     if (!tasks[task]) additions.push({ keys, value: ordered.map(({ route }) => route) });

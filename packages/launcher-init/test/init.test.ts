@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { LAUNCHER_BIN } from "@shepherd/launcher-core/install";
+import { LAUNCHER_BIN } from "@shepherd/launcher-core/storage";
 import { Child, writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";

@@ -23,20 +23,20 @@ export function merge(reviews: Review[]): Review {
   return { findings, gaps: reviews.flatMap((review) => review.gaps) };
 }
 
-/** Without the line, which moves as the file is edited. */
+/** What makes two findings the same. The line is left out, since it moves as the file is edited. */
 export const identityOf = ({ by, file, message }: Finding) => JSON.stringify([by, file, message]);
 
-export function verdictOf({ findings, gaps }: Review): "blockers" | "concerns" | "incomplete" | "passed" {
+export function gradeOf({ findings, gaps }: Review): "blockers" | "concerns" | "incomplete" | "passed" {
   if (findings.some(({ severity }) => severity === "blocker")) return "blockers";
   if (findings.length > 0) return "concerns";
   return gaps.length > 0 ? "incomplete" : "passed";
 }
 
 /** Such as `2 blockers, 1 concern`. */
-export function tally(review: Review): string {
+export function summaryOf(review: Review): string {
   const counts = Object.entries(Object.groupBy(review.findings, ({ severity }) => severity));
   const parts = counts.map(([severity, { length }]) => pluralize(length, severity));
-  return parts.join(", ") || verdictOf(review);
+  return parts.join(", ") || gradeOf(review);
 }
 
 export function linesOf({ findings, gaps }: Review): string[] {

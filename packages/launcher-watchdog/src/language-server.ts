@@ -5,10 +5,10 @@ import { pathToFileURL } from "node:url";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
-import { isOnPath, signalGroup } from "@shepherd/launcher-core/install";
-import { realPath } from "@shepherd/launcher-core/store/files";
-import type { Change } from "@shepherd/launcher-core/worktrees/snapshots";
+import { isOnPath, realPath } from "@shepherd/system/files";
 import { git } from "@shepherd/system/git";
+import { signalGroup } from "@shepherd/system/processes/signals";
+import type { Change } from "@shepherd/system/tree-snapshots";
 import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
 import * as z from "zod";
 import { type Finding, gap, merge, type Review } from "./findings.ts";
@@ -44,7 +44,7 @@ function languageOf(file: string): string {
   return `${extension.includes("t") ? "typescript" : "javascript"}${extension.endsWith("x") ? "react" : ""}`;
 }
 
-/** Asks outright: published diagnostics come in instalments, and nothing says which is the last. */
+/** Requests each file's diagnostics. Those that the server publishes come in parts, and nothing marks the last. */
 async function* diagnose(server: MessageConnection, root: string, files: string[], trusted: boolean) {
   const uriOf = (file: string) => pathToFileURL(join(root, file)).href;
   await server.sendRequest("initialize", {

@@ -8,8 +8,8 @@ export interface ModelFacts {
 
 const FAMILIES = [/claude/, /gpt|codex|\bo\d/, /gemini/];
 const SMALL = /\b(mini|nano|lite|haiku|flash|spark|small|oss)\b/;
-// Dearer models are too slow and costly to run after every turn.
-const DEAR = 100;
+/** Dollars for a million output tokens. Models above this are too slow and costly to run after every turn. */
+const TOO_COSTLY = 100;
 
 export const nameOf = ({ provider, id }: ModelFacts) => `${provider}/${id}`;
 
@@ -23,14 +23,14 @@ function versionOf(model: ModelFacts): number {
   return Number(major) + Number(minor) / 100;
 }
 
-/** One model, by whichever provider it is reached. */
+/** Whether the two are one model, even if it is reached through different providers. */
 export const isSameModel = (a: ModelFacts, b: ModelFacts | undefined) => b !== undefined && bareId(a) === bareId(b);
 
 /** The model least likely to share `current`'s blind spots: a strong, recent one of another family. */
 export function complementOf<Model extends ModelFacts>(current: ModelFacts | undefined, available: Model[]) {
   const merits = (model: Model) => [
     Number(!current || familyOf(model) !== familyOf(current)),
-    Number(model.cost.output < DEAR),
+    Number(model.cost.output < TOO_COSTLY),
     Number(!SMALL.test(bareId(model))),
     Number(model.reasoning),
     Number(majorFamily(model) !== undefined),

@@ -2,20 +2,20 @@ import { type Finding, identityOf, type Review } from "./findings.ts";
 
 export const MAX_ROUNDS = 3;
 
-/** From the turn that changed something until the watchdog has nothing more to say about it. */
-export interface Episode {
+/** Lasts from the turn that changed something until the watchdog has nothing more to say about it. */
+export interface ReviewCycle {
   /** The tree from before that turn. */
   base: string;
   rounds: number;
-  /** Findings that have gone back. */
-  told: string[];
+  /** The identities of the findings that have been sent to the agent. */
+  sent: string[];
 }
 
-export const episodeFrom = (base: string): Episode => ({ base, rounds: 0, told: [] });
+export const cycleFrom = (base: string): ReviewCycle => ({ base, rounds: 0, sent: [] });
 
-/** What to send back. Without `next`, there is nothing new to send and the episode is over. */
-export function afterReview(episode: Episode, review: Review): { news: Finding[]; next?: Episode } {
-  const news = review.findings.filter((finding) => !episode.told.includes(identityOf(finding)));
-  if (news.length === 0) return { news };
-  return { news, next: { ...episode, rounds: episode.rounds + 1, told: [...episode.told, ...news.map(identityOf)] } };
+/** What to send back. Without `next`, there is nothing new to send and the cycle is over. */
+export function afterReview(cycle: ReviewCycle, review: Review): { toSend: Finding[]; next?: ReviewCycle } {
+  const toSend = review.findings.filter((finding) => !cycle.sent.includes(identityOf(finding)));
+  if (toSend.length === 0) return { toSend };
+  return { toSend, next: { ...cycle, rounds: cycle.rounds + 1, sent: [...cycle.sent, ...toSend.map(identityOf)] } };
 }

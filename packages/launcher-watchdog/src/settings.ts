@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { shepherdHome } from "@shepherd/client/environment";
-import { readJson, writeJson } from "@shepherd/launcher-core/store/files";
-import { launcherFolder } from "@shepherd/launcher-core/store/groups";
+import { launcherFolder, readJson } from "@shepherd/launcher-core/storage";
+import { writeJson } from "@shepherd/system/files";
 import * as z from "zod";
 
 const Settings = z.object({ version: z.literal(1), model: z.string().nullable() });

@@ -1,12 +1,12 @@
 import { messageOf } from "@shepherd/base/errors";
-import { type Change, Snapshots } from "@shepherd/launcher-core/worktrees/snapshots";
+import { type Change, Snapshots } from "@shepherd/system/tree-snapshots";
 import { gap, type Review } from "./findings.ts";
-import { afterReview, type Episode, episodeFrom, MAX_ROUNDS } from "./rounds.ts";
+import { afterReview, cycleFrom, MAX_ROUNDS, type ReviewCycle } from "./rounds.ts";
 
-export interface Report {
+export interface RoundResult {
   review: Review;
-  /** The part that the agent has yet to hear. */
-  news?: Review & { round: number };
+  /** The findings that have not yet been sent to the agent. */
+  toSend?: Review & { round: number };
 }
 
 export type Examine = (change: Change, signal: AbortSignal) => Promise<Review>;
@@ -16,11 +16,11 @@ export class Watchdog {
   readonly #cwd: string;
   readonly #reviews: Map<string, Review>;
   #snapshots: Snapshots | undefined;
-  #episode: Episode | undefined;
-  #unwatchable: Review | undefined;
+  #cycle: ReviewCycle | undefined;
+  #openFailure: Review | undefined;
   #closed = false;
 
-  /** `reviews` holds those made so far, by change. */
+  /** `reviews` has those made so far, by the id of their change. */
   constructor(cwd: string, reviews: Map<string, Review>) {
     this.#cwd = cwd;
     this.#reviews = reviews;
@@ -33,59 +33,62 @@ export class Watchdog {
     return this.#snapshots;
   }
 
-  /** Call before a turn's first tool runs. Work that has not been passed yet stays in the same episode. */
+  /** Call before a turn's first tool runs. Work that has not been passed yet stays in the same cycle. */
   async begin(): Promise<void> {
-    this.#unwatchable = undefined;
+    this.#openFailure = undefined;
     try {
-      this.#episode ??= episodeFrom(await (await this.#open()).snapshot());
+      this.#cycle ??= cycleFrom(await (await this.#open()).snapshot());
     } catch (error) {
-      this.#unwatchable = gap(`anything: ${messageOf(error)}`);
+      this.#openFailure = gap(`anything: ${messageOf(error)}`);
     }
   }
 
   /** Undefined when the turn changed nothing. */
-  async settle(examine: Examine, signal: AbortSignal): Promise<Report | undefined> {
-    const episode = this.#episode;
-    if (!episode) return this.#unwatchable && { review: this.#unwatchable };
+  async settle(examine: Examine, signal: AbortSignal): Promise<RoundResult | undefined> {
+    const cycle = this.#cycle;
+    if (!cycle) return this.#openFailure && { review: this.#openFailure };
     return this.#round(signal, async (snapshots) => {
-      const change = await snapshots.changeSince(episode.base);
+      const change = await snapshots.changeSince(cycle.base);
       if (!change) return {};
       const known = this.#reviews.get(change.id);
-      if (known) return { report: { review: known } };
-      if (episode.rounds < MAX_ROUNDS) return this.#review(episode, change, examine, signal);
-      return { report: { review: gap(`the latest edits, because findings have gone back ${MAX_ROUNDS} times`) } };
+      if (known) return { result: { review: known } };
+      if (cycle.rounds < MAX_ROUNDS) return this.#review(cycle, change, examine, signal);
+      return { result: { review: gap(`the latest edits, because findings have gone back ${MAX_ROUNDS} times`) } };
     });
   }
 
   /** Reviews all that is not committed. Only a review that had a gap is made again. */
-  check(examine: Examine, signal: AbortSignal): Promise<Report | undefined> {
+  check(examine: Examine, signal: AbortSignal): Promise<RoundResult | undefined> {
     return this.#round(signal, async (snapshots) => {
-      const episode = episodeFrom(await snapshots.head());
-      const change = await snapshots.changeSince(episode.base);
+      const cycle = cycleFrom(await snapshots.head());
+      const change = await snapshots.changeSince(cycle.base);
       if (!change) return {};
       const known = this.#reviews.get(change.id);
-      return known?.gaps.length === 0 ? { report: { review: known } } : this.#review(episode, change, examine, signal);
+      return known?.gaps.length === 0 ? { result: { review: known } } : this.#review(cycle, change, examine, signal);
     });
   }
 
-  async #review(episode: Episode, change: Change, examine: Examine, signal: AbortSignal) {
+  async #review(cycle: ReviewCycle, change: Change, examine: Examine, signal: AbortSignal) {
     const review = await examine(change, signal);
     if (!signal.aborted) this.#reviews.set(change.id, review);
-    const { news, next } = afterReview(episode, review);
-    return { next, report: { review, news: next && { findings: news, gaps: review.gaps, round: next.rounds } } };
+    const { toSend, next } = afterReview(cycle, review);
+    return { next, result: { review, toSend: next && { findings: toSend, gaps: review.gaps, round: next.rounds } } };
   }
 
-  /** A round that is called off leaves the episode as it was, so its changes are reviewed with the next. */
-  async #round(signal: AbortSignal, work: (snapshots: Snapshots) => Promise<{ report?: Report; next?: Episode }>) {
-    const failed = (error: unknown) => ({ report: { review: gap(`anything: ${messageOf(error)}`) }, next: undefined });
-    const { report, next } = await this.#open().then(work).catch(failed);
-    if (!signal.aborted) this.#episode = next;
-    return report;
+  /** A round that is aborted leaves the cycle as it was, so its changes are reviewed with the next. */
+  async #round(
+    signal: AbortSignal,
+    work: (snapshots: Snapshots) => Promise<{ result?: RoundResult; next?: ReviewCycle }>,
+  ) {
+    const failed = (error: unknown) => ({ result: { review: gap(`anything: ${messageOf(error)}`) }, next: undefined });
+    const { result, next } = await this.#open().then(work).catch(failed);
+    if (!signal.aborted) this.#cycle = next;
+    return result;
   }
 
   forget(): void {
-    this.#episode = undefined;
-    this.#unwatchable = undefined;
+    this.#cycle = undefined;
+    this.#openFailure = undefined;
   }
 
   close(): void {

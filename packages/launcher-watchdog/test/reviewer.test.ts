@@ -1,6 +1,6 @@
 import { getModels } from "@mariozechner/pi-ai";
 import { expect, test } from "vitest";
-import { verdictOf } from "../src/findings.ts";
+import { gradeOf } from "../src/findings.ts";
 import { complementOf } from "../src/models.ts";
 import { readAnswer } from "../src/reviewer.ts";
 
@@ -17,7 +17,7 @@ test.each([
   ['{"findings":[{"severity":"error","mess', "incomplete"],
   ["", "incomplete"],
 ])("the answer %j is %s", (answer, verdict) => {
-  expect(verdictOf(readAnswer(answer))).toBe(verdict);
+  expect(gradeOf(readAnswer(answer))).toBe(verdict);
 });
 
 test("the suggestion, from Pi's own catalogue, is a strong model of another family", () => {

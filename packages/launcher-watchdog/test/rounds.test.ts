@@ -60,14 +60,14 @@ test("a change is what the turn did, committed or not, seen from any folder, and
 test("a diff is reviewed once and a finding goes back once", async () => {
   const { write, turn, examine } = watched();
   examine.mockResolvedValue({ findings: [finding("Wrong")], gaps: [] });
-  expect((await turn(() => write("src/port.ts", PLANTED))).news).toMatchObject({ findings: [finding("Wrong")] });
+  expect((await turn(() => write("src/port.ts", PLANTED))).toSend).toMatchObject({ findings: [finding("Wrong")] });
   expect(await turn(() => {})).toEqual({ review: { findings: [finding("Wrong")], gaps: [] } });
   write("src/port.ts", SOUND);
-  expect((await turn(() => write("src/port.ts", PLANTED))).news).toBeUndefined();
+  expect((await turn(() => write("src/port.ts", PLANTED))).toSend).toBeUndefined();
   expect(examine).toHaveBeenCalledTimes(1);
 
   await turn(() => write("src/port.ts", "// Another\n"));
-  expect((await turn(() => write("src/port.ts", "// And another\n"))).news).toBeUndefined();
+  expect((await turn(() => write("src/port.ts", "// And another\n"))).toSend).toBeUndefined();
   expect(examine).toHaveBeenCalledTimes(3);
 });
 
@@ -78,7 +78,7 @@ test("rounds are capped, the cap is no pass, and the next request starts afresh"
     examine.mockResolvedValue({ findings: [finding(`Fault ${round}`)], gaps: [] });
     reports.push(await turn(() => write("src/port.ts", `// ${round}\n`)));
   }
-  expect(reports.map(({ news }) => news?.round)).toEqual([1, 2, 3, undefined, 1]);
+  expect(reports.map(({ toSend }) => toSend?.round)).toEqual([1, 2, 3, undefined, 1]);
   expect(reports[3].review.gaps).toEqual([expect.stringContaining("3 times")]);
 });
 

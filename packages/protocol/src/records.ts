@@ -4,10 +4,6 @@ import * as z from "zod";
 const timestamp = z.iso.datetime();
 const count = z.int().nonnegative();
 
-/** The kinds whose logs Shepherd reads. Herdr detects more, so `Agent.agent` is any string. */
-export const AgentKind = z.enum(["claude", "codex", "gemini", "opencode", "pi"]);
-export type AgentKind = z.infer<typeof AgentKind>;
-
 export const AgentStatus = z.enum(["working", "blocked", "idle", "done", "unknown"]);
 export type AgentStatus = z.infer<typeof AgentStatus>;
 

@@ -1,3 +1,4 @@
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withHook } from "../src/cli/claude-hook.ts";
@@ -6,7 +7,7 @@ const COMMAND = "'/opt/launcher/dist/cli.mjs' hook claude";
 const hookOf = (command: string) => ({ type: "command", command });
 const ENTRY = { matcher: "Agent|Task", hooks: [hookOf(COMMAND)] };
 
-test("installing only inserts, and uninstalling gives back every byte", () => {
+test("installing only inserts, and uninstalling gives back every byte", async () => {
   const others = fc.dictionary(fc.string({ unit: "binary" }), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 3 });
   const entries = fc.array(fc.constant({ matcher: "Bash", hooks: [hookOf("audit")] }), { maxLength: 2 });
   const hooks = fc.record({ PreToolUse: entries, Stop: entries }, { requiredKeys: [] });
@@ -22,7 +23,7 @@ test("installing only inserts, and uninstalling gives back every byte", () => {
     expect(withHook(installed, COMMAND)).toBe(installed);
     expect(withHook(installed, null)).toBe(text);
   });
-  fc.assert(restores, { seed: 13, numRuns: 300 });
+  await checkProperty(restores, 300);
 });
 
 test("what a parser would respell stays as it was written, and the hook takes the file's layout", () => {

@@ -1,26 +1,9 @@
-import { chmodSync, renameSync, rmSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { allows, intersect } from "@shepherd/launcher-core/rules/rights";
-import { changesBetween, stateOf } from "@shepherd/launcher-core/worktrees/folder-state";
 import { writeText } from "@shepherd/simulator";
-import { testWorld } from "@shepherd/simulator/testing";
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { git, makeRepository } from "./support/common.ts";
+import { makeRepository } from "./support/common.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
-
-test("restrictions together allow exactly what each of them allows", () => {
-  const names = ["read", "Read", "bash", "Bash", "Glob", "find", "mcp__docs__search", "lookup"];
-  const list = (...more: string[]) => fc.subarray([...names, ...more]);
-  const restriction = fc.record({ tools: fc.option(list()), denyTools: list("mcp__*"), readOnly: fc.boolean() });
-  fc.assert(
-    fc.property(fc.array(restriction, { maxLength: 4 }), fc.constantFrom(...names), (all, tool) => {
-      expect(allows(intersect(all), tool)).toBe(all.every((each) => allows(each, tool)));
-      expect(intersect(all).readOnly).toBe(all.some(({ readOnly }) => readOnly));
-    }),
-    { seed: 1 },
-  );
-});
 
 test("the config's, the role's and the call's restrictions all hold, down to a grandchild", async () => {
   const { as, addRole, configure, working, launches } = await scriptedLauncher();
@@ -112,35 +95,7 @@ test("a read-only run names what changed, whichever way it ends, but not what it
   expect((await json("stop", "stopped")).run).toMatchObject({ state: "cancelled", warnings });
 });
 
-test("every kind of change to a checkout or a plain folder is found", async () => {
-  const world = await testWorld();
-  const [app, plain] = [world.folder("app"), world.folder("plain")];
-  const write = (path: string, text = "New") => writeText(join(app, path), text);
-  makeRepository(app);
-  makeRepository(world.folder("app/inner"));
-  for (const path of ["draft.ts", "secret.log", "src/old.ts"]) write(path, "Old");
-  const changesBy = async (change: () => unknown, folder = join(app, "src")) => {
-    const before = await stateOf(folder);
-    change();
-    return changesBetween(before, await stateOf(folder));
-  };
-  expect(await changesBy(() => write("README.md", "An app.\n"))).toEqual([]);
-  expect(await changesBy(() => write("README.md"))).toEqual(["README.md"]);
-  expect(await changesBy(() => git(app, "checkout", "README.md"))).toEqual(["README.md"]);
-  expect(await changesBy(() => write("secret.log", "Longer"))).toEqual(["secret.log"]);
-  expect(await changesBy(() => write("cache.log/entry"))).toEqual([]);
-  expect(await changesBy(() => rmSync(join(app, "cache.log"), { recursive: true }))).toEqual(["cache.log/"]);
-  expect(await changesBy(() => write("inner/README.md"))).toEqual(["inner/README.md"]);
-  expect(await changesBy(() => rmSync(join(app, "draft.ts")))).toEqual(["draft.ts"]);
-  const commit = () => [write("README.md"), git(app, "commit", "-am", "Change")];
-  expect(await changesBy(commit)).toEqual(["HEAD", "README.md"]);
-
-  writeText(join(plain, "deep/a"), "");
-  const rename = () => renameSync(join(plain, "deep/a"), join(plain, "b"));
-  expect(await changesBy(rename, plain)).toEqual(["b", "deep/a"]);
-});
-
-test("children of a kind that needs it start in turn, but never queue behind a question", async () => {
+test("children of a kind that needs it start one at a time, but never queue behind a question", async () => {
   const { json, script, start, launches, reached } = await scriptedLauncher();
   script.launch = (launched) => {
     const agent = start(launched);

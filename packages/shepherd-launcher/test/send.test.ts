@@ -112,3 +112,19 @@ test("a launch with no task is kept for a person, and a pane that they close is 
   launches[0].pane.close();
   await until(async () => (await json("list")).runs[0].pane === "closed");
 });
+
+test("a prompt that reaches the log joined to other text is not delivered, and not sent again", async () => {
+  const { json, launches, world } = await scriptedLauncher();
+  await json("run", "One", "--name", "kept", "--keep", "--wait");
+  const [{ pane, agent }] = launches;
+  pane.onPrompt = (text) => agent.turn(`half typed${text}`, "Did both");
+  const { run } = await json("send", "kept", "Two", "--wait");
+  expect(run).toMatchObject({ state: "failed", failure: { cause: "uncertain" }, prompts: [{ deliveredAt: null }] });
+  expect(run.failure.text).toContain("joined to text");
+  expect(pane.prompts).toEqual(["One", "Two"]);
+
+  const peer = world.addAgent({ kind: "claude", name: "other" });
+  peer.pane.setScreen(["─".repeat(40), "❯ half typed", "─".repeat(40), "  footer"].join("\n"));
+  expect((await json("send", "other", "Hello")).error.code).toBe("agent_blocked");
+  expect(peer.pane.prompts).toEqual([]);
+});

@@ -1,7 +1,6 @@
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { openContext } from "@shepherd/launcher-core/actions/context";
-import { planRun } from "@shepherd/launcher-core/actions/plan";
+import { openContext, planRun } from "@shepherd/launcher-core";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { launcherFor } from "./support/common.ts";

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive, processRef, signalIfSame } from "@shepherd/launcher-core/install";
-import { undelivered } from "@shepherd/launcher-core/store/notices";
+import { Mailbox } from "@shepherd/launcher-core/storage";
 import { until } from "@shepherd/simulator";
+import { isAlive, processRef } from "@shepherd/system/processes";
+import { signalIfSame } from "@shepherd/system/processes/signals";
 import { expect, test } from "vitest";
 import { eventsOf } from "./support/common.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
@@ -103,7 +104,7 @@ test("stalls and recoveries are told, except of a child that a person has taken 
   const { parent } = await reached("quiet", (run) => run.state === "stalled" && run.prompts[0].deliveredAt);
   world.agents.at(-1).answer("At last");
   await reached("quiet", "done");
-  expect(undelivered(world.shepherdHome, parent).map(({ kind }) => kind)).toEqual(
+  expect(new Mailbox(world.shepherdHome, parent).unread().map(({ kind }) => kind)).toEqual(
     expect.arrayContaining(["stalled", "result"]),
   );
 });

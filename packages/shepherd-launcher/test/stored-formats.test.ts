@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chosenModel } from "@shepherd/launcher-watchdog/settings";
 import { writeText } from "@shepherd/simulator";
 import { expect, test, vi } from "vitest";
+import { chosenModel } from "../../launcher-watchdog/src/settings.ts";
 import { makeRepository } from "./support/common.ts";
 import { flowHelpersFor } from "./support/flows.ts";
 import { scriptedLauncher } from "./support/scripted.ts";

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { openContext } from "@shepherd/launcher-core/actions/context";
-import { planRun } from "@shepherd/launcher-core/actions/plan";
+import { openContext, planRun } from "@shepherd/launcher-core";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { git, launcherFor, makeRepository } from "./support/common.ts";

@@ -1,11 +1,12 @@
 import { execFile, spawnSync } from "node:child_process";
-import { basename, dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 export interface GitOptions {
-  /** Laid over the process's own. */
+  /** Added to the process's own variables. */
   env?: Record<string, string> | undefined;
   input?: string | undefined;
   signal?: AbortSignal | undefined;
@@ -45,4 +46,22 @@ export function nulSeparated(listing: string): string[] {
 /** For commands that end each item with NUL. */
 export async function gitList(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
   return nulSeparated(await git(cwd, args, options));
+}
+
+/** The top of the checkout that contains `cwd`, or outside git `cwd` itself. */
+export function checkoutOf(cwd: string): string {
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+  }
+  return cwd;
+}
+
+/** Every checkout of the repository that contains `cwd`: its own first, then its linked worktrees. */
+export async function checkoutsOf(cwd: string): Promise<{ path: string; branch: string | null; locked: boolean }[]> {
+  const listing = await git(cwd, ["worktree", "list", "--porcelain"]);
+  return listing.split("\n\n").map((entry) => ({
+    path: /^worktree (.*)$/m.exec(entry)?.[1] ?? "",
+    branch: /^branch refs\/heads\/(.*)$/m.exec(entry)?.[1] ?? null,
+    locked: /^locked/m.test(entry),
+  }));
 }

@@ -12,4 +12,5 @@ export const claude: AgentDescriptor = {
   recognise: (record) => (isClaudeRecord(record) ? "lines" : null),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
+  launch: async () => (await import("./launch.ts")).launch,
 };

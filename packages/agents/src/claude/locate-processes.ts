@@ -2,7 +2,7 @@
 // process in a pane may be only a viewer of a "job" that another process runs.
 
 import { basename } from "node:path";
-import { hasKernelStamps } from "@shepherd/system/processes/index";
+import { hasKernelStamps } from "@shepherd/system/processes";
 import * as z from "zod";
 import { isPlainId } from "../shared/locate/arguments.ts";
 import { type FileCache, jsonFile, realFolder } from "../shared/locate/file-cache.ts";

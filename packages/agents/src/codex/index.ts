@@ -17,4 +17,5 @@ export const codex: AgentDescriptor = {
   logIdentity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
+  launch: async () => (await import("./launch.ts")).launch,
 };

@@ -23,4 +23,5 @@ export const gemini: AgentDescriptor = {
   },
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
+  launch: async () => (await import("./launch.ts")).launch,
 };

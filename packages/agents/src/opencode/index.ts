@@ -21,4 +21,5 @@ export const opencode: AgentDescriptor = {
   logIdentity: ({ path, sessionId }) => (path.endsWith(".json") ? path : `${path}#${sessionId}`),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
+  launch: async () => (await import("./launch.ts")).launch,
 };

@@ -26,4 +26,5 @@ export const pi: AgentDescriptor = {
   },
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
+  launch: async () => (await import("./launch.ts")).launch,
 };

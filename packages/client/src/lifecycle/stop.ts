@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
-import { commandLineOf } from "@shepherd/system/processes/index";
+import { commandLineOf } from "@shepherd/system/processes";
 import { call } from "../client.ts";
 import { socketPathOf, stopMarkerOf } from "../environment.ts";
 import { PROBE_TIMEOUT_MS, probe, recordedPid } from "./probe.ts";

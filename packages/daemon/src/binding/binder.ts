@@ -3,7 +3,7 @@ import { descriptorOf, HOME_VARIABLES } from "@shepherd/agents/kinds";
 import { FileCache, type ProcessFacts, type ProcessTable } from "@shepherd/agents/shared/locate/index";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf } from "@shepherd/base/errors";
-import { processTable } from "@shepherd/system/processes/index";
+import { processTable } from "@shepherd/system/processes";
 import type { FolderEvidence } from "./evidence.ts";
 import { FolderActivity } from "./folder-activity.ts";
 import { type AgentInstance, instanceOf } from "./instance.ts";

@@ -5,27 +5,34 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { callerOf, shepherdHome } from "@shepherd/client/environment";
 import type { HerdrPane } from "@shepherd/herdr";
 import { HerdrController } from "@shepherd/herdr/controller";
+import { writeJson } from "@shepherd/system/files";
+import { withLock } from "@shepherd/system/lock";
+import { ancestorsOf } from "@shepherd/system/processes";
 import * as z from "zod";
-import { askDaemon } from "../clients/daemon.ts";
+import { type Daemon, daemonOnDemand } from "../clients/daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "../clients/panes.ts";
-import { ancestorsOf } from "../install.ts";
 import { type Member, PaneRef } from "../records/run.ts";
-import { newId, readJsonIfSound, writeJson } from "../store/files.ts";
+import { LAUNCHABLE } from "../settings/kinds.ts";
 import { allGroups, groupFolder, lockFolder } from "../store/groups.ts";
-import { withLock } from "../store/lock.ts";
+import { newId, readJsonOrSkip } from "../store/json.ts";
+import { Mailbox } from "../store/mailbox.ts";
 import { readGroup } from "../store/runs.ts";
 
+/** Who is calling the launcher, and from where. Every action takes one. */
 export interface Context {
   env: Environment;
   cwd: string;
+  /** Shepherd's home. */
   home: string;
   self: Member;
+  herdr: HerdrController;
+  daemon: Daemon;
+  mailbox: Mailbox;
 }
 
+/** Where a group's main was last seen: `main.json`. */
 const Main = z.object({ version: z.literal(1), socketPath: z.string(), pane: PaneRef, session: z.string().nullable() });
 type Main = z.infer<typeof Main>;
-
-export const herdrOf = ({ self }: Pick<Context, "self">) => new HerdrController(self.socketPath);
 
 function depthOf(env: Environment): number {
   const depth = env.SHEPHERD_LAUNCH_DEPTH?.trim() || "0";
@@ -36,8 +43,8 @@ function depthOf(env: Environment): number {
   );
 }
 
-/** A handoff makes Herdr forget the id that a moved pane's variables still hold. */
-async function paneAboveUs(herdr: HerdrController): Promise<HerdrPane | undefined> {
+/** The pane whose shell we descend from. After a move and a handoff, Herdr no longer knows the id in our variables. */
+async function paneOfAncestor(herdr: HerdrController): Promise<HerdrPane | undefined> {
   const ancestors = [process.pid, ...ancestorsOf(process.pid)];
   const panes = await herdr.call("pane.list", {});
   const shells = await Promise.all(panes.map((pane) => shellPidOf(herdr, pane)));
@@ -53,29 +60,30 @@ async function ownPane(home: string, env: Environment): Promise<{ socketPath: st
     );
   }
   let { socketPath, paneId } = caller;
-  // Codex's shared server hands every command the variables of whichever pane started that server.
+  // An agent's shared server hands every command the variables of whichever pane started that server.
   if (caller.sessionId && !env.SHEPHERD_LAUNCH_CHILD) {
-    const { agent } = await askDaemon({ home, env }, "agent/self", { caller });
-    const { sessions } = await askDaemon({ home, env }, "daemon/status", {});
+    const daemon = daemonOnDemand({ home, env });
+    const { agent } = await daemon.call("agent/self", { caller });
+    const { sessions } = await daemon.call("daemon/status", {});
     socketPath = sessions.find(({ name }) => name === agent?.herdrSessionName)?.socketPath ?? socketPath;
     paneId = agent?.paneId ?? paneId;
   }
   const herdr = new HerdrController(socketPath);
-  const pane = (await unlessGone(herdr.call("pane.get", { pane_id: paneId }))) ?? (await paneAboveUs(herdr));
+  const pane = (await unlessGone(herdr.call("pane.get", { pane_id: paneId }))) ?? (await paneOfAncestor(herdr));
   if (pane) return { socketPath, pane };
   throw new ShepherdError("pane_not_found", `Herdr no longer knows this pane as ${paneId}. Run this from a new pane.`);
 }
 
-/** A group follows its main's terminal: through a move, a handoff, and a restart that resumes the same conversation. */
+/** Finds or makes the group of a main. It survives a move, a handoff, and a restart that resumes the same conversation. */
 async function groupOf(home: string, now: Main): Promise<string> {
   const fileOf = (group: string) => join(groupFolder(home, group), "main.json");
   const find = () => {
     for (const group of allGroups(home).reverse()) {
-      const main = readJsonIfSound(fileOf(group), Main);
+      const main = readJsonOrSkip(fileOf(group), Main);
       if (main?.socketPath !== now.socketPath) continue;
       const sameShell = main.pane.shellPid !== null && main.pane.shellPid === now.pane.shellPid;
-      const sameTenant = sameShell || (main.session !== null && main.session === now.session);
-      if (main.pane.terminalId === now.pane.terminalId || (main.pane.paneId === now.pane.paneId && sameTenant)) {
+      const sameOccupant = sameShell || (main.session !== null && main.session === now.session);
+      if (main.pane.terminalId === now.pane.terminalId || (main.pane.paneId === now.pane.paneId && sameOccupant)) {
         return { group, current: JSON.stringify(main) === JSON.stringify(now) };
       }
     }
@@ -113,9 +121,23 @@ async function identify(home: string, env: Environment): Promise<Member> {
   return { ...here, key: main, group: main, name: agent?.name ?? pane.pane_id, depth };
 }
 
-/** Finds out who is calling, unless `self` says so. */
+/** Finds out who is calling, unless `self` is given. */
 export async function openContext(given: Partial<Pick<Context, "env" | "cwd" | "self">> = {}): Promise<Context> {
   const { env = process.env, cwd = process.cwd() } = given;
   const home = shepherdHome(env);
-  return { env, cwd, home, self: given.self ?? (await identify(home, env)) };
+  const self = given.self ?? (await identify(home, env));
+  const [herdr, daemon] = [new HerdrController(self.socketPath), daemonOnDemand({ home, env })];
+  return { env, cwd, home, self, herdr, daemon, mailbox: new Mailbox(home, self) };
+}
+
+/** For actions that need no pane. Outside Herdr, the caller is taken for a main that has no children. */
+export function openContextAnywhere(given: Partial<Pick<Context, "env" | "cwd">> = {}): Promise<Context> {
+  if ((given.env ?? process.env).HERDR_PANE_ID) return openContext(given);
+  // Plans are then made for the kind that supports every setting, whether or not it is installed.
+  const kind = LAUNCHABLE.find(({ loadsExtension }) => loadsExtension)?.kind ?? null;
+  const pane = { paneId: "", terminalId: "", workspaceId: "", shellPid: null };
+  return openContext({
+    ...given,
+    self: { key: "nobody", group: "nobody", name: "nobody", kind, depth: 0, socketPath: "", pane },
+  });
 }

@@ -2,15 +2,8 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { suggestName } from "@shepherd/base/nearest";
 import type { Run } from "../records/run.ts";
 import { isMain } from "../rules/groups.ts";
-import { allGroups } from "../store/groups.ts";
-import { readGroup } from "../store/runs.ts";
+import { everyRun, readGroup } from "../store/runs.ts";
 import type { Context } from "./context.ts";
-
-/** Of every group, oldest first. */
-export function everyRun(home: string): Run[] {
-  const runs = allGroups(home).flatMap((group) => readGroup(home, group));
-  return runs.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
-}
 
 /** The latest run of each child of the group. `history` adds their earlier ones, and `all`, for a main, other groups'. */
 export function listRuns({ home, self }: Context, { history = false, all = false } = {}): Run[] {
@@ -19,8 +12,8 @@ export function listRuns({ home, self }: Context, { history = false, all = false
 }
 
 /**
- * A name means the caller's own child before another's, and the latest of that name. A person at a shell can also give
- * the id of any group's run, or nobody could reach the children of a pane that has closed.
+ * The latest run of that name, preferring the caller's own children, or the run with that id. A person at a shell can
+ * give the id of any group's run, or nobody could reach the children of a pane that has closed.
  */
 export function runNamed(context: Context, target: string): Run | undefined {
   const { self, home } = context;
@@ -32,7 +25,7 @@ export function runNamed(context: Context, target: string): Run | undefined {
 
 export const isPerson = ({ self }: Context) => isMain(self) && self.kind === null;
 
-export function notFound(context: Context, target: string, what = "run or agent"): ShepherdError {
+export function notFoundError(context: Context, target: string, what = "run or agent"): ShepherdError {
   const guess = suggestName(target, [...new Set(listRuns(context).map(({ name }) => name))]);
   const advice = guess ? `Did you mean ${guess}?` : "See `shepherd-launch list`.";
   return new ShepherdError("run_not_found", `No ${what} named ${target} is within reach. ${advice}`);
@@ -41,5 +34,10 @@ export function notFound(context: Context, target: string, what = "run or agent"
 export function findRun(context: Context, target: string): Run {
   const run = runNamed(context, target);
   if (run) return run;
-  throw notFound(context, target, "run");
+  throw notFoundError(context, target, "run");
+}
+
+/** The caller's latest run, if the caller is a child. */
+export function ownRun({ home, self }: Context): Run | undefined {
+  return readGroup(home, self.group).findLast(({ childId }) => childId === self.key);
 }

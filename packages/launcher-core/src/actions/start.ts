@@ -1,25 +1,29 @@
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { clip, oneLine } from "@shepherd/base/text";
-import { askDaemon } from "../clients/daemon.ts";
-import type { Run } from "../records/run.ts";
-import { checkRoom, freeName, isLive } from "../rules/groups.ts";
+import { writeAtomic, writeJson } from "@shepherd/system/files";
+import { withLock } from "@shepherd/system/lock";
+import type { Check, Run } from "../records/run.ts";
+import { assertRoom, freeName, isLive } from "../rules/groups.ts";
 import { newPrompt } from "../rules/transitions.ts";
-import { revive } from "../runs/supervisors.ts";
-import { checkWriters } from "../runs/writers.ts";
+import { ensureSupervised } from "../runs/supervisors.ts";
+import { assertSoleWriter } from "../runs/writers.ts";
 import type { RunRequest } from "../settings/schemas.ts";
-import { newId, writeAtomic, writeJson } from "../store/files.ts";
 import { lockFolder } from "../store/groups.ts";
-import { withLock } from "../store/lock.ts";
-import { promptFile, readGroup, record, runFolder } from "../store/runs.ts";
-import { refreshKept } from "./changes.ts";
-import { type Context, herdrOf } from "./context.ts";
+import { newId } from "../store/json.ts";
+import { promptFile, readGroup, recordEvent, runFolder } from "../store/runs.ts";
+import type { Context } from "./context.ts";
 import { type Plan, planRun } from "./plan.ts";
+import { noteClosedPanes } from "./watch.ts";
 
 const OLDEST_PROTOCOL = 17;
 
-/** Held while a run is admitted, so that calls made at once cannot share a name or a worktree, or pass the cap. */
+/** Taken while a run is created, so that calls made at once cannot share a name or a worktree, or pass the cap. */
 export const admissionLock = ({ home }: Context) => lockFolder(home, "admission");
+
+function newCheck(command: string, retries: number): Check {
+  return { command, retries, rounds: 0, verdict: null, exitCode: null, output: null, process: null };
+}
 
 /** Stores a run and hands it to a supervisor. With `previous`, it is that child's next task. */
 export function createRun(
@@ -64,18 +68,7 @@ export function createRun(
     outcomeId: 0,
     activity: null,
     cancel: null,
-    check:
-      settings.check && task !== null
-        ? {
-            command: settings.check,
-            retries: settings.retries,
-            rounds: 0,
-            verdict: null,
-            exitCode: null,
-            output: null,
-            process: null,
-          }
-        : null,
+    check: settings.check && task !== null ? newCheck(settings.check, settings.retries) : null,
     worktree: plan.worktree,
     usage: null,
     result: null,
@@ -83,22 +76,22 @@ export function createRun(
     warnings: plan.warnings,
     sequence: 0,
   };
-  run.warnings = [...run.warnings, ...checkWriters(home, run, settings)];
+  run.warnings = [...run.warnings, ...assertSoleWriter(home, run, settings)];
   writeJson(join(run.folder, "spec.json"), settings);
   if (task !== null) writeAtomic(promptFile(run, 1), task);
-  const created = record(home, run, { type: "created" });
-  revive(context, created);
+  const created = recordEvent(home, run, { type: "created" });
+  ensureSupervised(context, created);
   return created;
 }
 
-/** Returns the receipt at once; a detached supervisor does the rest. */
+/** Returns the new run at once. A detached supervisor does the rest. */
 export async function startRun(context: Context, request: RunRequest): Promise<Run> {
   const plan = await planRun(context, request);
-  // The daemon must be watching before the child speaks: it reports no turn that it did not see begin.
+  // The daemon is started now, so that a failure to start it is this command's error and no pane is opened in vain.
   const [{ agents, protocol, version }] = await Promise.all([
-    herdrOf(context).snapshot(),
-    askDaemon(context, "daemon/status", {}),
-    refreshKept(context),
+    context.herdr.snapshot(),
+    context.daemon.call("daemon/status", {}),
+    noteClosedPanes(context),
   ]);
   if (protocol < OLDEST_PROTOCOL) {
     throw new ShepherdError(
@@ -108,7 +101,7 @@ export async function startRun(context: Context, request: RunRequest): Promise<R
   }
   return withLock(admissionLock(context), () => {
     const group = readGroup(context.home, context.self.group);
-    checkRoom(group, plan.maxChildren);
+    assertRoom(group, plan.maxChildren);
     if (group.some((run) => run.name === plan.name && isLive(run))) {
       const advice = `Choose another name, or give it the task with \`shepherd-launch send ${plan.name}\`.`;
       throw new ShepherdError("name_taken", `${plan.name} is already running. ${advice}`);

@@ -2,18 +2,18 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { hasEnded, type Run } from "../records/run.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";
 import { needsSupervisor } from "../runs/supervisors.ts";
-import { leaveRequest, pendingRequests, removeRequest } from "../store/requests.ts";
+import { isPending, leaveRequest, removeRequest } from "../store/requests.ts";
 import { readGroup, readRun } from "../store/runs.ts";
-import { when } from "./changes.ts";
 import type { Context } from "./context.ts";
 import { findRun, isPerson } from "./find.ts";
 import { markDelivered } from "./wait.ts";
+import { watchRuns } from "./watch.ts";
 
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 /** Long enough for a kept child that is at rest to close. */
 const DRAIN_MS = 10_000;
 
-/** Returns once there is evidence either way; a drain, as soon as it is on record. */
+/** Returns once the stop is confirmed or given up. A drain returns as soon as it is on record. */
 export async function stopRun(context: Context, target: string, { turn = false, drain = false } = {}): Promise<Run> {
   if (turn && drain) throw new ShepherdError("usage", "--turn interrupts now and --drain lets it finish. Choose one.");
   const found = findRun(context, target);
@@ -25,14 +25,14 @@ export async function stopRun(context: Context, target: string, { turn = false, 
   const id = leaveRequest(found, { type: drain ? "drain" : turn ? "turn" : "cancel" });
   const since = Date.now();
   const look = () => {
-    const taken = !pendingRequests(found).some((request) => request.id === id);
+    const taken = !isPending(found, id);
     const run = readRun(found);
     const recorded = drain && taken && (!hasEnded(run) || Date.now() - since > DRAIN_MS);
     return recorded || (hasEnded(run) && !needsSupervisor(run)) ? run : undefined;
   };
-  const run = (await when(context, [found], look, { timeoutMs: PATIENCE_MS })) ?? readRun(found);
+  const run = (await watchRuns(context, [found], look, { timeoutMs: TIMEOUT_MS })) ?? readRun(found);
   if (hasEnded(run) && !needsSupervisor(run)) removeRequest(run, id);
-  // A result that was there before the stop is still news.
+  // The caller needs no notice of its own stop, but still needs one of a result that came before it.
   if (run.cancel && !hasEnded(found) && run.state !== "done") markDelivered(context, [run]);
   return run;
 }

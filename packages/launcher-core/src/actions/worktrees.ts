@@ -1,16 +1,17 @@
 import { ShepherdError } from "@shepherd/base/errors";
-import { git } from "@shepherd/system/git";
-import { locate } from "../clients/panes.ts";
+import { HerdrController } from "@shepherd/herdr/controller";
+import { checkoutsOf, git } from "@shepherd/system/git";
+import { withLock } from "@shepherd/system/lock";
+import { findPane } from "../clients/panes.ts";
 import type { Member, Run, Worktree } from "../records/run.ts";
 import { isAncestor, isMain } from "../rules/groups.ts";
 import { lockFolder } from "../store/groups.ts";
-import { withLock } from "../store/lock.ts";
+import { everyRun } from "../store/runs.ts";
 import { type Blocker, blockersOf, type RemovalOptions } from "../worktrees/blockers.ts";
-import { checkoutsOf, withReport } from "../worktrees/checkout.ts";
+import { withChanges } from "../worktrees/checkout.ts";
 import { factsOf } from "../worktrees/facts.ts";
-import { settled } from "./changes.ts";
-import { type Context, herdrOf } from "./context.ts";
-import { everyRun } from "./find.ts";
+import type { Context } from "./context.ts";
+import { afterCleanup } from "./watch.ts";
 
 export interface WorktreeEntry extends Worktree {
   runs: string[];
@@ -19,7 +20,7 @@ export interface WorktreeEntry extends Worktree {
   ignored: string[];
 }
 
-interface Known {
+interface KnownWorktree {
   worktree: Worktree & { path: string };
   locked: boolean;
   /** The first is the one that made it, if the launcher did. */
@@ -31,17 +32,13 @@ export function runsOn(home: string, { repository, branch }: Pick<Worktree, "rep
   const runs = everyRun(home).filter(
     ({ worktree }) => worktree?.repository === repository && worktree.branch === branch,
   );
-  return runs.slice(
-    Math.max(
-      0,
-      runs.findLastIndex(({ worktree }) => worktree?.created),
-    ),
-  );
+  const makerAt = runs.findLastIndex(({ worktree }) => worktree?.created);
+  return runs.slice(Math.max(0, makerAt));
 }
 
-async function knownWorktrees({ home, self }: Context): Promise<Known[]> {
+async function knownWorktrees({ home, self }: Context): Promise<KnownWorktree[]> {
   const visible = everyRun(home).filter((run) => isMain(self) || run.parent.group === self.group);
-  const known: Known[] = [];
+  const known: KnownWorktree[] = [];
   for (const repository of new Set(visible.flatMap(({ worktree }) => worktree?.repository ?? []))) {
     for (const { path, locked } of await checkoutsOf(repository).catch(() => [])) {
       const latest = visible.findLast(({ worktree }) => worktree?.path === path)?.worktree;
@@ -52,10 +49,10 @@ async function knownWorktrees({ home, self }: Context): Promise<Known[]> {
   return known;
 }
 
-async function inspect(context: Context, { worktree, locked, runs }: Known, options?: RemovalOptions) {
+async function inspect(context: Context, { worktree, locked, runs }: KnownWorktree, options?: RemovalOptions) {
   const [first, ...rest] = runs;
-  const current = await Promise.all([settled(context, first), ...rest.map((run) => settled(context, run))]);
-  const { facts, workspaceId } = await factsOf(herdrOf(context), worktree, locked, current);
+  const current = await Promise.all([afterCleanup(context, first), ...rest.map((run) => afterCleanup(context, run))]);
+  const { facts, workspaceId } = await factsOf(context.herdr, worktree, locked, current);
   const names = [...new Set(runs.map(({ name }) => name))];
   const about = {
     runs: names,
@@ -63,7 +60,7 @@ async function inspect(context: Context, { worktree, locked, runs }: Known, opti
     blockers: blockersOf(facts, options),
     ignored: facts.ignored,
   };
-  const entry: WorktreeEntry = { ...(await withReport(worktree)), ...about };
+  const entry: WorktreeEntry = { ...(await withChanges(worktree)), ...about };
   return { entry, unsaved: facts.unsaved.length > 0, workspaceId };
 }
 
@@ -73,17 +70,17 @@ export async function listWorktrees(context: Context): Promise<WorktreeEntry[]> 
   return entries;
 }
 
-/** A worktree whose parent's pane has gone would otherwise be nobody's, so it falls to those above, or to any main. */
-async function checkOwner(context: Context, run: Run): Promise<void> {
+/** Only the parent may remove a worktree. Once its pane has gone, its ancestors and any main may, or nobody could. */
+async function assertOwner(context: Context, run: Run): Promise<void> {
   const { self, home } = context;
   const owner: Member = run.parent;
   if (owner.key === self.key) return;
-  const present = await locate(herdrOf({ self: owner }), owner.pane).catch(() => undefined);
+  const present = await findPane(new HerdrController(owner.socketPath), owner.pane).catch(() => undefined);
   if (!present && (isMain(self) || isAncestor(self, run, everyRun(home)))) return;
   throw new ShepherdError("not_parent", `Only ${owner.name}, which made this worktree, may remove it. Ask it to.`);
 }
 
-async function findWorktree(context: Context, target: string): Promise<Known> {
+async function findWorktree(context: Context, target: string): Promise<KnownWorktree> {
   const all = await knownWorktrees(context);
   const named = all.filter(
     ({ worktree, runs }) =>
@@ -115,13 +112,13 @@ async function commitUnsaved(path: string): Promise<void> {
   await commit("preserved");
 }
 
-/** Never forced, and the branch stays. */
+/** Removes a worktree if nothing in it would be lost. It never forces, and the branch stays. */
 export async function removeWorktree(context: Context, target: string, options: RemovalOptions = {}) {
   if (options.discardIgnored && !isMain(context.self)) {
     throw new ShepherdError("not_user", "Only the user may discard ignored files. Leave the worktree, and say so.");
   }
-  await checkOwner(context, (await findWorktree(context, target)).runs[0]);
-  // The lock keeps a new child from joining between the look and the removal.
+  await assertOwner(context, (await findWorktree(context, target)).runs[0]);
+  // The lock keeps a new child from joining between the inspection and the removal.
   return withLock(lockFolder(context.home, "worktrees"), async () => {
     const known = await findWorktree(context, target);
     const { path, repository, branch } = known.worktree;
@@ -131,8 +128,8 @@ export async function removeWorktree(context: Context, target: string, options: 
       throw new ShepherdError("worktree_blocked", `The worktree of ${branch} was not removed:\n${reasons}`);
     }
     if (unsaved) await commitUnsaved(path);
-    const last = await withReport(known.worktree);
-    if (workspaceId) await herdrOf(context).call("worktree.remove", { workspace_id: workspaceId });
+    const last = await withChanges(known.worktree);
+    if (workspaceId) await context.herdr.call("worktree.remove", { workspace_id: workspaceId });
     else await git(repository, ["worktree", "remove", path]);
     return { ...entry, ...last, preserved: unsaved ? (last.head ?? null) : null };
   });

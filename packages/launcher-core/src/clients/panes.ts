@@ -2,7 +2,7 @@ import { type HerdrPane, isHerdrError } from "@shepherd/herdr";
 import type { HerdrController } from "@shepherd/herdr/controller";
 import type { Child, PaneRef } from "../records/run.ts";
 
-/** Undefined where the pane or agent that `call` names has gone. */
+/** The result of a call to Herdr, or undefined if the pane or agent that it names has gone. */
 export async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;
@@ -20,24 +20,22 @@ export function refOf(pane: HerdrPane, shellPid: number | null): PaneRef {
   return { paneId: pane.pane_id, terminalId: pane.terminal_id, workspaceId: pane.workspace_id, shellPid };
 }
 
-export function holdsConversation({ agent_session: session }: HerdrPane, child: Child): boolean {
+export function hasConversation({ agent_session: session }: HerdrPane, child: Child): boolean {
   return session !== undefined && (session.value === child.sessionId || session.value === child.log);
 }
 
-/** Pane ids come round again after a restart, so one counts only with the same shell or conversation in it. */
-export async function locate(
+/** Herdr reuses pane ids after a restart, so a pane with the same id counts only if its shell or conversation matches. */
+export async function findPane(
   herdr: HerdrController,
   ref: PaneRef | Child,
   known?: HerdrPane[],
 ): Promise<HerdrPane | undefined> {
   const panes = known ?? (await herdr.call("pane.list", {}));
-  const same = panes.find((pane) => pane.terminal_id === ref.terminalId);
-  if (same) return same;
-  const namesake = panes.find((pane) => pane.pane_id === ref.paneId);
-  if (namesake && "log" in ref && holdsConversation(namesake, ref)) return namesake;
-  return namesake && ref.shellPid !== null && (await shellPidOf(herdr, namesake)) === ref.shellPid
-    ? namesake
-    : undefined;
+  const sameTerminal = panes.find((pane) => pane.terminal_id === ref.terminalId);
+  if (sameTerminal) return sameTerminal;
+  const sameId = panes.find((pane) => pane.pane_id === ref.paneId);
+  if (sameId && "log" in ref && hasConversation(sameId, ref)) return sameId;
+  return sameId && ref.shellPid !== null && (await shellPidOf(herdr, sameId)) === ref.shellPid ? sameId : undefined;
 }
 
 export async function screenOf(herdr: HerdrController, paneId: string, format?: "ansi"): Promise<string> {

@@ -3,15 +3,15 @@ import type { HerdrController } from "@shepherd/herdr/controller";
 import { unlessGone } from "./panes.ts";
 
 const TAB_LABEL = "Agents";
-// Below this the agents' own screens, which Herdr reads for their status, start to lose parts.
-const LEAST = { width: 44, height: 16 };
+// In a smaller pane agents leave out parts of their screens, from which Herdr reads their status.
+const SMALLEST_PANE = { width: 44, height: 16 };
 
 type Area = { width: number; height: number };
 
-/** Cells are about twice as tall as wide. */
+/** The direction in which there is room to split, allowing for cells being about twice as tall as they are wide. */
 function splitOf({ width, height }: Area): "right" | "down" | undefined {
-  const right = width >= 2 * LEAST.width;
-  const down = height >= 2 * LEAST.height;
+  const right = width >= 2 * SMALLEST_PANE.width;
+  const down = height >= 2 * SMALLEST_PANE.height;
   if (right && (!down || width > 3 * height)) return "right";
   return down ? "down" : undefined;
 }

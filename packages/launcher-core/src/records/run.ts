@@ -1,10 +1,9 @@
-import { AgentKind } from "@shepherd/protocol/records";
 import * as z from "zod";
 
 const time = z.iso.datetime();
 const text = z.string().nullable();
 
-/** Finds a pane again after a move, which changes its id, or a handoff, which changes its terminal's. */
+/** Enough to find a pane again after a move, which changes its id, or a handoff, which changes its terminal's id. */
 export const PaneRef = z.object({
   paneId: z.string(),
   terminalId: z.string(),
@@ -17,7 +16,7 @@ export type PaneRef = z.infer<typeof PaneRef>;
 export const ProcessRef = z.object({ pid: z.int(), start: z.string() });
 export type ProcessRef = z.infer<typeof ProcessRef>;
 
-/** Whoever calls the launcher: a main agent, a person at a shell, or a child. */
+/** Whoever calls the launcher. A main is an agent or a shell that nobody launched; it and its descendants are a group. */
 export const Member = z.object({
   key: z.string().describe("A main's group, or a child's `childId`"),
   group: z.string(),
@@ -31,7 +30,7 @@ export type Member = z.infer<typeof Member>;
 
 const OPEN_STATES = ["starting", "working", "blocked", "stalled", "waiting", "checking", "stopping"] as const;
 const END_STATES = ["done", "failed", "rejected", "cancelled", "interrupted", "timed_out", "ready"] as const;
-/** `waiting` is for its own children; `ready` ends a launch that had no task. Only `done` is a task's success. */
+/** A run is `waiting` for its own children, and `ready` if it had no task. Only `done` means that a task succeeded. */
 export const RunState = z.enum([...OPEN_STATES, ...END_STATES]);
 export type RunState = z.infer<typeof RunState>;
 export type EndState = (typeof END_STATES)[number];
@@ -48,16 +47,16 @@ export const Failure = z.object({
 });
 export type Failure = z.infer<typeof Failure>;
 
-export const Spend = z.object({ tokens: z.number(), costUsd: z.number().nullable() });
-export type Spend = z.infer<typeof Spend>;
+export const RunUsage = z.object({ tokens: z.number(), costUsd: z.number().nullable() });
+export type RunUsage = z.infer<typeof RunUsage>;
 
 export const Attempt = z.object({
   profile: text,
-  kind: AgentKind,
+  kind: z.string(),
   model: text,
   startedAt: time,
   failure: Failure.nullable(),
-  usage: Spend.nullable(),
+  usage: RunUsage.nullable(),
 });
 export type Attempt = z.infer<typeof Attempt>;
 
@@ -68,7 +67,7 @@ export const Child = z.object({
   agentId: text.describe("Shepherd's id"),
   sessionId: text,
   log: text,
-  usageBefore: Spend.nullable().describe("What its log held before this run"),
+  usageBefore: RunUsage.nullable().describe("The usage in its log from before this run"),
 });
 export type Child = z.infer<typeof Child>;
 
@@ -78,7 +77,7 @@ export const Prompt = z.object({
   why: z.enum(["task", "message", "check", "results"]),
   request: text.describe("The `send` that it came from"),
   sentAt: time.nullable(),
-  sends: z.int(),
+  sends: z.int().describe("How often it was pasted or Enter was pressed for it"),
   herdrSequence: z.int().nullable().describe("Herdr's `state_change_seq` as it was first sent"),
   deliveredAt: time.nullable().describe("When it showed in the child's log"),
 });
@@ -106,7 +105,7 @@ export const Check = z.object({
 });
 export type Check = z.infer<typeof Check>;
 
-const WorktreeReport = z.object({
+const WorktreeChanges = z.object({
   head: z.string(),
   commits: z.array(z.object({ id: z.string(), subject: z.string() })),
   changedFiles: z.array(z.string()).describe("Since the base, committed or not"),
@@ -119,13 +118,13 @@ export const Worktree = z.object({
   base: z.string().describe("The exact commit"),
   path: text,
   created: z.boolean().optional().describe("This run made it, where others only joined it"),
-  ...WorktreeReport.partial().shape,
+  ...WorktreeChanges.partial().shape,
   error: z.string().optional().describe("Why its state is unknown"),
 });
 export type Worktree = z.infer<typeof Worktree>;
 
 export const Result = z.object({
-  text: z.string().describe("The start of the answer; `path` holds all of it"),
+  text: z.string().describe("The start of the answer; all of it is in `path`"),
   chars: z.int(),
   path: z.string(),
   ref: text,
@@ -145,14 +144,14 @@ export const Run = z.object({
   flow: text.describe("The flow that collects its result in the parent's place"),
   folder: z.string(),
   role: text,
-  task: text.describe("Its first line or so"),
+  task: text.describe("The start of the task, on one line"),
   cwd: z.string(),
   state: RunState,
   attention: Attention.nullable(),
   failure: Failure.nullable(),
   keep: z.boolean(),
-  draining: z.boolean(),
-  handDriven: z.boolean(),
+  draining: z.boolean().describe("It is to be closed once its task has ended"),
+  handDriven: z.boolean().describe("A person has typed into it, or it was started for one"),
   createdAt: time,
   updatedAt: time,
   endedAt: time.nullable(),
@@ -166,7 +165,7 @@ export const Run = z.object({
   cancel: Cancel.nullable(),
   check: Check.nullable(),
   worktree: Worktree.nullable(),
-  usage: Spend.nullable(),
+  usage: RunUsage.nullable(),
   result: Result.nullable(),
   output: text,
   warnings: z.array(z.string()),
@@ -174,7 +173,7 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-/** News for a parent, kept until it is acknowledged. `text` is a child's own words: treat it as untrusted. */
+/** A message for a parent, kept until it is acknowledged. `text` quotes the child, so treat it as untrusted. */
 export const Notice = z.object({
   version: z.literal(1),
   id: z.string(),
@@ -186,7 +185,7 @@ export const Notice = z.object({
   agentId: text,
   state: z.string(),
   text: z.string(),
-  after: ProcessRef.nullish().describe("It is held back for as long as this process lives"),
+  after: ProcessRef.nullish().describe("The notice is not delivered while this process lives"),
 });
 export type Notice = z.infer<typeof Notice>;
 
@@ -196,4 +195,14 @@ export function hasEnded(run: Pick<Run, "state">): boolean {
 
 export function needsAttention(run: Pick<Run, "state">): boolean {
   return run.state === "blocked" || run.state === "stalled";
+}
+
+export const hasSentPrompt = ({ prompts }: Run) => prompts.some(({ sentAt }) => sentAt);
+
+/** The oldest prompt that is not in the child's log yet. */
+export const undeliveredPrompt = ({ prompts }: Run) => prompts.find(({ deliveredAt }) => !deliveredAt);
+
+/** How long the run has taken so far, in milliseconds. */
+export function durationOf({ createdAt, endedAt }: Run): number {
+  return (endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(createdAt);
 }

@@ -1,24 +1,25 @@
-import { AgentKind } from "@shepherd/protocol/records";
 import * as z from "zod";
-import { Conversation } from "../settings/schemas.ts";
 
 const text = z.string().nullable();
 
-/** One way to start the child. */
-export const Candidate = z.object({
+export const Conversation = z.object({ kind: z.string(), sessionId: z.string(), log: z.string() });
+export type Conversation = z.infer<typeof Conversation>;
+
+/** One agent to try for a run: a profile, or the kind and model that were asked for. */
+export const AgentChoice = z.object({
   profile: text,
-  kind: AgentKind,
+  kind: z.string(),
   model: text,
   thinking: text,
   env: z.record(z.string(), z.string()),
   args: z.array(z.string()),
 });
-export type Candidate = z.infer<typeof Candidate>;
+export type AgentChoice = z.infer<typeof AgentChoice>;
 
-/** A run's settled settings: `spec.json`. Profiles may hold secrets, so none of this goes into its status. */
+/** A run's resolved settings: `spec.json`. Profiles may contain secrets, so none of this goes into its status. */
 export const Spec = z.object({
   version: z.literal(1),
-  candidates: z.array(Candidate),
+  candidates: z.array(AgentChoice),
   role: text,
   roleText: z.string().describe("With the text of its skills"),
   tools: z.array(z.string()).nullable(),

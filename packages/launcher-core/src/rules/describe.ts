@@ -1,24 +1,14 @@
 import { pluralize } from "@shepherd/base/quantities";
 import { hasEnded, type Run, type Worktree } from "../records/run.ts";
-import { spendInWords } from "./usage.ts";
+import { abridged } from "./lists.ts";
+import { formatUsage } from "./usage.ts";
 
 const MOST_LISTED = 20;
 
-function listed(items: string[]): string[] {
-  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
-  return [...items.slice(0, MOST_LISTED), ...more].map((item) => `  ${item}`);
-}
+const listed = (items: string[]) => abridged(items, MOST_LISTED).map((item) => `  ${item}`);
 
-function worktreeLines({
-  branch,
-  base,
-  path,
-  head,
-  commits = [],
-  changedFiles = [],
-  dirty,
-  error,
-}: Worktree): string[] {
+function worktreeLines(worktree: Worktree): string[] {
+  const { branch, base, path, head, commits = [], changedFiles = [], dirty, error } = worktree;
   const place = `Worktree: ${branch}${path ? ` in ${path}` : ""}, base ${base.slice(0, 12)}`;
   if (!head) return [error ? `${place}; its state is unknown: ${error}` : place];
   const counts = `${pluralize(commits.length, "commit")}, ${pluralize(changedFiles.length, "changed file")}`;
@@ -51,11 +41,11 @@ function checkLines({ check }: Run): string[] {
   return [`Check ${check.verdict}${rounds}: ${check.command}`, ...(failed && check.output ? [check.output] : [])];
 }
 
-/** How a run stands, then its answer: for a model or a person. */
-export function reportOf(run: Run, answer = run.result?.text): string {
+/** The run's state and then its answer, in words for a model or a person. */
+export function describeRun(run: Run, answer = run.result?.text): string {
   const { result, cancel } = run;
   const last = run.attempts.at(-1);
-  const about = [last?.kind, last?.profile ?? last?.model, spendInWords(run.usage)].filter(Boolean).join(", ");
+  const about = [last?.kind, last?.profile ?? last?.model, formatUsage(run.usage)].filter(Boolean).join(", ");
   const cut = result && answer === result.text && answer.length < result.chars;
   const written = run.output && (run.state === "done" || run.state === "rejected");
   const facts = [

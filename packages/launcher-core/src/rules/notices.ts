@@ -1,7 +1,7 @@
 import { hasEnded, type Notice, needsAttention, type Run } from "../records/run.ts";
-import { reportOf } from "./describe.ts";
+import { describeRun } from "./describe.ts";
 
-function newsOf(before: Run, run: Run): Notice["kind"] | undefined {
+function noticeKindOf(before: Run, run: Run): Notice["kind"] | undefined {
   if (hasEnded(run)) return hasEnded(before) || run.flow || run.state === "ready" ? undefined : "result";
   if (!needsAttention(run)) return before.state === "stalled" && !run.cancel ? "recovered" : undefined;
   if (run.attention === before.attention) return undefined;
@@ -9,9 +9,9 @@ function newsOf(before: Run, run: Run): Notice["kind"] | undefined {
   return run.state === "stalled" ? "stalled" : "blocked";
 }
 
-/** What the parent should hear of one change. A run has one result, under one id. */
+/** The notice that one change of a run gives its parent. A result's id is fixed, so posting it again adds none. */
 export function noticeOf(before: Run, run: Run): Notice | undefined {
-  const kind = newsOf(before, run);
+  const kind = noticeKindOf(before, run);
   return (
     kind && {
       version: 1,
@@ -23,7 +23,7 @@ export function noticeOf(before: Run, run: Run): Notice | undefined {
       agent: run.attempts.at(-1)?.kind ?? null,
       agentId: run.child?.agentId ?? null,
       state: run.state,
-      text: kind === "recovered" ? `${run.name} is working again.` : reportOf(run),
+      text: kind === "recovered" ? `${run.name} is working again.` : describeRun(run),
     }
   );
 }

@@ -1,4 +1,4 @@
-/** Agents' shell tools cut what is much longer. */
+/** Agents' shell tools cut output that is much longer than this. */
 const PAGE_CHARS = 24_000;
 
 export interface Page {
@@ -16,7 +16,7 @@ export function pageOf(whole: string, offset = 0, limit = PAGE_CHARS): Page {
   return { text: whole.slice(offset, end), offset, nextOffset: end < whole.length ? end : null, chars: whole.length };
 }
 
-export function inWords(name: string, { text, nextOffset, chars }: Page): string {
+export function formatPage(name: string, { text, nextOffset, chars }: Page): string {
   if (nextOffset === null) return text;
   return `${text}\n[${nextOffset} of ${chars} characters. The rest: shepherd-launch show ${name} --offset ${nextOffset}]`;
 }

@@ -1,73 +1,81 @@
+import type { Launch } from "@shepherd/agents/shared/launch/launch";
+import { hasDrawnEditor, isDialog, screenText } from "@shepherd/agents/shared/launch/screens";
 import { oneLine } from "@shepherd/base/text";
 import type { AgentStatus } from "@shepherd/protocol";
 import type { Failure } from "../records/run.ts";
-import { isIdleOrDone } from "./judge.ts";
-import { unmatchedNotice } from "./rights.ts";
-import { hasDrawn, isDialog, screenText } from "./screens.ts";
 
-/** One look at a pane in which an agent is starting. */
+/** A pane in which an agent is starting, at one moment. */
 export interface Startup {
   kind: string;
-  /** An agent may show its usual editor without a login, and drop whatever is typed there. */
-  noLogin?: RegExp | undefined;
   /** Tools that it was told to deny, and that may be mistyped. */
-  doubtfulTools?: string[];
-  /** The screen before its command was typed, and now. */
-  shell: string;
+  unknownTools: string[];
+  /** The screen before the agent's command was typed. */
+  shellScreen: string;
   screen: string;
   /** Something other than the shell is in the foreground. */
-  running: boolean;
-  /** Herdr has seen the agent, now or earlier. */
-  detected: boolean;
+  isRunning: boolean;
+  /** Herdr has recognised the agent, now or earlier. */
+  wasDetected: boolean;
   /** Herdr would pass a prompt on. */
-  accepting: boolean;
+  acceptsPrompts: boolean;
   status: AgentStatus;
-  /** Its process can be inspected from here. */
-  local: boolean;
+  /** Its process can be inspected from here, which is not so if Herdr runs in a container. */
+  isInspectable: boolean;
   /** The parent has been told of a question on its screen. */
-  asked: boolean;
-  /** Since the start or the last question; since the screen changed; since it also last used a core; since it drew. */
-  ms: { total: number; still: number; quiet: number; drawn: number };
+  hasAsked: boolean;
+  ms: {
+    /** Since its start, or since its last question was answered. */
+    total: number;
+    /** Since its screen last changed. */
+    unchanged: number;
+    /** Since its screen last changed or it last used the CPU. */
+    idle: number;
+    /** Since it drew its editor. */
+    drawn: number;
+  };
 }
 
 export type Readiness = { is: "starting" | "ready" | "question" } | { is: "failed"; failure: Failure };
 
 const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
-const GLANCE_MS = 150;
-/** An editor can be drawn before it listens, as Gemini's is while it loads a conversation. Some never stop animating. */
-const SETTLE_MS = { quiet: 700, most: 8000 };
+/** A screen counts only once it has stood this long, because it may be half drawn. */
+const REDRAW_MS = 150;
+/** An editor can be drawn before it takes keys, while the agent loads a conversation, so the agent must also be idle. */
+const IDLE_MS = 700;
+/** Some agents never stop animating, and are taken to be ready this long after they drew their editor. */
+const LONGEST_SETTLE_MS = 8000;
 
-export function readiness(seen: Startup, limitMs: number): Readiness {
-  const { kind, shell, screen, ms } = seen;
+export const isAtRest = (status: AgentStatus) => status === "idle" || status === "done";
+
+export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launch, limitMs: number): Readiness {
+  const { kind, shellScreen, screen, ms } = seen;
   const failed = (cause: Failure["cause"], why: string): Readiness => ({
     is: "failed",
     failure: { cause, text: `${why}\n${screenText(screen)}`.trim() },
   });
 
-  if (!seen.running) {
-    const missing = !seen.detected && NO_SUCH_COMMAND.test(screen.replace(shell.trimEnd(), ""));
-    const plainly = seen.detected || missing;
-    if (ms.still < (plainly ? GLANCE_MS : limitMs / 10) && ms.total < limitMs) return { is: "starting" };
-    // Whoever answered its question with "no" has decided, and another profile would overrule them.
-    if (seen.asked) return failed("closed", "It quit at its first screen.");
-    return failed(
-      "launch",
-      `${kind} did not start.${missing ? " Check that it is installed and on Herdr's PATH." : ""}`,
-    );
+  if (!seen.isRunning) {
+    const isMissing = !seen.wasDetected && NO_SUCH_COMMAND.test(screen.replace(shellScreen.trimEnd(), ""));
+    // Without either sign, a slow shell may simply not have run the command yet.
+    const waitMs = seen.wasDetected || isMissing ? REDRAW_MS : limitMs / 10;
+    if (ms.unchanged < waitMs && ms.total < limitMs) return { is: "starting" };
+    // A person who answered its question with "no" has decided, and trying another profile would overrule them.
+    if (seen.hasAsked) return failed("closed", "It quit at its first screen.");
+    const advice = isMissing ? " Check that it is installed and on Herdr's PATH." : "";
+    return failed("launch", `${kind} did not start.${advice}`);
   }
-  if (seen.noLogin?.test(screen)) return failed("launch", `${kind} has no login.`);
-  const unmatched = seen.doubtfulTools?.find((tool) => oneLine(screen).includes(unmatchedNotice(tool)));
-  if (unmatched)
-    return failed("launch", `${kind} has no tool ${unmatched} to deny. Correct that name, or leave it out.`);
-  if (seen.status === "blocked" || isDialog(screen)) {
-    return { is: seen.asked || ms.still >= GLANCE_MS || ms.total >= limitMs / 20 ? "question" : "starting" };
+  if (noLoginScreen?.test(screen)) return failed("launch", `${kind} has no login.`);
+  const unknown = tools && seen.unknownTools.find((tool) => oneLine(screen).includes(tools.unknownNotice(tool)));
+  if (unknown) return failed("launch", `${kind} has no tool ${unknown} to deny. Correct that name, or leave it out.`);
+  if (seen.status === "blocked" || isDialog(screen, editor)) {
+    return { is: seen.hasAsked || ms.unchanged >= REDRAW_MS || ms.total >= limitMs / 20 ? "question" : "starting" };
   }
-  // A paste that came before the editor would be submitted line by line, or answer a question yet to be shown.
-  // An editor like none that we know gives itself away by doing nothing.
-  const listening = hasDrawn(shell, screen)
-    ? ms.quiet >= SETTLE_MS.quiet || ms.drawn >= SETTLE_MS.most
-    : ms.quiet >= limitMs / 6;
-  if (seen.accepting && isIdleOrDone(seen.status) && (listening || !seen.local)) return { is: "ready" };
+  // A paste that came before the editor would be submitted line by line, or answer a question that is yet to be shown.
+  // If no editor is recognised, as with a new release's layout, a long idle time is the only sign that it is up.
+  const takesKeys = hasDrawnEditor(shellScreen, screen, editor)
+    ? ms.idle >= IDLE_MS || ms.drawn >= LONGEST_SETTLE_MS
+    : ms.idle >= limitMs / 6;
+  if (seen.acceptsPrompts && isAtRest(seen.status) && (takesKeys || !seen.isInspectable)) return { is: "ready" };
   if (ms.total < limitMs) return { is: "starting" };
   return failed("uncertain", `It was not ready after ${limitMs / 1000} s, and got no task.`);
 }

@@ -10,13 +10,13 @@ import {
   type Prompt,
   type Result,
   type Run,
-  type Spend,
+  type RunUsage,
   type StopMode,
   type Worktree,
 } from "../records/run.ts";
-import { addSpend } from "./usage.ts";
+import { totalUsage } from "./usage.ts";
 
-/** The lines of `events.jsonl`, less their time and number. */
+/** Everything that can change a run. Each is stored, with its time and number, as a line of `events.jsonl`. */
 export type RunEvent =
   | { type: "created" }
   | { type: "supervisor_replaced" }
@@ -29,7 +29,7 @@ export type RunEvent =
   | { type: "prompt_sent"; number: number; outcomeId: number; herdrSequence: number | null }
   | { type: "prompt_refused"; number: number }
   | { type: "prompt_delivered"; number: number; loggedAt: string }
-  | { type: "progress"; activity: string | null; usage: Spend | null }
+  | { type: "progress"; activity: string | null; usage: RunUsage | null }
   | { type: "attention"; attention: Attention }
   | { type: "working" }
   | { type: "waiting" }
@@ -71,7 +71,7 @@ export const newPrompt = (number: number, why: Prompt["why"], request: string | 
 export const isStopping = ({ cancel }: Pick<Run, "cancel">) =>
   cancel?.state === "recorded" || cancel?.state === "requested";
 
-/** Another profile may repeat the task only when the last one surely did not refuse it, lose it or get stopped. */
+/** Whether the next profile may take the task: only if this one never started or its provider failed, and nobody stepped in. */
 export function mayFallBack(run: Run, failure: Failure, profiles: number): boolean {
   const untouched = run.cancel === null && !run.handDriven && !run.follows && !run.check?.rounds;
   return untouched && run.attempts.length < profiles && (failure.cause === "launch" || failure.cause === "provider");
@@ -80,10 +80,10 @@ export function mayFallBack(run: Run, failure: Failure, profiles: number): boole
 function ending(run: Run, asked: EndState, failure: Failure | null, at: string): Partial<Run> {
   const state = run.cancel ? STOPPED_AS[run.cancel.mode] : asked;
   // A pane stays when it is wanted, when a person is using it, and when only its screen can say what happened.
-  const wanted = (run.keep || run.handDriven || state === "interrupted") && !run.draining;
-  const gone = failure?.cause === "launch" || failure?.cause === "closed";
-  const stays = (wanted && !gone) || failure?.cause === "uncertain" || run.cancel?.state === "unconfirmed";
-  const judged = state === "done" || state === "rejected" || failure?.cause === "check";
+  const isWanted = (run.keep || run.handDriven || state === "interrupted") && !run.draining;
+  const isGone = failure?.cause === "launch" || failure?.cause === "closed";
+  const stays = (isWanted && !isGone) || failure?.cause === "uncertain" || run.cancel?.state === "unconfirmed";
+  const wasChecked = state === "done" || state === "rejected" || failure?.cause === "check";
   return {
     state,
     failure: run.cancel ? null : failure,
@@ -91,7 +91,7 @@ function ending(run: Run, asked: EndState, failure: Failure | null, at: string):
     activity: null,
     endedAt: at,
     pane: run.pane === "open" && !stays ? "closing" : run.pane,
-    check: run.check && { ...run.check, process: null, verdict: (judged && run.check.verdict) || "skipped" },
+    check: run.check && { ...run.check, process: null, verdict: (wasChecked && run.check.verdict) || "skipped" },
   };
 }
 
@@ -100,7 +100,7 @@ function changeOf(run: Run, event: RunEvent, at: string): Partial<Run> {
     run.attempts.map((each, index) => (index === run.attempts.length - 1 ? { ...each, ...change } : each));
   const prompt = (number: number, change: (prompt: Prompt) => Partial<Prompt>) =>
     run.prompts.map((each) => (each.number === number ? { ...each, ...change(each) } : each));
-  const going = {
+  const resumed = {
     state: run.prompts.some((each) => each.deliveredAt) ? "working" : "starting",
     attention: null,
   } as const;
@@ -117,7 +117,7 @@ function changeOf(run: Run, event: RunEvent, at: string): Partial<Run> {
         state: "starting",
         attention: null,
         attempts: [...run.attempts, { profile, kind, model, startedAt: at, failure: null, usage: null }],
-        // A fresh child hears everything that the last one was told.
+        // The new child is sent every prompt that the last one was.
         prompts: run.prompts.map(({ number, why, request }) => newPrompt(number, why, request)),
         ...(run.attempts.length > 0 && { child: null, result: null }),
       };
@@ -129,7 +129,7 @@ function changeOf(run: Run, event: RunEvent, at: string): Partial<Run> {
     case "child":
       return { child: run.child && { ...run.child, ...event.child } };
     case "prompt_queued":
-      return { ...going, prompts: [...run.prompts, newPrompt(run.prompts.length + 1, event.why, event.request)] };
+      return { ...resumed, prompts: [...run.prompts, newPrompt(run.prompts.length + 1, event.why, event.request)] };
     case "prompt_sent": {
       const first = { sentAt: at, herdrSequence: event.herdrSequence };
       const prompts = prompt(event.number, ({ sends }) => ({ sends: sends + 1, ...(sends === 0 && first) }));
@@ -146,16 +146,16 @@ function changeOf(run: Run, event: RunEvent, at: string): Partial<Run> {
       };
     case "progress": {
       const attempts = attempt({ usage: event.usage });
-      return { activity: event.activity, attempts, usage: addSpend(attempts.map(({ usage }) => usage)) };
+      return { activity: event.activity, attempts, usage: totalUsage(attempts.map(({ usage }) => usage)) };
     }
     case "attention":
       return { state: event.attention.kind === "stalled" ? "stalled" : "blocked", attention: event.attention };
     case "working":
-      return going;
+      return resumed;
     case "waiting":
       return { state: "waiting", attention: null };
     case "hand_driven":
-      return { ...going, handDriven: true };
+      return { ...resumed, handDriven: true };
     case "answer":
       return { result: event.result };
     case "check_started":

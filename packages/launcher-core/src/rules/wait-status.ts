@@ -2,7 +2,7 @@ import { hasEnded, needsAttention, type Run } from "../records/run.ts";
 
 export type WaitStatus = "done" | "failed" | "blocked" | "timed_out";
 
-/** The verdict on a wait for `runs`, or undefined while it goes on. */
+/** How a wait for `runs` ends, or undefined while it must go on. */
 export function waitStatus(runs: Pick<Run, "state">[], { any = false, finished = false } = {}): WaitStatus | undefined {
   const ended = runs.filter(hasEnded);
   if (ended.length < runs.length && !(any && ended.length > 0)) {

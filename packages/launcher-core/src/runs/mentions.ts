@@ -1,4 +1,4 @@
-// Claude Code and Gemini CLI attach the file behind each `@path` in a prompt. Text that a prompt only quotes, such as a
+// Some agents attach the file behind each `@path` in a prompt. Text that a prompt only quotes, such as a
 // repository's diff or another agent's answer, must not choose files for the model in that way.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
@@ -10,7 +10,7 @@ const LONGEST_PATH = 4096;
 const PATH_FORMS = [/(?<=^")[^"#]+/, /^[^\s#]+/, /^[^\s#]*\w/, /^[^\s,:;!?()[\]{}"'`]*\w/];
 
 /** Puts a backslash before each `@` that names a file, as seen from any of `folders`. Any other `@` stays as it is. */
-export function withoutMentions(text: string, folders: string[]): string {
+export function escapeMentions(text: string, folders: string[]): string {
   const exists = (path = "") =>
     /[^./~]/.test(path) && folders.some((folder) => existsSync(resolve(folder, expandTilde(path, homedir()))));
   return text.replace(/(?<!\\)@/g, (sign, at: number) => {

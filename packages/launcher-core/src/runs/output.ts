@@ -2,15 +2,13 @@
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf } from "@shepherd/base/errors";
+import { ifPresent, isFolder } from "@shepherd/system/files";
 import { trackingOf } from "@shepherd/system/git";
-import type { Context } from "../actions/context.ts";
-import { everyRun } from "../actions/find.ts";
-import { invalid } from "../actions/inputs.ts";
 import type { Run } from "../records/run.ts";
-import { ifPresent, isFolder } from "../store/files.ts";
-import { readResult } from "../store/runs.ts";
+import { usageError } from "../rules/errors.ts";
+import { everyRun, readResult } from "../store/runs.ts";
 
-function checkReplaceable(home: string, path: string): void {
+function assertReplaceable(home: string, path: string): void {
   const stats = ifPresent(() => lstatSync(path));
   if (stats && !stats.isFile()) throw new Error("it is not a plain file");
   if (!stats?.size || trackingOf(path) === "unchanged") return;
@@ -18,25 +16,25 @@ function checkReplaceable(home: string, path: string): void {
   if (!everyRun(home).some(isKept)) throw new Error("it holds text that neither git nor an earlier run has");
 }
 
-/** Found out now, and not after the child has done its work. */
-export function outputPath({ home, cwd }: Context, output: string | undefined): string | null {
+/** The absolute path. It is checked now, so that a bad one is not found only after the child has done its work. */
+export function outputPath(home: string, cwd: string, output: string | undefined): string | null {
   if (output === undefined) return null;
   const path = resolve(cwd, output);
   let existing = path;
   while (!existsSync(existing)) existing = dirname(existing);
   try {
     if (existing !== path && !isFolder(existing)) throw new Error(`${existing} is not a folder`);
-    checkReplaceable(home, path);
+    assertReplaceable(home, path);
     accessSync(existing, constants.W_OK);
     return path;
   } catch (error) {
-    throw invalid(`--output cannot write ${path}: ${messageOf(error)}. Name another file, or move that one away.`);
+    throw usageError(`--output cannot write ${path}: ${messageOf(error)}. Name another file, or move that one away.`);
   }
 }
 
-/** Looks again first, since the child or a person may have written there in the meantime. */
+/** Checks the path again first, since the child or a person may have written there in the meantime. */
 export function writeOutput(home: string, run: Run, path: string): void {
-  checkReplaceable(home, path);
+  assertReplaceable(home, path);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, readResult(run));
 }

@@ -1,26 +1,17 @@
-// Runs that could overwrite each other's work.
-import { existsSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Keeps runs from overwriting each other's work.
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
-import { everyRun } from "../actions/find.ts";
+import { ifPresent } from "@shepherd/system/files";
+import { checkoutOf } from "@shepherd/system/git";
 import { hasEnded, type Run } from "../records/run.ts";
 import type { Spec } from "../records/spec.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";
-import { ifPresent } from "../store/files.ts";
-import { readGroup, readSpec } from "../store/runs.ts";
-
-const READING_TOOL = /^(read|grep|glob|find|ls|webfetch|websearch)$/i;
+import { isToolOfAnyKind } from "../settings/kinds.ts";
+import { everyRun, readGroup, readSpec } from "../store/runs.ts";
 
 export function onlyReads({ readOnly, tools }: Spec): boolean {
-  return readOnly || (tools?.every((tool) => READING_TOOL.test(tool)) ?? false);
-}
-
-/** The top of the checkout that holds `cwd`, or outside git `cwd` itself. */
-export function checkoutOf(cwd: string): string {
-  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-  }
-  return cwd;
+  return readOnly || (tools?.every((tool) => isToolOfAnyKind(tool, "reading")) ?? false);
 }
 
 function shareCheckout(a: Run, b: Run): boolean {
@@ -32,9 +23,9 @@ function shareCheckout(a: Run, b: Run): boolean {
 
 /**
  * Refuses a second writer to a worktree or an output file. Elsewhere it returns a warning, since children often share
- * the user's own checkout only to read it. An agent that delegates is no rival to its own children.
+ * the user's own checkout only to read it. An agent does not conflict with its own descendants.
  */
-export function checkWriters(home: string, run: Run, spec: Spec): string[] {
+export function assertSoleWriter(home: string, run: Run, spec: Spec): string[] {
   // Reading every group takes time, and only a refusal needs it. A linked worktree's `.git` is a file.
   const isLinked = ifPresent(() => statSync(join(checkoutOf(run.cwd), ".git")))?.isFile();
   const all = run.worktree || run.output || isLinked ? everyRun(home) : readGroup(home, run.parent.group);
@@ -54,8 +45,8 @@ export function checkWriters(home: string, run: Run, spec: Spec): string[] {
       !onlyReads(readSpec(other)),
   );
   const advice = "give one of them --read-only or a --worktree of its own";
-  const rival = writers.find((other) => !hasEnded(other) && (run.worktree || other.worktree));
-  if (rival) throw refuse(rival, `the worktree ${(run.worktree ?? rival.worktree)?.branch}`, advice);
+  const conflicting = writers.find((other) => !hasEnded(other) && (run.worktree || other.worktree));
+  if (conflicting) throw refuse(conflicting, `the worktree ${(run.worktree ?? conflicting.worktree)?.branch}`, advice);
   const names = writers.map(({ name }) => name).join(", ");
   return names ? [`It shares its checkout with ${names}. If both edit, ${advice}.`] : [];
 }

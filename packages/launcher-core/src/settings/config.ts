@@ -6,8 +6,8 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { expandTilde } from "@shepherd/base/paths";
 import { shellQuote } from "@shepherd/base/shell";
 import { shepherdHome } from "@shepherd/client/environment";
+import { isFolder, namesIn } from "@shepherd/system/files";
 import { PACKAGE_ROOT } from "../install.ts";
-import { isFolder, namesIn } from "../store/files.ts";
 import { type FromProject, Project, readSettings } from "./project.ts";
 import { ConfigFile, type Limits, type Pool, type Profile } from "./schemas.ts";
 import { parseYaml } from "./yaml.ts";
@@ -27,92 +27,84 @@ export interface SourceFile extends Omit<Source, "folder"> {
   path: string;
 }
 
-export interface Config {
-  project: Project;
-  userHome: string;
-  /** Strongest first, as are `files`. */
-  sources: Source[];
-  files: (ConfigFile & FromProject)[];
-  limits: Limits;
-  profiles: Map<string, Profile>;
-  pools: Map<string, Pool>;
-  tasks: Map<string, string[]>;
-  hook: boolean;
-  /** Says that the project has launcher files, which were left out because it is not trusted. */
-  untrusted: string | null;
-  /** Every setting that is not in effect, `untrusted` included. */
-  warnings: string[];
+export function packFolders({ packs = [] }: ConfigFile, base: string, userHome: string): string[] {
+  return packs.map((pack) => resolve(base, expandHome(pack, userHome)));
 }
 
 export function expandHome(path: string, userHome: string): string {
   return expandTilde(path.replace(/^(\$HOME|\$\{HOME\})(?=\/|$)/, "~"), userHome);
 }
 
-export function packFolders({ packs = [] }: ConfigFile, base: string, userHome: string): string[] {
-  return packs.map((pack) => resolve(base, expandHome(pack, userHome)));
-}
-
-function untrustedNote({ root, folder, trusted, isUsers }: Project): string | null {
+function untrustedWarning({ root, folder, trusted, isUsers }: Project): string | null {
   const hasFiles = [CONFIG_FILE, "roles", "flows", "skills"].some((name) => existsSync(join(folder, name)));
   if (trusted || isUsers || !hasFiles) return null;
   const advice = `Read them, and if you agree run \`shepherd-launch trust ${shellQuote(root)}\` yourself.`;
   return `The files in ${folder} are not used, because that project is not trusted. ${advice}`;
 }
 
-/** The error for a name that is not known, which an untrusted project may have. */
-export function notFoundIn({ untrusted }: Pick<Config, "untrusted">, code: string, message: string): ShepherdError {
-  return untrusted
-    ? new ShepherdError("untrusted_project", `${message}\n${untrusted}`)
-    : new ShepherdError(code, message);
-}
+/** The settings that apply in a folder: a trusted project's config over the user's. Neither need exist. */
+export class Config {
+  readonly project: Project;
+  readonly userHome: string;
+  /** Strongest first, as are `files`. */
+  readonly sources: Source[];
+  readonly files: (ConfigFile & FromProject)[];
+  readonly limits: Limits;
+  readonly profiles: Map<string, Profile>;
+  readonly pools: Map<string, Pool>;
+  readonly tasks: Map<string, string[]>;
+  /** One for each setting that is not in effect. */
+  readonly warnings: string[];
 
-/** A trusted project's config over the user's. Neither need exist. */
-export function loadConfig({ env, cwd }: { env: Environment; cwd: string }): Config {
-  const home = shepherdHome(env);
-  const userHome = env.HOME || homedir();
-  const project = new Project(home, userHome, cwd);
-  const own: Source[] = [{ source: "user", folder: home }];
-  if (project.trusted && !project.isUsers) own.unshift({ source: "project", folder: project.folder, project });
-  const files = own.map(({ folder, project }) => {
-    const path = join(folder, CONFIG_FILE);
-    return { ...parseYaml(path, readSettings({ path, project }) ?? "", ConfigFile).value, project };
-  });
-  const packs = files.flatMap(({ project, ...file }) =>
-    packFolders(file, project?.root ?? home, userHome).map(
-      (folder): Source => ({ source: "pack", folder: project?.confine(folder) ?? folder, project }),
-    ),
-  );
-  const weakestFirst = files.toReversed();
-  const untrusted = untrustedNote(project);
-  const misnamed = own.map(({ folder }) => join(folder, "launcher.yml")).filter(existsSync);
+  constructor({ env, cwd }: { env: Environment; cwd: string }) {
+    const home = shepherdHome(env);
+    this.userHome = env.HOME || homedir();
+    const project = new Project(home, this.userHome, cwd);
+    const own: Source[] = [{ source: "user", folder: home }];
+    if (project.trusted && !project.isUsers) own.unshift({ source: "project", folder: project.folder, project });
+    this.project = project;
+    this.files = own.map(({ folder, project }) => {
+      const path = join(folder, CONFIG_FILE);
+      return { ...parseYaml(path, readSettings({ path, project }) ?? "", ConfigFile).value, project };
+    });
+    const packs = this.files.flatMap(({ project, ...file }) =>
+      packFolders(file, project?.root ?? home, this.userHome).map(
+        (folder): Source => ({ source: "pack", folder: project?.confine(folder) ?? folder, project }),
+      ),
+    );
+    this.sources = [...own, ...packs, { source: "shipped", folder: PACKAGE_ROOT }];
 
-  return {
-    project,
-    userHome,
-    sources: [...own, ...packs, { source: "shipped", folder: PACKAGE_ROOT }],
-    files,
-    limits: Object.assign({ ...DEFAULT_LIMITS }, ...weakestFirst.map(({ limits }) => limits)),
-    profiles: new Map(weakestFirst.flatMap(({ profiles = {} }) => Object.entries(profiles))),
-    pools: new Map(weakestFirst.flatMap(({ pools = {} }) => Object.entries(pools))),
-    tasks: new Map(weakestFirst.flatMap(({ tasks = {} }) => Object.entries(tasks))),
-    hook: files.every((file) => file.hook !== false),
-    untrusted,
-    warnings: [
-      ...(untrusted ? [untrusted] : []),
-      ...misnamed.map((path) => `${path} is not used. Rename it to ${CONFIG_FILE}.`),
-      ...packs.flatMap(({ folder }) => (isFolder(folder) ? [] : `The pack ${folder} is not a folder.`)),
-    ],
-  };
-}
+    const weakestFirst = this.files.toReversed();
+    this.limits = Object.assign({ ...DEFAULT_LIMITS }, ...weakestFirst.map(({ limits }) => limits));
+    this.profiles = new Map(weakestFirst.flatMap(({ profiles = {} }) => Object.entries(profiles)));
+    this.pools = new Map(weakestFirst.flatMap(({ pools = {} }) => Object.entries(pools)));
+    this.tasks = new Map(weakestFirst.flatMap(({ tasks = {} }) => Object.entries(tasks)));
 
-/** The files in each source's `subfolder`, by name without the extension, each from the strongest source that has it. */
-export function strongestFiles(sources: Source[], subfolder: string, extension: RegExp): SourceFile[] {
-  const files = new Map<string, SourceFile>();
-  for (const { folder, ...source } of sources) {
-    for (const file of namesIn(join(folder, subfolder)).filter((name) => extension.test(name))) {
-      const name = basename(file, extname(file));
-      if (!files.has(name)) files.set(name, { name, ...source, path: join(folder, subfolder, file) });
-    }
+    const misnamed = own.map(({ folder }) => join(folder, "launcher.yml")).filter(existsSync);
+    this.warnings = [
+      untrustedWarning(project) ?? [],
+      misnamed.map((path) => `${path} is not used. Rename it to ${CONFIG_FILE}.`),
+      packs.flatMap(({ folder }) => (isFolder(folder) ? [] : `The pack ${folder} is not a folder.`)),
+    ].flat();
   }
-  return [...files.values()].sort((a, b) => a.name.localeCompare(b.name));
+
+  /** The error for a name that is not known. If the project's files were left out, it says so: they may define it. */
+  notFound(code: string, message: string): ShepherdError {
+    const warning = untrustedWarning(this.project);
+    return warning
+      ? new ShepherdError("untrusted_project", `${message}\n${warning}`)
+      : new ShepherdError(code, message);
+  }
+
+  /** The files in each source's `subfolder`, named without their extension, each from the strongest source that has it. */
+  filesIn(subfolder: string, extension: RegExp): SourceFile[] {
+    const files = new Map<string, SourceFile>();
+    for (const { folder, ...source } of this.sources) {
+      for (const file of namesIn(join(folder, subfolder)).filter((name) => extension.test(name))) {
+        const name = basename(file, extname(file));
+        if (!files.has(name)) files.set(name, { name, ...source, path: join(folder, subfolder, file) });
+      }
+    }
+    return [...files.values()].sort((a, b) => a.name.localeCompare(b.name));
+  }
 }

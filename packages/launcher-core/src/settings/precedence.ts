@@ -1,29 +1,29 @@
 import { createHash } from "node:crypto";
 import { ShepherdError } from "@shepherd/base/errors";
-import type { AgentKind } from "@shepherd/protocol/records";
-import { type Config, notFoundIn } from "./config.ts";
-import type { Choices, Profile } from "./schemas.ts";
+import type { Config } from "./config.ts";
+import type { Profile, RunSettings } from "./schemas.ts";
 
-type Routes = Pick<Config, "profiles" | "pools" | "tasks" | "untrusted">;
-export type Choice = Profile & { profile: string | null };
+type Routes = Pick<Config, "profiles" | "pools" | "tasks" | "notFound">;
+export type ProfileChoice = Profile & { profile: string | null };
 
 const TASK_PREFIX = "task:";
 
-const taskOf = ({ model }: Choices) => (model?.startsWith(TASK_PREFIX) ? model.slice(TASK_PREFIX.length) : undefined);
+const taskOf = ({ model }: RunSettings) =>
+  model?.startsWith(TASK_PREFIX) ? model.slice(TASK_PREFIX.length) : undefined;
 
 function unknown(routes: Routes, what: string, name: string, known: Iterable<string>): ShepherdError {
   const choices = [...known].join(", ") || "none";
-  return notFoundIn(routes, `unknown_${what}`, `There is no ${what} ${name} in launcher.yaml. It has: ${choices}.`);
+  return routes.notFound(`unknown_${what}`, `There is no ${what} ${name} in launcher.yaml. It has: ${choices}.`);
 }
 
-/** Each seed has its own order, and adding a profile leaves the order of the others alone. */
+/** Shuffles a pool. A seed always gives the same order, and adding a profile leaves the order of the others alone. */
 export function spread(names: string[], seed: string): string[] {
   const weight = (name: string) => createHash("sha256").update(`${seed}\n${name}`).digest("hex");
   return names.toSorted((a, b) => weight(a).localeCompare(weight(b)));
 }
 
-function expand(names: string[], routes: Routes, seed: string, within: string[] = []): Choice[] {
-  const picks = names.flatMap((name): Choice[] => {
+function expand(names: string[], routes: Routes, seed: string, within: string[] = []): ProfileChoice[] {
+  const picks = names.flatMap((name): ProfileChoice[] => {
     const profile = routes.profiles.get(name);
     if (profile) return [{ ...profile, profile: name }];
     const pool = routes.pools.get(name);
@@ -36,21 +36,26 @@ function expand(names: string[], routes: Routes, seed: string, within: string[] 
   return picks.filter((pick, index) => picks.findIndex(({ profile }) => profile === pick.profile) === index);
 }
 
-function listOf(layer: Choices, routes: Routes): string[] {
+function listOf(layer: RunSettings, routes: Routes): string[] {
   const task = taskOf(layer);
   return (task === undefined ? undefined : routes.tasks.get(task)) ?? layer.profiles ?? [];
 }
 
 /**
- * What to try, in order, from `layers`: the call first, then ever weaker ones. The strongest list of profiles counts,
- * less those of another kind than a stronger layer names. A model belongs to its layer's kind and goes to no other.
+ * The agents to try, in order. `layers` are the call's settings and then ever weaker ones. The strongest list of
+ * profiles is used, less any of another kind than a stronger layer names. A model goes only to its own layer's kind.
  */
-export function candidatesOf(layers: Choices[], routes: Routes, seed: string, usualKind: () => AgentKind): Choice[] {
+export function candidatesOf(
+  layers: RunSettings[],
+  routes: Routes,
+  seed: string,
+  defaultKind: () => string,
+): ProfileChoice[] {
   const called = taskOf(layers[0] ?? {});
   if (called !== undefined && !routes.tasks.has(called)) throw unknown(routes, "task", called, routes.tasks.keys());
 
-  let kind: AgentKind | undefined;
-  let picks: Choice[] = [];
+  let kind: string | undefined;
+  let picks: ProfileChoice[] = [];
   let listedAt = layers.length;
   for (const [index, layer] of layers.entries()) {
     if (kind && layer.kind && layer.kind !== kind) continue;
@@ -67,7 +72,7 @@ export function candidatesOf(layers: Choices[], routes: Routes, seed: string, us
     listedAt = index;
     break;
   }
-  if (picks.length === 0) picks = [{ kind: kind ?? usualKind(), profile: null }];
+  if (picks.length === 0) picks = [{ kind: kind ?? defaultKind(), profile: null }];
 
   const models = layers.map((layer) => (taskOf(layer) === undefined ? layer.model : undefined));
   const modelNamed = models.slice(0, listedAt + 1).some(Boolean);
@@ -82,6 +87,6 @@ export function candidatesOf(layers: Choices[], routes: Routes, seed: string, us
 }
 
 /** The first layer that says anything about `key`. */
-export function strongest<L extends Choices>(layers: L[], key: keyof Choices): L | undefined {
+export function strongest<L extends RunSettings>(layers: L[], key: keyof RunSettings): L | undefined {
   return layers.find((layer) => layer[key] !== undefined);
 }

@@ -1,14 +1,15 @@
-// The one gate for a project's files: each is used only as the user approved it, and only from inside the project.
+// All of a project's files are read through here, so each is used only as approved and only from inside the project.
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
 import { shellQuote } from "@shepherd/base/shell";
+import { realPath, writeJson } from "@shepherd/system/files";
+import { withLock } from "@shepherd/system/lock";
 import * as z from "zod";
-import { readJson, realPath, writeJson } from "../store/files.ts";
 import { launcherFolder, lockFolder } from "../store/groups.ts";
-import { withLock } from "../store/lock.ts";
+import { readJson } from "../store/json.ts";
 import { readSettingsText } from "./yaml.ts";
 
 const Approval = z.object({
@@ -27,7 +28,7 @@ const trustFile = (home: string) => join(launcherFolder(home), "trust.json");
 function readApprovals(home: string): Record<string, Approval> {
   const trust = readJson(trustFile(home), Trust, TRUST_VERSION);
   if (trust?.version !== 1) return trust?.projects ?? {};
-  // Version 1 holds only paths, so it stands for the files as they were when it was written.
+  // Version 1 has only paths, so it stands for the files as they were when it was written.
   const approval = { files: [], unchangedSince: statSync(trustFile(home)).mtimeMs };
   return Object.fromEntries(trust.projects.map((root) => [root, approval]));
 }
@@ -48,7 +49,7 @@ export class Project {
   readonly root: string;
   /** Its `.shepherd` folder, which need not exist. */
   readonly folder: string;
-  /** Its folder is Shepherd's home, so its files are the user's own. */
+  /** Whether it is the user's home or its folder is Shepherd's, so that its files are the user's own. */
   readonly isUsers: boolean;
   readonly #home: string;
   readonly #approval: Approval | undefined;
@@ -67,7 +68,7 @@ export class Project {
     this.#approval = readApprovals(home)[repositoryOf(this.root)];
   }
 
-  /** The user has run `trust` here. That alone approves no file. */
+  /** Whether the user has run `trust` here. Each file still needs its own approval. */
   get trusted(): boolean {
     return this.#approval !== undefined;
   }
@@ -120,12 +121,12 @@ export class Project {
   }
 }
 
-/** Marks what a project supplied. */
+/** `project` is set on whatever came from a project, and so needs its approval. */
 export interface FromProject {
   project?: Project | undefined;
 }
 
-/** A settings file, through the gate if a project supplied it. */
+/** A settings file's text. It must have been approved if a project supplied it. */
 export function readSettings({ path, project }: FromProject & { path: string }): string | undefined {
   return project ? project.read(path) : readSettingsText(path);
 }

@@ -1,19 +1,19 @@
 import { join, resolve } from "node:path";
+import type { Launch, Tools } from "@shepherd/agents/shared/launch/launch";
+import { intersect, type Rights } from "@shepherd/agents/shared/launch/rights";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
-import { AgentKind } from "@shepherd/protocol/records";
-import { isOnPath } from "../install.ts";
-import { isKnownTool, KINDS } from "../kinds/index.ts";
-import type { Candidate, Spec } from "../records/spec.ts";
-import { intersect, isTypoOf, type Rights, type ToolNames } from "../rules/rights.ts";
+import { isOnPath } from "@shepherd/system/files";
+import type { AgentChoice, Conversation, Spec } from "../records/spec.ts";
 import { type Config, expandHome } from "./config.ts";
-import { type Choice, candidatesOf, strongest } from "./precedence.ts";
+import { findKind, isToolOfAnyKind, kindNamed, LAUNCHABLE, LAUNCHABLE_NAMES, rankedKinds } from "./kinds.ts";
+import { candidatesOf, type ProfileChoice, strongest } from "./precedence.ts";
 import type { FromProject } from "./project.ts";
 import { loadRoles, type Role, roleNamed } from "./roles.ts";
-import type { Choices, Conversation } from "./schemas.ts";
+import type { RunSettings } from "./schemas.ts";
 import { skillText } from "./skills.ts";
 
-export interface Call extends Choices {
+export interface Call extends RunSettings {
   role?: string | undefined;
   fork: Conversation | null;
   cwd: string;
@@ -24,55 +24,79 @@ export interface Call extends Choices {
   callerRights?: Rights | undefined;
 }
 
-function usualKind({ callerKind }: Call, env: Environment): AgentKind {
-  const installed = Object.keys(KINDS).find((kind) => isOnPath(kind, env));
-  const kind = AgentKind.safeParse(callerKind).data ?? AgentKind.safeParse(installed).data;
+/** The caller's own kind, or else the first that is installed. */
+function defaultKind({ callerKind }: Call, env: Environment): string {
+  const kind = findKind(callerKind)?.kind ?? rankedKinds("default").find((kind) => isOnPath(kind, env));
   if (kind) return kind;
   throw new ShepherdError(
     "no_agent",
-    `None of ${AgentKind.options.join(", ")} is on PATH. Install one, or pass --kind.`,
+    `None of ${LAUNCHABLE_NAMES.join(", ")} is on PATH. Install one, or pass --kind.`,
   );
 }
 
-/** The caller's own account, unless the profile names one. Naming the default would make Claude Code log in afresh. */
-function environmentOf({ kind, env = {} }: Choice, caller: Environment, userHome: string): Record<string, string> {
-  const { variable, usual } = KINDS[kind].account;
+/**
+ * The profile's variables, with the caller's own account unless the profile names one. The default account is never
+ * named, because an agent may keep its login elsewhere once the variable is set, and then ask to log in again.
+ */
+function environmentOf(
+  { kind, env = {} }: ProfileChoice,
+  caller: Environment,
+  userHome: string,
+): Record<string, string> {
+  const { variable, defaultFolder } = kindNamed(kind).homes;
   const inherited = caller[variable] ? { [variable]: caller[variable] } : {};
   const entries = Object.entries({ ...inherited, ...env }).map(
     ([name, value]) => [name, expandHome(value, userHome)] as const,
   );
   return Object.fromEntries(
-    entries.filter(([name, value]) => name !== variable || resolve(userHome, value) !== join(userHome, usual)),
+    entries.filter(([name, value]) => name !== variable || resolve(userHome, value) !== join(userHome, defaultFolder)),
   );
 }
 
+/** Whether one letter is wrong, missing, added, or swapped with the next. */
+function isTypoOf(typed: string, name: string): boolean {
+  const [a, b] = [typed.toLowerCase(), name.toLowerCase()];
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  const [restA, restB] = [a.slice(at), b.slice(at)];
+  const swapped = restA.charAt(1) + restA.charAt(0) + restA.slice(2);
+  return a !== b && ([restA.slice(1), swapped].includes(restB) || [restA, restA.slice(1)].includes(restB.slice(1)));
+}
+
 /** A mistyped name in `denyTools` would deny nothing. Names of extensions' tools are checked as the child starts. */
-function checkToolName(name: string, kind: AgentKind, { builtIn, others }: ToolNames): void {
-  if (isKnownTool(name)) return;
+function assertToolName(name: string, kind: string, { builtIn, otherNames }: Tools): void {
+  if (isToolOfAnyKind(name, "builtIn")) return;
   const [tool = name] = name.split("(");
   const meant = builtIn.find((known) => known.length > 3 && !name.includes("*") && isTypoOf(tool, known));
-  if (!meant && others.test(name)) return;
+  if (!meant && otherNames.test(name)) return;
   const advice = meant ? `Did you mean ${meant}?` : `It has ${builtIn.join(", ")}.`;
   throw new ShepherdError("unsupported_setting", `${kind} has no tool ${name}. ${advice}`);
 }
 
-function checkHonoured({ kind, thinking, model }: Candidate, spec: Spec, env: Environment): void {
-  const can = KINDS[kind];
+function kindsWith(feature: keyof Launch): string {
+  const kinds = LAUNCHABLE.filter((launch) => launch[feature]);
+  return kinds.map(({ kind }) => kind).join(" or ");
+}
+
+/** Throws if the agent would silently ignore one of the settings. */
+function assertSupported({ kind, thinking, model }: AgentChoice, spec: Spec, env: Environment): void {
+  const launch = kindNamed(kind);
   const refuse = (what: string, advice: string): never => {
     throw new ShepherdError("unsupported_setting", `${kind} cannot ${what}. ${advice}`);
   };
-  const levels = thinking ? can.thinkingLevels(env, model) : [];
+  const levels = (thinking && launch.thinkingLevels?.(env, model)) || [];
   if (thinking && !levels.includes(thinking)) {
     const advice = levels.length > 0 ? `Use one of ${levels.join(", ")}.` : "Leave thinking out.";
     refuse(`be started with thinking ${thinking}`, advice);
   }
   if (spec.tools || spec.denyTools.length > 0) {
-    const advice = "Use --read-only, or the kind claude or pi. A child's own limits hold for those that it launches.";
-    const names = can.tools ?? refuse("be limited to certain tools", advice);
-    for (const name of [...(spec.tools ?? []), ...spec.denyTools]) checkToolName(name, kind, names);
+    const advice = `Use --read-only, or the kind ${kindsWith("tools")}. A child's own limits also apply to those that it launches.`;
+    const tools = launch.tools ?? refuse("be limited to certain tools", advice);
+    for (const name of [...(spec.tools ?? []), ...spec.denyTools]) assertToolName(name, kind, tools);
   }
-  if (spec.watchdog && kind !== "pi") refuse("run the watchdog", "Use the kind pi, or a check.");
-  if (spec.fork && !can.forks) refuse("fork a conversation", "Put what it needs to know in the task.");
+  if (spec.watchdog && !launch.loadsExtension)
+    refuse("run the watchdog", `Use the kind ${kindsWith("loadsExtension")}, or a check.`);
+  if (spec.fork && !launch.forks) refuse("fork a conversation", "Put what it needs to know in the task.");
   if (spec.fork && spec.fork.kind !== kind)
     refuse(`fork a ${spec.fork.kind} conversation`, "Drop --fork, or the kind.");
 }
@@ -83,18 +107,20 @@ function checkHonoured({ kind, thinking, model }: Candidate, spec: Spec, env: En
  */
 export function resolveSpec(call: Call, config: Config, env: Environment): Spec {
   const role = call.role === undefined ? undefined : roleNamed(config, call.role);
-  const layers: (Choices & FromProject)[] = [
+  const layers: (RunSettings & FromProject)[] = [
     { ...call, kind: call.kind ?? call.fork?.kind },
     { ...role?.settings, project: role?.project },
     ...config.files.map(({ roles, project }) => ({ ...(role && roles?.[role.name]), project })),
     ...config.files.map(({ defaults, project }) => ({ ...defaults, project })),
   ];
-  const setting = <Key extends keyof Choices>(key: Key) => strongest(layers, key)?.[key];
+  const setting = <Key extends keyof RunSettings>(key: Key) => strongest(layers, key)?.[key];
 
-  const candidates = candidatesOf(layers, config, call.seed, () => usualKind(call, env)).map((choice): Candidate => {
-    const { profile, kind, model = null, thinking = null, args = [] } = choice;
-    return { profile, kind, model, thinking, args, env: environmentOf(choice, env, config.userHome) };
-  });
+  const candidates = candidatesOf(layers, config, call.seed, () => defaultKind(call, env)).map(
+    (choice): AgentChoice => {
+      const { profile, kind, model = null, thinking = null, args = [] } = choice;
+      return { profile, kind, model, thinking, args, env: environmentOf(choice, env, config.userHome) };
+    },
+  );
   const namedBy = strongest(layers, "skills")?.project;
   const skills = (setting("skills") ?? []).map((skill) => skillText(config, call.cwd, skill, namedBy));
   const { startup, stall, check } = config.limits;
@@ -117,19 +143,22 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     subfolder: "",
     limits: { startup, stall, check },
   };
-  for (const candidate of candidates) checkHonoured(candidate, spec, env);
+  for (const candidate of candidates) assertSupported(candidate, spec, env);
   return spec;
 }
 
-/** Each role, with whatever would keep it from starting as its error. */
-export function checkedRoles(config: Config, env: Environment): Role[] {
+/** Each role, with whatever would keep it from starting as its error. It is enough that it suits one kind of caller. */
+export function listRoles(config: Config, env: Environment): Role[] {
   return loadRoles(config).map((role) => {
-    try {
-      const call = { role: role.name, fork: null, cwd: config.project.root, seed: "", callerKind: "claude" };
-      if (!role.error) resolveSpec(call, config, env);
-      return role;
-    } catch (error) {
-      return { ...role, error: messageOf(error) };
+    let error = role.error;
+    for (const callerKind of error ? [] : rankedKinds("default")) {
+      try {
+        resolveSpec({ role: role.name, fork: null, cwd: config.project.root, seed: "", callerKind }, config, env);
+        return role;
+      } catch (thrown) {
+        error ??= messageOf(thrown);
+      }
     }
+    return { ...role, error };
   });
 }

@@ -1,5 +1,5 @@
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
-import { type Config, notFoundIn, type SourceFile, strongestFiles } from "./config.ts";
+import type { Config, SourceFile } from "./config.ts";
 import { readSettings } from "./project.ts";
 import { RoleSettings } from "./schemas.ts";
 import { parseYaml } from "./yaml.ts";
@@ -21,11 +21,11 @@ function readRole(file: SourceFile): Role {
   return { ...file, settings, text: text.slice(head.length).trim(), error: null };
 }
 
-const roleFiles = (sources: Config["sources"]) => strongestFiles(sources, "roles", /\.md$/);
+const roleFiles = (config: Config) => config.filesIn("roles", /\.md$/);
 
 /** Each role by its file's name, from the strongest source that has it. */
-export function loadRoles({ sources }: Pick<Config, "sources">): Role[] {
-  return roleFiles(sources).map((file) => {
+export function loadRoles(config: Config): Role[] {
+  return roleFiles(config).map((file) => {
     try {
       return readRole(file);
     } catch (error) {
@@ -35,11 +35,11 @@ export function loadRoles({ sources }: Pick<Config, "sources">): Role[] {
 }
 
 export function roleNamed(config: Config, name: string): Role {
-  const files = roleFiles(config.sources);
+  const files = roleFiles(config);
   const file = files.find((file) => file.name === name);
   if (!file) {
     const known = `Known roles: ${files.map((file) => file.name).join(", ")}. See \`shepherd-launch roles\`.`;
-    throw notFoundIn(config, "unknown_role", `There is no role ${name}. ${known}`);
+    throw config.notFound("unknown_role", `There is no role ${name}. ${known}`);
   }
   try {
     return readRole(file);

@@ -1,6 +1,7 @@
 import { DAY_MS, parseDuration } from "@shepherd/base/duration";
-import { AgentKind } from "@shepherd/protocol/records";
 import * as z from "zod";
+import { Conversation } from "../records/spec.ts";
+import { LAUNCHABLE_NAMES } from "./kinds.ts";
 
 const word = z
   .string()
@@ -34,12 +35,14 @@ export const AgentName = z
   .regex(/^[a-z][a-z0-9_-]{0,31}$/, "must be up to 32 of a-z, 0-9, - and _, starting with a letter")
   .refine((name) => name !== "parent", "`parent` is reserved");
 
-/** Each installed agent says which levels it has. */
+export const Kind = z.enum(LAUNCHABLE_NAMES);
+
+/** Which levels exist is checked later, against the installed agent. */
 export const Thinking = z.string().regex(/^[a-z]+$/, "must be a level such as low, medium or high");
 
-/** What the call, a role and the config can each say. */
-const choices = {
-  kind: AgentKind,
+/** The settings that a call, a role and the config can each give. */
+const runSettings = {
+  kind: Kind,
   model: word.describe("A model, or `task:NAME` for one of the config's lists"),
   thinking: Thinking,
   profiles: profileNames,
@@ -53,15 +56,12 @@ const choices = {
   keep: z.boolean(),
   watchdog: z.boolean(),
 };
-export const Choices = z.strictObject(choices).partial();
-export type Choices = z.infer<typeof Choices>;
-
-export const Conversation = z.object({ kind: AgentKind, sessionId: z.string(), log: z.string() });
-export type Conversation = z.infer<typeof Conversation>;
+export const RunSettings = z.strictObject(runSettings).partial();
+export type RunSettings = z.infer<typeof RunSettings>;
 
 export const RunRequest = z
   .strictObject({
-    ...choices,
+    ...runSettings,
     task: z.string(),
     file: z.string().min(1),
     name: AgentName,
@@ -79,7 +79,7 @@ export type RunRequest = z.input<typeof RunRequest>;
 
 export const RoleSettings = z
   .strictObject({
-    ...choices,
+    ...runSettings,
     version: z.literal(1),
     name: z.string(),
     description: z.string(),
@@ -92,7 +92,7 @@ export type RoleSettings = z.infer<typeof RoleSettings>;
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 export const Profile = z.strictObject({
-  kind: AgentKind,
+  kind: Kind,
   model: word.optional(),
   thinking: Thinking.optional(),
   env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), scalar).optional(),
@@ -115,12 +115,12 @@ export type Limits = z.infer<typeof Limits>;
 export const ConfigFile = z
   .strictObject({
     version: z.literal(1),
-    defaults: Choices,
+    defaults: RunSettings,
     limits: Limits.partial(),
     profiles: z.record(z.string(), Profile),
     pools: z.record(z.string(), Pool),
     tasks: z.record(z.string(), profileNames),
-    roles: z.record(z.string(), Choices),
+    roles: z.record(z.string(), RunSettings),
     packs: z.array(z.string().min(1)),
     hook: z.boolean(),
   })

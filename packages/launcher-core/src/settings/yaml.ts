@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { ShepherdError } from "@shepherd/base/errors";
+import { ifPresent } from "@shepherd/system/files";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import * as z from "zod";
-import { ifPresent, refuseNewer } from "../store/files.ts";
+import { refuseNewer } from "../store/json.ts";
 
 /** A settings file as an editor may have saved it, without its BOM and with plain line ends. */
 export function readSettingsText(path: string): string | undefined {
@@ -10,11 +11,11 @@ export function readSettingsText(path: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 
-/** A key with nothing after it says nothing. */
+/** YAML reads a key with no value as null, which is treated here as if the key were absent. */
 const dropNulls = (_key: unknown, value: unknown) => value ?? undefined;
 
-/** For `safeParse`: a key that is not known is told with those that are. */
-export const namingKeys: z.core.ParseContext<z.core.$ZodIssue> = {
+/** Options for `safeParse` that make the error for an unknown key list the known ones. */
+export const LIST_KNOWN_KEYS: z.core.ParseContext<z.core.$ZodIssue> = {
   error: (issue) =>
     issue.code === "unrecognized_keys" && issue.inst instanceof z.ZodObject
       ? `unknown key ${issue.keys.join(", ")}. The keys here are: ${Object.keys(issue.inst.shape).join(", ")}`
@@ -39,7 +40,7 @@ export function parseYaml<T>(path: string, text: string, schema: z.ZodType<T>) {
   if (error) throw refuse([`${lineCounter.linePos(error.pos[0]).line}: ${error.message}`]);
   const data: unknown = document.toJS({ reviver: dropNulls }) ?? {};
   refuseNewer(path, data);
-  const parsed = schema.safeParse(data, namingKeys);
+  const parsed = schema.safeParse(data, LIST_KNOWN_KEYS);
   if (parsed.success) return { value: parsed.data, lineOf };
   throw refuse(
     parsed.error.issues.map((issue) => {
@@ -50,7 +51,7 @@ export function parseYaml<T>(path: string, text: string, schema: z.ZodType<T>) {
 }
 
 export function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  // An index would only be taken for a second line number.
+  // Indexes are left out, because a reader would take one for a second line number.
   const keys = path.filter((key) => typeof key === "string");
   return keys.length > 0 ? `${keys.join(".")}: ${message}` : message;
 }

@@ -1,25 +1,25 @@
-import { type FSWatcher, watch, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { makeFolder, namesIn } from "./files.ts";
+import { makeFolder, namesIn } from "@shepherd/system/files";
+import { watchFolder } from "@shepherd/system/folder-watcher";
+import type { Member } from "../records/run.ts";
 
 export const launcherFolder = (home: string) => join(home, "launcher");
 export const groupFolder = (home: string, group: string) => join(launcherFolder(home), "groups", group);
 export const lockFolder = (home: string, name: string) => join(launcherFolder(home), "locks", name);
 export const allGroups = (home: string) => namesIn(join(launcherFolder(home), "groups"));
 
-/** Cues everyone who watches the group, so that none of them has to watch each run. */
-export function announce(folder: string): void {
-  writeFileSync(join(folder, "changed"), ".", { flag: "w", mode: 0o600 });
+/** Wakes everyone who watches the group's folder, so that none of them has to watch each run. */
+export function notifyGroup(home: string, group: string): void {
+  writeFileSync(join(groupFolder(home, group), "changed"), ".", { mode: 0o600 });
 }
 
-/** Calls back when something in `folder` changes. A watcher only makes things quick: keep a timer beside it. */
-export function watchFolder(folder: string, onChange: () => void): () => void {
-  let watcher: FSWatcher | undefined;
+/** While any lock in this folder is taken, the member's run does not finish, because work that it started goes on. */
+export const keepOpenFolder = (home: string, { group, key }: Pick<Member, "group" | "key">) =>
+  join(groupFolder(home, group), "holds", key);
+
+/** Calls back when something in the folder changes, and makes the folder first, since a missing one cannot be watched. */
+export function watchOwnFolder(folder: string, onChange: () => void): () => void {
   makeFolder(folder);
-  try {
-    watcher = watch(folder, { persistent: false }, onChange).on("error", () => {});
-  } catch {
-    // The system is out of watches.
-  }
-  return () => watcher?.close();
+  return watchFolder(folder, onChange);
 }

@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { namesIn, writeJson } from "@shepherd/system/files";
 import * as z from "zod";
-import { namesIn, newId, readJsonIfSound, writeJson } from "./files.ts";
-import { type Located, requestsFolder } from "./runs.ts";
+import { newId, readJsonOrSkip } from "./json.ts";
+import { type InFolder, requestsFolder } from "./runs.ts";
 
 const Request = z.intersection(
   z.object({ version: z.literal(1), id: z.string() }),
@@ -12,20 +13,22 @@ const Request = z.intersection(
   ]),
 );
 export type Request = z.infer<typeof Request>;
-export type Ask = { type: "message" | "help"; text: string } | { type: "cancel" | "turn" | "drain" };
+export type RequestBody = { type: "message" | "help"; text: string } | { type: "cancel" | "turn" | "drain" };
 
-/** Only a run's supervisor changes it; everyone else leaves a request, which outlasts both of them. */
-export function leaveRequest(run: Located, ask: Ask): string {
+/** Only a run's supervisor changes it. Everyone else leaves a request, which survives the end of either process. */
+export function leaveRequest(run: InFolder, body: RequestBody): string {
   const id = newId("request");
-  writeJson(join(requestsFolder(run), `${id}.json`), { version: 1, id, ...ask });
+  writeJson(join(requestsFolder(run), `${id}.json`), { version: 1, id, ...body });
   return id;
 }
 
-export function pendingRequests(run: Located): Request[] {
+export function pendingRequests(run: InFolder): Request[] {
   const folder = requestsFolder(run);
-  return namesIn(folder, ".json").flatMap((name) => readJsonIfSound(join(folder, name), Request) ?? []);
+  return namesIn(folder, ".json").flatMap((name) => readJsonOrSkip(join(folder, name), Request) ?? []);
 }
 
-export function removeRequest(run: Located, id: string): void {
+export const isPending = (run: InFolder, id: string) => pendingRequests(run).some((request) => request.id === id);
+
+export function removeRequest(run: InFolder, id: string): void {
   rmSync(join(requestsFolder(run), `${id}.json`), { force: true });
 }

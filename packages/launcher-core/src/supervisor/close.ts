@@ -1,70 +1,70 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@shepherd/base/errors";
-import { holdsConversation, unlessGone } from "../clients/panes.ts";
-import { isAlive, signalIfSame } from "../install.ts";
-import { KINDS } from "../kinds/index.ts";
+import { isAlive } from "@shepherd/system/processes";
+import { signalIfSame } from "@shepherd/system/processes/signals";
+import { hasConversation, unlessGone } from "../clients/panes.ts";
 import { isLive } from "../rules/groups.ts";
-import { revive } from "../runs/supervisors.ts";
+import { ensureSupervised } from "../runs/supervisors.ts";
 import { leaveRequest } from "../store/requests.ts";
 import { readGroup } from "../store/runs.ts";
-import type { Supervision } from "./supervision.ts";
+import type { Supervisor } from "./supervisor.ts";
 
 const GRACE_MS = 3000;
 
-export interface Evidence {
+export interface StopResult {
   confirmed: boolean;
   text: string;
 }
 
-/** Nobody would be left to hear from them. */
-function stopOwnChildren({ home, run }: Supervision): void {
+/** Cancels the children of this child, since nobody would be left to get their results. */
+function stopOwnChildren({ home, run }: Supervisor): void {
   const group = readGroup(home, run.parent.group);
   const launched = new Set(group.filter(({ parent }) => parent.key === run.childId).map(({ id }) => id));
   for (const child of group.filter((each) => isLive(each) && launched.has(each.childId))) {
     leaveRequest(child, { type: "cancel" });
-    revive({ home, env: process.env }, child);
+    ensureSupervised({ home, env: process.env }, child);
   }
 }
 
-async function askHerdrToClose(supervision: Supervision): Promise<Evidence> {
-  const { child } = supervision.run;
-  const pane = await supervision.pane();
+async function askHerdrToClose(supervisor: Supervisor): Promise<StopResult> {
+  const { child } = supervisor.run;
+  const pane = await supervisor.pane();
   if (!child || !pane) return { confirmed: true, text: "its pane is gone" };
   const { pane_id } = pane;
-  if (child.stage === "ready" && child.process && !isAlive(child.process) && !holdsConversation(pane, child)) {
-    const info = await unlessGone(supervision.herdr.call("pane.process_info", { pane_id }));
+  if (child.stage === "ready" && child.process && !isAlive(child.process) && !hasConversation(pane, child)) {
+    const info = await unlessGone(supervisor.herdr.call("pane.process_info", { pane_id }));
     const reused = info?.foreground_processes.some(({ pid }) => pid !== info.shell_pid);
     if (reused) return { confirmed: true, text: "its pane now runs something else and was left" };
   }
-  await unlessGone(supervision.herdr.call("pane.close", { pane_id }));
-  return (await supervision.pane())
+  await unlessGone(supervisor.herdr.call("pane.close", { pane_id }));
+  return (await supervisor.pane())
     ? { confirmed: false, text: "its pane is still open" }
     : { confirmed: true, text: "its pane is closed" };
 }
 
-/** Only the launcher may set a child going. A failure here, such as a busy database, is made good by the next call. */
-export function preventResume({ run: { child }, candidate }: Supervision): void {
+/** Keeps anything but the launcher from resuming the child. After a failure, such as a busy database, the next call tries again. */
+export function preventResume({ run: { child }, kind }: Supervisor): void {
   try {
-    if (child?.log && child.sessionId) KINDS[candidate.kind].preventResume?.(child.log, child.sessionId);
+    if (child?.log && child.sessionId) kind.preventResume?.(child.log, child.sessionId);
   } catch (error) {
     console.error(error);
   }
 }
 
-/** Closes the child's pane and sees its process out. It works after a stop, so it heeds no signal. */
-export async function closePane(supervision: Supervision): Promise<Evidence> {
-  stopOwnChildren(supervision);
-  const pane = await askHerdrToClose(supervision).catch((error) => ({
+/** Closes the child's pane and makes sure that its process ends. It must work after a stop, so it ignores the signal. */
+export async function closePane(supervisor: Supervisor): Promise<StopResult> {
+  stopOwnChildren(supervisor);
+  const pane = await askHerdrToClose(supervisor).catch((error) => ({
     confirmed: false,
     text: `Herdr failed: ${messageOf(error)}`,
   }));
-  const process = supervision.run.child?.process ?? null;
+  const process = supervisor.run.child?.process ?? null;
   for (const signal of [undefined, "SIGTERM", "SIGKILL"] as const) {
     if (signal) signalIfSame(process, signal);
     for (const since = Date.now(); isAlive(process) && Date.now() - since < GRACE_MS; ) await sleep(25);
   }
-  preventResume(supervision);
-  supervision.record({ type: pane.confirmed ? "pane_closed" : "pane_left_open" });
+  preventResume(supervisor);
+  supervisor.record({ type: pane.confirmed ? "pane_closed" : "pane_left_open" });
   if (!process) return pane;
   const alive = isAlive(process);
   return { confirmed: !alive, text: `${pane.text}, and process ${process.pid} ${alive ? "still runs" : "has ended"}` };

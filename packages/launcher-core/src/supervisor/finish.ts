@@ -1,64 +1,56 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@shepherd/base/errors";
 import { clip } from "@shepherd/base/text";
 import type { Agent } from "@shepherd/protocol";
-import { EVERYWHERE, wholeMessage } from "../clients/daemon.ts";
-import type { EndState, Failure } from "../records/run.ts";
+import { readIfPresent, writeAtomic } from "@shepherd/system/files";
+import type { Daemon } from "../clients/daemon.ts";
+import type { EndState, Failure, Run } from "../records/run.ts";
 import { writeOutput } from "../runs/output.ts";
-import { ifPresent, writeAtomic } from "../store/files.ts";
-import { withReport } from "../worktrees/checkout.ts";
-import { ownHold } from "./instructions.ts";
+import { withChanges } from "../worktrees/checkout.ts";
+import { childLock } from "./instructions.ts";
 import { checkReadOnly } from "./read-only.ts";
-import type { Supervision } from "./supervision.ts";
+import type { Supervisor } from "./supervisor.ts";
 
 const PREVIEW_CHARS = 4000;
 
-/** Keeps what the child last said in this run, whole. What it said in an earlier one is never this one's answer. */
+/** Stores the whole of one of the child's messages as the run's answer. */
 export async function saveAnswer(
-  supervision: Supervision,
-  { history }: Agent,
-  ask: "ask" | "askOnce" = "ask",
+  supervisor: Supervisor,
+  daemon: Daemon,
+  ref: string | null | undefined,
 ): Promise<void> {
-  const said = history.lastAssistantMessage;
-  const since = supervision.run.prompts[0]?.sentAt;
-  if (!said || !since || said.timestamp < since || said.ref === supervision.run.result?.ref) return;
-  const { agent } = await supervision[ask]("agent/read", wholeMessage(said.ref));
-  const text = agent.messages.at(-1)?.text ?? said.text;
-  const path = join(supervision.run.folder, "result.md");
+  if (!ref || ref === supervisor.run.result?.ref) return;
+  const text = await daemon.textOf(ref);
+  const path = join(supervisor.run.folder, "result.md");
   writeAtomic(path, text);
-  supervision.record({
-    type: "answer",
-    result: { text: clip(text, PREVIEW_CHARS), chars: text.length, path, ref: said.ref },
-  });
+  supervisor.record({ type: "answer", result: { text: clip(text, PREVIEW_CHARS), chars: text.length, path, ref } });
 }
 
-/** For a run that ends badly, where a daemon that is away must not hold that up. */
-export async function saveLastWords(supervision: Supervision): Promise<void> {
-  await checkReadOnly(supervision);
-  const target = supervision.run.child?.agentId;
+/** The child's latest message, unless that is from an earlier run. */
+export function latestAnswerRef({ prompts }: Run, { history }: Agent): string | undefined {
+  const [answer, since] = [history.lastAssistantMessage, prompts[0]?.sentAt];
+  return answer && since && answer.timestamp >= since ? answer.ref : undefined;
+}
+
+/** Records what a run that did not finish has left behind: changed files, and whatever it last said. */
+export async function saveUnfinished(supervisor: Supervisor): Promise<void> {
+  await checkReadOnly(supervisor);
+  const agentId = supervisor.run.child?.agentId;
+  const daemon = supervisor.daemonIfRunning();
   try {
-    if (target)
-      await saveAnswer(
-        supervision,
-        (await supervision.askOnce("agent/get", { scope: EVERYWHERE, target })).agent,
-        "askOnce",
-      );
+    if (agentId) await saveAnswer(supervisor, daemon, latestAnswerRef(supervisor.run, await daemon.agent(agentId)));
   } catch {
-    // Its log still has them.
+    // The daemon is away. That must not hold the run up, and the child's log still has its words.
   }
+  await noteWorktree(supervisor);
 }
 
-export async function noteWorktree(supervision: Supervision): Promise<void> {
-  if (supervision.run.worktree)
-    supervision.record({
-      type: "worktree",
-      cwd: supervision.run.cwd,
-      worktree: await withReport(supervision.run.worktree),
-    });
+export async function noteWorktree(supervisor: Supervisor): Promise<void> {
+  const { worktree, cwd } = supervisor.run;
+  if (worktree) supervisor.record({ type: "worktree", cwd, worktree: await withChanges(worktree) });
 }
 
-function outputFailure({ home, run }: Supervision, path: string): Failure | null {
+function outputFailure({ home, run }: Supervisor, path: string): Failure | null {
   try {
     writeOutput(home, run, path);
     return null;
@@ -67,14 +59,12 @@ function outputFailure({ home, run }: Supervision, path: string): Failure | null
   }
 }
 
-/** Synchronous, so that no request can slip in between the decision and its record. */
-export function end(supervision: Supervision, state: EndState, failure: Failure | null = null): void {
-  const warning = ifPresent(() =>
-    readFileSync(join(ownHold(supervision.home, supervision.run), "warning"), "utf8").trim(),
-  );
-  if (warning) supervision.record({ type: "warning", text: warning });
-  // An unfinished run's last words must not replace what the file holds.
-  const finished = !supervision.run.cancel && (state === "done" || state === "rejected" || failure?.cause === "check");
-  const unwritten = finished && supervision.run.output ? outputFailure(supervision, supervision.run.output) : null;
-  supervision.record({ type: "ended", state: unwritten ? "failed" : state, failure: unwritten ?? failure });
+/** Ends the run. This is synchronous, so that no request can slip in between the decision and its record. */
+export function end(supervisor: Supervisor, state: EndState, failure: Failure | null = null): void {
+  const warning = readIfPresent(join(childLock(supervisor.home, supervisor.run), "warning"))?.trim();
+  if (warning) supervisor.record({ type: "warning", text: warning });
+  // An unfinished run's last words must not replace what is in the file.
+  const finished = !supervisor.run.cancel && (state === "done" || state === "rejected" || failure?.cause === "check");
+  const unwritten = finished && supervisor.run.output ? outputFailure(supervisor, supervisor.run.output) : null;
+  supervisor.record({ type: "ended", state: unwritten ? "failed" : state, failure: unwritten ?? failure });
 }

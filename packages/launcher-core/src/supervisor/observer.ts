@@ -1,130 +1,151 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Agent } from "@shepherd/protocol";
-import { EVERYWHERE, wholeMessage } from "../clients/daemon.ts";
-import { hasEnded, type Spend } from "../records/run.ts";
-import type { Sight } from "../rules/judge.ts";
-import { receiptOf } from "../rules/paste.ts";
-import { revive } from "../runs/supervisors.ts";
-import { namesIn } from "../store/files.ts";
-import { holderOf } from "../store/lock.ts";
-import { undelivered } from "../store/notices.ts";
-import { holdsFolder, promptFile, readGroup } from "../store/runs.ts";
-import { childOf } from "./instructions.ts";
-import { markPane } from "./ready.ts";
-import { AttemptFailed, type Supervision } from "./supervision.ts";
+import { isDeepStrictEqual } from "node:util";
+import { matchPrompt } from "@shepherd/agents/shared/launch/paste";
+import type { Agent, OutcomeNote } from "@shepherd/protocol";
+import { namesIn } from "@shepherd/system/files";
+import { holderOf } from "@shepherd/system/lock";
+import { runningDaemon } from "../clients/daemon.ts";
+import { hasEnded, hasSentPrompt, type RunUsage, undeliveredPrompt } from "../records/run.ts";
+import { childAsMember } from "../rules/groups.ts";
+import type { Observation } from "../rules/next-step.ts";
+import { ensureSupervised } from "../runs/supervisors.ts";
+import { keepOpenFolder } from "../store/groups.ts";
+import { promptFile, readGroup } from "../store/runs.ts";
+import { showParentInSidebar } from "./ready.ts";
+import { AttemptFailed, type Supervisor } from "./supervisor.ts";
 
 const JOINED =
   "The prompt reached it joined to text that someone else typed. Look at its pane before you send it again.";
 
-function spendOf({ history: { usage } }: Agent, before: Spend | null): Spend | null {
+function usageSince({ history: { usage } }: Agent, before: RunUsage | null): RunUsage | null {
   if (!usage) return null;
   const costUsd = usage.costUsd === null ? null : Math.max(0, usage.costUsd - (before?.costUsd ?? 0));
   return { tokens: Math.max(0, usage.totalTokens - (before?.tokens ?? 0)), costUsd };
 }
 
-/** Looks at a child through the daemon, and keeps the run's record of it true. */
+/** Asks the daemon about a child, and keeps the run's record of it up to date. */
 export class Observer {
-  readonly #supervision: Supervision;
-  readonly #target: { scope: typeof EVERYWHERE; target: string };
-  readonly #userMessages = new Set<string>();
-  #state = "";
-  #stillSince = 0;
+  readonly #supervisor: Supervisor;
+  readonly #agentId: string;
+  /** The refs of the user messages that have been compared with our prompts. */
+  readonly #compared = new Set<string>();
+  #fingerprint = "";
+  #changedAt = 0;
   #awaitedAfter = -1;
 
-  constructor(supervision: Supervision) {
-    this.#supervision = supervision;
-    this.#target = { scope: EVERYWHERE, target: supervision.run.child?.agentId ?? "" };
+  constructor(supervisor: Supervisor) {
+    this.#supervisor = supervisor;
+    this.#agentId = supervisor.run.child?.agentId ?? "";
   }
 
-  async look(): Promise<Sight> {
-    // In this order: each fact can only be made stale by something that a later one shows.
-    const held = this.#isHeld();
-    const notices = undelivered(this.#supervision.home, childOf(this.#supervision.run));
-    const { agent } = await this.#supervision.ask("agent/get", this.#target);
+  async observe(): Promise<Observation> {
+    // The order matters: work that ends posts a notice first, and a notice is taken only in a new turn. So whatever
+    // makes one of these facts stale shows in a later one.
+    const hasOpenWork = this.#hasOpenWork();
+    const unreadSince = this.#supervisor.childMailbox.unread()[0]?.at ?? null;
+    const agent = await this.#supervisor.daemon.agent(this.#agentId);
     await this.#noteChild(agent);
-    await this.#noteMessages(agent);
-    this.#awaitOutcome(agent);
-
-    const { agentStatus, endedAt, history } = agent;
-    const sends = this.#supervision.run.prompts.map((prompt) => prompt.sends);
-    const status = agentStatus === "done" ? "idle" : agentStatus;
-    const state = JSON.stringify([status, endedAt, history.updatedAt, history.messageCount, history.activity, sends]);
-    if (state !== this.#state) this.#stillSince = performance.now();
-    this.#state = state;
-    const stillMs = performance.now() - this.#stillSince;
-    const unreadMs = notices[0] ? Math.min(stillMs, Date.now() - Date.parse(notices[0].at)) : 0;
-    return { agent, held, unread: notices.length, unreadMs, stillMs };
+    await this.#noteUserMessages(agent);
+    this.#wakeAtNextOutcome(agent);
+    const outcome = await this.#outcomeOfLatestPrompt(agent);
+    return { agent, outcome, hasOpenWork, unreadSince, unchangedMs: this.#unchangedMs(agent) };
   }
 
-  #isHeld(): boolean {
-    const { home, run } = this.#supervision;
-    const holds = holdsFolder(home, childOf(run));
-    if (namesIn(holds).some((name) => holderOf(join(holds, name)))) return true;
+  /** Once every prompt is in the log, the log's last turn is the one that answers them. */
+  async #outcomeOfLatestPrompt({ state }: Agent): Promise<OutcomeNote | null> {
+    const { run, daemon } = this.#supervisor;
+    if (undeliveredPrompt(run) || state === "working" || state === "blocked" || state === "stalled") return null;
+    const outcome = await daemon.lastTurnOutcome(this.#agentId);
+    return outcome?.confirmed && outcome.id > run.outcomeId ? outcome : null;
+  }
+
+  #unchangedMs({ agentStatus, endedAt, history }: Agent): number {
+    const sends = this.#supervisor.run.prompts.map((prompt) => prompt.sends);
+    // `done` turns into `idle` when a person looks at the pane, which is no activity of the child's.
+    const status = agentStatus === "done" ? "idle" : agentStatus;
+    const fingerprint = JSON.stringify([
+      status,
+      endedAt,
+      history.updatedAt,
+      history.messageCount,
+      history.activity,
+      sends,
+    ]);
+    if (fingerprint !== this.#fingerprint) this.#changedAt = performance.now();
+    this.#fingerprint = fingerprint;
+    return performance.now() - this.#changedAt;
+  }
+
+  #hasOpenWork(): boolean {
+    const { home, run } = this.#supervisor;
+    const locks = keepOpenFolder(home, childAsMember(run));
+    if (namesIn(locks).some((name) => holderOf(join(locks, name)))) return true;
     const open = readGroup(home, run.parent.group).filter((each) => !hasEnded(each) && each.id !== run.id);
-    // Siblings too: a deadline must hold when its supervisor has died and the parent has left.
-    for (const each of open) revive({ home, env: process.env }, each);
+    // This includes siblings, so that a deadline is kept even if its supervisor has died and the parent has left.
+    for (const each of open) ensureSupervised({ home, env: process.env }, each);
     return open.some(({ parent }) => parent.key === run.childId);
   }
 
   async #noteChild(agent: Agent): Promise<void> {
-    const supervision = this.#supervision;
-    const { child, prompts, activity, attempts } = supervision.run;
+    const supervisor = this.#supervisor;
+    const { child, activity, attempts } = supervisor.run;
     if (!child) return;
     const { paneId, terminalId, workspaceId, history } = agent;
-    const untouched = !prompts.some(({ sentAt }) => sentAt);
+    const hasBegun = hasSentPrompt(supervisor.run);
     const now = {
       ...child,
       ...{ paneId, terminalId, workspaceId },
       ...(history.source && history.sessionId && { sessionId: history.sessionId, log: history.source }),
-      ...(untouched && { usageBefore: spendOf(agent, null) }),
+      ...(!hasBegun && { usageBefore: usageSince(agent, null) }),
     };
-    if (JSON.stringify(now) !== JSON.stringify(child)) supervision.record({ type: "child", child: now });
-    if (terminalId !== child.terminalId) await markPane(supervision, paneId);
-    const progress = { activity: history.activity, usage: untouched ? null : spendOf(agent, now.usageBefore) };
-    if (JSON.stringify(progress) !== JSON.stringify({ activity, usage: attempts.at(-1)?.usage })) {
-      supervision.record({ type: "progress", ...progress });
+    if (!isDeepStrictEqual(now, child)) supervisor.updateChild(now);
+    if (terminalId !== child.terminalId) await showParentInSidebar(supervisor, paneId);
+    const progress = { activity: history.activity, usage: hasBegun ? usageSince(agent, now.usageBefore) : null };
+    if (!isDeepStrictEqual(progress, { activity, usage: attempts.at(-1)?.usage })) {
+      supervisor.record({ type: "progress", ...progress });
     }
   }
 
-  /** A prompt is delivered when the log shows it. A message that is none of ours was typed by a person. */
-  async #noteMessages({ history }: Agent): Promise<void> {
-    const supervision = this.#supervision;
-    const since = supervision.run.prompts.find(({ sentAt }) => sentAt)?.sentAt;
+  /** A prompt is delivered when the log shows it. A user message that is none of ours was typed by a person. */
+  async #noteUserMessages({ history }: Agent): Promise<void> {
+    const supervisor = this.#supervisor;
+    const since = supervisor.run.prompts.find(({ sentAt }) => sentAt)?.sentAt;
     const latest = history.lastUserMessage;
-    if (!since || !latest || latest.timestamp < since || this.#userMessages.has(latest.ref)) return;
-    const { agent } = await supervision.ask("agent/read", { ...this.#target, limit: 500 });
-    const recent = [...agent.messages.filter(({ role, timestamp }) => role === "user" && timestamp >= since), latest];
-    for (const { ref, timestamp } of recent) {
-      if (this.#userMessages.has(ref)) continue;
-      const whole = await supervision.ask("agent/read", wholeMessage(ref));
-      const logged = whole.agent.messages.at(-1)?.text ?? "";
-      const sent = supervision.run.prompts.filter(({ sentAt }) => sentAt !== null && sentAt <= timestamp);
-      const receipts = sent.map(({ number }) => {
-        const file = promptFile(supervision.run, number);
-        return receiptOf(logged, readFileSync(file, "utf8"), file);
-      });
-      for (const [index, { number, deliveredAt }] of sent.entries()) {
-        if (deliveredAt || !receipts[index]) continue;
-        // It must not be sent again, and what the child answers is no answer to it alone.
-        if (receipts[index] === "joined") throw new AttemptFailed("uncertain", JOINED);
-        supervision.record({ type: "prompt_delivered", number, loggedAt: timestamp });
-      }
-      const handled = supervision.run.handDriven && !supervision.run.attention;
-      if (!receipts.includes("whole") && !handled && supervision.run.prompts[0]?.deliveredAt)
-        supervision.record({ type: "hand_driven" });
-      this.#userMessages.add(ref);
+    if (!since || !latest || latest.timestamp < since || this.#compared.has(latest.ref)) return;
+    const { messages } = await supervisor.daemon.read(this.#agentId, { limit: 500 });
+    const recent = messages.filter(({ role, timestamp }) => role === "user" && timestamp >= since);
+    for (const { ref, timestamp } of [...recent, latest]) {
+      if (!this.#compared.has(ref)) this.#compareWithPrompts(await supervisor.daemon.textOf(ref), timestamp);
+      this.#compared.add(ref);
     }
   }
 
-  /** The next outcome cues a look at once, so that polling can be slow. */
-  #awaitOutcome({ id, lastOutcome, endedAt }: Agent): void {
+  #compareWithPrompts(logged: string, loggedAt: string): void {
+    const supervisor = this.#supervisor;
+    let isOurs = false;
+    for (const { number, sentAt, deliveredAt } of supervisor.run.prompts) {
+      const file = promptFile(supervisor.run, number);
+      const match = sentAt !== null && sentAt <= loggedAt && matchPrompt(logged, readFileSync(file, "utf8"), file);
+      isOurs ||= match === "whole";
+      if (deliveredAt || !match) continue;
+      // The prompt must not be sent again, and the child's answer will not be an answer to it alone.
+      if (match === "joined") throw new AttemptFailed("uncertain", JOINED);
+      supervisor.record({ type: "prompt_delivered", number, loggedAt });
+    }
+    const { handDriven, attention, prompts } = supervisor.run;
+    if (!isOurs && prompts[0]?.deliveredAt && (!handDriven || attention)) supervisor.record({ type: "hand_driven" });
+  }
+
+  /** With this the supervisor hears of an outcome at once, so that its polling can be slow. */
+  #wakeAtNextOutcome({ lastOutcome, endedAt }: Agent): void {
+    const { home, signal, wake } = this.#supervisor;
     const after = lastOutcome?.id ?? 0;
     if (endedAt || after === this.#awaitedAfter) return;
     this.#awaitedAfter = after;
-    this.#supervision
-      .askOnce("agent/wait", { marks: [{ agentId: id, after }] }, this.#supervision.signal)
-      .then(this.#supervision.cue, () => {
+    runningDaemon(home, signal)
+      .call("agent/wait", { marks: [{ agentId: this.#agentId, after }] })
+      .then(wake, () => {
         this.#awaitedAfter = -1;
       });
   }

@@ -1,92 +1,93 @@
+import { hasDrawnEditor, screenText } from "@shepherd/agents/shared/launch/screens";
 import type { HerdrPane } from "@shepherd/herdr";
+import { isBusy, processRef } from "@shepherd/system/processes";
 import { refOf, screenOf, unlessGone } from "../clients/panes.ts";
-import { isBusy, processRef } from "../install.ts";
-import { isKnownTool, KINDS } from "../kinds/index.ts";
-import { hasDrawn, screenText } from "../rules/screens.ts";
 import { readiness, type Startup } from "../rules/startup.ts";
-import { AttemptFailed, type Supervision } from "./supervision.ts";
+import { isToolOfAnyKind } from "../settings/kinds.ts";
+import { AttemptFailed, type Supervisor } from "./supervisor.ts";
 
 const POLL_MS = 200;
 
-export async function ownPane(supervision: Supervision): Promise<HerdrPane> {
-  const pane = await supervision.pane();
+export async function ownPane(supervisor: Supervisor): Promise<HerdrPane> {
+  const pane = await supervisor.pane();
   if (pane) return pane;
   throw new AttemptFailed("closed", "Its pane was closed before it finished.");
 }
 
-/** Herdr forgets tokens at a handoff, so this is repeated then. */
-export async function markPane({ herdr, run }: Supervision, paneId: string): Promise<void> {
+/** Sets the pane's sidebar token. Herdr forgets tokens at a handoff, so this is repeated after one. */
+export async function showParentInSidebar({ herdr, run }: Supervisor, paneId: string): Promise<void> {
   const tokens = { shepherd_parent: run.parent.name };
   await unlessGone(herdr.call("pane.report_metadata", { pane_id: paneId, source: "shepherd-launcher", tokens }));
 }
 
-async function look(supervision: Supervision) {
-  const pane = await ownPane(supervision);
+async function inspectPane(supervisor: Supervisor) {
+  const pane = await ownPane(supervisor);
   const { pane_id } = pane;
   const [agent, info] = await Promise.all([
-    unlessGone(supervision.herdr.call("agent.get", { target: pane_id })),
-    unlessGone(supervision.herdr.call("pane.process_info", { pane_id })),
+    unlessGone(supervisor.herdr.call("agent.get", { target: pane_id })),
+    unlessGone(supervisor.herdr.call("pane.process_info", { pane_id })),
   ]);
   const job = info?.foreground_process_group_id === info?.shell_pid ? undefined : info?.foreground_process_group_id;
   const pids = info?.foreground_processes.map(({ pid }) => pid) ?? [];
-  return { agent, job, pids, screen: await screenOf(supervision.herdr, pane_id) };
+  return { agent, job, pids, screen: await screenOf(supervisor.herdr, pane_id) };
 }
 
-/** Until the agent's editor is up. Time at a question does not count: a person may take as long as they like. */
-export async function awaitReady(supervision: Supervision, shell: string): Promise<void> {
-  await markPane(supervision, (await ownPane(supervision)).pane_id);
+/** Waits until the agent's editor takes keys. Time at a question does not count: a person may take as long as they like. */
+export async function awaitReady(supervisor: Supervisor, shellScreen: string): Promise<void> {
+  const { kind, spec } = supervisor;
+  await showParentInSidebar(supervisor, (await ownPane(supervisor)).pane_id);
   const began = Date.now();
-  const since = { total: began, still: began, quiet: began, drawn: began };
-  let last = { screen: shell, running: false, detected: false };
-  for (; ; await supervision.pause(supervision.run.attention ? 5 * POLL_MS : POLL_MS)) {
-    const { agent, job, pids, screen } = await look(supervision);
+  const since = { total: began, unchanged: began, idle: began, drawn: began };
+  let last = { screen: shellScreen, isRunning: false, wasDetected: false };
+  for (; ; await supervisor.pause(supervisor.run.attention ? 5 * POLL_MS : POLL_MS)) {
+    const { agent, job, pids, screen } = await inspectPane(supervisor);
     const now = Date.now();
-    const present = agent?.agent !== undefined;
-    const running = job !== undefined || present;
-    if (screen !== last.screen || running !== last.running) since.still = now;
-    if (since.still === now || pids.some(isBusy)) since.quiet = now;
-    if (!hasDrawn(shell, screen) || supervision.run.attention) since.drawn = now;
-    if (supervision.run.attention) since.total = now;
-    last = { screen, running, detected: last.detected || present };
+    const hasAsked = supervisor.run.attention !== null;
+    const isDetected = agent?.agent !== undefined;
+    const isRunning = job !== undefined || isDetected;
+    if (screen !== last.screen || isRunning !== last.isRunning) since.unchanged = now;
+    if (since.unchanged === now || pids.some(isBusy)) since.idle = now;
+    if (!hasDrawnEditor(shellScreen, screen, kind.editor) || hasAsked) since.drawn = now;
+    if (hasAsked) since.total = now;
+    last = { screen, isRunning, wasDetected: last.wasDetected || isDetected };
     const process = processRef(job);
-    if (process && present && process.pid !== supervision.run.child?.process?.pid)
-      supervision.record({ type: "child", child: { process } });
+    if (process && isDetected && process.pid !== supervisor.run.child?.process?.pid)
+      supervisor.updateChild({ process });
 
     const seen: Startup = {
       ...last,
-      kind: supervision.candidate.kind,
-      noLogin: KINDS[supervision.candidate.kind].noLogin,
-      doubtfulTools: supervision.spec.denyTools.filter((tool) => !isKnownTool(tool)),
-      shell,
-      accepting: present && !agent.launch_pending,
+      kind: kind.kind,
+      unknownTools: spec.denyTools.filter((tool) => !isToolOfAnyKind(tool, "builtIn")),
+      shellScreen,
+      acceptsPrompts: isDetected && !agent.launch_pending,
       status: agent?.agent_status ?? "unknown",
-      local: process !== null,
-      asked: supervision.run.attention !== null,
-      ms: { total: now - since.total, still: now - since.still, quiet: now - since.quiet, drawn: now - since.drawn },
+      isInspectable: process !== null,
+      hasAsked,
+      ms: {
+        total: now - since.total,
+        unchanged: now - since.unchanged,
+        idle: now - since.idle,
+        drawn: now - since.drawn,
+      },
     };
-    const verdict = readiness(seen, supervision.spec.limits.startup);
-    if (verdict.is === "failed") throw new AttemptFailed(verdict.failure.cause, verdict.failure.text);
-    if (verdict.is === "question") supervision.attend({ kind: "startup", text: screenText(screen) });
-    else if (supervision.run.attention && running) supervision.record({ type: "working" });
-    if (verdict.is === "ready") return supervision.record({ type: "child", child: { stage: "ready" } });
+    const state = readiness(seen, kind, spec.limits.startup);
+    if (state.is === "failed") throw new AttemptFailed(state.failure.cause, state.failure.text);
+    if (state.is === "question") supervisor.report({ kind: "startup", text: screenText(screen) });
+    else if (hasAsked && isRunning) supervisor.record({ type: "working" });
+    if (state.is === "ready") return supervisor.updateChild({ stage: "ready" });
   }
 }
 
 /** Learns the daemon's id for the child, which also shows that the daemon will see its first turn. */
-export async function register(supervision: Supervision): Promise<void> {
-  for (const since = Date.now(); ; await supervision.pause(50)) {
-    const pane = await ownPane(supervision);
-    const { agent } = await supervision.ask("agent/self", {
-      caller: { socketPath: supervision.herdr.socketPath, paneId: pane.pane_id },
-    });
+export async function learnAgentId(supervisor: Supervisor): Promise<void> {
+  for (const since = Date.now(); ; await supervisor.pause(50)) {
+    const pane = await ownPane(supervisor);
+    const agent = await supervisor.daemon.agentIn(supervisor.herdr.socketPath, pane.pane_id);
     if (agent) {
-      if (supervision.run.follows) await markPane(supervision, pane.pane_id);
-      return supervision.record({
-        type: "child",
-        child: { ...refOf(pane, supervision.run.child?.shellPid ?? null), agentId: agent.id },
-      });
+      if (supervisor.run.follows) await showParentInSidebar(supervisor, pane.pane_id);
+      return supervisor.updateChild({ ...refOf(pane, supervisor.run.child?.shellPid ?? null), agentId: agent.id });
     }
-    if (Date.now() - since > supervision.spec.limits.startup) {
+    if (Date.now() - since > supervisor.spec.limits.startup) {
       throw new AttemptFailed("uncertain", "Shepherd does not see it, so it got no task. Run `shepherd doctor`.");
     }
   }

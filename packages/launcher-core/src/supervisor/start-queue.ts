@@ -1,29 +1,28 @@
-import { KINDS } from "../kinds/index.ts";
+import { holderOf, tryLock } from "@shepherd/system/lock";
 import { hasEnded, type Run } from "../records/run.ts";
 import { lockFolder } from "../store/groups.ts";
-import { holderOf, tryLock } from "../store/lock.ts";
-import type { Supervision } from "./supervision.ts";
+import type { Supervisor } from "./supervisor.ts";
 
 const POLL_MS = 100;
-const LOG_PATIENCE_MS = 30_000;
+const FIRST_PROMPT_TIMEOUT_MS = 30_000;
 
-/** Its first prompt is in its log, or may be long in coming: nobody should queue behind a question for a person. */
+/** Whether the first prompt is in the log, or may be long in coming. Nobody should queue behind a question for a person. */
 function isPastItsStart(run: Run): boolean {
   const { sentAt, deliveredAt } = run.prompts[0] ?? {};
-  const overdue = sentAt && Date.now() - Date.parse(sentAt) > LOG_PATIENCE_MS;
+  const overdue = sentAt && Date.now() - Date.parse(sentAt) > FIRST_PROMPT_TIMEOUT_MS;
   return Boolean(deliveredAt || overdue || run.attention || run.attempts.at(-1)?.failure) || hasEnded(run);
 }
 
 /** For the kinds that need it, waits until no other child of that kind is starting, and then keeps the others waiting. */
-export async function awaitTurn(supervision: Supervision): Promise<void> {
-  const { kind } = supervision.candidate;
-  const lock = lockFolder(supervision.home, `starting-${kind}`);
-  if (!KINDS[kind].startsInTurn || isPastItsStart(supervision.run) || holderOf(lock)?.pid === process.pid) return;
-  let release = tryLock(lock);
-  for (; !release; release = tryLock(lock)) await supervision.pause(POLL_MS);
+export async function joinStartQueue(supervisor: Supervisor): Promise<void> {
+  const { kind, startsOneAtATime } = supervisor.kind;
+  const folder = lockFolder(supervisor.home, `starting-${kind}`);
+  if (!startsOneAtATime || isPastItsStart(supervisor.run) || holderOf(folder)?.pid === process.pid) return;
+  let lock = tryLock(folder);
+  for (; !lock; lock = tryLock(folder)) await supervisor.pause(POLL_MS);
   const timer = setInterval(() => {
-    if (!isPastItsStart(supervision.run)) return;
+    if (!isPastItsStart(supervisor.run)) return;
     clearInterval(timer);
-    release();
+    lock.release();
   }, POLL_MS);
 }

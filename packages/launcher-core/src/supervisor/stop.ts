@@ -1,41 +1,40 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@shepherd/base/errors";
-import { EVERYWHERE } from "../clients/daemon.ts";
-import { signalIfSame } from "../install.ts";
-import { KINDS } from "../kinds/index.ts";
+import { signalIfSame } from "@shepherd/system/processes/signals";
 import { hasEnded } from "../records/run.ts";
-import { isIdleOrDone } from "../rules/judge.ts";
-import { closePane, type Evidence } from "./close.ts";
-import { end, noteWorktree, saveLastWords } from "./finish.ts";
-import type { Supervision } from "./supervision.ts";
+import { isAtRest } from "../rules/startup.ts";
+import { closePane, type StopResult } from "./close.ts";
+import { end, saveUnfinished } from "./finish.ts";
+import type { Supervisor } from "./supervisor.ts";
 
-/** Twice in quick succession, the key means something else: Claude Code and Codex then go back a turn. */
+/** The least time between two interrupts. In quick succession the key means something else, such as going back a turn. */
 const REPEAT_MS = 3000;
-const PATIENCE_MS = { alone: 15_000, beforeClosing: 2000 };
+const INTERRUPT_TIMEOUT_MS = { alone: 15_000, beforeClosing: 2000 };
 
-async function interrupt(supervision: Supervision, patienceMs: number): Promise<Evidence> {
-  const target = supervision.run.child?.agentId;
-  const sentAt = supervision.run.prompts.findLast((prompt) => prompt.sentAt)?.sentAt ?? "";
-  if (!target || (!sentAt && !hasEnded(supervision.run)))
+/** Presses the agent's interrupt key until that has an effect. */
+async function interrupt(supervisor: Supervisor, timeoutMs: number): Promise<StopResult> {
+  const target = supervisor.run.child?.agentId;
+  const sentAt = supervisor.run.prompts.findLast((prompt) => prompt.sentAt)?.sentAt ?? "";
+  if (!target || (!sentAt && !hasEnded(supervisor.run)))
     return { confirmed: true, text: "it had not been given its task" };
   let pressedAt = 0;
   let sawWork = false;
-  for (const since = Date.now(); Date.now() - since < patienceMs; await sleep(100)) {
-    const { agent } = await supervision.askOnce("agent/get", { scope: EVERYWHERE, target });
+  for (const since = Date.now(); Date.now() - since < timeoutMs; await sleep(100)) {
+    const agent = await supervisor.daemonIfRunning().agent(target);
     const { turn, lastUserMessage } = agent.history;
     const open = turn === "working" || turn === "waiting";
     const logged = (lastUserMessage?.timestamp ?? "") >= sentAt;
     if (agent.endedAt) return { confirmed: true, text: "it has quit" };
     if (logged && !open) return { confirmed: true, text: `its log shows the turn ${turn ?? "over"}` };
-    const atRest = isIdleOrDone(agent.agentStatus);
+    const atRest = isAtRest(agent.agentStatus);
     sawWork ||= !atRest;
     if (Date.now() - pressedAt < REPEAT_MS || (atRest && !open && Date.now() - Date.parse(sentAt) < REPEAT_MS))
       continue;
     // A turn that is stopped before any reply may leave no mark in the log.
     if (pressedAt && atRest && sawWork) return { confirmed: true, text: "Herdr shows it back at rest" };
     pressedAt = Date.now();
-    for (const key of KINDS[supervision.candidate.kind].interruptKeys) {
-      await supervision.herdr.call("agent.send_keys", { target: agent.paneId, keys: [key] });
+    for (const key of supervisor.kind.interruptKeys) {
+      await supervisor.herdr.call("agent.send_keys", { target: agent.paneId, keys: [key] });
       await sleep(100);
     }
   }
@@ -43,32 +42,32 @@ async function interrupt(supervision: Supervision, patienceMs: number): Promise<
 }
 
 /** A kept child may be in the middle of something that a person gave it. */
-async function untilAtRest(supervision: Supervision): Promise<void> {
-  while (supervision.run.cancel?.mode === "drain") {
-    const status = (await supervision.pane().catch(() => undefined))?.agent_status;
+async function untilAtRest(supervisor: Supervisor): Promise<void> {
+  while (supervisor.run.cancel?.mode === "drain") {
+    const status = (await supervisor.pane().catch(() => undefined))?.agent_status;
     if (status !== "working" && status !== "blocked") return;
     await sleep(1000);
   }
 }
 
-/** Carries out the stop on record. The agent's own key goes first, since only the agent knows its tools' processes. */
-export async function carryOutStop(supervision: Supervision): Promise<void> {
-  signalIfSame(supervision.run.check?.process ?? null, "SIGKILL");
-  supervision.record({ type: "stop_progress", state: "requested", evidence: null });
-  if (supervision.run.cancel?.mode === "drain") await untilAtRest(supervision);
-  const closing = () => supervision.run.cancel?.mode !== "turn";
-  let evidence = await interrupt(supervision, closing() ? PATIENCE_MS.beforeClosing : PATIENCE_MS.alone).catch(
-    (error): Evidence => ({ confirmed: false, text: messageOf(error) }),
-  );
-  await saveLastWords(supervision);
-  await noteWorktree(supervision);
+/** Carries out the stop on record. The agent is interrupted first, since only it can end its tools' processes. */
+export async function carryOutStop(supervisor: Supervisor): Promise<void> {
+  signalIfSame(supervisor.run.check?.process ?? null, "SIGKILL");
+  supervisor.record({ type: "stop_progress", state: "requested", evidence: null });
+  if (supervisor.run.cancel?.mode === "drain") await untilAtRest(supervisor);
+  const closing = () => supervisor.run.cancel?.mode !== "turn";
+  let result = await interrupt(
+    supervisor,
+    closing() ? INTERRUPT_TIMEOUT_MS.beforeClosing : INTERRUPT_TIMEOUT_MS.alone,
+  ).catch((error): StopResult => ({ confirmed: false, text: messageOf(error) }));
+  await saveUnfinished(supervisor);
   if (closing())
-    evidence =
-      supervision.run.pane === "none" ? { confirmed: true, text: "it had no pane yet" } : await closePane(supervision);
-  supervision.record({
+    result =
+      supervisor.run.pane === "none" ? { confirmed: true, text: "it had no pane yet" } : await closePane(supervisor);
+  supervisor.record({
     type: "stop_progress",
-    state: evidence.confirmed ? "confirmed" : "unconfirmed",
-    evidence: evidence.text,
+    state: result.confirmed ? "confirmed" : "unconfirmed",
+    evidence: result.text,
   });
-  if (!hasEnded(supervision.run)) end(supervision, "cancelled");
+  if (!hasEnded(supervisor.run)) end(supervisor, "cancelled");
 }

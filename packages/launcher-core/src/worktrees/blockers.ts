@@ -1,7 +1,9 @@
+import { abridged } from "../rules/lists.ts";
+
 /** What is known of a worktree at one moment. */
 export interface WorktreeFacts {
   /** Runs and processes that are using it. */
-  holders: string[];
+  users: string[];
   /** The launcher did not make it, and a run only joined it. */
   foreign: boolean;
   unsaved: string[];
@@ -24,8 +26,7 @@ export interface Blocker {
   text: string;
 }
 
-const some = (items: string[]) =>
-  items.slice(0, 5).join(", ") + (items.length > 5 ? ` and ${items.length - 5} more` : "");
+const some = (items: string[]) => abridged(items, 5).join(", ");
 
 export interface RemovalOptions {
   /** First commit unsaved work to the branch. */
@@ -35,10 +36,10 @@ export interface RemovalOptions {
 
 /** Why a worktree may not be removed. */
 export function blockersOf(facts: WorktreeFacts, { preserve, discardIgnored }: RemovalOptions = {}): Blocker[] {
-  const { holders, unsaved, ignored, conflicted, operation, nested, unknown } = facts;
+  const { users, unsaved, ignored, conflicted, operation, nested, unknown } = facts;
   const all: [Blocker["code"], unknown, string][] = [
     ["foreign", facts.foreign, "the launcher did not make it, and so never removes it"],
-    ["held", holders.length, `in use by ${some(holders)}; stop that first`],
+    ["held", users.length, `in use by ${some(users)}; stop that first`],
     ["unsaved", unsaved.length && !preserve, `unsaved work in ${some(unsaved)}; commit it or use --preserve`],
     [
       "ignored",

@@ -1,31 +1,15 @@
 import { realpathSync } from "node:fs";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import type { HerdrController } from "@shepherd/herdr/controller";
-import { git, gitList } from "@shepherd/system/git";
+import { checkoutsOf, git, gitList } from "@shepherd/system/git";
 import type { Worktree } from "../records/run.ts";
-
-export interface Checkout {
-  path: string;
-  branch: string | null;
-  locked: boolean;
-}
-
-/** The repository's own checkout first. */
-export async function checkoutsOf(cwd: string): Promise<Checkout[]> {
-  const listing = await git(cwd, ["worktree", "list", "--porcelain"]);
-  return listing.split("\n\n").map((entry) => ({
-    path: /^worktree (.*)$/m.exec(entry)?.[1] ?? "",
-    branch: /^branch refs\/heads\/(.*)$/m.exec(entry)?.[1] ?? null,
-    locked: /^locked/m.test(entry),
-  }));
-}
 
 const commitOf = (cwd: string, revision: string) =>
   git(cwd, ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]).catch(() => undefined);
 
 const isDirty = async (path: string) => (await git(path, ["status", "--porcelain", "-unormal"])) !== "";
 
-/** Settles the exact commit now, so that it cannot move before the worktree is made. */
+/** Checks a request for a worktree. The exact commit is fixed now, so that it cannot move before the worktree is made. */
 export async function planWorktree(cwd: string, branch: string, base: string | undefined) {
   const refuse = (message: string) => new ShepherdError("invalid_worktree", message);
   const [main, ...linked] = await checkoutsOf(cwd).catch(() => []);
@@ -67,8 +51,15 @@ export async function openWorktree(herdr: HerdrController, { repository, branch,
   return { path: realpathSync(worktree.path), workspaceId: workspace.workspace_id, created: !existing };
 }
 
-/** Adds what has been done in it since its base. */
-export async function withReport({ repository, branch, base, path, created }: Worktree): Promise<Worktree> {
+export const locationOf = ({ repository, branch, base, path }: Worktree): Worktree => ({
+  repository,
+  branch,
+  base,
+  path,
+});
+
+/** The worktree with the commits and changes that it has gained since its base. */
+export async function withChanges({ repository, branch, base, path, created }: Worktree): Promise<Worktree> {
   const worktree = { repository, branch, base, path, created };
   if (!path) return worktree;
   try {

@@ -1,13 +1,13 @@
-import { existsSync, readlinkSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
 import type { HerdrPane } from "@shepherd/herdr";
 import type { HerdrController } from "@shepherd/herdr/controller";
 import { git, gitList } from "@shepherd/system/git";
+import { processesWorkingIn } from "@shepherd/system/processes";
 import { unlessGone } from "../clients/panes.ts";
 import { hasEnded, type Run, type Worktree } from "../records/run.ts";
-import { namesIn } from "../store/files.ts";
 import type { WorktreeFacts } from "./blockers.ts";
 
 const OPERATIONS = {
@@ -19,22 +19,10 @@ const OPERATIONS = {
   "rebase-apply": "rebase",
 };
 
-/** What tools make again by themselves. Any other ignored file may be the only copy of something. */
+/** Caches, which tools make again by themselves. Any other ignored file may be the only copy of something. */
 const CACHE = /(^|\/)(node_modules\/|__pycache__\/|\.DS_Store$)/;
 
-/** Where the system can say: macOS has no cheap way to ask, so there only panes count. */
-function processesIn(path: string): number[] {
-  const pids = namesIn("/proc").map(Number).filter(Number.isInteger);
-  return pids.filter((pid) => {
-    try {
-      return isWithin(path, readlinkSync(`/proc/${pid}/cwd`));
-    } catch {
-      return false;
-    }
-  });
-}
-
-/** An idle shell holds nothing. Removal closes the worktree's workspace, so every pane of that counts. */
+/** Who is using the worktree, idle shells aside. Removal closes its workspace, so every pane there counts. */
 async function usersOf(herdr: HerdrController, path: string) {
   const { panes, workspaces } = await herdr.snapshot();
   const workspace = workspaces.find(({ worktree }) => worktree?.checkout_path === path)?.workspace_id;
@@ -48,8 +36,8 @@ async function usersOf(herdr: HerdrController, path: string) {
     if (agent || job) users.push(`${agent ?? job?.name} in pane ${pane_id}`);
     accounted.add(info?.shell_pid);
   }
-  const strays = users.length > 0 ? [] : processesIn(path).filter((pid) => !accounted.has(pid));
-  return { workspace, users: [...users, ...strays.map((pid) => `process ${pid}`)] };
+  const others = users.length > 0 ? [] : processesWorkingIn(path).filter((pid) => !accounted.has(pid));
+  return { workspace, users: [...users, ...others.map((pid) => `process ${pid}`)] };
 }
 
 async function stateOf(path: string, branch: string, maker: Run) {
@@ -82,7 +70,7 @@ async function stateOf(path: string, branch: string, maker: Run) {
   };
 }
 
-/** `runs` begins with the one that opened it. Whatever cannot be found out is itself a fact, and blocks removal. */
+/** `runs` begins with the one that opened it. Whatever cannot be found out is noted as unknown, which blocks removal. */
 export async function factsOf(
   herdr: HerdrController,
   worktree: Worktree & { path: string },
@@ -90,15 +78,15 @@ export async function factsOf(
   runs: [Run, ...Run[]],
 ) {
   const unknown: string[] = [];
-  const noting = (error: unknown) => void unknown.push(messageOf(error));
-  // In this order, or our own git commands would be among the processes inside it.
-  const use = await usersOf(herdr, worktree.path).catch(noting);
-  const state = await stateOf(worktree.path, worktree.branch, runs[0]).catch(noting);
+  const noteUnknown = (error: unknown) => void unknown.push(messageOf(error));
+  // Users are looked for first, or our own git commands would be among the processes inside it.
+  const use = await usersOf(herdr, worktree.path).catch(noteUnknown);
+  const state = await stateOf(worktree.path, worktree.branch, runs[0]).catch(noteUnknown);
   const working = runs.filter((run) => !hasEnded(run)).map(({ name }) => name);
   const facts: WorktreeFacts = {
     ...{ foreign: false, unsaved: [], ignored: [], conflicted: [], operation: null, offBranch: false, nested: [] },
     ...state,
-    holders: [...working, ...(use?.users ?? [])],
+    users: [...working, ...(use?.users ?? [])],
     locked,
     unknown: [...unknown, ...(state?.unknown ?? [])],
   };

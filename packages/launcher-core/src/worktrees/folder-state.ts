@@ -1,9 +1,9 @@
 import { existsSync, lstatSync } from "node:fs";
 import { opendir } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { ifPresent } from "@shepherd/system/files";
 import { git, gitList } from "@shepherd/system/git";
 import * as z from "zod";
-import { ifPresent } from "../store/files.ts";
 
 const MOST_FILES = 100_000;
 const STATUS = [
@@ -20,7 +20,7 @@ export const FolderState = z.object({
   version: z.literal(1),
   root: z.string(),
   commit: z.string().nullable(),
-  /** A stamp by path. In git, only for the files that differ from the commit. */
+  /** Each path with its size and time. In git, only the files that differ from the commit are listed. */
   files: z.array(z.tuple([z.string(), z.string()])),
 });
 export type FolderState = z.infer<typeof FolderState>;
@@ -31,7 +31,7 @@ function stampOf(path: string): string {
   return stats?.isDirectory() ? "folder" : `${stats?.size} ${stats?.ctimeMs}`;
 }
 
-/** An ignored folder is one entry, whatever it holds. */
+/** An ignored folder is one entry, whatever is in it. */
 async function filesInGit(root: string, prefix = ""): Promise<Files> {
   const files: Files[] = [];
   for (const entry of await gitList(join(root, prefix), STATUS)) {
@@ -52,7 +52,7 @@ async function filesOutsideGit(root: string): Promise<Files> {
   return files;
 }
 
-/** Of the whole checkout that `folder` is in, or else of that folder. */
+/** The state of the whole checkout that `folder` is in or, outside git, of that folder. */
 export async function stateOf(folder: string): Promise<FolderState> {
   const ask = (...args: string[]) => git(folder, ["rev-parse", ...args]).catch(() => null);
   const [root, commit] = await Promise.all([ask("--show-toplevel"), ask("--verify", "HEAD")]);

@@ -3,14 +3,13 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { singleQuoted } from "@shepherd/base/shell";
-import { command } from "@shepherd/launcher-core/cli/arguments";
-import { type Common, print } from "@shepherd/launcher-core/cli/output";
-import { LAUNCHER_BIN } from "@shepherd/launcher-core/install";
-import { loadConfig } from "@shepherd/launcher-core/settings/config";
-import { ifPresent, realPath, rewriteUserFile } from "@shepherd/launcher-core/store/files";
-import { Argument, type Command } from "commander";
+import { Config } from "@shepherd/launcher-core/settings";
+import { LAUNCHER_BIN } from "@shepherd/launcher-core/storage";
+import { readIfPresent, realPath, rewriteUserFile } from "@shepherd/system/files";
 import * as z from "zod";
+import type { Handlers } from "./commands.ts";
 import { type JsonPath, withAppended, withRemoved } from "./json-edit.ts";
+import { print } from "./output.ts";
 
 const LIST = ["hooks", "PreToolUse"];
 const TOOLS = ["Agent", "Task"];
@@ -27,14 +26,15 @@ const REASON = [
   "The user can turn this off with `hook: false` in launcher.yaml.",
 ].join(" ");
 
-/** Wherever the launcher could not help, the native tool is left alone: a hook must never strand its agent. */
+/** Wherever the launcher could not help, the native tool is left alone, or the agent would have no way to delegate. */
 function shouldRedirect({ env } = process): boolean {
   const off = /^(0|off|false|no)$/i.test(env.SHEPHERD_LAUNCH_HOOK ?? "") || env.SHEPHERD_LAUNCH_SPAWN === "0";
   if (off || !env.HERDR_SOCKET_PATH || !env.HERDR_PANE_ID) return false;
   try {
     const call = Call.parse(JSON.parse(readFileSync(0, "utf8")));
-    const { hook, limits } = loadConfig({ env, cwd: call.cwd ?? process.cwd() });
-    return TOOLS.includes(call.tool_name) && hook && Number(env.SHEPHERD_LAUNCH_DEPTH ?? 0) < limits.depth;
+    const { files, limits } = new Config({ env, cwd: call.cwd ?? process.cwd() });
+    const isOn = files.every(({ hook }) => hook !== false);
+    return TOOLS.includes(call.tool_name) && isOn && Number(env.SHEPHERD_LAUNCH_DEPTH ?? 0) < limits.depth;
   } catch {
     return false;
   }
@@ -66,9 +66,9 @@ export function withHook(text: string, command: string | null): string {
   return added;
 }
 
-function setInstalled(installed: boolean): string {
+function setInstalled(flags: { json?: boolean }, installed: boolean): void {
   const path = realPath(join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"));
-  const stored = ifPresent(() => readFileSync(path, "utf8"));
+  const stored = readIfPresent(path);
   const before = stored?.trim() ? stored : "{}\n";
   let after: string;
   try {
@@ -77,26 +77,18 @@ function setInstalled(installed: boolean): string {
     throw new ShepherdError("invalid_file", `${path} is not valid settings, and was left alone. Repair it first.`);
   }
   if (after !== before) rewriteUserFile(path, after);
-  return path;
+  print(flags, { installed, path }, () => `The hook is ${installed ? "now" : "no longer"} in ${path}.`);
 }
 
-export function addHookCommand(program: Command): void {
-  command(program, "hook", "Turn Claude Code's own Agent tool toward the launcher, inside Herdr")
-    .addArgument(
-      new Argument("<action>", "`claude` is what Claude Code runs").choices(["install", "uninstall", "claude"]),
-    )
-    .action((action: string, options: Common) => {
-      if (action === "claude") {
-        const hookSpecificOutput = {
-          hookEventName: "PreToolUse",
-          permissionDecision: "deny",
-          permissionDecisionReason: REASON,
-        };
-        if (shouldRedirect()) console.log(JSON.stringify({ hookSpecificOutput }));
-        return;
-      }
-      const installed = action === "install";
-      const path = setInstalled(installed);
-      print(options, { installed, path }, () => `The hook is ${installed ? "now" : "no longer"} in ${path}.`);
-    });
-}
+export const handlers: Handlers = {
+  "hook install": (flags) => setInstalled(flags, true),
+  "hook uninstall": (flags) => setInstalled(flags, false),
+  "hook claude"() {
+    const hookSpecificOutput = {
+      hookEventName: "PreToolUse",
+      permissionDecision: "deny",
+      permissionDecisionReason: REASON,
+    };
+    if (shouldRedirect()) console.log(JSON.stringify({ hookSpecificOutput }));
+  },
+};

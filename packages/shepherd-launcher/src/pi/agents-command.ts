@@ -1,15 +1,9 @@
 import type { ExtensionAPI, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
 import { clip, oneLine } from "@shepherd/base/text";
-import { call } from "@shepherd/client/client";
-import { socketPathOf } from "@shepherd/client/environment";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import { findRun, listRuns } from "@shepherd/launcher-core/actions/find";
-import { EVERYWHERE } from "@shepherd/launcher-core/clients/daemon";
-import { reportOf } from "@shepherd/launcher-core/rules/describe";
-import { progressOf } from "@shepherd/launcher-flows/view";
+import { type Context, describeRun, findRun, listRuns, runningDaemon } from "@shepherd/launcher-core";
 import { answering, completions } from "@shepherd/shepherd-pi/slash";
-import type { Family } from "./group-watcher.ts";
-import { flowWithId } from "./tools/tool.ts";
+import { isFlowId, loadFlows } from "../flows.ts";
+import type { GroupWatcher } from "./group-watcher.ts";
 import { type RunView, runViewer } from "./viewer.ts";
 
 const MESSAGES_SHOWN = 60;
@@ -18,10 +12,11 @@ async function viewOf(context: Context, target: string): Promise<RunView> {
   const run = findRun(context, target);
   const agentId = run.child?.agentId;
   if (!agentId) return { run, messages: [] };
-  const request = { scope: EVERYWHERE, target: agentId, limit: MESSAGES_SHOWN, notices: true };
   // The run's own record is enough when the daemon is away or has forgotten the child.
-  const read = await call("agent/read", request, { socketPath: socketPathOf(context.home) }).catch(() => undefined);
-  return { run, messages: read?.agent.messages ?? [] };
+  const agent = await runningDaemon(context.home)
+    .read(agentId, { limit: MESSAGES_SHOWN, notices: true })
+    .catch(() => undefined);
+  return { run, messages: agent?.messages ?? [] };
 }
 
 async function pick(context: Context, ui: ExtensionUIContext): Promise<string | undefined> {
@@ -33,23 +28,25 @@ async function pick(context: Context, ui: ExtensionUIContext): Promise<string | 
   return runs[rows.indexOf((await ui.select("Watch an agent", rows)) ?? "")]?.name;
 }
 
-export function registerAgentsCommand(pi: ExtensionAPI, family: Family): void {
+export function registerAgentsCommand(pi: ExtensionAPI, watcher: GroupWatcher): void {
   pi.registerCommand("agents", {
     description: "Watch a delegated agent, without spending a turn",
-    getArgumentCompletions: (typed) => completions(new Set(family.runs.map(({ name }) => name)), typed),
+    getArgumentCompletions: (typed) => completions(new Set(watcher.runs.map(({ name }) => name)), typed),
     handler: answering(async (args, { cwd, ui }) => {
-      const context = await family.contextAt(cwd);
+      const context = await watcher.contextAt(cwd);
       const target = args || (await pick(context, ui));
       if (!target) return undefined;
-      const flow = flowWithId(context, target);
-      if (flow) return progressOf(flow);
+      if (await isFlowId(context.home, target)) {
+        const { findFlow, progressOf } = await loadFlows();
+        return progressOf(findFlow(context, target));
+      }
       const load = () => viewOf(context, target);
       const first = await load();
       const shown = await ui.custom<true>((tui, theme, _keys, done) =>
         runViewer(first, load, { tui, theme, close: () => done(true) }),
       );
       // RPC mode has no screen to draw on.
-      return shown ? undefined : reportOf(first.run);
+      return shown ? undefined : describeRun(first.run);
     }),
   });
 }

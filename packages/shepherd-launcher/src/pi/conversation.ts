@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Conversation } from "@shepherd/launcher-core/settings/schemas";
 
 /** This Pi's conversation, for a child to fork. */
-export function conversationOf({ sessionManager }: ExtensionContext): Conversation {
+export function conversationOf({ sessionManager }: ExtensionContext) {
   const log = sessionManager.getSessionFile();
   if (!log)
     throw new Error("This Pi keeps no session, so it has no conversation to carry. Start it without --no-session.");

@@ -1,35 +1,35 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { callerOf } from "@shepherd/client/environment";
-import { installWatchdog } from "@shepherd/launcher-watchdog/extension";
 import { oncePerSession } from "@shepherd/shepherd-pi/shared";
 import { wakeQueueOf } from "@shepherd/shepherd-pi/wake/queue";
 import { registerAgentsCommand } from "./agents-command.ts";
-import { Family } from "./group-watcher.ts";
+import { GroupWatcher } from "./group-watcher.ts";
 import { noticeSource } from "./results.ts";
 import { toolsFor } from "./tools/index.ts";
+import { installWatchdog } from "./watchdog.ts";
 import { showChildren } from "./widget.ts";
 import { registerWorktreeCommand } from "./worktree-command.ts";
 
 function install(pi: ExtensionAPI): void {
   const queue = wakeQueueOf(pi);
-  const family = new Family();
+  const watcher = new GroupWatcher();
   installWatchdog(pi, queue);
-  registerAgentsCommand(pi, family);
-  registerWorktreeCommand(pi, family);
+  registerAgentsCommand(pi, watcher);
+  registerWorktreeCommand(pi, watcher);
   // Outside Herdr the tools could only fail, so they take no room in the prompt.
   if (!callerOf()?.paneId) return;
 
-  for (const tool of toolsFor(process.env, family)) pi.registerTool(tool);
+  for (const tool of toolsFor(process.env, watcher)) pi.registerTool(tool);
   pi.on("session_start", (_event, { hasUI, ui }) => {
     if (!hasUI) return;
-    queue.add(noticeSource(family));
+    queue.add(noticeSource(watcher));
     const draw = showChildren(ui);
-    family.follow(() => {
+    watcher.watch(() => {
       queue.changed();
-      draw(family.children);
+      draw(watcher.children);
     });
   });
-  pi.on("session_shutdown", () => family.close());
+  pi.on("session_shutdown", () => watcher.close());
 }
 
 export function installLauncher(pi: ExtensionAPI): void {

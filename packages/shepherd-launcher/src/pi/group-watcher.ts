@@ -1,23 +1,19 @@
-import { follow } from "@shepherd/launcher-core/actions/changes";
-import { type Context, herdrOf, openContext } from "@shepherd/launcher-core/actions/context";
-import { listRuns } from "@shepherd/launcher-core/actions/find";
-import type { Notice, Run } from "@shepherd/launcher-core/records/run";
-import { acknowledge, undelivered } from "@shepherd/launcher-core/store/notices";
-import { AgentKind } from "@shepherd/protocol/records";
+import { descriptorOf } from "@shepherd/agents/kinds";
+import { type Context, listRuns, type Notice, openContext, type Run, watchGroup } from "@shepherd/launcher-core";
 
-const GATHER_MS = 10;
+const DEBOUNCE_MS = 10;
 const RETRY_MS = 5000;
 
 /** A Pi that an agent starts inherits the pane's variables, and must not collect that agent's results. */
 async function isPaneAgent(context: Context): Promise<boolean> {
-  const info = await herdrOf(context).call("pane.process_info", { pane_id: context.self.pane.paneId });
+  const info = await context.herdr.call("pane.process_info", { pane_id: context.self.pane.paneId });
   const processes = info.foreground_processes ?? [];
   const parent = processes.find(({ pid }) => pid === process.ppid);
-  return processes.some(({ pid }) => pid === process.pid) && !AgentKind.safeParse(parent?.name).success;
+  return processes.some(({ pid }) => pid === process.pid) && !descriptorOf(parent?.name ?? "");
 }
 
 /** This Pi's group of runs and its unread notices, kept current. */
-export class Family {
+export class GroupWatcher {
   runs: Run[] = [];
   /** Undefined until they have been read. */
   notices: Notice[] | undefined;
@@ -26,7 +22,7 @@ export class Family {
   #onChange = () => {};
   #stop: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #joining: Promise<void> | undefined;
+  #connecting: Promise<void> | undefined;
   #closed = false;
 
   get children(): Run[] {
@@ -34,33 +30,33 @@ export class Family {
   }
 
   /** Whether results come as turns of their own. Otherwise they have to be waited for. */
-  get isFollowed(): boolean {
+  get isWatching(): boolean {
     return this.#stop !== undefined;
   }
 
-  /** Looked up afresh for each action, since the pane may have moved. */
+  /** The caller is looked up afresh for each action, since the pane may have moved. */
   async contextAt(cwd: string): Promise<Context> {
-    await this.#joining;
+    await this.#connecting;
     return openContext({ cwd });
   }
 
-  follow(onChange: () => void): void {
+  watch(onChange: () => void): void {
     this.#onChange = onChange;
-    this.#joining ??= this.#join();
+    this.#connecting ??= this.#connect();
   }
 
-  async #join(): Promise<void> {
+  async #connect(): Promise<void> {
     try {
       const context = await openContext();
       if ((await isPaneAgent(context)) && !this.#closed) {
         this.#context = context;
-        this.#stop = follow(context, () => {
-          this.#timer ??= setTimeout(() => this.refresh(), GATHER_MS).unref();
+        this.#stop = watchGroup(context, () => {
+          this.#timer ??= setTimeout(() => this.refresh(), DEBOUNCE_MS).unref();
         });
       }
     } catch {
       // Herdr may be in the middle of a handoff.
-      setTimeout(() => this.#closed || this.#join(), RETRY_MS).unref();
+      setTimeout(() => this.#closed || this.#connect(), RETRY_MS).unref();
     }
     this.isStarting = false;
     this.refresh();
@@ -77,21 +73,19 @@ export class Family {
       }
       this.#onChange();
     } catch {
-      // A throw from a timer would end Pi. The next cue is a moment away.
+      // An error thrown from a timer would end Pi. The next sweep tries again in a moment.
     }
   }
 
-  /** A child that has been stopped is not set going again by the agents that it had launched. */
-  #wakingNotices({ home, self }: Context): Notice[] {
+  /** The unread notices, less those of agents that this Pi launched before it was stopped, which must not restart it. */
+  #wakingNotices({ mailbox, self }: Context): Notice[] {
     const stoppedAt = this.runs.findLast(({ childId }) => childId === self.key)?.cancel?.at ?? "";
     const earlier = new Set(this.runs.filter(({ createdAt }) => createdAt < stoppedAt).map(({ id }) => id));
-    return undelivered(home, self).filter(({ about }) => !earlier.has(about));
+    return mailbox.unread().filter(({ about }) => !earlier.has(about));
   }
 
   acknowledge(ids: string[]): void {
-    if (!this.#context) return;
-    const notices = ids.map((id) => ({ id }));
-    acknowledge(this.#context.home, this.#context.self, notices);
+    this.#context?.mailbox.acknowledge(({ id }) => ids.includes(id));
     this.notices = this.notices?.filter(({ id }) => !ids.includes(id));
   }
 

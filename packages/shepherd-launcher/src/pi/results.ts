@@ -1,9 +1,9 @@
-import type { Notice, Run } from "@shepherd/launcher-core/records/run";
+import type { Notice, Run } from "@shepherd/launcher-core";
 import type { Outcome } from "@shepherd/protocol";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeSource } from "@shepherd/shepherd-pi/wake/queue";
-import type { Family } from "./group-watcher.ts";
+import type { GroupWatcher } from "./group-watcher.ts";
 
 function updateOf({ id, kind, name, agent, state, text, about }: Notice): Update {
   return {
@@ -23,20 +23,20 @@ function belongsTo({ child, createdAt, endedAt, outcomeId }: Run, { id, at, agen
 }
 
 /** Results, requests for help, blocks and stalls, which stay in the launcher's folder until acknowledged. */
-export function noticeSource(family: Family): WakeSource {
+export function noticeSource(watcher: GroupWatcher): WakeSource {
   let newestOutcome = 0;
   return {
     name: "runs",
     hint: "The `agents` tool shows a child's whole answer, and `message` answers a child or gives it more work.",
-    pending: () => family.notices?.map(updateOf),
-    acknowledge: (ids) => family.acknowledge(ids),
-    isStarting: () => family.isStarting,
+    pending: () => watcher.notices?.map(updateOf),
+    acknowledge: (ids) => watcher.acknowledge(ids),
+    isStarting: () => watcher.isStarting,
     covers(outcome) {
-      // The daemon can be quicker than the cue that a run has begun.
-      if (outcome.id > newestOutcome) family.refresh();
+      // An outcome can arrive from the daemon before the file event that tells of its run.
+      if (outcome.id > newestOutcome) watcher.refresh();
       newestOutcome = Math.max(newestOutcome, outcome.id);
-      // A grandchild's answer is its own parent's business, but trouble down there may need a person.
-      return (outcome.outcome === "completed" ? family.runs : family.children).some((run) => belongsTo(run, outcome));
+      // A grandchild's answer is for its own parent, but its other outcomes may need a person.
+      return (outcome.outcome === "completed" ? watcher.runs : watcher.children).some((run) => belongsTo(run, outcome));
     },
   };
 }

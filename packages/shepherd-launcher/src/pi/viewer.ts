@@ -2,13 +2,12 @@ import type { Theme } from "@mariozechner/pi-coding-agent";
 import { type Component, matchesKey, type TUI, truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { messageOf } from "@shepherd/base/errors";
 import { clip, oneLine, plainText } from "@shepherd/base/text";
-import type { Run } from "@shepherd/launcher-core/records/run";
-import { reportOf } from "@shepherd/launcher-core/rules/describe";
+import { describeRun, type Run } from "@shepherd/launcher-core";
 import type { Message } from "@shepherd/protocol";
 import { runLine } from "./widget.ts";
 
 const REFRESH_MS = 700;
-// The heading, the keys, and Pi's own footer.
+/** The rows that the heading, the key hints and Pi's own footer take. */
 const OTHER_ROWS = 10;
 
 export interface RunView {
@@ -17,14 +16,14 @@ export interface RunView {
 }
 
 function paragraphsOf({ run, messages }: RunView, theme: Theme): string[] {
-  const said = messages.map(({ role, text, toolName, input, compact }) => {
+  const shown = messages.map(({ role, text, toolName, input, compact }) => {
     if (role === "user") return theme.fg("accent", `› ${plainText(text)}`);
     if (role === "assistant") return plainText(text);
     const line = role === "tool_result" ? `${toolName} ${input ?? ""} → ${text}` : text;
     return theme.fg(compact?.isError ? "error" : "muted", `  ${clip(oneLine(line), 160)}`);
   });
-  // With no conversation to show, the report brings the answer.
-  return [...said, theme.fg("muted", plainText(reportOf(run, said.length > 0 ? "" : undefined)))];
+  // The answer is added only if there is no conversation that already shows it.
+  return [...shown, theme.fg("muted", plainText(describeRun(run, shown.length > 0 ? "" : undefined)))];
 }
 
 /** One run's conversation, following its end unless scrolled. */
@@ -34,7 +33,7 @@ export function runViewer(
   { tui, theme, close }: { tui: TUI; theme: Theme; close: () => void },
 ): Component & { dispose(): void } {
   let view = first;
-  let trouble = "";
+  let loadError = "";
   let top: number | undefined;
   let lastTop = 0;
   let open = true;
@@ -44,9 +43,9 @@ export function runViewer(
   async function refresh() {
     try {
       view = await load();
-      trouble = "";
+      loadError = "";
     } catch (error) {
-      trouble = ` · ${oneLine(messageOf(error))}`;
+      loadError = ` · ${oneLine(messageOf(error))}`;
     }
     if (!open) return;
     tui.requestRender();
@@ -67,7 +66,7 @@ export function runViewer(
       const lines = linesAt(width);
       lastTop = Math.max(0, lines.length - height());
       const page = lines.slice(Math.min(top ?? lastTop, lastTop)).slice(0, height());
-      const keys = theme.fg("dim", `↑↓ PgUp PgDn scroll · Esc close${trouble}`);
+      const keys = theme.fg("dim", `↑↓ PgUp PgDn scroll · Esc close${loadError}`);
       const rule = theme.fg("border", "─".repeat(width));
       const rows = [runLine(view.run, theme), "", ...page, "", keys];
       return [rule, ...rows.map((row) => truncateToWidth(` ${row}`, width, "…")), rule];

@@ -1,7 +1,8 @@
 import type { ExtensionUIContext, Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth } from "@mariozechner/pi-tui";
+import { formatAge } from "@shepherd/base/duration";
 import { clip, oneLine } from "@shepherd/base/text";
-import { hasEnded, needsAttention, type Run } from "@shepherd/launcher-core/records/run";
+import { durationOf, hasEnded, needsAttention, type Run } from "@shepherd/launcher-core";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
 import { stateLine } from "@shepherd/shepherd-pi/wake/card";
 
@@ -10,22 +11,11 @@ const MOST_ROWS = 6;
 // Narrow enough for one line of a split pane; Pi wraps what is longer.
 const ROW_WIDTH = 78;
 
-function elapsed({ createdAt, endedAt }: Run): string {
-  const seconds = Math.max(
-    0,
-    Math.floor((Date.parse(endedAt ?? new Date().toISOString()) - Date.parse(createdAt)) / 1000),
-  );
-  if (seconds < 60) return `${seconds}s`;
-  return seconds < 3600
-    ? `${Math.floor(seconds / 60)}m`
-    : `${Math.floor(seconds / 3600)}h${Math.floor(seconds / 60) % 60}m`;
-}
-
 export function runLine(run: Run, theme: Theme): string {
   const kind = run.attempts.at(-1)?.kind;
   const head = stateLine({ label: kind ? agentLabel(run.name, kind) : run.name, state: run.state }, theme);
   const doing = run.attention?.text || (!hasEnded(run) && run.activity) || run.label || run.task || "";
-  return `${head}  ${theme.fg("muted", `${elapsed(run)}  ${oneLine(clip(doing, 400))}`)}`;
+  return `${head}  ${theme.fg("muted", `${formatAge(durationOf(run))}  ${oneLine(clip(doing, 400))}`)}`;
 }
 
 function rowsOf(children: Run[], theme: Theme): string[] {

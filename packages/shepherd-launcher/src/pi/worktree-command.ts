@@ -1,12 +1,10 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import { startRun } from "@shepherd/launcher-core/actions/start";
-import { markDelivered, waitForRuns } from "@shepherd/launcher-core/actions/wait";
-import { reportOf } from "@shepherd/launcher-core/rules/describe";
+import { describeRun, markDelivered, startRun, waitForRuns } from "@shepherd/launcher-core";
 import { answering } from "@shepherd/shepherd-pi/slash";
 import { conversationOf } from "./conversation.ts";
-import type { Family } from "./group-watcher.ts";
+import type { GroupWatcher } from "./group-watcher.ts";
 
-export function registerWorktreeCommand(pi: ExtensionAPI, family: Family): void {
+export function registerWorktreeCommand(pi: ExtensionAPI, watcher: GroupWatcher): void {
   pi.registerCommand("worktree", {
     description: "Carry this conversation into a new Pi in the git worktree NAME",
     handler: answering(async (branch, ctx) => {
@@ -21,12 +19,12 @@ export function registerWorktreeCommand(pi: ExtensionAPI, family: Family): void 
         label: branch,
         keep: true,
       } as const;
-      const context = await family.contextAt(ctx.cwd);
+      const context = await watcher.contextAt(ctx.cwd);
       const { runs } = await waitForRuns(context, [await startRun(context, request)]);
       markDelivered(context, runs);
       const [run] = runs;
-      family.refresh();
-      if (run?.state !== "ready") throw new Error(run && reportOf(run));
+      watcher.refresh();
+      if (run?.state !== "ready") throw new Error(run && describeRun(run));
       return (
         `This conversation goes on in pane ${run.child?.paneId} of the Agents tab, in ${run.worktree?.path} on branch ` +
         `${branch}. Uncommitted changes stay here.`

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { undelivered } from "@shepherd/launcher-core/store/notices";
+import { Mailbox } from "@shepherd/launcher-core/storage";
 import { Hold, inOrder, REAL_PIS, until, writeText } from "@shepherd/simulator";
 import { testModel } from "@shepherd/simulator/testing";
 import { describe, expect, test } from "vitest";
@@ -16,7 +16,7 @@ async function scriptedChildren() {
     const run = await reached(name, "working");
     return launches.findLast(({ pane }) => pane.terminalId === run.child.terminalId).agent;
   };
-  const allTaken = (name) => until(() => undelivered(world.shepherdHome, stored(name).parent).length === 0);
+  const allTaken = (name) => until(() => new Mailbox(world.shepherdHome, stored(name).parent).unread().length === 0);
   return { ...launcher, childNamed, allTaken, model: await testModel(obey) };
 }
 

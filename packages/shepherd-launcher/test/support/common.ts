@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { everyRun } from "@shepherd/launcher-core/actions/find";
-import { isAlive, signalIfSame } from "@shepherd/launcher-core/install";
-import { holderOf } from "@shepherd/launcher-core/store/lock";
-import { supervisorLock } from "@shepherd/launcher-core/store/runs";
 import { BUILT_LAUNCHER, Child, type Environment, until, type World, writeText } from "@shepherd/simulator";
+import { holderOf } from "@shepherd/system/lock";
+import { isAlive } from "@shepherd/system/processes";
+import { signalIfSame } from "@shepherd/system/processes/signals";
 import { stringify } from "yaml";
+import { everyRun, supervisorLock } from "../../../launcher-core/src/store/runs.ts";
 
 export const GIT_IDENTITY = {
   GIT_AUTHOR_NAME: "Test",

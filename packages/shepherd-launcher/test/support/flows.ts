@@ -1,7 +1,8 @@
-import { isAlive, signalIfSame } from "@shepherd/launcher-core/install";
-import { holderOf } from "@shepherd/launcher-core/store/lock";
-import { listFlows, runnerLock } from "@shepherd/launcher-flows/store";
 import { until, type World } from "@shepherd/simulator";
+import { holderOf } from "@shepherd/system/lock";
+import { isAlive } from "@shepherd/system/processes";
+import { signalIfSame } from "@shepherd/system/processes/signals";
+import { listFlows, runnerLock } from "../../../launcher-flows/src/store.ts";
 
 export function flowHelpersFor(world: World) {
   const flows = () => listFlows({ home: world.shepherdHome, self: { key: "main", group: "main" } });

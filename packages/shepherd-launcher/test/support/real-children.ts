@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "@shepherd/launcher-core/install";
 import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
+import { isAlive } from "@shepherd/system/processes";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { eventsOf, git } from "./common.ts";
 import { type Host, realLauncher } from "./real.ts";
@@ -17,7 +17,8 @@ const lastLineOf = (prompt: string) =>
 /** `RUN command` runs it and reports its output; the models `broken…` refuse everything; the rest is echoed. */
 const obey: Script = ({ prompt, toolResults, model }) => {
   if (model.startsWith("broken")) return { error: { status: 400, message: "Out of credit" } };
-  const command = /^RUN (.*)$/m.exec(prompt)?.[1];
+  // A check's output comes back quoted as JSON.
+  const command = (/^RUN (.*)$/m.exec(prompt) ?? /"output":"RUN (.*)"\}$/m.exec(prompt))?.[1];
   if (!command) return `Answer to: ${lastLineOf(prompt)}`;
   return toolResults.length > 0 ? `Ran it: ${JSON.stringify(toolResults.at(-1))}` : { shell: command };
 };

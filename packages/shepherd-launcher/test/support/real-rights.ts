@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isOnPath } from "@shepherd/launcher-core/install";
 import { Hold, mergeJsonFile, type Script, until, writeText } from "@shepherd/simulator";
+import { isOnPath } from "@shepherd/system/files";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { type Host, realLauncher } from "./real.ts";
 

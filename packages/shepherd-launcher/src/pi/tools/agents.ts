@@ -1,21 +1,19 @@
 import { clip } from "@shepherd/base/text";
-import { listRuns } from "@shepherd/launcher-core/actions/find";
-import { parseRequest } from "@shepherd/launcher-core/actions/inputs";
-import { lastAnswer, listPeers } from "@shepherd/launcher-core/actions/peers";
-import { stopRun } from "@shepherd/launcher-core/actions/stop";
-import { markDelivered } from "@shepherd/launcher-core/actions/wait";
-import { reportOf } from "@shepherd/launcher-core/rules/describe";
-import { pageOf } from "@shepherd/launcher-core/rules/pages";
-import { loadConfig } from "@shepherd/launcher-core/settings/config";
-import { loadRoles } from "@shepherd/launcher-core/settings/roles";
-import { Duration } from "@shepherd/launcher-core/settings/schemas";
-import { stopFlow } from "@shepherd/launcher-flows/actions";
-import { describeRecipe, listRecipes } from "@shepherd/launcher-flows/catalog";
-import { listFlows, readAnswer } from "@shepherd/launcher-flows/store";
-import { progressOf, summaryOf } from "@shepherd/launcher-flows/view";
-import { markFlowsDelivered, waitForRunsAndFlows } from "@shepherd/launcher-flows/wait";
+import {
+  type Context,
+  describeRun,
+  listPeers,
+  listRuns,
+  markDelivered,
+  pageOf,
+  parseRequest,
+  readLastAnswer,
+  stopRun,
+} from "@shepherd/launcher-core";
+import { Config, loadRoles, RunRequest } from "@shepherd/launcher-core/settings";
 import * as z from "zod";
-import { type Call, flowWithId, type Reply, type Tool } from "./tool.ts";
+import { isFlowId, loadFlows, waitForResults } from "../../flows.ts";
+import type { Call, Reply, Tool } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
 const MOST_LISTED = 50;
@@ -44,11 +42,16 @@ function listOf(evidence: NonNullable<Reply["evidence"]>, whenEmpty: string): Re
   return { evidence: evidence.slice(-MOST_LISTED), note: more > 0 ? `${more} earlier ones are left out.` : undefined };
 }
 
+async function readFlowSummary(context: Context, id: string) {
+  const { findFlow, readAnswer, summaryOf } = await loadFlows();
+  const flow = findFlow(context, id);
+  return { name: id, text: summaryOf(flow, readAnswer(flow)), run: null };
+}
+
 async function show(input: Input, { context }: Call): Promise<Reply> {
-  const flow = flowWithId(context, input.name);
-  const { name, text, run } = flow
-    ? { name: flow.id, text: summaryOf(flow, readAnswer(flow)), run: null }
-    : await lastAnswer(context, named(input));
+  const target = named(input);
+  const read = (await isFlowId(context.home, target)) ? readFlowSummary : readLastAnswer;
+  const { name, text, run } = await read(context, target);
   const { offset = 0 } = input;
   if (run && offset === 0) markDelivered(context, [run]);
   const { text: page, nextOffset } = pageOf(text, offset, PAGE_CHARS);
@@ -56,30 +59,32 @@ async function show(input: Input, { context }: Call): Promise<Reply> {
     nextOffset === null
       ? undefined
       : `${text.length} characters in all. Show again with offset ${nextOffset} for more.`;
-  return { evidence: [{ name, text: run && offset === 0 ? reportOf(run, page) : page }], note };
+  return { evidence: [{ name, text: run && offset === 0 ? describeRun(run, page) : page }], note };
 }
 
 async function wait({ name, timeout }: Input, { context, signal }: Call): Promise<Reply> {
-  const timeoutMs = parseRequest(z.object({ timeout: Duration.optional() }), { timeout }).timeout;
-  const { status, runs, flows } = await waitForRunsAndFlows(context, name ? [name] : [], { timeoutMs, signal });
-  markDelivered(context, runs);
-  markFlowsDelivered(context, flows);
+  const timeoutMs = parseRequest(RunRequest, { timeout }).timeout;
+  const { status, runs, flows, markDelivered } = await waitForResults(context, name ? [name] : [], {
+    timeoutMs,
+    signal,
+  });
+  markDelivered();
   const evidence = [
-    ...runs.map((run) => ({ name: run.name, text: reportOf(run) })),
-    ...flows.map((flow) => ({ name: flow.id, text: clip(summaryOf(flow, readAnswer(flow)), PAGE_CHARS) })),
+    ...runs.map((run) => ({ name: run.name, text: describeRun(run) })),
+    ...flows.map(({ flow, summary }) => ({ name: flow.id, text: clip(summary, PAGE_CHARS) })),
   ];
   return { evidence, note: evidence.length > 0 ? `The wait ended: ${status}.` : "No child or flow is at work." };
 }
 
 async function stop(input: Input, { context }: Call): Promise<Reply> {
-  const flow = flowWithId(context, input.name);
-  if (flow && input.action !== "stop") throw new Error("A flow can only be stopped as a whole. Use the action stop.");
-  if (flow) return { evidence: [{ text: progressOf(await stopFlow(context, flow.id)) }] };
-  const run = await stopRun(context, named(input), {
-    turn: input.action === "interrupt",
-    drain: input.action === "drain",
-  });
-  return { evidence: [{ name: run.name, text: reportOf(run) }] };
+  const [target, { action }] = [named(input), input];
+  if (await isFlowId(context.home, target)) {
+    if (action !== "stop") throw new Error("A flow can only be stopped as a whole. Use the action stop.");
+    const { stopFlow, progressOf } = await loadFlows();
+    return { evidence: [{ text: progressOf(await stopFlow(context, target)) }] };
+  }
+  const run = await stopRun(context, target, { turn: action === "interrupt", drain: action === "drain" });
+  return { evidence: [{ name: run.name, text: describeRun(run) }] };
 }
 
 const ACTIONS: Record<Input["action"], (input: Input, call: Call) => Promise<Reply>> = {
@@ -93,7 +98,7 @@ const ACTIONS: Record<Input["action"], (input: Input, call: Call) => Promise<Rep
         now: clip(attention?.text ?? activity ?? "", 200) || null,
       };
     });
-    const flows = listFlows(context).filter(({ parent }) => parent.key === context.self.key);
+    const flows = (await loadFlows()).listFlows(context).filter(({ parent }) => parent.key === context.self.key);
     return listOf(
       [...rows, ...flows.map(({ id, name, state }) => ({ name: id, flow: name, state }))],
       "There are no runs.",
@@ -106,13 +111,13 @@ const ACTIONS: Record<Input["action"], (input: Input, call: Call) => Promise<Rep
     return listOf(rows, "There are no peers.");
   },
   async roles(_input, { context }) {
-    const config = loadConfig(context);
+    const config = new Config(context);
     const roles = loadRoles(config).map(({ name, settings, error }) => ({
       role: name,
       about: error ?? settings.description,
     }));
-    const flows = listRecipes(config)
-      .map(describeRecipe)
+    const flows = (await loadFlows())
+      .listRecipes(config)
       .map(({ name, description, error }) => ({ flow: name, about: error ?? description }));
     return { evidence: [...roles, ...flows, ...config.warnings.map((text) => ({ text }))] };
   },

@@ -1,12 +1,9 @@
-import { startRun } from "@shepherd/launcher-core/actions/start";
-import { Thinking } from "@shepherd/launcher-core/settings/schemas";
-import { startFlow } from "@shepherd/launcher-flows/actions";
-import { FlowRequest } from "@shepherd/launcher-flows/prepare";
-import { progressOf } from "@shepherd/launcher-flows/view";
-import { AgentKind } from "@shepherd/protocol/records";
+import { startRun } from "@shepherd/launcher-core";
+import { RunRequest } from "@shepherd/launcher-core/settings";
 import * as z from "zod";
+import { loadFlows } from "../../flows.ts";
 import { conversationOf } from "../conversation.ts";
-import { type Call, type Reply, type Tool, whatFollows } from "./tool.ts";
+import { type Call, howResultArrives, type Reply, type Tool } from "./tool.ts";
 
 const optional = (description: string) => z.string().describe(description).optional();
 
@@ -15,9 +12,9 @@ const Input = z.strictObject({
   flow: optional("Run this recipe or YAML file on the task, such as review-loop, research or swarm"),
   name: optional("a-z, 0-9 and -"),
   role: z.string().optional(),
-  kind: AgentKind.optional(),
+  kind: RunRequest.shape.kind,
   model: optional("Or task:review and the like"),
-  thinking: Thinking.optional(),
+  thinking: RunRequest.shape.thinking,
   tools: z.array(z.string()).optional(),
   skills: z.array(z.string()).optional(),
   readOnly: z.boolean().optional(),
@@ -36,15 +33,16 @@ const Input = z.strictObject({
 const ChildInput = Input.omit({ flow: true, tools: true, skills: true, thinking: true, base: true, watchdog: true });
 
 async function delegate({ flow, fork, ...request }: z.infer<typeof Input>, call: Call): Promise<Reply> {
-  const { context, family, ctx } = call;
+  const { context, watcher, ctx } = call;
   if (flow) {
+    const { FlowRequest, startFlow, progressOf } = await loadFlows();
     const foreign = Object.keys({ ...request, ...(fork && { fork }) }).filter((key) => !(key in FlowRequest.shape));
     if (foreign.length > 0) throw new Error(`A flow's own steps decide ${foreign.join(", ")}. Call again without.`);
     const started = await startFlow(context, { ...request, flow });
-    return { evidence: [{ text: progressOf(started) }], note: `Started ${started.id}. ${whatFollows(family)}` };
+    return { evidence: [{ text: progressOf(started) }], note: `Started ${started.id}. ${howResultArrives(watcher)}` };
   }
   const { name, id, warnings } = await startRun(context, { ...request, fork: fork && conversationOf(ctx) });
-  return { note: [`Started ${name} (${id}).`, ...warnings, whatFollows(family)].join(" ") };
+  return { note: [`Started ${name} (${id}).`, ...warnings, howResultArrives(watcher)].join(" ") };
 }
 
 export const delegateTool: Tool<typeof Input> = {

@@ -1,18 +1,16 @@
 import type { ExtensionContext, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { Text } from "@mariozechner/pi-tui";
 import { clip, oneLine, plainText } from "@shepherd/base/text";
-import { type Facts, untrustedBlock, untrustedLine } from "@shepherd/base/untrusted";
-import type { Context } from "@shepherd/launcher-core/actions/context";
-import type { Flow } from "@shepherd/launcher-flows/records";
-import { listFlows } from "@shepherd/launcher-flows/store";
+import { type Facts, frameUntrusted } from "@shepherd/base/untrusted";
+import type { Context } from "@shepherd/launcher-core";
 import * as z from "zod";
-import type { Family } from "../group-watcher.ts";
+import type { GroupWatcher } from "../group-watcher.ts";
 
 const COLLAPSED_LINES = 8;
 
 export interface Call {
   context: Context;
-  family: Family;
+  watcher: GroupWatcher;
   ctx: ExtensionContext;
   signal: AbortSignal | undefined;
 }
@@ -30,23 +28,19 @@ export interface Tool<Input extends z.ZodObject> {
   run(input: z.output<Input>, call: Call): Promise<Reply>;
 }
 
-export function whatFollows({ isFollowed }: Family): string {
-  return isFollowed
+export function howResultArrives({ isWatching }: GroupWatcher): string {
+  return isWatching
     ? "Its result will arrive by itself: go on with other work, or end your turn."
     : "Collect its result with the `agents` tool's wait before you end your turn.";
 }
 
-export function flowWithId(context: Context, id: string | undefined): Flow | undefined {
-  return id?.startsWith("flow-") ? listFlows(context).find((flow) => flow.id === id) : undefined;
-}
-
-/** Every byte is sent with every request, so bounds and the dialect are left to the check of the input. */
+/** A schema is sent with every request to the model, so bounds are left out. The input is still checked against them. */
 function schemaOf(input: z.ZodObject): object {
   const dropped = new Set(["$schema", "minimum", "maximum"]);
   return JSON.parse(JSON.stringify(z.toJSONSchema(input), (key, value) => (dropped.has(key) ? undefined : value)));
 }
 
-export function definitionOf<Input extends z.ZodObject>(tool: Tool<Input>, family: Family): ToolDefinition {
+export function definitionOf<Input extends z.ZodObject>(tool: Tool<Input>, watcher: GroupWatcher): ToolDefinition {
   const { name, description, input } = tool;
   return {
     name,
@@ -56,9 +50,9 @@ export function definitionOf<Input extends z.ZodObject>(tool: Tool<Input>, famil
     async execute(_id, given, signal, _onUpdate, ctx) {
       const checked = input.safeParse(given);
       if (!checked.success) throw new Error(z.prettifyError(checked.error));
-      const call = { context: await family.contextAt(ctx.cwd), family, ctx, signal };
-      const { note, evidence = [] } = await tool.run(checked.data, call).finally(() => family.refresh());
-      const block = evidence.length > 0 && untrustedBlock(evidence.map(untrustedLine));
+      const call = { context: await watcher.contextAt(ctx.cwd), watcher, ctx, signal };
+      const { note, evidence = [] } = await tool.run(checked.data, call).finally(() => watcher.refresh());
+      const block = evidence.length > 0 && frameUntrusted(evidence);
       const shown = [...evidence.map((facts) => facts.text ?? Object.values(facts).filter(Boolean).join("  ")), note];
       const text = [block, note].filter(Boolean).join("\n");
       return { content: [{ type: "text", text }], details: { shown: shown.filter(Boolean).join("\n") } };

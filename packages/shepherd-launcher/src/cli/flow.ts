@@ -1,0 +1,130 @@
+import { ShepherdError } from "@shepherd/base/errors";
+import { clip, oneLine } from "@shepherd/base/text";
+import { type Context, formatUsage, openContext, openContextAnywhere, readTextFile } from "@shepherd/launcher-core";
+import { Config } from "@shepherd/launcher-core/settings";
+import {
+  type Flow,
+  findFlow,
+  isOpen,
+  listFlows,
+  listRecipes,
+  placedStepsOf,
+  prepareFlow,
+  progressOf,
+  readAnswer,
+  resumeFlow,
+  startFlow,
+  statusOf,
+  stopFlow,
+  summaryOf,
+  titleOf,
+  waitForRunsAndFlows,
+} from "@shepherd/launcher-flows";
+import type { Handlers } from "./commands.ts";
+import { afterPrinting, EXIT_CODES, print, tableOf } from "./output.ts";
+
+type Json = { json?: boolean | undefined };
+
+const LISTED_FLOWS = 20;
+
+/** Returns a function that prints each step whose status has changed. It uses stderr, since stdout is for the result. */
+function progressPrinter(): (flows: Flow[]) => void {
+  const printed = new Map<string, string>();
+  return (flows) => {
+    for (const step of flows.flatMap(({ steps }) => steps)) {
+      const line = `${oneLine(step.phase)}: ${titleOf(step)}: ${statusOf(step)}`;
+      if (printed.get(step.name) !== line) console.error(line);
+      printed.set(step.name, line);
+    }
+  };
+}
+
+async function printResult(context: Context, { id }: Flow, { json, timeout }: Json & { timeout?: number }) {
+  const onChange = !json && process.stderr.isTTY ? progressPrinter() : undefined;
+  const { status, flows, markDelivered } = await waitForRunsAndFlows(context, [id], { timeoutMs: timeout, onChange });
+  for (const { flow, answer, summary } of flows) print({ json }, { status, flow, answer }, () => summary);
+  afterPrinting(markDelivered);
+  return EXIT_CODES[status];
+}
+
+function printStart(context: Context, flow: Flow, { json, wait }: Json & { wait?: boolean | undefined }) {
+  if (wait) return printResult(context, flow, { json });
+  return print({ json }, { flow }, () => [
+    progressOf(flow),
+    `Get its result with \`shepherd-launch flow wait ${flow.id}\`.`,
+  ]);
+}
+
+async function list(flags: Json): Promise<void> {
+  const context = await openContextAnywhere();
+  const config = new Config(context);
+  const recipes = listRecipes(config);
+  const flows = listFlows(context).filter((flow, at, all) => isOpen(flow) || at >= all.length - LISTED_FLOWS);
+  print(flags, { recipes, flows, warnings: config.warnings }, () => {
+    const runnable = tableOf(recipes, {
+      flow: ({ name }) => name,
+      source: ({ source }) => source,
+      description: ({ description, error }) => (error ? "(error)" : description),
+    });
+    const latest = tableOf(flows, {
+      id: ({ id }) => id,
+      flow: ({ name }) => name,
+      state: ({ state }) => state,
+      spent: ({ usage }) => formatUsage(usage),
+      folder: ({ cwd }) => cwd,
+    });
+    const notes = [...recipes.flatMap(({ error }) => error ?? []), ...config.warnings];
+    return [runnable, ...notes.map((note) => `\n${note}`), ...(flows.length > 0 ? ["", latest] : [])];
+  });
+}
+
+const run: Handlers["flow"] = async ({ json, wait, file, ...request }, [name, given]) => {
+  if (name === undefined) return list({ json });
+  if (given !== undefined && file !== undefined) throw new ShepherdError("usage", "Give a task or --file, not both.");
+  const context = await openContext();
+  const task = file === undefined ? given : readTextFile(context.cwd, file);
+  return printStart(context, await startFlow(context, { ...request, flow: name, task }), { json, wait });
+};
+
+export const handlers: Handlers = {
+  flow: run,
+  "flow run": run,
+  "flow list": list,
+
+  async "flow check"(flags, [flow = ""]) {
+    const { recipe, spec, warnings } = await prepareFlow(await openContextAnywhere(), { flow }, "flow-check", true);
+    print(flags, { recipe, definition: spec.definition, warnings }, () => [
+      `${recipe.path} is sound.`,
+      tableOf(placedStepsOf(spec.definition), {
+        phase: ({ phase }) => phase,
+        step: ({ step }) => step.label ?? step.as,
+        role: ({ step }) => step.role,
+        task: ({ template }) => clip(oneLine(template), 60),
+      }),
+      ...warnings,
+    ]);
+  },
+
+  async "flow show"(flags, [id = ""]) {
+    const flow = findFlow(await openContextAnywhere(), id);
+    const answer = readAnswer(flow);
+    print(flags, { flow, answer }, () => summaryOf(flow, answer));
+  },
+
+  async "flow wait"(flags, [id = ""]) {
+    const context = await openContextAnywhere();
+    return printResult(context, findFlow(context, id), flags);
+  },
+
+  async "flow stop"(flags, [id = ""]) {
+    const flow = await stopFlow(await openContextAnywhere(), id);
+    print(flags, { flow }, () => progressOf(flow));
+    const isUnconfirmed = flow.state === "crashed" || (flow.state === "cancelled" && flow.reason);
+    return isUnconfirmed ? EXIT_CODES.failed : EXIT_CODES.done;
+  },
+
+  async "flow resume"(flags, [id = "", decision]) {
+    const context = await openContext();
+    return printStart(context, await resumeFlow(context, id, decision), flags);
+  },
+};

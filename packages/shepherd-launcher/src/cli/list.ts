@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { formatAge } from "@shepherd/base/duration";
+import { clip, oneLine } from "@shepherd/base/text";
+import {
+  type Context,
+  describeRun,
+  durationOf,
+  findRun,
+  formatPage,
+  formatUsage,
+  hasEnded,
+  listPeers,
+  listRuns,
+  openContext,
+  pageOf,
+  type Run,
+  readLastAnswer,
+  readRun,
+  refreshGroup,
+  watchUntil,
+} from "@shepherd/launcher-core";
+import type { Agent } from "@shepherd/protocol";
+import * as z from "zod";
+import type { Handlers } from "./commands.ts";
+import { print, tableOf } from "./output.ts";
+
+type Json = { json?: boolean };
+
+const EventLine = z.looseObject({ at: z.string(), type: z.string(), runState: z.string() });
+
+function runTable({ self }: Context, runs: Run[], withIds = false) {
+  if (runs.length === 0) return 'No runs yet. Start one with `shepherd-launch run "TASK"`.';
+  return tableOf<Run>(runs, {
+    ...(withIds ? { id: ({ id }) => id } : { name: ({ name }) => name }),
+    state: ({ attention, state }) => (attention?.kind === "help" ? "asks for help" : state.replace("_", " ")),
+    agent: ({ attempts }) => attempts.map(({ profile, kind }) => profile ?? kind).join(" > "),
+    parent: ({ parent }) => (parent.key === self.key ? "" : parent.name),
+    pane: ({ pane, child }) => (pane === "open" ? child?.paneId : ""),
+    time: (run) => formatAge(durationOf(run)),
+    used: ({ usage }) => formatUsage(usage),
+    about: ({ attention, failure, label, task }) => clip(attention?.text ?? failure?.text ?? label ?? task ?? "", 80),
+  });
+}
+
+function peerTable(peers: Agent[]) {
+  if (peers.length === 0) return "No other agents within reach.";
+  return tableOf(peers, {
+    name: ({ name }) => name,
+    agent: ({ agent }) => agent,
+    status: ({ state }) => state,
+    pane: ({ paneId }) => paneId,
+    "last answer": ({ history }) => clip(history.lastAssistantMessage?.text ?? "", 80),
+  });
+}
+
+/** Prints each run again whenever its state changes, until interrupted. */
+async function followList(context: Context, options: Json & { history?: boolean; all?: boolean }): Promise<void> {
+  const shown = new Map<string, string>();
+  const look = () => {
+    for (const run of listRuns(context, options).filter(({ id, state }) => shown.get(id) !== state)) {
+      shown.set(run.id, run.state);
+      print(options, { run }, () => oneLine(describeRun(run, "").split("\n")[0] ?? ""));
+    }
+    return undefined;
+  };
+  await watchUntil(context, [context.self.group], look);
+}
+
+/** Prints a run's events, and what it is doing between them, until it ends. */
+async function followRun(context: Context, followed: Run, options: Json): Promise<void> {
+  let printed = 0;
+  let activity: string | null = null;
+  await watchUntil(context, [followed.parent.group], () => {
+    const run = readRun(followed);
+    const lines = readFileSync(join(run.folder, "events.jsonl"), "utf8").split("\n").slice(0, -1);
+    for (const event of lines.slice(printed).map((line) => EventLine.parse(JSON.parse(line)))) {
+      if (event.type === "child" && !options.json) continue;
+      const time = new Date(event.at).toTimeString().slice(0, 8);
+      print(options, event, () => `${time}  ${event.runState.padEnd(9)}  ${event.type.replaceAll("_", " ")}`);
+    }
+    printed = lines.length;
+    if (run.activity && run.activity !== activity) {
+      print(options, { type: "activity", activity: run.activity }, () => `${" ".repeat(21)}${run.activity}`);
+    }
+    activity = run.activity;
+    return hasEnded(run) || undefined;
+  });
+}
+
+export const listHandlers: Handlers = {
+  async list(flags) {
+    const context = await openContext();
+    if (flags.peers) {
+      const peers = await listPeers(context);
+      return print(flags, { peers }, () => peerTable(peers));
+    }
+    await refreshGroup(context);
+    if (flags.follow) return followList(context, flags);
+    const runs = listRuns(context, flags);
+    print(flags, { runs }, () => runTable(context, runs, flags.all || flags.history));
+  },
+
+  async show(flags, [target = ""]) {
+    const context = await openContext();
+    await refreshGroup(context);
+    const followed = flags.follow ? findRun(context, target) : undefined;
+    if (followed) await followRun(context, followed, flags);
+    const { name, text, run } = await readLastAnswer(context, followed?.id ?? target);
+    const answer = pageOf(text, flags.offset, flags.limit);
+    print(flags, { name, run, answer }, () => {
+      const page = formatPage(target, answer);
+      if (run && !flags.offset) return describeRun({ ...run, output: null }, page);
+      return text ? page : `${name} has not answered anything yet.`;
+    });
+  },
+};

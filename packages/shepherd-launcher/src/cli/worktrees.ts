@@ -1,0 +1,33 @@
+import { listWorktrees, openContext, removeWorktree, type WorktreeEntry } from "@shepherd/launcher-core";
+import type { Handlers } from "./commands.ts";
+import { print, tableOf } from "./output.ts";
+
+function worktreeTable(worktrees: WorktreeEntry[]) {
+  if (worktrees.length === 0) return "No worktrees. `shepherd-launch run --worktree BRANCH` makes one.";
+  const table = tableOf(worktrees, {
+    branch: ({ branch }) => branch,
+    runs: ({ runs }) => runs.join(", "),
+    commits: ({ commits }) => String(commits?.length ?? "?"),
+    files: ({ changedFiles }) => String(changedFiles?.length ?? "?"),
+    path: ({ path }) => path,
+  });
+  const blockers = worktrees.flatMap(({ branch, blockers }) => blockers.map(({ text }) => `${branch}: ${text}`));
+  return blockers.length > 0 ? [table, "", "In the way of removal:", ...blockers] : table;
+}
+
+export const worktreeHandlers: Handlers = {
+  async "worktree list"(flags) {
+    const worktrees = await listWorktrees(await openContext());
+    print(flags, { worktrees }, () => worktreeTable(worktrees));
+  },
+
+  async "worktree remove"(flags, [target = ""]) {
+    const removed = await removeWorktree(await openContext(), target, flags);
+    const { path, branch, preserved, ignored } = removed;
+    print(flags, { removed }, () => [
+      `Removed ${path}. The branch ${branch} stays.`,
+      ...(preserved ? [`Unsaved work is in the commit ${preserved.slice(0, 12)}.`] : []),
+      ...(ignored.length > 0 ? [`Ignored files went with it: ${ignored.join(", ")}`] : []),
+    ]);
+  },
+};
