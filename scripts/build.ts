@@ -47,7 +47,8 @@ const bundles = [
   module("packages/cli/src/mcp/index.ts", "dist/mcp.mjs"),
   module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 
-  module("packages/daemon/src/main.ts", "dist/daemon.mjs"),
+  // The map is not linked from the bundle. The daemon reads it only to log a fault.
+  module("packages/daemon/src/main.ts", "dist/daemon.mjs", { sourcemap: "external", sourcesContent: false }),
   module("packages/archive/src/search/worker.ts", "dist/search-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 

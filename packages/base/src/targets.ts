@@ -13,21 +13,19 @@ export interface Nameable {
   herdrSessionName: string;
 }
 
-/** A target is read as an id first, then as a name, and last as a kind. */
-const READINGS: ((agent: Nameable) => (string | null)[])[] = [
-  (agent) => [agent.paneId, agent.terminalId, agent.id],
-  (agent) => [agent.name],
-  (agent) => [agent.agent],
-];
+/** The fields that a target may name, in order of precedence. */
+export const TARGET_FIELDS = ["id", "paneId", "terminalId", "name", "agent"] as const;
+export type TargetField = (typeof TARGET_FIELDS)[number];
 const LISTED = 10;
 
-/** The agents that the first fitting reading of `target` names. */
-export function matchTarget<Agent extends Nameable>(target: string, agents: Agent[]): Agent[] {
-  for (const reading of READINGS) {
-    const matches = agents.filter((agent) => reading(agent).includes(target));
-    if (matches.length > 0) return matches;
-  }
-  return [];
+/** The agents that have the target in the first of these fields in which any has it. */
+export function matchTarget<Agent extends Nameable>(
+  target: string,
+  agents: Agent[],
+  fields: readonly TargetField[] = TARGET_FIELDS,
+): Agent[] {
+  const matches = fields.map((field) => agents.filter((agent) => agent[field] === target));
+  return matches.find((fitting) => fitting.length > 0) ?? [];
 }
 
 export function describeTarget({ paneId, name, agent, herdrSessionName, workspaceId }: Nameable): string {

@@ -1,10 +1,10 @@
 import type { Agent } from "@shepherd/protocol/records";
-import type { Resume, WatchEvent } from "@shepherd/protocol/routes";
+import type { WatchEvent } from "@shepherd/protocol/routes";
 
-/** Makes one stream of many connections, with nothing lost or repeated where they meet. */
+/** Makes one `watch` stream of many connections, with nothing lost or repeated where they meet. */
 export class Continuity {
   #after: number | undefined;
-  #resume: Resume | undefined;
+  #cursor: string | undefined;
   /** Undefined until the first connection is ready. */
   #agents: Map<string, Agent> | undefined;
 
@@ -20,17 +20,15 @@ export class Continuity {
     return this.#agents?.values() ?? [];
   }
 
-  /** Where the next connection takes up. */
+  /** Where the next connection takes up. `after` matters while outcomes from before the cursor are being replayed. */
   request() {
-    const refs = Object.entries(this.#resume?.refs ?? {}).filter(([id]) => this.#agents?.has(id));
-    const resume = this.#resume && { ...this.#resume, refs: Object.fromEntries(refs) };
-    return { snapshot: true, after: this.#after, resume };
+    return { snapshot: true, after: this.#after, cursor: this.#cursor };
   }
 
   /** What to pass on. A later `ready` turns into the changes that its snapshot reveals. */
-  receive(event: WatchEvent): WatchEvent[] {
+  receive({ cursor, ...event }: WatchEvent): WatchEvent[] {
+    this.#cursor = cursor;
     if (event.type === "outcome") this.#after = event.id;
-    if (event.type === "message" && this.#resume) this.#resume.refs[event.agent.id] = event.ref;
     if (event.type === "agent" && event.change === "removed") this.#agents?.delete(event.agent.id);
     else if (event.type === "agent") this.#agents?.set(event.agent.id, event.agent);
     if (event.type !== "ready") return [event];
@@ -38,7 +36,6 @@ export class Continuity {
     const known = this.#agents;
     this.#agents = new Map(event.agents?.map((agent) => [agent.id, agent]));
     this.#after = event.after;
-    this.#resume = event.resume;
     return known ? differences(known, this.#agents) : [{ type: "ready", after: event.after }];
   }
 }
@@ -46,7 +43,8 @@ export class Continuity {
 function differences(before: Map<string, Agent>, now: Map<string, Agent>): WatchEvent[] {
   return [...new Map([...before, ...now]).values()].flatMap((agent): WatchEvent[] => {
     const change = !now.has(agent.id) ? "removed" : before.has(agent.id) ? "changed" : "added";
-    const same = change === "changed" && JSON.stringify(agent) === JSON.stringify(before.get(agent.id));
-    return same ? [] : [{ type: "agent", change, agent }];
+    // An ended agent is in a snapshot only until its last messages have been sent, and is then reported as removed.
+    const isNoNews = agent.endedAt !== null || JSON.stringify(agent) === JSON.stringify(before.get(agent.id));
+    return change === "changed" && isNoNews ? [] : [{ type: "agent", change, agent }];
   });
 }

@@ -1,25 +1,24 @@
 import { rootCause, storageFailure } from "@shepherd/archive/store/health";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
-import { VERSION } from "@shepherd/base/release";
 import { shepherdHome } from "@shepherd/client/environment";
 import type { StartReport } from "@shepherd/protocol";
 import type { Listener } from "./api/server/listen.ts";
 import { runDaemon } from "./daemon.ts";
 import { readConfig } from "./process/config.ts";
 import { announceStart, announceStop, prepareHome, takeLock, watchLock } from "./process/home.ts";
-import { createLogger } from "./process/logging.ts";
+import { createLogger } from "./process/logger.ts";
 
 const home = shepherdHome();
 
-/** To the command that spawned this daemon, or else to the terminal. */
-function report(outcome: StartReport): Promise<unknown> {
+/** Says how the start went to the command that spawned this daemon, or else to the terminal. */
+function report(result: StartReport): Promise<unknown> {
   return new Promise((resolve) => {
-    if (process.connected && process.send) return process.send(outcome, resolve);
+    if (process.connected && process.send) return process.send(result, resolve);
     const words = {
       ready: `Shepherd's daemon is serving ${home} (pid ${process.pid}).`,
       locked: `Another daemon is running in ${home}. Run \`shepherd daemon stop\` first.`,
     };
-    process.stderr.write(`${outcome.state === "failed" ? outcome.message : words[outcome.state]}\n`, resolve);
+    process.stderr.write(`${result.state === "failed" ? result.message : words[result.state]}\n`, resolve);
   });
 }
 
@@ -30,11 +29,11 @@ async function run(): Promise<number> {
   const lock = takeLock(home);
   if (!lock) return report({ state: "locked" }).then(() => 1);
 
-  const log = createLogger(home);
+  const logger = createLogger(home);
   const stopping = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
-  process.on("unhandledRejection", (err) => log.error({ err: rootCause(err) }, "unhandled rejection"));
-  process.on("uncaughtExceptionMonitor", (err) => log.fatal({ err }, "crashed"));
+  process.on("unhandledRejection", (err) => logger.error({ err: rootCause(err) }, "unhandled rejection"));
+  process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "crashed"));
   let server: Listener | undefined;
   watchLock(home, {
     onHeld: () => server?.restore(() => prepareHome(home)),
@@ -43,13 +42,13 @@ async function run(): Promise<number> {
   });
   const onServing = (listener: Listener) => {
     server = listener;
-    log.info({ version: VERSION }, "serving");
+    logger.info({ node: process.versions.node, platform: process.platform }, "serving");
     void report({ state: "ready" });
   };
   try {
     announceStart(home);
-    await runDaemon({ home, config, log, stopping, onServing });
-    log.info("stopped");
+    await runDaemon({ home, config, logger, stopping, onServing });
+    logger.info("stopped");
     return 0;
   } finally {
     announceStop(home);

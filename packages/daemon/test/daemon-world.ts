@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { call, stream } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
+import { stopDaemon } from "@shepherd/client/lifecycle/stop";
 import { until, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 
@@ -30,6 +31,24 @@ export async function daemonWorld({ config = {}, ...options } = {}) {
       pane.setStatus(status);
       await until(async () => (await row(pane)).agentStatus === status);
     },
+    /** Closes an agent's pane, waits until it has ended, and returns its id. */
+    async close(pane) {
+      const { id } = await until(() => row(pane));
+      pane.close();
+      await until(async () => (await ask("agent/get", { target: id })).agent.endedAt);
+      return id;
+    },
+    /** The texts of an agent's messages. */
+    async texts(target) {
+      return (await ask("agent/read", { target, scope: { all: true } })).agent.messages.map(({ text }) => text);
+    },
+    /** Each hit as `name: snippet`, newest first. */
+    async hits(query, request = {}) {
+      const { hits } = await ask("search", { query, scope: { all: true }, ...request });
+      return hits.map(({ agent, snippet }) => `${agent.name}: ${snippet}`);
+    },
+    stop: () => stopDaemon(world.shepherdHome),
+    start: () => world.json(["daemon", "start"]),
     /** Every outcome so far. */
     outcomes: async () => (await ask("inbox", { as: "test", scope: { all: true }, limit: 500 })).outcomes,
     /** Opens a stream and gathers its events. */

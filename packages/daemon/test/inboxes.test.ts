@@ -15,7 +15,7 @@ async function withState(world, change) {
 }
 
 function addNamed(state, name, usedAt) {
-  const inbox = { id: name, holder: { kind: "name", name }, area: {}, usedAt };
+  const inbox = { id: name, holder: { kind: "name", name }, scope: {}, usedAt };
   state.prepare("insert into inboxes values (?, ?)").run(name, JSON.stringify(inbox));
 }
 

@@ -264,10 +264,10 @@ test("work that leaves no log is no turn, for an agent that keeps logs and for a
   const cleared = () => new Trial().past("completed").look();
   const old = { process: { startedAt: 0 } };
   expect(spin(cleared(), 9000, {})).toEqual([]);
-  expect(spin(new Trial(), 9000, { kind: "codex" })).toEqual([]);
-  expect(spin(new Trial(), 300, { kind: "codex", ...old })).toEqual([]);
+  expect(spin(new Trial(), 9000, { spinsWhileOpening: true })).toEqual([]);
+  expect(spin(new Trial(), 300, { spinsWhileOpening: true, ...old })).toEqual([]);
   // A Codex on a remote server, a Pi with no session file, and a log that cannot be told from a neighbour's.
-  expect(spin(new Trial(), 9000, { kind: "codex", ...old })).toEqual(["completed"]);
-  expect(spin(new Trial(), 300, { kind: "pi" })).toEqual(["completed"]);
-  expect(spin(cleared(), 300, { kind: "codex", hasLoggedNothing: false })).toEqual(["completed"]);
+  expect(spin(new Trial(), 9000, { spinsWhileOpening: true, ...old })).toEqual(["completed"]);
+  expect(spin(new Trial(), 300, {})).toEqual(["completed"]);
+  expect(spin(cleared(), 300, { spinsWhileOpening: true, hasLoggedNothing: false })).toEqual(["completed"]);
 });

@@ -1,14 +1,13 @@
-import { rmSync } from "node:fs";
 import { openDatabase } from "@shepherd/archive/store/open-database";
-import { scratchDirectory } from "@shepherd/simulator";
+import { systemClock } from "@shepherd/base/clock";
+import { checkProperty, testFolder } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
-import { Changes } from "../src/changes.ts";
 import { Inboxes } from "../src/delivery/inboxes.ts";
 import { Owners } from "../src/delivery/owners.ts";
-import { InboxStore } from "../src/store/inbox-store.ts";
-import { OutcomeStore } from "../src/store/outcome-store.ts";
+import { Store } from "../src/store/store.ts";
+import { agentRecord } from "./records.ts";
 
 const GRACE_MS = 30;
 const socketPath = "/herdr/herdr.sock";
@@ -25,8 +24,9 @@ const step = fc.oneof(
 
 /** The real inboxes over real SQLite, beside a model that keeps each owner's outcomes in a plain list. */
 function run(database, steps) {
-  const seats = [0, 1, 2, 3].map((n) => ({ socketPath, terminalId: `t${n}`, paneId: `p${n}`, workspaceId: "w1" }));
-  const outcomes = new OutcomeStore(database);
+  const panes = [0, 1, 2, 3].map((n) => ({ socketPath, terminalId: `t${n}`, paneId: `p${n}`, workspaceId: "w1" }));
+  const store = new Store(database, 1);
+  const { outcomes } = store;
   const connections = new Map();
   const model = new Map();
   let inboxes: Inboxes;
@@ -34,8 +34,9 @@ function run(database, steps) {
   let now = 0;
   let serial = 0;
 
+  const recordOf = (n) => agentRecord({ id: String(n), ...panes[n] }, { socketPath });
   const restart = () => {
-    inboxes = new Inboxes(new InboxStore(database), outcomes, new Changes(), (id) => seats[id]);
+    inboxes = new Inboxes(store, systemClock);
     owners = new Owners(inboxes, GRACE_MS);
     connections.clear();
     for (const owner of model.values()) owner.awaySince = undefined;
@@ -43,34 +44,35 @@ function run(database, steps) {
   const takeOver = (n) => {
     const pending = [...(model.get(n)?.pending ?? [])];
     for (const [other, owner] of model) {
-      if (other === n || seats[other].workspaceId !== seats[n].workspaceId) continue;
+      if (other === n || panes[other].workspaceId !== panes[n].workspaceId) continue;
       pending.push(...owner.pending.filter(({ from }) => from !== n));
       model.delete(other);
     }
     model.set(n, { ...model.get(n), pending });
   };
-  const reseat = (n, change) => {
-    const [inbox] = inboxes.heldBy({ kind: "owner", seat: seats[n] });
-    seats[n] = { ...seats[n], ...change };
-    if (connections.has(n)) connections.get(n).seat = seats[n];
-    if (inbox) inboxes.reseat(inbox, seats[n]);
+  const relocate = (n, change) => {
+    const [inbox] = inboxes.heldBy({ kind: "owner", pane: panes[n] });
+    panes[n] = { ...panes[n], ...change };
+    store.agents.save(recordOf(n));
+    if (connections.has(n)) connections.get(n).pane = panes[n];
+    if (inbox) inboxes.move(inbox, panes[n]);
     if (model.has(n)) takeOver(n);
   };
   const actions = {
     restart,
     connect: (n) =>
-      connections.has(n) || connections.set(n, owners.connect({ pid: n, sessionFile: null, seat: seats[n] })),
+      connections.has(n) || connections.set(n, owners.connect({ pid: n, sessionFile: null, pane: panes[n] })),
     disconnect: (n) => connections.has(n) && [owners.disconnect(connections.get(n)), connections.delete(n)],
     claim: (n) => [actions.connect(n), owners.claim(connections.get(n)), takeOver(n)],
     release: (n) => connections.has(n) && [owners.release(connections.get(n)), model.delete(n)],
-    move: (n, workspaceId) => reseat(n, { workspaceId, paneId: `moved${serial++}` }),
-    handoff: () => seats.map((_, n) => reseat(n, { terminalId: `handed${serial++}` })),
+    move: (n, workspaceId) => relocate(n, { workspaceId, paneId: `moved${serial++}` }),
+    handoff: () => panes.map((_, n) => relocate(n, { terminalId: `handed${serial++}` })),
     wait: (ms) => {
       now += ms;
     },
     ack: (n) => {
       if (!connections.has(n)) return;
-      if (!model.has(n)) return expect(() => owners.acknowledge(connections.get(n), [outcomes.latestId()])).toThrow();
+      if (!model.has(n)) return expect(() => owners.acknowledge(connections.get(n), [outcomes.ids.latest])).toThrow();
       owners.acknowledge(
         connections.get(n),
         model
@@ -80,44 +82,41 @@ function run(database, steps) {
       );
     },
     outcome: (from, kind) => {
-      const agent = { id: String(from), herdrSessionName: "default", ...seats[from] };
-      const outcome = { id: outcomes.latestId() + 1, outcome: kind, agent };
-      outcomes.add(outcome, socketPath);
+      const note = { id: outcomes.ids.next(), outcome: kind, at: "", confirmed: true, text: null, ref: null };
+      const outcome = { ...note, agent: recordOf(from).summary };
+      outcomes.add(outcome, socketPath, now);
       inboxes.deliver(outcome, socketPath);
       for (const [n, owner] of model) {
-        const wakes = n !== from && kind !== "interrupted" && seats[n].workspaceId === seats[from].workspaceId;
+        const wakes = n !== from && kind !== "interrupted" && panes[n].workspaceId === panes[from].workspaceId;
         if (wakes) owner.pending.push({ id: outcome.id, from });
       }
     },
   };
 
   restart();
+  for (const n of panes.keys()) store.agents.save(recordOf(n));
   for (const inbox of inboxes.all) inboxes.remove(inbox);
   for (const [action, ...values] of steps) {
     actions[action](...values);
-    owners.lapse(now);
+    owners.expire(now);
     for (const [n, owner] of model) {
       owner.awaySince = connections.has(n) ? undefined : (owner.awaySince ?? now);
       if (now - owner.awaySince >= GRACE_MS) model.delete(n);
     }
-    for (const [n, seat] of seats.entries()) {
-      const [inbox] = inboxes.heldBy({ kind: "owner", seat });
+    for (const [n, pane] of panes.entries()) {
+      const [inbox] = inboxes.heldBy({ kind: "owner", pane });
       const expected = model.get(n)?.pending.map(({ id }) => id);
-      expect(inbox && inboxes.unread(inbox, 500).outcomes.map(({ id }) => id)).toEqual(expected?.sort());
+      expect(inbox && inboxes.unread(inbox, 500).outcomes.map(({ id }) => id)).toEqual(expected?.sort((a, b) => a - b));
     }
   }
 }
 
 test("no outcome is lost, acknowledged unseen or delivered to a terminal that is not the owner", async () => {
-  const home = scratchDirectory();
-  const database = openDatabase(home, "state", pino({ enabled: false }));
-  onTestFinished(() => {
-    database.$client.close();
-    rmSync(home, { recursive: true });
-  });
+  const database = openDatabase(testFolder(), "state", pino({ enabled: false }));
+  onTestFinished(() => void database.$client.close());
   const steps = fc.array(step, { minLength: 20, maxLength: 60 });
-  await fc.assert(
+  await checkProperty(
     fc.property(steps, (each) => run(database, each)),
-    { seed: 4, numRuns: 150 },
+    60,
   );
 });

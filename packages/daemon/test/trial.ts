@@ -17,7 +17,7 @@ export class Trial {
     ...{ askingSince: null, isBusy: null, process: null, subagents: null, lastOutcomeAt: 0, leaving: null },
   };
   log = {
-    ...{ logKey: "k", epoch: "e", ending: null, turn: null, activity: null, background: [] },
+    ...{ conversationId: "k", epoch: "e", ending: null, turn: null, activity: null, background: [] },
     ...{ progressedAt: START, latestEntryAt: 0 },
   };
   bound = true;
@@ -44,7 +44,7 @@ export class Trial {
   /** Changes what is observed, and evaluates. */
   look(change = {}) {
     Object.assign(this.seen, change);
-    const sealed = this.sealed.filter(({ serial }) => serial > (this.tracker.cursor?.settled ?? 0));
+    const sealed = this.sealed.filter(({ serial }) => serial > (this.tracker.settled?.serial ?? 0));
     const view = this.log.turn ? { ...this.log, sealed, progress: String(this.#progress) } : "empty";
     const seen = { ...this.seen, now: this.now, timestamp: this.timestamp, log: this.bound ? view : "none" };
     this.#result = evaluate(this.tracker, seen, TIMING);

@@ -132,6 +132,7 @@ export const AgentSummary = z
     id: z.string(),
     name: z.string().nullable(),
     agent: z.string().describe("The kind"),
+    agentLabel: z.string().describe("The name that people know the kind by"),
     state: AgentState.describe("The status to show, from the log and Herdr together"),
     agentStatus: AgentStatus.describe("Herdr's own status"),
     paneId: z.string(),

@@ -41,6 +41,10 @@ const DaemonStatus = z.object({
   lastOutcomeId: outcomeId,
   sidebar: z.boolean(),
   storageError: z.string().nullable().describe("Why nothing can be stored at present"),
+  pollingReason: z.string().nullable().describe("Why logs are polled and not watched, if they are"),
+  setAside: z
+    .array(z.object({ name: z.string(), path: z.string(), at: z.iso.datetime() }))
+    .describe("Databases that were found corrupt and replaced, for as long as the old files are kept"),
   work: z.object({ bytesRead: z.int(), herdrCalls: z.int(), watchedFiles: z.int() }).describe("Since the start"),
 });
 
@@ -64,6 +68,9 @@ export const calls = {
       skipped: z.array(
         z.object({ agent: z.string(), version: z.string().nullable(), why: z.string(), count: z.int() }),
       ),
+      lost: z
+        .object({ conversations: z.int(), messages: z.int() })
+        .describe("What a rebuilt index could not read again, because the logs no longer hold it"),
     }),
   },
 
@@ -145,20 +152,24 @@ export const calls = {
 
 const Resume = z.object({
   since: z.iso.datetime(),
-  refs: z.record(text, text).describe("By agent id, the last message that needs no telling"),
+  refs: z.record(text, text).describe("By agent id, the last message that the client has"),
 });
 export type Resume = z.infer<typeof Resume>;
+
+/** It is optional because `shepherd watch --json` prints these events without it. */
+const cursor = z.string().optional().describe("Send the latest one when reconnecting, to go on after this event");
 
 export const WatchEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("ready"),
     after: outcomeId.describe("Every outcome in scope with a greater id follows"),
     agents: z.array(Agent).optional().describe("With `snapshot`"),
-    resume: Resume.optional().describe("With `snapshot`. Keep its refs up to date, and send it when reconnecting"),
+    resume: Resume.optional().describe("With `snapshot`, for a client that resumes by refs and not by `cursor`"),
+    cursor,
   }),
-  z.object({ type: z.literal("agent"), change: z.enum(["added", "changed", "removed"]), agent: Agent }),
-  z.object({ type: z.literal("message"), ...Message.shape, agent: Outcome.shape.agent }),
-  z.object({ type: z.literal("outcome"), ...Outcome.shape }),
+  z.object({ type: z.literal("agent"), change: z.enum(["added", "changed", "removed"]), agent: Agent, cursor }),
+  z.object({ type: z.literal("message"), ...Message.shape, agent: Outcome.shape.agent, cursor }),
+  z.object({ type: z.literal("outcome"), ...Outcome.shape, cursor }),
 ]);
 export type WatchEvent = z.infer<typeof WatchEvent>;
 
@@ -182,7 +193,12 @@ export const streams = {
       scope,
       after: outcomeId.optional(),
       snapshot: z.boolean().default(false),
-      resume: Resume.optional().describe("First replays the messages that an earlier connection missed"),
+      cursor: z
+        .string()
+        .regex(/^\d{1,15}\.\d{1,10}$/, "must be the cursor of an earlier event")
+        .optional()
+        .describe("First replays every message and outcome since the event that carried it"),
+      resume: Resume.optional().describe("Without `cursor`: first replays the messages after these refs"),
       types: z.array(z.enum(["agent", "message", "outcome"])).default(["agent", "message", "outcome"]),
     }),
     event: WatchEvent,

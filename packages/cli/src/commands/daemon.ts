@@ -27,6 +27,7 @@ function statusLines(status: DaemonStatus): string[] {
         ["sessions", sessions.join("\n") || "none; Herdr is not running"],
         ["indexing", status.indexing > 0 ? pluralize(status.indexing, "log") : null],
         ["sidebar", status.sidebar ? "on" : "off"],
+        ["polling", status.pollingReason, "yellow"],
         ["storage", status.storageError, "red"],
       ],
       view,

@@ -18,11 +18,35 @@ export function checkDaemon(status: DaemonStatus, wasStarted: boolean, sessions:
   ];
 }
 
-export function checkIndex({ storageError, indexing, lastOutcomeId, home }: DaemonStatus): Finding[] {
-  const { ok, note, failure } = findingsIn("index");
-  if (storageError) return [failure(storageError, `Make sure that ${home} is writable and its disk has room.`)];
-  if (indexing > 0) return [note(`Catching up with ${pluralize(indexing, "log")}.`)];
-  return [ok(`Up to date${lastOutcomeId > 0 ? `; the latest outcome is ${lastOutcomeId}` : ""}.`)];
+/** What is lost with each database. The others are rebuilt from the logs. */
+function describeSetAside({ name, at }: DaemonStatus["setAside"][number]): string {
+  const replaced = `${name} was corrupt, and was replaced at ${at}.`;
+  if (name !== "state.db") return `${replaced} It is rebuilt from the logs that still exist.`;
+  const lost = "The agents that had ended by then, all outcomes and inboxes, and the sidebar's switch were lost.";
+  return `${replaced} ${lost} Live agents have new ids, and no conversation was deleted.`;
+}
+
+export function checkIndex(status: DaemonStatus, lost: ResponseOf<"daemon/skipped">["lost"]): Finding[] {
+  const { ok, note, warning, failure } = findingsIn("index");
+  const { storageError, indexing, lastOutcomeId, home, pollingReason, setAside } = status;
+  const findings = setAside.map((file) =>
+    warning(describeSetAside(file), `Delete ${file.path}* once you no longer need it.`),
+  );
+  if (storageError) findings.push(failure(storageError, `Make sure that ${home} is writable and its disk has room.`));
+  else if (indexing > 0) findings.push(note(`Catching up with ${pluralize(indexing, "log")}.`));
+  if (lost.conversations > 0) {
+    const count = `${pluralize(lost.messages, "message")} of ${pluralize(lost.conversations, "conversation")}`;
+    findings.push(warning(`The index was rebuilt, and at least ${count} could not be read again from the logs.`));
+  }
+  if (findings.length === 0)
+    findings.push(ok(`Up to date${lastOutcomeId > 0 ? `; the latest outcome is ${lastOutcomeId}` : ""}.`));
+  if (pollingReason) {
+    const fix = "Raise the system's limit on file watches, then run `shepherd daemon restart`.";
+    findings.push(
+      warning(`Logs cannot be watched (${pollingReason}). They are polled, so a message can take 1.5 s to show.`, fix),
+    );
+  }
+  return findings;
 }
 
 /** The reasons for having no history that are no sign of a fault. */

@@ -30,11 +30,12 @@ async function examineDaemon(sessions: HerdrSession[]) {
     const { started } = await startDaemon({ home: shepherdHome() });
     const { agents } = await ask("agent/list", { scope: { all: true } });
     const status = await ask("daemon/status", {});
-    const skipped = withPlainNames((await ask("daemon/skipped", {})).skipped);
+    const records = await ask("daemon/skipped", {});
+    const skipped = withPlainNames(records.skipped);
     const findings = [
       ...(await checkIntegrations(new Set(agents.map(({ agent }) => agent)))),
       ...checkDaemon(status, started, sessions),
-      ...checkIndex(status),
+      ...checkIndex(status, records.lost),
       ...agents.map(checkBinding),
       ...checkRecords(skipped),
     ];

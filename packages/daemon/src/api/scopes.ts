@@ -1,11 +1,12 @@
+// Turns a request's flags and its caller's environment into places in Herdr.
 import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { ShepherdError } from "@shepherd/base/errors";
 import { suggestName } from "@shepherd/base/nearest";
 import type { Caller, Scope } from "@shepherd/protocol";
-import { type Area, type Seat, workspaceOf } from "../agents/area.ts";
-import type { Fleet } from "../agents/fleet.ts";
-import type { LiveAgent } from "../agents/live-agent.ts";
-import type { SessionMirror } from "../panes/session-mirror.ts";
+import { idOf, paneOf } from "../agents/state.ts";
+import { covers, type PaneLocation, type ResolvedScope, scopeAround } from "../panes/location.ts";
+import type { Session } from "../panes/session.ts";
+import type { ApiContext } from "./context.ts";
 
 const FLAGS = "Add `--all`, `--session NAME` or `--workspace ID`.";
 
@@ -13,94 +14,80 @@ export function hasScopeFlags({ all, session, workspace }: Scope): boolean {
   return Boolean(all || session || workspace);
 }
 
-/** Turns a request's flags and its caller's environment into places in Herdr. */
-export class Scopes {
-  readonly #fleet: Fleet;
-  readonly #knownSessionNames: () => string[];
+/** Call this before saying that an agent is not there, which only a Herdr that answers can show. */
+export function assertResponsive({ sessions }: ApiContext, scope: ResolvedScope): void {
+  const [name] = sessions.unresponsive(scope);
+  if (name === undefined) return;
+  const message = `The Herdr session "${name}" does not answer, so it is not known which agents run in it.`;
+  throw new ShepherdError("herdr_unresponsive", `${message} Try again once it responds.`);
+}
 
-  constructor(fleet: Fleet, knownSessionNames: () => string[]) {
-    this.#fleet = fleet;
-    this.#knownSessionNames = knownSessionNames;
-  }
+async function sessionOf({ sessions, runner }: ApiContext, { socketPath }: Caller): Promise<Session | undefined> {
+  const wasUp = sessions.get(socketPath)?.upSince;
+  const session = await sessions.reach(socketPath);
+  if (session?.upSince && !wasUp) await runner.panes.bind();
+  return session;
+}
 
-  async area(scope: Scope): Promise<Area> {
-    const { all, session, workspace: workspaceId, caller } = scope;
-    const mirror = caller && (await this.#reach(caller));
-    if (session !== undefined) return { sessionName: await this.#sessionName(session), workspaceId };
-    if (all || (!caller && workspaceId !== undefined)) return { workspaceId };
-    if (!caller) throw new ShepherdError("scope_required", `This is not a Herdr pane, so say where to look. ${FLAGS}`);
-    if (!mirror) {
-      const advice = "Start it with `herdr`, or look at the other sessions with `--all`.";
-      throw new ShepherdError("herdr_unreachable", `No Herdr is running at ${caller.socketPath}. ${advice}`);
-    }
-    if (workspaceId !== undefined) return { socketPath: mirror.socketPath, workspaceId };
-    return this.#ownWorkspace(caller, mirror);
-  }
+/**
+ * The panes that a command may have come from. That is the one that its variables name, unless it was run by an agent
+ * whose shared server gives every command the variables of its first pane.
+ */
+async function callerPanes(context: ApiContext, caller: Caller, session: Session | undefined): Promise<PaneLocation[]> {
+  const { directory, runner } = context;
+  const sharing = (caller.sessionId ? directory.shown() : [])
+    .filter(({ record }) => capabilitiesOf(record.summary.agent).sharedServer)
+    .map((agent) => ({ pane: paneOf(agent.record), log: runner.logs.of(idOf(agent)) }));
+  const named = sharing.filter(({ log }) => (log?.location.sessionId ?? log?.summary?.sessionId) === caller.sessionId);
+  // A subagent's conversation is no pane's own, but its parent is at work.
+  const possible = named.length > 0 ? named : sharing.filter(({ log }) => !log || log.summary?.turn === "working");
+  if (possible.length > 0) return possible.map(({ pane }) => pane);
+  const pane = session && caller.paneId && (await directory.locate(session, caller.paneId));
+  return pane ? [pane] : [];
+}
 
-  /** Where the caller's pane is now, if that can be told. */
-  async seat(caller: Caller): Promise<Seat | undefined> {
-    const mirror = await this.#reach(caller);
-    const suspects = this.#possibleCallers(caller);
-    if (suspects) return suspects.length === 1 ? suspects[0]?.seat : undefined;
-    return mirror && caller.paneId ? this.locate(mirror, caller.paneId) : undefined;
-  }
+/** Where the caller's pane is now, if that can be told. */
+export async function locateCaller(context: ApiContext, caller: Caller): Promise<PaneLocation | undefined> {
+  const panes = await callerPanes(context, caller, await sessionOf(context, caller));
+  return panes.length === 1 ? panes[0] : undefined;
+}
 
-  /** Where a pane is now, given any id that it has had. */
-  async locate(mirror: SessionMirror, paneId: string): Promise<Seat | undefined> {
-    const { socketPath } = mirror;
-    const pane = await mirror.pane(paneId);
-    if (pane) return { socketPath, terminalId: pane.terminal_id, paneId: pane.pane_id, workspaceId: pane.workspace_id };
-    const hasHadId = ({ record }: LiveAgent) => [record.summary.paneId, ...record.formerPaneIds].includes(paneId);
-    return this.#fleet.shown({ socketPath }).find(hasHadId)?.seat;
-  }
+async function callersWorkspace(context: ApiContext, caller: Caller, session: Session): Promise<ResolvedScope> {
+  const [first, ...others] = (await callerPanes(context, caller, session)).map(scopeAround);
+  if (first && others.every((other) => covers(first, other))) return first;
+  if (first) throw new ShepherdError("scope_required", `It is unclear which pane ran this command. ${FLAGS}`);
+  if (caller.workspaceId) return { socketPath: session.socketPath, workspaceId: caller.workspaceId };
+  throw new ShepherdError("scope_required", `Herdr does not know which workspace this is. ${FLAGS}`);
+}
 
-  async #reach({ socketPath }: Caller): Promise<SessionMirror | undefined> {
-    const { sessions } = this.#fleet;
-    const wasUp = sessions.get(socketPath)?.upSince;
-    const mirror = await sessions.reach(socketPath);
-    if (mirror?.upSince && !wasUp) await this.#fleet.bind();
-    return mirror;
-  }
+/** A session that has stopped can still be named for as long as its ended agents are kept. */
+async function assertSessionExists({ sessions, store, runner }: ApiContext, sessionName: string): Promise<void> {
+  const isFollowed = () => sessions.all.some(({ name }) => name === sessionName);
+  if (isFollowed() || store.agents.ended({ scope: { sessionName } }, 1).length > 0) return;
+  await sessions.rescan();
+  if (isFollowed()) return runner.panes.refresh();
+  const running = sessions.running.map(({ name }) => name);
+  const guess = suggestName(sessionName, running);
+  const advice = running.length > 0 ? `Running: ${running.join(", ")}.` : "None is running; start one with `herdr`.";
+  const message = `No Herdr session is called "${sessionName}". ${guess ? `Did you mean ${guess}? ` : ""}${advice}`;
+  throw new ShepherdError("session_not_found", message);
+}
 
-  /**
-   * The agents that may have run a command for Codex, whose shared server gives every command its first pane's variables.
-   * Undefined when the caller's variables can be believed.
-   */
-  #possibleCallers({ sessionId }: Caller): LiveAgent[] | undefined {
-    if (!sessionId) return undefined;
-    const sharing = this.#fleet.shown().filter((agent) => capabilitiesOf(agent.record.summary.agent).sharedServer);
-    const threadOf = ({ log }: LiveAgent) => log?.location.sessionId ?? log?.summary?.sessionId;
-    const own = sharing.filter((agent) => threadOf(agent) === sessionId);
-    if (own.length > 0) return own;
-    // A subagent's thread is nobody's log, but its parent is at work.
-    const possible = sharing.filter((agent) => !agent.log || agent.log.summary?.turn === "working");
-    return possible.length > 0 ? possible : undefined;
+export async function resolveScope(context: ApiContext, scope: Scope): Promise<ResolvedScope> {
+  const { all, session: sessionName, workspace: workspaceId, caller } = scope;
+  // The result is stored with an inbox and compared with it later, so it must have no undefined fields.
+  const workspace = workspaceId === undefined ? {} : { workspaceId };
+  const session = caller && (await sessionOf(context, caller));
+  if (sessionName !== undefined) {
+    await assertSessionExists(context, sessionName);
+    return { sessionName, ...workspace };
   }
-
-  async #ownWorkspace(caller: Caller, mirror: SessionMirror): Promise<Area> {
-    const [suspect, ...others] = this.#possibleCallers(caller)?.map((agent) => agent.seat) ?? [];
-    if (others.some((seat) => seat.socketPath !== suspect?.socketPath || seat.workspaceId !== suspect.workspaceId)) {
-      throw new ShepherdError("scope_required", `It is unclear which pane ran this command. ${FLAGS}`);
-    }
-    const seat = suspect ?? (await this.seat(caller));
-    if (seat) return workspaceOf(seat);
-    if (caller.workspaceId) return { socketPath: mirror.socketPath, workspaceId: caller.workspaceId };
-    throw new ShepherdError("scope_required", `Herdr does not know which workspace this is. ${FLAGS}`);
+  if (all || (!caller && workspaceId !== undefined)) return workspace;
+  if (!caller) throw new ShepherdError("scope_required", `This is not a Herdr pane, so say where to look. ${FLAGS}`);
+  if (!session) {
+    const advice = "Start it with `herdr`, or look at the other sessions with `--all`.";
+    throw new ShepherdError("herdr_unreachable", `No Herdr is running at ${caller.socketPath}. ${advice}`);
   }
-
-  async #sessionName(name: string): Promise<string> {
-    const { sessions } = this.#fleet;
-    const isMirrored = () => sessions.all.some((mirror) => mirror.name === name);
-    if (isMirrored() || this.#knownSessionNames().includes(name)) return name;
-    await sessions.rescan();
-    if (isMirrored()) {
-      await this.#fleet.refresh(1000);
-      return name;
-    }
-    const running = sessions.running.map((mirror) => mirror.name);
-    const guess = suggestName(name, running);
-    const advice = running.length > 0 ? `Running: ${running.join(", ")}.` : "None is running; start one with `herdr`.";
-    const message = `No Herdr session is called "${name}". ${guess ? `Did you mean ${guess}? ` : ""}${advice}`;
-    throw new ShepherdError("session_not_found", message);
-  }
+  if (workspaceId !== undefined) return { socketPath: session.socketPath, workspaceId };
+  return callersWorkspace(context, caller, session);
 }

@@ -1,87 +1,85 @@
-import type { Archive, ConversationView } from "@shepherd/archive/archive";
-import { parseRef } from "@shepherd/archive/present/refs";
+// Which agent, live or ended, a request's target names.
 import { ShepherdError } from "@shepherd/base/errors";
-import type { Scope } from "@shepherd/protocol";
-import type { AgentRecord } from "../agents/agent-record.ts";
-import type { Area } from "../agents/area.ts";
-import type { Fleet } from "../agents/fleet.ts";
-import type { AgentStore } from "../store/agent-store.ts";
-import { summaryView } from "../views/agent-view.ts";
-import { hasScopeFlags, type Scopes } from "./scopes.ts";
-import { ambiguousTarget, matchTarget, targetNotFound } from "./target-rules.ts";
+import { suggestName } from "@shepherd/base/nearest";
+import { ambiguousTarget, describeTarget, matchTarget, type TargetField } from "@shepherd/base/targets";
+import type { AgentSummary, Scope } from "@shepherd/protocol";
+import { isShown } from "../agents/state.ts";
+import { summaryView } from "../agents/view.ts";
+import type { ResolvedScope } from "../panes/location.ts";
+import type { AgentRecord } from "../store/records.ts";
+import type { ApiContext } from "./context.ts";
+import { assertResponsive, hasScopeFlags, resolveScope } from "./scopes.ts";
 
-const REFRESH_MS = 1000;
+const PANE_FIELDS = ["paneId", "terminalId"] as const;
+/** Enough of a pane id's past agents to include the latest one of each session that has used that id. */
+const ENDED_IN_PANE = 100;
 
-/** Finds the agent, live or ended, and the log that a request names. */
-export class Targets {
-  readonly #fleet: Fleet;
-  readonly #scopes: Scopes;
-  readonly #store: AgentStore;
-  readonly #archive: Archive;
+/** A target is compared with what lists show, which is also safe to quote in an error. */
+type Candidate = AgentSummary & { record: AgentRecord };
 
-  constructor(fleet: Fleet, scopes: Scopes, store: AgentStore, archive: Archive) {
-    this.#fleet = fleet;
-    this.#scopes = scopes;
-    this.#store = store;
-    this.#archive = archive;
-  }
+const candidateOf = (record: AgentRecord): Candidate => ({ ...summaryView(record.summary), record });
 
-  byId(id: string): AgentRecord | undefined {
-    return this.#fleet.find(id)?.record ?? this.#store.find(id);
-  }
+function shownIn({ directory }: ApiContext, scope: ResolvedScope): Candidate[] {
+  return directory.shown(scope).map(({ record }) => candidateOf(record));
+}
 
-  async agent(target: string, scope: Scope): Promise<AgentRecord> {
-    // A Shepherd id names one agent for good, so it needs no scope.
-    const byId = this.byId(target);
-    if (byId) return byId;
-    const area = await this.#scopes.area(scope);
-    const known = this.#match(target, area, scope);
-    if (known) return known;
-    // Its pane may be younger than the last look at Herdr.
-    await this.#fleet.refresh(REFRESH_MS);
-    const fresh = this.#match(target, area, scope);
-    if (fresh) return fresh;
-    this.#fleet.assertResponsive(area);
-    throw targetNotFound(target, this.#summaries(area), this.#summaries({}));
-  }
+/** The agents that fit and are no longer shown, the most recent first. One that is still ending is among them. */
+function goneFrom(
+  { directory, store }: ApiContext,
+  scope: ResolvedScope,
+  target: string,
+  fields: readonly TargetField[],
+  limit: number,
+): Candidate[] {
+  const hidden = directory.tracked(scope).flatMap((agent) => (isShown(agent) ? [] : agent.record));
+  const ended = fields.flatMap((field) => store.agents.ended({ scope, match: { field, value: target } }, limit));
+  return matchTarget(target, [...hidden.reverse(), ...ended].map(candidateOf), fields);
+}
 
-  /** The agent whose message a ref names; undefined when `target` is no ref of a known log. */
-  agentOfRef(target: string): AgentRecord | undefined {
-    const ref = parseRef(target);
-    const id = ref && this.#store.logs({ key: ref.key }).at(-1)?.record.summary.id;
-    return id ? this.byId(id) : undefined;
-  }
+function hintFor(context: ApiContext, target: string, scope: ResolvedScope): string {
+  const [ended] = goneFrom(context, scope, target, [...PANE_FIELDS, "name"], 1);
+  if (ended) return `One has ended, and \`shepherd agent read ${ended.id}\` shows what it said. `;
+  const [outside] = matchTarget(target, shownIn(context, {}));
+  if (outside) return `There is one outside it: ${describeTarget(outside)}. `;
+  // Ids are never suggested, since the id that is nearest to a closed pane's is that of its neighbour.
+  const names = shownIn(context, scope).flatMap(({ name, agent }) => (name ? [name, agent] : agent));
+  const guess = suggestName(target, names);
+  return guess ? `Did you mean ${guess}? ` : "";
+}
 
-  /** The agent's present log, read to its end. */
-  async log(record: AgentRecord): Promise<ConversationView | null> {
-    const live = this.#fleet.find(record.summary.id);
-    if (!live) return record.binding?.log ? this.#archive.read(record.binding.log) : null;
-    await this.#fleet.catchUp(live);
-    return live.log;
-  }
+export function notFound(context: ApiContext, target: string, scope: ResolvedScope): ShepherdError {
+  const message = `No agent in this scope is called "${target}". ${hintFor(context, target, scope)}`;
+  return new ShepherdError("agent_not_found", `${message}See them with \`shepherd agent list\`.`);
+}
 
-  /** The log and place that a ref names, which may be in a log that the agent has left. */
-  async place(record: AgentRecord, text: string): Promise<{ log: ConversationView; seq: number }> {
-    const ref = parseRef(text);
-    const held = ref && this.#store.logs({ key: ref.key }).find((row) => row.record.summary.id === record.summary.id);
-    const log = held && (await this.#archive.read(held.location));
-    if (ref && log?.entry(ref.seq)) return { log, seq: ref.seq };
-    const advice = "Take one from `shepherd agent read` or `shepherd search`.";
-    throw new ShepherdError("ref_not_found", `"${text}" is not the ref of one of this agent's messages. ${advice}`);
-  }
-
-  #summaries(area: Area) {
-    return this.#fleet.shown(area).map((agent) => summaryView(agent.record.summary));
-  }
-
-  #match(target: string, area: Area, scope: Scope): AgentRecord | undefined {
-    let matches = matchTarget(target, this.#summaries(area));
-    if (matches.length === 0 && !hasScopeFlags(scope)) {
-      // An exact id is meant as it stands, in whichever workspace of the caller's session.
-      const session = this.#summaries({ socketPath: area.socketPath });
-      matches = session.filter((agent) => agent.paneId === target || agent.terminalId === target);
-    }
+/** `orEnded` lets the id of a pane with no agent name the last one that ran there. */
+export async function resolveTarget(
+  context: ApiContext,
+  target: string,
+  flags: Scope,
+  { orEnded }: { orEnded: boolean },
+): Promise<AgentRecord> {
+  // A Shepherd id names one agent for good, so it needs no scope.
+  const byId = context.directory.record(target);
+  if (byId) return byId;
+  const scope = await resolveScope(context, flags);
+  // A pane's id is meant as it stands, in whichever workspace of the caller's session.
+  const paneScope = hasScopeFlags(flags) ? scope : { socketPath: scope.socketPath };
+  const theOnly = (matches: Candidate[]) => {
     if (matches.length > 1) throw ambiguousTarget(target, matches);
-    return matches[0] && this.byId(matches[0].id);
-  }
+    return matches[0]?.record;
+  };
+  const findLive = () =>
+    theOnly(matchTarget(target, shownIn(context, scope))) ??
+    theOnly(matchTarget(target, shownIn(context, paneScope), PANE_FIELDS));
+
+  // Its pane may be younger than Herdr's last list.
+  const live = findLive() ?? (await context.runner.panes.refresh().then(findLive));
+  if (live) return live;
+  assertResponsive(context, scope);
+  const gone = orEnded ? goneFrom(context, paneScope, target, PANE_FIELDS, ENDED_IN_PANE) : [];
+  const bySession = Map.groupBy(gone, ({ record }) => record.socketPath);
+  const last = theOnly([...bySession.values()].flatMap((agents) => agents.slice(0, 1)));
+  if (last) return last;
+  throw notFound(context, target, scope);
 }

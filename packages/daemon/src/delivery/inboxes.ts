@@ -1,38 +1,35 @@
 import { randomUUID } from "node:crypto";
+import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
+import type { Clock } from "@shepherd/base/clock";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { Outcome } from "@shepherd/protocol";
-import { type Area, type Seat, seatOf } from "../agents/area.ts";
-import type { Changes } from "../changes.ts";
-import type { InboxStore } from "../store/inbox-store.ts";
-import type { OutcomeStore } from "../store/outcome-store.ts";
-import { areaOf, type Inbox, isFor, isHeldBy, ownsWorkspaceOf, receives } from "./rules.ts";
+import type { Recipients } from "../agents/runner/commits.ts";
+import { paneOf } from "../agents/state.ts";
+import { outcomeView } from "../agents/view.ts";
+import { type PaneLocation, paneLocation, type ResolvedScope } from "../panes/location.ts";
+import type { Inbox, StoredOutcome } from "../store/records.ts";
+import type { Store } from "../store/store.ts";
+import { isHeldBy, ownsWorkspaceOf, paneOfInbox, receives, scopeOfInbox, wants } from "./rules.ts";
 
-/** Of names and of panes alike. They are counted apart, so that a script's names never take a pane's place. */
+/** Each kind of holder may have this many, so that a script's named inboxes never crowd out those of panes. */
 const MAX_INBOXES = 1000;
-/** A read keeps an inbox from expiring, and is written down no more often than this. */
-const USE_NOTED_MS = 60_000;
-const PAGE = 500;
+/** A read keeps an inbox from expiring, but that is written down at most this often. */
+const NOTE_USE_MS = 60_000;
 
-/** Every inbox, whether a command or a Pi holds it. Each change is stored before it shows. */
-export class Inboxes {
-  readonly #store: InboxStore;
-  readonly #outcomes: OutcomeStore;
-  readonly #changes: Changes;
-  readonly #seatOfAgent: (agentId: string) => Seat | undefined;
+/** Every inbox, whether a command or an owner holds it. A `change` is announced once it has been stored. */
+export class Inboxes extends EventEmitter<{ change: [] }> implements Recipients {
+  readonly #store: Store;
+  readonly #clock: Clock;
   #all: Inbox[];
 
-  constructor(
-    store: InboxStore,
-    outcomes: OutcomeStore,
-    changes: Changes,
-    seatOfAgent: (agentId: string) => Seat | undefined,
-  ) {
-    this.#seatOfAgent = seatOfAgent;
+  constructor(store: Store, clock: Clock) {
+    super();
+    // Every connected extension listens.
+    this.setMaxListeners(0);
     this.#store = store;
-    this.#outcomes = outcomes;
-    this.#changes = changes;
-    this.#all = store.all();
+    this.#clock = clock;
+    this.#all = store.inboxes.all();
   }
 
   get all(): readonly Inbox[] {
@@ -43,98 +40,111 @@ export class Inboxes {
     return this.#all.filter((inbox) => isHeldBy(inbox, holder));
   }
 
-  ownerOf(seat: Seat): Inbox | undefined {
-    return this.#all.find((inbox) => ownsWorkspaceOf(inbox, seat));
+  /** The inbox of whoever owns this pane's workspace. */
+  ownerOf(pane: PaneLocation): Inbox | undefined {
+    return this.#all.find((inbox) => ownsWorkspaceOf(inbox, pane));
   }
 
-  /** Called inside the transaction that stores the outcome. */
-  deliver(outcome: Outcome, socketPath: string): void {
-    for (const inbox of this.#all) if (receives(inbox, outcome, socketPath)) this.#store.add(inbox.id, outcome.id);
+  unread(inbox: Inbox, limit: number): { outcomes: Outcome[]; unread: number } {
+    const { inboxes } = this.#store;
+    return { outcomes: inboxes.unread(inbox.id, limit).map(outcomeView), unread: inboxes.countUnread(inbox.id) };
   }
 
-  /** A reader's inbox for an area. A new one starts with the outcomes kept from after `since`. */
-  open(holder: Inbox["holder"], area: Area | null, since: number): Inbox {
-    const existing = this.heldBy(holder).find((inbox) => isDeepStrictEqual(inbox.area, area));
-    if (existing && Date.now() - existing.usedAt > USE_NOTED_MS) this.acknowledge(existing, []);
+  deliver(outcome: StoredOutcome, socketPath: string): void {
+    for (const inbox of this.#all)
+      if (receives(inbox, outcome, socketPath)) this.#store.inboxes.add(inbox.id, outcome.id);
+  }
+
+  /** Other inboxes keep every outcome, but an owner must not be woken for a question that has been answered. */
+  withdrawBlocks(agentId: string): void {
+    const { inboxes } = this.#store;
+    for (const { id, holder } of this.#all) {
+      if (holder.kind === "owner") inboxes.acknowledge(id, inboxes.unreadBlocks(id, agentId));
+    }
+  }
+
+  /** A reader's inbox for a scope. A new one starts with the outcomes that are kept from the timestamp `since` on. */
+  open(holder: Inbox["holder"], scope: ResolvedScope | null, since: number): Inbox {
+    const existing = this.heldBy(holder).find((inbox) => isDeepStrictEqual(inbox.scope, scope));
+    if (existing && this.#clock.now() - existing.usedAt > NOTE_USE_MS) this.acknowledge(existing, []);
     if (existing) return existing;
-    const inbox = this.#create(holder, area);
-    const socketPath = holder.kind === "name" ? "" : holder.seat.socketPath;
+    const inbox = this.#create(holder, scope);
     this.#change(() => {
-      this.#store.save(inbox);
-      for (let page = this.#page(inbox, 0); page.length > 0; page = this.#page(inbox, page.at(-1)?.id ?? 0)) {
-        const wanted = page.filter(
-          (outcome) => Date.parse(outcome.at) >= since && this.#isStillFor(inbox, outcome, socketPath),
-        );
-        for (const outcome of wanted) this.#store.add(inbox.id, outcome.id);
+      this.#store.inboxes.save(inbox);
+      for (const outcome of this.#store.outcomes.after(0, scopeOfInbox(inbox), since)) {
+        if (Date.parse(outcome.at) >= since) this.#addIfWanted(inbox, outcome);
       }
     });
     return inbox;
   }
 
-  claim(seat: Seat): void {
-    const holder = { kind: "owner", seat } as const;
-    this.reseat(this.heldBy(holder)[0] ?? this.#create(holder, null), seat);
+  claim(pane: PaneLocation): void {
+    const holder = { kind: "owner", pane } as const;
+    this.move(this.heldBy(holder)[0] ?? this.#create(holder, null), pane);
   }
 
   /** Moves an inbox with its pane. An owner replaces the one that it finds there, and takes over what that left unread. */
-  reseat(inbox: Inbox, seat: Seat): void {
+  move(inbox: Inbox, pane: PaneLocation): void {
     if (inbox.holder.kind === "name") return;
-    const moved: Inbox = { ...inbox, holder: { kind: inbox.holder.kind, seat }, usedAt: Date.now() };
-    const replaced = inbox.holder.kind === "owner" ? this.ownerOf(seat) : undefined;
+    const { inboxes } = this.#store;
+    const moved: Inbox = { ...inbox, holder: { kind: inbox.holder.kind, pane }, usedAt: this.#clock.now() };
+    const replaced = inbox.holder.kind === "owner" ? this.ownerOf(pane) : undefined;
     this.#change(() => {
-      this.#store.save(moved);
+      inboxes.save(moved);
       if (!replaced || replaced.id === inbox.id) return;
-      const inherited = this.#store
-        .unread(replaced.id)
-        .filter((outcome) => this.#isStillFor(moved, outcome, seat.socketPath));
-      for (const outcome of inherited) this.#store.add(moved.id, outcome.id);
-      this.#store.remove(replaced.id);
+      for (const outcome of inboxes.unread(replaced.id)) this.#addIfWanted(moved, outcome);
+      inboxes.remove(replaced.id);
+    });
+  }
+
+  /** Acknowledges either these outcomes, or all up to this one. */
+  acknowledge(inbox: Inbox, ids: number[] | number): void {
+    this.#change(() => {
+      this.#store.inboxes.acknowledge(inbox.id, ids);
+      this.#store.inboxes.save({ ...inbox, usedAt: this.#clock.now() });
     });
   }
 
   remove(inbox: Inbox): void {
-    this.#change(() => this.#store.remove(inbox.id));
+    this.#change(() => this.#store.inboxes.remove(inbox.id));
   }
 
-  unread(inbox: Inbox, limit: number): { outcomes: Outcome[]; unread: number } {
-    return { outcomes: this.#store.unread(inbox.id, limit), unread: this.#store.countUnread(inbox.id) };
+  /** Removes the inboxes that were last used before this time, but for those of owners and of panes with an agent. */
+  expire(before: number): void {
+    const occupied = new Set(this.#store.agents.live().map(({ summary }) => summary.terminalId));
+    for (const inbox of this.#all) {
+      const { holder, usedAt } = inbox;
+      const isAbandoned = holder.kind === "name" || (holder.kind === "pane" && !occupied.has(holder.pane.terminalId));
+      if (isAbandoned && usedAt < before) this.remove(inbox);
+    }
   }
 
-  /** Either these outcomes, or all up to this one. */
-  acknowledge(inbox: Inbox, ids: number[] | number): void {
-    this.#change(() => {
-      this.#store.acknowledge(inbox.id, ids);
-      this.#store.save({ ...inbox, usedAt: Date.now() });
-    });
+  #addIfWanted(inbox: Inbox, outcome: StoredOutcome): void {
+    const pane = paneOfInbox(inbox);
+    // The ids in an old outcome may all have changed since, through a move and a handoff.
+    const record = pane && this.#store.agents.find(outcome.agent.id);
+    const source = record ? paneOf(record) : paneLocation(pane?.socketPath ?? "", outcome.agent);
+    if (wants(inbox, outcome, source)) this.#store.inboxes.add(inbox.id, outcome.id);
   }
 
-  /** The ids in an old outcome may all have changed since, through a move and a handoff. */
-  #isStillFor(inbox: Inbox, outcome: Outcome, socketPath: string): boolean {
-    return isFor(inbox, outcome, this.#seatOfAgent(outcome.agent.id) ?? seatOf(socketPath, outcome.agent));
-  }
-
-  #page(inbox: Inbox, after: number): Outcome[] {
-    return this.#outcomes.after(after, areaOf(inbox), PAGE);
-  }
-
-  #create(holder: Inbox["holder"], area: Area | null): Inbox {
+  #create(holder: Inbox["holder"], scope: ResolvedScope | null): Inbox {
     const alike = this.#all.filter((inbox) => inbox.holder.kind === holder.kind).sort((a, b) => a.usedAt - b.usedAt);
-    const [idlest] = alike;
-    if (idlest && alike.length >= MAX_INBOXES) {
-      if (idlest.holder.kind === "name") {
+    const [leastUsed] = alike;
+    if (leastUsed && alike.length >= MAX_INBOXES) {
+      if (leastUsed.holder.kind === "name") {
         const advice = `Use a name again, or remove one with \`shepherd inbox --remove --as NAME\`.`;
-        const message = `There are ${MAX_INBOXES} named inboxes; "${idlest.holder.name}" has been unused longest.`;
+        const message = `There are ${MAX_INBOXES} named inboxes; "${leastUsed.holder.name}" has been unused longest.`;
         throw new ShepherdError("too_many_inboxes", `${message} ${advice}`);
       }
-      // So many panes are never open at once, so this one has closed.
-      this.remove(idlest);
+      // Nobody has this many panes open at once, so the one that was used longest ago has closed.
+      this.remove(leastUsed);
     }
-    return { id: randomUUID(), holder, area, usedAt: Date.now() };
+    return { id: randomUUID(), holder, scope, usedAt: this.#clock.now() };
   }
 
   #change(write: () => void): void {
     this.#store.transaction(write);
-    this.#all = this.#store.all();
-    this.#changes.emit("inbox");
+    this.#all = this.#store.inboxes.all();
+    this.emit("change");
   }
 }

@@ -1,28 +1,33 @@
 import { randomUUID } from "node:crypto";
+import { EventEmitter } from "node:events";
 import { ShepherdError } from "@shepherd/base/errors";
 import { sessionNameOf } from "@shepherd/herdr";
 import type { Ownership } from "@shepherd/protocol";
-import { isSameTerminal, type Seat } from "../agents/area.ts";
+import { isSameTerminal, type PaneLocation } from "../panes/location.ts";
+import type { Inbox } from "../store/records.ts";
 import type { Inboxes } from "./inboxes.ts";
-import { type Inbox, seatHolding } from "./rules.ts";
+import { paneOfInbox } from "./rules.ts";
 
 /** A Pi with an open stream. */
 export interface Connection {
   readonly id: string;
   readonly pid: number;
   readonly sessionFile: string | null;
-  seat: Seat;
+  pane: PaneLocation;
 }
 
 /** Which Pis are connected, and which of them own a workspace. Ownership is an inbox that a terminal holds. */
-export class Owners {
+export class Owners extends EventEmitter<{ moved: [] }> {
   readonly #inboxes: Inboxes;
   readonly #graceMs: number;
   readonly #connections = new Map<string, Connection>();
-  /** Since when each owner has been away. Not stored, so the grace period starts afresh with the daemon. */
+  /** Since when each owner has been away. It is not stored, so the grace period starts afresh with the daemon. */
   readonly #awaySince = new Map<string, number>();
 
   constructor(inboxes: Inboxes, graceMs: number) {
+    super();
+    // Every connection listens.
+    this.setMaxListeners(0);
     this.#inboxes = inboxes;
     this.#graceMs = graceMs;
   }
@@ -31,15 +36,20 @@ export class Owners {
     return [...this.#connections.values()];
   }
 
-  /** The newest, since a Pi that reloads may connect again before its old stream has closed. */
-  connectionAt(seat: Seat): Connection | undefined {
-    return this.connections.findLast((connection) => isSameTerminal(connection.seat, seat));
+  /** Returns the newest, since a Pi that reloads may connect again before its old stream has closed. */
+  connectionAt(pane: PaneLocation): Connection | undefined {
+    return this.connections.findLast((connection) => isSameTerminal(connection.pane, pane));
   }
 
   connect(pi: Omit<Connection, "id">): Connection {
     const connection = { id: randomUUID(), ...pi };
     this.#connections.set(connection.id, connection);
     return connection;
+  }
+
+  move(connection: Connection, pane: PaneLocation): void {
+    connection.pane = pane;
+    this.emit("moved");
   }
 
   disconnect({ id }: Connection): void {
@@ -52,24 +62,24 @@ export class Owners {
     return connection;
   }
 
-  inboxOf({ seat }: Connection): Inbox | undefined {
-    return this.#inboxes.heldBy({ kind: "owner", seat })[0];
+  inboxOf({ pane }: Connection): Inbox | undefined {
+    return this.#inboxes.heldBy({ kind: "owner", pane })[0];
   }
 
   ownership(connection: Connection): Ownership {
-    const { seat } = connection;
+    const { pane } = connection;
     const own = this.inboxOf(connection);
-    const owner = own ?? this.#inboxes.ownerOf(seat);
+    const owner = own ?? this.#inboxes.ownerOf(pane);
     return {
       owner: own !== undefined,
-      ownerPaneId: (owner && seatHolding(owner)?.paneId) ?? null,
-      herdrSessionName: sessionNameOf(seat.socketPath),
-      workspaceId: seat.workspaceId,
+      ownerPaneId: (owner && paneOfInbox(owner)?.paneId) ?? null,
+      herdrSessionName: sessionNameOf(pane.socketPath),
+      workspaceId: pane.workspaceId,
     };
   }
 
   claim(connection: Connection): Ownership {
-    this.#inboxes.claim(connection.seat);
+    this.#inboxes.claim(connection.pane);
     return this.ownership(connection);
   }
 
@@ -86,8 +96,8 @@ export class Owners {
   }
 
   /** Ends the ownership of terminals that have been away for the grace period. */
-  lapse(now: number): void {
-    const away = this.#inboxes.all.filter(({ holder }) => holder.kind === "owner" && !this.connectionAt(holder.seat));
+  expire(now: number): void {
+    const away = this.#inboxes.all.filter(({ holder }) => holder.kind === "owner" && !this.connectionAt(holder.pane));
     for (const id of this.#awaySince.keys()) if (!away.some((inbox) => inbox.id === id)) this.#awaySince.delete(id);
     for (const inbox of away) {
       const since = this.#awaySince.get(inbox.id) ?? now;

@@ -1,47 +1,47 @@
-import type { Outcome } from "@shepherd/protocol";
-import { type Area, contains, isSameTerminal, type Seat, seatOf, workspaceOf } from "../agents/area.ts";
+// Which inbox gets which outcome.
+import {
+  covers,
+  isSameTerminal,
+  type PaneLocation,
+  paneLocation,
+  type ResolvedScope,
+  scopeAround,
+  workspaceOf,
+} from "../panes/location.ts";
+import type { Inbox, StoredOutcome } from "../store/records.ts";
 
-/** A holder, a scope, and (in the `unread` table) what it has not acknowledged. */
-export interface Inbox {
-  id: string;
-  /** A Pi that owns its workspace, the caller of `inbox` in a pane, or a script that gave a name. */
-  holder: { kind: "owner" | "pane"; seat: Seat } | { kind: "name"; name: string };
-  /** Null for the holder's own workspace, wherever its pane moves. */
-  area: Area | null;
-  usedAt: number;
+/** Undefined for a named inbox. */
+export function paneOfInbox({ holder }: Inbox): PaneLocation | undefined {
+  return holder.kind === "name" ? undefined : holder.pane;
 }
 
-export function seatHolding({ holder }: Inbox): Seat | undefined {
-  return holder.kind === "name" ? undefined : holder.seat;
+export function scopeOfInbox(inbox: Inbox): ResolvedScope {
+  const pane = paneOfInbox(inbox);
+  return inbox.scope ?? (pane ? scopeAround(pane) : {});
 }
 
 /** Nobody is told of their own outcomes, and an owner is not woken because the person stopped an agent. */
-export function isFor(inbox: Inbox, outcome: Outcome, source: Seat): boolean {
-  const seat = seatHolding(inbox);
-  if (seat && isSameTerminal(seat, source)) return false;
+export function wants(inbox: Inbox, outcome: StoredOutcome, source: PaneLocation): boolean {
+  const pane = paneOfInbox(inbox);
+  if (pane && isSameTerminal(pane, source)) return false;
   return inbox.holder.kind !== "owner" || outcome.outcome !== "interrupted";
 }
 
-export function areaOf(inbox: Inbox): Area {
-  const seat = seatHolding(inbox);
-  return inbox.area ?? (seat ? workspaceOf(seat) : {});
-}
-
-export function receives(inbox: Inbox, outcome: Outcome, socketPath: string): boolean {
-  return contains(areaOf(inbox), socketPath, outcome.agent) && isFor(inbox, outcome, seatOf(socketPath, outcome.agent));
+export function receives(inbox: Inbox, outcome: StoredOutcome, socketPath: string): boolean {
+  const { agent } = outcome;
+  return (
+    covers(scopeOfInbox(inbox), workspaceOf(socketPath, agent)) &&
+    wants(inbox, outcome, paneLocation(socketPath, agent))
+  );
 }
 
 export function isHeldBy({ holder }: Inbox, other: Inbox["holder"]): boolean {
   if (holder.kind === "name" || other.kind === "name") {
     return holder.kind === "name" && other.kind === "name" && holder.name === other.name;
   }
-  return holder.kind === other.kind && isSameTerminal(holder.seat, other.seat);
+  return holder.kind === other.kind && isSameTerminal(holder.pane, other.pane);
 }
 
-export function ownsWorkspaceOf({ holder }: Inbox, seat: Seat): boolean {
-  return (
-    holder.kind === "owner" &&
-    holder.seat.socketPath === seat.socketPath &&
-    holder.seat.workspaceId === seat.workspaceId
-  );
+export function ownsWorkspaceOf({ holder }: Inbox, pane: PaneLocation): boolean {
+  return holder.kind === "owner" && covers(scopeAround(holder.pane), scopeAround(pane));
 }

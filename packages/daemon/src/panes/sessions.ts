@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { monotonicNow } from "@shepherd/base/clock";
@@ -5,7 +6,9 @@ import { coalesced } from "@shepherd/base/concurrency";
 import type { Environment } from "@shepherd/base/environment";
 import { isListening, listSessions } from "@shepherd/herdr";
 import { type SessionWatcher, watchSessions } from "@shepherd/herdr/watch";
-import { SessionMirror } from "./session-mirror.ts";
+import { covers, type ResolvedScope } from "./location.ts";
+import { Session } from "./session.ts";
+import type { SessionSnapshot } from "./snapshot.ts";
 
 const RESCAN_MS = 60_000;
 
@@ -18,71 +21,82 @@ function realSocketPath(socketPath: string): string {
   }
 }
 
-/** A mirror for each running Herdr session, and for a while after it stops, since it may be handing over. */
-export class Sessions {
+/** Every running Herdr session. One that stops is kept for a while, since it may be handing over to a new server. */
+export class Sessions extends EventEmitter<{ snapshot: [snapshot: SessionSnapshot] }> {
+  /** Looks for sessions that have started or stopped, and refreshes them all. */
   readonly rescan = coalesced(() => this.#rescan());
   readonly #env: Environment;
-  readonly #onChange: (mirror: SessionMirror) => void;
-  readonly #mirrors = new Map<string, SessionMirror>();
+  readonly #sessions = new Map<string, Session>();
   readonly #watcher: SessionWatcher;
   readonly #timer = setInterval(this.rescan, RESCAN_MS);
   #callsOfClosed = 0;
   #isClosed = false;
 
-  constructor(env: Environment, onChange: (mirror: SessionMirror) => void) {
+  constructor(env: Environment) {
+    super();
     this.#env = env;
-    this.#onChange = onChange;
     this.#watcher = watchSessions(env, this.rescan);
   }
 
-  get all(): SessionMirror[] {
-    return [...this.#mirrors.values()];
+  get all(): Session[] {
+    return [...this.#sessions.values()];
   }
 
-  get running(): SessionMirror[] {
-    return this.all.filter((mirror) => mirror.upSince !== null || mirror.isHung);
+  get running(): Session[] {
+    return this.all.filter((session) => session.upSince !== null || session.isHung);
   }
 
   get herdrCalls(): number {
-    return this.all.reduce((sum, mirror) => sum + mirror.client.calls, this.#callsOfClosed);
+    return this.all.reduce((sum, session) => sum + session.client.calls, this.#callsOfClosed);
   }
 
-  get(socketPath: string): SessionMirror | undefined {
-    return this.#mirrors.get(socketPath) ?? this.all.find((mirror) => mirror.socketPath === socketPath);
+  get(socketPath: string): Session | undefined {
+    return this.#sessions.get(socketPath) ?? this.all.find((session) => session.socketPath === socketPath);
   }
 
-  /** The session on a caller's socket, which no list shows when the server was given a socket or folder of its own. */
-  async reach(socketPath: string): Promise<SessionMirror | undefined> {
+  /** The names of the sessions in a scope that do not answer, so that their agents may be missing or out of date. */
+  unresponsive(scope: ResolvedScope): string[] {
+    const isCovered = ({ socketPath, name }: Session) => covers(scope, { socketPath, sessionName: name });
+    return this.all.filter((session) => session.isHung && isCovered(session)).map(({ name }) => name);
+  }
+
+  /** Refreshes every session but those that hang, which would only time out. */
+  async refresh(): Promise<void> {
+    await Promise.all(this.all.map((session) => (session.isHung ? undefined : session.refresh())));
+  }
+
+  /** The session on a caller's socket. No list shows it when its server was given a socket or folder of its own. */
+  async reach(socketPath: string): Promise<Session | undefined> {
     const known = this.get(socketPath) ?? this.get(realSocketPath(socketPath));
     if (known?.upSince || known?.isHung || !(await isListening(socketPath))) return known;
-    const mirror = this.add(socketPath);
-    await mirror.refresh();
-    return mirror;
+    const session = this.add(socketPath);
+    await session.refresh();
+    return session;
   }
 
-  add(socketPath: string): SessionMirror {
+  add(socketPath: string): Session {
     const key = realSocketPath(socketPath);
-    const mirror = this.#mirrors.get(key) ?? new SessionMirror(socketPath, this.#onChange);
-    this.#mirrors.set(key, mirror);
-    if (this.#isClosed) mirror.close();
-    return mirror;
+    const session = this.#sessions.get(key) ?? new Session(socketPath, (snapshot) => this.emit("snapshot", snapshot));
+    this.#sessions.set(key, session);
+    if (this.#isClosed) session.close();
+    return session;
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.#isClosed = true;
     clearInterval(this.#timer);
-    for (const mirror of this.all) mirror.close();
-    await this.#watcher.close();
+    for (const session of this.all) session.close();
+    this.#watcher.close();
   }
 
   async #rescan(): Promise<void> {
-    for (const [key, mirror] of this.#mirrors) {
-      if (this.running.includes(mirror) || monotonicNow() - mirror.downSince < RESCAN_MS) continue;
-      mirror.close();
-      this.#callsOfClosed += mirror.client.calls;
-      this.#mirrors.delete(key);
+    for (const [key, session] of this.#sessions) {
+      if (this.running.includes(session) || monotonicNow() - session.downSince < RESCAN_MS) continue;
+      session.close();
+      this.#callsOfClosed += session.client.calls;
+      this.#sessions.delete(key);
     }
-    for (const session of await listSessions(this.#env)) if (session.running) this.add(session.socketPath);
-    for (const mirror of this.all) void mirror.refresh();
+    for (const found of await listSessions(this.#env)) if (found.running) this.add(found.socketPath);
+    for (const session of this.all) void session.refresh();
   }
 }

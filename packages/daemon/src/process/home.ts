@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { codeOf, ShepherdError } from "@shepherd/base/errors";
 import { RELEASE } from "@shepherd/base/release";
 import { socketPathOf, stopMarkerOf } from "@shepherd/client/environment";
+import { namesIn } from "@shepherd/system/files";
 import Sqlite from "better-sqlite3";
 
 const PRIVATE = 0o700;
@@ -28,6 +29,7 @@ export function prepareHome(home: string): void {
 /**
  * An exclusive transaction that never ends, which the system releases when the process dies. Undefined when another
  * daemon holds it. The lock is lost if the result is garbage-collected, or if this process opens that file any other way.
+ * `system`'s lock names a pid, so it would not keep out a daemon of an earlier release or in another pid namespace.
  */
 export function takeLock(home: string): Sqlite.Database | undefined {
   const path = join(home, "daemon.lock");
@@ -58,6 +60,14 @@ export function watchLock(home: string, { onHeld, onLost }: { onHeld(): void; on
       (error) => codeOf(error) === "ENOENT" && onLost(),
     );
   setInterval(check, LOCK_CHECK_MS).unref();
+}
+
+/** The databases that were found corrupt and renamed, for as long as those files are there. */
+export function setAsideDatabases(home: string): { name: string; path: string; at: string }[] {
+  return namesIn(home).flatMap((file) => {
+    const [, name, time] = /^(\w+\.db)\.ruined-(\d{1,15})$/.exec(file) ?? [];
+    return name ? { name, path: join(home, file), at: new Date(Number(time)).toISOString() } : [];
+  });
 }
 
 /** Tells clients who runs here, and how to start the next daemon. */

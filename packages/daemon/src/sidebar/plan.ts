@@ -1,4 +1,4 @@
-// Which tokens to write, from what is wanted and what was written before.
+// Decides which tokens to write, from what is wanted and what was written before.
 import { isDeepStrictEqual } from "node:util";
 import type { TokenPatch } from "@shepherd/herdr";
 import type { Agent } from "@shepherd/protocol";
@@ -19,7 +19,7 @@ export type Written = Map<string, Report & { at: number }>;
 
 export const isBlank = ({ tokens }: Report) => Object.values(tokens).every((value) => value === null);
 
-/** For the agents of one session. */
+/** What the sidebar should show for the agents of one session. */
 export function wantedReports(agents: Agent[]): Report[] {
   const workspaces = Map.groupBy(agents, (agent) => agent.workspaceId);
   return [
@@ -28,7 +28,7 @@ export function wantedReports(agents: Agent[]): Report[] {
   ].filter((report) => !isBlank(report));
 }
 
-/** Clearings first, then changes, then renewals. What Herdr shows plays no part, so no echo can start a loop. */
+/** Tokens to clear come first, then changes, then renewals. What Herdr shows is ignored, so its events cannot cause a loop. */
 export function dueReports(wanted: Report[], written: Written, now: number): Report[] {
   const keys = new Set(wanted.map(({ key }) => key));
   const clearings = [...written.values()]

@@ -3,7 +3,7 @@ import { coalesced } from "@shepherd/base/concurrency";
 import { isHerdrError } from "@shepherd/herdr";
 import type { Agent } from "@shepherd/protocol";
 import type { Logger } from "pino";
-import type { SessionMirror } from "../panes/session-mirror.ts";
+import type { Session } from "../panes/session.ts";
 import { dueReports, isBlank, type Report, TTL_MS, type Written, wantedReports } from "./plan.ts";
 
 /** Herdr can take 100 ms to read a request, and serves each connection on a thread of its own. */
@@ -12,22 +12,22 @@ const CALLS_AT_ONCE = 8;
 /** Keeps one session's tokens as they should be. */
 export class Publisher {
   readonly publish = coalesced(() => this.#publish());
-  readonly #mirror: SessionMirror;
+  readonly #session: Session;
   readonly #agents: () => Agent[];
-  readonly #log: Logger;
+  readonly #logger: Logger;
   readonly #written: Written = new Map();
   #serverSince: number | null = null;
 
-  constructor(mirror: SessionMirror, agents: () => Agent[], log: Logger) {
-    this.#mirror = mirror;
+  constructor(session: Session, agents: () => Agent[], logger: Logger) {
+    this.#session = session;
     this.#agents = agents;
-    this.#log = log;
+    this.#logger = logger;
   }
 
   async #publish(): Promise<void> {
-    const { upSince, isHung } = this.#mirror;
+    const { upSince, isHung } = this.#session;
     if (upSince === null || isHung) return;
-    // A restart or a handoff loses every token.
+    // Herdr loses every token at a restart or a handoff.
     if (upSince !== this.#serverSince) this.#written.clear();
     this.#serverSince = upSince;
 
@@ -38,9 +38,9 @@ export class Publisher {
     }
   }
 
-  /** A report that got no answer stays due. One that was refused waits, like any other, for a change or a renewal. */
+  /** Returns whether Herdr answered. If not, the report stays due, while a refused one waits for a change or a renewal. */
   async #send(report: Report): Promise<boolean> {
-    const { client, name } = this.#mirror;
+    const { client, name } = this.#session;
     const { key, target, tokens } = report;
     const params = { source: "shepherd", tokens, ttl_ms: TTL_MS };
     try {
@@ -49,7 +49,7 @@ export class Publisher {
     } catch (error) {
       if (!isHerdrError(error)) throw error;
       if (error.code.startsWith("herdr_") || error.code === "server_unavailable") return false;
-      this.#log.debug({ session: name, ...target, code: error.code }, "Herdr refused sidebar tokens");
+      this.#logger.debug({ session: name, ...target, code: error.code }, "Herdr refused sidebar tokens");
     }
     if (isBlank(report)) this.#written.delete(key);
     else this.#written.set(key, { ...report, at: monotonicNow() });

@@ -2,82 +2,82 @@ import type { Health } from "@shepherd/archive/store/health";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import type { Agent } from "@shepherd/protocol";
 import type { Logger } from "pino";
-import type { Fleet } from "../agents/fleet.ts";
-import type { Changes } from "../changes.ts";
-import type { SessionMirror } from "../panes/session-mirror.ts";
-import type { Settings } from "../store/settings.ts";
-import { agentView } from "../views/agent-view.ts";
+import type { Directory } from "../agents/directory.ts";
+import type { Runner } from "../agents/runner/runner.ts";
+import type { Session } from "../panes/session.ts";
+import type { Sessions } from "../panes/sessions.ts";
+import type { Store } from "../store/store.ts";
 import { Publisher } from "./publisher.ts";
 
 /** Changes within this time share one write. */
-const GATHER_MS = 200;
-const SWEEP_MS = 5000;
-const PATIENCE_MS = 2000;
+const DEBOUNCE_MS = 200;
+/** How often tokens are checked for renewal. */
+const CHECK_MS = 5000;
+const TIMEOUT_MS = 2000;
 
 export interface SidebarParts {
-  fleet: Fleet;
-  changes: Changes;
-  settings: Settings;
+  runner: Runner;
+  directory: Directory;
+  sessions: Sessions;
+  store: Store;
   health: Health;
-  log: Logger;
+  logger: Logger;
 }
 
 /** Publishes rows for Herdr's sidebar while the user has that turned on. Off, it writes nothing and keeps no timer. */
 export class Sidebar {
   readonly #parts: SidebarParts;
-  readonly #publishers = new WeakMap<SessionMirror, Publisher>();
-  #sweep: NodeJS.Timeout | undefined;
-  #gathering: NodeJS.Timeout | undefined;
+  readonly #publishers = new WeakMap<Session, Publisher>();
+  #check: NodeJS.Timeout | undefined;
+  #debounce: NodeJS.Timeout | undefined;
 
   constructor(parts: SidebarParts) {
     this.#parts = parts;
-    this.#run(parts.settings.isOn("sidebar"));
-    parts.changes.on("agent", () => {
-      if (!this.#isOn) return;
-      this.#gathering ??= setTimeout(() => void this.#publish(), GATHER_MS);
+    this.#run(parts.store.settings.get("sidebar"));
+    parts.runner.on("agent", () => {
+      if (this.isOn) this.#debounce ??= setTimeout(() => void this.#publish(), DEBOUNCE_MS);
     });
+  }
+
+  get isOn(): boolean {
+    return this.#check !== undefined;
   }
 
   /** Remembers the choice, and resolves once Herdr shows it. */
   async turn(on: boolean): Promise<void> {
-    this.#parts.settings.set("sidebar", on);
+    this.#parts.store.settings.set("sidebar", on);
     this.#run(on);
-    await waitAtMost(PATIENCE_MS, this.#publish());
+    await waitAtMost(TIMEOUT_MS, this.#publish());
   }
 
   /** Takes the rows down, since they would go stale. */
   async close(): Promise<void> {
     this.#run(false);
-    await waitAtMost(PATIENCE_MS, this.#publish());
-  }
-
-  get #isOn(): boolean {
-    return this.#sweep !== undefined;
+    await waitAtMost(TIMEOUT_MS, this.#publish());
   }
 
   #run(on: boolean): void {
-    clearInterval(this.#sweep);
-    this.#sweep = on ? setInterval(() => void this.#publish(), SWEEP_MS) : undefined;
+    clearInterval(this.#check);
+    this.#check = on ? setInterval(() => void this.#publish(), CHECK_MS) : undefined;
   }
 
   async #publish(): Promise<void> {
-    const { fleet, health, log } = this.#parts;
-    clearTimeout(this.#gathering);
-    this.#gathering = undefined;
-    const rounds = fleet.sessions.all.map((mirror) => {
-      const publisher = this.#publishers.get(mirror) ?? new Publisher(mirror, () => this.#agentsOf(mirror), log);
-      this.#publishers.set(mirror, publisher);
+    const { sessions, health, logger } = this.#parts;
+    clearTimeout(this.#debounce);
+    this.#debounce = undefined;
+    const rounds = sessions.all.map((session) => {
+      const publisher = this.#publishers.get(session) ?? new Publisher(session, () => this.#agentsOf(session), logger);
+      this.#publishers.set(session, publisher);
       return publisher.publish();
     });
     await Promise.all(rounds).catch(health.fault);
   }
 
-  #agentsOf({ socketPath }: SessionMirror): Agent[] {
-    if (!this.#isOn) return [];
-    // `state_change_seq` marks Herdr 0.7.5, the oldest whose sidebar is supported.
-    const agents = this.#parts.fleet.shown({ socketPath });
-    return agents
-      .filter((agent) => agent.sighting?.agent.state_change_seq !== undefined)
-      .map((agent) => agentView(agent.record, agent.log));
+  #agentsOf({ socketPath }: Session): Agent[] {
+    const { directory } = this.#parts;
+    if (!this.isOn) return [];
+    // Herdr has counted state changes since 0.7.5, which is also the oldest version whose sidebar is supported.
+    const supported = directory.shown({ socketPath }).filter(({ pane }) => pane?.stateChange !== undefined);
+    return supported.map(({ record }) => directory.view(record));
   }
 }

@@ -1,72 +1,97 @@
-import type { LogLocation } from "@shepherd/agents";
 import type { Database } from "@shepherd/archive/store/open-database";
-import { eq, isNull, lt, sql } from "drizzle-orm";
-import type { AgentRecord } from "../agents/agent-record.ts";
-import { agentLogs, agents } from "./state-schema.ts";
+import type { TargetField } from "@shepherd/base/targets";
+import { and, desc, eq, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { type ResolvedScope, workspaceOf } from "../panes/location.ts";
+import type { AgentRecord } from "./records.ts";
+import { fromExcluded, inScope, placeholders } from "./sql.ts";
+import { agents, spans } from "./state-schema.ts";
 
-const slot = sql.placeholder;
+/** The columns that repeat a field of the agent's summary, by that field's name. */
+const COLUMNS: Record<TargetField, SQLiteColumn> = {
+  id: agents.id,
+  paneId: agents.paneId,
+  terminalId: agents.terminalId,
+  name: agents.name,
+  agent: agents.kind,
+};
 
-/** Live and ended agents, and the logs that each has had. */
+/** The ended agents of a scope, or only those in which one field has this value. */
+export interface EndedFilter {
+  scope: ResolvedScope;
+  match?: { field: TargetField; value: string };
+}
+
+function isEnded({ scope, match }: EndedFilter): SQL | undefined {
+  const { workspaceId, sessionName } = scope;
+  const narrowest = match
+    ? eq(COLUMNS[match.field], match.value)
+    : inScope(agents, workspaceId ? { workspaceId } : { sessionName });
+  // SQLite has no statistics to choose an index by, so a unary plus hides the other conditions from it.
+  return and(isNotNull(agents.endedAt), narrowest, sql`+(${inScope(agents, scope) ?? sql`1`})`);
+}
+
+/** Live and ended agents. */
 export class AgentStore {
   readonly #db: Database;
   readonly #save;
-  readonly #addLog;
+  readonly #find;
 
   constructor(db: Database) {
     this.#db = db;
     this.#save = db
       .insert(agents)
-      .values({ id: slot("id"), endedAt: slot("endedAt"), record: slot("record") })
-      .onConflictDoUpdate({ target: agents.id, set: { endedAt: sql`excluded.ended_at`, record: sql`excluded.record` } })
+      .values(placeholders(agents))
+      .onConflictDoUpdate({ target: agents.id, set: fromExcluded(agents) })
       .prepare();
-    this.#addLog = db
-      .insert(agentLogs)
-      .values({ agentId: slot("id"), logKey: slot("key"), location: slot("location") })
-      .onConflictDoNothing()
+    this.#find = db
+      .select({ record: agents.record })
+      .from(agents)
+      .where(eq(agents.id, sql.placeholder("id")))
       .prepare();
   }
 
-  /** Spans everything in `state.db`. */
-  transaction<T>(work: () => T): T {
-    return this.#db.$client.transaction(work)();
-  }
-
-  save(record: AgentRecord, log: { id: string; location: LogLocation } | null): void {
-    const { id, endedAt } = record.summary;
-    this.#save.run({ id, endedAt: endedAt === null ? null : Date.parse(endedAt), record });
-    if (log) this.#addLog.run({ id, key: log.id, location: log.location });
+  save(record: AgentRecord): void {
+    const { id, endedAt, paneId, terminalId, name, agent: kind } = record.summary;
+    this.#save.run({
+      ...{ id, paneId, terminalId, name, kind, record },
+      ...workspaceOf(record.socketPath, record.summary),
+      endedAt: endedAt === null ? null : Date.parse(endedAt),
+    } satisfies typeof agents.$inferSelect);
   }
 
   find(id: string): AgentRecord | undefined {
-    return this.#db.select().from(agents).where(eq(agents.id, id)).get()?.record;
+    return this.#find.get({ id })?.record;
   }
 
   live(): AgentRecord[] {
-    const rows = this.#db.select().from(agents).where(isNull(agents.endedAt)).all();
+    const rows = this.#db.select({ record: agents.record }).from(agents).where(isNull(agents.endedAt)).all();
     return rows.map((row) => row.record);
   }
 
-  sessionNames(): string[] {
-    const name = sql<string>`${agents.record} ->> '$.summary.herdrSessionName'`;
-    return this.#db
-      .selectDistinct({ name })
-      .from(agents)
+  /** The latest to have ended come first. */
+  ended(filter: EndedFilter, limit: number): AgentRecord[] {
+    const rows = this.#db.select({ record: agents.record }).from(agents).where(isEnded(filter));
+    return rows
+      .orderBy(desc(agents.endedAt))
+      .limit(limit)
       .all()
-      .map((row) => row.name);
+      .map((row) => row.record);
   }
 
-  /** Which agents have had which logs, the agent that ended last coming last and live ones after it. */
-  logs(filter: { key?: string } = {}): { record: AgentRecord; key: string; location: LogLocation }[] {
-    return this.#db
-      .select({ record: agents.record, key: agentLogs.logKey, location: agentLogs.location })
-      .from(agentLogs)
-      .innerJoin(agents, eq(agents.id, agentLogs.agentId))
-      .where(filter.key === undefined ? undefined : eq(agentLogs.logKey, filter.key))
-      .orderBy(sql`${agents.endedAt} nulls last`)
-      .all();
+  /** The conversations that these agents have held; all of them when `limit` is -1. */
+  conversationsOfEnded(filter: EndedFilter, limit: number): string[] {
+    // A cross join keeps SQLite from starting with the spans, all of which it would then go through.
+    const rows = this.#db.selectDistinct({ id: spans.conversationId }).from(agents).crossJoin(spans);
+    return rows
+      .where(and(isEnded(filter), eq(spans.agentId, agents.id)))
+      .limit(limit)
+      .all()
+      .map((row) => row.id);
   }
 
-  forgetEndedBefore(time: number): void {
-    this.#db.delete(agents).where(lt(agents.endedAt, time)).run();
+  /** Their spans go with them. Returns whether there were any. */
+  deleteEndedBefore(time: number): boolean {
+    return this.#db.delete(agents).where(lt(agents.endedAt, time)).run().changes > 0;
   }
 }

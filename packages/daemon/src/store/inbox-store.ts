@@ -1,7 +1,6 @@
 import type { Database } from "@shepherd/archive/store/open-database";
-import type { Outcome } from "@shepherd/protocol";
-import { and, count, eq, inArray, lte } from "drizzle-orm";
-import type { Inbox } from "../delivery/rules.ts";
+import { and, count, eq, inArray, lte, sql } from "drizzle-orm";
+import type { Inbox, StoredOutcome } from "./records.ts";
 import { inboxes, outcomes, unread } from "./state-schema.ts";
 
 export class InboxStore {
@@ -9,10 +8,6 @@ export class InboxStore {
 
   constructor(db: Database) {
     this.#db = db;
-  }
-
-  transaction<T>(work: () => T): T {
-    return this.#db.$client.transaction(work)();
   }
 
   all(): Inbox[] {
@@ -37,7 +32,7 @@ export class InboxStore {
   }
 
   /** The oldest first; all of them when `limit` is left out. */
-  unread(inboxId: string, limit = -1): Outcome[] {
+  unread(inboxId: string, limit = -1): StoredOutcome[] {
     return this.#db
       .select({ outcome: outcomes.outcome })
       .from(unread)
@@ -51,6 +46,18 @@ export class InboxStore {
 
   countUnread(inboxId: string): number {
     return this.#db.select({ count: count() }).from(unread).where(eq(unread.inboxId, inboxId)).get()?.count ?? 0;
+  }
+
+  /** The ids of an agent's unread `blocked` outcomes. */
+  unreadBlocks(inboxId: string, agentId: string): number[] {
+    const isBlock = and(eq(outcomes.agentId, agentId), sql`${outcomes.outcome} ->> '$.outcome' = 'blocked'`);
+    return this.#db
+      .select({ id: outcomes.id })
+      .from(unread)
+      .innerJoin(outcomes, eq(outcomes.id, unread.outcomeId))
+      .where(and(eq(unread.inboxId, inboxId), isBlock))
+      .all()
+      .map((row) => row.id);
   }
 
   /** Either these outcomes, or all up to this one. */

@@ -1,8 +1,17 @@
 import type { Database } from "@shepherd/archive/store/open-database";
 import { eq } from "drizzle-orm";
+import * as z from "zod";
 import { settings } from "./state-schema.ts";
 
-/** Switches that commands set and the daemon remembers. Each is off until set. */
+/** Each setting, with its value until it is set. */
+const Values = z.object({
+  sidebar: z.boolean().catch(false),
+  /** A timestamp at which a daemon is known to have been watching. */
+  watchedAt: z.number().nullable().catch(null),
+});
+type Values = z.infer<typeof Values>;
+
+/** Single values that outlast the daemon. */
 export class Settings {
   readonly #db: Database;
 
@@ -10,11 +19,12 @@ export class Settings {
     this.#db = db;
   }
 
-  isOn(name: "sidebar"): boolean {
-    return this.#db.select().from(settings).where(eq(settings.name, name)).get()?.value === true;
+  get<Name extends keyof Values>(name: Name): Values[Name] {
+    const row = this.#db.select().from(settings).where(eq(settings.name, name)).get();
+    return Values.parse({ [name]: row?.value })[name];
   }
 
-  set(name: "sidebar", value: boolean): void {
+  set<Name extends keyof Values>(name: Name, value: NonNullable<Values[Name]>): void {
     this.#db
       .insert(settings)
       .values({ name, value })

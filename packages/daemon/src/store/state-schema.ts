@@ -1,65 +1,111 @@
-// `state.db`: what no log can give back. It is a file of its own so that it outlives a ruined index.
-
-import type { LogLocation } from "@shepherd/agents";
-import { maskCredentials } from "@shepherd/base/mask";
-import type { Outcome, OutcomeNote } from "@shepherd/protocol";
+// `state.db`: what no log can give back. It is a file of its own so that it outlives a corrupt index.
+import { Position } from "@shepherd/archive/store/position";
+import { isNotNull } from "drizzle-orm";
 import { customType, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { AgentRecord } from "../agents/agent-record.ts";
-import type { Inbox } from "../delivery/rules.ts";
+import type * as z from "zod";
+import { AgentRecord, Inbox, OwnMessages, StoredLocation, StoredOutcome } from "./records.ts";
 
-/** A JSON column that holds outcomes. Their text is masked again when it is read, since the mask improves with time. */
-function withOutcomes<Data>(notesIn: (data: Data) => (OutcomeNote | null | undefined)[]) {
-  return customType<{ data: Data; driverData: string }>({
+/** A JSON column that is checked against its schema whenever it is read. */
+function json<Data>(schema: z.ZodType<Data>) {
+  return customType<{ data: Data; driverData: string | null }>({
     dataType: () => "text",
-    toDriver: (data) => JSON.stringify(data),
-    fromDriver(json) {
-      const data: Data = JSON.parse(json);
-      for (const note of notesIn(data)) if (note?.text) note.text = maskCredentials(note.text);
-      return data;
+    // drizzle also passes the null of a prepared statement's placeholder through here.
+    toDriver: (data) => (data === null ? null : JSON.stringify(data)),
+    fromDriver(stored) {
+      try {
+        return schema.parse(JSON.parse(stored ?? ""));
+      } catch {
+        // SQLite checks its pages but not their content, so this is reported as corruption too.
+        throw Object.assign(new Error("state.db does not hold what was written to it"), { code: "SQLITE_CORRUPT" });
+      }
     },
   })();
 }
 
+const workspace = () => ({
+  socketPath: text("socket_path").notNull(),
+  sessionName: text("session_name").notNull(),
+  workspaceId: text("workspace_id").notNull(),
+});
+
+/** Live and ended agents. The columns before `record` repeat the fields by which an ended agent is looked up. */
 export const agents = sqliteTable(
   "agents",
   {
     id: text().primaryKey(),
     endedAt: integer("ended_at"),
-    record: withOutcomes<AgentRecord>(({ summary, pastOutcome }) => [summary.lastOutcome, pastOutcome]).notNull(),
+    ...workspace(),
+    paneId: text("pane_id").notNull(),
+    terminalId: text("terminal_id").notNull(),
+    name: text(),
+    kind: text().notNull(),
+    record: json(AgentRecord).notNull(),
   },
-  (table) => [index("agents_ended_at").on(table.endedAt)],
+  (table) => [
+    index("agents_ended_at").on(table.endedAt),
+    // Live agents are looked up in memory and are written often, so these indexes leave them out.
+    ...[table.sessionName, table.workspaceId, table.paneId, table.terminalId, table.name, table.kind].map((column) =>
+      index(`ended_by_${column.name}`).on(column, table.endedAt).where(isNotNull(table.endedAt)),
+    ),
+  ],
 );
 
-/** Every log that an agent has had, so that what it said before a `/clear` stays readable. */
-export const agentLogs = sqliteTable(
-  "agent_logs",
+/** Each stretch of time for which an agent has had a conversation open. */
+export const spans = sqliteTable(
+  "spans",
   {
     agentId: text("agent_id")
       .notNull()
       .references(() => agents.id, { onDelete: "cascade" }),
-    logKey: text("log_key").notNull(),
-    location: text({ mode: "json" }).$type<LogLocation>().notNull(),
+    /** Counts up among the spans of one agent. */
+    number: integer().notNull(),
+    conversationId: text("conversation_id").notNull(),
+    location: json(StoredLocation).notNull(),
+    joinedAt: integer("joined_at").notNull(),
+    /** Null while the agent has the conversation open. */
+    leftAt: integer("left_at"),
+    /** How many messages the conversation is known to have had, which shows a loss if the index is rebuilt. */
+    messageCount: integer("message_count").notNull(),
+    /** Null until the log has been read. Format 1 had none, so the times stand in for it in a span that had closed. */
+    own: json(OwnMessages),
+    /** The conversation as the agent left it. Where a closed span has none, it is worked out from `leftAt`. */
+    end: json(Position),
   },
-  (table) => [primaryKey({ columns: [table.agentId, table.logKey] }), index("agent_logs_key").on(table.logKey)],
+  (table) => [
+    primaryKey({ columns: [table.agentId, table.number] }),
+    index("spans_conversation").on(table.conversationId),
+  ],
 );
+export type Span = typeof spans.$inferSelect;
 
 export const outcomes = sqliteTable(
   "outcomes",
   {
     id: integer().primaryKey({ autoIncrement: true }),
     agentId: text("agent_id").notNull(),
-    socketPath: text("socket_path").notNull(),
-    sessionName: text("session_name").notNull(),
-    workspaceId: text("workspace_id").notNull(),
+    ...workspace(),
     recordedAt: integer("recorded_at").notNull(),
-    outcome: withOutcomes<Outcome>((outcome) => [outcome, outcome.agent.lastOutcome]).notNull(),
+    outcome: json(StoredOutcome).notNull(),
   },
-  (table) => [index("outcomes_agent").on(table.agentId, table.id)],
+  (table) => [index("outcomes_agent").on(table.agentId, table.id), index("outcomes_recorded_at").on(table.recordedAt)],
 );
+
+/** What `watch` delivers, in order. A row names either an outcome or the messages with `after < seq <= through`. */
+export const events = sqliteTable("events", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  agentId: text("agent_id").notNull(),
+  ...workspace(),
+  recordedAt: integer("recorded_at").notNull(),
+  outcomeId: integer("outcome_id"),
+  conversationId: text("conversation_id"),
+  after: integer().notNull().default(0),
+  through: integer().notNull().default(0),
+});
+export type StoredEvent = typeof events.$inferSelect;
 
 export const inboxes = sqliteTable("inboxes", {
   id: text().primaryKey(),
-  inbox: text({ mode: "json" }).$type<Inbox>().notNull(),
+  inbox: json(Inbox).notNull(),
 });
 
 /** What each inbox has yet to acknowledge. */

@@ -16,20 +16,30 @@ function isPossible(setup) {
 const NO_WATCHES = "echo 0 > /proc/sys/user/max_inotify_watches";
 const NO_INSTANCES = "echo 0 > /proc/sys/user/max_inotify_instances";
 
-describe.runIf(isPossible("mount -t tmpfs tmpfs /tmp"))("the home's disk", () => {
-  test("when full, gives a clear error, and everything is caught up with once there is room", async () => {
-    const work = await Workload.create();
-    const home = work.world.shepherdHome;
-    mkdirSync(home);
-    work.daemon = work.spawnDaemon(after('mount -t tmpfs -o size=16m tmpfs "$SHEPHERD_HOME"'));
-    const inside = `/proc/${work.daemon.pid}/root${home}`;
-    work.socketPath = join(inside, "daemon.sock");
-    await work.ready();
-    await work.steps(20);
-
+/** A workload whose home is a disk of its own, which `fill` fills until the daemon has failed to write. */
+async function onSmallDisk() {
+  const work = await Workload.create();
+  const home = work.world.shepherdHome;
+  mkdirSync(home);
+  work.daemon = work.spawnDaemon(after('mount -t tmpfs -o size=16m tmpfs "$SHEPHERD_HOME"'));
+  const inside = `/proc/${work.daemon.pid}/root${home}`;
+  work.socketPath = join(inside, "daemon.sock");
+  await work.ready();
+  const fill = async () => {
     const filler = join(inside, "filler");
     expect(() => writeFileSync(filler, Buffer.alloc(16 * 2 ** 20))).toThrow("ENOSPC");
     const error = await until(() => work.steps(10).then(async () => (await work.ask("daemon/status")).storageError));
+    return { filler, error };
+  };
+  return { work, fill };
+}
+
+describe.runIf(isPossible("mount -t tmpfs tmpfs /tmp"))("the home's disk", () => {
+  test("when full, gives a clear error, and everything is caught up with once there is room", async () => {
+    const { work, fill } = await onSmallDisk();
+    await work.steps(20);
+
+    const { filler, error } = await fill();
     expect(error).toMatch(/Cannot write to .*full.*Free some space/);
     await work.steps(40);
     // An answer from before the disk filled must not pass for the latest.
@@ -44,6 +54,26 @@ describe.runIf(isPossible("mount -t tmpfs tmpfs /tmp"))("the home's disk", () =>
     await until(
       async () => (await work.ask("search", { query: agent.written.at(-1).text, scope: { all: true } })).hits[0],
     );
+  });
+
+  test("when full, does not lose the turn of an agent that answers and closes", async () => {
+    const { work, fill } = await onSmallDisk();
+    const listed = async () => (await work.ask("agent/list", { scope: { all: true } })).agents;
+    const find = async () => (await listed()).find(({ name }) => name === "brief");
+    const agent = work.world.addAgent({ kind: "claude", name: "brief" });
+    const { id } = await until(find);
+    const { filler } = await fill();
+
+    agent.turn("Plant it", "Planted the fig").pane.close();
+    await until(async () => !(await find()));
+    await work.steps(40);
+    rmSync(filler);
+
+    const hers = () => [...work.delivered.values()].filter((outcome) => outcome.agent.id === id);
+    await until(async () => (await work.ask("agent/get", { target: id })).agent.endedAt);
+    await work.collect();
+    expect(hers()).toMatchObject([{ outcome: "completed", text: "Planted the fig", confirmed: true }]);
+    await work.expectMessages(agent, id);
   });
 
   test("when read-only, gives a clear error, and everything is caught up with afterwards", async () => {
@@ -72,5 +102,6 @@ test.runIf(isPossible(NO_WATCHES)).each([NO_WATCHES, NO_INSTANCES])(
     });
     await work.steps(40);
     await work.expectNothingLostOrDoubled();
+    expect((await work.world.shepherd(["doctor"])).stdout).toContain("Logs cannot be watched");
   },
 );

@@ -1,4 +1,4 @@
-import type { AgentSummary, OutcomeNote } from "@shepherd/protocol";
+import type { OutcomeNote } from "@shepherd/protocol";
 import { type Block, type Evaluation, FLICKER_MS, logOf, type Observation, type Tracker } from "./evaluation.ts";
 
 /** Herdr sees a dialog up to a second before the log says what it is for, and may see it go as late. */
@@ -24,7 +24,7 @@ export function isBlockOpen({ block }: Tracker): boolean {
 /** Whether an outcome is a block that needs nobody any more. `agent` is undefined once it has ended. */
 export function isAnsweredBlock(
   { id, outcome }: OutcomeNote,
-  agent: { summary: AgentSummary; tracker: Tracker } | undefined,
+  agent: { summary: { lastOutcome: OutcomeNote | null }; tracker: Tracker } | undefined,
 ): boolean {
   return outcome === "blocked" && !(agent?.summary.lastOutcome?.id === id && isBlockOpen(agent.tracker));
 }

@@ -25,17 +25,17 @@ const INFERRED_END_MS = {
 export const CLOCK_SKEW_MS = 1000;
 
 /** Whether the ending has been neither reported nor skipped. */
-export function isPending(ending: Ending | null, { cursor }: Tracker): boolean {
-  return ending !== null && cursor !== null && ending.serial > cursor.settled;
+export function isPending(ending: Ending | null, { settled }: Tracker): boolean {
+  return ending !== null && settled !== null && ending.serial > settled.serial;
 }
 
-function isRepeated(ending: Ending, { told }: Tracker): boolean {
-  return ending.inherited || (told !== undefined && ending.serial <= told.serial && ending.at <= told.at);
+function isRepeated(ending: Ending, { settledEarlier: earlier }: Tracker): boolean {
+  return ending.inherited || (earlier !== undefined && ending.serial <= earlier.serial && ending.at <= earlier.at);
 }
 
-/** Moves the cursor past an ending, and reports it if it is news. */
+/** Marks an ending as settled, and reports it if it is news. */
 function settle(evaluation: Evaluation, log: LogView, ending: Ending, isNews: boolean): void {
-  evaluation.tracker.cursor = { logKey: log.logKey, epoch: log.epoch, settled: ending.serial };
+  evaluation.tracker.settled = { conversationId: log.conversationId, epoch: log.epoch, serial: ending.serial };
   if (isNews && !isRepeated(ending, evaluation.tracker)) {
     endTurn(evaluation, { outcome: ending.outcome, confirmed: true, ending });
   }
@@ -55,9 +55,10 @@ function readFirstTime(evaluation: Evaluation, seen: Observation, log: LogView):
   const isRecent = (at: number) => at > tracker.since && at <= seen.timestamp + CLOCK_SKEW_MS;
   tracker.keepsLogs = true;
   const isFirstTurn = tracker.progress === "" && tracker.worked;
-  if (tracker.cursor?.logKey !== log.logKey) delete tracker.told;
-  else tracker.told = { serial: Math.max(tracker.cursor.settled, tracker.told?.serial ?? 0), at: tracker.since };
-  tracker.cursor = { logKey: log.logKey, epoch: log.epoch, settled: ending ? ending.serial - 1 : 0 };
+  const { settled, settledEarlier } = tracker;
+  if (settled?.conversationId !== log.conversationId) delete tracker.settledEarlier;
+  else tracker.settledEarlier = { serial: Math.max(settled.serial, settledEarlier?.serial ?? 0), at: tracker.since };
+  tracker.settled = { conversationId: log.conversationId, epoch: log.epoch, serial: ending ? ending.serial - 1 : 0 };
   for (const sealed of log.sealed) settle(evaluation, log, sealed, isRecent(sealed.at));
   const mayGoOn = ending?.held && !predatesProcess(seen, log);
   if (ending && !isRecent(ending.at) && !isFirstTurn && !mayGoOn) settle(evaluation, log, ending, false);
@@ -106,7 +107,7 @@ export function evaluateEndings(evaluation: Evaluation, seen: Observation, log: 
     const latest = ending ?? log.sealed.at(-1);
     if (latest) settle(evaluation, log, latest, false);
     Object.assign(tracker, { engaged: false, since: Math.max(tracker.since, log.latestEntryAt) });
-  } else if (tracker.cursor?.epoch !== log.epoch) readFirstTime(evaluation, seen, log);
+  } else if (tracker.settled?.epoch !== log.epoch) readFirstTime(evaluation, seen, log);
   else {
     for (const sealed of log.sealed) settle(evaluation, log, sealed, true);
     if (!tracker.engaged && log.progress !== tracker.progress)

@@ -1,4 +1,4 @@
-// The input, memory and result of the outcome rules. Times are on the steady clock unless they are called timestamps.
+// The input, memory and result of the outcome rules. Times are on the monotonic clock unless they are called timestamps.
 
 import type { BackgroundTask, Ending } from "@shepherd/agents";
 import type { AgentState, AgentStatus, OutcomeKind, TurnState } from "@shepherd/protocol";
@@ -26,10 +26,10 @@ export interface Block {
 export interface Tracker {
   /** A timestamp. In a log that is read for the first time, only turns that ended after it give an outcome. */
   since: number;
-  /** The endings up to serial `settled` in this reading of the log have been reported or skipped. */
-  cursor: { logKey: string; epoch: string; settled: number } | null;
+  /** The endings up to `serial` in this reading of the log have been reported or skipped. */
+  settled: { conversationId: string; epoch: string; serial: number } | null;
   /** How far an earlier reading of the same log had got. A log that is being rewritten brings its past bit by bit. */
-  told?: { serial: number; at: number };
+  settledEarlier?: { serial: number; at: number };
   /** The log's `progress` at the last evaluation; "" when the log held no turn. */
   progress: string | null;
   /** The agent has not been at rest yet, so any work that Herdr shows may be its start-up. */
@@ -46,9 +46,9 @@ export interface Tracker {
 }
 
 export interface LogView {
-  logKey: string;
+  conversationId: string;
   epoch: string;
-  /** The endings after the cursor that a later turn has made final, oldest first. */
+  /** The endings that are not settled yet and that a later turn has made final, oldest first. */
   sealed: Ending[];
   /** How the latest turn ended; null while it is open. */
   ending: Ending | null;
@@ -77,7 +77,6 @@ export interface Observation {
   now: number;
   /** The same moment as a timestamp. */
   timestamp: number;
-  kind: string;
   status: AgentStatus;
   /** When Herdr last went from rest to work or back, or in or out of `blocked`. */
   statusSince: number;
@@ -89,6 +88,8 @@ export interface Observation {
   missedTransition: boolean;
   /** Herdr may be missing this agent's work, so a rest that it never left is no sign of a stall. */
   mayWorkUnseen: boolean;
+  /** Herdr shows work while this kind of agent opens a conversation. */
+  spinsWhileOpening: boolean;
   /** With no turn in view: its log was looked for, and none that could be its own holds a turn. */
   hasLoggedNothing: boolean;
   /** Another agent has the same log open, and what is new in it is that one's work. */

@@ -1,5 +1,4 @@
 // The outcome rules: a pure function from what was remembered and what is observed to outcomes and a state.
-import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { evaluateBlock, isBlockOpen } from "./blocks.ts";
 import { CLOCK_SKEW_MS, evaluateEndings } from "./endings.ts";
 import {
@@ -18,17 +17,17 @@ import { stateOf } from "./state.ts";
 
 /** The change that makes us notice a new time of day may itself be this old. */
 const NOTICE_MS = 5000;
-/** How long after its start Codex may open its first thread, and how long a later one may take to open. */
+/** How long after its start an agent may open its first conversation, and how long a later one may take to open. */
 const FIRST_OPENING_MS = 30_000;
 const LATER_OPENING_MS = 3000;
 
 export function newTracker(since: number, starting: boolean): Tracker {
-  return { since, cursor: null, progress: null, starting, worked: false, engaged: false, stalled: false, block: null };
+  return { since, settled: null, progress: null, starting, worked: false, engaged: false, stalled: false, block: null };
 }
 
 /** For an agent that now writes to another log, in which nothing before the timestamp `since` is news. */
 export function switchLog(tracker: Tracker, since: number): Tracker {
-  const forgotten = { cursor: null, progress: null, engaged: false, stalled: false };
+  const forgotten = { settled: null, progress: null, engaged: false, stalled: false };
   return { ...tracker, ...forgotten, since: Math.max(tracker.since, since) };
 }
 
@@ -44,8 +43,8 @@ function followStatus(tracker: Tracker, { status, missedTransition }: Observatio
 function wasNoTurn({ keepsLogs }: Tracker, seen: Observation): boolean {
   if (!seen.hasLoggedNothing) return false;
   if (keepsLogs) return true;
-  // An agent that has had no log yet may keep none. But Codex spins its title while it opens a thread, just as for a turn.
-  if (!capabilitiesOf(seen.kind).spinsWhileOpening || !seen.process || seen.process === "dormant") return false;
+  // An agent that has had no log yet may keep none, so its work counts, unless it may have been opening a conversation.
+  if (!seen.spinsWhileOpening || !seen.process || seen.process === "dormant") return false;
   const workedAt = seen.timestamp - (seen.now - seen.workSince);
   return workedAt - seen.process.startedAt < FIRST_OPENING_MS || seen.statusSince - seen.workSince < LATER_OPENING_MS;
 }

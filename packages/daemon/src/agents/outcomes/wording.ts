@@ -1,55 +1,49 @@
-import type { Entry } from "@shepherd/agents";
-import type { ConversationView } from "@shepherd/archive/archive";
+// Which words and which message an outcome carries.
 import { refOf } from "@shepherd/archive/present/refs";
-import { excerpt } from "@shepherd/base/excerpt";
-import { EXCERPT_CHARS } from "@shepherd/base/text";
+import type { Position } from "@shepherd/archive/store/position";
 import type { OutcomeNote } from "@shepherd/protocol";
-import type { DetectedOutcome } from "./evaluation.ts";
+import type { DetectedOutcome, LogView } from "./evaluation.ts";
 
-/** An outcome that has its words, and gets its id when it is stored. */
+/** An outcome before it is stored. Its text is neither cut nor masked yet, and null stands for the text of `ref`. */
 export type DraftOutcome = Omit<OutcomeNote, "id">;
 
-export function outcomeText(text: string | null | undefined): string | null {
-  return text ? excerpt(text, EXCERPT_CHARS) : null;
+interface Log {
+  view: LogView | null;
+  position: Position;
 }
 
-/** What the agent has said since it was last prompted. */
-function lastWords(log: ConversationView): Entry | undefined {
-  const answer = log.latest("assistant");
-  return answer && answer.seq > (log.latest("user")?.seq ?? 0) ? answer : undefined;
+/** The `seq` of what the agent has said since it was last prompted. */
+function lastWords({ position: { latest } }: Log): number | null {
+  return latest.assistant > latest.user ? latest.assistant : null;
 }
 
 function sourceOf(
-  detected: DetectedOutcome,
-  log: ConversationView | null,
+  { outcome, confirmed, ending, question }: DetectedOutcome,
+  log: Log | null,
   waitingFor: string | null,
-): { text?: string | null; entry?: Entry } {
-  const { outcome, ending, question } = detected;
-  if (outcome === "blocked") {
-    // The answer of a turn that has ended is not what is being asked.
-    const entry = log && !log.summary?.ending ? lastWords(log) : undefined;
-    return { text: question ?? waitingFor ?? entry?.text, entry };
-  }
-  if (!log || !detected.confirmed) return {};
-  if (ending) return log.describeEnding(ending);
-  const entry = lastWords(log);
-  const activity = log.summary?.activity;
-  return { text: outcome === "exited" ? (entry?.text ?? activity) : (activity ?? entry?.text), entry };
+): { text?: string | null; seq?: number | null } {
+  // The answer of a turn that has ended is not what is being asked.
+  if (outcome === "blocked")
+    return { text: question ?? waitingFor, seq: log && !log.view?.ending ? lastWords(log) : null };
+  if (!log || !confirmed) return {};
+  if (ending) return ending;
+  const seq = lastWords(log);
+  return { text: outcome === "exited" && seq ? null : log.view?.activity, seq };
 }
 
-/** Gives an outcome its time and its words. `waitingFor` is the agent's own report, such as "permission prompt". */
+/** `waitingFor` is the agent's own report, such as "permission prompt". */
 export function draftOutcome(
   detected: DetectedOutcome,
-  log: ConversationView | null,
+  log: Log | null,
   waitingFor: string | null,
   timestamp: number,
 ): DraftOutcome {
-  const { text, entry } = sourceOf(detected, log, waitingFor);
+  const { text = null, seq } = sourceOf(detected, log, waitingFor);
   return {
     outcome: detected.outcome,
     at: new Date(detected.ending?.at || timestamp).toISOString(),
     confirmed: detected.confirmed,
-    text: outcomeText(text),
-    ref: log && entry ? refOf(log.id, entry.seq) : null,
+    text,
+    ref: log?.view && seq ? refOf(log.view.conversationId, seq) : null,
   };
 }

@@ -1,13 +1,20 @@
 import { ShepherdError } from "@shepherd/base/errors";
 import { isNewerRelease, RELEASE_HEADER } from "@shepherd/base/release";
-import { calls, streams } from "@shepherd/protocol";
+import {
+  type CallName,
+  type CheckedRequest,
+  calls,
+  type EventOf,
+  type ResponseOf,
+  type StreamName,
+  streams,
+} from "@shepherd/protocol";
 import { type Context, Hono } from "hono";
 import { stream } from "hono/streaming";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type * as z from "zod";
-// Reached through `z.core`, it would bring every locale into the bundle.
+// Importing this through `z.core` would bring every locale into the bundle.
 import { toDotPath } from "zod/v4/core";
-import type { Handlers } from "../handlers.ts";
 import { limitBodies, limitRequests } from "./limits.ts";
 
 const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
@@ -25,9 +32,26 @@ const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
   storage_failed: 507,
 };
 
+type RouteName = CallName | StreamName;
+type Results = { [Name in CallName]: ResponseOf<Name> } & { [Name in StreamName]: AsyncIterable<EventOf<Name>> };
+
+/** The signal aborts when the client leaves. It is made on demand, since that costs more than a quick request's own work. */
+export type Handlers = {
+  [Name in RouteName]: (
+    request: CheckedRequest<Name>,
+    signal: () => AbortSignal,
+  ) => Results[Name] | Promise<Results[Name]>;
+};
+
+const ROUTES: { [Name in RouteName]: { request: z.ZodType<CheckedRequest<Name>> } } = { ...calls, ...streams };
+
+function namesOf<Name extends string>(routes: Record<Name, unknown>): Name[] {
+  return Object.keys(routes).filter((name): name is Name => name in routes);
+}
+
 export interface AppParts {
   handlers: Handlers;
-  /** Settles once the first look at Herdr and its logs is done. */
+  /** Settles once Herdr and its agents' logs have first been read. */
   ready: Promise<unknown>;
   fault(error: unknown): ShepherdError;
 }
@@ -37,7 +61,7 @@ function reply(c: Context, body: unknown, status: ContentfulStatusCode = 200): R
   return c.body(`${JSON.stringify(body)}\n`, status, { "content-type": "application/json" });
 }
 
-async function checkedRequest(c: Context, schema: z.ZodType): Promise<unknown> {
+async function checkedRequest<Request>(c: Context, schema: z.ZodType<Request>): Promise<Request> {
   const body = await c.req.text();
   let request: unknown;
   try {
@@ -45,9 +69,9 @@ async function checkedRequest(c: Context, schema: z.ZodType): Promise<unknown> {
   } catch {
     throw new ShepherdError("invalid_request", "The request's body is not JSON.");
   }
-  const { data, error } = schema.safeParse(request);
-  if (!error) return data;
-  const faults = error.issues.slice(0, 5).map((issue) => `${toDotPath(issue.path) || "body"}: ${issue.message}`);
+  const result = schema.safeParse(request);
+  if (result.success) return result.data;
+  const faults = result.error.issues.slice(0, 5).map((issue) => `${toDotPath(issue.path) || "body"}: ${issue.message}`);
   throw new ShepherdError("invalid_request", `The request is not valid. ${faults.join("; ")}.`);
 }
 
@@ -55,24 +79,21 @@ export function createApp({ handlers, ready, fault }: AppParts): Hono {
   const app = new Hono();
   app.use(limitRequests(), limitBodies());
 
-  const handle = async (c: Context, name: keyof Handlers, schema: z.ZodType) => {
+  const handle = async <Name extends RouteName>(c: Context, name: Name): Promise<Results[Name]> => {
     if (isNewerRelease(c.req.header(RELEASE_HEADER))) {
       throw new ShepherdError(
         "daemon_outdated",
         "The daemon is older than this command. Run `shepherd daemon restart`.",
       );
     }
-    const request = await checkedRequest(c, schema);
+    const request = await checkedRequest(c, ROUTES[name].request);
     if (!name.startsWith("daemon/")) await ready;
-    // The signal is made on first use, which costs a quick request more than its own work.
-    return handlers[name](request as never, () => c.req.raw.signal);
+    return handlers[name](request, () => c.req.raw.signal);
   };
-  for (const [name, { request }] of Object.entries(calls)) {
-    app.post(`/v1/${name}`, async (c) => reply(c, await handle(c, name as keyof Handlers, request)));
-  }
-  for (const [name, { request }] of Object.entries(streams)) {
+  for (const name of namesOf(calls)) app.post(`/v1/${name}`, async (c) => reply(c, await handle(c, name)));
+  for (const name of namesOf(streams)) {
     app.post(`/v1/${name}`, async (c) => {
-      const events = (await handle(c, name as keyof Handlers, request)) as AsyncIterable<unknown>;
+      const events = await handle(c, name);
       c.header("content-type", "application/x-ndjson");
       return stream(
         c,

@@ -13,7 +13,7 @@ export function limitBodies(): MiddlewareHandler {
       throw new ShepherdError("request_too_large", `A request may hold ${MAX_BODY_BYTES / 1024} KiB at most.`);
     },
   });
-  // Node holds a body to its stated length. Measuring it would build a web stream, which costs more than most answers.
+  // Node enforces a stated length, so such a body is not measured: that needs a web stream, which costs more than most answers.
   return (c, next) => (Number(c.req.header("content-length")) <= MAX_BODY_BYTES ? next() : measure(c, next));
 }
 

@@ -1,0 +1,139 @@
+import { capabilitiesOf } from "@shepherd/agents/kinds";
+import { coalesced, waitAtMost } from "@shepherd/base/concurrency";
+import { isZombie, pidExists } from "@shepherd/system/processes";
+import { Binder, type BinderOptions, type PaneFacts } from "../../binding/binder.ts";
+import type { PaneLocation } from "../../panes/location.ts";
+import type { Sessions } from "../../panes/sessions.ts";
+import type { SessionSnapshot } from "../../panes/snapshot.ts";
+import { allAgents, findAgent, isShown, latestBinding, paneOf, type TrackedAgent } from "../state.ts";
+import type { Machine } from "./machine.ts";
+
+/** How long a request waits for Herdr's lists before it makes do with the last ones. */
+const REFRESH_MS = 1000;
+
+export interface PaneInputParts extends Pick<BinderOptions, "env" | "roots"> {
+  sessions: Sessions;
+  /** What the extension in this pane has said of its own log. */
+  registrationAt(pane: PaneLocation): PaneFacts["registration"] | undefined;
+}
+
+function factsOf(agent: TrackedAgent, registration: PaneFacts["registration"]): PaneFacts {
+  const { id, agent: kind, agentStatus, cwd, foregroundCwd, agentSession } = agent.record.summary;
+  return {
+    ...{ agentId: id, kind, status: agentStatus, cwd, foregroundCwd, agentSession, registration },
+    terminalTitle: agent.pane?.terminalTitle ?? null,
+    processes: agent.pane?.processes ?? [],
+    previous: latestBinding(agent),
+  };
+}
+
+const pidOf = ({ record }: TrackedAgent) => record.binding?.process?.pid;
+
+/** A Herdr that hangs does not reap its children, so only then is the costlier check for zombies needed. */
+function deadPids(agents: TrackedAgent[], isHerdrHung: boolean): number[] {
+  return agents
+    .flatMap((agent) => pidOf(agent) ?? [])
+    .filter((pid) => !pidExists(pid) || (isHerdrHung && isZombie(pid)));
+}
+
+/** Turns Herdr's snapshots and the binder's answers into events. */
+export class PaneInput {
+  /** Checks every agent's binding. */
+  readonly bind = coalesced(() => this.#bind().catch(this.#machine.onFault));
+  readonly #machine: Machine;
+  readonly #parts: PaneInputParts;
+  readonly #binder: Binder;
+  readonly #started = Promise.withResolvers<void>();
+  #polls = 0;
+  #isClosed = false;
+
+  constructor(machine: Machine, parts: PaneInputParts) {
+    this.#machine = machine;
+    this.#parts = parts;
+    this.#binder = new Binder({ env: parts.env, roots: parts.roots, readScreen: (id) => this.#readScreen(id) });
+    parts.sessions.on("snapshot", (snapshot) => this.#report(snapshot));
+  }
+
+  /** Resolves once every session has been listed and bound, or is known to hang. */
+  get started(): Promise<void> {
+    return this.#started.promise;
+  }
+
+  /** A log has changed in a folder where an agent may have moved to another conversation. */
+  get hasNews(): boolean {
+    return this.#binder.hasNews;
+  }
+
+  async start(): Promise<void> {
+    const { sessions } = this.#parts;
+    try {
+      // A stored agent's session may have stopped since, and only asking it shows that the agent has ended.
+      for (const { record } of allAgents(this.#machine.state)) sessions.add(record.socketPath);
+      await sessions.rescan();
+      await Promise.all(sessions.all.map((session) => session.firstList));
+      await this.bind();
+    } finally {
+      this.#machine.dispatch({ type: "started" });
+      this.#started.resolve();
+    }
+  }
+
+  /** Lists every session afresh, and binds what it holds. */
+  async refresh(): Promise<void> {
+    await waitAtMost(REFRESH_MS, this.#parts.sessions.refresh());
+    await this.bind();
+  }
+
+  poll(): void {
+    const { sessions } = this.#parts;
+    const shown = allAgents(this.#machine.state).filter(isShown);
+    const dead = new Set(deadPids(shown, false));
+    // Only Herdr can tell whether a process that we cannot see is still the same, so it is asked about one each time.
+    const hidden = shown.filter((agent) => pidOf(agent) === undefined);
+    const next = hidden[this.#polls++ % hidden.length];
+    for (const { record } of shown.filter((agent) => agent === next || dead.has(pidOf(agent) ?? 0))) {
+      sessions.get(record.socketPath)?.invalidateProcesses(record.summary.paneId);
+    }
+    for (const session of sessions.all) {
+      // A list takes seconds to time out, and an agent may die meanwhile.
+      if (session.isHung) this.#report(session.snapshot);
+      void session.refresh();
+    }
+    void this.bind();
+  }
+
+  /** False when the evidence shows that this process is not the agent itself, but one that it started. */
+  isAgentProcess(pid: number, agent: TrackedAgent): Promise<boolean> {
+    return this.#binder.isPaneAgent(pid, factsOf(agent, null));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    // This waits for a round that is under way, which may still open watches.
+    await this.bind();
+    this.#binder.close();
+  }
+
+  #report(session: SessionSnapshot): void {
+    try {
+      const agents = allAgents(this.#machine.state).filter(({ record }) => record.socketPath === session.socketPath);
+      this.#machine.dispatch({ type: "session", session, deadPids: deadPids(agents, session.isHung) });
+    } catch (error) {
+      this.#machine.onFault(error);
+    }
+  }
+
+  async #bind(): Promise<void> {
+    if (this.#isClosed) return;
+    const present = allAgents(this.#machine.state).filter(({ pane, phase }) => pane && phase === "running");
+    const registrationOf = ({ record }: TrackedAgent) =>
+      (capabilitiesOf(record.summary.agent).hasExtension && this.#parts.registrationAt(paneOf(record))) || null;
+    const bindings = await this.#binder.bind(present.map((agent) => factsOf(agent, registrationOf(agent))));
+    this.#machine.dispatch({ type: "bindings", bindings: [...bindings] });
+  }
+
+  async #readScreen(agentId: string): Promise<string | null> {
+    const record = findAgent(this.#machine.state, agentId)?.record;
+    return (record && this.#parts.sessions.get(record.socketPath)?.readScreen(record.summary.paneId)) ?? null;
+  }
+}

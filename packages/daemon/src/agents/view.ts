@@ -1,0 +1,125 @@
+// Turns stored records into those of the API, with every text made safe to show.
+import type { Entry } from "@shepherd/agents";
+import { labelOf } from "@shepherd/agents/kinds";
+import type { ConversationView } from "@shepherd/archive/archive";
+import { toMessage } from "@shepherd/archive/present/message";
+import { refOf } from "@shepherd/archive/present/refs";
+import { excerpt, safeText } from "@shepherd/base/excerpt";
+import { clip, EXCERPT_CHARS, oneLine } from "@shepherd/base/text";
+import type { Agent, AgentSummary, Excerpt, History, Outcome } from "@shepherd/protocol";
+import type { AgentRecord, StoredOutcome, StoredSummary } from "../store/records.ts";
+import { isBlockOpen } from "./outcomes/blocks.ts";
+
+const SHORT_TEXT_CHARS = 400;
+
+/** A short value from a log or from Herdr, made safe to pass on. */
+function shortText(text: string | null | undefined): string | null {
+  return text ? clip(oneLine(safeText(text)), SHORT_TEXT_CHARS) : null;
+}
+
+/** A path, or words that may quote one. Any ordinary path stays exactly as it is. */
+function safe(text: string | null | undefined): string | null {
+  return typeof text === "string" ? safeText(text) : null;
+}
+
+function excerptOf(entry: Entry | undefined, conversationId: string): Excerpt | null {
+  if (!entry) return null;
+  return {
+    ref: refOf(conversationId, entry.seq),
+    text: excerpt(entry.text, EXCERPT_CHARS),
+    timestamp: new Date(entry.at).toISOString(),
+  };
+}
+
+function readingOf(log: ConversationView | null) {
+  const summary = log?.summary;
+  const lastUserMessage = log && excerptOf(log.latest("user"), log.id);
+  const lastAssistantMessage = log && excerptOf(log.latest("assistant"), log.id);
+  const tip = log?.indexing ? undefined : log?.entry(log.tip);
+  const times = [lastUserMessage?.timestamp, lastAssistantMessage?.timestamp, tip && new Date(tip.at).toISOString()];
+  return {
+    lastUserMessage,
+    lastAssistantMessage,
+    lastToolResult: null,
+    messageCount: log?.messageCount ?? 0,
+    updatedAt:
+      times
+        .filter((time) => time !== undefined)
+        .sort()
+        .at(-1) ?? null,
+    turn: summary?.turn ?? null,
+    activity: shortText(summary?.activity),
+    failure: shortText(summary?.ending?.outcome === "failed" ? log?.describeEnding(summary.ending).text : null),
+    title: shortText(summary?.title),
+    model: shortText(summary?.model),
+    usage: summary?.usage ?? null,
+  };
+}
+
+// The archive makes a new summary at each commit, so a list reads the index only for agents that have said something new.
+const readings = new WeakMap<object, ReturnType<typeof readingOf>>();
+
+/** What a held turn waits for, in the form of a tool call. */
+function describeBackground({ summary }: ConversationView): string | undefined {
+  const tasks = summary?.background.filter(({ kind }) => kind !== "shell");
+  return tasks?.map(({ kind, description }) => (description ? `${kind}: ${description}` : kind)).join(", ");
+}
+
+function bindingView(binding: AgentRecord["binding"]): History["binding"] {
+  if (!binding) return { by: "none", code: "not_checked", reason: "Not looked for yet.", fix: null };
+  const { by, code = "unrecorded", reason, fix = null } = binding;
+  return { by, code, reason: safe(reason) ?? "", fix };
+}
+
+/** A log that has records but yields no message is not an empty history. */
+function formatError({ summary, tip, indexing, location }: ConversationView): string | null {
+  if (tip > 0 || indexing || Object.keys(summary?.skipped ?? {}).length === 0) return null;
+  return `${location.path} has records that Shepherd cannot read, and no message that it can. Update Shepherd, or report the agent's version.`;
+}
+
+function historyOf({ binding, summary, tracker }: AgentRecord, log: ConversationView | null): History {
+  const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
+  if (log?.summary) readings.set(log.summary, reading);
+  // A turn that waits for its subagents or its goal has ended in the log, and goes on for everyone else.
+  const isHeld = log?.summary?.ending?.held && (summary.state === "working" || summary.state === "blocked");
+  const turn = isHeld ? "working" : reading.turn;
+  const question = summary.state === "blocked" && isBlockOpen(tracker) ? shortText(tracker.block?.activity) : null;
+  return {
+    ...reading,
+    turn: turn === "working" && summary.state === "blocked" ? "waiting" : turn,
+    activity: reading.activity ?? (isHeld ? (question ?? shortText(describeBackground(log))) : null),
+    source: safe(log?.location.path),
+    sessionId: shortText(log?.summary?.sessionId ?? log?.location.sessionId),
+    binding: bindingView(binding),
+    indexing: log?.indexing ?? null,
+    error: safe(log && (log.error ?? log.storageError ?? formatError(log))),
+  };
+}
+
+export function summaryView(summary: StoredSummary): AgentSummary {
+  const { name, cwd, foregroundCwd, agentSession: session } = summary;
+  return {
+    ...summary,
+    name: shortText(name),
+    agentLabel: labelOf(summary.agent),
+    cwd: safe(cwd),
+    foregroundCwd: safe(foregroundCwd),
+    agentSession: session && { ...session, source: safeText(session.source), value: safeText(session.value) },
+  };
+}
+
+export function outcomeView(outcome: StoredOutcome): Outcome {
+  return { ...outcome, agent: summaryView(outcome.agent) };
+}
+
+export function agentView(record: AgentRecord, log: ConversationView | null): Agent {
+  return { ...summaryView(record.summary), history: historyOf(record, log) };
+}
+
+/** Adds the latest tool result, which is too long for a list. */
+export function detailedAgentView(record: AgentRecord, log: ConversationView | null): Agent {
+  const agent = agentView(record, log);
+  const result = log?.latest("tool_result");
+  if (log && result) agent.history.lastToolResult = toMessage(result, log.id, { full: false });
+  return agent;
+}

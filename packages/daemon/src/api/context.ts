@@ -1,0 +1,25 @@
+import type { Archive } from "@shepherd/archive/archive";
+import type { Health } from "@shepherd/archive/store/health";
+import type { Clock } from "@shepherd/base/clock";
+import type { Directory } from "../agents/directory.ts";
+import type { Runner } from "../agents/runner/runner.ts";
+import type { Inboxes } from "../delivery/inboxes.ts";
+import type { Owners } from "../delivery/owners.ts";
+import type { Sessions } from "../panes/sessions.ts";
+import type { Sidebar } from "../sidebar/sidebar.ts";
+import type { Store } from "../store/store.ts";
+
+/** The parts of the daemon that requests use. */
+export interface ApiContext {
+  home: string;
+  clock: Clock;
+  health: Health;
+  archive: Archive;
+  store: Store;
+  sessions: Sessions;
+  runner: Runner;
+  directory: Directory;
+  inboxes: Inboxes;
+  owners: Owners;
+  sidebar: Sidebar;
+}

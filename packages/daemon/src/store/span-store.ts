@@ -1,0 +1,79 @@
+import type { Pin } from "@shepherd/archive/archive";
+import type { Database } from "@shepherd/archive/store/open-database";
+import { and, countDistinct, desc, eq, gt, sql } from "drizzle-orm";
+import { fromExcluded, isAmong, placeholders } from "./sql.ts";
+import { type Span, spans } from "./state-schema.ts";
+
+/** Which agents have held which conversations. */
+export class SpanStore {
+  readonly #db: Database;
+  readonly #save;
+  readonly #ofConversation;
+  readonly #latest;
+
+  constructor(db: Database) {
+    const [agentId, conversationId] = [sql.placeholder("agentId"), sql.placeholder("conversationId")];
+    this.#db = db;
+    this.#save = db
+      .insert(spans)
+      .values(placeholders(spans))
+      .onConflictDoUpdate({ target: [spans.agentId, spans.number], set: fromExcluded(spans) })
+      .prepare();
+    this.#ofConversation = db.select().from(spans).where(eq(spans.conversationId, conversationId)).prepare();
+    this.#latest = db
+      .select()
+      .from(spans)
+      .where(
+        and(
+          eq(spans.agentId, agentId),
+          eq(spans.conversationId, sql`coalesce(${conversationId}, ${spans.conversationId})`),
+        ),
+      )
+      .orderBy(desc(spans.number))
+      .limit(1)
+      .prepare();
+  }
+
+  save(span: Span): void {
+    this.#save.run(span);
+  }
+
+  /** Oldest first. */
+  ofAgent(agentId: string): Span[] {
+    return this.#db.select().from(spans).where(eq(spans.agentId, agentId)).orderBy(spans.number).all();
+  }
+
+  ofConversation(conversationId: string): Span[] {
+    return this.#ofConversation.all({ conversationId });
+  }
+
+  /** An agent's latest span, of any conversation unless one is given. */
+  latest(agentId: string, conversationId: string | null = null): Span | undefined {
+    return this.#latest.get({ agentId, conversationId });
+  }
+
+  conversationsOf(agentIds: string[]): string[] {
+    const rows = this.#db.selectDistinct({ id: spans.conversationId }).from(spans);
+    return rows
+      .where(isAmong(spans.agentId, agentIds))
+      .all()
+      .map((row) => row.id);
+  }
+
+  /** Those of these conversations that more than one agent has held. */
+  sharedAmong(conversationIds: string[]): string[] {
+    return this.#db
+      .select({ id: spans.conversationId })
+      .from(spans)
+      .where(isAmong(spans.conversationId, conversationIds))
+      .groupBy(spans.conversationId)
+      .having(gt(countDistinct(spans.agentId), 1))
+      .all()
+      .map((row) => row.id);
+  }
+
+  /** What the archive must keep. */
+  pins(): Pin[] {
+    return this.#db.select({ location: spans.location, messageCount: spans.messageCount }).from(spans).all();
+  }
+}

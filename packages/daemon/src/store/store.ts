@@ -1,0 +1,46 @@
+import type { Database } from "@shepherd/archive/store/open-database";
+import { compact } from "@shepherd/archive/store/sqlite";
+import { AgentStore } from "./agent-store.ts";
+import { EventStore } from "./event-store.ts";
+import { InboxStore } from "./inbox-store.ts";
+import { OutcomeStore } from "./outcome-store.ts";
+import { Settings } from "./settings.ts";
+import { SpanStore } from "./span-store.ts";
+
+/** The tables of `state.db`. */
+export class Store {
+  readonly agents: AgentStore;
+  readonly spans: SpanStore;
+  readonly outcomes: OutcomeStore;
+  readonly events: EventStore;
+  readonly inboxes: InboxStore;
+  readonly settings: Settings;
+  readonly #db: Database;
+
+  constructor(db: Database, now: number) {
+    this.#db = db;
+    this.agents = new AgentStore(db);
+    this.spans = new SpanStore(db);
+    this.outcomes = new OutcomeStore(db, now);
+    this.events = new EventStore(db, now);
+    this.inboxes = new InboxStore(db);
+    this.settings = new Settings(db);
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.#db.$client.transaction(work)();
+  }
+
+  /** The latest timestamp at which an earlier daemon was running. One that was killed could not note its end. */
+  watchedUntil(): number | null {
+    return Math.max(this.settings.get("watchedAt") ?? 0, this.events.lastRecordedAt() ?? 0) || null;
+  }
+
+  /** Deletes the agents that ended, and the outcomes and events that were stored, before this time. */
+  expire(before: number): void {
+    const deleted = [this.agents.deleteEndedBefore(before), this.outcomes.deleteBefore(before)];
+    this.events.deleteBefore(before);
+    // Deleted rows stay in the file until it is rewritten, and these quote conversations.
+    if (deleted.includes(true)) compact(this.#db.$client);
+  }
+}
