@@ -7,7 +7,8 @@ CREATE TABLE `blocks` (
 );
 --> statement-breakpoint
 CREATE TABLE `origin` (
-	`stamp` text NOT NULL
+	`stamp` text NOT NULL,
+	`change` integer NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `placements` (

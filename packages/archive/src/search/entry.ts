@@ -6,7 +6,10 @@ import { compactToolResult } from "../present/compact.ts";
 import type { SearchableMessage } from "../store/index-reader.ts";
 import { fold } from "./fold.ts";
 
-/** Raise this when `entryOf` can give other text than before, as after a change to the mask. The index is then rebuilt. */
+/**
+ * Raise this when `entryOf` can give other text than before, as after a change to the mask, or when a text gets another
+ * signature. The index is then rebuilt.
+ */
 export const TEXT_VERSION = 3;
 
 /** More than a model takes in one message. */

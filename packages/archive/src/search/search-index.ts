@@ -1,14 +1,9 @@
 import Sqlite from "better-sqlite3";
 import { IndexReader } from "../store/index-reader.ts";
 import { tuneWriter } from "../store/sqlite.ts";
-import { TEXT_VERSION } from "./entry.ts";
+import { type DatabasePaths, stampOf } from "./search-file.ts";
 import { SearchIndexer } from "./search-indexer.ts";
 import { SearchStore } from "./search-store.ts";
-
-export interface DatabasePaths {
-  index: string;
-  search: string;
-}
 
 /** The parts that a search works with. */
 export interface SearchIndex {
@@ -25,7 +20,7 @@ export function openSearchIndex(paths: DatabasePaths): SearchIndex {
   const searchDb = new Sqlite(paths.search, { fileMustExist: true });
   tuneWriter(searchDb);
   const reader = new IndexReader(indexDb);
-  const store = new SearchStore(searchDb, `${reader.indexId()} ${TEXT_VERSION}`);
+  const store = new SearchStore(searchDb, stampOf(reader));
   const close = () => {
     indexDb.close();
     searchDb.close();

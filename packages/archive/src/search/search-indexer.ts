@@ -81,13 +81,14 @@ export class SearchIndexer {
       add: buildSegment(merged ? [...this.#store.entriesOf(merged), ...entries] : entries),
       remove: merged,
       progress: this.#unsaved.values().map(({ progress }) => progress),
+      caughtUpTo: this.#behind.size + this.#erased.size === 0 ? this.#change : undefined,
     });
     this.#unsaved.clear();
     this.#unsavedBytes = 0;
   }
 
   /**
-   * The feed has one row for each conversation, and is read from its start once. A stored position would be wrong
+   * The feed has one row for each conversation, and each thread reads it from its start. A stored position would be wrong
    * after `index.db` has gone back in time, as it can after a power cut.
    */
   #readChanges(): void {

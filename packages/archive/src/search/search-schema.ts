@@ -1,8 +1,13 @@
 // `search.db`, which can always be rebuilt from `index.db`. `segment.ts` explains what a segment holds.
 import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** One row that names the `index.db` and the `TEXT_VERSION` that everything else was made from. */
-export const origin = sqliteTable("origin", { stamp: text().notNull() });
+/** One row that says what everything else was made from. */
+export const origin = sqliteTable("origin", {
+  /** Names the `index.db` and the `TEXT_VERSION`. */
+  stamp: text().notNull(),
+  /** Every change up to this one in the feed of `index.db` has been saved. */
+  change: integer().notNull(),
+});
 
 /** How much of each conversation the segments hold. */
 export const progress = sqliteTable("progress", {

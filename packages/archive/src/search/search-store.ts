@@ -23,6 +23,8 @@ export interface Update {
   add: Segment;
   remove: StoredSegment | undefined;
   progress?: Iterable<Progress>;
+  /** Given if, with this update, nothing up to that change in the feed is left to index or erase. */
+  caughtUpTo?: number;
 }
 
 type PlacementRow = Omit<Placement, "blocks"> & { segment: number; blocks: string };
@@ -33,6 +35,7 @@ function prepare(db: Database) {
   return {
     progress: db.prepare<[number], Progress>("select * from progress where conversation = ?"),
     putProgress: db.prepare<[Progress]>("replace into progress values (@conversation, @key, @change, @seq, @revision)"),
+    putChange: db.prepare<[number]>("update origin set change = ?"),
     dropProgress: db.prepare<[string]>(`delete from progress ${OF_CONVERSATIONS}`),
     segmentWith: db.prepare<[string], number>(`select segment from placements ${OF_CONVERSATIONS}`).pluck(),
     placements: db.prepare<[string], PlacementRow>(
@@ -87,7 +90,7 @@ export class SearchStore {
     if (db.prepare("select stamp from origin").pluck().get() !== stamp) {
       for (const table of TABLES) db.exec(`delete from ${table}`);
       compact(db);
-      db.prepare("insert into origin values (?)").run(stamp);
+      db.prepare("insert into origin values (?, 0)").run(stamp);
     }
     for (const { id, summaries } of db.prepare<[], { id: number; summaries: string }>("select * from segments").all()) {
       this.segments.add(orDamaged(() => storedSegment(id, JSON.parse(summaries))));
@@ -129,10 +132,11 @@ export class SearchStore {
     return segment.summaries.flatMap((_, block) => this.entriesIn(segment, block));
   }
 
-  update({ add, remove, progress = [] }: Update): void {
+  update({ add, remove, progress = [], caughtUpTo }: Update): void {
     const added = this.#db.transaction(() => {
       if (remove) for (const statement of this.#statements.dropSegment) statement.run({ id: remove.id });
       for (const row of progress) this.#statements.putProgress.run(row);
+      if (caughtUpTo !== undefined) this.#statements.putChange.run(caughtUpTo);
       return add.blocks.length > 0 ? this.#add(add) : undefined;
     })();
     if (remove) this.segments.delete(remove);

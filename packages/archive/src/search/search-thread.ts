@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import { ShepherdError } from "@shepherd/base/errors";
 import { IS_BUNDLED } from "@shepherd/base/release";
-import type { DatabasePaths } from "./search-index.ts";
+import type { DatabasePaths } from "./search-file.ts";
 import type { Job, Order, Reply, ResultOf } from "./worker.ts";
 
 const SCRIPT = new URL(IS_BUNDLED ? "search-worker.mjs" : "worker.ts", import.meta.url);

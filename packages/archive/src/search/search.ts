@@ -1,18 +1,16 @@
 import { rm } from "node:fs/promises";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
-import Sqlite from "better-sqlite3";
 import type { Logger } from "pino";
 import { databasePath, isCorrupt, openDatabase } from "../store/open-database.ts";
 import { FILE_SUFFIXES } from "../store/sqlite.ts";
 import type { FindRequest, Match } from "./finder.ts";
+import { type DatabasePaths, hasOldFormat, isUpToDate } from "./search-file.ts";
 import { SearchThread } from "./search-thread.ts";
 import type { Job, ResultOf } from "./worker.ts";
 
 /** Nothing waits for this delay, since a search first indexes whatever it lacks. Gathering changes saves wake-ups. */
 const GATHER_MS = 2000;
 const RETRY_MS = 30_000;
-/** A file of an earlier format holds nothing of use, and deleting it is far quicker than migrating it. */
-const OLDEST_KEPT_FORMAT = 3;
 
 export interface SearchOptions {
   home: string;
@@ -23,7 +21,7 @@ export interface SearchOptions {
 export class Search {
   readonly #home: string;
   readonly #logger: Logger;
-  readonly #path: string;
+  readonly #paths: DatabasePaths;
   #thread: SearchThread | undefined;
   /** Set while the thread or the file is being replaced. */
   #starting: Promise<SearchThread> | undefined;
@@ -34,7 +32,7 @@ export class Search {
   constructor({ home, logger }: SearchOptions) {
     this.#home = home;
     this.#logger = logger;
-    this.#path = databasePath(home, "search");
+    this.#paths = { index: databasePath(home, "index"), search: databasePath(home, "search") };
     // The last daemon may have left work undone.
     this.changed();
   }
@@ -72,7 +70,7 @@ export class Search {
     let delayMs = GATHER_MS;
     this.#hasChanged = false;
     try {
-      await this.#run({ type: "update" });
+      if (this.#thread?.isAlive || !isUpToDate(this.#paths)) await this.#run({ type: "update" });
     } catch (error) {
       if (!this.#isClosed) this.#logger.warn({ error: messageOf(error) }, "indexing for search failed");
       this.#hasChanged = true;
@@ -110,23 +108,11 @@ export class Search {
       this.#logger.error("the search index was corrupt and is being rebuilt");
       this.changed();
     }
-    if (damaged || this.#isOutdated())
-      for (const suffix of FILE_SUFFIXES) await rm(this.#path + suffix, { force: true });
-    openDatabase(this.#home, "search", this.#logger).$client.close();
-    this.#thread = new SearchThread({ index: databasePath(this.#home, "index"), search: this.#path });
-    return this.#thread;
-  }
-
-  #isOutdated(): boolean {
-    let sqlite: Sqlite.Database | undefined;
-    try {
-      sqlite = new Sqlite(this.#path, { fileMustExist: true });
-      return Number(sqlite.pragma("user_version", { simple: true })) < OLDEST_KEPT_FORMAT;
-    } catch {
-      // `openDatabase` deals with a file that is missing or unreadable.
-      return false;
-    } finally {
-      sqlite?.close();
+    if (damaged || hasOldFormat(this.#paths.search)) {
+      for (const suffix of FILE_SUFFIXES) await rm(this.#paths.search + suffix, { force: true });
     }
+    openDatabase(this.#home, "search", this.#logger).$client.close();
+    this.#thread = new SearchThread(this.#paths);
+    return this.#thread;
   }
 }

@@ -3,7 +3,8 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { Finder, type FindRequest, type Match } from "./finder.ts";
-import { type DatabasePaths, openSearchIndex, type SearchIndex } from "./search-index.ts";
+import type { DatabasePaths } from "./search-file.ts";
+import { openSearchIndex, type SearchIndex } from "./search-index.ts";
 
 export type Job = { type: "update" | "erase" | "save" } | { type: "find"; request: FindRequest };
 export type ResultOf<Wanted extends Job> = Wanted extends { type: "find" } ? Match[] : undefined;

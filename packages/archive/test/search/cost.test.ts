@@ -68,6 +68,23 @@ test("a search of one conversation does not wait for the others to be indexed", 
   expect(home.index.indexer.unsavedEntries()).toMatchObject([{ text: "SAID IN LIVE" }]);
 });
 
+test("a search does the same work however many other conversations there are", () => {
+  const [few, many] = [20, 200].map((count) => {
+    const home = new Home();
+    for (let n = 0; n < count; n++) home.append(`c${n}`, [entry(1, `a needle in ${n}`, { at: n })]);
+    home.save();
+    const { store, reader } = home.index;
+    const spies = [
+      ...["progressOf", "blocksWith", "entriesIn"].map((name) => vi.spyOn(store, name)),
+      ...["numberOf", "keyOf", "message", "messagesAfter"].map((name) => vi.spyOn(reader, name)),
+    ];
+    expect(home.find("needle", { limit: 5 })).toHaveLength(5);
+    expect(home.find("needle", { within: [{ conversationId: "c3" }] })).toHaveLength(1);
+    return spies.map((spy) => spy.mock.calls.length);
+  });
+  expect(many).toEqual(few);
+});
+
 test("saving again and again leaves one small segment, not many", () => {
   const home = new Home();
   for (let seq = 1; seq <= 5; seq++) {

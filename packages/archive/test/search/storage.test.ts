@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Search } from "../../src/search/search.ts";
+import { SearchThread } from "../../src/search/search-thread.ts";
 import { entry, finish, Home, logger } from "./home.ts";
 
 const noise = (bytes) => randomBytes(bytes / 2).toString("hex");
@@ -135,6 +136,37 @@ test.each([
   const search = startSearch(home);
   for (const matches of await Promise.all(["here", "HERE"].map((query) => search.find({ query, limit: 5 })))) {
     expect(matches).toMatchObject([{ snippet: "still here", highlights: [[6, 10]] }]);
+  }
+});
+
+test("the worker starts by itself only when something is left to index, erase or replace", async () => {
+  const home = new Home();
+  const run = vi.spyOn(SearchThread.prototype, "run");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    run.mockRestore();
+  });
+  const startsWorker = async () => {
+    run.mockClear();
+    const search = startSearch(home);
+    await vi.advanceTimersByTimeAsync(5000);
+    await run.mock.results[0]?.value;
+    await search.close();
+    return run.mock.calls.length > 0;
+  };
+
+  expect(await startsWorker()).toBe(false);
+  expect(existsSync(home.searchPath)).toBe(false);
+  for (const [makeWork, stored] of [
+    [() => home.append("log", [entry(1, "some text")]), ["SOME TEXT"]],
+    [() => withFile(home, (db) => db.exec("update origin set stamp = 'another'")), ["SOME TEXT"]],
+    [() => home.erase("log"), []],
+  ]) {
+    makeWork();
+    expect(await startsWorker()).toBe(true);
+    expect(await startsWorker()).toBe(false);
+    expect(home.storedTexts()).toEqual(stored);
   }
 });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { entryOf, TEXT_VERSION } from "../../src/search/entry.ts";
+import { buildSegment } from "../../src/search/segment.ts";
 import { entry } from "./home.ts";
 
 /** Never change a line here: add one for the next version. */
@@ -31,6 +32,12 @@ test("sample messages have the text that this version has always given them", ()
   expect(digest(entries.join("\n")), "The searchable text has changed, so raise TEXT_VERSION").toBe(
     TEXTS[TEXT_VERSION],
   );
+});
+
+test("signatures are those that stored segments have", () => {
+  const texts = ["A PHRASE OF COMMON WORDS", "設定 🎉", "0123456789".repeat(3000)];
+  const { slices } = buildSegment(texts.map((text, seq) => ({ conversation: 1, seq, role: "user", at: 0, text })));
+  expect(digest(slices), "Stored segments would now miss matches, so raise TEXT_VERSION").toBe("4b614f96b8fc8955");
 });
 
 test("the code that masks and folds text has not changed unnoticed", async () => {
