@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/client/client";
@@ -23,7 +23,6 @@ export interface Settings {
 }
 
 const GIVE_UP_MS = 10 * 60_000;
-const QUIET_MS = 3000;
 const DAY_MS = 86_400_000;
 const SMALL_LOG: FillOptions = { bytes: 200_000 };
 
@@ -132,16 +131,11 @@ export class Trial {
     if (!this.isPeer) await this.poll(20, async () => (await call("daemon/status", {}, this.world)).indexing === 0);
   }
 
-  /** Until the search index, which is built in the background, has stopped growing. Gives the moment that it did. */
+  /** Until the search index is built, which a search of everything waits for. Gives that moment. */
   async settled(): Promise<number> {
     await this.indexed();
-    const journal = join(this.world.shepherdHome, "search.db-wal");
-    let busyAt = Date.now();
-    await this.poll(100, async () => {
-      busyAt = Math.max(busyAt, statSync(journal, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      return this.isPeer || Date.now() - busyAt > QUIET_MS;
-    });
-    return busyAt - performance.timeOrigin;
+    if (!this.isPeer) await call("search", { query: "zzzqqq", scope: { all: true } }, this.world);
+    return performance.now();
   }
 
   async poll(pauseMs: number, done: () => Promise<boolean>): Promise<void> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/client/client";
 import { appendLatency } from "../latency.ts";
 import { bytesRead, elapsed, folderSize, parseOnce, peakMemory, repeat } from "../measure.ts";
@@ -74,10 +73,4 @@ export const backfill = ours("Another agent's messages during the backfill of a 
   });
   record("Append until visible in `list`, p95", await appendLatency(trial, worker, () => busy), "50 ms");
   await indexed;
-  await sleep(2500);
-  record(
-    "The same while the search index is built",
-    await appendLatency(trial, worker, (taken) => taken < 60),
-    "50 ms",
-  );
 });

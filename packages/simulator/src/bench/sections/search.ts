@@ -13,7 +13,7 @@ const QUERIES = {
   "Part of an identifier": "se_ren",
   Japanese: "設定",
   "A phrase of common words": "cache token retry",
-  "Two rare letters, which no index helps with": "zq",
+  "Two rare letters": "zq",
 };
 const all = { all: true };
 
@@ -45,11 +45,7 @@ export const search = ours(`Search in a million messages of ${AGENTS} agents`, a
     for (const filter of filters) {
       medians.push(median(await repeat(7, () => elapsed(() => call("search", { query, ...filter }, world)))));
     }
-    record(
-      `${work}, under the slowest of five filters`,
-      duration(Math.max(...medians)),
-      query === "zq" ? undefined : "50 ms",
-    );
+    record(`${work}, under the slowest of five filters`, duration(Math.max(...medians)), "50 ms");
   }
   record("Peak daemon memory", size(peakMemory(trial.pid)), LIGHT);
   record("State on disk", size(folderSize(world.shepherdHome)));
