@@ -10,11 +10,12 @@ export interface LogLocation {
   layout?: "lines" | "document" | "database";
 }
 
-/** One message as the log has it: uncut and unmasked. */
+/** One message as the log has it, unmasked. */
 export interface Entry {
   /**
-   * Its place in the log: from 1, increasing, below 2^32. In a line log it is the line's byte offset over 16 (or one
-   * more than the entry before, if that is greater), so reading only the tail gives the same numbers as reading it all.
+   * Its number in the conversation: from 1, increasing, below 2^32. In a line log it is the line's byte offset over 16
+   * (or one more than the entry before, if that is greater), so reading only the tail gives the same numbers as reading
+   * it all.
    */
   seq: number;
   /** The entry before it on its branch, or 0. */
@@ -24,13 +25,22 @@ export interface Entry {
   /** Epoch milliseconds. */
   at: number;
   toolName: string | null;
+  /** The tool call in a few words. */
   input: string | null;
   isError: boolean;
 }
 
-/** The end of a turn. One that the turn itself takes back, as a retry does, is replaced by a later one. */
+/** An entry as it is read back, with the means to load the parts that are too large to load every time. */
+export interface StoredEntry extends Entry {
+  /** How many characters are left out of the middle of `text`, where that runs to megabytes. */
+  omittedChars?: number;
+  /** The uncut text and, for a tool's result, the call's input as the log has it. */
+  whole?(): { text: string; arguments?: unknown };
+}
+
+/** The end of a turn. If the turn goes on after all, as with a retry, its ending is withdrawn and a later one replaces it. */
 export interface Ending {
-  /** Counts every ending in the log from 1, also those taken back. The same ending always keeps its number. */
+  /** Counts every ending in the log from 1, including withdrawn ones. The same ending always keeps its number. */
   serial: number;
   outcome: "completed" | "failed" | "interrupted";
   /** False for an end that is only inferred, and for an error that may be retried. */
@@ -39,7 +49,7 @@ export interface Ending {
   inherited: boolean;
   /**
    * True while a subagent or a goal is due to bring the agent back. If it does, or the person steers it, the ending is
-   * taken back. If the work ends otherwise, the same ending stops being held. A sealed ending is never held.
+   * withdrawn. If the work ends otherwise, the same ending stops being held. A final ending is never held.
    */
   held: boolean;
   at: number;
@@ -58,25 +68,107 @@ export interface BackgroundTask {
   path: string | null;
 }
 
-/** Where a reader keeps what outgrows its own bounded state: SQLite in the daemon, memory elsewhere. */
-export interface Ledger {
-  /** Adds an entry to the live branch. */
-  append(entry: Entry): void;
-  /** Replaces the entry with this `seq`, live or not. */
-  revise(entry: Entry): void;
-  get(seq: number): (Entry & { live: boolean }) | undefined;
-  /** Takes every later entry off the live branch. */
-  hideAfter(seq: number): void;
-  /** Puts a hidden entry back. */
-  show(seq: number): void;
-  /** Notes a number under a record's id. Cheap. */
-  remember(key: string, value: number): void;
-  /** The latest note under `key`. It searches from the newest, so a miss is slow: ask only for what should be there. */
-  recall(key: string): number | undefined;
-  /** Records an ending that is final because another turn has begun. */
-  seal(ending: Ending): void;
-  /** Forgets everything, because the log was rewritten and is read afresh. */
-  clear(): void;
+/** A record that lies between messages. Giving a store one with the same place and key again replaces it. */
+interface Placed {
+  /** The `seq` of the latest entry when it began, or 0. */
+  after: number;
+  /** Epoch milliseconds. */
+  at: number;
+}
+
+/** Everything from a prompt to its ending. Its key is `at`. */
+export interface TurnRecord extends Placed {
+  /** The entry that began it. Null when something else did, such as a subagent's report. */
+  prompt: number | null;
+  /** Null while it is open. */
+  ending: Ending | null;
+  /** Another turn has begun, so the ending can no longer be withdrawn. */
+  isFinal: boolean;
+}
+
+/** A tool call, whether or not it ever gets a result. Its key is `id`, which a fork's copy usually keeps. */
+export interface CallRecord extends Placed {
+  id: string;
+  name: string;
+  /** The whole input, as JSON. */
+  input: string;
+}
+
+/** A change to one file, as the result of an edit or a patch states it. */
+export interface FileEdit {
+  path: string;
+  added: number;
+  removed: number;
+}
+
+/** Its key is `callId` and `path`. The path is absolute if the log tells the conversation's folder. */
+export interface EditRecord extends Placed, FileEdit {
+  callId: string;
+}
+
+/** What one request to a model used. */
+export interface ReplyRecord extends Placed {
+  /** The same in every log that holds a copy of this reply, so that a sum over forks can count it once. */
+  key: string;
+  /** It lies in the past that a fork copied. */
+  inherited: boolean;
+  provider: string | null;
+  model: string | null;
+  /** A mode that has prices of its own, such as `fast`. */
+  tier: string | null;
+  /** Input that no cache served. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** The part of `cacheWriteTokens` that was cached for an hour, which costs more. */
+  cacheWrite1hTokens: number;
+  /** Null unless the log states it. */
+  costUsd: number | null;
+}
+
+/**
+ * All of a text that is too long to hold as one string, whose record has only its two ends. It must be consumed at
+ * once, since it reads from the batch's buffer.
+ */
+export type Pieces = Iterable<string>;
+
+/** Why a log is read from its start again: it is no longer what was read, or another version of the reader read it. */
+export type RestartCause = "log" | "reader";
+
+/**
+ * Where a reader puts what it reads: SQLite in the daemon, memory elsewhere. Every argument is plain data but for
+ * `Pieces`, and a reader only ever asks for what it has written since the last `restart`.
+ */
+export interface MessageStore {
+  /**
+   * Adds an entry after the tip, and returns its `seq`. That is the entry's own, unless the store has kept an earlier
+   * reading of the log in which this entry, or that number, already occurs.
+   */
+  append(entry: Entry, whole?: Pieces): number;
+  /** Replaces the entry with this `seq`, on whichever branch it is. */
+  revise(entry: Entry, whole?: Pieces): void;
+  get(seq: number): Entry | undefined;
+  /** Makes this entry and those before it on its branch the live branch. 0 empties it. */
+  setTip(seq: number): void;
+  putTurn(turn: TurnRecord): void;
+  putCall(call: CallRecord, wholeInput?: Pieces): void;
+  /** Links a call to the entry that holds its result. */
+  answerCall(call: Pick<CallRecord, "after" | "id">, result: number): void;
+  putEdit(edit: EditRecord): void;
+  putReply(reply: ReplyRecord): void;
+  /** Notes a number under the id of one of the log's records. This is cheap. */
+  remember(id: string, value: number): void;
+  /** The latest number noted under `id`. The search starts from the newest, so a miss is slow. */
+  recall(id: string): number | undefined;
+  /** Says that the log will now be told from its start. */
+  restart(cause: RestartCause): void;
+}
+
+/** The conversation that another was started from. */
+export interface Parent {
+  sessionId: string;
+  relation: "fork" | "subagent";
 }
 
 /** What is known of a log, apart from its entries. Bounded in size, and unmasked. */
@@ -84,6 +176,11 @@ export interface LogSummary {
   sessionId: string | null;
   /** The release of the agent that wrote it. */
   version: string | null;
+  /** The folder in which it began. */
+  cwd: string | null;
+  /** The git branch that it last named. */
+  gitBranch: string | null;
+  parent: Parent | null;
   title: string | null;
   model: string | null;
   usage: Usage | null;
@@ -105,7 +202,7 @@ export interface Batch {
   /** Set while more input is known to be waiting. */
   progress: { done: number; total: number } | null;
   /** Synchronous, so that it fits in one transaction. If that fails, drop the reader and reopen from the last checkpoint. */
-  apply(ledger: Ledger): void;
+  apply(store: MessageStore): void;
 }
 
 export interface LogReader {

@@ -5,8 +5,8 @@ import { clip, oneLine } from "@shepherd/base/text";
 import type { ListedSession } from "./agent-logs.ts";
 import { AGENTS, descriptorOf } from "./kinds.ts";
 import { openLog } from "./logs.ts";
-import { MemoryLedger } from "./memory-ledger.ts";
-import type { Entry, LogLocation, LogSummary } from "./model.ts";
+import { MemoryStore } from "./memory-store.ts";
+import type { LogLocation, LogSummary, StoredEntry } from "./model.ts";
 import { otherAgentOf } from "./other-agents.ts";
 import { withPlainFile } from "./plain-file.ts";
 import { type JsonObject, parseObject } from "./shared/reduce/fields.ts";
@@ -16,7 +16,7 @@ import { eachLine, START, Tail } from "./shared/tail/tail.ts";
 
 export interface WholeLog {
   location: LogLocation;
-  entries: Entry[];
+  entries: StoredEntry[];
   summary: LogSummary;
 }
 
@@ -37,10 +37,10 @@ async function readFile(path: string, sessionId: string | null): Promise<WholeLo
   const isDatabase = readRange(file.path, 0, 16).toString("latin1") === "SQLite format 3\0";
   const location = isDatabase ? await locateSession(file, sessionId) : await recognise(file);
 
-  const ledger = new MemoryLedger();
+  const store = new MemoryStore();
   const reader = await openLog(location, null);
   try {
-    for (let batch = await reader.next(BATCH_BYTES); batch; batch = await reader.next(BATCH_BYTES)) batch.apply(ledger);
+    for (let batch = await reader.next(BATCH_BYTES); batch; batch = await reader.next(BATCH_BYTES)) batch.apply(store);
   } finally {
     reader.close();
   }
@@ -49,7 +49,7 @@ async function readFile(path: string, sessionId: string | null): Promise<WholeLo
     const message = `${path} has no session ${sessionId}. Leave out --session-id to list its sessions.`;
     throw new ShepherdError("session_not_found", message);
   }
-  const { entries } = ledger;
+  const entries = store.entries.map((entry) => store.withCall(entry));
   // A format that only looks like one of ours gives nothing but records that do not fit.
   if (entries.length === 0 && summary.skipped.malformed) throw unknownFormat(path);
   return { location: { ...location, sessionId: summary.sessionId }, entries, summary };
@@ -85,7 +85,7 @@ async function recognise(file: FileFacts): Promise<LogLocation> {
   let found: LogLocation | undefined;
   let sampled = 0;
   const tail = new Tail();
-  for (let cursor = START; !found && sampled < SAMPLE_LINES && cursor.drained === null; ) {
+  for (let cursor = START; !found && sampled < SAMPLE_LINES && cursor.stampAtEnd === null; ) {
     const chunk = await tail.read(file, cursor, 64 * 1024);
     cursor = chunk.cursor;
     eachLine(chunk, (line) => {

@@ -33,7 +33,7 @@ test("any run of records that is written again, at any point, changes nothing", 
 test("a run of copies costs a few searches, however long it is", async () => {
   const records = conversation(500);
   const follower = await readOnce(install(asClaude({ records: records.slice(0, -6) }), scratch()));
-  const recall = vi.spyOn(follower.ledger, "recall");
+  const recall = vi.spyOn(follower.store, "recall");
   appendFileSync(follower.location.path, jsonLines(records));
   await follower.catchUp(5000, true);
   expect(follower.endings).toHaveLength(500);

@@ -61,7 +61,7 @@ function damage(content, random) {
 /** Whatever was read, it is a valid reading, and the reader's state is small. */
 function expectSound(log) {
   let previous = 0;
-  for (const entry of log.ledger.entries) {
+  for (const entry of log.store.entries) {
     expect(entry.previous === previous && entry.seq > previous && entry.seq < 2 ** 32).toBe(true);
     Message.parse(toMessage(entry, "key"));
     previous = entry.seq;

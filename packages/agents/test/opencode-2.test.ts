@@ -92,7 +92,7 @@ test("a `!` command gets its output when it ends, even after later turns", async
   store.write(1, { type: "shell", command: "make", status: "running" }, ...turn("One", "First"));
   expect((await log.catchUp()).lines[0]).toBe("notice: ! make");
   store.write(1, { type: "shell", command: "make", status: "exited", exit: 2, output: { output: "No rule\n" } });
-  expect((await log.restart().catchUp()).ledger.entries[0]).toMatchObject({ text: "! make\nNo rule", isError: true });
+  expect((await log.restart().catchUp()).store.entries[0]).toMatchObject({ text: "! make\nNo rule", isError: true });
   expect(log.result).toEqual((await readOnce(store.location)).result);
 });
 
@@ -154,10 +154,10 @@ describe("a database that an upgrade has left with both shapes", () => {
 
   test("goes on in the new copy, with the same entries and endings", async () => {
     const { store, log } = await upgraded();
-    const before = structuredClone((await log.catchUp()).ledger.entries);
+    const before = structuredClone((await log.catchUp()).store.entries);
     store.session({ updated: 5 });
     store.write(3, ...turn("Two", "Second"));
-    expect((await log.restart().catchUp()).ledger.entries.slice(0, 2)).toEqual(before);
+    expect((await log.restart().catchUp()).store.entries.slice(0, 2)).toEqual(before);
     expect(log.endings).toEqual(["completed: First", "completed: Second"]);
     expect(log.summary.usage.totalTokens).toBe(35);
     expect((await readOnce(store.location)).lines).toEqual(log.lines);

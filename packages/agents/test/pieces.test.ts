@@ -62,7 +62,7 @@ describe("reading in pieces, with restarts, equals reading once", () => {
       agent.close();
 
       expect(follower.result).toEqual(once.result);
-      expect(once.ledger.entries.filter(({ role }) => role !== "notice")).toMatchObject(
+      expect(once.store.entries.filter(({ role }) => role !== "notice")).toMatchObject(
         agent.written.map((message) => ({ ...message, text: expect.stringContaining(message.text) })),
       );
       expect(once.endings.map((ending) => ending.split(/[ :]/)[0])).toEqual(outcomesOf(turns));

@@ -64,21 +64,21 @@ describe.each(Object.keys(STORES))("OpenCode's %s", (layout) => {
     const { store, log } = start();
     writeTurn(store, 1, "One", "First");
     writeTurn(store, 3, "Two", "Second");
-    const { entries } = (await log.catchUp()).ledger;
+    const { entries } = (await log.catchUp()).store;
 
     store.session({ revert: { messageID: idOf(3) } });
-    expect((await log.catchUp()).ledger.entries).toEqual(entries.slice(0, 2));
+    expect((await log.catchUp()).store.entries).toEqual(entries.slice(0, 2));
     expect((await readOnce(store.location)).lines).toEqual(log.lines);
     store.session({ revert: { messageID: idOf(1) } });
     expect((await log.catchUp()).lines).toEqual([]);
     store.session();
-    expect((await log.restart().catchUp()).ledger.entries).toEqual(entries);
+    expect((await log.restart().catchUp()).store.entries).toEqual(entries);
 
     store.session({ revert: { messageID: idOf(3) } });
     await log.catchUp();
     for (const number of [3, 4]) {
       store.remove(idOf(number));
-      expect((await log.catchUp()).ledger.entries).toEqual(entries.slice(0, 2));
+      expect((await log.catchUp()).store.entries).toEqual(entries.slice(0, 2));
     }
     store.session();
     writeTurn(store, 5, "Three", "Third");
@@ -169,10 +169,10 @@ describe("Gemini's whole-file log", () => {
 
     save(path, one, called, first, user("u2", "Abandoned"), reply("g3", "Gone"));
     expect((await log.restart().catchUp()).result).toEqual((await readOnce(log.location)).result);
-    const kept = log.ledger.entries.slice(0, 4);
+    const kept = log.store.entries.slice(0, 4);
     save(path, one, called, first, user("u3", "Two"), reply("g4", "Second"));
     await log.catchUp();
-    expect(log.ledger.entries.slice(0, 4)).toEqual(kept);
+    expect(log.store.entries.slice(0, 4)).toEqual(kept);
     expect(log.lines.slice(2)).toEqual([
       "run_shell_command(ls): a.txt",
       "assistant: First",

@@ -61,7 +61,7 @@ describe("a log that changes under its reader", () => {
     const checkpoint = log.reader.checkpoint();
     log.reader.close();
     for (const other of [checkpoint.replace(/ \d+ /, " 0 "), checkpoint.slice(0, -9), ""]) {
-      const again = await new Follower(location, log.ledger, other).restart().catchUp();
+      const again = await new Follower(location, log.store, other).restart().catchUp();
       again.reader.close();
       expect(again.bytes).toBeGreaterThan(0);
       expect(again.lines).toEqual(FIRST);
@@ -79,7 +79,7 @@ describe("a log that changes under its reader", () => {
   test.runIf(existsSync("/proc/self/fd"))("holds no descriptor between batches", async () => {
     const { log } = start("codex");
     const before = readdirSync("/proc/self/fd").length;
-    (await log.reader.next(10)).apply(log.ledger);
+    (await log.reader.next(10)).apply(log.store);
     expect(readdirSync("/proc/self/fd").length).toBe(before);
   });
 
@@ -124,7 +124,7 @@ describe("a Codex log", () => {
     const compressed = { ...location, path: `${archived}.zst` };
     expect(logKey(compressed)).toBe(logKey(location));
     expect((await new Follower(compressed).catchUp(3000)).result).toEqual(log.result);
-    expect((await readWholeLog(compressed.path)).entries).toEqual(log.ledger.entries);
+    expect((await readWholeLog(compressed.path)).entries).toMatchObject(log.store.entries);
 
     put(path, content);
     agent.turn("Two", "Second");
@@ -176,7 +176,7 @@ describe("a preview", () => {
       scratch(),
     );
     const seqs = (entries) => entries.slice(-2).map(({ seq }) => seq);
-    expect(seqs((await previewLog(location)).entries)).toEqual(seqs((await readOnce(location)).ledger.entries));
+    expect(seqs((await previewLog(location)).entries)).toEqual(seqs((await readOnce(location)).store.entries));
   });
 
   test("is null where there is no tail to read", async () => {

@@ -1,18 +1,19 @@
-import { setImmediate as nextTick } from "node:timers/promises";
 import { type LogLocation, type LogSummary, logKey } from "@shepherd/agents";
 import type { Clock } from "@shepherd/base/clock";
 import { pluralize } from "@shepherd/base/quantities";
 import type { Logger } from "pino";
 import type { FollowedConversation } from "./ingest/followed-conversation.ts";
 import { Ingest } from "./ingest/ingest.ts";
+import { expire, type RetentionParts } from "./retention.ts";
 import { Search } from "./search/search.ts";
 import { ConversationView } from "./store/conversation-view.ts";
+import { Eraser } from "./store/eraser.ts";
 import type { Health } from "./store/health.ts";
 import { IndexStore } from "./store/index-store.ts";
-import { type Database, openDatabase } from "./store/open-database.ts";
+import { type Database, deleteSetAside, openDatabase } from "./store/open-database.ts";
 import type { Position } from "./store/position.ts";
 
-export type { Range } from "./store/index-store.ts";
+export type { Range } from "./store/messages.ts";
 export type { ConversationView, FollowedConversation };
 
 export interface ArchiveOptions {
@@ -43,6 +44,11 @@ export class Archive {
   readonly #database: Database;
   readonly #store: IndexStore;
   readonly #ingest: Ingest;
+  readonly #home: string;
+  readonly #retention: RetentionParts;
+  readonly #closing = new AbortController();
+  /** Runs of `expire` follow one another, and this is the last. */
+  #expiring: Promise<unknown> = Promise.resolve();
   #pins = new Map<string, Pin>();
 
   constructor({ home, logger, health, clock }: ArchiveOptions) {
@@ -55,6 +61,16 @@ export class Archive {
     }
     this.#ingest = new Ingest({ store: this.#store, clock, health, logger, onCommit: () => this.search.changed() });
     this.search = new Search({ home, logger });
+    this.#home = home;
+    this.#retention = {
+      store: this.#store,
+      eraser: new Eraser(this.#database, this.#store),
+      ingest: this.#ingest,
+      search: this.search,
+      clock,
+      isPinned: (id) => this.#pins.has(id),
+      signal: this.#closing.signal,
+    };
   }
 
   get status() {
@@ -63,7 +79,7 @@ export class Archive {
 
   /** When this index was made. Whatever was stored before then has had to be read again. */
   get createdAt(): number {
-    return this.#store.createdAt();
+    return this.#store.createdAt;
   }
 
   get losses(): Loss[] {
@@ -117,7 +133,7 @@ export class Archive {
   /** Like `view`, but first reads the log if the index lacks it or is still reading it. */
   async read(location: LogLocation, position?: Position | null): Promise<ConversationView> {
     const id = logKey(location);
-    if (this.#store.find(id) && !this.#ingest.find(id)) return this.view(location, position);
+    if (this.#store.catalog.find(id)?.isComplete && !this.#ingest.find(id)) return this.view(location, position);
     const { error, storageError } = await this.#ingest.catchUp(location);
     const view = this.view(location, position);
     if (!view.isStored) Object.assign(view, { error: error ?? view.error, storageError });
@@ -131,26 +147,27 @@ export class Archive {
       const id = logKey(pin.location);
       if (pin.messageCount >= (this.#pins.get(id)?.messageCount ?? 0)) this.#pins.set(id, pin);
     }
-    for (const [id, { location }] of this.#pins) if (!this.#store.find(id)) this.#ingest.backfill(location);
+    for (const [id, { location }] of this.#pins)
+      if (!this.#store.catalog.find(id)?.isComplete) this.#ingest.backfill(location);
   }
 
-  /** Erases the conversations that are not pinned, and have not been followed since `before`. */
-  async expire(_before: number): Promise<void> {
-    const expired = this.#store.all().filter(({ key }) => !this.#pins.has(key) && !this.#ingest.find(key));
-    for (const { key } of expired) this.#store.discard(key);
-    while (this.#database.$client.open && this.#store.deleteDiscarded()) await nextTick();
-    if (expired.length > 0 && this.#database.$client.open) await this.search.erase();
+  /** Erases the conversations that are not pinned and have not been followed since `before`, leaving no trace. */
+  async expire(before: number): Promise<void> {
+    const run = this.#expiring.then(() => expire(this.#retention, before));
+    this.#expiring = run.catch(() => {});
+    deleteSetAside(this.#home, before);
+    await run;
   }
 
   /** What each conversation's reader has skipped. */
   skipped(): ({ kind: LogLocation["kind"] } & Pick<LogSummary, "version" | "skipped">)[] {
-    return this.#store
-      .summaries()
-      .flatMap(({ location, summary }) => (summary ? { ...summary, kind: location.kind } : []));
+    return this.#store.catalog.summaries().flatMap(({ kind, summary }) => (summary ? { ...summary, kind } : []));
   }
 
   async close(): Promise<void> {
+    this.#closing.abort();
     await this.#ingest.close();
+    await this.#expiring;
     await this.search.close();
     this.#database.$client.close();
   }
@@ -158,9 +175,9 @@ export class Archive {
   #lossOf(id: string): Loss | undefined {
     const pin = this.#pins.get(id);
     if (!pin || this.#ingest.find(id)?.isCurrent === false) return undefined;
-    const row = this.#store.find(id);
-    const isWhole = (row?.tally.messages ?? 0) >= pin.messageCount;
-    const lostMessages = isWhole ? 0 : pin.messageCount - (row ? this.#store.countAll(row.id) : 0);
+    const row = this.#store.catalog.find(id);
+    const isWhole = (row?.counts.messages ?? 0) >= pin.messageCount;
+    const lostMessages = isWhole ? 0 : pin.messageCount - (row ? this.#store.tables.messages.countAll(row.number) : 0);
     return lostMessages > 0 ? { id, location: pin.location, lostMessages } : undefined;
   }
 }

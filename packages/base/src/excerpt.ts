@@ -25,11 +25,11 @@ export function safeHead(text: string, chars: number): { head: string; rest: num
   return { head: head.slice(0, last), rest: text.length - end + head.length - last };
 }
 
-/** Masked, well-formed text of at most `maxChars`, which says how much it leaves out. */
-export function excerpt(text: string, maxChars: number): string {
+/** Masked, well-formed text of at most `maxChars`, which says how much it leaves out, `omitted` included. */
+export function excerpt(text: string, maxChars: number, omitted = 0): string {
   const { head, rest } = safeHead(text, maxChars);
   if (rest === 0 && head.length <= maxChars) return head;
-  const total = head.length + rest;
+  const total = head.length + rest + omitted;
   const note = (cut: number) => `… [${cut} more characters]`;
   const room = maxChars - note(total).length;
   if (room < 20) return clip(`${head}…`, maxChars);

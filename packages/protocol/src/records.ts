@@ -25,6 +25,10 @@ export const Message = z
     role: Role,
     toolName: z.string().optional(),
     input: z.string().optional().describe("The tool call, on one line"),
+    arguments: z
+      .unknown()
+      .optional()
+      .describe("With `full`, the call's whole input as the log has it; as text if masked"),
     compact: z
       .object({
         isError: z.boolean(),

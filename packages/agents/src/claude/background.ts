@@ -68,7 +68,7 @@ export function forgetUncounted(claude: Claude): void {
 }
 
 function startSubagent(claude: Claude, id: string, description: string): void {
-  const sessionId = claude.state.facts.sessionId ?? "";
+  const sessionId = claude.own.sessionId ?? "";
   const path = FILE_NAME.test(sessionId) && FILE_NAME.test(id) ? `${sessionId}/subagents/agent-${id}.jsonl` : null;
   claude.startTask({ kind: "subagent", id, description, path });
 }

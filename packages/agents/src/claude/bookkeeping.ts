@@ -16,7 +16,7 @@ export function readBookkeeping(claude: Claude, record: JsonObject): void {
   const { own, state } = claude;
   const title = customTitle ?? aiTitle ?? summary;
   // Claude Code files its summaries of other conversations in whichever log is open.
-  if (title && leaf && !isRecent(claude, leaf) && !claude.isMarked(leaf)) {
+  if (title && leaf && !isRecent(claude, leaf) && !claude.isRemembered(leaf)) {
     own.summaries = [
       ...own.summaries.slice(1 - MAX_WAITING_SUMMARIES),
       { leaf, title: title.slice(0, MAX_SUMMARY_CHARS) },
@@ -37,5 +37,5 @@ function setTitle(claude: Claude, title: string, type: string): void {
   const rank = TITLES.indexOf(type);
   if (rank < claude.own.titleRank) return;
   claude.own.titleRank = rank;
-  claude.learn("title", title);
+  claude.setFact("title", title);
 }

@@ -51,6 +51,6 @@ function commandOf(text: string): string {
 }
 
 function showCommand(claude: Claude, text: string): number {
-  claude.cue();
+  claude.notePendingInput();
   return text.trim() === "" ? 0 : claude.notice(text.trim());
 }

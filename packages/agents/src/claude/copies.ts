@@ -16,7 +16,7 @@ export function isRecent(claude: Claude, id: string): boolean {
 }
 
 /**
- * Whether this record has been read before. Searching the ledger costs as much as the log is long, so it is done only
+ * Whether this record has been read before. Searching the store costs as much as the log is long, so it is done only
  * for a record that is too old to be among the recent ones, and only near the two ends of a run of copies.
  */
 export function isCopy(claude: Claude, id: string, parent: Parent, at: number): boolean {
@@ -26,7 +26,7 @@ export function isCopy(claude: Claude, id: string, parent: Parent, at: number): 
   const continuesRun = recent.isReplaying && parent === head && isOld && at < recent.latestAt;
   const isSuspect = recent.isReplaying || isOld || (parent === null && head !== null);
   const digest = digestOf(id);
-  recent.isReplaying = continuesRun || recent.digests.includes(digest) || (isSuspect && claude.isMarked(id));
+  recent.isReplaying = continuesRun || recent.digests.includes(digest) || (isSuspect && claude.isRemembered(id));
   if (recent.isReplaying) return true;
 
   const { newest } = recent;

@@ -9,7 +9,7 @@ const format: LineFormat<ClaudeState> = {
   version: "claude 2",
   hasHeader: false,
   start: startClaude,
-  shortcut: skipNoise,
+  skipLine: skipNoise,
   reduce: reduceClaude,
 };
 

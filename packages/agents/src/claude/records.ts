@@ -12,10 +12,16 @@ export const Link = z.object({
   timestamp: maybeTime,
   sessionId: maybeId,
   version: maybeId,
+  cwd: maybeText,
+  gitBranch: maybeText,
+  agentId: maybeId,
+  forkedFrom: lenient(z.object({ sessionId: maybeId })),
 });
 
+export type Link = z.infer<typeof Link>;
+
 /** Null at the start of a chain, and undefined where a record does not say. */
-export type Parent = z.infer<typeof Link>["parentUuid"];
+export type Parent = Link["parentUuid"];
 
 const Tokens = z.object({
   input_tokens: maybeNumber,
@@ -34,7 +40,13 @@ export const Assistant = z.object({
       listOf(z.object({ ...TextBlock.shape, id: maybeId, name: maybeId, input: z.unknown().optional() })),
       z.string(),
     ]),
-    usage: lenient(Tokens.extend({ iterations: lenient(listOf(Tokens.extend({ type: maybeText }))) })),
+    usage: lenient(
+      Tokens.extend({
+        iterations: lenient(listOf(Tokens.extend({ type: maybeText }))),
+        cache_creation: lenient(z.object({ ephemeral_1h_input_tokens: maybeNumber })),
+        speed: maybeId,
+      }),
+    ),
   }),
   isApiErrorMessage: maybeFlag,
   isAbortedMidStream: maybeFlag,
@@ -72,6 +84,14 @@ export const TaskResult = z.object({
   task_id: maybeId,
   shell_id: maybeId,
   task: lenient(z.object({ task_id: maybeId, status: maybeText })),
+});
+
+/** The `toolUseResult` of an edit. A new file has an empty patch, and its whole content. */
+export const EditResult = z.object({
+  filePath: z.string(),
+  type: maybeText,
+  content: maybeText,
+  structuredPatch: z.array(z.object({ lines: z.array(z.string()) })),
 });
 
 export const System = z.object({

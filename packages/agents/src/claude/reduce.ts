@@ -27,7 +27,7 @@ export function skipNoise(claude: Claude, line: string): boolean {
   const id = CONTEXT_ID.exec(line)?.[1];
   if (!id) return false;
   // A slice would keep the whole line in memory.
-  claude.mark(Buffer.from(id).toString());
+  claude.remember(Buffer.from(id).toString());
   return true;
 }
 
@@ -46,15 +46,15 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
   if (record.type === "progress" ? own.recent.isReplaying : isCopy(claude, link.uuid, link.parentUuid, at)) {
     // What follows a copy follows the whole conversation so far.
     state.branch.head = link.uuid;
-    own.detour = null;
+    own.contextParent = null;
     return;
   }
   // Another session that starts in the same file takes nothing back.
-  const startsSession = link.parentUuid === null && link.sessionId !== (state.facts.sessionId ?? undefined);
+  const startsSession = link.parentUuid === null && link.sessionId !== (own.sessionId ?? undefined);
   const parent = startsSession ? undefined : link.parentUuid;
   claude.time(at);
-  claude.learn("sessionId", link.sessionId);
-  claude.learn("version", link.version);
+  claude.setFact("version", link.version);
+  readOrigin(claude, link);
 
   if (record.type === "assistant") {
     readReply(claude, record);
@@ -68,9 +68,21 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
   } else if (record.type !== "progress") {
     claude.skipUnknown(record.type);
   }
-  if (record.type !== "attachment" && record.isMeta !== true) own.detour = null;
+  if (record.type !== "attachment" && record.isMeta !== true) own.contextParent = null;
   adoptSummary(claude, link.uuid);
-  claude.mark(link.uuid);
+  claude.remember(link.uuid);
+}
+
+/** A subagent's records name its parent's session, and a fork's copies may name the session that they came from. */
+function readOrigin(claude: Claude, link: records.Link): void {
+  const { own } = claude;
+  claude.setFact("cwd", link.cwd);
+  claude.setFact("gitBranch", link.gitBranch);
+  own.sessionId = link.sessionId || own.sessionId;
+  const subagentId = own.subagent && link.agentId;
+  claude.setFact("sessionId", subagentId || (own.subagent && claude.state.facts.sessionId) || link.sessionId);
+  if (subagentId) claude.setParent("subagent", link.sessionId);
+  else claude.setParent("fork", link.forkedFrom?.sessionId);
 }
 
 function readSystem(claude: Claude, system: records.System, parent: records.Parent): void {
@@ -114,7 +126,7 @@ function readAttachment(claude: Claude, attachment: unknown, parent: records.Par
     if (type === "goal_status") readGoal(claude, attachment);
     return;
   }
-  claude.own.detour = null;
+  claude.own.contextParent = null;
   const queued = claude.parse(records.QueuedCommand, attachment);
   if (!queued || queued.isMeta) return;
   const typed = (queued.commandMode ?? "prompt") === "prompt";

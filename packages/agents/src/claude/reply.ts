@@ -1,5 +1,5 @@
 import { type JsonObject, textOf } from "../shared/reduce/fields.ts";
-import { contextOf } from "../shared/reduce/usage.ts";
+import { contextOf, type Tokens } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
 import { showEarlyResults } from "./results.ts";
 import type { Claude } from "./state.ts";
@@ -13,8 +13,9 @@ export function readReply(claude: Claude, record: JsonObject): void {
   const { own, state } = claude;
   const { id, model, content, usage, stop_reason: stop } = parsed.message;
   if (model === "<synthetic>" && !parsed.isApiErrorMessage) return;
-  const askedIn = parsed.requestSessionId ?? state.facts.sessionId;
-  state.inherited = askedIn !== state.facts.sessionId || record.forkedFrom !== undefined;
+  const askedIn = parsed.requestSessionId ?? own.sessionId;
+  state.inherited = askedIn !== own.sessionId || record.forkedFrom !== undefined;
+  if (askedIn !== own.sessionId && !own.subagent) claude.setParent("fork", askedIn);
 
   if (own.command !== null) claude.makePrompt(own.command);
   own.command = null;
@@ -25,11 +26,14 @@ export function readReply(claude: Claude, record: JsonObject): void {
     claude.fail(textOf(content));
     return;
   }
-  claude.learn("model", model);
+  claude.setFact("model", model);
   if (usage) {
     // A reply that took several passes reports their sum, but only the last one fills the context.
     const lastPass = usage.iterations?.findLast((pass) => pass && (pass.type ?? "message") === "message");
-    claude.spend(id, { ...tokensOf(usage), context: lastPass ? contextOf(tokensOf(lastPass)) : undefined });
+    const tokens: Tokens = tokensOf(usage);
+    tokens.cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens;
+    tokens.context = lastPass ? contextOf(tokensOf(lastPass)) : undefined;
+    claude.addUsage(tokens, { id, tier: usage.speed === "standard" ? null : usage.speed });
   }
 
   const continues = own.reply !== null && own.reply.id === id;
@@ -37,14 +41,14 @@ export function readReply(claude: Claude, record: JsonObject): void {
   own.reply = reply;
   const ended = continues ? state.turn.ending : null;
   // Whatever came between two blocks of one reply began no turn.
-  if (continues) state.turn.cued = false;
+  if (continues) state.turn.hasPendingInput = false;
 
   const spoke = claude.say(textOf(content)) > 0;
   reply.hasText ||= spoke;
   for (const block of typeof content === "string" ? [] : content) {
     if (block?.type !== "tool_use") continue;
     reply.hasCalls = true;
-    claude.call(block.id ?? "", block.name ?? "unknown", block.input, QUESTIONS.has(block.name ?? ""));
+    claude.call(block.id ?? "", block.name ?? "unknown", block.input, { asks: QUESTIONS.has(block.name ?? "") });
     showEarlyResults(claude, ({ callId }) => callId === block.id);
   }
 

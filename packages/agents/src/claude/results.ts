@@ -1,7 +1,8 @@
-import { textOf } from "../shared/reduce/fields.ts";
+import { countChanges, countLines } from "../shared/reduce/edits.ts";
+import { fit, isObject, textOf } from "../shared/reduce/fields.ts";
 import { readTaskResult } from "./background.ts";
 import { isRecent } from "./copies.ts";
-import type { Parent, UserBlock } from "./records.ts";
+import { EditResult, type Parent, type UserBlock } from "./records.ts";
 import type { Claude, EarlyResult } from "./state.ts";
 import { INTERRUPT, inside } from "./tags.ts";
 
@@ -18,12 +19,21 @@ export function readResult(claude: Claude, block: UserBlock, details: unknown, p
 
   const before = state.branch.tip;
   const seq = claude.result(callId, isError ? (inside(text, "tool_use_error") ?? text) : text, isError);
+  if (!isError) readEdit(claude, callId, details);
   const isAhead = !call && typeof parent === "string" && !isRecent(claude, parent);
   if (isAhead && before > 0 && own.early.length < MAX_EARLY_RESULTS) {
-    claude.hideAfter(before);
+    claude.setTip(before);
     own.early.push({ callId, seq, at: state.at, replyId: own.reply?.id });
   }
   return isError && (INTERRUPT.test(text) || INTERRUPT.test(text.slice(text.lastIndexOf("\n") + 1)));
+}
+
+function readEdit(claude: Claude, callId: string, details: unknown): void {
+  const edit = isObject(details) && details.structuredPatch ? fit(EditResult, details) : undefined;
+  if (!edit) return;
+  const changes = countChanges(edit.structuredPatch.flatMap(({ lines }) => lines));
+  if (edit.type === "create") changes.added = countLines(edit.content ?? "");
+  claude.edit(callId, { path: edit.filePath, ...changes });
 }
 
 /** Shows the results that came ahead of their calls, once the call has come or it is clear that it never will. */

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { LogLocation } from "../model.ts";
-import type { Conversation } from "../shared/reduce/conversation.ts";
+import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 
-/** The latest records, among which a copy is found without searching the ledger. Times are epoch milliseconds. */
+/** The latest records, among which a copy is found without searching the store. Times are epoch milliseconds. */
 export interface RecentRecords {
   /** Of their ids, oldest first: one full group, and the one that is filling. */
   digests: string[];
@@ -29,9 +29,11 @@ export type LastInput = "caveat" | "goal" | "skill" | "objection" | null;
 export interface ClaudeState {
   /** Whether the file is a subagent's own log, whose side chain is the conversation. Null if its name does not tell. */
   subagent: boolean | null;
+  /** The session that the records name, which in a subagent's log is its parent's. */
+  sessionId: string | null;
   recent: RecentRecords;
   /** The parent of the injected context just read, if it was not the latest record. Null is the start of the log. */
-  detour: { parent: string | null } | null;
+  contextParent: { parent: string | null } | null;
   /** The reply that is being logged, a block at a time. */
   reply: { id: string; hasText: boolean; hasCalls: boolean } | null;
   early: EarlyResult[];
@@ -46,14 +48,15 @@ export interface ClaudeState {
   countsSubagents: boolean;
 }
 
-export type Claude = Conversation<ClaudeState>;
+export type Claude = ConversationBuilder<ClaudeState>;
 
 export function startClaude({ path }: LogLocation): ClaudeState {
   const name = basename(path);
   return {
     subagent: /^[0-9a-f-]{36}\./.test(name) ? false : /^agent-[0-9a-f]{7,}\./.test(name) || null,
+    sessionId: null,
     recent: { digests: [], newest: { forgotten: 0, kept: 0, current: 0 }, latestAt: 0, isReplaying: false },
-    detour: null,
+    contextParent: null,
     reply: null,
     early: [],
     lastInput: null,

@@ -52,7 +52,7 @@ function readWords(claude: Claude, record: User, words: string, parent: Parent):
   } else if (record.isMeta || words === "") {
     noteContext(claude, parent);
     if (CAVEAT.test(words)) own.lastInput = "caveat";
-    claude.cue();
+    claude.notePendingInput();
   } else if (!record.promptSource && INTERRUPT.test(words)) {
     interrupt(claude);
   } else {

@@ -1,5 +1,5 @@
 import { fieldsOf, fit, type JsonObject, parseObject } from "../shared/reduce/fields.ts";
-import { MAX_DESCRIPTION_CHARS } from "../shared/reduce/turn.ts";
+import { MAX_DESCRIPTION_CHARS } from "../shared/reduce/tool-input.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
 

@@ -6,7 +6,12 @@ const Blocks = listOf(z.object({ type: z.string(), text: maybeText }));
 export const SessionMeta = z.object({
   id: maybeId,
   cli_version: maybeId,
+  model_provider: maybeId,
+  cwd: maybeText,
+  git: lenient(z.object({ branch: maybeText })),
   forked_from_id: maybeId,
+  parent_thread_id: maybeId,
+  source: lenient(z.object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: Id }) }) })),
   history_base: lenient(
     z.object({
       thread_id: Id,
@@ -20,7 +25,7 @@ export const SessionMeta = z.object({
   ),
 });
 
-export const TurnContext = z.object({ model: maybeText });
+export const TurnContext = z.object({ model: maybeText, turn_id: maybeId });
 
 export const Call = z.object({
   call_id: Id,
@@ -40,6 +45,9 @@ export const WrappedOutput = z.object({ output: z.string(), metadata: z.object({
 
 export const MessageItem = z.object({ id: maybeId, content: Blocks, delivery: maybeText });
 
+/** A file that is added or deleted has its content, and one that is updated has a diff. */
+const FileChange = z.object({ type: maybeText, content: maybeText, unified_diff: maybeText, move_path: maybeText });
+
 export const WorkItem = z.object({
   id: maybeId,
   call_id: maybeId,
@@ -50,8 +58,11 @@ export const WorkItem = z.object({
   source: maybeText,
   command: lenient(z.array(z.string())),
   aggregated_output: maybeText,
+  changes: lenient(z.record(z.string(), FileChange)),
   text: maybeText,
 });
+
+export type WorkItem = z.infer<typeof WorkItem>;
 
 export const MessageEvent = z.object({ message: z.string(), phase: maybeText, kind: maybeText });
 
@@ -83,6 +94,8 @@ const TokenUsage = z.object({
   output_tokens: maybeNumber,
   total_tokens: maybeNumber,
 });
+
+export type TokenUsage = z.infer<typeof TokenUsage>;
 
 export const TokenCount = z.object({
   info: lenient(

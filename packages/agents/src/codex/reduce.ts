@@ -32,7 +32,7 @@ export function reduceCodex(codex: Codex, { type, payload, timestamp }: JsonObje
   if (typeof timestamp === "string") codex.time(timestamp);
   if (type === "event_msg") readEvent(codex, payload);
   else if (type === "response_item") readResponseItem(codex, payload);
-  else if (type === "turn_context") codex.learn("model", fieldsOf(records.TurnContext, payload).model);
+  else if (type === "turn_context") readTurnContext(codex, payload);
   else if (type === "session_meta") readMeta(codex, payload);
   else codex.skipUnknown(type);
 }
@@ -42,16 +42,29 @@ export function readIndexLine(codex: Codex, line: string): void {
   const { sessionId } = codex.state.facts;
   if (!sessionId || !line.includes(sessionId)) return;
   const entry = fit(records.IndexEntry, parseObject(line));
-  if (entry?.id === sessionId) codex.learn("title", entry.thread_name);
+  if (entry?.id === sessionId) codex.setFact("title", entry.thread_name);
 }
 
 /** Only the file's own first header counts: the others are those of its bases, or copies of its parent's. */
 function readMeta(codex: Codex, payload: JsonObject): void {
   if (codex.state.inherited || codex.state.facts.sessionId) return;
   const meta = fieldsOf(records.SessionMeta, payload);
-  codex.learn("sessionId", meta.id);
-  codex.learn("version", meta.cli_version);
+  codex.setFact("sessionId", meta.id);
+  codex.setFact("version", meta.cli_version);
+  codex.setFact("cwd", meta.cwd);
+  codex.setFact("gitBranch", meta.git?.branch);
+  // A subagent may begin as a fork of its parent, and is still a subagent.
+  codex.setParent("fork", meta.forked_from_id);
+  codex.setParent("subagent", meta.parent_thread_id ?? meta.source?.subagent.thread_spawn.parent_thread_id);
+  codex.own.provider = meta.model_provider ?? null;
   if (meta.forked_from_id && !meta.history_base) codex.own.forkedAt = codex.state.at;
+}
+
+function readTurnContext(codex: Codex, payload: JsonObject): void {
+  const { model, turn_id: turnId } = fieldsOf(records.TurnContext, payload);
+  codex.setFact("model", model);
+  codex.own.turnId = turnId ?? null;
+  if (turnId) noteCopy(codex, turnId);
 }
 
 function readResponseItem(codex: Codex, item: JsonObject): void {
@@ -78,8 +91,8 @@ function readEvent(codex: Codex, event: JsonObject): void {
     case "task_started":
     case "turn_started":
       // `!` commands and `/compact` are tasks too.
-      codex.own.marksTurns = true;
-      codex.cue();
+      codex.own.logsTurns = true;
+      codex.notePendingInput();
       checkGoal(codex, fieldsOf(records.TurnEvent, event).turn_attribution?.turn_trigger);
       break;
     case "thread_goal_updated":
@@ -106,7 +119,7 @@ function readEvent(codex: Codex, event: JsonObject): void {
       codex.own.reviewing = false;
       break;
     case "thread_name_updated":
-      codex.learn("title", fieldsOf(records.ThreadName, event).thread_name);
+      codex.setFact("title", fieldsOf(records.ThreadName, event).thread_name);
       break;
     case "context_compacted":
       codex.notice(COMPACTED);
@@ -146,7 +159,7 @@ function readLegacyMessage(codex: Codex, event: JsonObject): void {
   } else {
     codex.say(parsed.message);
     // Old releases log no end of turn, and an answer looks the same as the words before a call.
-    if (!codex.own.marksTurns && !parsed.phase) codex.complete(false);
+    if (!codex.own.logsTurns && !parsed.phase) codex.complete(false);
   }
 }
 

@@ -1,11 +1,14 @@
-import type { Conversation } from "../shared/reduce/conversation.ts";
+import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import type { Tokens } from "../shared/reduce/usage.ts";
 
 export interface CodexState {
   /** This release logs the start and end of each turn. */
-  marksTurns: boolean;
+  logsTurns: boolean;
   /** When a fork that copies its parent's records was made, or 0. */
   forkedAt: number;
+  provider: string | null;
+  /** The id of the latest turn, in releases that log one. */
+  turnId: string | null;
   /** Open calls in which a command failed. */
   failed: string[];
   /** Open calls that only sent the person a message, so that their result is a mere receipt. */
@@ -18,4 +21,4 @@ export interface CodexState {
   total: { sum: number; tokens: Tokens } | null;
 }
 
-export type Codex = Conversation<CodexState>;
+export type Codex = ConversationBuilder<CodexState>;

@@ -1,21 +1,15 @@
 import { fieldsOf, type JsonObject } from "../shared/reduce/fields.ts";
-import { addTokens, count } from "../shared/reduce/usage.ts";
+import { addTokens, count, type Tokens } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
 
 /** Codex logs a running total, which starts again from nothing when some releases resume a thread. */
-export function readTokens({ state, own }: Codex, event: JsonObject): void {
+export function readTokens(codex: Codex, event: JsonObject): void {
+  const { state, own } = codex;
   const { info } = fieldsOf(records.TokenCount, event);
   if (!info) return;
   const { total_token_usage: total, last_token_usage: last } = info;
-  const cacheRead = count(total.cached_input_tokens);
-  const cacheWrite = count(total.cache_write_input_tokens);
-  const tokens = {
-    input: count(total.input_tokens) - cacheRead - cacheWrite,
-    output: total.output_tokens,
-    cacheRead,
-    cacheWrite,
-  };
+  const tokens = tokensOf(total);
 
   const sum = count(total.input_tokens) + count(total.output_tokens);
   const before = own.total?.sum ?? 0;
@@ -25,4 +19,22 @@ export function readTokens({ state, own }: Codex, event: JsonObject): void {
   state.usage.contextTokens = count(last?.total_tokens) || null;
   state.usage.contextWindow = count(info.model_context_window) || null;
   own.total = { sum, tokens };
+
+  // The same total is logged again whenever the rate limits change.
+  if (sum === before || !last) return;
+  // A fork's copy has a new time, but the same turn and the same running total.
+  const id = `${own.turnId ?? state.parent?.sessionId ?? state.facts.sessionId} ${sum}`;
+  codex.storeReply(tokensOf(last), { id, provider: own.provider });
+}
+
+/** Codex counts cached tokens as input too. */
+function tokensOf(usage: records.TokenUsage): Tokens {
+  const cacheRead = count(usage.cached_input_tokens);
+  const cacheWrite = count(usage.cache_write_input_tokens);
+  return {
+    input: count(usage.input_tokens) - cacheRead - cacheWrite,
+    output: usage.output_tokens,
+    cacheRead,
+    cacheWrite,
+  };
 }

@@ -1,4 +1,5 @@
-import { fieldsOf, fit, type JsonObject, parseObject, textOf } from "../shared/reduce/fields.ts";
+import { countChanges, countLines } from "../shared/reduce/edits.ts";
+import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from "../shared/reduce/fields.ts";
 import { shellNotice } from "../shared/reduce/notices.ts";
 import { closeCall } from "../shared/reduce/turn.ts";
 import { endGoal, readGoalOutput } from "./goal.ts";
@@ -37,12 +38,9 @@ export function readCall(codex: Codex, payload: JsonObject): void {
   const call = codex.parse(records.Call, payload);
   if (!call) return;
   const name = call.name ?? "shell";
-  const input = call.input
-    ? describeScript(call.input)
-    : call.arguments
-      ? describeArguments(call.arguments)
-      : call.action;
-  codex.call(call.call_id, name, input, name === "request_user_input");
+  const input = call.input || (call.arguments && (parseObject(call.arguments) ?? call.arguments)) || call.action;
+  const describedBy = call.input ? describeScript(call.input) : describeArguments(input);
+  codex.call(call.call_id, name, input, { asks: name === "request_user_input", describedBy });
   // The model can only end a goal with this tool, and no event says that it did.
   if (name === "update_goal" || (name === "exec" && call.input?.includes("update_goal("))) endGoal(codex);
 }
@@ -85,6 +83,16 @@ export function readWork(codex: Codex, item: JsonObject): void {
       calls.find(({ id }) => id === (work.call_id ?? work.id)) ??
       calls.find(({ name }) => name === "exec" || name === "wait");
     if (call) flag(codex.own.failed, call.id);
+  } else {
+    readEdits(codex, work);
+  }
+}
+
+function readEdits(codex: Codex, { id, call_id: callId, changes }: records.WorkItem): void {
+  for (const [path, { type, content, unified_diff: diff, move_path: newPath }] of Object.entries(changes ?? {})) {
+    const lines = countLines(content ?? "");
+    const whole = { added: type === "add" ? lines : 0, removed: type === "delete" ? lines : 0 };
+    codex.edit(callId ?? id ?? "", { path: newPath ?? path, ...(diff ? countChanges(diff) : whole) });
   }
 }
 
@@ -112,11 +120,11 @@ function unwrap(output: string): { text: string; isError: boolean } {
 }
 
 /** An approval request is never logged, but the reason that it shows is among the arguments. */
-function describeArguments(json: string): unknown {
-  const input = parseObject(json);
-  const command = input?.cmd ?? input?.command;
-  const reason = input?.justification;
-  return typeof command === "string" && typeof reason === "string" ? `${command} (${reason})` : (input ?? json);
+function describeArguments(input: unknown): unknown {
+  if (!isObject(input)) return input;
+  const command = input.cmd ?? input.command;
+  const reason = input.justification;
+  return typeof command === "string" && typeof reason === "string" ? `${command} (${reason})` : input;
 }
 
 /** The commands that a script runs, or else the script or patch itself. */

@@ -1,6 +1,6 @@
-import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
+import type { Batch, LogReader, LogSummary, MessageStore } from "../model.ts";
+import { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { Checkpoint } from "../shared/reduce/checkpoint.ts";
-import { Conversation } from "../shared/reduce/conversation.ts";
 import { fit, isObject, type JsonObject } from "../shared/reduce/fields.ts";
 import { freshState, type State, summarise } from "../shared/reduce/state.ts";
 import { readDocument } from "../shared/tail/document.ts";
@@ -32,7 +32,7 @@ export class LegacyGeminiReader implements LogReader {
   constructor(path: string, checkpoint: string | null) {
     this.files = [path];
     this.#path = path;
-    this.#checkpoint = new Checkpoint(VERSION, checkpoint, fresh);
+    this.#checkpoint = new Checkpoint(VERSION, checkpoint, () => fresh(path));
   }
 
   get summary(): LogSummary {
@@ -56,15 +56,15 @@ export class LegacyGeminiReader implements LogReader {
       if (this.#checkpoint.saved.stamp !== null || Date.now() - file.modifiedAt < REWRITE_MS) return null;
       throw unreadable(this.#path, new Error("it is not a whole JSON document"));
     }
-    return { bytes: file.size, progress: null, apply: (ledger) => this.#apply(ledger, document, messages, file.stamp) };
+    return { bytes: file.size, progress: null, apply: (store) => this.#apply(store, document, messages, file.stamp) };
   }
 
-  #apply(ledger: Ledger, document: JsonObject, messages: unknown[], stamp: string): void {
+  #apply(store: MessageStore, document: JsonObject, messages: unknown[], stamp: string): void {
     const sameSession = (this.#checkpoint.saved.state.facts.sessionId ?? document.sessionId) === document.sessionId;
     if (this.#checkpoint.isOutdated || !sameSession) {
-      this.#checkpoint.restart(ledger);
+      this.#checkpoint.restart(store);
     }
-    const gemini = new Conversation(this.#checkpoint.saved.state, ledger);
+    const gemini = new ConversationBuilder(this.#checkpoint.saved.state, store);
     const kept = dropRewound(gemini, messages, this.#checkpoint.saved.count);
     const { recent } = gemini.own;
     for (const record of messages.slice(Math.max(kept - RECENT_MESSAGES, 0), kept)) {
@@ -73,7 +73,7 @@ export class LegacyGeminiReader implements LogReader {
     }
     readMetadata(gemini, { ...document, startTime: kept === 0 ? document.startTime : undefined });
     for (let index = kept; index < messages.length; index++) {
-      gemini.mark(markOf(messages, index));
+      gemini.remember(placeKey(messages, index));
       // An ending that a rewrite took back leaves no trace, so endings are numbered by their message's place.
       gemini.state.turn.endings = Math.max(gemini.state.turn.endings, index);
       const message = gemini.parse(Message, messages[index]);
@@ -81,27 +81,27 @@ export class LegacyGeminiReader implements LogReader {
       // Every message here was on the screen: this format makes no copies.
       gemini.own.copies = null;
     }
-    gemini.mark(markOf(messages, messages.length));
+    gemini.remember(placeKey(messages, messages.length));
     this.#checkpoint.saved.count = messages.length;
     this.#checkpoint.saved.stamp = stamp;
   }
 }
 
 /** Names the place after the first `count` messages. */
-function markOf(messages: unknown[], count: number): string {
+function placeKey(messages: unknown[], count: number): string {
   const last = messages[count - 1];
   return `${count} ${isObject(last) && typeof last.id === "string" ? last.id.slice(0, 256) : ""}`;
 }
 
 /** A rewind removes messages from the file. Returns how many remain. */
 function dropRewound(gemini: Gemini, messages: unknown[], count: number): number {
-  if (count === 0 || gemini.state.branch.head === markOf(messages, count)) return count;
+  if (count === 0 || gemini.state.branch.head === placeKey(messages, count)) return count;
   let kept = 0;
   let place = 0;
   // A search by halves for the longest start of the file that was read before.
   for (let high = Math.min(count, messages.length); kept < high; ) {
     const middle = Math.ceil((kept + high) / 2);
-    const found = gemini.recall(markOf(messages, middle));
+    const found = gemini.recall(placeKey(messages, middle));
     if (found === undefined) high = middle - 1;
     else [kept, place] = [middle, found];
   }
@@ -110,6 +110,6 @@ function dropRewound(gemini: Gemini, messages: unknown[], count: number): number
   return kept;
 }
 
-function fresh(): Saved {
-  return { state: freshState(startGemini()), stamp: null, count: 0 };
+function fresh(path: string): Saved {
+  return { state: freshState(startGemini({ path })), stamp: null, count: 0 };
 }

@@ -1,8 +1,9 @@
+import { countChanges } from "../shared/reduce/edits.ts";
 import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
 import { count } from "../shared/reduce/usage.ts";
 import type { Content, Message, ToolCall } from "./records.ts";
 import { unwrapShell } from "./shell.ts";
-import type { Gemini, Written } from "./state.ts";
+import type { Gemini, WrittenMessage } from "./state.ts";
 
 export const RECENT_MESSAGES = 8;
 const MAX_COPIED_PROMPTS = 200;
@@ -49,14 +50,14 @@ export function readMessage(gemini: Gemini, message: Message): void {
     if (message.type === "gemini") readReply(gemini, message, known, false);
     return;
   }
-  const written: Written = { id: message.id, text: 0, results: [] };
+  const written: WrittenMessage = { id: message.id, text: 0, results: [] };
   const before = state.branch.tip;
   own.newest = state.at;
   if (own.recent.push(written) > RECENT_MESSAGES) own.recent.shift();
   if (message.type === "gemini") readReply(gemini, message, written, true);
   else if (message.type === "user") written.text = readUser(gemini, message);
   else readStatus(gemini, message);
-  gemini.mark(message.id, written.text || -before);
+  gemini.remember(message.id, written.text || -before);
 }
 
 /** A later rewind names a copy, so each copied prompt is marked with the place of its original. */
@@ -65,7 +66,7 @@ export function endCopying(gemini: Gemini): void {
   if (!copies) return;
   gemini.own.copies = null;
   const originals = gemini.latestPrompts();
-  for (const id of copies.reverse()) gemini.mark(id, originals.next().value?.seq ?? 0);
+  for (const id of copies.reverse()) gemini.remember(id, originals.next().value?.seq ?? 0);
 }
 
 function reviseText(gemini: Gemini, seq: number, message: Message): void {
@@ -121,20 +122,17 @@ function readStatus(gemini: Gemini, { type, content }: Message): void {
   else if (text.trim() !== "") gemini.notice(text);
 }
 
-function readReply(gemini: Gemini, message: Message, written: Written, isNew: boolean): void {
+function readReply(gemini: Gemini, message: Message, written: WrittenMessage, isNew: boolean): void {
   const { model, tokens } = message;
   const calls = message.toolCalls ?? [];
   // Replies that no model gave are the CLI's own stand-ins, or the calls that a slash command makes.
   if (!model && (calls.length === 0 || (!gemini.state.turn.open && written.results.length === 0))) return;
-  gemini.learn("model", model);
+  gemini.setFact("model", model);
   const isLatest = gemini.own.recent.at(-1) === written;
-  if (tokens && (isLatest || gemini.state.counted?.id === message.id)) {
+  if (tokens && (isLatest || gemini.state.counted?.key === message.id)) {
     const input = count(tokens.input) + count(tokens.tool) - count(tokens.cached);
-    gemini.spend(message.id, {
-      input,
-      output: count(tokens.output) + count(tokens.thoughts),
-      cacheRead: tokens.cached,
-    });
+    const output = count(tokens.output) + count(tokens.thoughts);
+    gemini.addUsage({ input, output, cacheRead: tokens.cached }, { id: message.id });
   }
 
   const text = written.text ? "" : textOf(message.content);
@@ -144,7 +142,8 @@ function readReply(gemini: Gemini, message: Message, written: Written, isNew: bo
     if (written.text && calls.length === 0) gemini.complete(false);
   }
   for (const [index, call] of calls.entries()) {
-    if (call && index >= written.results.length) gemini.call(call.id, call.name, call.args, call.name === "ask_user");
+    if (call && index >= written.results.length)
+      gemini.call(call.id, call.name, call.args, { asks: call.name === "ask_user" });
   }
   written.results = calls.map((call, index) => readResult(gemini, call, written.results[index] ?? 0));
 }
@@ -164,9 +163,14 @@ function readResult(gemini: Gemini, call: ToolCall | null, seq: number): number 
     text = shell.text;
     isError ||= shell.isError;
   }
-  if (seq === 0) return gemini.result(call.id, text, isError, call.name);
-  gemini.revise(seq, text, isError);
-  return seq;
+  if (seq > 0) {
+    gemini.revise(seq, text, isError);
+    return seq;
+  }
+  const result = gemini.result(call.id, text, isError, call.name);
+  const edit = !isError && call.resultDisplay;
+  if (edit) gemini.edit(call.id, { path: edit.filePath, ...countChanges(edit.fileDiff) });
+  return result;
 }
 
 function textOf(content: Content | null | undefined): string {

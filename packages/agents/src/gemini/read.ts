@@ -11,7 +11,7 @@ const format: LineFormat<GeminiState> = {
   version: "gemini 2",
   hasHeader: true,
   start: startGemini,
-  shortcut: skipNoise,
+  skipLine: skipNoise,
   reduce: reduceGemini,
 };
 

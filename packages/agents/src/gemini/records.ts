@@ -26,6 +26,8 @@ const ToolCall = z.object({
   args: z.unknown().optional(),
   status: maybeText,
   result: lenient(listOf(Response)),
+  /** What the screen showed, which for an edit is its diff. */
+  resultDisplay: lenient(z.object({ filePath: z.string(), fileDiff: z.string() })),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 

@@ -1,8 +1,12 @@
+import { basename, dirname, join } from "node:path";
+import { attempt } from "@shepherd/base/attempt";
 import { fieldsOf, isObject, type JsonObject } from "../shared/reduce/fields.ts";
+import { readRange } from "../shared/tail/files.ts";
 import { endCopying, readMessage } from "./messages.ts";
 import * as records from "./records.ts";
 import type { Gemini } from "./state.ts";
 
+const MAX_PATH_BYTES = 4096;
 const BARE_SET = /^\{"\$set":\{"lastUpdated":"[^"]{0,40}"\}\}$/;
 
 /** Most messages are followed by a line that only updates the time. */
@@ -37,10 +41,22 @@ export function reduceGemini(gemini: Gemini, record: JsonObject): void {
 }
 
 export function readMetadata(gemini: Gemini, record: JsonObject): void {
-  const { sessionId, summary, startTime } = fieldsOf(records.Metadata, record);
+  const { sessionId, summary, startTime, kind } = fieldsOf(records.Metadata, record);
   gemini.time(startTime);
-  gemini.learn("sessionId", sessionId);
-  gemini.learn("title", summary);
+  gemini.setFact("sessionId", sessionId);
+  gemini.setFact("title", summary);
+  if (sessionId) readOrigin(gemini, kind === "subagent");
+}
+
+/** A log is `<project>/chats/<name>`, or `<project>/chats/<parent's id>/<name>` for a subagent, and names neither. */
+function readOrigin(gemini: Gemini, isSubagent: boolean): void {
+  const folder = dirname(gemini.own.path);
+  if (isSubagent && basename(folder) !== "chats") gemini.setParent("subagent", basename(folder));
+  const marker = join(folder, gemini.state.parent ? "../.." : "..", ".project_root");
+  gemini.setFact(
+    "cwd",
+    attempt(() => readRange(marker, 0, MAX_PATH_BYTES).toString().trim()),
+  );
 }
 
 function rewind(gemini: Gemini, id: string): void {

@@ -1,7 +1,8 @@
-import type { Conversation } from "../shared/reduce/conversation.ts";
+import type { LogLocation } from "../model.ts";
+import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 
 /** The entries that one message has become. */
-export interface Written {
+export interface WrittenMessage {
   id: string;
   /** The `seq` of its text, or 0. */
   text: number;
@@ -10,8 +11,10 @@ export interface Written {
 }
 
 export interface GeminiState {
+  /** The log, whose place on disk tells its folder and its parent. */
+  path: string;
   /** The latest messages, which may be written again. */
-  recent: Written[];
+  recent: WrittenMessage[];
   /** The time of the last message that was new. */
   newest: number;
   /** While a compression is copying recent turns: the ids of the prompts copied so far. */
@@ -20,8 +23,8 @@ export interface GeminiState {
   beforeRewind: number | null;
 }
 
-export type Gemini = Conversation<GeminiState>;
+export type Gemini = ConversationBuilder<GeminiState>;
 
-export function startGemini(): GeminiState {
-  return { recent: [], newest: 0, copies: null, beforeRewind: null };
+export function startGemini({ path }: Pick<LogLocation, "path">): GeminiState {
+  return { path, recent: [], newest: 0, copies: null, beforeRewind: null };
 }

@@ -1,7 +1,7 @@
 // Takes a session's changes into the conversation: new and changed messages, deleted ones, and an undo.
 import type { Changes } from "./changes.ts";
 import { readMessage } from "./reduce.ts";
-import { readMessageV2, settleShells } from "./reduce-v2.ts";
+import { readMessageV2, updateShells } from "./reduce-v2.ts";
 import type { OpenCode } from "./state.ts";
 import type { StoredMessage } from "./stored-message.ts";
 
@@ -10,28 +10,30 @@ export const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
 
 /** Returns how many messages were new, or null if what was read before cannot be continued. */
 export function applyChanges(oc: OpenCode, changes: Changes): number | null {
-  const { session, survivor, messages, unsettled, cutOffAt, undoTo } = changes;
+  const { session, lastRemaining, messages, unfinished, cutOffAt, undoTo } = changes;
   const { own, state } = oc;
-  oc.learn("sessionId", session.id);
-  oc.learn("version", session.version);
-  if (!PLACEHOLDER_TITLE.test(session.title ?? "")) oc.learn("title", session.title);
+  oc.setFact("sessionId", session.id);
+  oc.setFact("version", session.version);
+  oc.setFact("cwd", session.directory ?? session.location?.directory);
+  oc.setParent("subagent", session.parentID);
+  if (!PLACEHOLDER_TITLE.test(session.title ?? "")) oc.setFact("title", session.title);
   own.createdAt = session.time?.created ?? 0;
 
   const marker = JSON.stringify(session.revert ?? null);
-  if (survivor !== undefined) {
-    const place = survivor ? oc.recall(survivor.id) : 0;
+  if (lastRemaining !== undefined) {
+    const place = lastRemaining ? oc.recall(lastRemaining.id) : 0;
     if (place === undefined) return null;
-    // An undo that cut inside the survivor has removed its later parts too.
-    const cutInside = survivor && own.undo?.marker.includes(survivor.id);
+    // An undo that cut inside the lastRemaining has removed its later parts too.
+    const cutInside = lastRemaining && own.undo?.marker.includes(lastRemaining.id);
     oc.moveTo(cutInside ? Math.min(place, state.branch.tip) : place);
-    own.current = survivor && { ...survivor, entries: [], ended: true };
+    own.current = lastRemaining && { ...lastRemaining, entries: [], ended: true };
     own.undo = null;
   } else if (own.undo && (own.undo.marker !== marker || messages.length > 1)) {
     oc.moveTo(own.undo.tip);
     own.undo = null;
   }
 
-  settleShells(oc, unsettled);
+  updateShells(oc, unfinished);
   const added = messages.filter((stored) => takeMessage(oc, stored)).length;
   if (cutOffAt.values().some(Boolean)) dropDeadSubagents(oc, cutOffAt);
   if (undoTo && !own.undo) undo(oc, marker, undoTo);
@@ -45,7 +47,7 @@ function takeMessage(oc: OpenCode, stored: StoredMessage): boolean {
   const before = own.current;
   const current = before?.id === key.id ? before : { ...key, entries: [], ended: false };
   if (current !== before) {
-    if (before) oc.mark(before.id);
+    if (before) oc.remember(before.id);
     own.current = current;
     for (let left = stored.damaged; left > 0; left--) oc.skip("damaged");
   }

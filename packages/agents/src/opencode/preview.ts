@@ -1,12 +1,12 @@
-import { MemoryLedger } from "../memory-ledger.ts";
-import { Conversation } from "../shared/reduce/conversation.ts";
+import { MemoryStore } from "../memory-store.ts";
+import { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { summarise } from "../shared/reduce/state.ts";
 import type { Preview } from "../shared/tail/preview.ts";
 import { applyChanges } from "./apply.ts";
 import { readChanges, START } from "./changes.ts";
 import type { Session } from "./records.ts";
+import type { MessageKey, SessionSource } from "./source.ts";
 import { freshOpenCodeState } from "./state.ts";
-import type { MessageKey, Store } from "./store.ts";
 import { readStored, roleOf } from "./stored-message.ts";
 
 /** Fewer than one page of changes, so that one read reaches the end. */
@@ -14,34 +14,34 @@ const MAX_MESSAGES = 200;
 const MAX_BYTES = 1024 * 1024;
 const END: MessageKey = { order: Number.MAX_SAFE_INTEGER, id: "" };
 
-/** The last two turns of a session, of which the later may have no answer yet. Closes the store. */
-export async function previewSession(store: Store): Promise<Preview | null> {
+/** The last two turns of a session, of which the later may have no answer yet. Closes the source. */
+export async function previewSession(source: SessionSource): Promise<Preview | null> {
   try {
-    if ((await store.version()) === undefined) return null;
-    return (await store.snapshot(() => readEnd(store))) ?? null;
+    if ((await source.version()) === undefined) return null;
+    return (await source.snapshot(() => readEnd(source))) ?? null;
   } finally {
-    store.close();
+    source.close();
   }
 }
 
-function readEnd(store: Store): Preview | null {
-  const session = store.session();
+function readEnd(source: SessionSource): Preview | null {
+  const session = source.session();
   if (!session) return null;
-  const from = startOfEnd(store, session);
-  const changes = readChanges(store, session, { ...START, from }, Number.POSITIVE_INFINITY);
+  const from = startOfEnd(source, session);
+  const changes = readChanges(source, session, { ...START, from }, Number.POSITIVE_INFINITY);
   if (!changes) return null;
-  const ledger = new MemoryLedger();
-  const oc = new Conversation(freshOpenCodeState(), ledger, from !== null);
+  const store = new MemoryStore();
+  const oc = new ConversationBuilder(freshOpenCodeState(), store, from !== null);
   applyChanges(oc, changes);
   const summary = summarise(oc.state);
-  return { entries: ledger.entries, summary: from ? { ...summary, usage: null } : summary };
+  return { entries: store.entries, summary: from ? { ...summary, usage: null } : summary };
 }
 
 /** Null where the end is the whole session. */
-function startOfEnd(store: Store, session: Session): MessageKey | null {
+function startOfEnd(source: SessionSource, session: Session): MessageKey | null {
   let [messages, bytes, prompts] = [0, 0, 0];
-  for (let key = store.keyBefore(END); key; key = store.keyBefore(key)) {
-    const stored = readStored(store, session, key);
+  for (let key = source.keyBefore(END); key; key = source.keyBefore(key)) {
+    const stored = readStored(source, session, key);
     bytes += stored.bytes;
     if (roleOf(stored) === "user") prompts++;
     if (prompts === 2 || ++messages === MAX_MESSAGES || bytes >= MAX_BYTES) return key;

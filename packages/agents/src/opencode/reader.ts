@@ -1,13 +1,13 @@
-import type { Batch, Ledger, LogReader, LogSummary } from "../model.ts";
+import type { Batch, LogReader, LogSummary, MessageStore } from "../model.ts";
+import { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { Checkpoint } from "../shared/reduce/checkpoint.ts";
-import { Conversation } from "../shared/reduce/conversation.ts";
 import { type State, summarise } from "../shared/reduce/state.ts";
 import { unreadable } from "../shared/tail/files.ts";
 import { applyChanges } from "./apply.ts";
-import { type Changes, type Position, readChanges, START } from "./changes.ts";
+import { type Changes, type Cursor, readChanges, START } from "./changes.ts";
 import type { Session } from "./records.ts";
+import type { SessionSource } from "./source.ts";
 import { freshOpenCodeState, type OpenCodeState } from "./state.ts";
-import type { Store } from "./store.ts";
 
 const VERSION = "opencode 2";
 
@@ -23,20 +23,20 @@ interface Saved {
 
 /** Follows one session, whose rows are changed in place and deleted as well as added. */
 export class OpenCodeReader implements LogReader {
-  readonly #store: Store;
+  readonly #source: SessionSource;
   readonly #checkpoint: Checkpoint<Saved>;
-  /** The store's version when it last had nothing more to give. */
-  #drained: string | undefined;
+  /** The source's version when it last had nothing more to give. */
+  #stampAtEnd: string | undefined;
   /** The number of messages, counted once for each catch-up. */
   #total: number | undefined;
 
-  constructor(store: Store, checkpoint: string | null) {
-    this.#store = store;
+  constructor(source: SessionSource, checkpoint: string | null) {
+    this.#source = source;
     this.#checkpoint = new Checkpoint(VERSION, checkpoint, fresh);
   }
 
   get files(): string[] {
-    return this.#store.files;
+    return this.#source.files;
   }
 
   get summary(): LogSummary {
@@ -48,45 +48,45 @@ export class OpenCodeReader implements LogReader {
   }
 
   close(): void {
-    this.#store.close();
+    this.#source.close();
   }
 
   async next(maxBytes: number): Promise<Batch | null> {
-    const store = this.#store;
+    const source = this.#source;
     try {
-      const version = await store.version();
-      if (version === undefined || version === this.#drained) return null;
-      const batch = await store.snapshot(() => this.#read(maxBytes));
-      if (batch === null) this.#drained = version;
+      const version = await source.version();
+      if (version === undefined || version === this.#stampAtEnd) return null;
+      const batch = await source.snapshot(() => this.#read(maxBytes));
+      if (batch === null) this.#stampAtEnd = version;
       return batch ?? null;
     } catch (error) {
-      throw unreadable(store.files[0] ?? "", error);
+      throw unreadable(source.files[0] ?? "", error);
     }
   }
 
   #read(maxBytes: number): Batch | null {
-    const store = this.#store;
-    const session = store.session();
-    const position = session && this.#positionIn(session);
-    const changes = position && readChanges(store, session, position, maxBytes);
-    this.#total = changes?.more ? (this.#total ?? store.count()) : undefined;
+    const source = this.#source;
+    const session = source.session();
+    const cursor = session && this.#cursorIn(session);
+    const changes = cursor && readChanges(source, session, cursor, maxBytes);
+    this.#total = changes?.more ? (this.#total ?? source.count()) : undefined;
     if (!changes) return null;
     return {
       bytes: changes.bytes,
       progress: this.#progress(changes),
-      apply: (ledger) => this.#apply(ledger, position, changes),
+      apply: (store) => this.#apply(store, cursor, changes),
     };
   }
 
   /** Where to go on in this copy of the session. Null if it is an older one, left over when ours was deleted. */
-  #positionIn(session: Session): Position | null {
+  #cursorIn(session: Session): Cursor | null {
     const { state, stamp, copy } = this.#checkpoint.saved;
     const { current, shells } = state.own;
     const subagents = state.turn.background.flatMap(({ kind, id }) => (kind === "subagent" ? id : []));
-    if (!copy || copy.major === session.major) return { from: current, unsettled: shells, subagents, stamp };
+    if (!copy || copy.major === session.major) return { from: current, unfinished: shells, subagents, stamp };
     if ((session.time?.updated ?? 0) < copy.updatedAt) return null;
     // Messages keep their ids in the copy that an upgrade makes, so the reading goes on unless the two have diverged.
-    const from = current && this.#store.keyOf(current.id);
+    const from = current && this.#source.keyOf(current.id);
     return from ? { ...START, from } : START;
   }
 
@@ -97,14 +97,14 @@ export class OpenCodeReader implements LogReader {
     return { done, total: Math.ceil(done / Math.min(share, 1)) };
   }
 
-  #apply(ledger: Ledger, position: Position, changes: Changes): void {
-    if (this.#checkpoint.isOutdated || position === START) this.#checkpoint.restart(ledger);
+  #apply(store: MessageStore, cursor: Cursor, changes: Changes): void {
+    if (this.#checkpoint.isOutdated || cursor === START) this.#checkpoint.restart(store);
     const { saved } = this.#checkpoint;
     const { own } = saved.state;
-    if (own.current && position.from) own.current.order = position.from.order;
-    const added = applyChanges(new Conversation(saved.state, ledger), changes);
+    if (own.current && cursor.from) own.current.order = cursor.from.order;
+    const added = applyChanges(new ConversationBuilder(saved.state, store), changes);
     if (added === null) {
-      this.#checkpoint.restart(ledger);
+      this.#checkpoint.restart(store);
       return;
     }
     saved.messages += added;

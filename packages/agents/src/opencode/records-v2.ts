@@ -1,7 +1,7 @@
 // The messages of OpenCode 2. A reply is put into the shapes of version 1, so that one piece of code reads both.
 import * as z from "zod";
 import { fit, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, textOf } from "../shared/reduce/fields.ts";
-import { type Part, Tokens } from "./records.ts";
+import { FileDiffs, type Part, Tokens } from "./records.ts";
 
 const Failure = lenient(z.object({ type: maybeText, message: maybeText }));
 
@@ -22,7 +22,7 @@ export const MessageV2 = z.object({
       instruction: z.unknown().optional(),
     }),
   ),
-  model: lenient(z.object({ id: maybeText })),
+  model: lenient(z.object({ id: maybeText, providerID: maybeId })),
   content: lenient(z.array(z.unknown())),
   finish: maybeText,
   error: Failure,
@@ -58,6 +58,7 @@ const Content = z.object({
           signal: maybeText,
           timeout: maybeFlag,
           error: maybeFlag,
+          files: FileDiffs,
           sessionID: maybeId,
           shellID: maybeId,
         }),
@@ -71,7 +72,7 @@ export function toPart(id: string, value: unknown): Part | undefined {
   const content = fit(Content, value);
   if (!content?.state) return content && { id, type: content.type, text: content.text };
   const { status, input, error, metadata } = content.state;
-  const { exit, signal, timeout, sessionID, shellID } = metadata ?? {};
+  const { exit, signal, timeout, files, sessionID, shellID } = metadata ?? {};
   // The exit code is put ahead of the output, as for version 1.
   const blocks = content.state.content?.filter((block) => block?.text !== `Exited with code ${exit}`);
   const taskId = sessionID ?? shellID;
@@ -86,7 +87,7 @@ export function toPart(id: string, value: unknown): Part | undefined {
       input: status === "streaming" ? undefined : input,
       output: textOf(blocks ?? []),
       error: error?.message,
-      metadata: { exit: signal || timeout ? null : exit },
+      metadata: { exit: signal || timeout ? null : exit, files },
       time: { end: content.time?.completed },
     },
     ...(taskId && {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Id, lenient, maybeFlag, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
+import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
 
 const Revert = z.object({ messageID: Id, partID: maybeId });
 
@@ -8,6 +8,10 @@ export const Session = z.object({
   /** The major version of OpenCode whose shapes its messages have. */
   major: z.literal([1, 2]).default(1),
   title: maybeText,
+  directory: maybeText,
+  /** Where an export of version 2 has the directory. */
+  location: lenient(z.object({ directory: maybeText })),
+  parentID: maybeId,
   version: maybeText,
   time: lenient(z.object({ created: maybeNumber, updated: maybeNumber })),
   revert: lenient(Revert),
@@ -26,6 +30,7 @@ export const Tokens = lenient(
 export const Message = z.object({
   role: z.enum(["user", "assistant"]),
   parentID: maybeId,
+  providerID: maybeId,
   modelID: maybeText,
   /** An object on a user message; true on the summary that a compaction writes. */
   summary: maybeFlag,
@@ -38,6 +43,16 @@ export const Message = z.object({
 export type Message = z.infer<typeof Message>;
 
 const Span = lenient(z.object({ end: maybeNumber }));
+
+/** What an edit or a patch did to one file. Version 1 names the file of a patch `filePath`. */
+const FileDiff = z.object({
+  file: maybeText,
+  filePath: maybeText,
+  movePath: maybeText,
+  additions: maybeNumber,
+  deletions: maybeNumber,
+});
+export const FileDiffs = lenient(listOf(FileDiff));
 
 export const Part = z.object({
   type: z.string(),
@@ -55,7 +70,7 @@ export const Part = z.object({
       input: z.unknown().optional(),
       output: maybeText,
       error: maybeText,
-      metadata: lenient(z.object({ exit: maybeNumber })),
+      metadata: lenient(z.object({ exit: maybeNumber, files: FileDiffs, filediff: lenient(FileDiff) })),
       time: Span,
     }),
   ),

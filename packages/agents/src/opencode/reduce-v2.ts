@@ -1,7 +1,7 @@
 // What the messages of OpenCode 2 mean. A turn ends at an `idle` message, which says how.
 import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
 import type { MessageV2 } from "./records-v2.ts";
-import { endReply, readReply, SHELL_PROMPT, spend } from "./reduce.ts";
+import { addUsage, endReply, readReply, SHELL_PROMPT } from "./reduce.ts";
 import type { Current, OpenCode } from "./state.ts";
 import type { StoredMessage } from "./stored-message.ts";
 
@@ -43,7 +43,7 @@ function readPrompt(oc: OpenCode, text: string): void {
   if (oc.own.isAnswered) oc.complete();
   oc.own.isAnswered = false;
   if (text) oc.prompt(text);
-  else oc.cue();
+  else oc.notePendingInput();
 }
 
 /** `/goal` as it was typed. The messages that keep a goal going have neither a description nor the type `user`. */
@@ -56,7 +56,7 @@ function goalCommand({ type, metadata, description, text }: MessageV2): string |
 
 function readSynthetic(oc: OpenCode, current: Current, message: MessageV2): void {
   const { source, state, childID, shellID, instruction } = message.metadata ?? {};
-  oc.cue();
+  oc.notePendingInput();
   // A subagent's report is logged as the model is given it, and takes back the ending that waited for it.
   if (childID) oc.resume();
   oc.endTasks(({ id }) => id === childID || id === shellID);
@@ -70,7 +70,7 @@ function readAssistant(oc: OpenCode, current: Current, message: MessageV2, store
   const { time, finish, error } = message;
   const isShell = oc.own.shellPrompt !== null;
   if (!current.ended) oc.own.isAnswered = false;
-  if (!readReply(oc, current, { ...message, modelID: message.model?.id }, stored, isShell ? "shell" : "answer")) return;
+  if (!readReply(oc, current, withModel(message), stored, isShell ? "shell" : "answer")) return;
 
   const { parts } = stored;
   const isFromVersion1 = !time?.streamed && finish !== "error" && Boolean(finish ?? error);
@@ -85,6 +85,11 @@ function readAssistant(oc: OpenCode, current: Current, message: MessageV2, store
   }
 }
 
+/** Names the model as version 1 does. */
+function withModel(message: MessageV2) {
+  return { ...message, modelID: message.model?.id, providerID: message.model?.providerID };
+}
+
 function readIdle(oc: OpenCode, { outcome, error }: MessageV2): void {
   oc.own.isAnswered = false;
   if (outcome === "failed") {
@@ -96,7 +101,7 @@ function readIdle(oc: OpenCode, { outcome, error }: MessageV2): void {
 }
 
 function readCompaction(oc: OpenCode, message: MessageV2): void {
-  spend(oc, message);
+  addUsage(oc, withModel(message));
   if (message.status === "failed") oc.notice(`Compaction failed: ${message.error?.message ?? "no reason given"}`, true);
   else oc.notice(COMPACTED);
 }
@@ -111,7 +116,7 @@ function readShell(oc: OpenCode, { order, id }: Current, message: MessageV2): vo
 }
 
 /** Adds its output to the notice of each `!` command that has ended. */
-export function settleShells(oc: OpenCode, messages: StoredMessage[]): void {
+export function updateShells(oc: OpenCode, messages: StoredMessage[]): void {
   oc.own.shells = oc.own.shells.filter(({ id, seq }) => {
     const message = messages.find(({ key }) => key.id === id)?.v2;
     if (message) oc.revise(seq, ...describeShell(message));

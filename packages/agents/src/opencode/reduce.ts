@@ -14,6 +14,9 @@ const REFUSAL =
 /** Reading a file appends the instructions of its folder. The file's own lines are numbered, so none looks like this. */
 const APPENDED_INSTRUCTIONS = "\n\n<system-reminder>\n";
 
+/** What a reply has in either version. */
+type Reply = Pick<Message, "time" | "providerID" | "modelID" | "tokens" | "cost">;
+
 export function isShown(part: Part): boolean {
   return part.type === "tool" || (part.type === "text" && !part.synthetic && !part.ignored);
 }
@@ -46,7 +49,7 @@ function readPrompt(oc: OpenCode, current: Current, parts: Part[]): void {
   } else if (parts.some((part) => part.text?.startsWith(SHELL_PROMPT))) {
     oc.own.shellPrompt = current.id;
   } else if (parts.length > 0 && !parts.some((part) => part.metadata?.compaction_continue)) {
-    oc.cue();
+    oc.notePendingInput();
   }
 }
 
@@ -54,7 +57,7 @@ function readPrompt(oc: OpenCode, current: Current, parts: Part[]): void {
 export function readReply(
   oc: OpenCode,
   current: Current,
-  message: Pick<Message, "time" | "modelID" | "tokens" | "cost">,
+  message: Reply,
   { parts, superseded }: StoredMessage,
   purpose: "answer" | "summary" | "shell",
 ): boolean {
@@ -64,7 +67,7 @@ export function readReply(
   const createdAt = oc.state.at;
   if (answers && !current.ended) {
     oc.resume();
-    oc.learn("model", message.modelID);
+    oc.setFact("model", message.modelID);
   }
 
   let waiting = false;
@@ -81,20 +84,25 @@ export function readReply(
     oc.time(part.state?.time?.end ?? part.time?.end ?? createdAt);
     current.entries.push(addPart(oc, part, isShell));
     // An undo may cut a message at one of its parts.
-    if (index < shown.length - 1 || !completed) oc.mark(part.id);
+    if (index < shown.length - 1 || !completed) oc.remember(part.id);
   }
 
   if (!completed || current.ended) return false;
   current.ended = true;
   oc.time(message.time?.completed);
-  if (!isShell) spend(oc, message);
+  if (!isShell) addUsage(oc, message);
   return true;
 }
 
-export function spend(oc: OpenCode, { tokens, cost }: Pick<Message, "tokens" | "cost">): void {
+/** A fork gives its copies new ids, so a reply is identified by its time and its tokens. */
+export function addUsage(oc: OpenCode, { tokens, cost, providerID, modelID }: Reply): void {
   if (!tokens) return;
+  const { input, cache } = tokens;
   const output = count(tokens.output) + count(tokens.reasoning);
-  oc.spend(null, { input: tokens.input, output, cacheRead: tokens.cache?.read, cacheWrite: tokens.cache?.write, cost });
+  oc.addUsage(
+    { input, output, cacheRead: cache?.read, cacheWrite: cache?.write, cost },
+    { provider: providerID, model: modelID },
+  );
 }
 
 export function endReply(
@@ -118,8 +126,8 @@ export function endReply(
 function openCall(oc: OpenCode, { id, tool, state }: Part): void {
   if (tool === "question" && (state?.status === "pending" || state?.status === "streaming")) return;
   const open = oc.state.turn.calls.find((call) => call.id === id);
-  if (open) open.input = describeInput(state?.input);
-  else oc.call(id, tool ?? "unknown", state?.input, tool === "question");
+  if (open) oc.setInput(open, state?.input);
+  else oc.call(id, tool ?? "unknown", state?.input, { asks: tool === "question" });
 }
 
 function addPart(oc: OpenCode, part: Part, isShell: boolean): number {
@@ -127,7 +135,17 @@ function addPart(oc: OpenCode, part: Part, isShell: boolean): number {
   if (part.type === "text") return oc.say(textOf(part));
   if (!isFinished(part)) return 0;
   noteTask(oc, part);
-  return oc.result(part.id, textOf(part), isFailure(part), part.tool);
+  const seq = oc.result(part.id, textOf(part), isFailure(part), part.tool);
+  if (!isFailure(part)) readEdits(oc, part);
+  return seq;
+}
+
+function readEdits(oc: OpenCode, { id, state }: Part): void {
+  const { files, filediff } = state?.metadata ?? {};
+  for (const diff of files ?? [filediff]) {
+    const path = diff?.movePath ?? diff?.filePath ?? diff?.file;
+    if (path) oc.edit(id, { path, added: diff?.additions ?? 0, removed: diff?.deletions ?? 0 });
+  }
 }
 
 function noteTask(oc: OpenCode, { task, state }: Part): void {

@@ -1,6 +1,6 @@
-import type { Conversation } from "../shared/reduce/conversation.ts";
+import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { freshState, type State } from "../shared/reduce/state.ts";
-import type { MessageKey } from "./store.ts";
+import type { MessageKey } from "./source.ts";
 
 /** The latest message taken in. Rows change in place, so it is read again until another follows it. */
 export interface Current extends MessageKey {
@@ -24,7 +24,7 @@ export interface OpenCodeState {
   undo: { marker: string; tip: number } | null;
 }
 
-export type OpenCode = Conversation<OpenCodeState>;
+export type OpenCode = ConversationBuilder<OpenCodeState>;
 
 export function freshOpenCodeState(): State<OpenCodeState> {
   return freshState({ current: null, createdAt: 0, shellPrompt: null, shells: [], isAnswered: false, undo: null });

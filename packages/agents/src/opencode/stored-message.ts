@@ -1,7 +1,7 @@
 import { fit, isObject } from "../shared/reduce/fields.ts";
 import { Message, Part, type Session } from "./records.ts";
 import { MessageV2, toPart } from "./records-v2.ts";
-import type { MessageKey, Store } from "./store.ts";
+import type { MessageKey, SessionSource } from "./source.ts";
 
 /** A message with the parts that may be shown. Neither `v1` nor `v2` is set where its row is damaged. */
 export interface StoredMessage {
@@ -18,9 +18,9 @@ export interface StoredMessage {
 
 const HIDDEN_PARTS = new Set<unknown>(["step-start", "step-finish", "reasoning", "patch", "snapshot"]);
 
-export function readStored(store: Store, { major }: Session, key: MessageKey): StoredMessage {
-  const row = store.message(key.id);
-  const rows = store.parts(key.id);
+export function readStored(source: SessionSource, { major }: Session, key: MessageKey): StoredMessage {
+  const row = source.message(key.id);
+  const rows = source.parts(key.id);
   const bytes = rows.reduce((sum, part) => sum + part.bytes, row.bytes);
   const isShown = (data: unknown) => !(isObject(data) && HIDDEN_PARTS.has(data.type));
   const toStored = (message: Pick<StoredMessage, "v1" | "v2">, all: (Part | undefined)[]) => {
@@ -59,7 +59,7 @@ export function isUnfinishedReply(stored: StoredMessage): boolean {
 }
 
 /** Version 1 stores a queued prompt at once, behind the reply that is running. Version 2 waits until it is delivered. */
-export function supersedesReply(store: Store, { id }: MessageKey): boolean {
-  const { role, type } = store.message(id).data ?? {};
+export function supersedesReply(source: SessionSource, { id }: MessageKey): boolean {
+  const { role, type } = source.message(id).data ?? {};
   return role === "assistant" || type === "assistant" || type === "user" || type === "idle";
 }

@@ -16,17 +16,22 @@ export const Link = z.object({ id: maybeId, parentId: maybeId, timestamp: maybeT
 export const Header = z.object({
   id: maybeId,
   timestamp: maybeTime,
+  cwd: maybeText,
   parentSession: maybeText,
   branchedFrom: maybeText,
 });
 
-export const Usage = z.object({
+const Usage = z.object({
   input: maybeNumber,
   output: maybeNumber,
   cacheRead: maybeNumber,
   cacheWrite: maybeNumber,
+  cacheWrite1h: maybeNumber,
   cost: lenient(z.object({ total: maybeNumber })),
 });
+
+/** A reply, or anything else that paid for a request: a summary, a tool that asks a model, or a warming of the cache. */
+export const Spending = z.object({ provider: maybeId, model: maybeId, usage: lenient(Usage) });
 
 export const UserMessage = z.object({ content: Content });
 
@@ -35,10 +40,15 @@ export const AssistantMessage = z.object({
   model: maybeText,
   stopReason: maybeText,
   errorMessage: maybeText,
-  usage: lenient(Usage),
 });
 
-export const ToolResult = z.object({ toolCallId: maybeId, toolName: maybeId, isError: maybeFlag, content: Content });
+export const ToolResult = z.object({
+  toolCallId: maybeId,
+  toolName: maybeId,
+  isError: maybeFlag,
+  content: Content,
+  details: lenient(z.object({ diff: maybeText })),
+});
 
 export const ShellRun = z.object({ command: z.string(), output: maybeText, exitCode: maybeNumber });
 

@@ -1,4 +1,6 @@
-import type { Conversation } from "../shared/reduce/conversation.ts";
+import { basename } from "node:path";
+import type { ConversationBuilder } from "../shared/reduce/builder.ts";
+import { countChanges } from "../shared/reduce/edits.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
 import * as records from "./records.ts";
@@ -8,7 +10,7 @@ export interface PiState {
   forkedAt: number;
 }
 
-type Pi = Conversation<PiState>;
+type Pi = ConversationBuilder<PiState>;
 
 const NOISE = new Set(["custom", "label", "thinking_level_change", "context_edit", "usage"]);
 const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n[\s\S]*?\n<\/skill>(?:\n\n|$)/;
@@ -27,14 +29,20 @@ export function reducePi(pi: Pi, record: JsonObject): void {
   pi.state.inherited = pi.state.at < pi.own.forkedAt;
   if (link.id) pi.moveTo(pi.placeOf(link.parentId));
   readEntry(pi, record.type, record);
-  if (link.id) pi.mark(link.id);
+  readUsage(pi, isObject(record.message) ? record.message : record);
+  if (link.id) pi.remember(link.id);
 }
 
 function readHeader(pi: Pi, record: JsonObject): void {
   const header = fieldsOf(records.Header, record);
   pi.time(header.timestamp);
-  pi.learn("sessionId", header.id);
-  if (header.parentSession || header.branchedFrom) pi.own.forkedAt = pi.state.at;
+  pi.setFact("sessionId", header.id);
+  pi.setFact("cwd", header.cwd);
+  const parentLog = header.parentSession || header.branchedFrom;
+  if (!parentLog) return;
+  pi.own.forkedAt = pi.state.at;
+  // A log is named `<time>_<session id>.jsonl`.
+  pi.setParent("fork", basename(parentLog, ".jsonl").split("_").at(-1));
 }
 
 function readEntry(pi: Pi, type: string, record: JsonObject): void {
@@ -42,8 +50,8 @@ function readEntry(pi: Pi, type: string, record: JsonObject): void {
   else if (type === "custom_message") readExtensionMessage(pi, record);
   else if (type === "compaction") pi.notice(COMPACTED);
   else if (type === "branch_summary") pi.notice("Moved to another branch of the conversation");
-  else if (type === "model_change") pi.learn("model", fieldsOf(records.Setting, record).modelId);
-  else if (type === "session_info") pi.learn("title", fieldsOf(records.Setting, record).name);
+  else if (type === "model_change") pi.setFact("model", fieldsOf(records.Setting, record).modelId);
+  else if (type === "session_info") pi.setFact("title", fieldsOf(records.Setting, record).name);
   else if (!NOISE.has(type)) pi.skipUnknown(type);
 }
 
@@ -52,8 +60,7 @@ function readMessage(pi: Pi, message: JsonObject): void {
   if (role === "assistant") {
     readReply(pi, message);
   } else if (role === "toolResult") {
-    const result = pi.parse(records.ToolResult, message);
-    if (result) pi.result(result.toolCallId ?? "", textOf(result.content), result.isError ?? false, result.toolName);
+    readResult(pi, message);
   } else if (role === "user") {
     const prompt = pi.parse(records.UserMessage, message);
     if (prompt) pi.prompt(asTyped(textOf(prompt.content)));
@@ -67,6 +74,24 @@ function readMessage(pi: Pi, message: JsonObject): void {
   }
 }
 
+function readResult(pi: Pi, message: JsonObject): void {
+  const result = pi.parse(records.ToolResult, message);
+  if (!result) return;
+  const id = result.toolCallId ?? "";
+  // An edit's result has its diff but not its path, by which the call is described.
+  const path = result.toolName === "edit" && !result.isError && pi.findCall(id)?.input;
+  pi.result(id, textOf(result.content), result.isError ?? false, result.toolName);
+  if (path && result.details?.diff) pi.edit(id, { path, ...countChanges(result.details.diff) });
+}
+
+function readUsage(pi: Pi, record: JsonObject): void {
+  if (!record.usage) return;
+  const { usage, provider, model } = fieldsOf(records.Spending, record);
+  // Only a reply of the conversation itself shows how full its context is.
+  const context = record.role === "assistant" ? null : pi.state.usage?.contextTokens;
+  if (usage) pi.addUsage({ ...usage, cost: usage.cost?.total, context }, { provider, model });
+}
+
 /** Pi logs `/skill:name request` as the skill's whole file, and then the request. */
 function asTyped(prompt: string): string {
   const [block, name] = SKILL.exec(prompt) ?? [];
@@ -77,16 +102,15 @@ function asTyped(prompt: string): string {
 function readExtensionMessage(pi: Pi, record: JsonObject): void {
   const message = pi.parse(records.ExtensionMessage, record);
   if (message?.display) pi.notice(textOf(message.content));
-  pi.cue();
+  pi.notePendingInput();
 }
 
 function readReply(pi: Pi, message: JsonObject): void {
   const reply = pi.parse(records.AssistantMessage, message);
   if (!reply) return;
-  const { content, stopReason, usage } = reply;
+  const { content, stopReason } = reply;
   pi.resume();
-  pi.learn("model", reply.model);
-  if (usage) pi.spend(null, { ...usage, cost: usage.cost?.total });
+  pi.setFact("model", reply.model);
 
   if (stopReason === "aborted") {
     pi.interrupt(textOf(content));

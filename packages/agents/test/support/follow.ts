@@ -1,4 +1,4 @@
-import { logsOf, MemoryLedger } from "../../src/index.ts";
+import { logsOf, MemoryStore } from "../../src/index.ts";
 import { KINDS } from "../../src/kinds.ts";
 
 const LOGS = new Map(await Promise.all(KINDS.map(async (kind) => [kind, await logsOf(kind)] as const)));
@@ -6,21 +6,21 @@ const openLog = (location, checkpoint) => LOGS.get(location.kind).open(location,
 
 /** Reads a log as the daemon does: a batch at a time, and after a restart from the last checkpoint. */
 export class Follower {
-  ledger;
+  store;
   location;
   reader;
   /** All the input that has been handed out. */
   bytes = 0;
 
-  constructor(location, ledger = new MemoryLedger(), checkpoint = null) {
+  constructor(location, store = new MemoryStore(), checkpoint = null) {
     this.location = { sessionId: null, ...location };
-    this.ledger = ledger;
+    this.store = store;
     this.reader = openLog(this.location, checkpoint);
   }
 
   async catchUp(maxBytes = 1 << 20, restartAfterEachBatch = false) {
     for (let batch = await this.reader.next(maxBytes); batch; batch = await this.reader.next(maxBytes)) {
-      batch.apply(this.ledger);
+      batch.apply(this.store);
       this.bytes += batch.bytes;
       if (restartAfterEachBatch) this.restart();
     }
@@ -39,19 +39,19 @@ export class Follower {
   }
 
   get lines() {
-    return this.ledger.entries.map(lineOf);
+    return this.store.entries.map(lineOf);
   }
 
   /** Such as `completed inferred: The answer`. */
   get endings() {
-    return [...this.ledger.sealed, this.summary.ending].filter(Boolean).map((ending) => {
+    return [...this.store.finalEndings, this.summary.ending].filter(Boolean).map((ending) => {
       const marks = [!ending.explicit && "inferred", ending.inherited && "inherited", ending.held && "held"];
-      return `${[ending.outcome, ...marks.filter(Boolean)].join(" ")}: ${ending.text ?? this.ledger.get(ending.seq)?.text ?? ""}`;
+      return `${[ending.outcome, ...marks.filter(Boolean)].join(" ")}: ${ending.text ?? this.store.get(ending.seq)?.text ?? ""}`;
     });
   }
 
   get result() {
-    return { entries: this.ledger.entries, sealed: this.ledger.sealed, summary: this.summary };
+    return { entries: this.store.entries, sealed: this.store.finalEndings, summary: this.summary };
   }
 }
 

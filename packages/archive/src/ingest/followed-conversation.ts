@@ -6,6 +6,7 @@ import {
   type LogSummary,
   logsOf,
   previewLog,
+  type StoredEntry,
 } from "@shepherd/agents";
 import type { Clock } from "@shepherd/base/clock";
 import { messageOf } from "@shepherd/base/errors";
@@ -63,7 +64,7 @@ export class FollowedConversation extends ConversationView {
     return this.#preview?.summary ?? super.summary;
   }
 
-  override latest(role: Role): Entry | undefined {
+  override latest(role: Role): StoredEntry | undefined {
     return this.#preview ? this.#preview.latest.get(role) : super.latest(role);
   }
 
@@ -71,20 +72,21 @@ export class FollowedConversation extends ConversationView {
    * Reads and commits one batch, and returns its size, or null if there was none. A fault of the log is kept in
    * `error`, and a fault of the index is thrown.
    */
-  async readBatch(): Promise<number | null> {
+  async readBatch(isFollowed: boolean): Promise<number | null> {
     let batch: Batch | null = null;
     try {
       const logs = await logsOf(this.location.kind);
       this.#reader ??= logs.open(this.location, this.row?.checkpoint ?? null);
       const reader = this.#reader;
       batch = await reader.next(BATCH_BYTES);
+      if (batch) await this.store.locked;
       if (reader !== this.#reader) return null;
       this.error = null;
     } catch (error) {
       this.error = messageOf(error);
       this.closeReader();
     }
-    if (batch) this.#commit(batch);
+    if (batch) this.#commit(batch, isFollowed);
     this.indexing = batch?.progress ?? null;
     this.isCurrent = this.indexing === null;
     if (this.isCurrent) this.#preview = undefined;
@@ -95,7 +97,11 @@ export class FollowedConversation extends ConversationView {
   async readPreview(): Promise<void> {
     if (!this.indexing || (!this.#preview && this.indexing.total - this.indexing.done < PREVIEW_BYTES)) return;
     const end = await previewLog(this.location).catch(() => null);
-    if (end) this.#preview = { summary: end.summary, latest: new Map(end.entries.map((entry) => [entry.role, entry])) };
+    if (!end) return;
+    // After a rewrite, the numbers that the preview gives its messages may be those of other, stored ones.
+    const hasRightSeqs = end.entries.every(({ seq, at }) => seq > this.lastSeq || this.timeOf(seq) === at);
+    const latest = new Map(end.entries.map((entry) => [entry.role, entry]));
+    this.#preview = hasRightSeqs ? { summary: end.summary, latest } : undefined;
   }
 
   /** The next read opens a new reader at the stored checkpoint. */
@@ -104,14 +110,12 @@ export class FollowedConversation extends ConversationView {
     this.#reader = undefined;
   }
 
-  #commit(batch: Batch): void {
+  #commit(batch: Batch, isFollowed: boolean): void {
     const reader = this.#reader;
     if (!reader) return;
     try {
-      this.row = this.store.commit({ key: this.id, location: this.location, row: this.row }, (ledger) => {
-        batch.apply(ledger);
-        return { checkpoint: reader.checkpoint(), summary: reader.summary };
-      });
+      const { id, location, row } = this;
+      this.row = this.store.commit({ id, location, row, reader, batch, isFollowed, now: this.#clock.now() });
     } catch (error) {
       // The reader is now ahead of what was stored.
       this.closeReader();

@@ -42,9 +42,9 @@ export class Ingest {
     return { backlog: queue.backlog, bytesRead: this.#bytesRead, watchedFiles: watches.size, pollingReason };
   }
 
-  /** The conversations that are being read. */
-  get ids(): string[] {
-    return [...this.#jobs.keys()];
+  /** The conversations that someone follows. */
+  get followedIds(): string[] {
+    return [...this.#jobs].flatMap(([id, { listeners }]) => (listeners.size > 0 ? id : []));
   }
 
   find(id: string): FollowedConversation | undefined {

@@ -102,7 +102,7 @@ export class LogJob implements ReadJob {
     const { conversation } = this;
     const { health, onCommit } = this.#parts;
     try {
-      const bytes = await conversation.readBatch();
+      const bytes = await conversation.readBatch(this.listeners.size > 0);
       conversation.storageError = null;
       if (bytes === null) return false;
       health.succeeded("index");

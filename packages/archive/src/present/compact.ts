@@ -1,4 +1,4 @@
-import type { Entry } from "@shepherd/agents/model";
+import type { StoredEntry } from "@shepherd/agents/model";
 import { MARGIN_CHARS, safeHead, safeText, withoutControls } from "@shepherd/base/excerpt";
 import { maskCredentials, mayMaskEnds } from "@shepherd/base/mask";
 import { clip, firstChars, lastChars } from "@shepherd/base/text";
@@ -29,13 +29,14 @@ const READING_TOOL = /read|view|grep|glob|search|fetch|^(?:ls|list|find)/i;
 const READING_COMMAND =
   /^(?:\S{0,40}sh -l?c )?(?:cd \S+ ?(?:&&|;) ?)?(?:cat|sed|nl|head|tail|rg|grep|git (?:diff|show|log|blame|grep))\s/;
 
-type Call = Pick<Entry, "toolName" | "input" | "isError">;
+type Call = Pick<StoredEntry, "toolName" | "input" | "isError" | "omittedChars">;
 
 /** A tool's result in at most 1,600 characters: whole if it fits, else its ends and the lines that report failure. */
 export function compactToolResult(original: string, call?: Call): CompactResult {
+  const omitted = call?.omittedChars ?? 0;
   const result = (mode: CompactResult["compaction"]["mode"], text: string) => ({
     text,
-    compaction: { mode, originalChars: original.length, returnedChars: text.length },
+    compaction: { mode, originalChars: original.length + omitted, returnedChars: text.length },
   });
   const sought = failuresSought(call);
   const { text, unseen } = safeEnds(original, sought);
@@ -47,7 +48,8 @@ export function compactToolResult(original: string, call?: Call): CompactResult 
   if (found.length > 0) [head, tail] = endsOf(text, Math.floor(END_CHARS - found.join("\n").length / 2));
   const failures = found.filter((line) => !head.includes(line) && !tail.includes(line));
 
-  const cut = `${text.length + unseen - head.length - tail.length} of ${text.length + unseen} characters cut`;
+  const total = text.length + unseen + omitted;
+  const cut = `${total - head.length - tail.length} of ${total} characters cut`;
   if (failures.length === 0) return result("head-tail", `${head}\n[… ${cut} …]\n${tail}`);
   return result(
     "head-failures-tail",

@@ -1,6 +1,6 @@
 const REF = /^([0-9a-z]{9})-([0-9a-z]{1,7})$/;
 
-/** Names one message for good: its log's key, and its place there. */
+/** Names one message for good: its conversation's id, and its `seq` there. */
 export function refOf(key: string, seq: number): string {
   return `${key}-${seq.toString(36)}`;
 }

@@ -1,7 +1,8 @@
-import type { Ending, Entry, LogLocation, LogSummary } from "@shepherd/agents";
+import type { Ending, LogLocation, LogSummary, StoredEntry } from "@shepherd/agents/model";
 import type { History, Role } from "@shepherd/protocol";
-import type { LogRow } from "./index-schema.ts";
-import type { IndexStore, Range } from "./index-store.ts";
+import type { ConversationRow } from "./index-schema.ts";
+import type { IndexStore } from "./index-store.ts";
+import { addToCounts, type MessageRow, noCounts, type Range, tipOf } from "./messages.ts";
 import { EMPTY_POSITION, type Position } from "./position.ts";
 
 /** Reads one conversation from the index: as it is now, or as it was at a position. */
@@ -15,7 +16,7 @@ export class ConversationView {
   /** Why what its log has gained cannot be stored at present. */
   storageError: string | null = null;
   /** Undefined until something has been stored. Each commit replaces it. */
-  protected row: LogRow | undefined;
+  protected row: ConversationRow | undefined;
   protected readonly store: IndexStore;
   readonly #end: Position | undefined;
 
@@ -23,8 +24,9 @@ export class ConversationView {
     this.store = store;
     this.id = id;
     this.location = location;
-    this.row = store.find(id);
-    if (end) this.#end = this.#isIntact(end) ? end : this.positionAt(end.at);
+    this.row = store.catalog.find(id);
+    // A rebuilt index may number the messages differently.
+    if (end) this.#end = this.timeOf(end.lastSeq) === end.at ? end : this.positionAt(end.at);
   }
 
   get isStored(): boolean {
@@ -42,92 +44,107 @@ export class ConversationView {
 
   /** The `seq` of the branch's last message, or 0. */
   get tip(): number {
-    return Math.max(...Object.values(this.#latest));
+    return tipOf({ latest: this.#latest });
   }
 
   /** The highest `seq` written, on any branch. */
   get lastSeq(): number {
-    return this.#end?.lastSeq ?? (this.row ? this.store.seqAt(this.row.id, Number.MAX_SAFE_INTEGER) : 0);
+    return (this.#end ?? this.row)?.lastSeq ?? 0;
   }
 
   /** The messages on the branch, without notices. */
   get messageCount(): number {
-    return this.#end?.messageCount ?? this.row?.tally.messages ?? 0;
+    return this.#end?.messageCount ?? this.row?.counts.messages ?? 0;
   }
 
   get latestEntryAt(): number {
-    return this.#timeOf(this.tip);
+    return this.timeOf(this.tip);
   }
 
   latestSeq(role: Role): number {
     return this.#latest[role];
   }
 
-  latest(role: Role): Entry | undefined {
+  latest(role: Role): StoredEntry | undefined {
     return this.entry(this.#latest[role]);
   }
 
   /** Finds a message on an abandoned branch too, so that every ref stays good. */
-  entry(seq: number): Entry | undefined {
-    const isWritten = seq > 0 && seq <= (this.#end?.lastSeq ?? seq);
-    return this.row && isWritten ? this.store.entry(this.row.id, seq) : undefined;
+  entry(seq: number): StoredEntry | undefined {
+    const { row } = this;
+    const message = row && seq > 0 && seq <= this.lastSeq && this.store.tables.messages.get(row.number, seq);
+    return message ? this.#toEntry(row.number, message) : undefined;
   }
 
   /** Messages of the branch, oldest first. */
-  entries(range: Range): Entry[] {
-    return this.row ? this.store.entries(this.row.id, range, this.#end?.tip) : [];
+  entries(range: Range): StoredEntry[] {
+    if (!this.row) return [];
+    const { number } = this.row;
+    return this.store.tables.messages.page(number, this.tip, range).map((message) => this.#toEntry(number, message));
   }
 
   /** The final answer, error or partial answer that a turn ended with. */
-  describeEnding({ seq, text }: Ending): { text: string | undefined; entry: Entry | undefined } {
+  describeEnding({ seq, text }: Ending): { text: string | undefined; entry: StoredEntry | undefined } {
     const entry = this.entry(seq ?? 0);
     return { text: text ?? entry?.text, entry };
   }
 
   /** The latest `limit` endings (-1 for all) whose serial is above `after`, oldest first. The summary's is not one. */
   endings(after: number, limit: number): Ending[] {
-    const endings = this.row ? this.store.endingsAfter(this.row.id, after, limit) : [];
+    if (!this.row) return [];
     const end = this.#end;
+    const endings = this.store.tables.activity.finalEndings(this.row.epoch, after, end ? -1 : limit);
     if (!end) return endings;
     const own = end.summary?.ending;
-    return endings.filter(({ serial, at }) => (own ? serial < own.serial : at <= end.at));
+    const earlier = endings.filter(({ at, serial }) => (own ? at <= own.at && serial < own.serial : at <= end.at));
+    return limit < 0 ? earlier : earlier.slice(Math.max(earlier.length - limit, 0));
   }
 
   position(): Position {
     const { tip, lastSeq, messageCount } = this;
     const summary = (this.#end ?? this.row)?.summary ?? null;
-    return { tip, lastSeq, at: this.#timeOf(lastSeq), messageCount, latest: this.#latest, summary };
+    return { tip, lastSeq, at: this.timeOf(lastSeq), messageCount, latest: this.#latest, summary };
   }
 
   /** The highest `seq` that had been written by this time. */
   seqAt(time: number): number {
-    return this.row ? Math.min(this.store.seqAt(this.row.id, time), this.lastSeq) : 0;
+    return this.row ? Math.min(this.store.tables.messages.seqAt(this.row.number, time), this.lastSeq) : 0;
   }
 
-  /** Where the conversation stood at this time. Of a past summary, only the state of the turn can be told. */
+  /** Where the conversation stood at this time. The summary has the turn and the usage of then, and the title of now. */
   positionAt(time: number): Position {
     const tip = this.seqAt(time);
     const { row } = this;
     if (!row?.summary || tip === this.lastSeq) return this.position();
     if (tip === 0) return EMPTY_POSITION;
-    const { messageCount, latest } = this.store.count(row.id, tip);
-    const at = this.#timeOf(tip);
-    const ending =
-      [...this.endings(0, -1), row.summary.ending].find((each) => each && each.at >= at && each.at <= time) ?? null;
+    const { messages, activity } = this.store.tables;
+    const counts = noCounts();
+    for (const heading of messages.branch(row.number, tip)) addToCounts(counts, heading);
+    const eventual = activity.endingOf(row.number, tip, time);
+    // An ending may be logged a moment after the answer that it names.
+    const ending = eventual && (eventual.at <= time || eventual.seq === tip) ? eventual : null;
     const turn = ending ? (ending.outcome === "completed" ? "finished" : ending.outcome) : "working";
-    const summary: LogSummary = { ...row.summary, turn, ending, activity: null, background: [], usage: null };
-    return { tip, lastSeq: tip, at, messageCount, latest, summary };
+    const usage = activity.usage(row.number, Math.max(time, ending?.at ?? 0));
+    const summary: LogSummary = { ...row.summary, turn, ending, usage, activity: null, background: [] };
+    return { tip, lastSeq: tip, at: this.timeOf(tip), messageCount: counts.messages, latest: counts.latest, summary };
+  }
+
+  /** 0 if there is no such message. */
+  protected timeOf(seq: number): number {
+    return (this.row && this.store.tables.messages.timeOf(this.row.number, seq)) ?? 0;
   }
 
   get #latest(): Position["latest"] {
-    return (this.#end ?? this.row?.tally ?? EMPTY_POSITION).latest;
+    return (this.#end ?? this.row?.counts ?? EMPTY_POSITION).latest;
   }
 
-  #isIntact({ lastSeq, at }: Position): boolean {
-    return this.#timeOf(lastSeq) === at;
-  }
-
-  #timeOf(seq: number): number {
-    return (this.row && this.store.timeOf(this.row.id, seq)) ?? 0;
+  #toEntry(conversation: number, message: MessageRow): StoredEntry {
+    const { messages, activity } = this.store.tables;
+    const { live: _, omittedChars, ...entry } = message;
+    const whole = () => ({
+      text: messages.wholeText(conversation, message),
+      arguments: entry.input === null ? undefined : activity.inputOf(conversation, entry.seq),
+    });
+    return { ...entry, omittedChars: omittedChars ?? 0, whole };
   }
 }

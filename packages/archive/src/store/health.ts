@@ -1,13 +1,10 @@
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import type { Logger } from "pino";
-import { isCorrupt } from "./open-database.ts";
+import { isCorrupt, rootCause } from "./open-database.ts";
 
-/** drizzle wraps SQLite's error in one that quotes the query's values, which may be conversation text. */
-export function rootCause(error: unknown): unknown {
-  return error instanceof Error && !codeOf(error) && error.cause ? rootCause(error.cause) : error;
-}
+export { rootCause };
 
-/** Words a failure of the disk or of permissions; undefined for any other error. */
+/** Explains a failure of the disk or of permissions. Undefined for any other error. */
 export function storageFailure(error: unknown, home: string): ShepherdError | undefined {
   const cause = rootCause(error);
   const code = codeOf(cause) ?? "";
@@ -20,29 +17,29 @@ export function storageFailure(error: unknown, home: string): ShepherdError | un
   return new ShepherdError("home_unwritable", `Cannot write to ${home}: ${messageOf(cause)}. ${advice}`);
 }
 
-/** Where every failure of storage ends up, so that it is told once and a ruined database is replaced. */
+/** Where every failure of storage ends up, so that it is logged once and a corrupt database is replaced. */
 export class Health {
   readonly #home: string;
-  readonly #log: Logger;
-  readonly #onRuined: () => void;
+  readonly #logger: Logger;
+  readonly #onCorrupt: () => void;
   readonly #failures = new Map<string, ShepherdError>();
 
-  constructor(home: string, log: Logger, onRuined: () => void) {
+  constructor(home: string, logger: Logger, onCorrupt: () => void) {
     this.#home = home;
-    this.#log = log;
-    this.#onRuined = onRuined;
+    this.#logger = logger;
+    this.#onCorrupt = onCorrupt;
   }
 
   get failure(): ShepherdError | undefined {
     return this.#failures.values().next().value;
   }
 
-  /** Logs an unexpected error, and gives the words for a client. */
+  /** Logs an unexpected error, and returns the error that a client should see. */
   readonly fault = (error: unknown): ShepherdError => {
-    this.#log.error({ err: rootCause(error) }, "fault");
+    this.#logger.error({ err: rootCause(error) }, "fault");
     if (isCorrupt(error)) {
-      this.#onRuined();
-      return new ShepherdError("daemon_lost", "A ruined database is being rebuilt. Try again.");
+      this.#onCorrupt();
+      return new ShepherdError("daemon_lost", "A corrupt database is being rebuilt. Try again.");
     }
     const advice = `See ${this.#home}/daemon.log, and report it with the output of \`shepherd doctor\`.`;
     return (

@@ -1,8 +1,10 @@
 // Another thread loads this file, so it imports no query builder or logger.
+import { inputAsText } from "@shepherd/agents/shared/reduce/tool-input";
 import type { Role } from "@shepherd/protocol";
 import type { Database } from "better-sqlite3";
 import { prepareBranchOf } from "./branch.ts";
 import { baseOf, ID_SPAN } from "./row-ids.ts";
+import { type PackedText, unpackText } from "./text.ts";
 
 /** The latest change to one conversation's messages. */
 export interface Change {
@@ -26,10 +28,15 @@ export interface SearchableMessage {
   /** All of the call's input, as plain text. */
   wholeInput: string | null;
   isError: boolean;
+  /** Of a text that runs to megabytes, only its two ends. */
   text: string;
 }
 
-type Row = Omit<SearchableMessage, "live" | "isError" | "wholeInput"> & { live: number; isError: number };
+type Row = Omit<SearchableMessage, "live" | "isError" | "wholeInput" | "text"> & {
+  live: number;
+  isError: number;
+  text: PackedText;
+};
 
 const MESSAGES = `select id % ${ID_SPAN} as seq, role, at, live, tool_name as toolName, input, is_error as isError, text
   from messages`;
@@ -42,14 +49,18 @@ export class IndexReader {
   constructor(sqlite: Database) {
     this.#branchOf = prepareBranchOf(sqlite);
     this.#statements = {
-      indexId: sqlite.prepare<[], string>("select id from identity").pluck(),
+      indexId: sqlite.prepare<[], string>("select id from meta").pluck(),
       changes: sqlite.prepare<[number, number], Change>(
-        `select changes.id as change, conversation, key,
-          coalesce((select max(id) from messages where id between conversation * ${ID_SPAN} and (conversation + 1) * ${ID_SPAN} - 1), 0) % ${ID_SPAN} as lastSeq
-        from changes left join logs on logs.id = conversation where changes.id > ? order by changes.id limit ?`,
+        `select changes.id as change, conversation, conversations.id as key, coalesce(last_seq, 0) as lastSeq
+        from changes left join conversations on number = conversation where changes.id > ? order by changes.id limit ?`,
       ),
-      numberOf: sqlite.prepare<[string], number>("select id from logs where key = ?").pluck(),
-      keyOf: sqlite.prepare<[number], string>("select key from logs where id = ?").pluck(),
+      numberOf: sqlite.prepare<[string], number>("select number from conversations where id = ?").pluck(),
+      keyOf: sqlite.prepare<[number], string>("select id from conversations where number = ?").pluck(),
+      callInput: sqlite
+        .prepare<[number, number, number], PackedText>(
+          "select input from tool_calls where after_id between ? and ? and result = ? order by after_id desc",
+        )
+        .pluck(),
       next: sqlite.prepare<[number, number], Row>(`${MESSAGES} where id > ? and id < ? order by id limit 1`),
       revisions: sqlite.prepare<[number, number, number], { number: number; seq: number }>(
         `select id as number, message_id % ${ID_SPAN} as seq from revisions
@@ -99,7 +110,11 @@ export class IndexReader {
   }
 
   #between(conversation: number, above: number, below: number): SearchableMessage | undefined {
-    const row = this.#statements.next.get(baseOf(conversation) + above, baseOf(conversation) + below);
-    return row && { ...row, live: row.live === 1, isError: row.isError === 1, wholeInput: row.input };
+    const base = baseOf(conversation);
+    const row = this.#statements.next.get(base + above, base + below);
+    if (!row) return undefined;
+    const json = row.input && this.#statements.callInput.get(base, base + row.seq, row.seq);
+    const wholeInput = json ? inputAsText(JSON.parse(unpackText(json))) : row.input;
+    return { ...row, live: row.live === 1, isError: row.isError === 1, wholeInput, text: unpackText(row.text) };
   }
 }

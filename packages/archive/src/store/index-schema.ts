@@ -1,70 +1,244 @@
-// `index.db`: what was read from the logs. It can always be rebuilt from them.
-
-import type { Ending, LogLocation, LogSummary } from "@shepherd/agents";
+// The tables of `index.db`, which holds the only copy of a conversation once its log is gone.
+import type { Ending, LogLocation, LogSummary, Parent, RestartCause } from "@shepherd/agents/model";
 import type { Role } from "@shepherd/protocol";
-import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { customType, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { type PackedText, packText, unpackText } from "./text.ts";
 
-/** Rows of one log have the ids `logs.id * LOG_SPAN + n`, so each table is in order by log and needs no index. */
-export const LOG_SPAN = 2 ** 32;
+const packedText = customType<{ data: string; driverData: PackedText }>({
+  dataType: () => "text",
+  toDriver: packText,
+  fromDriver: unpackText,
+});
+const flag = (name: string) => integer(name, { mode: "boolean" }).notNull();
 
-/** Kept current as entries are written, so that no request has to count or search. */
-export interface Tally {
-  /** Live entries, without notices. */
+/** Kept current as messages are written, so that no request has to count or search. */
+export interface Counts {
+  /** The messages of the live branch, without notices. */
   messages: number;
-  /** The `seq` of the latest live entry of each role, or 0. */
+  /** The `seq` of the live branch's latest message of each role, or 0. */
   latest: Record<Role, number>;
-  /** Rows in `marks`. */
-  markRows: number;
 }
 
-export const logs = sqliteTable("logs", {
-  id: integer().primaryKey({ autoIncrement: true }),
-  key: text().notNull().unique(),
-  /** Random, and new whenever the log is read from its start. */
-  epoch: text().notNull(),
-  location: text({ mode: "json" }).$type<LogLocation>().notNull(),
-  checkpoint: text(),
-  summary: text({ mode: "json" }).$type<LogSummary>(),
-  tally: text({ mode: "json" }).$type<Tally>().notNull(),
-});
-export type LogRow = typeof logs.$inferSelect;
+/** How far a log that is being read from its start again has got through the messages that were already stored. */
+export interface Rereading {
+  cause: RestartCause;
+  /** The session that the stored messages belong to. */
+  sessionId: string | null;
+  /** The `seq` last given to the reader. */
+  reached: number;
+  /** The tip of the reader's branch, which does not become the live one until the rereading ends. */
+  tip: number;
+}
 
-/** Logs that were rewritten or have expired, and whose rows are still to be deleted. */
-export const discardedLogs = sqliteTable("discarded_logs", { id: integer().primaryKey() });
+/** Stored messages that the log no longer has. A reader knows nothing of them, so its places are moved past them. */
+export interface KeptPast {
+  /** The reader's places from `from` to `through` all stand for `tip`. */
+  from: number;
+  through: number;
+  tip: number;
+}
 
+/** The catalog. Times are epoch milliseconds. */
+export const conversations = sqliteTable(
+  "conversations",
+  {
+    /** Never reused. The rows of other tables are numbered from it. */
+    number: integer().primaryKey({ autoIncrement: true }),
+    /** The nine characters with which its refs begin. */
+    id: text().notNull().unique(),
+    kind: text().notNull(),
+    /** The agent's own id for it. */
+    sessionId: text("session_id"),
+    parentSessionId: text("parent_session_id"),
+    parentRelation: text("parent_relation").$type<Parent["relation"]>(),
+    cwd: text(),
+    gitBranch: text("git_branch"),
+    title: text(),
+    model: text(),
+    /** The start of the live branch's first prompt. */
+    firstPrompt: text("first_prompt"),
+    /** The times of its first and its latest message. */
+    startedAt: integer("started_at"),
+    updatedAt: integer("updated_at"),
+    /** When it was last known to be in use, from which its retention is counted. */
+    followedAt: integer("followed_at").notNull(),
+    /** A live agent has had it, so its text does not depend on its log's being there. */
+    wasFollowed: flag("was_followed"),
+    /** The last read reached the log's end. */
+    isComplete: flag("is_complete"),
+    /** Reserved for discovery: what its log looked like when last read, and why that read failed. */
+    logStamp: text("log_stamp"),
+    readError: text("read_error"),
+    /** Reserved: when its text was erased, if its replies' usage was kept. */
+    textErasedAt: integer("text_erased_at"),
+    /** The highest `seq` given out, on any branch. */
+    lastSeq: integer("last_seq").notNull(),
+    counts: text({ mode: "json" }).$type<Counts>().notNull(),
+    /** Random, and new whenever the log is read from its start, which numbers its endings from 1 again. */
+    epoch: text().notNull(),
+    rereading: text({ mode: "json" }).$type<Rereading>(),
+    keptPast: text("kept_past", { mode: "json" }).$type<KeptPast>(),
+    location: text({ mode: "json" }).$type<LogLocation>().notNull(),
+    summary: text({ mode: "json" }).$type<LogSummary>(),
+    checkpoint: text(),
+  },
+  (table) => [
+    index("conversations_updated_at").on(table.updatedAt),
+    index("conversations_session_id").on(table.sessionId),
+    index("conversations_parent").on(table.parentSessionId),
+  ],
+);
+export type ConversationRow = typeof conversations.$inferSelect;
+
+/** `row-ids.ts` explains the ids. A message on an abandoned branch stays, and is only not `live`. */
 export const messages = sqliteTable("messages", {
   id: integer().primaryKey(),
   previous: integer().notNull(),
-  live: integer({ mode: "boolean" }).notNull(),
+  live: flag("live"),
   role: text().$type<Role>().notNull(),
   at: integer().notNull(),
-  isError: integer("is_error", { mode: "boolean" }).notNull(),
+  isError: flag("is_error"),
   toolName: text("tool_name"),
   input: text(),
-  // Last, so that reading the other columns never walks a long text's overflow pages.
-  text: text().notNull(),
+  // Late in the row, so that reading the columns above never walks a long text's overflow pages.
+  text: packedText().notNull(),
+  /** Set where `text` is only the two ends of what `long_texts` holds. */
+  omittedChars: integer("omitted_chars"),
 });
 
-/** Messages that changed after they were written, for the search index to pick up. */
-export const revisions = sqliteTable("revisions", {
-  id: integer().primaryKey({ autoIncrement: true }),
-  messageId: integer("message_id").notNull().unique(),
-});
+/** The columns of a record that lies between messages. */
+const placed = {
+  /** The id of the latest message when it began. */
+  afterId: integer("after_id").notNull(),
+  at: integer().notNull(),
+};
 
-/** A reader's notes on record ids, a row for each batch: an index on random ids would double the cost of reading. */
-export const marks = sqliteTable("marks", { id: integer().primaryKey(), notes: text().notNull() });
+export const turns = sqliteTable(
+  "turns",
+  {
+    ...placed,
+    /** The `seq` of the message that began it. */
+    prompt: integer(),
+    epoch: text().notNull(),
+    /** Its ending's serial, once another turn has made that ending final. */
+    finalSerial: integer("final_serial"),
+    ending: text({ mode: "json" }).$type<Ending>(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.afterId, table.at] }),
+    index("turns_final").on(table.epoch, table.finalSerial),
+  ],
+);
 
-export const endings = sqliteTable("endings", {
-  id: integer().primaryKey(),
-  ending: text({ mode: "json" }).$type<Ending>().notNull(),
-});
+export const toolCalls = sqliteTable(
+  "tool_calls",
+  {
+    ...placed,
+    callId: text("call_id").notNull(),
+    name: text().notNull(),
+    /** The `seq` of its result. Null if it never got one. */
+    result: integer(),
+    /** JSON. */
+    input: packedText().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.afterId, table.callId] })],
+);
 
+export const fileEdits = sqliteTable(
+  "file_edits",
+  {
+    ...placed,
+    callId: text("call_id").notNull(),
+    path: text().notNull(),
+    added: integer().notNull(),
+    removed: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.afterId, table.callId, table.path] })],
+);
+
+const usage = {
+  provider: text(),
+  model: text(),
+  tier: text(),
+  inputTokens: integer("input_tokens").notNull(),
+  outputTokens: integer("output_tokens").notNull(),
+  cacheReadTokens: integer("cache_read_tokens").notNull(),
+  cacheWriteTokens: integer("cache_write_tokens").notNull(),
+  cacheWrite1hTokens: integer("cache_write_1h_tokens").notNull(),
+  costUsd: real("cost_usd"),
+};
+
+/** `ReplyRecord` explains the columns. */
+export const replies = sqliteTable(
+  "replies",
+  {
+    ...placed,
+    key: text().notNull(),
+    inherited: flag("inherited"),
+    ...usage,
+  },
+  (table) => [primaryKey({ columns: [table.afterId, table.key] })],
+);
+
+/** Reserved: sums of `replies` for each conversation and period, so that a report need not read every reply. */
+export const usageTotals = sqliteTable(
+  "usage_totals",
+  { conversation: integer().notNull(), periodStart: integer("period_start").notNull(), ...usage },
+  (table) => [index("usage_totals_conversation").on(table.conversation, table.periodStart)],
+);
+
+/** The whole of each text that runs to megabytes, in pieces. */
+export const longTexts = sqliteTable(
+  "long_texts",
+  {
+    /** A message's id with a `call` of null, or a tool call's `after_id` and id. */
+    ownerId: integer("owner_id").notNull(),
+    call: text(),
+    piece: integer().notNull(),
+    text: packedText().notNull(),
+  },
+  (table) => [index("long_texts_owner").on(table.ownerId, table.call, table.piece)],
+);
+
+/**
+ * What a reader has noted under the ids of its log's records, as one JSON list for each batch. An index on random ids
+ * would double the cost of reading, and they are seldom looked up.
+ */
+export const recordIds = sqliteTable("record_ids", { id: integer().primaryKey(), notes: text().notNull() });
+
+/** The latest change to each conversation's messages, erased ones included, for the search index to follow. */
 export const changes = sqliteTable("changes", {
   id: integer().primaryKey({ autoIncrement: true }),
   conversation: integer().notNull().unique(),
 });
 
-export const identity = sqliteTable("identity", {
+/** Messages that were changed, or put in between others, after later ones had been written. */
+export const revisions = sqliteTable("revisions", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  messageId: integer("message_id").notNull().unique(),
+});
+
+/** Erased conversations whose rows are still to be deleted. */
+export const erasures = sqliteTable("erasures", { conversation: integer().primaryKey() });
+
+/** Reserved: the ids of conversations that the user has asked never to have indexed again. */
+export const forgotten = sqliteTable("forgotten", { id: text().primaryKey() });
+
+/** Reserved: the folders in which logs are discovered. `progress` is JSON that says how far the last scan got. */
+export const roots = sqliteTable(
+  "roots",
+  { kind: text().notNull(), path: text().notNull(), scannedAt: integer("scanned_at"), progress: text() },
+  (table) => [primaryKey({ columns: [table.kind, table.path] })],
+);
+
+/** Its one row describes the index itself. */
+export const meta = sqliteTable("meta", {
+  /** Random, so that whatever was derived from an earlier index can be told apart. */
   id: text().primaryKey(),
+  /** 0 if it was migrated from a format that did not say. */
   createdAt: integer("created_at").notNull(),
+  /** The file may still hold bytes of something that was erased. */
+  needsCompaction: flag("needs_compaction"),
+  /** Reserved: when the user first asked for all history. */
+  historySince: integer("history_since"),
 });

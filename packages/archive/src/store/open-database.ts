@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, ShepherdError } from "@shepherd/base/errors";
 import { IS_BUNDLED } from "@shepherd/base/release";
@@ -7,7 +7,7 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Logger } from "pino";
-import { FILE_SUFFIXES, tuneWriter } from "./sqlite.ts";
+import { corruption, FILE_SUFFIXES, tuneWriter } from "./sqlite.ts";
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
@@ -21,6 +21,20 @@ export function databasePath(home: string, name: DatabaseName): string {
   return join(home, `${name}.db`);
 }
 
+/** drizzle wraps SQLite's error in one that quotes the query's values, which may be conversation text. */
+export function rootCause(error: unknown): unknown {
+  return error instanceof Error && !codeOf(error) && error.cause ? rootCause(error.cause) : error;
+}
+
+/** SQLite checks its pages but not their content, so this reports a lost table or a garbled row as corruption too. */
+export function orCorrupt<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof SyntaxError || codeOf(rootCause(error)) === "SQLITE_ERROR" ? corruption() : error;
+  }
+}
+
 export function isCorrupt(error: unknown): boolean {
   const code = codeOf(error) ?? "";
   if (code.startsWith("SQLITE_CORRUPT") || code === "SQLITE_NOTADB") return true;
@@ -28,12 +42,20 @@ export function isCorrupt(error: unknown): boolean {
 }
 
 /** Renames a closed database and its companions, so that nothing of it is lost and a fresh one can take its place. */
-export function setAside(path: string, log: Logger): void {
+export function setAside(path: string, logger: Logger): void {
   const aside = `${path}.ruined-${Date.now()}`;
   for (const suffix of FILE_SUFFIXES) {
     if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
   }
-  log.error({ aside }, "a ruined database was set aside");
+  logger.error({ aside }, "a corrupt database was set aside");
+}
+
+/** Deletes the databases that were set aside before this time, since they hold conversations too. */
+export function deleteSetAside(home: string, before: number): void {
+  for (const name of readdirSync(home)) {
+    const time = /^\w+\.db\.ruined-(\d+)(?:-wal|-shm)?$/.exec(name)?.[1];
+    if (time && Number(time) < before) rmSync(join(home, name), { force: true });
+  }
 }
 
 /** A format's version is its number of migrations. */
@@ -62,7 +84,7 @@ export function openAndMigrate(path: string, migrationsFolder: string): Database
       // Dropping a table to rebuild it would cascade. A migration's own pragma cannot prevent that: SQLite ignores it
       // inside a transaction.
       sqlite.pragma("foreign_keys = OFF");
-      migrate(database, { migrationsFolder });
+      orCorrupt(() => migrate(database, { migrationsFolder }));
       sqlite.pragma(`user_version = ${version}`);
     }
     sqlite.pragma("foreign_keys = ON");
@@ -73,15 +95,15 @@ export function openAndMigrate(path: string, migrationsFolder: string): Database
   }
 }
 
-/** Opens or creates a database at the current format. A newer one is refused, and a ruined one is set aside. */
-export function openDatabase(home: string, name: DatabaseName, log: Logger): Database {
+/** Opens or creates a database at the current format. A newer one is refused, and a corrupt one is set aside. */
+export function openDatabase(home: string, name: DatabaseName, logger: Logger): Database {
   const path = databasePath(home, name);
   const migrations = join(ROOT, "drizzle", name);
   try {
     return openAndMigrate(path, migrations);
   } catch (error) {
     if (!isCorrupt(error)) throw error;
-    setAside(path, log);
+    setAside(path, logger);
     return openAndMigrate(path, migrations);
   }
 }

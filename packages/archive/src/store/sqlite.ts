@@ -16,5 +16,12 @@ export function tuneWriter(sqlite: Database): void {
  */
 export function compact(sqlite: Database): void {
   sqlite.exec("vacuum");
-  sqlite.pragma("wal_checkpoint(truncate)");
+  if (sqlite.pragma("wal_checkpoint(truncate)", { simple: true }) !== 0) {
+    throw new Error("A reader kept the write-ahead log from being emptied");
+  }
+}
+
+/** The error for content that SQLite accepts but that cannot be what Shepherd wrote. */
+export function corruption(): Error {
+  return Object.assign(new Error("The index does not hold what was written to it"), { code: "SQLITE_CORRUPT" });
 }

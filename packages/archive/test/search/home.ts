@@ -4,8 +4,8 @@ import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { Finder } from "../../src/search/finder.ts";
 import { openSearchIndex } from "../../src/search/search-index.ts";
-import { IndexStore } from "../../src/store/index-store.ts";
 import { databasePath, openDatabase } from "../../src/store/open-database.ts";
+import { IndexWriter } from "../support/index-writer.ts";
 
 export const logger = pino({ enabled: false });
 
@@ -22,8 +22,7 @@ export function finish(job) {
 export class Home {
   path = testFolder();
   searchPath = databasePath(this.path, "search");
-  #database = openDatabase(this.path, "index", logger);
-  #store = new IndexStore(this.#database);
+  #writer = new IndexWriter(this.path);
   #index;
 
   constructor() {
@@ -39,27 +38,23 @@ export class Home {
   }
 
   write(key, change) {
-    this.#store.commit({ key, location: {}, row: this.#store.find(key) }, (ledger) => {
-      change(ledger);
-      return { checkpoint: "", summary: {} };
-    });
+    this.#writer.write(key, change);
   }
 
   append(key, entries) {
-    this.write(key, (ledger) => {
-      for (const each of entries) ledger.append(each);
+    this.write(key, (store) => {
+      for (const each of entries) store.append(each);
     });
   }
 
   erase(key) {
-    this.#store.discard(key);
+    this.#writer.erase(key);
   }
 
   rebuildIndexDb() {
     this.close();
     rmSync(databasePath(this.path, "index"));
-    this.#database = openDatabase(this.path, "index", logger);
-    this.#store = new IndexStore(this.#database);
+    this.#writer = new IndexWriter(this.path);
   }
 
   /** Indexes everything and writes it to `search.db`. */
@@ -85,6 +80,6 @@ export class Home {
 
   close() {
     this.endThread();
-    this.#database.$client.close();
+    this.#writer.close();
   }
 }

@@ -23,7 +23,7 @@ test("after any writes, indexing, crashes and erasures, a search equals a plain 
   const action = fc.oneof(
     { weight: 12, arbitrary: fc.record({ do: fc.constant("append"), ...content }) },
     { weight: 2, arbitrary: fc.record({ do: fc.constant("revise"), pick: fc.nat(), ...content }) },
-    { weight: 3, arbitrary: fc.record({ do: fc.constantFrom("hide", "show", "show", "erase"), key, pick: fc.nat() }) },
+    { weight: 3, arbitrary: fc.record({ do: fc.constantFrom("go back", "go back", "erase"), key, pick: fc.nat() }) },
     { weight: 5, arbitrary: fc.record({ do: fc.constantFrom("step", "save", "save", "clean up", "crash") }) },
     {
       weight: 7,
@@ -54,19 +54,18 @@ test("after any writes, indexing, crashes and erasures, a search equals a plain 
       else if (action.do === "clean up") finish(home.index.indexer.erase());
       else if (action.do === "crash") home.endThread();
       else if (action.do === "append") {
-        rows.push(entry(rows.length + 1, text, { ...content, live: true }));
+        const previous = rows.findLast(({ live }) => live)?.seq ?? 0;
+        rows.push(entry(rows.length + 1, text, { ...content, previous, live: true }));
         home.append(action.key, [rows.at(-1)]);
       } else if (action.do === "erase") {
         rows.length = 0;
         home.erase(action.key);
       } else if (action.do === "revise" && row) {
-        home.write(action.key, (ledger) => ledger.revise(Object.assign(row, content)));
-      } else if (action.do === "hide" && row) {
-        for (const later of rows.slice(row.seq)) later.live = false;
-        home.write(action.key, (ledger) => ledger.hideAfter(row.seq));
-      } else if (action.do === "show" && row) {
-        row.live = true;
-        home.write(action.key, (ledger) => ledger.show(row.seq));
+        home.write(action.key, (store) => store.revise(Object.assign(row, content)));
+      } else if (action.do === "go back" && row) {
+        for (const each of rows) each.live = false;
+        for (let each = row; each; each = rows[each.previous - 1]) each.live = true;
+        home.write(action.key, (store) => store.setTip(row.seq));
       } else if (action.do === "find") {
         const { pick, length, within, role, limit } = action;
         const all = KEYS.flatMap((conversationId) => model[conversationId].map((row) => ({ ...row, conversationId })));

@@ -10,7 +10,7 @@ import { entry } from "./home.ts";
 /** Never change a line here: add one for the next version. */
 const TEXTS = { 3: "684a1c51cd084df2" };
 /** The code behind `entryOf`, with its libraries, as it was when `TEXT_VERSION` was last considered. */
-const CODE = "0710e80239d6859a";
+const CODE = "3e359ee97830eac3";
 
 const digest = (text) => hash("sha256", text).slice(0, 16);
 

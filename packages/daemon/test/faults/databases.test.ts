@@ -36,10 +36,11 @@ function overwriteTable(path, table) {
 const RUINS = {
   "is not a database": (path) => writeFileSync(path, "rubbish".repeat(1000)),
   "is cut short": (path) => truncateSync(path, Math.floor(statSync(path).size / 2)),
-  "has a ruined page of logs": (path) => overwriteTable(path, "logs"),
+  "has a ruined page of conversations": (path) => overwriteTable(path, "conversations"),
   "has a ruined page of messages": (path) => overwriteTable(path, "messages"),
-  "has a row that is not JSON": (path) => edit(path, (database) => database.exec("update logs set tally = 'ZZ'")),
-  "has lost a table": (path) => edit(path, (database) => database.exec("drop table marks")),
+  "has a row that is not JSON": (path) =>
+    edit(path, (database) => database.exec("update conversations set counts = 'ZZ'")),
+  "has lost a table": (path) => edit(path, (database) => database.exec("drop table record_ids")),
 };
 
 /** A stopped daemon, with outcomes that were announced but not acknowledged, and turns that ended since. */
@@ -107,7 +108,7 @@ test.each(["index.db", "state.db"])("%s from a newer release is refused, untouch
 test("a reader that a new release has fixed reads its logs again, and announces no old outcome", async () => {
   const work = await stoppedMidway();
   edit(work.pathOf("index.db"), (database) =>
-    database.exec("update logs set checkpoint = '0' || checkpoint; update messages set text = 'misread'"),
+    database.exec("update conversations set checkpoint = '0' || checkpoint; update messages set text = 'misread'"),
   );
   await work.startDaemon();
   await work.expectNothingLostOrDoubled();

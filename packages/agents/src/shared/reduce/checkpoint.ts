@@ -1,18 +1,18 @@
 import { crc32 } from "node:zlib";
-import type { Ledger } from "../../model.ts";
+import type { MessageStore } from "../../model.ts";
 
 /** Raise this when shared code changes what any log reads as. Each agent's reader has a version of its own too. */
-const SHARED_VERSION = 2;
+const SHARED_VERSION = 3;
 
 /** All that a reader needs in order to go on, and the text as which that is stored. */
 export class Checkpoint<Saved> {
   saved: Saved;
-  /** The ledger holds a reading that this one does not continue, as one by another version of the reader. */
+  /** What is stored was read by another version of the reader, so this one must start again. */
   isOutdated: boolean;
   readonly #reader: string;
   readonly #fresh: () => Saved;
 
-  /** `reader` is its name and version. The checksum in the label vouches for the shape of what was stored. */
+  /** `reader` is its name and version. The stored JSON needs no schema, since a checksum shows that this reader wrote it. */
   constructor(reader: string, stored: string | null, fresh: () => Saved) {
     this.#reader = reader;
     this.#fresh = fresh;
@@ -23,15 +23,15 @@ export class Checkpoint<Saved> {
   }
 
   serialize(): string {
-    // No label matches this, so the next reader still knows to clear the ledger.
+    // No label matches this, so the next reader still knows to start again.
     if (this.isOutdated) return "outdated";
     const body = JSON.stringify(this.saved);
     return `${labelOf(this.#reader, body)}\n${body}`;
   }
 
-  /** Forgets all that was read. */
-  restart(ledger: Ledger): void {
-    ledger.clear();
+  /** Goes back to the start of the log. */
+  restart(store: MessageStore): void {
+    store.restart(this.isOutdated ? "reader" : "log");
     this.saved = this.#fresh();
     this.isOutdated = false;
   }

@@ -1,10 +1,10 @@
 import type { Usage } from "@shepherd/protocol";
-import type { LogSummary } from "../../model.ts";
+import type { LogSummary, Parent } from "../../model.ts";
 import { type Branch, noBranch } from "./branch.ts";
 import { describeTurn, isHeld, noTurn, type Turn } from "./turn.ts";
 import type { Tokens } from "./usage.ts";
 
-export type Fact = "sessionId" | "version" | "title" | "model";
+export type Fact = "sessionId" | "version" | "cwd" | "gitBranch" | "title" | "model";
 
 /** All that a reader holds between records: plain data, of a size that does not follow the log's. */
 export interface State<Own> {
@@ -17,9 +17,10 @@ export interface State<Own> {
   branch: Branch;
   turn: Turn;
   facts: Record<Fact, string | null>;
+  parent: Parent | null;
   usage: Usage | null;
   /** The latest reply that was counted, since a log may report one reply several times. */
-  counted: { id: string; tokens: Tokens } | null;
+  counted: { key: string; after: number; tokens: Tokens } | null;
   skipped: Record<string, number>;
   /** What only this agent's reader needs. */
   own: Own;
@@ -32,7 +33,8 @@ export function freshState<Own>(own: Own): State<Own> {
     inherited: false,
     branch: noBranch(),
     turn: noTurn(),
-    facts: { sessionId: null, version: null, title: null, model: null },
+    facts: { sessionId: null, version: null, cwd: null, gitBranch: null, title: null, model: null },
+    parent: null,
     usage: null,
     counted: null,
     skipped: {},
@@ -40,7 +42,15 @@ export function freshState<Own>(own: Own): State<Own> {
   };
 }
 
-export function summarise({ facts, usage, turn, skipped }: State<unknown>): LogSummary {
+export function summarise({ facts, parent, usage, turn, skipped }: State<unknown>): LogSummary {
   const ending = turn.ending && { ...turn.ending, held: isHeld(turn) };
-  return { ...facts, usage, ...describeTurn(turn), ending, background: turn.background, skipped: { ...skipped } };
+  return {
+    ...facts,
+    parent,
+    usage,
+    ...describeTurn(turn),
+    ending,
+    background: turn.background,
+    skipped: { ...skipped },
+  };
 }

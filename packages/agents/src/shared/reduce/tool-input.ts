@@ -1,41 +1,70 @@
-import { isObject, type JsonObject } from "./fields.ts";
+import { isObject, type JsonObject } from "../json.ts";
 
 /** Well above what is ever shown, so that a credential is masked before the cut reaches it. */
-const MAX_CHARS = 1000;
+export const MAX_DESCRIPTION_CHARS = 1000;
+/** No tool's input is nested this deeply, and following a damaged one to its end could overflow the stack. */
+const MAX_DEPTH = 32;
 
 /** The arguments that say most about a call, in every agent's tools. */
 const MAIN_ARGUMENTS = ["command", "cmd", "pattern", "query", "url", "file_path", "filePath", "path", "plan"];
 
 /** What a tool was asked to do, in a few words. */
-export function describeInput(input: unknown): string {
-  return (isObject(input) ? describeArguments(input) : flatten(input)).slice(0, MAX_CHARS);
+export function describeInput(input: unknown, maxChars = MAX_DESCRIPTION_CHARS): string {
+  return (isObject(input) ? describeArguments(input, maxChars) : flatten(input, maxChars)).slice(0, maxChars);
 }
 
-function describeArguments(input: JsonObject): string {
-  if (Array.isArray(input.questions)) return input.questions.slice(0, 10).map(describeQuestion).join(" ");
+/** All of a tool's input as plain text, with each argument on a new line as `name: value`. */
+export function inputAsText(input: unknown, depth = 0): string {
+  if (typeof input !== "object" || input === null) return String(input ?? "");
+  if (depth === MAX_DEPTH) return "…";
+  if (!Array.isArray(input)) {
+    return Object.entries(input)
+      .map(([name, value]) => `${name}: ${inputAsText(value, depth + 1)}`)
+      .join("\n");
+  }
+  return input.map((item) => inputAsText(item, depth + 1)).join(input.some(isObject) ? "\n" : " ");
+}
+
+/** A tool's input as JSON. One that is nested too deeply for that is kept as its plain text. */
+export function inputAsJson(input: unknown): string {
+  try {
+    return JSON.stringify(input ?? null);
+  } catch {
+    return JSON.stringify(inputAsText(input));
+  }
+}
+
+function describeArguments(input: JsonObject, maxChars: number): string {
+  const { questions } = input;
+  if (Array.isArray(questions)) {
+    return questions
+      .slice(0, 10)
+      .map((question) => describeQuestion(question, maxChars))
+      .join(" ");
+  }
   for (const name of MAIN_ARGUMENTS) {
     const value = input[name];
-    if (value) return flatten(value);
+    if (value) return flatten(value, maxChars);
   }
   return Object.entries(input)
     .slice(0, 10)
-    .map(([name, value]) => `${name}=${flatten(value)}`)
+    .map(([name, value]) => `${name}=${flatten(value, maxChars)}`)
     .join(" ");
 }
 
-function describeQuestion(question: unknown): string {
-  if (!isObject(question)) return flatten(question);
+function describeQuestion(question: unknown, maxChars: number): string {
+  if (!isObject(question)) return flatten(question, maxChars);
   const options = Array.isArray(question.options) ? question.options.slice(0, 10) : [];
-  const labels = options.map((option) => flatten(isObject(option) ? option.label : option));
-  return flatten(question.question) + (labels.length > 0 ? ` (${labels.join(" / ")})` : "");
+  const labels = options.map((option) => flatten(isObject(option) ? option.label : option, maxChars));
+  return flatten(question.question, maxChars) + (labels.length > 0 ? ` (${labels.join(" / ")})` : "");
 }
 
-function flatten(value: unknown, depth = 0): string {
-  if (typeof value !== "object" || value === null) return String(value ?? "").slice(0, MAX_CHARS);
+function flatten(value: unknown, maxChars: number, depth = 0): string {
+  if (typeof value !== "object" || value === null) return String(value ?? "").slice(0, maxChars);
   if (depth === 2) return "…";
   const items = Array.isArray(value) ? value : Object.values(value);
   return items
     .slice(0, 20)
-    .map((item) => flatten(item, depth + 1))
+    .map((item) => flatten(item, maxChars, depth + 1))
     .join(" ");
 }

@@ -1,10 +1,14 @@
 import { oneLine } from "@shepherd/base/text";
 import type { TurnState } from "@shepherd/protocol";
-import type { BackgroundTask, Ending } from "../../model.ts";
+import type { BackgroundTask, Ending, TurnRecord } from "../../model.ts";
+import { MAX_DESCRIPTION_CHARS } from "./tool-input.ts";
 
 export interface ToolCall {
   id: string;
+  /** The `seq` of the latest entry when it was made, which with its id names it in the store. */
+  after: number;
   name: string;
+  /** The input in a few words. */
   input: string;
   /** The tool puts a question to the person. */
   asks: boolean;
@@ -12,26 +16,37 @@ export interface ToolCall {
 
 export interface Turn {
   open: boolean;
+  /** Where and when it began. Null before the first turn. */
+  start: Pick<TurnRecord, "after" | "at" | "prompt"> | null;
   /** Something that the model may or may not answer has come since the ending, such as a slash command. */
-  cued: boolean;
+  hasPendingInput: boolean;
   ending: Ending | null;
+  /** How many endings there have been. */
   endings: number;
   /** The latest thing that the model said in this turn. */
   answer: number | null;
   calls: ToolCall[];
   /** Calls that their turn left unanswered. A result may still come. */
-  strays: ToolCall[];
+  unansweredCalls: ToolCall[];
   background: BackgroundTask[];
 }
 
 const MAX_CALLS = 256;
 const MAX_TASKS = 32;
-/** Well above what is ever shown, so that a credential is masked before the cut reaches it. */
-export const MAX_DESCRIPTION_CHARS = 1000;
 const STATES = { completed: "finished", failed: "failed", interrupted: "interrupted" } as const;
 
 export function noTurn(): Turn {
-  return { open: false, cued: false, ending: null, endings: 0, answer: null, calls: [], strays: [], background: [] };
+  return {
+    open: false,
+    start: null,
+    hasPendingInput: false,
+    ending: null,
+    endings: 0,
+    answer: null,
+    calls: [],
+    unansweredCalls: [],
+    background: [],
+  };
 }
 
 /** A failure or an interrupt is never held, since the person must hear of it at once. */
@@ -39,60 +54,44 @@ export function isHeld({ ending, background }: Turn): boolean {
   return ending?.outcome === "completed" && !ending.inherited && background.some(({ kind }) => kind !== "shell");
 }
 
-/** A prompt starts a turn, or steers one that is open or held. Returns the ending that this makes final. */
-export function begin(turn: Turn): Ending | null {
-  const goesOn = turn.open || isHeld(turn);
-  const sealed = goesOn ? null : turn.ending;
-  if (!goesOn) turn.answer = null;
-  turn.open = true;
-  turn.cued = false;
-  turn.ending = null;
-  abandonCalls(turn);
-  return sealed;
+/** Whether new input would steer this turn, rather than start another. */
+export function goesOn(turn: Turn): boolean {
+  return turn.open || isHeld(turn);
 }
 
-/** The model is at work. After a cue that is a new turn; otherwise it takes the ending back, as a retry does. */
-export function resume(turn: Turn): Ending | null {
-  if (turn.open) return null;
-  if (turn.cued) return begin(turn);
+/** Opens the turn for new input, which abandons the calls that were open. */
+export function begin(turn: Turn): void {
   turn.open = true;
+  turn.hasPendingInput = false;
   turn.ending = null;
-  return null;
+  abandonCalls(turn);
 }
 
 export function finish(turn: Turn, ending: Omit<Ending, "serial" | "held">): void {
-  if (!turn.open) return;
   turn.open = false;
-  turn.cued = false;
+  turn.hasPendingInput = false;
   turn.ending = { serial: ++turn.endings, held: false, ...ending };
   abandonCalls(turn);
 }
 
 export function startTask(turn: Turn, task: BackgroundTask): void {
   const tasks = turn.background.filter(({ id }) => id !== task.id);
-  // The oldest shell makes room, or else the oldest task.
-  if (tasks.length === MAX_TASKS)
-    tasks.splice(
-      Math.max(
-        tasks.findIndex(({ kind }) => kind === "shell"),
-        0,
-      ),
-      1,
-    );
+  // A shell holds no ending, so it is the first to be forgotten.
+  const oldestShell = tasks.findIndex(({ kind }) => kind === "shell");
+  if (tasks.length === MAX_TASKS) tasks.splice(Math.max(oldestShell, 0), 1);
   turn.background = [...tasks, { ...task, description: oneLine(task.description.slice(0, MAX_DESCRIPTION_CHARS)) }];
 }
 
 export function openCall(turn: Turn, call: ToolCall): void {
-  if (turn.calls.some((other) => other.id === call.id)) return;
   if (turn.calls.push(call) > MAX_CALLS) turn.calls.shift();
 }
 
 export function findCall(turn: Turn, id: string): ToolCall | undefined {
-  return turn.calls.find((call) => call.id === id) ?? turn.strays.find((call) => call.id === id);
+  return turn.calls.find((call) => call.id === id) ?? turn.unansweredCalls.find((call) => call.id === id);
 }
 
 export function closeCall(turn: Turn, id: string): ToolCall | undefined {
-  return take(turn.calls, id) ?? take(turn.strays, id);
+  return take(turn.calls, id) ?? take(turn.unansweredCalls, id);
 }
 
 function take(calls: ToolCall[], id: string): ToolCall | undefined {
@@ -102,7 +101,7 @@ function take(calls: ToolCall[], id: string): ToolCall | undefined {
 
 function abandonCalls(turn: Turn): void {
   if (turn.calls.length === 0) return;
-  turn.strays = turn.calls;
+  turn.unansweredCalls = turn.calls;
   turn.calls = [];
 }
 

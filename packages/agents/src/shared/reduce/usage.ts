@@ -8,9 +8,21 @@ export interface Tokens {
   output?: Figure;
   cacheRead?: Figure;
   cacheWrite?: Figure;
+  /** The part of `cacheWrite` that was cached for an hour. */
+  cacheWrite1h?: Figure;
   cost?: Figure;
   /** The context in use after the reply, where that is not the sum of the figures above. */
   context?: Figure;
+}
+
+/** What a log says of a reply, apart from its tokens. */
+export interface Reply {
+  /** An id that a fork's copy of the reply keeps. Without one, its time and its tokens identify it. */
+  id?: string | null;
+  provider?: string | null;
+  /** The conversation's model, unless given. */
+  model?: string | null;
+  tier?: string | null;
 }
 
 /** Far above any real figure, and low enough that sums stay exact. */
@@ -43,6 +55,18 @@ export function addTokens(usage: Usage | null, tokens: Tokens, before?: Tokens):
     contextTokens: contextOf(tokens) || (usage?.contextTokens ?? null),
     contextWindow: usage?.contextWindow ?? null,
     costUsd: tokens.cost == null ? cost : (cost ?? 0) + dollars(tokens.cost) - dollars(before?.cost),
+  };
+}
+
+/** One reply's figures, as they are stored. */
+export function figuresOf(tokens: Tokens) {
+  return {
+    inputTokens: count(tokens.input),
+    outputTokens: count(tokens.output),
+    cacheReadTokens: count(tokens.cacheRead),
+    cacheWriteTokens: count(tokens.cacheWrite),
+    cacheWrite1hTokens: count(tokens.cacheWrite1h),
+    costUsd: tokens.cost == null ? null : dollars(tokens.cost),
   };
 }
 

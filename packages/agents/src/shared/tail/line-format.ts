@@ -1,5 +1,5 @@
 import type { LogLocation } from "../../model.ts";
-import type { Conversation } from "../reduce/conversation.ts";
+import type { ConversationBuilder } from "../reduce/builder.ts";
 import { type JsonObject, parseObject } from "../reduce/fields.ts";
 import { type Chunk, eachLine, MAX_LINE_BYTES } from "./tail.ts";
 
@@ -17,9 +17,9 @@ export interface LineFormat<Own> {
   /** A name and a number. Raise the number when a log would read differently, and every log is read afresh. */
   version: string;
   start(location: LogLocation): Own;
-  reduce(conversation: Conversation<Own>, record: JsonObject): void;
+  reduce(conversation: ConversationBuilder<Own>, record: JsonObject): void;
   /** Deals with a line without parsing it, where its first bytes make that safe. Returns whether it did. */
-  shortcut?(conversation: Conversation<Own>, line: string): boolean;
+  skipLine?(conversation: ConversationBuilder<Own>, line: string): boolean;
   /** The first line is a header, which a reading of the tail needs too. */
   hasHeader: boolean;
   /** The log states running totals, so its tail alone gives the right usage. */
@@ -34,7 +34,7 @@ export interface LineFormat<Own> {
   /** A second line log, shared by many conversations, that has something to say about this one. */
   sidecar?: {
     path(logPath: string): string | undefined;
-    reduce(conversation: Conversation<Own>, line: string): void;
+    reduce(conversation: ConversationBuilder<Own>, line: string): void;
   };
 }
 
@@ -45,18 +45,19 @@ const JOINED_RECORD = /(?<![:,[\s])(?=\{"[\w$])/;
 /** Reads a chunk of a file that starts `origin` bytes into the conversation. Returns false at the end of `base`. */
 export function reduceChunk<Own>(
   format: LineFormat<Own>,
-  conversation: Conversation<Own>,
+  conversation: ConversationBuilder<Own>,
   chunk: Chunk,
   origin: number,
   base?: Base,
 ): boolean {
   if (chunk.overlong) {
-    conversation.floor = Math.floor((origin + chunk.offset) / BYTES_PER_SEQ);
+    conversation.minSeq = Math.floor((origin + chunk.offset) / BYTES_PER_SEQ);
     conversation.skip("overlong");
     conversation.notice(`A record of more than ${MAX_LINE_BYTES / 2 ** 20} MiB at byte ${chunk.offset} was left out`);
   }
-  return eachLine(chunk, (line, offset) => {
+  return eachLine(chunk, (line, offset, long) => {
     if (base && !format.history?.includes(base, line, offset)) return false;
+    conversation.longLine = long;
     reduceLine(format, conversation, line, origin + offset);
     return true;
   });
@@ -65,12 +66,12 @@ export function reduceChunk<Own>(
 /** `offset` is where the line starts in the conversation. */
 export function reduceLine<Own>(
   format: LineFormat<Own>,
-  conversation: Conversation<Own>,
+  conversation: ConversationBuilder<Own>,
   line: string,
   offset = 0,
 ): void {
-  conversation.floor = Math.floor(offset / BYTES_PER_SEQ);
-  if (format.shortcut?.(conversation, line)) return;
+  conversation.minSeq = Math.floor(offset / BYTES_PER_SEQ);
+  if (format.skipLine?.(conversation, line)) return;
   const record = parseObject(line);
   if (record) {
     format.reduce(conversation, record);

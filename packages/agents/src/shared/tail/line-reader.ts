@@ -1,6 +1,6 @@
-import type { Batch, Ledger, LogLocation, LogReader, LogSummary } from "../../model.ts";
+import type { Batch, LogLocation, LogReader, LogSummary, MessageStore } from "../../model.ts";
+import { ConversationBuilder } from "../reduce/builder.ts";
 import { Checkpoint } from "../reduce/checkpoint.ts";
-import { Conversation } from "../reduce/conversation.ts";
 import { freshState, type State, summarise } from "../reduce/state.ts";
 import { type FileFacts, inspect } from "./files.ts";
 import { type Base, type LineFormat, lengthOf, reduceChunk } from "./line-format.ts";
@@ -65,11 +65,11 @@ export class LineReader<Own> implements LogReader {
     if (this.#checkpoint.isOutdated) return this.#restart(file);
 
     const { saved } = this.#checkpoint;
-    if (!saved.history && file.stamp !== saved.cursor.drained) saved.history = await this.#findHistory(file);
+    if (!saved.history && file.stamp !== saved.cursor.stampAtEnd) saved.history = await this.#findHistory(file);
     if (saved.history?.bases[0]) return this.#nextOfBase(saved.history, saved.history.bases[0], file, maxBytes);
 
     let chunk: Chunk | undefined;
-    if (file.stamp !== saved.cursor.drained) {
+    if (file.stamp !== saved.cursor.stampAtEnd) {
       chunk = await this.#tails.own.read(file, saved.cursor, maxBytes);
       if (chunk.rewritten) return this.#restart(file);
     }
@@ -81,12 +81,12 @@ export class LineReader<Own> implements LogReader {
       return null;
     }
     const progress = chunk?.progress ?? (extra?.progress ? { done: file.size, total: file.size } : null);
-    return { bytes, progress, apply: (ledger) => this.#apply(ledger, chunk, extra) };
+    return { bytes, progress, apply: (store) => this.#apply(store, chunk, extra) };
   }
 
-  #apply(ledger: Ledger, chunk: Chunk | undefined, extra: Chunk | undefined): void {
+  #apply(store: MessageStore, chunk: Chunk | undefined, extra: Chunk | undefined): void {
     const { saved } = this.#checkpoint;
-    const conversation = new Conversation(saved.state, ledger);
+    const conversation = new ConversationBuilder(saved.state, store);
     if (chunk) {
       reduceChunk(this.#format, conversation, chunk, saved.origin);
       saved.cursor = chunk.cursor;
@@ -115,8 +115,8 @@ export class LineReader<Own> implements LogReader {
     const chunk = file && (await this.#tails.base.read(file, history.cursor, maxBytes));
     if (chunk?.rewritten) return this.#restart(own);
     const total = saved.origin + lengthOf(history.bases) + own.size;
-    const apply = (ledger: Ledger) => {
-      const conversation = new Conversation(saved.state, ledger);
+    const apply = (store: MessageStore) => {
+      const conversation = new ConversationBuilder(saved.state, store);
       saved.state.inherited = true;
       const goesOn = chunk && reduceChunk(this.#format, conversation, chunk, saved.origin, base) && chunk.progress;
       saved.state.inherited = false;
@@ -135,7 +135,7 @@ export class LineReader<Own> implements LogReader {
   async #readSidecar(maxBytes: number): Promise<Chunk | undefined> {
     try {
       const file = this.#sidecarPath === undefined ? undefined : inspect(this.#sidecarPath);
-      if (!file || file.stamp === this.#checkpoint.saved.sidecar.drained) return undefined;
+      if (!file || file.stamp === this.#checkpoint.saved.sidecar.stampAtEnd) return undefined;
       return await this.#tails.sidecar.read(file, this.#checkpoint.saved.sidecar, maxBytes);
     } catch {
       return undefined;
@@ -143,8 +143,8 @@ export class LineReader<Own> implements LogReader {
   }
 
   #restart(file: FileFacts): Batch {
-    const apply = (ledger: Ledger) => {
-      this.#checkpoint.restart(ledger);
+    const apply = (store: MessageStore) => {
+      this.#checkpoint.restart(store);
       this.close();
     };
     return { bytes: 0, progress: { done: 0, total: file.size }, apply };

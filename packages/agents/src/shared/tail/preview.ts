@@ -1,6 +1,6 @@
-import { MemoryLedger } from "../../memory-ledger.ts";
+import { MemoryStore } from "../../memory-store.ts";
 import type { Entry, LogLocation, LogSummary } from "../../model.ts";
-import { Conversation } from "../reduce/conversation.ts";
+import { ConversationBuilder } from "../reduce/builder.ts";
 import { freshState, summarise } from "../reduce/state.ts";
 import { isCompressed } from "./content.ts";
 import type { FileFacts } from "./files.ts";
@@ -28,12 +28,12 @@ export async function previewLines<Own>(format: LineFormat<Own>, location: LogLo
   for (const window of WINDOWS) {
     const start = Math.max(file.size - window, 0);
     const partial = start > 0 || origin > 0;
-    const ledger = new MemoryLedger();
-    const conversation = new Conversation(freshState(format.start(location)), ledger, partial);
+    const store = new MemoryStore();
+    const conversation = new ConversationBuilder(freshState(format.start(location)), store, partial);
     if (start > 0) reduceLine(format, conversation, header);
     for await (const chunk of chunksFrom(file, start)) reduceChunk(format, conversation, chunk, origin);
 
-    const { entries } = ledger;
+    const { entries } = store;
     const summary = summarise(conversation.state);
     if (partial && !format.hasTotals) summary.usage = null;
     const prompt = entries.findIndex((entry) => entry.role === "user");
@@ -48,7 +48,7 @@ export async function previewLines<Own>(format: LineFormat<Own>, location: LogLo
 
 async function* chunksFrom(file: FileFacts, start: number): AsyncGenerator<Chunk> {
   const tail = new Tail();
-  for (let cursor = { ...START, offset: start, skipping: start > 0 }; cursor.drained === null; ) {
+  for (let cursor = { ...START, offset: start, skipping: start > 0 }; cursor.stampAtEnd === null; ) {
     const chunk = await tail.read(file, cursor, STEP_BYTES);
     if (chunk.rewritten) return;
     yield chunk;

@@ -1,31 +1,34 @@
 import { crc32 } from "node:zlib";
 import { parseObject } from "../reduce/fields.ts";
+import { LONG_LINE_BYTES, LongLine } from "../reduce/long-line.ts";
 import { type Content, contentOf } from "./content.ts";
 import type { FileFacts } from "./files.ts";
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const SCAN_BYTES = 256 * 1024;
-const GUARD_BYTES = 1024;
+const CHECKED_BYTES = 1024;
 const NEWLINE = 10;
 const RETURN = 13;
+const SPACE = 32;
+const CLOSING_BRACE = 125;
 
 /** The length and checksum of some bytes that were read. */
-type Guard = [length: number, checksum: number];
+type Checksum = [length: number, checksum: number];
 
 /** A place in a file, with the means to tell whether the file is still the one that was read. */
 export interface Cursor {
   offset: number;
   /** The file's first bytes. */
-  head: Guard;
+  head: Checksum;
   /** The bytes just before `offset`. */
-  tail: Guard;
+  tail: Checksum;
   /** `offset` lies inside a line that is being passed over. */
   skipping: boolean;
-  /** The file's stamp when it last had nothing more to give. */
-  drained: string | null;
+  /** The file's stamp when it was last read to its end. Null while there is more to read. */
+  stampAtEnd: string | null;
 }
 
-export const START: Cursor = { offset: 0, head: [0, 0], tail: [0, 0], skipping: false, drained: null };
+export const START: Cursor = { offset: 0, head: [0, 0], tail: [0, 0], skipping: false, stampAtEnd: null };
 
 export interface Chunk {
   /** Whole lines. */
@@ -70,7 +73,10 @@ export class Tail {
 }
 
 /** Calls `take` for each line that is not empty, until it returns false. Returns whether it reached the end. */
-export function eachLine({ lines, offset }: Chunk, take: (line: string, offset: number) => unknown): boolean {
+export function eachLine(
+  { lines, offset }: Pick<Chunk, "lines" | "offset">,
+  take: (line: string, offset: number, long?: LongLine) => unknown,
+): boolean {
   const find = (byte: number, from: number) => {
     const at = lines.indexOf(byte, from);
     return at < 0 ? lines.length : at;
@@ -80,7 +86,9 @@ export function eachLine({ lines, offset }: Chunk, take: (line: string, offset: 
     if (newline < start) newline = find(NEWLINE, start);
     if (carriageReturn < start) carriageReturn = find(RETURN, start);
     const end = Math.min(newline, carriageReturn);
-    if (end > start && take(lines.toString("utf8", start, end), offset + start) === false) return false;
+    const long = end - start > LONG_LINE_BYTES ? new LongLine(lines.subarray(start, end)) : undefined;
+    const line = long?.json ?? lines.toString("utf8", start, end);
+    if (line !== "" && take(line, offset + start, long) === false) return false;
     start = end + 1;
   }
   return true;
@@ -100,7 +108,7 @@ export async function firstLine(file: FileFacts): Promise<string | undefined> {
 
 async function matches(content: Content, { offset, head, tail }: Cursor): Promise<boolean> {
   if (offset === 0) return true;
-  const holds = async (position: number, [length, checksum]: Guard) => {
+  const holds = async (position: number, [length, checksum]: Checksum) => {
     const bytes = await content.read(position, length);
     return bytes.length === length && crc32(bytes) === checksum;
   };
@@ -111,7 +119,7 @@ async function readChunk(content: Content, from: Cursor, maxBytes: number): Prom
   const { offset } = from;
   const nothing = Buffer.alloc(0);
   const taking = (taken: Buffer, lines: Buffer, more: boolean, skipping = false) => {
-    const cursor = { ...advance(from, taken), skipping, drained: more ? null : content.file.stamp };
+    const cursor = { ...advance(from, taken), skipping, stampAtEnd: more ? null : content.file.stamp };
     const progress = more ? { done: content.consumed(cursor.offset), total: content.file.size } : null;
     return { lines, offset, overlong: skipping && !from.skipping, cursor, progress };
   };
@@ -128,14 +136,26 @@ async function readChunk(content: Content, from: Cursor, maxBytes: number): Prom
   if (more && !bytes.includes(NEWLINE) && !bytes.includes(RETURN)) {
     const length = await measureLine(content, offset, bytes.length);
     if (length > MAX_LINE_BYTES) return taking(bytes, nothing, true, true);
+    // A huge line is written in many steps, and loading it after each would fill the memory.
+    const ending = await content.peek(offset + Math.max(length - CHECKED_BYTES, 0), CHECKED_BYTES + 1, offset);
+    const isUnfinished = length > LONG_LINE_BYTES && ending.length <= CHECKED_BYTES && !mayEndObject(ending);
+    if (isUnfinished) return taking(nothing, nothing, false);
     bytes = await content.read(offset, length + 1);
     more = bytes.length > length;
   }
   let end = Math.max(bytes.lastIndexOf(NEWLINE), bytes.lastIndexOf(RETURN)) + 1;
   // A whole object cannot be the start of a longer record, so it need not wait for its newline.
-  if (!more && end < bytes.length && parseObject(bytes.toString("utf8", end))) end = bytes.length;
+  if (!more && isWholeObject(bytes.subarray(end))) end = bytes.length;
   const lines = bytes.subarray(0, end);
   return taking(lines, lines, more);
+}
+
+function mayEndObject(bytes: Buffer): boolean {
+  return bytes.findLast((byte) => byte > SPACE) === CLOSING_BRACE;
+}
+
+function isWholeObject(line: Buffer): boolean {
+  return mayEndObject(line) && eachLine({ lines: line, offset: 0 }, (json) => parseObject(json) !== undefined);
 }
 
 /** The length of the line at `offset`, found without holding it. The search stops past the limit. */
@@ -153,14 +173,17 @@ async function measureLine(content: Content, offset: number, known: number): Pro
 
 function advance(from: Cursor, taken: Buffer): Cursor {
   if (taken.length === 0) return from;
-  // A checksum can be continued, so a guard grows over small appends and a lone newline never stands for the file.
-  const extend = ([length, checksum]: Guard, bytes: Buffer): Guard => [length + bytes.length, crc32(bytes, checksum)];
-  const headRoom = from.head[0] === from.offset ? GUARD_BYTES - from.offset : 0;
-  const small = taken.length < 64 && from.tail[0] < 2 * GUARD_BYTES;
+  // A checksum can be continued, so it grows over small appends. One of a lone newline would match almost any file.
+  const extend = ([length, checksum]: Checksum, bytes: Buffer): Checksum => [
+    length + bytes.length,
+    crc32(bytes, checksum),
+  ];
+  const headRoom = from.head[0] === from.offset ? CHECKED_BYTES - from.offset : 0;
+  const small = taken.length < 64 && from.tail[0] < 2 * CHECKED_BYTES;
   return {
     ...from,
     offset: from.offset + taken.length,
     head: headRoom > 0 ? extend(from.head, taken.subarray(0, headRoom)) : from.head,
-    tail: small ? extend(from.tail, taken) : extend([0, 0], taken.subarray(-GUARD_BYTES)),
+    tail: small ? extend(from.tail, taken) : extend([0, 0], taken.subarray(-CHECKED_BYTES)),
   };
 }

@@ -6,15 +6,15 @@ import { fit } from "../shared/reduce/fields.ts";
 import { readDocument } from "../shared/tail/document.ts";
 import { inspect } from "../shared/tail/files.ts";
 import { Message, Session } from "./records.ts";
-import type { MessageKey, Row, Store } from "./store.ts";
+import type { MessageKey, Row, SessionSource } from "./source.ts";
 
 /** A file that does not parse this soon after a change is still being rewritten. */
 const REWRITE_MS = 300;
 
 class BeingWritten extends Error {}
 
-/** The store of releases before the database: a JSON file for each session, message and part. */
-export class TreeStore implements Store {
+/** The source of releases before the database: a JSON file for each session, message and part. */
+export class TreeSource implements SessionSource {
   readonly #path: string;
   readonly #messages: string;
   readonly #parts: string;

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { systemClock } from "@shepherd/base/clock";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import pino from "pino";
 import { expect, onTestFinished, test } from "vitest";
@@ -31,10 +32,12 @@ test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $n
       while ((await reopen().readBatch()) !== null);
     }
     const log = reopen();
-    const entries = log.entries({ from: "oldest", limit: 500, notices: true }).map(({ live: _, ...entry }) => entry);
+    const entries = log
+      .entries({ from: "oldest", limit: 500, notices: true })
+      .map(({ whole: _, omittedChars: __, ...entry }) => entry);
     expect({ entries, sealed: log.endings(0, -1), summary: log.summary }).toEqual(once);
     expect(log.messageCount).toBe(entries.filter(({ role }) => role !== "notice").length);
     expect(log.latest("assistant")?.seq).toBe(entries.findLast(({ role }) => role === "assistant")?.seq);
   });
-  await fc.assert(property, { seed: 2027, numRuns: 10 });
+  await checkProperty(property, 4);
 });

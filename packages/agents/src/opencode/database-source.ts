@@ -4,7 +4,7 @@ import { parseObject } from "../shared/reduce/fields.ts";
 import { MAX_LINE_BYTES } from "../shared/tail/tail.ts";
 import { Connection } from "./connection.ts";
 import { Session } from "./records.ts";
-import type { MessageKey, Row, Store } from "./store.ts";
+import type { MessageKey, Row, SessionSource } from "./source.ts";
 import { type Layout, latestCopies, latestCopy } from "./tables.ts";
 
 /** A row has the same limit as a line of any other log. */
@@ -16,7 +16,7 @@ interface StoredRow {
   data: string;
 }
 
-export class DatabaseStore implements Store {
+export class DatabaseSource implements SessionSource {
   readonly files: string[];
   readonly #path: string;
   readonly #sessionId: string;
@@ -58,7 +58,7 @@ export class DatabaseStore implements Store {
     }
     const { layout, name, updatedAt } = copy;
     this.#chosen = { layout, hasParts: tables.names.has(layout.parts) };
-    const sql = `SELECT id, title, version, revert, time_created AS created FROM ${name} WHERE id = ?`;
+    const sql = `SELECT id, title, directory, parent_id AS parentID, version, revert, time_created AS created FROM ${name} WHERE id = ?`;
     const row = this.#open.query<{ revert: unknown; created: unknown }>(sql).get(this.#sessionId);
     const revert = typeof row?.revert === "string" ? parseObject(row.revert) : undefined;
     return Session.parse({ ...row, revert, major: layout.major, time: { created: row?.created, updated: updatedAt } });

@@ -16,11 +16,11 @@ export interface Row {
 }
 
 /** One session, in the database, in the older tree of files or in an export. */
-export interface Store {
+export interface SessionSource {
   readonly files: string[];
-  /** A value that differs whenever the session may have changed; undefined while there is no store. Cheap. */
+  /** A value that differs whenever the session may have changed; undefined while there is no source. Cheap. */
   version(): Promise<string | undefined>;
-  /** Runs `read` against one state of the store. Undefined if a writer is in the way. */
+  /** Runs `read` against one state of the source. Undefined if a writer is in the way. */
   snapshot<T>(read: () => T): Promise<T | undefined>;
   /** Call this first in each snapshot: it chooses the copy of the session that the other methods read. */
   session(): Session | undefined;
@@ -34,7 +34,7 @@ export interface Store {
   parts(messageId: string): Row[];
   /** Differs whenever the message or one of its parts does, and costs less than reading them. */
   stamp(messageId: string): string;
-  /** When another session of this store was cut off in the middle of a reply, if that is the last that it logged. */
+  /** When another session of this source was cut off in the middle of a reply, if that is the last that it logged. */
   cutOffAt?(sessionId: string): number | undefined;
   close(): void;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { fit, isObject, type JsonObject } from "../shared/reduce/fields.ts";
 import { Session } from "./records.ts";
-import type { MessageKey, Row, Store } from "./store.ts";
+import type { MessageKey, Row, SessionSource } from "./source.ts";
 
 const Export = z.object({ info: z.looseObject({ id: z.string().startsWith("ses") }), messages: z.array(z.unknown()) });
 export type Export = z.infer<typeof Export>;
@@ -23,7 +23,7 @@ function toRow(value: unknown, index: number): Row {
 }
 
 /** One exported session, which is whole in memory and never changes. */
-export class ExportStore implements Store {
+export class ExportSource implements SessionSource {
   readonly files: string[];
   readonly #info: JsonObject;
   readonly #messages: Map<string, ReturnType<typeof toMessage>>;

@@ -1,0 +1,133 @@
+import type { CallRecord, EditRecord, Ending, Pieces, ReplyRecord, TurnRecord } from "@shepherd/agents/model";
+import type { Usage } from "@shepherd/protocol";
+import { and, type Column, desc, eq, gt, sql } from "drizzle-orm";
+import { fileEdits, replies, toolCalls, turns } from "./index-schema.ts";
+import type { LongTexts } from "./long-texts.ts";
+import { type Database, orCorrupt } from "./open-database.ts";
+import { baseOf } from "./row-ids.ts";
+import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
+
+/** The tables of what happens between messages. */
+export const ACTIVITY_TABLES = [turns, toolCalls, fileEdits, replies];
+
+function prepareAll(db: Database) {
+  const distinctReplies = db
+    .select()
+    .from(replies)
+    .where(inRange(replies.afterId))
+    .groupBy(replies.key)
+    .as("distinct_replies");
+  const total = (column: Column) => sql<number>`total(${column})`;
+  return {
+    putTurn: prepareReplace(db, turns),
+    putCall: prepareReplace(db, toolCalls),
+    putEdit: prepareReplace(db, fileEdits),
+    putReply: prepareReplace(db, replies),
+    deletes: ACTIVITY_TABLES.map((table) => db.delete(table).where(inRange(table.afterId)).prepare()),
+    answer: db
+      .update(toolCalls)
+      .set({ result: sql`${param("result")}` })
+      .where(and(eq(toolCalls.afterId, param("afterId")), eq(toolCalls.callId, param("callId"))))
+      .prepare(),
+    answered: db
+      .select()
+      .from(toolCalls)
+      .where(and(inRange(toolCalls.afterId), eq(toolCalls.result, param("result"))))
+      .orderBy(desc(toolCalls.afterId))
+      .prepare(),
+    finalEndings: db
+      .select({ ending: turns.ending })
+      .from(turns)
+      .where(and(eq(turns.epoch, param("epoch")), gt(turns.finalSerial, param("serial"))))
+      .orderBy(desc(turns.finalSerial))
+      .limit(param("limit"))
+      .prepare(),
+    latestTurn: db
+      .select()
+      .from(turns)
+      .where(inRange(turns.afterId))
+      .orderBy(desc(turns.afterId), desc(turns.at))
+      .prepare(),
+    usage: db
+      .select({
+        inputTokens: total(distinctReplies.inputTokens),
+        outputTokens: total(distinctReplies.outputTokens),
+        cacheReadTokens: total(distinctReplies.cacheReadTokens),
+        cacheWriteTokens: total(distinctReplies.cacheWriteTokens),
+        costUsd: sql<number | null>`sum(${distinctReplies.costUsd})`,
+      })
+      .from(distinctReplies)
+      .where(sql`${distinctReplies.at} <= ${param("time")}`)
+      .prepare(),
+  };
+}
+
+/** Turns, tool calls, file edits and each reply's usage. A method takes the number of a conversation first. */
+export class Activity {
+  readonly #statements: ReturnType<typeof prepareAll>;
+  readonly #longTexts: LongTexts;
+
+  constructor(db: Database, longTexts: LongTexts) {
+    this.#statements = prepareAll(db);
+    this.#longTexts = longTexts;
+  }
+
+  putTurn(conversation: number, epoch: string, { after, at, prompt, ending, isFinal }: TurnRecord): void {
+    const finalSerial = (isFinal && ending?.serial) || null;
+    this.#statements.putTurn({ afterId: baseOf(conversation) + after, at, prompt, epoch, finalSerial, ending });
+  }
+
+  putCall(conversation: number, { after, at, id, name, input }: CallRecord, result: number | null): void {
+    this.#statements.putCall({ afterId: baseOf(conversation) + after, at, callId: id, name, result, input });
+  }
+
+  putWholeInput(conversation: number, { after, id }: CallRecord, pieces: Pieces): void {
+    this.#longTexts.put({ ownerId: baseOf(conversation) + after, call: id }, pieces);
+  }
+
+  answerCall(conversation: number, { after, id }: Pick<CallRecord, "after" | "id">, result: number): void {
+    this.#statements.answer.run({ afterId: baseOf(conversation) + after, callId: id, result });
+  }
+
+  putEdit(conversation: number, edit: EditRecord): void {
+    this.#statements.putEdit({ afterId: baseOf(conversation) + edit.after, ...edit });
+  }
+
+  putReply(conversation: number, reply: ReplyRecord): void {
+    this.#statements.putReply({ afterId: baseOf(conversation) + reply.after, ...reply });
+  }
+
+  /** Deletes all that began after the messages from `first` to `last`. */
+  delete(conversation: number, first: number, last: number): void {
+    for (const statement of this.#statements.deletes) statement.run(rangeOf(conversation, first, last));
+  }
+
+  /** The whole input of the call that this message is the result of. */
+  inputOf(conversation: number, result: number): unknown {
+    const call = this.#statements.answered.get({ ...rangeOf(conversation, 0, result), result });
+    return call && JSON.parse(this.#longTexts.get({ ownerId: call.afterId, call: call.callId }) ?? call.input);
+  }
+
+  /** The latest `limit` (-1 for all) of an epoch's final endings whose serial is above `serial`, oldest first. */
+  finalEndings(epoch: string, serial: number, limit: number): Ending[] {
+    const rows = orCorrupt(() => this.#statements.finalEndings.all({ epoch, serial, limit }));
+    return rows.flatMap(({ ending }) => ending ?? []).reverse();
+  }
+
+  /** How the turn that this message belongs to ended in the end, if it did. */
+  endingOf(conversation: number, seq: number, time: number): Ending | null {
+    // A turn with no prompt of its own is placed after the last message of the turn before.
+    const latest = this.#statements.latestTurn.get(rangeOf(conversation, 0, seq));
+    const turn =
+      latest && latest.at > time ? this.#statements.latestTurn.get(rangeOf(conversation, 0, seq - 1)) : latest;
+    return turn?.ending ?? null;
+  }
+
+  /** The sum over the replies up to this time. Null if none is stored. */
+  usage(conversation: number, time = Number.MAX_SAFE_INTEGER): Usage | null {
+    const sums = this.#statements.usage.get({ ...rangeOf(conversation), time });
+    if (!sums) return null;
+    const totalTokens = sums.inputTokens + sums.outputTokens + sums.cacheReadTokens + sums.cacheWriteTokens;
+    return totalTokens > 0 ? { ...sums, totalTokens, contextTokens: null, contextWindow: null } : null;
+  }
+}

@@ -1,0 +1,64 @@
+// The fixtures are an `index.db` as the first release wrote it, and what that release read from it.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { logKey } from "@shepherd/agents";
+import { writeText } from "@shepherd/simulator";
+import { testFolder } from "@shepherd/simulator/testing";
+import Sqlite from "better-sqlite3";
+import { expect, test } from "vitest";
+import { entriesOf, Machine } from "./support/machine.ts";
+
+const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
+const CONVERSATIONS = JSON.parse(fixture("format-1.json"));
+
+function upgraded(sql = "") {
+  const machine = new Machine();
+  new Sqlite(join(machine.home, "index.db")).exec(fixture("format-1.sql") + sql).close();
+  return machine;
+}
+
+/** Reads a conversation's log again after the upgrade. An id follows the log's path, so the stored one is moved too. */
+async function readAgain({ id, location: { kind, path }, log }) {
+  const location = { kind, path: join(testFolder(), path), sessionId: null };
+  writeText(location.path, log);
+  const { archive } = upgraded(`update logs set key = '${logKey(location)}' where key = '${id}'`);
+  await archive.catchUp(location);
+  return archive.view(location);
+}
+
+test("conversations whose logs are gone open whole, with their ids, refs, epochs and ending serials", async () => {
+  const machine = upgraded();
+  for (const { location, id, epoch, messageCount, summary, entries, endings } of CONVERSATIONS) {
+    const view = await machine.archive.read(location);
+    expect(view).toMatchObject({ id, epoch, messageCount, error: null });
+    expect(view.summary).toEqual(
+      expect.objectContaining({ ...summary, ending: summary.ending && { ...summary.ending, held: false } }),
+    );
+    expect(entriesOf(view)).toEqual(entries);
+    expect(view.endings(0, -1)).toEqual(endings.map((ending) => ({ ...ending, held: false })));
+  }
+  expect(machine.bytesOf("index.db.ruined")).toHaveLength(0);
+});
+
+test.each(CONVERSATIONS)("a $location.kind log that is read again keeps its refs", async (conversation) => {
+  const view = await readAgain(conversation);
+  expect(entriesOf(view)).toEqual(conversation.entries);
+  expect(view.endings(0, -1)).toMatchObject(conversation.endings);
+  expect(view.summary.usage).toEqual(conversation.summary.usage);
+});
+
+test("a log that has lost its end since the upgrade takes nothing away", async () => {
+  const [conversation] = CONVERSATIONS;
+  const view = await readAgain({ ...conversation, log: `${conversation.log.split("\n")[0]}\n` });
+  expect(entriesOf(view)).toEqual(conversation.entries);
+});
+
+test("text that the first release deleted but left in the file is erased", async () => {
+  const machine = upgraded(`
+    insert into logs values (99, 'k', 'e', '{}', null, null, '{}');
+    insert into messages values ((99 << 32) + 1, 0, 1, 'user', 1, 0, null, null, 'left-behind');
+    delete from messages where id >> 32 = 99; delete from logs where id = 99;`);
+  expect(machine.bytesOf("index.db").includes("left-behind")).toBe(true);
+  await machine.archive.expire(0);
+  expect(machine.bytesOf("index.db").includes("left-behind")).toBe(false);
+});
