@@ -9,7 +9,7 @@ export const BLOCK_BYTES = 24 * 1024;
 
 /** zlib gathers its output in buffers of this size, and one buffer is quicker than several. */
 const chunkSize = 2 * BLOCK_BYTES;
-const params = { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 };
+const params = { [constants.ZSTD_c_compressionLevel]: 3, [constants.ZSTD_c_checksumFlag]: 1 };
 
 type Label = [conversation: number, seq: number, at: number];
 

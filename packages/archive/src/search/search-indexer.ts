@@ -50,7 +50,7 @@ export class SearchIndexer {
     for (const conversation of conversations ?? [...this.#behind.keys()]) {
       for (let change = this.#behind.get(conversation); change; change = this.#behind.get(conversation)) {
         if (this.#unsavedBytes >= SEGMENT_BYTES) this.save();
-        else if (this.#indexBatch(change)) this.#behind.delete(conversation);
+        else if (this.#reader.inOneRead(this.#indexBatch.bind(this, change))) this.#behind.delete(conversation);
         yield;
       }
     }

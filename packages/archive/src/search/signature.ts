@@ -1,17 +1,24 @@
-// A block's signature has a bit for each run of 1, 2, 3, 4 and 6 bytes in its text, as in a Bloom filter. The short runs
-// serve short queries. Those of six bytes span two words, and so rule out a phrase whose words are each everywhere.
+// A block's signature has a bit for each run of 1 to 4 bytes in its text, as in a Bloom filter. It also has one for each
+// run of six bytes that joins two words, which rules out a phrase whose words are each everywhere.
 
 // Single bytes and ASCII pairs have bits of their own. A query that short tests few bits, and if it shared one with a
 // common run it would match every block.
 const BYTE_BITS = 256;
 const PAIR_BITS = 64 * 64;
-/** A full block of real text sets about a quarter of these. */
-const HASHED_BITS = 15 * 4096;
+/** A full block of real text sets about a third of these. More would make the file larger, and fewer a search slower. */
+const HASHED_BITS = 7 * 4096;
 export const SIGNATURE_BITS = BYTE_BITS + PAIR_BITS + HASHED_BITS;
 
 const LONGEST_RUN = 6;
 /** More would rule out few further blocks, and each costs a read in every segment. */
 const MOST_PROBES = 24;
+
+const SPACE = 0x20;
+
+/** Whether a run of six bytes has a space in its middle, given its last four. */
+function joinsWords(last: number): boolean {
+  return last >>> 24 === SPACE || ((last >>> 16) & 0xff) === SPACE;
+}
 
 /** The bit for a run of `length` bytes, given its last four and the two before them. */
 function bitOf(length: number, last: number, earlier: number): number {
@@ -35,7 +42,7 @@ export function sign(text: Uint8Array, signatures: Uint8Array, flag: number): vo
     signatures[bitOf(2, last, earlier)]! |= flag;
     signatures[bitOf(3, last, earlier)]! |= flag;
     signatures[bitOf(4, last, earlier)]! |= flag;
-    signatures[bitOf(LONGEST_RUN, last, earlier)]! |= flag;
+    if (joinsWords(last)) signatures[bitOf(LONGEST_RUN, last, earlier)]! |= flag;
   }
   // biome-ignore-end lint/style/noNonNullAssertion: the end of that loop
 }
@@ -47,8 +54,9 @@ export function probesOf(term: Buffer): number[] {
     const stride = Math.ceil(term.length / MOST_PROBES);
     for (let end = term.length; end >= length; end -= stride) {
       const lastBytes = Math.min(length, 4);
-      const earlier = length === LONGEST_RUN ? term.readUInt16BE(end - LONGEST_RUN) : 0;
-      probes.push(bitOf(length, term.readUIntBE(end - lastBytes, lastBytes), earlier));
+      const last = term.readUIntBE(end - lastBytes, lastBytes);
+      if (length < LONGEST_RUN) probes.push(bitOf(length, last, 0));
+      else if (joinsWords(last)) probes.push(bitOf(length, last, term.readUInt16BE(end - LONGEST_RUN)));
     }
   }
   return [...new Set(probes)].slice(0, MOST_PROBES);

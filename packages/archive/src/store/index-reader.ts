@@ -2,7 +2,6 @@
 import { inputAsText } from "@shepherd/agents/shared/reduce/tool-input";
 import type { Role } from "@shepherd/protocol";
 import type { Database } from "better-sqlite3";
-import { prepareBranchOf } from "./branch.ts";
 import { baseOf, ID_SPAN } from "./row-ids.ts";
 import { type PackedText, unpackText } from "./text.ts";
 
@@ -44,10 +43,10 @@ const MESSAGES = `select id % ${ID_SPAN} as seq, role, at, live, tool_name as to
 /** Reads `index.db` beside its writer. Each statement is short, so that it never holds up a checkpoint. */
 export class IndexReader {
   readonly #statements;
-  readonly #branchOf;
+  readonly #transaction;
 
   constructor(sqlite: Database) {
-    this.#branchOf = prepareBranchOf(sqlite);
+    this.#transaction = sqlite.transaction((work: () => unknown) => work());
     this.#statements = {
       indexId: sqlite.prepare<[], string>("select id from meta").pluck(),
       changes: sqlite.prepare<[number, number], Change>(
@@ -102,11 +101,9 @@ export class IndexReader {
     return this.#statements.revisions.all(baseOf(conversation), baseOf(conversation + 1), number);
   }
 
-  /** Returns a test of whether a message was on the branch that ended at `tip`. */
-  branchAt(conversation: number, tip: number): (seq: number, live: boolean) => boolean {
-    const { fork, hidden } = this.#branchOf(baseOf(conversation), tip);
-    const rest = new Set(hidden);
-    return (seq, live) => (live && seq <= fork) || rest.has(seq);
+  /** Runs `work` in one transaction, which spares each of its reads taking a lock. It must be short. */
+  inOneRead<Value>(work: () => Value): Value {
+    return this.#transaction(work) as Value;
   }
 
   #between(conversation: number, above: number, below: number): SearchableMessage | undefined {
