@@ -63,6 +63,18 @@ test("a wait does not take the last turn's answer when Herdr's event or the log 
   expect(await answerOf(mark())).toBe("Third");
 });
 
+test("a quick turn that the log shows before Herdr does is not taken for the start of another", async () => {
+  const daemon = await daemonWorld();
+  const agent = await daemon.add({ kind: "claude", name: "worker", history: (past) => past.turn("Old", "Past") });
+  daemon.world.herdr.fault = "drop-events";
+  for (const answer of ["First", "Second", "Third"]) {
+    agent.turn("Go", answer);
+    await outcomesUpTo(daemon, answer);
+    const marked = await daemon.ask("agent/mark", { scope, targets: ["worker"] });
+    expect((await daemon.ask("agent/wait", { ...marked, now: true })).outcomes).toMatchObject([{ text: answer }]);
+  }
+});
+
 test("a watch tells each message once, through a handoff, a fork and the agent's exit", async () => {
   const daemon = await daemonWorld();
   const agent = await daemon.add({ kind: "claude", history: (past) => past.turn("Old", "Past") });

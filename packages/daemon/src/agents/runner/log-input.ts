@@ -69,6 +69,16 @@ export class LogInput {
     await this.#read(agentId);
   }
 
+  /**
+   * Runs the rules again at the time that they asked for. If Herdr has not shown this turn yet, it is asked first: work
+   * that it reported after the outcome would look like the start of another turn.
+   */
+  async recheck(agentId: string): Promise<void> {
+    const agent = this.#agent(agentId);
+    if (agent?.expectsOutcome && !agent.record.tracker.worked) await this.#panes.list(agent.record.socketPath);
+    await this.catchUp(agentId);
+  }
+
   /** Reads the log without holding up the caller, and watches closely for one that the agent's work is about to create. */
   readSoon(agentId: string): void {
     const expectLog = () => {

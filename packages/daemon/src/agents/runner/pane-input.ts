@@ -84,6 +84,12 @@ export class PaneInput {
     await this.bind();
   }
 
+  /** Lists one session afresh. */
+  async list(socketPath: string): Promise<void> {
+    const session = this.#parts.sessions.get(socketPath);
+    if (session && !session.isHung) await waitAtMost(REFRESH_MS, session.refresh());
+  }
+
   poll(): void {
     const { sessions } = this.#parts;
     const shown = allAgents(this.#machine.state).filter(isShown);

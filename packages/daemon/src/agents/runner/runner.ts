@@ -140,7 +140,7 @@ export class Runner extends EventEmitter<Notifications> implements Machine {
     if (at === null) return;
     const delay = () => at - this.#parts.clock.monotonic();
     // A timer can fire a millisecond early. The rules would then ask for the same time again, which is no new effect.
-    const onTime = () => (delay() > 0 ? this.#readAt(agentId, at) : this.logs.catchUp(agentId).catch(this.onFault));
+    const onTime = () => (delay() > 0 ? this.#readAt(agentId, at) : this.logs.recheck(agentId).catch(this.onFault));
     this.#timers.set(agentId, setTimeout(onTime, delay()));
   }
 }
