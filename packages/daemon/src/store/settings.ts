@@ -8,6 +8,8 @@ const Values = z.object({
   sidebar: z.boolean().catch(false),
   /** A timestamp at which a daemon is known to have been watching. */
   watchedAt: z.number().nullable().catch(null),
+  /** Rows that quote conversations have been deleted, and are still in the file until it is rewritten. */
+  needsCompaction: z.boolean().catch(false),
 });
 type Values = z.infer<typeof Values>;
 

@@ -38,9 +38,14 @@ export class Store {
 
   /** Deletes the agents that ended, and the outcomes and events that were stored, before this time. */
   expire(before: number): void {
-    const deleted = [this.agents.deleteEndedBefore(before), this.outcomes.deleteBefore(before)];
-    this.events.deleteBefore(before);
-    // Deleted rows stay in the file until it is rewritten, and these quote conversations.
-    if (deleted.includes(true)) compact(this.#db.$client);
+    this.transaction(() => {
+      const deleted = [this.agents.deleteEndedBefore(before), this.outcomes.deleteBefore(before)];
+      this.events.deleteBefore(before);
+      // This is stored so that the text is erased at the next run if a crash or a full disk prevents it now.
+      if (deleted.includes(true)) this.settings.set("needsCompaction", true);
+    });
+    if (!this.settings.get("needsCompaction")) return;
+    compact(this.#db.$client);
+    this.settings.set("needsCompaction", false);
   }
 }
