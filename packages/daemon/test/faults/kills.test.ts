@@ -2,8 +2,9 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDaemonAway } from "@shepherd/client/client";
 import { type Child, until } from "@shepherd/simulator";
+import { seed } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-import { IS_LONG, SEED, Workload } from "./workload.ts";
+import { IS_LONG, Workload } from "./workload.ts";
 
 const KILLS = Number(process.env.FAULT_KILLS ?? 12);
 
@@ -54,7 +55,7 @@ async function killAt(work, moment) {
   await pending?.collecting;
 }
 
-test(`${KILLS} kills lose and double no message and no outcome (seed ${SEED})`, async () => {
+test(`${KILLS} kills lose and double no message and no outcome (seed ${seed()})`, async () => {
   const work = await Workload.create();
   const firstStarts = Math.ceil(KILLS / 20);
   for (let kill = 0; kill < firstStarts; kill++) {

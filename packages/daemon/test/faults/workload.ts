@@ -2,10 +2,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/client/client";
 import { Child, KINDS, Random, until } from "@shepherd/simulator";
-import { testWorld } from "@shepherd/simulator/testing";
+import { seed, testWorld } from "@shepherd/simulator/testing";
 import { expect } from "vitest";
 
-export const SEED = Number(process.env.FAULT_SEED ?? 1);
 /** The long run also tries every variety of each fault. */
 export const IS_LONG = process.env.FAULT_KILLS !== undefined;
 const ALL = { all: true };
@@ -41,7 +40,7 @@ const describeOutcome = ({ outcome, text }) => (outcome === "completed" ? `compl
 
 /** One agent of each kind at seeded work, and the record of what they wrote, against which the daemon is checked. */
 export class Workload {
-  random = new Random(SEED);
+  random = new Random(seed());
   /** By id, every outcome that the inbox has delivered. */
   delivered = new Map();
   world;

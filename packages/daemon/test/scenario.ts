@@ -4,7 +4,7 @@ const TIMING = { quietEndMs: 5000, stallMs: 30_000 };
 const START = 10_000_000;
 
 /** An agent on clocks of our own. Each step is evaluated, and so is each recheck that falls due. */
-export class Trial {
+export class Scenario {
   now = START;
   /** How far the system's clock is from the steady one. */
   clockOffset = 0;
@@ -110,4 +110,4 @@ export class Trial {
   }
 }
 
-export const working = () => new Trial().look().prompt().status("working");
+export const working = () => new Scenario().look().prompt().status("working");
