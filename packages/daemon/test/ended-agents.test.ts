@@ -1,8 +1,9 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "@shepherd/simulator";
-import { expect, test } from "vitest";
-import { daemonWorld } from "./daemon-world.ts";
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { daemonWorld, outcomesUpTo } from "./daemon-world.ts";
 
 const scope = { all: true };
 
@@ -36,6 +37,17 @@ test("a pane that has just closed is read by its id, and no hint offers its neig
   );
 });
 
+test("an agent that writes its first turn and closes before its log is found keeps that turn", async () => {
+  const daemon = await daemonWorld();
+  const agent = await daemon.add({ kind: "codex" });
+  const { id, history } = await daemon.row(agent.pane);
+  expect(history.binding.code).toBe("log_not_written");
+  agent.autoStatus = false;
+  agent.turn("Plant it", "Planted the fig").pane.close();
+  expect(await outcomesUpTo(daemon, "Planted the fig")).toEqual(["completed: Planted the fig"]);
+  expect(await daemon.texts(id)).toEqual(["Plant it", "Planted the fig"]);
+});
+
 test("a rebuilt index has the ended agents whose logs remain, and doctor tells of the others", async () => {
   const daemon = await daemonWorld();
   const [kept, lost] = [await daemon.add({ kind: "pi", name: "kept" }), await daemon.add({ kind: "claude" })];
@@ -55,6 +67,42 @@ test("a rebuilt index has the ended agents whose logs remain, and doctor tells o
     expect.stringContaining("index.db was corrupt"),
     expect.stringContaining("2 messages of 1 conversation"),
   ]);
+});
+
+test("a corrupt state.db deletes no conversation, even one whose log is gone", async () => {
+  const daemon = await daemonWorld();
+  const agent = await daemon.add({ kind: "pi" });
+  agent.turn("Plant it", "Planted the fig");
+  await daemon.close(agent.pane);
+  await daemon.stop();
+  rmSync(agent.logPath);
+  corrupt(daemon, "state.db");
+  await daemon.start();
+  expect((await doctorOnIndex(daemon)).map(({ summary }) => summary)).toEqual([
+    expect.stringContaining("state.db was corrupt"),
+  ]);
+
+  await daemon.stop();
+  const index = new Sqlite(join(daemon.world.shepherdHome, "index.db"));
+  onTestFinished(() => void index.close());
+  expect(index.prepare("select text from messages").pluck().all()).toEqual(["Plant it", "Planted the fig"]);
+});
+
+test("expiry leaves an outcome's text in no file", async () => {
+  const daemon = await daemonWorld({ config: { retentionDays: 1e-9 } });
+  const home = daemon.world.shepherdHome;
+  const filesWithIt = () =>
+    readdirSync(home).filter((name) => name.includes(".db") && readFileSync(join(home, name)).includes("quince"));
+  const agent = await daemon.add({ kind: "pi" });
+  agent.turn("Plant it", "Planted the quince");
+  await outcomesUpTo(daemon, "Planted the quince");
+  await daemon.ask("inbox", { as: "test", ack: (await daemon.outcomes())[0].id });
+  await daemon.close(agent.pane);
+  await daemon.stop();
+  expect(filesWithIt()).toContain("state.db");
+
+  await daemon.start();
+  await until(() => filesWithIt().length === 0, { what: () => `it to go from ${filesWithIt()}` });
 });
 
 test("search gives each scope its own hits among more ended agents than it names", async () => {

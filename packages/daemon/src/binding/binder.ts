@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { descriptorOf, HOME_VARIABLES } from "@shepherd/agents/kinds";
-import { FileCache, type ProcessFacts, type ProcessTable } from "@shepherd/agents/shared/locate/index";
+import {
+  FileCache,
+  type ProcessFacts,
+  type ProcessTable,
+  type SessionFinder,
+} from "@shepherd/agents/shared/locate/index";
+import { attempt } from "@shepherd/base/attempt";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf } from "@shepherd/base/errors";
 import { processTable } from "@shepherd/system/processes";
@@ -14,7 +20,7 @@ import { isPaneAgent } from "./pane-agent.ts";
 import { type InspectedPane, inspectPane } from "./pane-evidence.ts";
 import { argumentsFor, type ListedProcess, type ProcessSearch, withDescendants } from "./pane-process.ts";
 import { PaneScreen, type ReadScreen } from "./pane-screen.ts";
-import { bindingOf, unbound } from "./reasons.ts";
+import { bindingOf, unbound, withLateLog } from "./reasons.ts";
 import { resolveBindings } from "./resolve.ts";
 
 export type { PaneBinding, PaneFacts } from "./pane.ts";
@@ -48,6 +54,8 @@ export class Binder {
   readonly #cache = new FileCache();
   readonly #instances: InstanceCache;
   readonly #reportedSince = new Map<string, number>();
+  /** These outlast the agents' processes, whose environments said where to look. */
+  #finders = new Map<string, SessionFinder>();
   #folders = new Map<string, FolderActivity>();
 
   constructor(options: BinderOptions) {
@@ -62,9 +70,10 @@ export class Binder {
 
   /**
    * One round of binding. It takes every live agent at once, because one pane's claim rules out another's, and calls
-   * must not overlap. An answer that has not changed is `previous` itself.
+   * must not overlap. An answer that has not changed is `previous` itself. For `absent` agents, which Herdr no longer
+   * shows, it answers only if the log of the session that each already had has since appeared.
    */
-  async bind(panes: PaneFacts[]): Promise<Map<string, PaneBinding>> {
+  async bind(panes: PaneFacts[], absent: PaneFacts[] = []): Promise<Map<string, PaneBinding>> {
     const now = this.#options.now();
     this.#cache.beginRound(now);
     const answers = new Map<string, PaneBinding>();
@@ -94,6 +103,15 @@ export class Binder {
     for (const { agentId, previous } of panes) {
       const answer = answers.get(agentId) ?? unbound("unsupported_agent", UNSUPPORTED);
       answers.set(agentId, previous && isDeepStrictEqual(answer, previous) ? previous : answer);
+    }
+
+    const finders = this.#finders;
+    this.#finders = new Map(inspected.map(({ facts, instance }) => [facts.agentId, instance.finder]));
+    for (const { agentId, previous } of absent) {
+      const finder = finders.get(agentId);
+      if (finder) this.#finders.set(agentId, finder);
+      const late = finder && previous && attempt(() => withLateLog(previous, finder));
+      if (late) answers.set(agentId, late);
     }
     return answers;
   }

@@ -1,4 +1,5 @@
 // Turns what the rules resolved into the binding that people and programs see.
+import type { SessionFinder } from "@shepherd/agents/shared/locate/index";
 import type { Binding } from "@shepherd/protocol";
 import type { Doubt } from "./folder.ts";
 import type { PaneBinding } from "./pane.ts";
@@ -75,4 +76,17 @@ export function bindingOf(pane: InspectedPane, resolution: Resolution): PaneBind
   }
   const wasFound = claim?.session.exists ? { wasFound: true as const } : {};
   return { ...binding, log: claim?.session.log ?? null, ...wasFound, ...explanationOf(pane, resolution) };
+}
+
+/** The same binding with its session's log, if that had none and has one now. */
+export function withLateLog(binding: PaneBinding, finder: SessionFinder): PaneBinding | null {
+  const claim = binding.log ? null : binding.memory?.session;
+  const session = claim && finder.find(claim.key);
+  if (!claim || !session?.exists) return null;
+  return {
+    ...binding,
+    log: session.log,
+    wasFound: true,
+    ...explain(claim.code ?? "unrecorded", sentence(claim.because)),
+  };
 }

@@ -118,7 +118,7 @@ export class LogInput {
     await this.#panes.started;
     for (let before = this.#agent(agentId); before && isLeaving(before); before = this.#agent(agentId)) {
       if (before.phase === "ending") {
-        if (before.expectsOutcome) await sleep(LAST_LINES_MS);
+        if (before.expectsOutcome || !openSpanOf(before)) await sleep(LAST_LINES_MS);
         await this.#panes.refresh();
       }
       const followed = this.of(agentId);

@@ -131,10 +131,15 @@ export class PaneInput {
 
   async #bind(): Promise<void> {
     if (this.#isClosed) return;
-    const present = allAgents(this.#machine.state).filter(({ pane, phase }) => pane && phase === "running");
+    const { present = [], absent = [] } = Object.groupBy(allAgents(this.#machine.state), ({ pane, phase }) =>
+      pane && phase === "running" ? "present" : "absent",
+    );
     const registrationOf = ({ record }: TrackedAgent) =>
       (capabilitiesOf(record.summary.agent).hasExtension && this.#parts.registrationAt(paneOf(record))) || null;
-    const bindings = await this.#binder.bind(present.map((agent) => factsOf(agent, registrationOf(agent))));
+    const bindings = await this.#binder.bind(
+      present.map((agent) => factsOf(agent, registrationOf(agent))),
+      absent.map((agent) => factsOf(agent, null)),
+    );
     this.#machine.dispatch({ type: "bindings", bindings: [...bindings] });
   }
 

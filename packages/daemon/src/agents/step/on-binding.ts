@@ -26,6 +26,11 @@ function isAnotherLog({ binding: before, tracker }: AgentRecord, after: PaneBind
   return before.memory?.session?.key !== after.memory?.session?.key;
 }
 
+function isLateLog(before: PaneBinding | null, after: PaneBinding): boolean {
+  const key = before?.memory?.session?.key;
+  return key !== undefined && key === after.memory?.session?.key && !before?.log && after.log !== null;
+}
+
 function earliestMove({ isBound, record, statusSince, move }: TrackedAgent, now: Now): Move["notBefore"] {
   if (move) return move.notBefore;
   if (!isBound) return null;
@@ -60,7 +65,11 @@ export function adoptBinding(draft: Draft, agent: TrackedAgent, move: Move): Tra
 }
 
 export function onBinding(draft: Draft, before: TrackedAgent, binding: PaneBinding): TrackedAgent {
-  if (before.phase !== "running") return before;
+  if (before.phase !== "running") {
+    // An agent can write its first turn and close before its log has been found.
+    const isLate = before.phase === "ending" && !before.move && isLateLog(before.record.binding, binding);
+    return isLate ? adoptBinding(draft, before, { binding, notBefore: earliestMove(before, draft.now) }) : before;
+  }
   // The new run is added as an agent of its own when the session is next listed.
   if (isAnotherProcess(latestBinding(before), binding)) return { ...before, phase: "ending" };
 
