@@ -33,22 +33,25 @@ test.each([1])("what was stored in format %i opens whole", async (version) => {
 });
 
 // Bob has resumed the conversation of Alice, and both have ended. Carol, who has used `/clear`, was still running.
-test.each(["1-resumed"])("each agent of fixture %s has its own messages, hits and outcomes", async (fixture) => {
-  const world = await storedWorld(fixture);
-  const { outcomes } = await world.json(["inbox", "--as", "test"]);
-  const answers = ["alice: Planted the fig", "bob: Watered the fig", "carol: Picked the fig", "carol: Ate the fig"];
-  expect(outcomes.map(({ agent, text }) => `${agent.name}: ${text}`)).toEqual(answers);
-  const { hits } = await world.ask("search", { query: "fig", scope: { all: true } });
-  expect(hits.map(({ agent, snippet }) => `${agent.name}: ${snippet}`)).toEqual(answers.toReversed());
+test.each(["1-resumed", "2-resumed"])(
+  "each agent of fixture %s has its own messages, hits and outcomes",
+  async (fixture) => {
+    const world = await storedWorld(fixture);
+    const { outcomes } = await world.json(["inbox", "--as", "test"]);
+    const answers = ["alice: Planted the fig", "bob: Watered the fig", "carol: Picked the fig", "carol: Ate the fig"];
+    expect(outcomes.map(({ agent, text }) => `${agent.name}: ${text}`)).toEqual(answers);
+    const { hits } = await world.ask("search", { query: "fig", scope: { all: true } });
+    expect(hits.map(({ agent, snippet }) => `${agent.name}: ${snippet}`)).toEqual(answers.toReversed());
 
-  const read = async (target) => (await world.ask("agent/read", { target })).agent.messages.map(({ text }) => text);
-  const [alice, bob, cleared, carol] = outcomes;
-  expect(await read(alice.agent.id)).toEqual(["Plant it", "Planted the fig"]);
-  expect(await read(bob.agent.id)).toEqual(["Plant it", "Planted the fig", "Water it", "Watered the fig"]);
-  expect(await read(cleared.ref)).toEqual(["Pick it", "Picked the fig"]);
-  expect(await read(carol.agent.id)).toEqual(["Eat it", "Ate the fig"]);
-  expect(await world.ask("daemon/status", {})).toMatchObject({ setAside: [], storageError: null });
-});
+    const read = async (target) => (await world.ask("agent/read", { target })).agent.messages.map(({ text }) => text);
+    const [alice, bob, cleared, carol] = outcomes;
+    expect(await read(alice.agent.id)).toEqual(["Plant it", "Planted the fig"]);
+    expect(await read(bob.agent.id)).toEqual(["Plant it", "Planted the fig", "Water it", "Watered the fig"]);
+    expect(await read(cleared.ref)).toEqual(["Pick it", "Picked the fig"]);
+    expect(await read(carol.agent.id)).toEqual(["Eat it", "Ate the fig"]);
+    expect(await world.ask("daemon/status", {})).toMatchObject({ setAside: [], storageError: null });
+  },
+);
 
 test("a credential that an earlier release let through is masked wherever it was stored", async () => {
   const world = await storedWorld(1, (dump) => dump.replaceAll("One typo.", "One typo: DB_PASS=hunter"));

@@ -33,11 +33,11 @@ function overwriteTable(path, table) {
   closeSync(descriptor);
 }
 
-const RUINS = {
+const DAMAGE = {
   "is not a database": (path) => writeFileSync(path, "rubbish".repeat(1000)),
   "is cut short": (path) => truncateSync(path, Math.floor(statSync(path).size / 2)),
-  "has a ruined page of conversations": (path) => overwriteTable(path, "conversations"),
-  "has a ruined page of messages": (path) => overwriteTable(path, "messages"),
+  "has a corrupt page of conversations": (path) => overwriteTable(path, "conversations"),
+  "has a corrupt page of messages": (path) => overwriteTable(path, "messages"),
   "has a row that is not JSON": (path) =>
     edit(path, (database) => database.exec("update conversations set counts = 'ZZ'")),
   "has lost a table": (path) => edit(path, (database) => database.exec("drop table record_ids")),
@@ -59,11 +59,11 @@ async function stoppedMidway() {
 const setAside = (work, name) =>
   readdirSync(work.world.shepherdHome).filter((file) => new RegExp(`^${name}.ruined-\\d+$`).test(file));
 
-test.each(Object.keys(RUINS).filter((_, index) => IS_LONG || index % 2 === 1))(
+test.each(Object.keys(DAMAGE).filter((_, index) => IS_LONG || index % 2 === 1))(
   "an index that %s is set aside and rebuilt, and unread outcomes survive",
-  async (ruin) => {
+  async (damage) => {
     const work = await stoppedMidway();
-    RUINS[ruin](work.pathOf("index.db"));
+    DAMAGE[damage](work.pathOf("index.db"));
     await work.startDaemon();
     await work.expectNothingLostOrDoubled();
     expect(setAside(work, "index.db")).toHaveLength(1);
@@ -71,18 +71,18 @@ test.each(Object.keys(RUINS).filter((_, index) => IS_LONG || index % 2 === 1))(
   },
 );
 
-test("a ruined search index is set aside and rebuilt", async () => {
+test("a corrupt search index is set aside and rebuilt", async () => {
   const work = await Workload.start();
   const finds = async () => (await work.ask("search", { query: "History", scope: { all: true } })).hits.length === 5;
   await until(finds);
   await work.daemon.stop();
-  RUINS["is not a database"](work.pathOf("search.db"));
+  DAMAGE["is not a database"](work.pathOf("search.db"));
   await work.startDaemon();
   await until(finds);
   expect(setAside(work, "search.db")).toHaveLength(1);
 });
 
-test("a ruined state is set aside; old turns are not announced again, and ids still rise", async () => {
+test("a corrupt state is set aside; old turns are not announced again, and ids still rise", async () => {
   const work = await Workload.start();
   await work.expectNothingLostOrDoubled();
   await work.daemon.stop();
