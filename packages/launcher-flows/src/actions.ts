@@ -10,7 +10,7 @@ import { holderOf, withLock } from "@shepherd/system/lock";
 import { isAlive } from "@shepherd/system/processes";
 import { placedStepsOf } from "./definition.ts";
 import { type FlowRequest, prepareFlow } from "./prepare.ts";
-import { type Flow, isOpen } from "./records.ts";
+import { type Flow, isOpen, noticeIdOf } from "./records.ts";
 import {
   findFlow,
   flowsFolder,
@@ -28,11 +28,13 @@ import {
 /** How much of the end of a reviewer's answer is kept as its question, since that is where it is asked to put it. */
 const QUESTION_CHARS = 4000;
 
-/** Starts the flow's process, and returns once that has taken its lock. The caller must have the starter's lock. */
+/** Starts the flow's process, and returns once its death would be reported. The caller must have the starter's lock. */
 async function startRunner(context: Context, flow: Flow): Promise<Flow> {
   const log = join(flow.folder, "runner.log");
   const runner = spawnDetached("flow.mjs", [flow.folder], context.env, log);
-  while (isAlive(runner) && !holderOf(runnerLock(flow))) await sleep(10);
+  const mailbox = new Mailbox(context.home, flow.parent);
+  const hasBegun = () => holderOf(runnerLock(flow)) && mailbox.has(noticeIdOf(flow));
+  while (isAlive(runner) && !hasBegun()) await sleep(10);
   const now = readStored(flow);
   if (isAlive(runner) || !isOpen(readStored(flow))) return now;
   throw new ShepherdError("flow_failed", `${flow.id} could not be run. See ${log}, then resume it.`);
@@ -133,7 +135,7 @@ export async function stopFlow(context: Context, target: string): Promise<Flow> 
   await withLock(starterLock(found), async () => {
     writeAtomic(stopFile(found), "");
     notifyGroup(context.home, found.parent.group);
-    if (!holderOf(runnerLock(found))) await startRunner(context, found);
+    if (!holderOf(runnerLock(found))) await startRunner(context, readStored(found));
   });
   await watchUntil(context, [found.parent.group], () => !isOpen(readFlow(found)) || undefined);
   acknowledgeResult(context, context.self, found);

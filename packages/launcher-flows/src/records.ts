@@ -66,6 +66,9 @@ export type Flow = z.infer<typeof Flow>;
 
 export const CRASH_REASON = "The process that ran it is gone.";
 
+/** Names the notice of the runner that starts from this state of the flow. */
+export const noticeIdOf = ({ id, sequence }: Flow) => `${id}.${sequence}`;
+
 /** The groups that its runs are in. */
 export function groupsOf({ parent, formerParents }: Flow): string[] {
   return [...new Set([...formerParents, parent].map(({ group }) => group))];

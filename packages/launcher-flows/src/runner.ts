@@ -18,7 +18,7 @@ import { Mailbox } from "@shepherd/launcher-core/storage";
 import { writeAtomic } from "@shepherd/system/files";
 import { processRef } from "@shepherd/system/processes";
 import { placedStepsOf } from "./definition.ts";
-import { type Ending, groupsOf, type StepRecord } from "./records.ts";
+import { type Ending, groupsOf, noticeIdOf, type StepRecord } from "./records.ts";
 import { requestOf, withVariedModel } from "./request.ts";
 import { type Job, placeKeyOf, schedule } from "./schedule.ts";
 import { type Execution, outputOf, promptOf, recordOf } from "./steps.ts";
@@ -35,7 +35,7 @@ export class Runner {
 
   constructor(execution: Execution) {
     this.#execution = execution;
-    this.#noticeId = `${execution.flow.id}.${execution.flow.sequence}`;
+    this.#noticeId = noticeIdOf(execution.flow);
     // A process that is killed cannot say so. So this notice is delivered once it dies, unless a result replaces it.
     this.#notifyParent({ state: "crashed", text: crashNoteOf(execution.flow), after: processRef(process.pid) });
   }

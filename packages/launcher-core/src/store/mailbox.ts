@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, writeJson } from "@shepherd/system/files";
 import { isAlive } from "@shepherd/system/processes";
@@ -29,6 +29,11 @@ export class Mailbox {
   post(notice: Notice): void {
     writeJson(join(this.#folder, `${notice.id}.json`), notice);
     notifyGroup(this.#home, this.#group);
+  }
+
+  /** Whether a notice with this id has been posted, even one that is not due yet. */
+  has(id: string): boolean {
+    return existsSync(join(this.#folder, `${id}.json`));
   }
 
   /** Oldest first. */
