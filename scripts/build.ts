@@ -1,9 +1,10 @@
 import { chmodSync, cpSync, globSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { type AgentPart, agentParts } from "./agent-parts.ts";
 import { writeNotices } from "./notices.ts";
 import { borrowPiPackages, lendPiPackages } from "./pi-plugins.ts";
+import { requireBuiltins } from "./require-builtins.ts";
 
 const root = join(import.meta.dirname, "..");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -38,6 +39,18 @@ function program(entry: string, outfile: string): BuildOptions {
 
 const LAUNCHER = "packages/shepherd-launcher";
 
+const handlerBundle = (source: string) => `cli-${basename(source, ".ts")}.mjs`;
+
+/** Makes the launcher's command import each file of handlers from a bundle of its own. */
+const handlersApart: Plugin = {
+  name: "handlers-apart",
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\/handlers\// }, ({ path }) => ({
+      path: `./${handlerBundle(path)}`,
+      external: true,
+    })),
+};
+
 const bundles = [
   program("packages/cli/src/index.ts", "dist/cli.cjs"),
   module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
@@ -55,9 +68,15 @@ const bundles = [
 
   module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli.mjs`, {
     banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
+    plugins: [handlersApart, requireBuiltins],
   }),
-  module("packages/launcher-core/src/supervisor/main.ts", `${LAUNCHER}/dist/supervisor.mjs`),
-  module("packages/launcher-flows/src/main.ts", `${LAUNCHER}/dist/flow.mjs`),
+  ...globSync(`${LAUNCHER}/src/cli/handlers/*.ts`, { cwd: root }).map((entry) =>
+    module(entry, `${LAUNCHER}/dist/${handlerBundle(entry)}`, { plugins: [requireBuiltins] }),
+  ),
+  module("packages/launcher-core/src/supervisor/main.ts", `${LAUNCHER}/dist/supervisor.mjs`, {
+    plugins: [requireBuiltins],
+  }),
+  module("packages/launcher-flows/src/main.ts", `${LAUNCHER}/dist/flow.mjs`, { plugins: [requireBuiltins] }),
   ...globSync("packages/agents/src/*/launch-child.ts", { cwd: root }).map((entry) =>
     module(entry, `${LAUNCHER}/dist/${basename(dirname(entry))}-child.mjs`),
   ),
@@ -66,7 +85,7 @@ const bundles = [
 ];
 
 function agentPartsOf(outfile = ""): AgentPart[] {
-  if (outfile.startsWith(LAUNCHER)) return ["launch"];
+  if (outfile.startsWith(LAUNCHER)) return outfile.endsWith("/cli.mjs") ? [] : ["launch"];
   if (outfile === "dist/daemon.mjs") return ["read", "locate"];
   return outfile === "dist/log.mjs" ? ["read"] : [];
 }

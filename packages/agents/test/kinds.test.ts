@@ -14,7 +14,7 @@ const MAY_NAME_KINDS = [
   /^shepherd-pi\//,
   // It names families of models, some of which are spelled like kinds.
   /^launcher-watchdog\/src\/models\.ts$/,
-  /^shepherd-launcher\/src\/(pi\/|cli\/(claude-hook|commands|main)\.ts$)/,
+  /^shepherd-launcher\/src\/(pi\/|cli\/(handlers\/claude-hook|commands|command-line)\.ts$)/,
 ];
 /** A field of the released API. */
 const RELEASED_NAMES = /\bcodexThreadId\b/g;

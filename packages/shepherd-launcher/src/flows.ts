@@ -1,9 +1,8 @@
 // Flows are loaded only by the commands that may concern one.
 import { type Context, markDelivered, runsToAwait, type WaitOptions, waitForRuns } from "@shepherd/launcher-core";
+import { looksLikeFlow } from "./flow-id.ts";
 
 export const loadFlows = () => import("@shepherd/launcher-flows");
-
-const looksLikeFlow = (target: string) => target.startsWith("flow-");
 
 /** A run's name can begin like a flow's id, so the flow must also exist. */
 export async function isFlowId(home: string, target: string | undefined): Promise<boolean> {

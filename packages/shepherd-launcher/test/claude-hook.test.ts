@@ -1,7 +1,7 @@
 import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { withHook } from "../src/cli/claude-hook.ts";
+import { withHook } from "../src/cli/handlers/claude-hook.ts";
 
 const COMMAND = "'/opt/launcher/dist/cli.mjs' hook claude";
 const hookOf = (command: string) => ({ type: "command", command });

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
@@ -58,7 +57,8 @@ export function makeFolder(path: string): void {
 /** Replaces a file in one step, so that a reader sees the old text or the new, never a part. */
 export function writeAtomic(path: string, text: string, mode = 0o600): void {
   makeFolder(dirname(path));
-  const temporary = `${path}.${randomBytes(4).toString("hex")}.tmp`;
+  // The global `crypto` loads on first use, so a command that only reads does not pay for it.
+  const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   try {
     writeFileSync(temporary, text, { mode });
     renameSync(temporary, path);

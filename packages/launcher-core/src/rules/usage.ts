@@ -10,5 +10,7 @@ export function totalUsage(usages: (RunUsage | null)[]): RunUsage | null {
 
 export function formatUsage(usage: RunUsage | null): string {
   if (!usage) return "";
-  return `${usage.tokens.toLocaleString("en")} tokens${usage.costUsd ? `, $${usage.costUsd.toFixed(2)}` : ""}`;
+  // `toLocaleString` would load locale data, which takes longer than reading the runs.
+  const tokens = String(Math.round(usage.tokens)).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${tokens} tokens${usage.costUsd ? `, $${usage.costUsd.toFixed(2)}` : ""}`;
 }

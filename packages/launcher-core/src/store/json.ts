@@ -1,15 +1,13 @@
 // The launcher's stored files are JSON with a `version`. One that is newer or damaged is refused, never replaced.
-import { randomBytes } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { readIfPresent } from "@shepherd/system/files";
-
 import * as z from "zod";
 
 /** Ids that are made later sort later. */
 export function newId(prefix: string): string {
-  return `${prefix}-${Date.now().toString(36)}${randomBytes(2).toString("hex")}`;
+  return `${prefix}-${Date.now().toString(36)}${crypto.randomUUID().slice(0, 4)}`;
 }
 
 export function appendEvent(folder: string, event: object): void {
@@ -29,7 +27,8 @@ export function readJson<T>(path: string, schema: z.ZodType<T>, newest = 1): T |
   try {
     const value: unknown = JSON.parse(text);
     refuseNewer(path, value, newest);
-    return schema.parse(value);
+    // A command reads too few records to repay compiling their schemas.
+    return schema.parse(value, { jitless: true });
   } catch (error) {
     if (error instanceof ShepherdError) throw error;
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

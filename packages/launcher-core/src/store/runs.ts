@@ -34,6 +34,9 @@ export function readResult({ result }: Run): string {
 /** Runs that can no longer change, by folder. A long-lived watcher would otherwise read them all at every change. */
 const finalRuns = new Map<string, Run>();
 
+// ISO times sort as plain text, and `localeCompare` is slow to start.
+const oldestFirst = (a: Run, b: Run) => Number(a.createdAt > b.createdAt) - Number(a.createdAt < b.createdAt);
+
 /** Oldest first. */
 export function readGroup(home: string, group: string): Run[] {
   const runs = namesIn(join(groupFolder(home, group), "runs")).flatMap((id) => {
@@ -43,15 +46,13 @@ export function readGroup(home: string, group: string): Run[] {
     return run ?? [];
   });
   const successors = new Map(runs.map((run) => [run.follows, run.id]));
-  return runs
-    .map((run) => ({ ...run, followedBy: successors.get(run.id) ?? null }))
-    .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+  return runs.map((run) => ({ ...run, followedBy: successors.get(run.id) ?? null })).sort(oldestFirst);
 }
 
 /** The runs of every group, oldest first. */
 export function everyRun(home: string): Run[] {
   const runs = allGroups(home).flatMap((group) => readGroup(home, group));
-  return runs.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+  return runs.sort(oldestFirst);
 }
 
 /** Applies an event and stores the result. Only the run's creator, or whoever has its supervisor's lock, may call it. */

@@ -1,8 +1,10 @@
 // The one description of the launcher's command line. Parsing, help and usage errors all read it.
+import { AGENTS } from "@shepherd/agents/kinds";
 import { duration, toggle, verbatim, wholeNumber } from "@shepherd/base/commands/flags";
 import type { HelpTexts } from "@shepherd/base/commands/help";
 import type { Commands, Handlers as HandlersOf } from "@shepherd/base/commands/table";
-import { LAUNCHABLE_NAMES } from "@shepherd/launcher-core/settings";
+
+const KINDS = AGENTS.filter(({ launch }) => launch).map(({ kind }) => kind);
 
 const NAME = { name: "NAME" };
 const ID = { name: "ID" };
@@ -44,7 +46,7 @@ const COMMANDS = {
     operands: [TASK],
     flags: {
       name: verbatim("NAME", "What to call it (default: its role or kind)"),
-      kind: verbatim("KIND", `One of ${LAUNCHABLE_NAMES.join(", ")} (default: your own)`),
+      kind: verbatim("KIND", `One of ${KINDS.join(", ")} (default: your own)`),
       role: verbatim("ROLE", "A role from `shepherd-launch roles`"),
       model: verbatim("MODEL", "A model, or task:NAME for one of the config's lists"),
       profiles: verbatim("NAMES", "Profiles or pools to try, in order"),

@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline/promises";
 import { ShepherdError } from "@shepherd/base/errors";
 import { type Proposal, proposeConfig, writeConfig } from "@shepherd/launcher-init";
-import type { Handlers } from "./commands.ts";
-import { print, printText, tableOf } from "./output.ts";
+import type { Handlers } from "../commands.ts";
+import { tableOf } from "../output.ts";
+import type { Shell } from "../shell.ts";
 
-function printProposal({ path, accounts, routes, diff }: Proposal): void {
+function printProposal(shell: Shell, { path, accounts, routes, diff }: Proposal): void {
   const found = tableOf(accounts, {
     agent: ({ kind }) => kind,
     account: ({ folder }) => folder,
@@ -15,7 +16,7 @@ function printProposal({ path, accounts, routes, diff }: Proposal): void {
     "goes to": ([, roles]) => roles[0]?.profiles.join(", "),
     roles: ([, roles]) => roles.map(({ role }) => role).join(", "),
   });
-  printText(found, "", routed, "", diff || `${path} has all of this already.`);
+  shell.printText(found, "", routed, "", diff || `${path} has all of this already.`);
 }
 
 async function isConfirmed(): Promise<boolean> {
@@ -27,19 +28,19 @@ async function isConfirmed(): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-export const handlers: Handlers = {
+export const handlers = (shell: Shell): Handlers => ({
   async init({ json, yes }) {
-    if (yes && process.env.SHEPHERD_LAUNCH_CHILD) {
+    if (yes && shell.env.SHEPHERD_LAUNCH_CHILD) {
       throw new ShepherdError("not_user", "Only the user may change their config. Ask them to run this.");
     }
-    const proposal = proposeConfig(process.env);
+    const proposal = proposeConfig(shell.env);
     const { path, accounts, routes, diff } = proposal;
-    if (!json) printProposal(proposal);
+    if (!json) printProposal(shell, proposal);
     const written = diff !== "" && (yes || (!json && (await isConfirmed())));
     if (written) writeConfig(proposal);
     if (!json && !diff) return;
-    print({ json }, { path, accounts, routes, diff, written }, () =>
+    shell.print({ json }, { path, accounts, routes, diff, written }, () =>
       written ? `Wrote ${path}.` : "Nothing was written. To write it: shepherd-launch init --yes",
     );
   },
-};
+});

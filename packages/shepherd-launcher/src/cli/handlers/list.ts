@@ -22,8 +22,9 @@ import {
 } from "@shepherd/launcher-core";
 import type { Agent } from "@shepherd/protocol";
 import * as z from "zod";
-import type { Handlers } from "./commands.ts";
-import { print, tableOf } from "./output.ts";
+import type { Handlers } from "../commands.ts";
+import { tableOf } from "../output.ts";
+import type { Shell } from "../shell.ts";
 
 type Json = { json?: boolean };
 
@@ -55,12 +56,16 @@ function peerTable(peers: Agent[]) {
 }
 
 /** Prints each run again whenever its state changes, until interrupted. */
-async function followList(context: Context, options: Json & { history?: boolean; all?: boolean }): Promise<void> {
+async function followList(
+  shell: Shell,
+  context: Context,
+  options: Json & { history?: boolean; all?: boolean },
+): Promise<void> {
   const shown = new Map<string, string>();
   const look = () => {
     for (const run of listRuns(context, options).filter(({ id, state }) => shown.get(id) !== state)) {
       shown.set(run.id, run.state);
-      print(options, { run }, () => oneLine(describeRun(run, "").split("\n")[0] ?? ""));
+      shell.print(options, { run }, () => oneLine(describeRun(run, "").split("\n")[0] ?? ""));
     }
     return undefined;
   };
@@ -68,7 +73,7 @@ async function followList(context: Context, options: Json & { history?: boolean;
 }
 
 /** Prints a run's events, and what it is doing between them, until it ends. */
-async function followRun(context: Context, followed: Run, options: Json): Promise<void> {
+async function followRun(shell: Shell, context: Context, followed: Run, options: Json): Promise<void> {
   let printed = 0;
   let activity: string | null = null;
   await watchUntil(context, [followed.parent.group], () => {
@@ -77,41 +82,41 @@ async function followRun(context: Context, followed: Run, options: Json): Promis
     for (const event of lines.slice(printed).map((line) => EventLine.parse(JSON.parse(line)))) {
       if (event.type === "child" && !options.json) continue;
       const time = new Date(event.at).toTimeString().slice(0, 8);
-      print(options, event, () => `${time}  ${event.runState.padEnd(9)}  ${event.type.replaceAll("_", " ")}`);
+      shell.print(options, event, () => `${time}  ${event.runState.padEnd(9)}  ${event.type.replaceAll("_", " ")}`);
     }
     printed = lines.length;
     if (run.activity && run.activity !== activity) {
-      print(options, { type: "activity", activity: run.activity }, () => `${" ".repeat(21)}${run.activity}`);
+      shell.print(options, { type: "activity", activity: run.activity }, () => `${" ".repeat(21)}${run.activity}`);
     }
     activity = run.activity;
     return hasEnded(run) || undefined;
   });
 }
 
-export const listHandlers: Handlers = {
+export const handlers = (shell: Shell): Handlers => ({
   async list(flags) {
-    const context = await openContext();
+    const context = await openContext(shell);
     if (flags.peers) {
       const peers = await listPeers(context);
-      return print(flags, { peers }, () => peerTable(peers));
+      return shell.print(flags, { peers }, () => peerTable(peers));
     }
     await refreshGroup(context);
-    if (flags.follow) return followList(context, flags);
+    if (flags.follow) return followList(shell, context, flags);
     const runs = listRuns(context, flags);
-    print(flags, { runs }, () => runTable(context, runs, flags.all || flags.history));
+    shell.print(flags, { runs }, () => runTable(context, runs, flags.all || flags.history));
   },
 
   async show(flags, [target = ""]) {
-    const context = await openContext();
+    const context = await openContext(shell);
     await refreshGroup(context);
     const followed = flags.follow ? findRun(context, target) : undefined;
-    if (followed) await followRun(context, followed, flags);
+    if (followed) await followRun(shell, context, followed, flags);
     const { name, text, run } = await readLastAnswer(context, followed?.id ?? target);
     const answer = pageOf(text, flags.offset, flags.limit);
-    print(flags, { name, run, answer }, () => {
+    shell.print(flags, { name, run, answer }, () => {
       const page = formatPage(target, answer);
       if (run && !flags.offset) return describeRun({ ...run, output: null }, page);
       return text ? page : `${name} has not answered anything yet.`;
     });
   },
-};
+});

@@ -5,6 +5,7 @@ import { Config } from "@shepherd/launcher-core/settings";
 import {
   type Flow,
   findFlow,
+  flowExists,
   isOpen,
   listFlows,
   listRecipes,
@@ -20,47 +21,55 @@ import {
   titleOf,
   waitForRunsAndFlows,
 } from "@shepherd/launcher-flows";
-import type { Handlers } from "./commands.ts";
-import { afterPrinting, EXIT_CODES, print, tableOf } from "./output.ts";
+import type { Handlers } from "../commands.ts";
+import { EXIT_CODES, tableOf } from "../output.ts";
+import type { Shell } from "../shell.ts";
+
+export { flowExists };
 
 type Json = { json?: boolean | undefined };
 
 const LISTED_FLOWS = 20;
 
 /** Returns a function that prints each step whose status has changed. It uses stderr, since stdout is for the result. */
-function progressPrinter(): (flows: Flow[]) => void {
+function progressPrinter(shell: Shell): (flows: Flow[]) => void {
   const printed = new Map<string, string>();
   return (flows) => {
     for (const step of flows.flatMap(({ steps }) => steps)) {
       const line = `${oneLine(step.phase)}: ${titleOf(step)}: ${statusOf(step)}`;
-      if (printed.get(step.name) !== line) console.error(line);
+      if (printed.get(step.name) !== line) shell.stderr.write(`${line}\n`);
       printed.set(step.name, line);
     }
   };
 }
 
-async function printResult(context: Context, { id }: Flow, { json, timeout }: Json & { timeout?: number }) {
-  const onChange = !json && process.stderr.isTTY ? progressPrinter() : undefined;
+async function printResult(
+  shell: Shell,
+  context: Context,
+  { id }: Flow,
+  { json, timeout }: Json & { timeout?: number },
+) {
+  const onChange = !json && shell.stderr.isTTY ? progressPrinter(shell) : undefined;
   const { status, flows, markDelivered } = await waitForRunsAndFlows(context, [id], { timeoutMs: timeout, onChange });
-  for (const { flow, answer, summary } of flows) print({ json }, { status, flow, answer }, () => summary);
-  afterPrinting(markDelivered);
+  for (const { flow, answer, summary } of flows) shell.print({ json }, { status, flow, answer }, () => summary);
+  shell.afterPrinting(markDelivered);
   return EXIT_CODES[status];
 }
 
-function printStart(context: Context, flow: Flow, { json, wait }: Json & { wait?: boolean | undefined }) {
-  if (wait) return printResult(context, flow, { json });
-  return print({ json }, { flow }, () => [
+function printStart(shell: Shell, context: Context, flow: Flow, { json, wait }: Json & { wait?: boolean | undefined }) {
+  if (wait) return printResult(shell, context, flow, { json });
+  return shell.print({ json }, { flow }, () => [
     progressOf(flow),
     `Get its result with \`shepherd-launch flow wait ${flow.id}\`.`,
   ]);
 }
 
-async function list(flags: Json): Promise<void> {
-  const context = await openContextAnywhere();
+async function list(shell: Shell, flags: Json): Promise<void> {
+  const context = await openContextAnywhere(shell);
   const config = new Config(context);
   const recipes = listRecipes(config);
   const flows = listFlows(context).filter((flow, at, all) => isOpen(flow) || at >= all.length - LISTED_FLOWS);
-  print(flags, { recipes, flows, warnings: config.warnings }, () => {
+  shell.print(flags, { recipes, flows, warnings: config.warnings }, () => {
     const runnable = tableOf(recipes, {
       flow: ({ name }) => name,
       source: ({ source }) => source,
@@ -78,22 +87,29 @@ async function list(flags: Json): Promise<void> {
   });
 }
 
-const run: Handlers["flow"] = async ({ json, wait, file, ...request }, [name, given]) => {
-  if (name === undefined) return list({ json });
-  if (given !== undefined && file !== undefined) throw new ShepherdError("usage", "Give a task or --file, not both.");
-  const context = await openContext();
-  const task = file === undefined ? given : readTextFile(context.cwd, file);
-  return printStart(context, await startFlow(context, { ...request, flow: name, task }), { json, wait });
-};
+const run =
+  (shell: Shell): NonNullable<Handlers["flow"]> =>
+  async ({ json, wait, file, ...request }, [name, given]) => {
+    if (name === undefined) return list(shell, { json });
+    if (given !== undefined && file !== undefined) throw new ShepherdError("usage", "Give a task or --file, not both.");
+    const context = await openContext(shell);
+    const task = file === undefined ? given : readTextFile(context.cwd, file);
+    return printStart(shell, context, await startFlow(context, { ...request, flow: name, task }), { json, wait });
+  };
 
-export const handlers: Handlers = {
-  flow: run,
-  "flow run": run,
-  "flow list": list,
+export const handlers = (shell: Shell): Handlers => ({
+  flow: run(shell),
+  "flow run": run(shell),
+  "flow list": (flags) => list(shell, flags),
 
   async "flow check"(flags, [flow = ""]) {
-    const { recipe, spec, warnings } = await prepareFlow(await openContextAnywhere(), { flow }, "flow-check", true);
-    print(flags, { recipe, definition: spec.definition, warnings }, () => [
+    const { recipe, spec, warnings } = await prepareFlow(
+      await openContextAnywhere(shell),
+      { flow },
+      "flow-check",
+      true,
+    );
+    shell.print(flags, { recipe, definition: spec.definition, warnings }, () => [
       `${recipe.path} is sound.`,
       tableOf(placedStepsOf(spec.definition), {
         phase: ({ phase }) => phase,
@@ -106,25 +122,25 @@ export const handlers: Handlers = {
   },
 
   async "flow show"(flags, [id = ""]) {
-    const flow = findFlow(await openContextAnywhere(), id);
+    const flow = findFlow(await openContextAnywhere(shell), id);
     const answer = readAnswer(flow);
-    print(flags, { flow, answer }, () => summaryOf(flow, answer));
+    shell.print(flags, { flow, answer }, () => summaryOf(flow, answer));
   },
 
   async "flow wait"(flags, [id = ""]) {
-    const context = await openContextAnywhere();
-    return printResult(context, findFlow(context, id), flags);
+    const context = await openContextAnywhere(shell);
+    return printResult(shell, context, findFlow(context, id), flags);
   },
 
   async "flow stop"(flags, [id = ""]) {
-    const flow = await stopFlow(await openContextAnywhere(), id);
-    print(flags, { flow }, () => progressOf(flow));
+    const flow = await stopFlow(await openContextAnywhere(shell), id);
+    shell.print(flags, { flow }, () => progressOf(flow));
     const isUnconfirmed = flow.state === "crashed" || (flow.state === "cancelled" && flow.reason);
     return isUnconfirmed ? EXIT_CODES.failed : EXIT_CODES.done;
   },
 
   async "flow resume"(flags, [id = "", decision]) {
-    const context = await openContext();
-    return printStart(context, await resumeFlow(context, id, decision), flags);
+    const context = await openContext(shell);
+    return printStart(shell, context, await resumeFlow(context, id, decision), flags);
   },
-};
+});

@@ -1,6 +1,7 @@
 import { listWorktrees, openContext, removeWorktree, type WorktreeEntry } from "@shepherd/launcher-core";
-import type { Handlers } from "./commands.ts";
-import { print, tableOf } from "./output.ts";
+import type { Handlers } from "../commands.ts";
+import { tableOf } from "../output.ts";
+import type { Shell } from "../shell.ts";
 
 function worktreeTable(worktrees: WorktreeEntry[]) {
   if (worktrees.length === 0) return "No worktrees. `shepherd-launch run --worktree BRANCH` makes one.";
@@ -15,19 +16,19 @@ function worktreeTable(worktrees: WorktreeEntry[]) {
   return blockers.length > 0 ? [table, "", "In the way of removal:", ...blockers] : table;
 }
 
-export const worktreeHandlers: Handlers = {
+export const handlers = (shell: Shell): Handlers => ({
   async "worktree list"(flags) {
-    const worktrees = await listWorktrees(await openContext());
-    print(flags, { worktrees }, () => worktreeTable(worktrees));
+    const worktrees = await listWorktrees(await openContext(shell));
+    shell.print(flags, { worktrees }, () => worktreeTable(worktrees));
   },
 
   async "worktree remove"(flags, [target = ""]) {
-    const removed = await removeWorktree(await openContext(), target, flags);
+    const removed = await removeWorktree(await openContext(shell), target, flags);
     const { path, branch, preserved, ignored } = removed;
-    print(flags, { removed }, () => [
+    shell.print(flags, { removed }, () => [
       `Removed ${path}. The branch ${branch} stays.`,
       ...(preserved ? [`Unsaved work is in the commit ${preserved.slice(0, 12)}.`] : []),
       ...(ignored.length > 0 ? [`Ignored files went with it: ${ignored.join(", ")}`] : []),
     ]);
   },
-};
+});

@@ -1,13 +1,14 @@
 import { relative, resolve } from "node:path";
 import { Config, listRoles, setTrust } from "@shepherd/launcher-core/settings";
-import type { Handlers } from "./commands.ts";
-import { print, tableOf } from "./output.ts";
+import type { Handlers } from "../commands.ts";
+import { tableOf } from "../output.ts";
+import type { Shell } from "../shell.ts";
 
-export const settingsHandlers: Handlers = {
+export const handlers = (shell: Shell): Handlers => ({
   roles(flags) {
-    const config = new Config({ env: process.env, cwd: process.cwd() });
-    const roles = listRoles(config, process.env);
-    print(flags, { roles, warnings: config.warnings }, () => [
+    const config = new Config(shell);
+    const roles = listRoles(config, shell.env);
+    shell.print(flags, { roles, warnings: config.warnings }, () => [
       tableOf(roles, {
         role: ({ name }) => name,
         source: ({ source }) => source,
@@ -19,9 +20,9 @@ export const settingsHandlers: Handlers = {
   },
 
   async trust(flags, [path = "."]) {
-    const result = await setTrust(process.env, resolve(path), !flags.revoke);
+    const result = await setTrust(shell.env, resolve(shell.cwd, path), !flags.revoke);
     const { project, trusted, files } = result;
     const approved = files.map((file) => `Approved ${relative(project, file)}`);
-    print(flags, result, () => [`${project} is ${trusted ? "now" : "no longer"} trusted.`, ...approved]);
+    shell.print(flags, result, () => [`${project} is ${trusted ? "now" : "no longer"} trusted.`, ...approved]);
   },
-};
+});

@@ -13,9 +13,10 @@ import {
   stopRun,
   type WaitOptions,
 } from "@shepherd/launcher-core";
-import { waitForResults } from "../flows.ts";
-import type { Handlers } from "./commands.ts";
-import { afterPrinting, EXIT_CODES, print } from "./output.ts";
+import { waitForResults } from "../../flows.ts";
+import type { Handlers } from "../commands.ts";
+import { EXIT_CODES } from "../output.ts";
+import type { Shell } from "../shell.ts";
 
 function withWholeAnswer(run: Run): Run {
   return run.result && !run.output ? { ...run, result: { ...run.result, text: readResult(run) } } : run;
@@ -23,6 +24,7 @@ function withWholeAnswer(run: Run): Run {
 
 /** Waits, prints the results and returns the exit code. With `asOne`, the JSON has a `run` in place of the lists. */
 async function printResults(
+  shell: Shell,
   context: Context,
   targets: string[],
   options: WaitOptions & { json?: boolean },
@@ -33,11 +35,11 @@ async function printResults(
   const value = asOne
     ? { status, run: whole[0] }
     : { status, runs: whole, flows: flows.map(({ flow, answer }) => ({ ...flow, answer })) };
-  print(options, value, () => {
+  shell.print(options, value, () => {
     const reports = runs.map((run) => describeRun(run, formatPage(run.name, pageOf(readResult(run)))));
     return [...reports, ...flows.map(({ summary }) => summary)].join("\n\n") || "Nothing to wait for.";
   });
-  afterPrinting(markDelivered);
+  shell.afterPrinting(markDelivered);
   return EXIT_CODES[status];
 }
 
@@ -53,12 +55,12 @@ function receipt({ name, task, worktree, warnings, folder }: Run, verb: string):
   ];
 }
 
-export const runHandlers: Handlers = {
+export const handlers = (shell: Shell): Handlers => ({
   async run({ json, wait, ...request }, [task]) {
-    const context = await openContext();
+    const context = await openContext(shell);
     const run = await startRun(context, { ...request, task });
-    if (wait) return printResults(context, [run.id], { json }, true);
-    return print({ json }, { run }, () => receipt(run, "Started"));
+    if (wait) return printResults(shell, context, [run.id], { json }, true);
+    return shell.print({ json }, { run }, () => receipt(run, "Started"));
   },
 
   async send({ json, wait, file, ...options }, [target = "", text]) {
@@ -71,11 +73,11 @@ export const runHandlers: Handlers = {
         "`send parent` takes no --file. Give the question as text, and name the file in it.",
       );
     }
-    const context = await openContext();
+    const context = await openContext(shell);
     const sent = await send(context, target, text ?? readTextFile(context.cwd, file ?? "-"), options);
     const { run, to, delivered } = sent;
-    if (run && to !== "parent" && wait) return printResults(context, [run.id], { json }, true);
-    return print({ json }, sent, () => {
+    if (run && to !== "parent" && wait) return printResults(shell, context, [run.id], { json }, true);
+    return shell.print({ json }, sent, () => {
       if (to === "parent") return "Your parent has been asked. End your turn: its answer will be your next message.";
       if (run) return receipt(run, "Sent to");
       return delivered
@@ -85,14 +87,14 @@ export const runHandlers: Handlers = {
   },
 
   wait: async ({ timeout, ...options }, names) =>
-    printResults(await openContext(), names, { ...options, timeoutMs: timeout }),
+    printResults(shell, await openContext(shell), names, { ...options, timeoutMs: timeout }),
 
   async stop(flags, [name = ""]) {
-    const run = await stopRun(await openContext(), name, flags);
-    print(flags, { run }, () =>
+    const run = await stopRun(await openContext(shell), name, flags);
+    shell.print(flags, { run }, () =>
       flags.drain && run.pane === "open" ? `${run.name} will close after its task.` : describeRun(run, ""),
     );
     const isUnconfirmed = !flags.drain && run.cancel && run.cancel.state !== "confirmed";
     return isUnconfirmed ? EXIT_CODES.failed : EXIT_CODES.done;
   },
-};
+});

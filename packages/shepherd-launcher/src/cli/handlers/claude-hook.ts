@@ -7,9 +7,9 @@ import { Config } from "@shepherd/launcher-core/settings";
 import { LAUNCHER_BIN } from "@shepherd/launcher-core/storage";
 import { readIfPresent, realPath, rewriteUserFile } from "@shepherd/system/files";
 import * as z from "zod";
-import type { Handlers } from "./commands.ts";
-import { type JsonPath, withAppended, withRemoved } from "./json-edit.ts";
-import { print } from "./output.ts";
+import type { Handlers } from "../commands.ts";
+import { type JsonPath, withAppended, withRemoved } from "../json-edit.ts";
+import type { Shell } from "../shell.ts";
 
 const LIST = ["hooks", "PreToolUse"];
 const TOOLS = ["Agent", "Task"];
@@ -27,12 +27,13 @@ const REASON = [
 ].join(" ");
 
 /** Wherever the launcher could not help, the native tool is left alone, or the agent would have no way to delegate. */
-function shouldRedirect({ env } = process): boolean {
+function shouldRedirect(shell: Shell): boolean {
+  const { env } = shell;
   const off = /^(0|off|false|no)$/i.test(env.SHEPHERD_LAUNCH_HOOK ?? "") || env.SHEPHERD_LAUNCH_SPAWN === "0";
   if (off || !env.HERDR_SOCKET_PATH || !env.HERDR_PANE_ID) return false;
   try {
     const call = Call.parse(JSON.parse(readFileSync(0, "utf8")));
-    const { files, limits } = new Config({ env, cwd: call.cwd ?? process.cwd() });
+    const { files, limits } = new Config({ env, cwd: call.cwd ?? shell.cwd });
     const isOn = files.every(({ hook }) => hook !== false);
     return TOOLS.includes(call.tool_name) && isOn && Number(env.SHEPHERD_LAUNCH_DEPTH ?? 0) < limits.depth;
   } catch {
@@ -66,8 +67,8 @@ export function withHook(text: string, command: string | null): string {
   return added;
 }
 
-function setInstalled(flags: { json?: boolean }, installed: boolean): void {
-  const path = realPath(join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"));
+function setInstalled(shell: Shell, flags: { json?: boolean }, installed: boolean): void {
+  const path = realPath(join(shell.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"));
   const stored = readIfPresent(path);
   const before = stored?.trim() ? stored : "{}\n";
   let after: string;
@@ -77,18 +78,18 @@ function setInstalled(flags: { json?: boolean }, installed: boolean): void {
     throw new ShepherdError("invalid_file", `${path} is not valid settings, and was left alone. Repair it first.`);
   }
   if (after !== before) rewriteUserFile(path, after);
-  print(flags, { installed, path }, () => `The hook is ${installed ? "now" : "no longer"} in ${path}.`);
+  shell.print(flags, { installed, path }, () => `The hook is ${installed ? "now" : "no longer"} in ${path}.`);
 }
 
-export const handlers: Handlers = {
-  "hook install": (flags) => setInstalled(flags, true),
-  "hook uninstall": (flags) => setInstalled(flags, false),
+export const handlers = (shell: Shell): Handlers => ({
+  "hook install": (flags) => setInstalled(shell, flags, true),
+  "hook uninstall": (flags) => setInstalled(shell, flags, false),
   "hook claude"() {
     const hookSpecificOutput = {
       hookEventName: "PreToolUse",
       permissionDecision: "deny",
       permissionDecisionReason: REASON,
     };
-    if (shouldRedirect()) console.log(JSON.stringify({ hookSpecificOutput }));
+    if (shouldRedirect(shell)) shell.print({ json: true }, { hookSpecificOutput }, () => "");
   },
-};
+});
