@@ -6,10 +6,12 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { eventsOf, git, makeRepository } from "../../shepherd-launcher/test/support/common.ts";
 import { flowHelpersFor } from "../../shepherd-launcher/test/support/flows.ts";
-import { scriptedLauncher } from "../../shepherd-launcher/test/support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "../../shepherd-launcher/test/support/scripted.ts";
 
-async function flowLauncher() {
-  const launcher = await scriptedLauncher();
+shareDaemon();
+
+async function flowLauncher(options = {}) {
+  const launcher = await scriptedLauncher(options);
   const { main, launches, world } = launcher;
   return {
     ...launcher,
@@ -174,7 +176,7 @@ test("a flow is stopped as a whole, and a resume redoes only what was cut short"
 });
 
 test("after a crash, a resume from another pane takes up the steps that lived and redoes the one that was lost", async () => {
-  const { json, write, script, prompts, stepsReach, kill, childAt, world, as } = await flowLauncher();
+  const { json, write, script, prompts, stepsReach, kill, childAt, world, as } = await flowLauncher({ built: true });
   write([
     { task: "one" },
     { parallel: [reader("hold a"), reader("hold b"), reader("hold c")] },

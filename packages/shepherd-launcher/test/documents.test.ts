@@ -3,7 +3,9 @@ import { Child, writeText } from "@shepherd/simulator";
 import { blocksIn, examplesIn, markdownPages, readFromRepository } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { makeRepository } from "./support/common.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 /** A main agent in a repository, whose children do what the examples ask of them. */
 async function reader() {

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { makeRepository } from "./support/common.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 test("the config's, the role's and the call's restrictions all hold, down to a grandchild", async () => {
   const { as, addRole, configure, working, launches } = await scriptedLauncher();

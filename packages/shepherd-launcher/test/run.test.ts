@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { KINDS, until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { eventsOf, launcherFor } from "./support/common.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 test("children of every kind fan out into an Agents tab, and each result is gathered once", async () => {
   const { json, herdr, main, script, reached, launches } = await scriptedLauncher();
@@ -61,7 +63,7 @@ test("a run's folder holds its status, its events and its whole result, which sh
 });
 
 test("task text is pasted exactly, and never reaches a command line", async () => {
-  const { json, spawn, launches, main } = await scriptedLauncher();
+  const { json, spawn, launches, main } = await scriptedLauncher({ built: true });
   const awkward = `--force=yes "a" 'b' $(touch pwned) \`id\`\n\n  - 日本語`;
   writeText(join(main.cwd, "task.md"), "\ufeffOne\r\nTwo\r\n");
   const results = await Promise.all([
@@ -145,7 +147,7 @@ test("a command that Codex's shared server runs acts for its own thread, not for
 });
 
 test("calls made at once share no name and do not pass the cap together", async () => {
-  const { json, configure } = await scriptedLauncher();
+  const { json, configure } = await scriptedLauncher({ built: true });
   configure({ limits: { children: 3 } });
   const answers = await Promise.all([1, 2, 3, 4].map(() => json("run", "hold on")));
   const got = answers.map(({ run, error }) => run?.name ?? error.code).sort();
@@ -155,7 +157,7 @@ test("calls made at once share no name and do not pass the cap together", async 
 });
 
 test("--json may stand before the command", async () => {
-  const { text } = await scriptedLauncher();
+  const { text } = await scriptedLauncher({ built: true });
   expect(JSON.parse((await text("--json", "worktree", "list")).stdout)).toEqual({ worktrees: [] });
   const { run } = JSON.parse((await text("--json", "run", "--wait", "--", "--json")).stdout);
   expect(run.result.text).toBe("Answer to: --json");

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 test("a kept specialist takes its next task in the same pane, and is refused while busy unless steered", async () => {
   const { json, launches, reached } = await scriptedLauncher();
@@ -125,6 +127,7 @@ test("a prompt that reaches the log joined to other text is not delivered, and n
 
   const peer = world.addAgent({ kind: "claude", name: "other" });
   peer.pane.setScreen(["─".repeat(40), "❯ half typed", "─".repeat(40), "  footer"].join("\n"));
+  await until(async () => (await json("list", "--peers")).peers.length > 0);
   expect((await json("send", "other", "Hello")).error.code).toBe("agent_blocked");
   expect(peer.pane.prompts).toEqual([]);
 });

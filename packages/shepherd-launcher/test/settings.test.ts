@@ -4,7 +4,9 @@ import { openContext, planRun } from "@shepherd/launcher-core";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { launcherFor } from "./support/common.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 async function withPlans(env = {}) {
   const launcher = await scriptedLauncher();
@@ -97,7 +99,7 @@ test("a newer or a damaged config is refused, and left as it is", async () => {
 });
 
 test("the Claude hook redirects the Agent tool inside Herdr alone, and has an off switch", async () => {
-  const { as, main, world, json, configure } = await scriptedLauncher();
+  const { as, main, world, json, configure } = await scriptedLauncher({ built: true });
   const ask = async (caller, tool_name = "Agent") => {
     const { code, stdout, stderr } = await caller.spawn(["hook", "claude"], JSON.stringify({ tool_name })).finished;
     expect([code, stderr]).toEqual([0, ""]);

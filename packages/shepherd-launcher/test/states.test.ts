@@ -6,7 +6,9 @@ import { isAlive, processRef } from "@shepherd/system/processes";
 import { signalIfSame } from "@shepherd/system/processes/signals";
 import { expect, test } from "vitest";
 import { eventsOf } from "./support/common.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 const PROFILES = { a: { kind: "claude" }, b: { kind: "codex" }, c: { kind: "pi" } };
 
@@ -181,7 +183,10 @@ test("a deadline and a check hold after the parent has gone", async () => {
 });
 
 test("a run survives its supervisor, the daemon, a handoff and moves of both panes", async () => {
-  const { json, working, stored, supervisorOf, world, herdr, main } = await scriptedLauncher();
+  const { json, working, stored, supervisorOf, world, herdr, main } = await scriptedLauncher({
+    built: true,
+    daemonOf: undefined,
+  });
   const child = await working("hardy");
   await herdr.handoff();
   expect((await json("list")).runs).toHaveLength(1);

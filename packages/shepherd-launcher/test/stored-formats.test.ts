@@ -11,7 +11,7 @@ import { scriptedLauncher } from "./support/scripted.ts";
 const RELEASED = JSON.parse(readFileSync(join(import.meta.dirname, "fixtures/launcher-1.json"), "utf8"));
 
 test("the config, trust file, runs, flows and watchdog settings of version 1 open whole", async () => {
-  const { json, as, world, main, addRole, launches, script } = await scriptedLauncher();
+  const { json, as, world, main, addRole, launches, script } = await scriptedLauncher({ built: true });
   flowHelpersFor(world);
   makeRepository(main.cwd);
   const project = join(main.cwd, ".shepherd");

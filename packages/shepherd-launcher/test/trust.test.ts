@@ -5,7 +5,9 @@ import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { git, launcherFor, makeRepository } from "./support/common.ts";
 import { flowHelpersFor } from "./support/flows.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 async function inRepository() {
   const launcher = await scriptedLauncher();

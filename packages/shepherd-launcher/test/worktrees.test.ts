@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { git, makeRepository } from "./support/common.ts";
-import { scriptedLauncher } from "./support/scripted.ts";
+import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
+
+shareDaemon();
 
 test("a worktree starts from an exact commit, is reported and handed on, and only its parent removes it", async () => {
   const { json, as, main, working, world, text } = await scriptedLauncher();

@@ -1,12 +1,22 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BUILT_LAUNCHER, Child, type Environment, until, type World, writeText } from "@shepherd/simulator";
+import {
+  BUILT_LAUNCHER,
+  Child,
+  type Environment,
+  type Finished,
+  until,
+  type World,
+  writeText,
+} from "@shepherd/simulator";
 import { holderOf } from "@shepherd/system/lock";
 import { isAlive } from "@shepherd/system/processes";
 import { signalIfSame } from "@shepherd/system/processes/signals";
 import { stringify } from "yaml";
 import { everyRun, supervisorLock } from "../../../launcher-core/src/store/runs.ts";
+import { runCommandLine } from "../../src/cli/command-line.ts";
+import { Shell } from "../../src/cli/shell.ts";
 
 export const GIT_IDENTITY = {
   GIT_AUTHOR_NAME: "Test",
@@ -33,18 +43,33 @@ export function eventsOf(run: { folder: string }) {
   return lines.map((line) => JSON.parse(line));
 }
 
-/** The built `shepherd-launch`, as someone with this environment would run it. */
-export function launcherFor(world: World, env: Environment, cwd: string) {
+/** Runs a command line in the test's own process, which costs a twentieth of starting the built command. */
+async function runInProcess(args: string[], env: Environment, cwd: string): Promise<Finished> {
+  const printed = { stdout: "", stderr: "" };
+  const streamTo = (name: keyof typeof printed) => ({
+    write(text: string, done?: () => void) {
+      printed[name] += text;
+      done?.();
+    },
+  });
+  const shell = new Shell({ env, cwd: () => cwd, stdout: streamTo("stdout"), stderr: streamTo("stderr") });
+  const code = await runCommandLine(shell, args);
+  return { code, ...printed };
+}
+
+/** The built `shepherd-launch`, as someone with this environment would run it. `spawn` always starts a process. */
+export function launcherFor(world: World, env: Environment, cwd: string, { inProcess = false } = {}) {
   const spawn = (args: string[], input = "") =>
     world.own(new Child(process.execPath, [BUILT_LAUNCHER, ...args], { env, cwd, input }));
+  const text = (...args: string[]) => (inProcess ? runInProcess(args, env, cwd) : spawn(args).finished);
   /** With `--json`: what it printed, and its exit code as `exit`. */
   const json = async (...args: string[]) => {
     const at = args.includes("--") ? args.indexOf("--") : args.length;
-    const { code, stdout, stderr } = await spawn(args.toSpliced(at, 0, "--json")).finished;
+    const { code, stdout, stderr } = await text(...args.toSpliced(at, 0, "--json"));
     if (!stdout) throw new Error(`shepherd-launch ${args.join(" ")} exited with ${code}: ${stderr}`);
     return { ...JSON.parse(stdout), exit: code };
   };
-  return { spawn, json, text: (...args: string[]) => spawn(args).finished };
+  return { spawn, json, text };
 }
 
 export function helpersFor(world: World) {
@@ -60,8 +85,8 @@ export function helpersFor(world: World) {
     supervisorOf,
     /** Resolves with the latest run of that name once it is in that state, or passes that test. */
     async reached(name: string, wanted: string | ((run) => unknown), timeoutMs?: number) {
-      const holds = (run) => run && (typeof wanted === "string" ? run.state === wanted : wanted(run)) && run;
-      return until(() => holds(stored(name)), { timeoutMs }).catch(() => {
+      const matches = (run) => run && (typeof wanted === "string" ? run.state === wanted : wanted(run)) && run;
+      return until(() => matches(stored(name)), { timeoutMs }).catch(() => {
         throw new Error(`${name} did not reach ${wanted}: ${JSON.stringify(stored(name), null, 1)}`);
       });
     },

@@ -1,5 +1,6 @@
-import type { Kind, PaneAgent, SimulatedPane, WorldOptions } from "@shepherd/simulator";
+import { type Kind, type PaneAgent, type SimulatedPane, World, type WorldOptions } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
+import { beforeAll, onTestFinished, vi } from "vitest";
 import { GIT_IDENTITY, helpersFor, launcherFor } from "./common.ts";
 
 export interface Launched {
@@ -9,12 +10,38 @@ export interface Launched {
   agent?: PaneAgent;
 }
 
+interface Options extends WorldOptions {
+  /** Runs each command as a process of the built launcher, for a test of races between processes or of the bundles. */
+  built?: boolean;
+}
+
+let shared: World | undefined;
+let sessionCount = 0;
+
+/** Lets the tests of a file share one daemon. Each still has its own home and Herdr session. */
+export function shareDaemon(): void {
+  beforeAll(async () => {
+    const world = await World.start();
+    await world.json(["daemon", "start"]);
+    shared = world;
+    return () => {
+      shared = undefined;
+      return world.close();
+    };
+  });
+}
+
 /**
  * A main agent named `lead` in a simulated Herdr, whose children are scripted. A child logs each prompt, then does
  * what `script.reply` says: by default it answers `Answer to: <prompt>`, except that it keeps working on `hold…`.
  */
-export async function scriptedLauncher(options: WorldOptions = {}) {
-  const world = await testWorld({ ...options, env: { ...GIT_IDENTITY, ...options.env } });
+export async function scriptedLauncher({ built = false, ...options }: Options = {}) {
+  const env = { ...GIT_IDENTITY, ...options.env };
+  const world = await testWorld({ daemonOf: shared, session: `test${++sessionCount}`, ...options, env });
+  // Git gets this process's variables from a command that runs here, and must not read the developer's own settings.
+  for (const [name, value] of Object.entries({ ...GIT_IDENTITY, HOME: world.home, XDG_CONFIG_HOME: undefined }))
+    vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const main = world.addAgent({ kind: "claude", name: "lead", cwd: "app" });
   const launches: Launched[] = [];
 
@@ -42,7 +69,7 @@ export async function scriptedLauncher(options: WorldOptions = {}) {
   };
 
   const as = (caller: PaneAgent | SimulatedPane, env = {}) =>
-    launcherFor(world, { ...world.envOf(caller), ...env }, caller.cwd);
+    launcherFor(world, { ...world.envOf(caller), ...env }, caller.cwd, { inProcess: !built });
   const helpers = helpersFor(world);
   return {
     world,

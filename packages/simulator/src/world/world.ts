@@ -17,6 +17,8 @@ type SessionOptions = Omit<SimulatedHerdrOptions, "home" | "env"> & { env?: Envi
 export interface WorldOptions extends SessionOptions {
   /** The `shepherd` script to run. */
   cli?: string;
+  /** A world whose running daemon serves this one too, which saves starting one. Agents then log in that world's home. */
+  daemonOf?: World | undefined;
 }
 
 export interface AddAgentOptions extends Omit<PaneAgentOptions, "home" | "cwd">, PaneOptions {
@@ -45,13 +47,18 @@ export class World {
   readonly sessions: SimulatedHerdr[] = [];
   readonly agents: PaneAgent[] = [];
   readonly #cleanups: (() => unknown)[] = [];
+  readonly #daemonOf: World | undefined;
 
-  private constructor({ cli = BUILT_CLI, env }: WorldOptions) {
+  private constructor({ cli = BUILT_CLI, env, daemonOf }: WorldOptions) {
+    this.#daemonOf = daemonOf;
     this.cli = cli;
     this.env = { ...bareEnvironment(this.home, this.bin), SHEPHERD_HOME: this.shepherdHome, ...env };
     mkdirSync(this.bin);
     symlinkSync(cli, join(this.bin, "shepherd"));
     symlinkSync(BUILT_LAUNCHER, join(this.bin, "shepherd-launch"));
+    if (!daemonOf) return;
+    mkdirSync(this.shepherdHome, { mode: 0o700 });
+    symlinkSync(daemonOf.socketPath, this.socketPath);
   }
 
   /** Starts the first Herdr session. The daemon starts with the first command that needs it. */
@@ -85,7 +92,7 @@ export class World {
 
   /** Starts a scripted agent in a pane that exists. */
   attachAgent(pane: SimulatedPane, options: Omit<PaneAgentOptions, "home" | "cwd">): PaneAgent {
-    const agent = new PaneAgent(pane, { ...options, home: this.home, cwd: pane.cwd });
+    const agent = new PaneAgent(pane, { ...options, home: (this.#daemonOf ?? this).home, cwd: pane.cwd });
     this.agents.push(agent);
     return agent;
   }
@@ -143,7 +150,7 @@ export class World {
       ...this.#cleanups.splice(0).reverse(),
       // Before the daemon, which a process in a pane could start again.
       ...this.sessions.map((herdr) => () => herdr.stop()),
-      () => stopDaemon(this.shepherdHome),
+      () => this.#daemonOf ?? stopDaemon(this.shepherdHome),
       ...this.agents.map((agent) => () => agent.close()),
       () => rmSync(this.home, { recursive: true, force: true, maxRetries: 10 }),
     ];
