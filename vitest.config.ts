@@ -15,6 +15,7 @@ function project(name: string, timeout: number, include: string, exclude: string
       hookTimeout: timeout,
       // A worker keeps its modules from one file to the next, so a test must undo whatever it mocks or stubs.
       isolate: false,
+      setupFiles: ["packages/simulator/src/assertion-guard.ts"],
       // The tests start the same Node programs thousands of times.
       env: { TEST_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/node-compile") },
     },

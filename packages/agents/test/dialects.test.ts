@@ -18,7 +18,7 @@ describe.each(DIALECTS)("$kind: $name", (fixture) => {
     const log = await readOnce(install(fixture, scratch()));
     expect(log.lines).toEqual(fixture.lines);
     expect(log.endings).toEqual(fixture.endings);
-    expect(log.summary).toMatchObject(fixture.summary ?? {});
+    if (fixture.summary) expect(log.summary).toMatchObject(fixture.summary);
     expect(log.summary.skipped).toEqual(fixture.summary?.skipped ?? {});
   });
 

@@ -100,7 +100,8 @@ describe.each(CONVERSATIONS)("$name", ({ messages, lines, turn }) => {
       const { location, entries, summary } = await readText(content);
       expect(location).toMatchObject({ kind: "opencode", sessionId: "ses_1" });
       expect(entries.map(lineOf)).toEqual(lines);
-      expect(summary).toMatchObject({ turn, title: "A title", skipped: {} });
+      expect(summary).toMatchObject({ turn, title: "A title" });
+      expect(summary.skipped).toEqual({});
     }
   });
 });

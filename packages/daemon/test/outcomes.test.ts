@@ -39,7 +39,10 @@ describe.each(KINDS)("%s", (kind) => {
 
     agent.prompt("Clean up").requestApproval("rm -rf build");
     await count(1);
-    expect((await daemon.row(agent.pane)).history).toMatchObject({ turn: "waiting", activity: /rm -rf build/ });
+    expect((await daemon.row(agent.pane)).history).toMatchObject({
+      turn: "waiting",
+      activity: expect.stringContaining("rm -rf build"),
+    });
     agent.toolResult("").answer("Cleaned");
     await count(2);
     agent.prompt("Go on").interrupt("Half an ans");

@@ -70,7 +70,7 @@ test("a prompt that was lost is sent again, and one that may have arrived is not
     state: "failed",
     failure: { cause: "uncertain" },
     pane: "open",
-    attempts: [{}],
+    attempts: [expect.anything()],
   });
   expect(launches.flatMap(({ pane }) => pane.prompts).sort()).toEqual(["Lost", "Lost", "Unlogged"]);
 });

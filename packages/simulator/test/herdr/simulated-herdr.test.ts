@@ -34,7 +34,7 @@ describe("0.7.0", () => {
     expect(snapshot).toMatchObject({
       protocol: 14,
       focused_pane_id: "w1:p1",
-      panes: [{}, {}],
+      panes: [{ pane_id: "w1:p1" }, { pane_id: "w1:p2" }],
       agents: [{ name: "scout" }],
     });
     expect([snapshot.agents[0].state_change_seq, snapshot.agents[0].terminal_title]).toEqual([undefined, undefined]);
