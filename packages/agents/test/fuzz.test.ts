@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Message, Usage } from "@shepherd/protocol";
 import { Random } from "@shepherd/simulator";
+import { rounds, seed } from "@shepherd/simulator/testing";
 import { describe, expect, test } from "vitest";
 import { toMessage } from "../../archive/src/present/message.ts";
 import { previewLog } from "../src/index.ts";
@@ -11,8 +12,8 @@ import { databaseV2, OPENCODE_2 } from "./dialects/opencode-2.ts";
 import { Follower, readOnce } from "./support/follow.ts";
 import { put, scratch } from "./support/scratch.ts";
 
-const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 40);
-const SEED = Number(process.env.FAULT_SEED ?? 1);
+const ROUNDS = rounds(40);
+const SEED = seed();
 
 /** Stands for nesting too deep for `JSON.stringify`. */
 const DEEP = "deep nesting";

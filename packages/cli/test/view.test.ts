@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { fit, truncate, wrap } from "@shepherd/base/width";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
@@ -10,7 +11,6 @@ import { hitLines } from "../src/view/hits.ts";
 import { outcomeLines } from "../src/view/outcomes.ts";
 import { sampleAgent, sampleMessage, screenOf } from "./samples.ts";
 
-const SEEDED = { seed: 20_260_601, numRuns: 300 };
 const PIECES = [
   ...["a", "word", " ", "path/to/file.ts", "é", "e\u0301", "Ж", "—", "…", "→", "│"],
   ...["認証", "テスト", "が", "か\u3099", "。", "「", "ｶ", "Ａ", "한", "𠮷"],
@@ -22,17 +22,17 @@ const textOf = (pieces: string[]) =>
 
 describe("text in cells", () => {
   test("widths agree with string-width", async () => {
-    await fc.assert(
+    await checkProperty(
       fc.property(textOf(PIECES), (text) => {
         expect(fit(text, Number.POSITIVE_INFINITY).width).toBe(stringWidth(text));
       }),
-      SEEDED,
+      300,
     );
   });
 
   test("a cut falls between characters as people see them, and only when needed", async () => {
     const segmenter = new Intl.Segmenter();
-    await fc.assert(
+    await checkProperty(
       fc.property(textOf(PIECES), fc.integer({ min: 1, max: 90 }), (text, limit) => {
         const cut = truncate(text, limit);
         expect(cut.width).toBe(stringWidth(cut.text));
@@ -40,18 +40,18 @@ describe("text in cells", () => {
         if (stringWidth(text) <= limit) expect(cut.text).toBe(text);
         else expect([...segmenter.segment(text)].map(({ index }) => index)).toContain(cut.text.length - 1);
       }),
-      SEEDED,
+      300,
     );
   });
 
   test("wrapping loses nothing but spaces", async () => {
-    await fc.assert(
+    await checkProperty(
       fc.property(textOf(PIECES), fc.integer({ min: 4, max: 90 }), (text, width) => {
         const lines = wrap(text, width);
         expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(width);
         expect(lines.join("").replaceAll(" ", "")).toBe(text.replaceAll(" ", ""));
       }),
-      SEEDED,
+      300,
     );
   });
 
@@ -64,7 +64,7 @@ describe("text in cells", () => {
 describe("every view", () => {
   test("fits the terminal and shows no control sequence, whatever its fields hold", async () => {
     const hostile = textOf([...PIECES, ...HOSTILE]);
-    await fc.assert(
+    await checkProperty(
       fc.property(hostile, hostile, fc.integer({ min: 20, max: 220 }), (text, label, width) => {
         const said = sampleMessage("assistant", text);
         const tool = sampleMessage("tool_result", text, { toolName: label, input: label });

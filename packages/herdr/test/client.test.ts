@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setImmediate as tick } from "node:timers/promises";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { HerdrController } from "../src/controller.ts";
@@ -71,7 +72,7 @@ test("a stream reads the same however its bytes are split", async () => {
       { event: "pane.agent_status_changed", data: { agent_status: "done" } },
     ]);
   });
-  await fc.assert(property, { seed: 1, numRuns: 25, examples: [[1]] });
+  await checkProperty(property, 25, { examples: [[1]] });
 });
 
 test("a reader refuses a method that controls a pane, before it connects", async () => {

@@ -1,3 +1,4 @@
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { CONTEXT_TYPE, nextInsertions, withInsertions } from "../src/context.ts";
@@ -57,7 +58,7 @@ test("every request starts with the one before, and what it holds adds up to the
       );
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await checkProperty(property, 300);
 });
 
 test("a change leaves out the other agents, the texts that are known, and what a wake has just said", () => {
@@ -115,7 +116,7 @@ test.each([
     expect(content.split("<")).toHaveLength(3);
     for (const control of ["\x1b", "\u2028"]) expect(content).not.toContain(control);
   });
-  await fc.assert(property, { seed: 2 });
+  await checkProperty(property);
 });
 
 test("a large backlog is cut evenly, says so, and keeps short answers whole", () => {

@@ -1,3 +1,4 @@
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { wakeQueueOf } from "../src/wake/queue.ts";
@@ -29,7 +30,7 @@ test("no outcome is lost, repeated, acknowledged unseen or told to a non-owner, 
     expect(model.faults).toEqual([]);
     expect(model.inbox).toEqual([]);
   });
-  await fc.assert(property, { seed: 4, numRuns: 400 });
+  await checkProperty(property, 400);
 });
 
 test("outcomes wake an idle owner once, however long a failed wake then waits", () => {

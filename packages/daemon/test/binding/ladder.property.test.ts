@@ -1,11 +1,8 @@
 import { KINDS } from "@shepherd/simulator";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ModelMachine } from "./model-machine.ts";
-
-// `PROPERTY_SEED=random` takes a fresh seed, which a failure prints.
-const { PROPERTY_RUNS = 25, PROPERTY_SEED = 1 } = process.env;
-const seed = PROPERTY_SEED === "random" ? undefined : Number(PROPERTY_SEED);
 
 const who = fc.nat(5);
 const does = (...names) => fc.constantFrom(...names);
@@ -87,5 +84,5 @@ test.each(KINDS)("no %s pane is ever given another's log, and one that works alo
       machine.close();
     }
   });
-  await fc.assert(property, { seed, numRuns: Number(PROPERTY_RUNS) });
+  await checkProperty(property, 25);
 });
