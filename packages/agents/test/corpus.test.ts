@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { toMessage } from "../../archive/src/present/message.ts";
 import { logKey, readWholeLog } from "../src/index.ts";
-import { CORPUS, expectReading, expectState, OTHER_AGENTS } from "./support/corpus.ts";
+import { CORPUS, expectReading, expectState, OTHER_AGENTS, RECORDED } from "./support/corpus.ts";
+import { readOnce } from "./support/follow.ts";
 import { scratch } from "./support/scratch.ts";
 
-describe.skipIf(CORPUS.length === 0)("logs that the real agents wrote", () => {
+describe("logs that the real agents wrote", () => {
   test.each(CORPUS)("$name reads as recorded", async ({ kind, sessions, copyTo }) => {
     const home = scratch();
     copyTo(home);
@@ -19,6 +20,15 @@ describe.skipIf(CORPUS.length === 0)("logs that the real agents wrote", () => {
       expectState(summary, session);
       expect(summary.skipped).toEqual({});
     }
+  });
+
+  test.each(RECORDED)("$name ends each turn as the script did", async ({ kind, sessions: [session], copyTo }) => {
+    const home = scratch();
+    copyTo(home);
+    const { endings } = await readOnce({ kind, path: join(home, session.log), sessionId: session.sessionId });
+    expect(endings).toEqual(
+      session.endings.map(({ outcome, contains }) => expect.stringMatching(`^${outcome}[^]*${contains}`)),
+    );
   });
 
   test.for(OTHER_AGENTS)("$name is refused", async ({ sessions: [session], copyTo }) => {

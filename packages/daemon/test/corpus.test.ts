@@ -14,7 +14,7 @@ const holds = ({ root }, { session }) =>
   ) ||
   (existsSync(join(root, "opencode.db")) && readFileSync(join(root, "opencode.db")).includes(session.sessionId));
 
-describe.skipIf(CORPUS.length === 0)("logs that the real agents wrote, through the CLI and a daemon", () => {
+describe("logs that the real agents wrote, through the CLI and a daemon", () => {
   test.each(["claude", "codex", "gemini", "opencode", "pi"])("%s", async (kind) => {
     const daemon = await daemonWorld();
     const { world } = daemon;

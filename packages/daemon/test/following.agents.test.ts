@@ -8,14 +8,6 @@ import { daemonWorld } from "./daemon-world.ts";
 
 const LOG = /(?:projects\/[^/]+\/[^/]+|rollout-.*|chats\/.*|agent\/sessions\/.*)\.jsonl$|opencode\.db$/;
 
-const RESUME = {
-  claude: () => ["--continue"],
-  codex: (sessionId) => ["resume", sessionId],
-  gemini: () => ["--resume", "latest"],
-  opencode: () => ["--continue"],
-  pi: () => ["--continue"],
-};
-
 async function findSession(home) {
   const path = join(
     home,
@@ -67,7 +59,7 @@ test.each(REAL_AGENTS)(
     expect((await history()).usage.outputTokens).toBeGreaterThan(0);
 
     pane.setStatus("working");
-    const second = await world.own(agent.run("Again", RESUME[kind](sessionId))).finished;
+    const second = await world.own(agent.run("Again", agent.profile.resume(sessionId))).finished;
     expect(second.stdout + second.stderr).toContain("Scripted refusal");
     pane.finishTurn();
     const read = await world.json(["agent", "read", pane.id, "--all"]);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Hold, RealHerdr, realAgent, startRealAgent, until } from "@shepherd/simulator";
+import { Hold, Keyboard, RealHerdr, realAgent, startRealAgent, until } from "@shepherd/simulator";
 import { testModel } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { daemonWorld, outcomesUpTo } from "./daemon-world.ts";
@@ -40,14 +40,11 @@ async function openCodeWorld() {
     const { pane_id } = await startRealAgent(herdr, { ...(await program(version, env)), args }, name);
     await until(async () => (await daemon.list()).some((agent) => agent.name === name));
     const read = async () => (await world.json(["agent", "read", name, "--all"])).agent;
-    const sees = (words) =>
-      until(async () => (await herdr.cli("pane", "read", pane_id)).includes(words), { what: words });
     return {
       read,
-      sees,
+      keyboard: new Keyboard(herdr, pane_id),
       // Herdr refuses a prompt until it has seen the last dialog close, which the log may show first.
       prompt: (text) => until(() => herdr.client.call("agent.prompt", { target: name, text })),
-      keys: (...keys) => herdr.client.call("pane.send_keys", { pane_id, keys }),
       shows: (...texts) =>
         expect.poll(async () => (await read()).messages.map(({ text }) => text), { timeout: 30_000 }).toEqual(texts),
     };
@@ -67,7 +64,7 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
   expect(await nextOutcome(0)).toMatchObject({ outcome: "blocked", text: expect.stringContaining("echo sum-") });
   expect(await listed()).toMatchObject({ state: "blocked", history: { turn: "waiting" } });
   const answer = hold("Run it");
-  await pane.keys("enter");
+  await pane.keyboard.answer(/Permission required/, "enter");
   await answer.reached;
   await until(async () => (await listed()).state === "working");
   const waiting = world.json(["agent", "wait", "coder", "--all"]);
@@ -78,21 +75,18 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
 
   await pane.prompt("Remove");
   await nextOutcome(2);
-  await pane.keys("esc");
+  await pane.keyboard.answer(/Permission required/, "esc");
   await nextOutcome(3);
   await pane.prompt("Ask");
   await nextOutcome(4);
-  await pane.sees("esc dismiss");
-  await pane.keys("enter");
+  await pane.keyboard.answer(/esc dismiss/, "enter");
   await nextOutcome(5);
 
   const endless = hold("Go on");
   await pane.prompt("Go on");
   await endless.reached;
-  await pane.sees("esc interrupt");
-  await pane.keys("esc");
-  await pane.sees("again to interrupt");
-  await pane.keys("esc");
+  await pane.keyboard.answer(/esc interrupt/, "esc", /again to interrupt/);
+  await pane.keyboard.press("esc");
   await nextOutcome(6);
 
   await pane.prompt("Fail");
@@ -102,7 +96,7 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
 
   const subagent = hold("Find");
   await pane.prompt("Delegate");
-  await pane.sees("Did: Delegate");
+  await pane.keyboard.waitFor(/Did: Delegate/);
   // Herdr shows the pane at rest for as long as the subagent runs.
   await sleep(2 * STALL_MS);
   expect(await listed()).toMatchObject({ state: "working", history: { activity: "subagent: Look" } });

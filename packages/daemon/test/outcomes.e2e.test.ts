@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Hold, inOrder, RealHerdr, until } from "@shepherd/simulator";
+import { Hold, inOrder, Keyboard, RealHerdr, until } from "@shepherd/simulator";
 import { parseProcessStat } from "@shepherd/system/process-stat";
 import { describe, expect, test } from "vitest";
 import { outcomesUpTo } from "./daemon-world.ts";
@@ -15,7 +15,7 @@ async function scout(kind, { args, ...options } = {}) {
     ...real,
     herdr,
     prompt: (text) => herdr.client.call("agent.prompt", { target: "scout", text }),
-    screen: () => herdr.cli("pane", "read", "w1:p1", "--source", "visible"),
+    keyboard: new Keyboard(herdr, "w1:p1"),
     wait: async (...flags) => (await wait(...flags)).outcomes[0],
     /** Checks that no outcome comes for longer than an end must stand. */
     holdsOut: () => expect(wait("--timeout", "8")).rejects.toThrow("124"),
@@ -48,7 +48,7 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     hold.release();
     await outcomesUpTo(real, "Bash: touch made");
     await real.herdr.client.call("agent.wait", { target: "scout", until: ["blocked"], timeout_ms: 60_000 });
-    await real.herdr.client.call("agent.send_keys", { target: "scout", keys: ["enter"] });
+    await real.keyboard.answer(/Do you want to proceed/, "enter");
     expect(await outcomesUpTo(real, "Final")).toEqual(["blocked: Bash: touch made", "completed: Final"]);
   });
 
@@ -59,9 +59,8 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     await real.prompt("Make them");
     for (const command of commands) {
       await outcomesUpTo(real, `Bash: ${command}`);
-      await until(async () => (await real.screen()).match(`${command}\\n[^]*Do you want to proceed`));
       await real.herdr.client.call("agent.wait", { target: "scout", until: ["blocked"], timeout_ms: 60_000 });
-      await real.herdr.client.call("agent.send_keys", { target: "scout", keys: ["enter"] });
+      await real.keyboard.answer(new RegExp(`${command}\\n[^]*Do you want to proceed`), "enter");
     }
     expect(await outcomesUpTo(real, "Made")).toEqual([
       ...commands.map((each) => `blocked: Bash: ${each}`),
@@ -128,7 +127,7 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     await real.prompt("/goal another aim");
     await last.reached;
     await real.prompt("/goal clear");
-    await until(async () => /goal cleared/i.test(await real.screen()));
+    await until(async () => /goal cleared/i.test(await real.keyboard.screen()));
     last.release();
     expect(await outcomesUpTo(real, "Last step")).toEqual(["completed: Goal met", "completed: Last step"]);
   });
@@ -173,7 +172,7 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     expect(await real.wait("--timeout", "60")).toMatchObject({ outcome: "completed", text: "Did: one" });
 
     await until(async () => (await real.herdr.client.call("agent.get", { target: "scout" })).state_change_seq > 1);
-    await until(async () => /^❯/m.test(await real.screen()));
+    await until(async () => /^❯/m.test(await real.keyboard.screen()));
     await until(() => real.begin(real.herdr, "scout", "two"));
     await real.shows({ history: { lastUserMessage: { text: "two" } } });
     await restart();

@@ -1,4 +1,4 @@
-import { RealHerdr, until } from "@shepherd/simulator";
+import { Keyboard, RealHerdr, until } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { outcomesUpTo } from "./daemon-world.ts";
 import { realWorld } from "./real-world.ts";
@@ -49,25 +49,18 @@ describe.runIf(RealHerdr.binary)("on the real Herdr", () => {
     const real = await realWorld();
     const herdr = await real.session();
     const { pane_id } = (await herdr.client.call("workspace.create", { cwd: real.world.folder("app") })).root_pane;
-    const shows = (text) =>
-      until(async () => (await herdr.client.call("pane.read", { pane_id, source: "visible" })).text.includes(text));
-    const enter = async (text) => {
-      await herdr.client.call("pane.send_text", { pane_id, text });
-      await shows(text);
-      await herdr.client.call("pane.send_keys", { pane_id, keys: ["enter"] });
-    };
-    await enter("claude");
-    await shows("❯");
+    const keyboard = new Keyboard(herdr, pane_id);
+    await keyboard.submit("claude", /❯/);
     const { id, terminalId } = await until(async () => (await real.list())[0]);
-    await enter("first words");
+    await keyboard.submit("first words");
     await outcomesUpTo(real, "Did: first words");
 
     await herdr.handoff();
     await until(async () => (await real.list())[0].terminalId !== terminalId);
-    await enter("second words");
+    await keyboard.submit("second words");
     expect(await outcomesUpTo(real, "Did: second words")).toHaveLength(2);
     expect(await real.list()).toMatchObject([{ id }]);
-    await enter("/exit");
+    await keyboard.submit("/exit");
     await expect.poll(real.list, { timeout: 45_000 }).toEqual([]);
   });
 

@@ -13,7 +13,7 @@ const GIT_URL = "https://git.example/acme/shepherd";
 function unbuiltRepository(world) {
   const folder = world.folder("origin");
   const filter = (path) => !path.endsWith("/node_modules");
-  for (const part of ["packages/protocol", "packages/shepherd-pi"]) {
+  for (const part of ["packages/base", "packages/client", "packages/shepherd-pi"]) {
     cpSync(join(ROOT, part), join(folder, part), { recursive: true, filter });
   }
   // There is no registry here to resolve the development tools against.

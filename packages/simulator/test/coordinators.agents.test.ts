@@ -10,6 +10,7 @@ const guide = readFileSync(new URL("../../../docs/coordinators.md", import.meta.
 const HOOKS = JSON.parse(/```json\n(.*?)```/s.exec(guide)[1]);
 const HOOK_FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json" };
 const WAIT = "shepherd agent wait worker --after 0 --timeout 30m";
+const TRUST_HOOKS = /Trust all and continue/;
 const REPORT = "All 32 tests pass.";
 
 /** A world with a real Pi at work, which reports once `finish` is called. */
@@ -40,11 +41,11 @@ test("a background wait wakes an idle Claude Code with the worker's outcome", as
   });
   await claude.open();
   await claude.prompt("Tell me when the worker is done");
-  await claude.waitFor(() => claude.pane.screen.includes("Noted."));
+  await claude.keyboard.waitFor((screen) => screen.includes("Noted."));
   expect(claude.model.requests).toHaveLength(2);
 
   await finish();
-  await claude.waitFor(() => claude.model.requests.length === 4);
+  await claude.keyboard.waitFor(() => claude.model.requests.length === 4);
   expect(claude.model.requests[3].toolResults[0]).toMatch(/completed.*worker.*All 32 tests pass/s);
 });
 
@@ -60,7 +61,7 @@ test("Codex leaves a wait running, and collects the outcome from it later", asyn
   );
   await codex.open();
   await codex.prompt("Tell me when the worker is done");
-  await codex.waitFor(() => codex.pane.screen.includes("Waiting."));
+  await codex.keyboard.waitFor((screen) => screen.includes("Waiting."));
   const session_id = Number(/session ID (\d+)/.exec(codex.model.requests[1].toolResults[0])[1]);
 
   codex.model.script = inOrder(
@@ -68,9 +69,9 @@ test("Codex leaves a wait running, and collects the outcome from it later", asyn
     "Done.",
   );
   await codex.prompt("Go on waiting");
-  await codex.waitFor(() => codex.model.requests.length === 3);
+  await codex.keyboard.waitFor(() => codex.model.requests.length === 3);
   await finish();
-  await codex.waitFor(() => codex.model.requests.length === 4);
+  await codex.keyboard.waitFor(() => codex.model.requests.length === 4);
   expect(codex.model.requests[3].toolResults[0]).toMatch(/completed.*worker.*All 32 tests pass/s);
 });
 
@@ -83,11 +84,14 @@ test.each(["claude", "codex"])("the prompt hook shows %s each outcome until it a
       : `Heard ${prompt}`;
   });
   mergeJsonFile(join(world.home, HOOK_FILES[kind]), HOOKS);
-  await coordinator.open(kind === "codex" ? /Trust all and continue/ : undefined);
-  if (kind === "codex") await coordinator.press("down", "enter");
+  await coordinator.open(kind === "codex" ? TRUST_HOOKS : undefined);
+  if (kind === "codex") {
+    await coordinator.keyboard.answer(TRUST_HOOKS, "down", /› .*Trust all and continue/);
+    await coordinator.keyboard.press("enter", (screen) => !TRUST_HOOKS.test(screen));
+  }
   const contextOf = async (text) => {
     await coordinator.prompt(text);
-    await coordinator.waitFor(() => coordinator.pane.screen.includes(`Heard ${text}`));
+    await coordinator.keyboard.waitFor((screen) => screen.includes(`Heard ${text}`));
     return coordinator.model.requests.find(({ prompt }) => prompt === text).fresh;
   };
 

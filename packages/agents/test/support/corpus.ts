@@ -1,12 +1,21 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect } from "vitest";
 
 const SHARED = resolve(import.meta.dirname, "../../../../../shared");
 
-/** The cases of one corpus, or none where it is not beside the checkout. */
-function casesOf(corpus) {
-  const root = join(SHARED, corpus);
+/** Copies a recorded home, since opening a database writes beside it, and builds each database that was saved as SQL. */
+function copyHome(from, to) {
+  cpSync(from, to, { recursive: true });
+  for (const dump of globSync(".*/**/*.db.sql", { cwd: to })) {
+    new Sqlite(join(to, dump.replace(/\.sql$/, ""))).exec(readFileSync(join(to, dump), "utf8")).close();
+  }
+}
+
+/** The cases of one corpus, or none where it is missing. */
+function casesOf(corpus, parent = SHARED) {
+  const root = join(parent, corpus);
   const kinds = existsSync(root) ? readdirSync(root).filter((name) => !name.includes(".")) : [];
   return kinds.flatMap((kind) =>
     readdirSync(join(root, kind)).map((name) => {
@@ -15,20 +24,21 @@ function casesOf(corpus) {
         name: `${corpus}/${kind}/${name}`,
         kind,
         sessions: [expected, ...(expected.others ?? [])],
-        /** Copies the recorded HOME, since opening a database writes beside it. */
-        copyTo: (home) => cpSync(join(root, kind, name, "home"), home, { recursive: true }),
+        copyTo: (home) => copyHome(join(root, kind, name, "home"), home),
       };
     }),
   );
 }
 
-export const CORPUS = [...casesOf("corpus"), ...casesOf("corpus-field")];
+/** What `npm run record` wrote, which every clone has. */
+export const RECORDED = casesOf("recorded", join(import.meta.dirname, "../fixtures"));
+export const CORPUS = [...RECORDED, ...casesOf("corpus"), ...casesOf("corpus-field")];
 /** Logs of agents that Shepherd does not read. */
 export const OTHER_AGENTS = casesOf("corpus-more-agents");
 
 /** `history` is a reader's summary, or an agent's history. */
 export function expectState({ turn, title, usage }, session) {
-  expect({ turn, title, totalTokens: usage?.totalTokens }).toMatchObject(session.state ?? {});
+  if (session.state) expect({ turn, title, totalTokens: usage?.totalTokens }).toMatchObject(session.state);
 }
 
 export function expectReading(messages, session) {

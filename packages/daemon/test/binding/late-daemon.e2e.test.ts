@@ -1,6 +1,6 @@
 // The daemon starts on demand, so by default it has not seen the agents write their logs.
 import { expect, test } from "vitest";
-import { MANNERS, realPanes } from "./real-panes.ts";
+import { realPanes } from "./real-panes.ts";
 
 const AGENTS = [
   ["codex", { sharedServer: true }],
@@ -23,7 +23,7 @@ test.each(AGENTS)(
     await Promise.all([unprompted.start(), visitor.start(), brief.start()]);
     await Promise.all([visitor.ask("one"), brief.ask("one"), long.ask("one")]);
     await visitor.quit();
-    await long.type(MANNERS[rig.program.kind].clear);
+    await long.clear();
     await long.ask("at length");
     expect((await rig.world.json(["daemon", "status"])).pid).toBeNull();
 

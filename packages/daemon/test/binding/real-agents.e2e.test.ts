@@ -1,6 +1,6 @@
 import { KINDS, writeText } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
-import { MANNERS, realPanes } from "./real-panes.ts";
+import { CONTROLS, realPanes } from "./real-panes.ts";
 
 /** Each leaves the pane in a copy of its conversation. Gemini cannot fork. */
 const FORKS = {
@@ -10,19 +10,16 @@ const FORKS = {
     await pane.start(`--resume ${sessionId} --fork-session`);
   },
   async codex(pane) {
-    await pane.type("/fork");
-    await pane.sees(/forked/i);
+    await pane.keyboard.submit("/fork", /forked/i);
   },
   async opencode(pane) {
-    await pane.type("/fork");
     const { sessionId } = (await pane.agent()).history;
-    await pane.sees(/Full session/);
-    await pane.keys("enter");
+    await pane.keyboard.submit("/fork");
+    await pane.keyboard.answer(/Full session/, "enter");
     await pane.waitFor("the fork", async () => (await pane.agent()).history.sessionId !== sessionId);
   },
   async pi(pane) {
-    await pane.type("/clone");
-    await pane.sees(/Cloned/);
+    await pane.keyboard.submit("/clone", /Cloned/);
   },
 };
 
@@ -42,7 +39,7 @@ async function twoInOneFolder(name, options) {
   await Promise.all([left.ask("two"), right.ask("two")]);
   const first = (await left.agent()).history;
 
-  await left.type(MANNERS[kind].clear);
+  await left.clear();
   await left.shows();
   await left.ask("after clear");
   await left.shows("after clear");
@@ -62,7 +59,7 @@ async function twoInOneFolder(name, options) {
   await right.shows("one", "two", "three");
 
   await left.quit();
-  await left.start(MANNERS[kind].resume(first.sessionId, first.source));
+  await left.start(CONTROLS[kind].resume(first.sessionId, first.source));
   await left.ask("resumed");
   await left.shows("one", "two", "resumed");
 
@@ -103,11 +100,9 @@ test.each([false, true])("Codex's rewind is followed into its new file (shared s
   await pane.ask("one");
   await pane.ask("two");
   const { source } = (await pane.agent()).history;
-  await pane.keys("esc");
-  await pane.sees(/esc again/i);
-  await pane.keys("esc");
-  await pane.sees(/rewind|edit message/i);
-  await pane.keys("enter");
+  await pane.keyboard.press("esc", /esc again/i);
+  await pane.keyboard.press("esc", /rewind|edit message/i);
+  await pane.keyboard.press("enter");
   await pane.shows("one");
   expect((await pane.agent()).history.source).not.toBe(source);
   rig.expectAnswersOnly();
@@ -119,7 +114,7 @@ test.each(["gemini", "pi"])(
     const rig = await realPanes(kind);
     const [quick, slow] = [await rig.open("quick"), await rig.open("slow")];
     await Promise.all([quick.start(), slow.start()]);
-    await Promise.all([quick.type("[from quick] one"), slow.ask("run: sleep 8")]);
+    await Promise.all([quick.keyboard.submit("[from quick] one"), slow.ask("run: sleep 8")]);
     await quick.shows("one");
     rig.expectNoMixUp();
   },

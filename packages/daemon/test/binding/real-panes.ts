@@ -1,19 +1,21 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { mergeJsonFile, RealHerdr, realAgent, until } from "@shepherd/simulator";
+import { Keyboard, mergeJsonFile, RealHerdr, realAgent, until } from "@shepherd/simulator";
 import { testModel, testWorld } from "@shepherd/simulator/testing";
 import { expect } from "vitest";
 
 // Long enough for Herdr, which looks at a screen three times a second, to see the turn.
 const THINKING_MS = 1500;
 
-/** What each program shows once it takes a prompt, and what is typed at it. */
-export const MANNERS = {
-  claude: { ready: /for shortcuts/, clear: "/clear", quit: "/exit", resume: (id) => `--resume ${id}` },
-  codex: { ready: /GPT-5\.5 .*·/, clear: "/clear", quit: "/quit", resume: (id) => `resume ${id}` },
-  gemini: { ready: /Type your message/, clear: "/clear", quit: "/quit", resume: (id) => `--resume ${id}` },
-  opencode: { ready: /ctrl\+p commands/, clear: "/new", quit: "/exit", resume: (id) => `--session ${id}` },
-  pi: { ready: /scripted • /, clear: "/new", quit: "/quit", resume: (_, path) => `--session '${path}'` },
+const TRUST_HOOKS = /Trust all and continue/;
+
+/** What each agent shows once it takes a prompt, its command for a new conversation, and its arguments to resume one. */
+export const CONTROLS = {
+  claude: { ready: /for shortcuts/, clear: "/clear", resume: (id) => `--resume ${id}` },
+  codex: { ready: /GPT-5\.5 .*·/, clear: "/clear", resume: (id) => `resume ${id}` },
+  gemini: { ready: /Type your message/, clear: "/clear", resume: (id) => `--resume ${id}` },
+  opencode: { ready: /ctrl\+p commands/, clear: "/new", resume: (id) => `--session ${id}` },
+  pi: { ready: /scripted • /, clear: "/new", resume: (_, path) => `--session '${path}'` },
 };
 
 /** Every prompt begins with its pane's label, so that any text shows whose it is. */
@@ -77,33 +79,15 @@ export async function realPanes(name, options = {}) {
     const { root_pane } = await herdr.client.call("workspace.create", { cwd });
     const pane_id = root_pane.pane_id;
     labels.set(pane_id, label);
-    const screen = () => herdr.cli("pane", "read", pane_id, "--source", "visible");
-    const keys = (...names) => herdr.cli("pane", "send-keys", pane_id, ...names);
+    const keyboard = new Keyboard(herdr, pane_id);
     const agent = async () => (await world.json(["agent", "read", pane_id, "--all"])).agent;
-    let seen = "";
-    const waitFor = (what, condition) =>
-      until(
-        async () => {
-          seen = `${await screen()}\n${JSON.stringify(await agent().catch(String), null, 1)}`;
-          return condition();
-        },
-        { timeoutMs: 60_000, what: () => `${label}: ${what}\n${seen}` },
-      );
-    async function sees(pattern) {
-      const isShown = async () => {
-        seen = await screen();
-        return pattern.test(seen);
-      };
-      await until(isShown, { what: () => `${label}: ${pattern}\n${seen}` });
-    }
-
-    async function type(text) {
-      await herdr.cli("pane", "send-text", pane_id, text);
-      const end = [...text.replace(/\s/g, "").slice(-12)].map((letter) => letter.replace(/\W/, "\\$&"));
-      await sees(new RegExp(end.join("[\\s│┃]*")));
-      // These programs take an Enter that comes straight after other keys for part of a paste.
-      await sleep(500);
-      await keys("enter");
+    async function waitFor(what, condition) {
+      try {
+        await until(condition, { timeoutMs: 60_000, what: `${label}: ${what}` });
+      } catch (cause) {
+        const shown = JSON.stringify(await agent().catch(String), null, 1);
+        throw new Error(`${cause.message}\n${await keyboard.screen()}\n${shown}`, { cause });
+      }
     }
 
     const status = async () => (await herdr.client.call("pane.get", { pane_id })).agent_status;
@@ -114,30 +98,34 @@ export async function realPanes(name, options = {}) {
     return {
       id: pane_id,
       agent,
-      keys,
-      sees,
+      keyboard,
       status,
-      type,
       waitFor,
       async start(args = "") {
         // Herdr knows Gemini by its process name, which Node 24 hides.
-        await type(`clear; HERDR_AGENT=${kind} ${kind} ${program.args.join(" ")} ${args}`);
-        await sees(new RegExp(`${MANNERS[kind].ready.source}|Hooks need review`));
-        if (/Hooks need review/.test(seen)) await keys("down", "enter");
-        await sees(MANNERS[kind].ready);
+        const command = `clear; HERDR_AGENT=${kind} ${kind} ${program.args.join(" ")} ${args}`;
+        const { ready } = CONTROLS[kind];
+        // An earlier run's last screen may still show, until the shell has cleared the command line with it.
+        await keyboard.submit(command, (screen) => !screen.includes("HERDR_AGENT="));
+        await keyboard.waitFor((screen) => ready.test(screen) || TRUST_HOOKS.test(screen));
+        if (TRUST_HOOKS.test(await keyboard.screen())) {
+          await keyboard.answer(TRUST_HOOKS, "down", /› .*Trust all and continue/);
+          await keyboard.press("enter", ready);
+        }
         await rests();
         if (watch) await waitFor("rest", async () => /idle|done/.test((await agent()).agentStatus));
       },
       async quit() {
         const id = watch && (await agent()).id;
-        await type(MANNERS[kind].quit);
-        if (watch) await watch.record((event) => event.change === "removed" && event.agent.id === id);
-        else await until(async () => (await status()) === "unknown");
+        await keyboard.submit(program.profile.quit, async () => (await status()) === "unknown");
+        await watch?.record((event) => event.change === "removed" && event.agent.id === id);
       },
+      /** Starts a new conversation, after one that has had an answer. */
+      clear: () => keyboard.submit(CONTROLS[kind].clear, (screen) => !screen.includes("Answer to")),
       /** Sends a prompt, and waits until its answer is this pane's outcome or, with no daemon, on its screen. */
       async ask(text) {
-        await type(said(text));
-        if (!watch) return sees(new RegExp(`Answer to: .?from ${label}.? ${text}`)).then(rests);
+        await keyboard.submit(said(text), () => model.requests.some(({ prompt }) => prompt.includes(said(text))));
+        if (!watch) return keyboard.waitFor(new RegExp(`Answer to: .?from ${label}.? ${text}`)).then(rests);
         const isAnswer = (event) => event.type === "outcome" && event.text === `Answer to: ${said(text)}`;
         await waitFor(`the answer to ${text}`, () => watch.records().some(isAnswer));
       },

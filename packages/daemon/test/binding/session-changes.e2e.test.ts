@@ -9,11 +9,8 @@ const JOB_LIST = /describe a task for a new session/;
 
 /** The left arrow moves the session to the background and lists the jobs, and Enter opens it again. */
 async function moveToBackground(pane) {
-  await pane.keys("left");
-  await pane.sees(JOB_LIST);
-  await pane.sees(/enter to (return|open)/);
-  await pane.keys("enter");
-  await pane.sees(/manual mode on/);
+  await pane.keyboard.press("left", JOB_LIST);
+  await pane.keyboard.answer(/enter to (return|open)/, "enter", /manual mode on/);
 }
 
 test.each([false, true])("Claude is followed into a background session (integration: %s)", async (integration) => {
@@ -31,11 +28,9 @@ test.each([false, true])("Claude is followed into a background session (integrat
     outcomes: [{ text: "Answer to: [from left] two" }],
   });
 
-  await right.keys("left");
-  await right.sees(JOB_LIST);
-  await right.type("[from right] another job");
-  await right.sees(/Answer to: .from right. another job/);
-  await right.keys("enter");
+  await right.keyboard.press("left", JOB_LIST);
+  await right.keyboard.submit("[from right] another job", /Answer to: .from right. another job/);
+  await right.keyboard.press("enter");
   await right.shows("another job");
   await rig.world.json(["daemon", "restart"]);
   await Promise.all([left.shows("one", "two"), right.shows("another job")]);
@@ -48,11 +43,10 @@ test("`claude attach` shows the background session that it opens, also after a c
   const started = await rig.program.spawn(["--bg", "[from viewer] one"]).finished;
   const [id] = started.stdout.match(/\b[0-9a-f]{8}\b/);
   const pane = await rig.open("viewer");
-  await pane.type(`claude attach ${id}`);
-  await pane.sees(/Answer to: .from viewer. one/);
+  await pane.keyboard.submit(`claude attach ${id}`, /Answer to: .from viewer. one/);
   await pane.shows("one");
   await pane.ask("two");
-  await pane.type("/clear");
+  await pane.clear();
   await pane.shows();
   await pane.ask("three");
   await pane.shows("three");
@@ -78,9 +72,8 @@ test("Pi's /new is followed once Herdr's report has gone stale", async () => {
   await pane.ask("one");
   const { agentSession } = await pane.agent();
   rmSync(`${rig.world.home}/.pi/agent/extensions`, { recursive: true });
-  await pane.type("/reload");
-  await pane.sees(/Reloaded/);
-  await pane.type("/new");
+  await pane.keyboard.submit("/reload", /Reloaded/);
+  await pane.keyboard.submit("/new");
   await pane.isUnbound("session_changed");
   await pane.ask("two");
   await pane.shows("two");
@@ -107,7 +100,7 @@ test("a Gemini keeps its history though a second one deletes its log as it start
   await second.start();
   await Promise.all([first.ask("one"), second.ask("one")]);
   expect(readFileSync((await first.agent()).history.source, "utf8")).not.toContain("projectHash");
-  await first.type("/clear");
+  await first.clear();
   await first.shows();
   await first.ask("two");
   await second.shows("one");
@@ -143,7 +136,7 @@ test.each([
     chmodSync(`${rig.world.bin}/${name}`, 0o755);
   }
   const pane = await rig.open("only");
-  await pane.type(`export GEMINI_SANDBOX=${sandbox} PATH=${rig.world.bin}:$PATH`);
+  await pane.keyboard.submit(`export GEMINI_SANDBOX=${sandbox} PATH=${rig.world.bin}:$PATH`);
   await pane.start(args);
   await pane.ask("one");
   expect((await pane.agent()).history.source).toMatch(source);

@@ -1,10 +1,16 @@
 // An agent's life in a pane: detected, changing state, named, and gone.
 import type { HerdrStatus } from "@shepherd/herdr";
+import { profiles } from "../real/profile.ts";
 import { type AgentState, type Pane, statusOf } from "./model.ts";
 import type { Session } from "./session.ts";
 import { paneIds, paneInfo, statusChange, stripTitle } from "./shapes.ts";
 
-export const AGENT_KINDS = ["claude", "codex", "gemini", "opencode", "pi", "amp", "copilot", "droid", "kimi", "qwen"];
+/** Some of the other kinds that Herdr detects, for tests of an agent whose logs Shepherd cannot read. */
+const OTHER_KINDS = ["amp", "copilot", "droid", "kimi", "qwen"];
+
+export function isAgentKind(name: string): boolean {
+  return OTHER_KINDS.includes(name) || profiles().has(name);
+}
 
 export function announcePane(session: Session, pane: Pane): void {
   session.events.emit("pane.updated", { pane: paneInfo(session, pane) });

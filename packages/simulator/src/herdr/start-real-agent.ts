@@ -8,7 +8,7 @@ const START_TIMEOUT_MS = 120_000;
 /** Opens an agent's TUI in a new tab of `workspaceId`, or in a new workspace, and waits until it takes prompts. */
 export async function startRealAgent(
   { client }: { client: HerdrController },
-  { kind, cwd, env, args }: RealAgent,
+  { kind, cwd, env, args, profile }: RealAgent,
   name: string,
   workspaceId?: string,
 ): Promise<HerdrAgent> {
@@ -22,16 +22,8 @@ export async function startRealAgent(
   const isReady = async () => {
     screen = (await client.call("pane.read", { pane_id, source: "visible" })).text;
     const agent = await client.call("agent.get", { target: name });
-    return agent.interactive_ready && INPUT_BOX[kind].test(screen) && agent;
+    // Herdr calls an agent ready after 3 s even if it has drawn nothing yet.
+    return agent.interactive_ready && profile.screen.ready.test(screen) && agent;
   };
   return until(isReady, { timeoutMs: START_TIMEOUT_MS, what: () => `${kind} to be ready on\n${screen}` });
 }
-
-/** Herdr calls an agent ready after 3 s even if it has drawn nothing yet, and what is typed then can be lost. */
-const INPUT_BOX: Record<RealAgent["kind"], RegExp> = {
-  claude: /^❯/m,
-  codex: /^› .*\n.*·/ms,
-  gemini: /Type your message/,
-  opencode: /ctrl\+p commands/,
-  pi: /\d%\//,
-};

@@ -2,6 +2,9 @@ import type { Dialect, ModelRequest, Reply, ToolCall } from "./script.ts";
 
 const INJECTED = /^\s*(<(system-reminder|environment_context|session_context|hook_context|turn_aborted)>|# AGENTS\.md)/;
 
+/** Whether the agent, not the person, put this text into a user message. */
+export const isInjected = (text: string) => INJECTED.test(text);
+
 export function normalise(dialect: Dialect, body: unknown, path: string): { request: ModelRequest; sideJob: boolean } {
   const { model, messages, tools, sideJob } = dialect.parse(body);
   const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
@@ -10,7 +13,7 @@ export function normalise(dialect: Dialect, body: unknown, path: string): { requ
     model: model ?? /models\/([^:]+)/.exec(path)?.[1] ?? "",
     messages,
     tools,
-    prompt: messages.findLast(({ role, text }) => role === "user" && text && !INJECTED.test(text))?.text.trim() ?? "",
+    prompt: messages.findLast(({ role, text }) => role === "user" && text && !isInjected(text))?.text.trim() ?? "",
     toolResults: fresh.filter(({ role }) => role === "tool").map(({ text }) => text),
     fresh: fresh.map(({ text }) => text).join("\n"),
     body,
@@ -27,9 +30,13 @@ const SHELL_TOOLS: Record<string, (command: string) => ToolCall["input"]> = {
   shell: (command) => ({ command }),
 };
 
-export function toolCallsOf({ shell, toolCalls = [] }: Reply, tools: string[]): ToolCall[] {
-  if (shell === undefined) return toolCalls;
+/** A call of whichever shell tool is among an agent's `tools`. */
+export function shellCall(command: string, tools: string[]): ToolCall {
   const found = Object.entries(SHELL_TOOLS).find(([name]) => tools.includes(name));
   if (!found) throw new Error(`The script calls a shell, but the agent offers only: ${tools.join(", ")}`);
-  return [{ name: found[0], input: found[1](shell) }, ...toolCalls];
+  return { name: found[0], input: found[1](command) };
+}
+
+export function toolCallsOf({ shell, toolCalls = [] }: Reply, tools: string[]): ToolCall[] {
+  return shell === undefined ? toolCalls : [shellCall(shell, tools), ...toolCalls];
 }

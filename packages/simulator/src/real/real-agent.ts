@@ -1,9 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { bareEnvironment, Child, type Environment } from "../child.ts";
-import { type InstalledAgent, installAgent, type RealAgentName } from "./install.ts";
+import { type InstalledAgent, installAgent } from "./install.ts";
 import { assertLoopbackOnly } from "./isolation.ts";
-import { PROFILES } from "./profiles.ts";
 
 export interface RealAgentOptions {
   /** A scratch HOME. Several agents, of one kind or many, can share it. */
@@ -29,12 +28,12 @@ export interface RealAgent extends InstalledAgent {
 }
 
 /** Sets up a real agent CLI to talk to the scripted model, with its first-run dialogs answered. */
-export async function realAgent(name: RealAgentName, options: RealAgentOptions): Promise<RealAgent> {
+export async function realAgent(name: string, options: RealAgentOptions): Promise<RealAgent> {
   assertLoopbackOnly();
   const installed = await installAgent(name);
   const { home, cwd } = options;
   mkdirSync(cwd, { recursive: true });
-  const profile = PROFILES[installed.kind];
+  const { profile } = installed;
   const settings = { home, cwd, url: options.model.url, approvals: options.approvals ?? false };
   const env = { ...bareEnvironment(home), ...profile.configure(settings), ...options.env };
   env.PATH = `${dirname(installed.command)}:${env.PATH}`;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HERDR_STATUSES, type HerdrAgent, type HerdrStatus } from "@shepherd/herdr";
 import * as z from "zod";
-import { AGENT_KINDS, setName } from "../agents.ts";
+import { isAgentKind, setName } from "../agents.ts";
 import { focusPane } from "../layout.ts";
 import { isAgentPane, type Pane } from "../model.ts";
 import { refuse } from "../refusal.ts";
@@ -79,7 +79,7 @@ export const agentMethods: Methods = {
     { name: text, kind: text, pane_id: text, args: z.array(text).default([]), timeout_ms: z.int().default(30_000) },
     ({ name, kind, pane_id, args, timeout_ms }, { session }) => {
       checkName(session, name);
-      if (!AGENT_KINDS.includes(kind)) refuse("unsupported_agent_kind", `unsupported agent kind ${kind}`);
+      if (!isAgentKind(kind)) refuse("unsupported_agent_kind", `unsupported agent kind ${kind}`);
       if (args.some((arg) => /\p{Cc}/u.test(arg))) refuse("invalid_agent_argument", "control character in an argument");
       const pane = session.panes.find(({ id }) => id === pane_id);
       if (!pane) return refuse("agent_pane_not_found", `pane ${pane_id} not found`);

@@ -1,0 +1,81 @@
+// How to install, configure and drive each real agent CLI. To add a kind, add `profiles/<kind>.ts`, named as Herdr
+// names the agent, which exports a `profile`.
+import { readdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
+import type { ToolCall } from "../model/script.ts";
+
+export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
+
+/** A pinned npm package whose executable has the kind's name. */
+export interface Release {
+  package: string;
+  version: string;
+  /** npm's `overrides` for the install. */
+  overrides?: Record<string, string>;
+  ignoreScripts?: boolean;
+}
+
+export interface ProfileOptions {
+  home: string;
+  cwd: string;
+  /** The scripted model's address. */
+  url: string;
+  /** Whether the agent should ask before it runs a shell command. */
+  approvals: boolean;
+}
+
+export interface Profile {
+  /** By the name that tests use. The main release has the kind's name. */
+  releases: Record<string, Release>;
+  /** Writes the agent's settings under `home` and returns its variables. It may be called again for another `cwd`. */
+  configure(options: ProfileOptions): Record<string, string>;
+  /** The arguments of every run. */
+  args(options: ProfileOptions): string[];
+  /** The arguments and standard input for one turn without a terminal. */
+  headless(prompt: string): { args: string[]; input?: string };
+  /** More arguments, which make a turn without a terminal continue the folder's only conversation. */
+  resume(sessionId: string): string[];
+  /** What the agent's terminal shows in each state. */
+  screen: {
+    /** Its input box is drawn. Anything typed before then can be lost. */
+    ready: RegExp;
+    working: RegExp;
+    /** A dialog waits for the person. An agent that never asks for approval has none. */
+    blocked?: RegExp;
+    /** It wants Esc to be pressed a second time. */
+    confirmInterrupt?: RegExp;
+  };
+  /** For an agent that does not ask about an ordinary call of its shell tool. */
+  callNeedingApproval?(command: string): ToolCall;
+  compaction: {
+    /** The slash command that compacts the conversation. */
+    command: string;
+    /** What the screen shows once it has. */
+    done: RegExp;
+    /** Puts a summary into the form that the agent asks the model for. */
+    format?(summary: string): string;
+  };
+  /** The slash command that ends the agent. */
+  quit: string;
+  /** What a recording keeps. Paths are glob patterns, relative to the home. */
+  logs: {
+    files: string;
+    /** Its first match in the log captures the agent's own id for the conversation. */
+    sessionId: RegExp;
+    /** Other files that a reader needs. */
+    beside?: string;
+    /** The tables to keep, where the log is a SQLite database. */
+    tables?: RegExp;
+  };
+}
+
+let loaded: Map<string, Profile> | undefined;
+
+/** Every profile, by kind. They load on first use, because the demo bundles this module without the folder. */
+export function profiles(): Map<string, Profile> {
+  const folder = join(import.meta.dirname, "profiles");
+  const load = createRequire(import.meta.url);
+  loaded ??= new Map(readdirSync(folder).map((file) => [basename(file, ".ts"), load(join(folder, file)).profile]));
+  return loaded;
+}
