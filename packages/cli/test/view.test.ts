@@ -99,7 +99,7 @@ describe("every view", () => {
         }
         expect(draw(true).map((line) => stripVTControlCharacters(line).trimEnd())).toEqual(plain);
       }),
-      { ...SEEDED, numRuns: 100 },
+      100,
     );
   });
 });
