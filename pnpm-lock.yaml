@@ -437,6 +437,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@shepherd/simulator':
+        specifier: workspace:*
+        version: link:../simulator
 
   packages/launcher-core:
     dependencies:
