@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { inputAsText } from "@shepherd/agents/shared/reduce/tool-input";
 import { fill, KINDS, until } from "@shepherd/simulator";
 import { checkProperty, testWorld } from "@shepherd/simulator/testing";
 import Sqlite from "better-sqlite3";
@@ -101,7 +102,11 @@ test("any piece of what was said finds what a plain scan of the conversations fi
   const said = [];
   for (const { kind } of agents) {
     const { agent } = await world.json(["agent", "read", kind, "--all", "--limit", "500"]);
-    for (const { input = "", text, ...message } of agent.messages) {
+    // Search covers a tool's whole arguments, which only a full read shows, and its compact result.
+    const full = await world.ask("agent/read", { target: kind, scope: { all: true }, limit: 500, full: true });
+    for (const [index, { input: short = "", text, ...message }] of agent.messages.entries()) {
+      const whole = full.agent.messages[index].arguments;
+      const input = whole ? inputAsText(whole) : short;
       said.push({ ...message, text: `${input} ${text}`.replace(/\s+/g, " ").trim() });
     }
   }
