@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { hasFlag, setFlag } from "./flags.ts";
 import { callHerdr } from "./herdr.ts";
-import { recalls, remember } from "./memory.ts";
 import { restoreView, showAll, showFocus } from "./view.ts";
 
 const SIDEBAR_TURNED_ON = "sidebar-turned-on";
@@ -17,7 +17,7 @@ function shepherd(...args: string[]): void {
 function start(): void {
   shepherd("daemon", "start");
   shepherd("sidebar", "on");
-  remember(SIDEBAR_TURNED_ON);
+  setFlag(SIDEBAR_TURNED_ON);
 }
 
 /** The sidebar is turned on only the first time, so that a later `shepherd sidebar off` holds. */
@@ -25,7 +25,7 @@ async function startup(): Promise<void> {
   try {
     await restoreView();
   } finally {
-    if (recalls(SIDEBAR_TURNED_ON)) shepherd("daemon", "start");
+    if (hasFlag(SIDEBAR_TURNED_ON)) shepherd("daemon", "start");
     else start();
   }
 }

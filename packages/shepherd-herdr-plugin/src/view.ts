@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import { clearFlag, hasFlag, setFlag } from "./flags.ts";
 import { callHerdr, herdrVariable } from "./herdr.ts";
-import { forget, recalls, remember } from "./memory.ts";
 
-/** Everything but the launcher's children, and those of them that may need the user. */
+/** The Focus view hides the agents that the launcher started, unless they may need the user. */
 const FOCUS_FILTER = {
   op: "any",
   filters: [
@@ -16,21 +16,21 @@ const FOCUS_FILTER = {
 /** Herdr drops a view with this source when the plugin is disabled. */
 const source = () => `plugin:${herdrVariable("HERDR_PLUGIN_ID")}`;
 
-/** Each session has its own view, and so its own choice. */
-const focusHere = () => `focus-${createHash("sha256").update(herdrVariable("HERDR_SOCKET_PATH")).digest("hex")}`;
+/** Each Herdr session has its own view, so the flag's name includes the session's socket. */
+const focusFlag = () => `focus-${createHash("sha256").update(herdrVariable("HERDR_SOCKET_PATH")).digest("hex")}`;
 
 export async function showFocus(): Promise<void> {
   await callHerdr("agent.view.set", { source: source(), label: "Focus", filter: FOCUS_FILTER });
-  remember(focusHere());
+  setFlag(focusFlag());
 }
 
-/** A view that another plugin has set since stays. */
+/** Clears only this plugin's view, so one that another plugin has set since stays. */
 export async function showAll(): Promise<void> {
   await callHerdr("agent.view.clear", { source: source() });
-  forget(focusHere());
+  clearFlag(focusFlag());
 }
 
 /** Herdr forgets its view at every restart and handoff. */
 export async function restoreView(): Promise<void> {
-  if (recalls(focusHere())) await showFocus();
+  if (hasFlag(focusFlag())) await showFocus();
 }

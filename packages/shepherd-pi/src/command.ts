@@ -1,7 +1,7 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { Ownership } from "@shepherd/protocol";
 import type { Connection, OwnerCall } from "./connection.ts";
-import { answering, completions } from "./slash.ts";
+import { commandHandler, completions } from "./slash.ts";
 
 const CALLS = new Map<string, OwnerCall>([
   ["on", "owner/claim"],
@@ -20,7 +20,7 @@ export function registerShepherdCommand(pi: ExtensionAPI, currentConnection: () 
   pi.registerCommand("shepherd", {
     description: "Be woken by this workspace's other agents: on, off or status",
     getArgumentCompletions: (typed) => completions(CALLS.keys(), typed),
-    handler: answering(async (args) => {
+    handler: commandHandler(async (args) => {
       const name = CALLS.get(args.toLowerCase() || "status");
       if (!name) throw new Error("Use /shepherd on, /shepherd off or /shepherd status.");
       const connection = currentConnection();

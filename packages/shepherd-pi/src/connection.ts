@@ -12,11 +12,11 @@ const RECHECK_MS = 20;
 export type OwnerCall = "owner/claim" | "owner/release" | "owner/status";
 
 export interface Connection {
-  /** Waits for the registration. A claim or a release is the user's wish, so it starts even a stopped daemon. */
+  /** Calls the daemon once this Pi is registered. A claim or release comes from the user, so it starts a stopped daemon. */
   ask(name: OwnerCall): Promise<Ownership>;
-  /** Never fails: the daemon lists again whatever it did not hear of. */
+  /** Errors are ignored, because the daemon lists an outcome again until its acknowledgement arrives. */
   acknowledge(ids: number[]): void;
-  /** No event follows. */
+  /** Ends the connection. `onEvent` is not called afterwards. */
   close(): void;
 }
 

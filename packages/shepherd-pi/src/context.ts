@@ -1,25 +1,26 @@
-// The hidden context goes behind a prompt or a wake, and stays behind that one in every later request. Each request
-// therefore starts with the one before it, which keeps the provider's cache, and nothing is written to the session file.
+// The hidden context tells the model about the other agents, and is never written to the session file. Each piece is
+// inserted after a prompt or a wake, and again at the same place in every later request. Each request therefore starts
+// with the one before it, which keeps the provider's prompt cache valid.
 import { type AgentFacts, describeAgents, describeChanges } from "./snapshot.ts";
 import { type CardEntry, type PiMessage, wakeOf } from "./wake/message.ts";
 
 export const CONTEXT_TYPE = "shepherd-context";
 
-/** What was decided, once and for all, for one prompt or wake. */
+/** The context that follows one prompt or wake. It never changes, since that would invalidate the cache. */
 interface Insertion {
   /** Undefined when there was nothing to add. */
   text?: string;
   /** The text is a whole snapshot, and not a list of changes. */
   isWhole?: boolean;
-  /** What the model knows once it has read this far. Undefined when the daemon had not said. */
+  /** What the model knows once it has read this far. Undefined if the daemon had sent no snapshot yet. */
   known?: AgentFacts[];
 }
 
-/** By the prompt or wake that each follows. */
+/** The key identifies the prompt or wake that the insertion follows: see `anchorOf`. */
 export type Insertions = Map<string, Insertion>;
 
-/** What there is to tell at this moment. */
-export interface News {
+/** The current facts from which a new insertion is made. */
+export interface ContextUpdate {
   agents: AgentFacts[] | undefined;
   /** Outcomes that the model has read outside a wake since the last insertion. */
   read: CardEntry[];
@@ -29,14 +30,14 @@ function anchorOf(message: PiMessage): string | undefined {
   return message.role === "user" ? String(message.timestamp) : wakeOf(message)?.id;
 }
 
-function insertionFor(known: AgentFacts[] | undefined, { agents }: News, updates: CardEntry[]): Insertion {
+function insertionFor(known: AgentFacts[] | undefined, { agents }: ContextUpdate, updates: CardEntry[]): Insertion {
   if (!agents) return {};
   if (!known) return { text: describeAgents(agents, updates), isWhole: true, known: agents };
   return { text: describeChanges(known, agents, updates), known: agents };
 }
 
-/** Decides what goes behind the prompt or wake that is about to be answered, and forgets those that are gone. */
-export function nextInsertions(before: Insertions, messages: PiMessage[], news: News): Insertions {
+/** Adds the insertion for the prompt or wake about to be answered, and drops those whose messages are gone. */
+export function nextInsertions(before: Insertions, messages: PiMessage[], update: ContextUpdate): Insertions {
   const newest = messages.findLast((message) => message.role === "assistant" || anchorOf(message));
   const newAnchor = newest && anchorOf(newest);
   if (!newAnchor || before.has(newAnchor)) return before;
@@ -53,7 +54,7 @@ export function nextInsertions(before: Insertions, messages: PiMessage[], news: 
     known = insertion.known;
     updates = [];
   }
-  return kept.set(newAnchor, insertionFor(known, news, [...news.read, ...updates]));
+  return kept.set(newAnchor, insertionFor(known, update, [...update.read, ...updates]));
 }
 
 export function withInsertions(messages: PiMessage[], insertions: Insertions): PiMessage[] {

@@ -15,7 +15,7 @@ import type { Update } from "./wake/message.ts";
 import { wakeQueueOf } from "./wake/queue.ts";
 
 // When a `context` handler changes the messages, a newer Pi folds its later system messages into the first one, so that
-// each change of tools would lose the cache. The types are those of the oldest Pi, which lacks the other event.
+// each change of tools would lose the cache. The cast is needed because we use the oldest Pi's types.
 const CONTEXT_EVENT = (isPiAtLeast("0.87.0") ? "context_with_system" : "context") as "context";
 
 function install(pi: ExtensionAPI): void {
@@ -24,7 +24,7 @@ function install(pi: ExtensionAPI): void {
     insertions: new Map(),
   });
   const isInToolOutput = watchToolOutputs(pi, queue.changed);
-  /** What the model has fetched for itself since the last hidden context. */
+  /** The outcomes that the model has read through a tool call since the last hidden context. */
   const fetched = new Map<number, Update>();
   let state: OwnerState = { connected: false };
   let connection: Connection | undefined;
@@ -81,6 +81,6 @@ function install(pi: ExtensionAPI): void {
 }
 
 export default function shepherd(pi: ExtensionAPI): void {
-  // It may be installed both from its folder and from the repository.
+  // Pi loads the extension twice if it was installed both from its folder and from the repository.
   oncePerSession(pi, "extension", () => install(pi));
 }

@@ -15,7 +15,7 @@ export function updateOf({ id, outcome, at, confirmed, text, ref, agent }: Outco
 }
 
 export interface OwnerInbox {
-  /** As the daemon last listed it; undefined while that is not known. */
+  /** The unacknowledged outcomes as the daemon last listed them, or undefined until it has. */
   listed(): Outcome[] | undefined;
   /** Whether the model has the outcome, or will get it, by another way than this source's wake. */
   isCovered(outcome: Outcome): boolean;

@@ -2,13 +2,13 @@ import type { Outcome, OwnerEvent, Ownership } from "@shepherd/protocol";
 import { type AgentFacts, factsOf } from "./snapshot.ts";
 import { updateCount } from "./wake/message.ts";
 
-/** What this Pi last heard from the daemon, which decides all of it. */
+/** This Pi's copy of what the daemon last sent. The daemon alone decides who owns a workspace. */
 export interface OwnerState {
   connected: boolean;
-  /** Kept while disconnected. */
+  /** This is kept while disconnected, so that an owner's footer can say that it is reconnecting. */
   ownership?: Ownership;
   agents?: AgentFacts[];
-  /** Undefined while it is not known. */
+  /** The unacknowledged outcomes, or undefined until the daemon has listed them. */
   pending?: { outcomes: Outcome[]; unread: number };
 }
 

@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 
 /**
  * One value for a Pi session, made by whichever extension asks first. Pi gives each extension its own copy of every
- * module, so copies meet on its event bus, whose listeners run before `emit` returns.
+ * module, so the value is shared through Pi's event bus, whose listeners run before `emit` returns.
  */
 export function oncePerSession<Value>(pi: ExtensionAPI, name: string, create: () => Value): Value {
   const channel = `shepherd:${name}`;

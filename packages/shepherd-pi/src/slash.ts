@@ -3,9 +3,9 @@ import { messageOf } from "../../base/src/errors.ts";
 import { plainText } from "../../base/src/text.ts";
 
 /** A slash command's handler that shows what `work` returns or throws. */
-export function answering(work: (args: string, ctx: ExtensionCommandContext) => unknown) {
+export function commandHandler(work: (args: string, ctx: ExtensionCommandContext) => unknown) {
   return async (args: string, ctx: ExtensionCommandContext) => {
-    // Taken first, since `ctx` throws once the session has been replaced.
+    // `ui` is read first, because `ctx` throws once the session has been replaced.
     const { ui } = ctx;
     try {
       const answer = await work(args.trim(), ctx);
@@ -16,7 +16,7 @@ export function answering(work: (args: string, ctx: ExtensionCommandContext) => 
   };
 }
 
-/** Completes a command's first word. A whole word gets no list, which would take the Enter that is meant to submit it. */
+/** Completes a command's first word. A complete word gets no list, because an open list would swallow the Enter. */
 export function completions(words: Iterable<string>, typed: string) {
   const all = [...words];
   if (all.includes(typed)) return null;

@@ -7,7 +7,7 @@ import { agentLabel } from "./label.ts";
 import type { CardEntry } from "./wake/message.ts";
 
 const BUDGET = 6000;
-/** With more lines than this, brief ones let more of them fit. */
+/** Above this many agents, each gets a brief line, so that more of them fit the budget. */
 const DETAILED_LINES = 6;
 /** The longest that each text may be, in a detailed line and in a brief one. */
 const LENGTHS = {
@@ -22,7 +22,7 @@ const LONGEST = LENGTHS.said[0];
 type TextName = keyof typeof LENGTHS;
 const TEXT_NAMES = Object.keys(LENGTHS) as TextName[];
 
-/** Holds no time or count, so that it changes only when there is news. */
+/** What the model is told of one agent. It holds no time or count, which would make every request report a change. */
 export interface AgentFacts {
   id: string;
   label: string | undefined;
@@ -66,7 +66,7 @@ function lineOf({ label, pane, state, isInterrupted, isAnswerOld, texts }: Agent
   });
 }
 
-/** Those who need attention first, and as many as fit the budget. */
+/** Lists as many agents as fit the budget, starting with those that need attention. */
 function block(agents: AgentFacts[]): string {
   const lines: string[] = [];
   let left = BUDGET;
@@ -90,17 +90,21 @@ function withNewTexts(agent: AgentFacts, known: AgentFacts | undefined, updates:
   return { ...agent, texts: Object.fromEntries(TEXT_NAMES.filter(isNew).map((key) => [key, agent.texts[key]])) };
 }
 
-/** Names an outcome and the states that it leaves alike. `done` turns `idle` when the person looks, which is no news. */
-function kindOf(stateOrOutcome: string): string {
+/** Maps an outcome to the state that it leaves. `done` counts as `idle`, which it becomes when the person looks. */
+function comparableState(stateOrOutcome: string): string {
   if (stateOrOutcome === "exited") return "ended";
   return stateOrOutcome === "completed" || stateOrOutcome === "done" ? "idle" : stateOrOutcome;
 }
 
-function hasNews(change: AgentFacts, known: AgentFacts | undefined, updates: CardEntry[]): boolean {
+function isWorthReporting(change: AgentFacts, known: AgentFacts | undefined, updates: CardEntry[]): boolean {
   if (!known || known.label !== change.label || known.pane !== change.pane) return true;
   const knownState = updates.findLast(({ subject }) => subject === change.id)?.state ?? known.state;
   const isNewlyInterrupted = change.isInterrupted && !known.isInterrupted;
-  return kindOf(knownState) !== kindOf(change.state) || isNewlyInterrupted || Object.values(change.texts).some(Boolean);
+  return (
+    comparableState(knownState) !== comparableState(change.state) ||
+    isNewlyInterrupted ||
+    Object.values(change.texts).some(Boolean)
+  );
 }
 
 /** `updates` are those that the model has just read, whose texts are not repeated. */
@@ -114,13 +118,13 @@ export function describeAgents(agents: AgentFacts[], updates: CardEntry[]): stri
   ].join("\n");
 }
 
-/** What differs from `known`, but for what `updates` have said since. Undefined when nothing does. */
+/** Describes what differs from `known` and is not already in `updates`. Returns undefined if nothing does. */
 export function describeChanges(known: AgentFacts[], agents: AgentFacts[], updates: CardEntry[]): string | undefined {
   const before = new Map(known.map((agent) => [agent.id, agent]));
   const present = new Set(agents.map(({ id }) => id));
   const gone = known.filter(({ id }) => !present.has(id)).map((agent): AgentFacts => ({ ...agent, state: "ended" }));
   const changes = [...agents, ...gone]
     .map((agent) => withNewTexts(agent, before.get(agent.id), updates))
-    .filter((change) => hasNews(change, before.get(change.id), updates));
+    .filter((change) => isWorthReporting(change, before.get(change.id), updates));
   return changes.length > 0 ? `Changes to Shepherd's snapshot, not from the user:\n${block(changes)}` : undefined;
 }

@@ -11,18 +11,18 @@ const COMPARED_CHARS = 200;
 export interface ToolOutput {
   /** The tool's name and arguments. */
   call: string;
-  /** Reduced by `lettersOf`. */
+  /** The tool's output, as `lettersOf` reduces it. */
   letters: string;
   /** When it returned, in epoch milliseconds. */
   at: number;
 }
 
-/** What is left of a text whether it was wrapped for a terminal or quoted as JSON. */
+/** Keeps only letters and digits, so that a text compares equal after being wrapped or quoted as JSON. */
 export function lettersOf(text: string): string {
   return text.replace(/\\+[nrt]|[^\p{L}\p{N}]/gu, "");
 }
 
-/** It takes the text and a sign of whose it is, since an id alone tells the model nothing and two agents can say the same. */
+/** An output must both hold the outcome's text and identify it, because two agents can give the same answer. */
 export function showsOutcome({ call, letters, at }: ToolOutput, outcome: Outcome): boolean {
   const { id, name, paneId, agent: kind } = outcome.agent;
   const words = new Set<string | null>(call.split(/[^\w:-]+/));

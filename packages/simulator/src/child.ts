@@ -11,7 +11,7 @@ export interface Finished {
   stderr: string;
 }
 
-/** All that a child gets unless a test adds more: nothing of the developer's own accounts or panes. */
+/** A minimal environment, so that no child process inherits the developer's own accounts or Herdr pane. */
 export function bareEnvironment(home: string, ...binDirectories: string[]): Environment {
   const path = [...binDirectories, dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"];
   return {

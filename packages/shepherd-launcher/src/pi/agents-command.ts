@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
 import { clip, oneLine } from "@shepherd/base/text";
 import { type Context, describeRun, findRun, listRuns, runningDaemon } from "@shepherd/launcher-core";
-import { answering, completions } from "@shepherd/shepherd-pi/slash";
+import { commandHandler, completions } from "@shepherd/shepherd-pi/slash";
 import { isFlowId, loadFlows } from "../flows.ts";
 import type { GroupWatcher } from "./group-watcher.ts";
 import { type RunView, runViewer } from "./viewer.ts";
@@ -32,7 +32,7 @@ export function registerAgentsCommand(pi: ExtensionAPI, watcher: GroupWatcher): 
   pi.registerCommand("agents", {
     description: "Watch a delegated agent, without spending a turn",
     getArgumentCompletions: (typed) => completions(new Set(watcher.runs.map(({ name }) => name)), typed),
-    handler: answering(async (args, { cwd, ui }) => {
+    handler: commandHandler(async (args, { cwd, ui }) => {
       const context = await watcher.contextAt(cwd);
       const target = args || (await pick(context, ui));
       if (!target) return undefined;

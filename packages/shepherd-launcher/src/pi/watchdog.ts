@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { WatchdogSession } from "@shepherd/launcher-watchdog";
 import { oncePerProcess } from "@shepherd/shepherd-pi/shared";
-import { answering, completions } from "@shepherd/shepherd-pi/slash";
+import { commandHandler, completions } from "@shepherd/shepherd-pi/slash";
 import type { WakeQueue } from "@shepherd/shepherd-pi/wake/queue";
 
 /** Loads the watchdog when a child is started with it or someone types `/watchdog`, and passes Pi's events on to it. */
@@ -21,7 +21,7 @@ export function installWatchdog(pi: ExtensionAPI, queue: WakeQueue): void {
   pi.registerCommand("watchdog", {
     description: "Have changes reviewed by another model and type-checked: on, off, check or model",
     getArgumentCompletions: (typed) => completions(["on", "off", "check", "model", "status"], typed),
-    handler: answering(async (args, ctx) => (session ?? (await start(ctx, false))).command(args, ctx)),
+    handler: commandHandler(async (args, ctx) => (session ?? (await start(ctx, false))).command(args, ctx)),
   });
   pi.on("session_start", async ({ reason }, ctx) => {
     if (inProcess.isInUse) await start(ctx, reason === "reload");

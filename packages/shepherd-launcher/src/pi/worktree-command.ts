@@ -1,13 +1,13 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { describeRun, markDelivered, startRun, waitForRuns } from "@shepherd/launcher-core";
-import { answering } from "@shepherd/shepherd-pi/slash";
+import { commandHandler } from "@shepherd/shepherd-pi/slash";
 import { conversationOf } from "./conversation.ts";
 import type { GroupWatcher } from "./group-watcher.ts";
 
 export function registerWorktreeCommand(pi: ExtensionAPI, watcher: GroupWatcher): void {
   pi.registerCommand("worktree", {
     description: "Carry this conversation into a new Pi in the git worktree NAME",
-    handler: answering(async (branch, ctx) => {
+    handler: commandHandler(async (branch, ctx) => {
       if (!/^\S+$/.test(branch)) throw new Error("Use /worktree NAME, where NAME is the branch to work on.");
       if (!ctx.isIdle()) throw new Error("Pi is still working. Run /worktree when it has finished.");
       const model = ctx.model && `${ctx.model.provider}/${ctx.model.id}`;

@@ -13,7 +13,7 @@ export interface RetrySettings {
   baseDelayMs: number;
 }
 
-/** What Pi reports, or is seen to do. */
+/** An event of Pi's that changes whether it is busy. `looksIdle` means that its `isIdle()` returned true. */
 export type Activity =
   | { type: "prompted" | "started" | "settled" | "compacting" | "compacted" | "looksIdle" }
   /** Only from a Pi without `agent_settled`. `retry` is given when the attempt ended in an error. */
@@ -21,7 +21,7 @@ export type Activity =
 
 export const NOT_BUSY: BusyState = { starting: 0, running: 0, compacting: 0, failures: 0 };
 
-// A prompt may never start, and the older Pis say nothing when a compaction fails or cuts a run short.
+// Busy states expire, because a prompt may never start, and older Pis send no event when a compaction fails or cuts a run short.
 const START_LIMIT_MS = 30_000;
 const COMPACTION_LIMIT_MS = 180_000;
 const SILENT_END_MS = 5_000;

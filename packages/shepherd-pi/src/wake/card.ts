@@ -6,14 +6,14 @@ import { type CardEntry, updateCount, type WakeDetails } from "./message.ts";
 const COLLAPSED_AGENTS = 3;
 
 const SUCCESSES = ["completed", "done"];
-const LOOKS: [states: string[], mark: string, color: ThemeColor][] = [
+const STATE_STYLES: [states: string[], mark: string, color: ThemeColor][] = [
   [SUCCESSES, "✓", "success"],
   [["failed", "exited", "rejected", "timed_out", "blockers"], "✗", "error"],
   [["blocked", "stalled", "help", "needs_decision", "capped", "concerns"], "!", "warning"],
 ];
 
 export function stateLine({ label, state }: Pick<CardEntry, "label" | "state">, theme: Theme): string {
-  const [, mark, color] = LOOKS.find(([states]) => states.includes(state)) ?? [[], "•", "muted"];
+  const [, mark, color] = STATE_STYLES.find(([states]) => states.includes(state)) ?? [[], "•", "muted"];
   return `${theme.fg(color, mark)} ${theme.bold(oneLine(label))}  ${theme.fg(color, oneLine(state))}`;
 }
 
@@ -33,7 +33,7 @@ function firstLine(text: string, theme: Theme): Component {
 
 function collapsedRows(entries: CardEntry[], theme: Theme): Component[] {
   const latest = [...new Map(entries.map((entry) => [entry.subject, entry])).values()];
-  // Trouble must not be what is folded away.
+  // Successes go last, so that a failure or a question is not among the hidden rows.
   latest.sort((a, b) => Number(SUCCESSES.includes(a.state)) - Number(SUCCESSES.includes(b.state)));
   const hidden = latest.length - COLLAPSED_AGENTS;
   const more = hidden > 0 ? theme.fg("muted", `and ${hidden} more · `) : "";

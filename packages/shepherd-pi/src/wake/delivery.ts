@@ -19,12 +19,12 @@ interface DeliveryTurn {
   answered: boolean;
 }
 
-/** Covers only the updates that their sources still list. */
+/** An update is dropped from this state once its source no longer lists it. */
 export interface DeliveryState {
   turn?: DeliveryTurn;
   /** Their turn failed or was stopped. They start no turn of their own again, and are delivered by the next. */
   unanswered: SentUpdate[];
-  /** A compaction removed them before the model had seen them, which earns each one more wake. */
+  /** A compaction removed them before the model had seen them, so each is sent in one more wake. */
   resent: string[];
   /** The model has seen them, and their turn has ended with an answer. They may be acknowledged. */
   delivered: string[];
@@ -56,16 +56,16 @@ function afterReply(turn: DeliveryTurn, stopReason: string): DeliveryTurn {
 }
 
 function afterTurn(state: DeliveryState, { updates, seen, answered }: DeliveryTurn): DeliveryState {
-  const fate = ({ key, wakeId }: SentUpdate) => {
+  const resultOf = ({ key, wakeId }: SentUpdate) => {
     if (!answered) return "unanswered";
     if (seen.includes(wakeId)) return "delivered";
     return state.resent.includes(key) ? "unanswered" : "resent";
   };
-  const withFate = (wanted: keyof DeliveryState) => updates.filter((update) => fate(update) === wanted);
+  const withResult = (wanted: keyof DeliveryState) => updates.filter((update) => resultOf(update) === wanted);
   return {
-    unanswered: [...state.unanswered, ...withFate("unanswered")],
-    resent: [...state.resent, ...keysOf(withFate("resent"))],
-    delivered: [...state.delivered, ...keysOf(withFate("delivered"))],
+    unanswered: [...state.unanswered, ...withResult("unanswered")],
+    resent: [...state.resent, ...keysOf(withResult("resent"))],
+    delivered: [...state.delivered, ...keysOf(withResult("delivered"))],
   };
 }
 

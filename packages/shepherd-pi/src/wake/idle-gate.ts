@@ -7,7 +7,7 @@ const REPORTS_SETTLING = isPiAtLeast("0.80.4");
 export interface IdleGate {
   /** Whether a turn may be started in this very tick. */
   isOpen(ctx: ExtensionContext): boolean;
-  /** Call on starting a turn. */
+  /** Call this when starting a turn, since Pi reports the start only later. */
   close(): void;
 }
 
@@ -22,11 +22,11 @@ export function createIdleGate(pi: ExtensionAPI, onSettled: () => void): IdleGat
     note({ type: "compacting" });
     signal.addEventListener("abort", compacted, { once: true });
   };
-  // Events that the oldest Pi, whose types these are, never sends.
+  // We use the oldest Pi's types, which lack the events of newer versions.
   const onNewer = pi.on.bind(pi) as (event: string, handler: () => void) => void;
 
   pi.on("input", (_event, ctx) => {
-    // Otherwise it joins the run that is under way.
+    // Input to a busy Pi joins the current run, and starts no new one.
     if (ctx.isIdle()) note({ type: "prompted" });
   });
   pi.on("before_agent_start", () => note({ type: "prompted" }));

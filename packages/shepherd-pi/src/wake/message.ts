@@ -21,9 +21,9 @@ export interface CardEntry {
 }
 
 export interface Update extends CardEntry {
-  /** Unique within its source, for good. */
+  /** The source never uses this id for another update. */
   id: string;
-  /** For the model only. */
+  /** These are sent to the model, and not shown on the card. */
   facts: Facts;
 }
 
@@ -38,7 +38,7 @@ export function updateCount(count: number): string {
 }
 
 /** The greatest length to which texts can be cut for all to fit the budget; short ones leave their share to the rest. */
-function fairLength(lengths: number[], budget: number): number {
+function lengthLimit(lengths: number[], budget: number): number {
   let left = budget;
   for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
     const share = Math.floor(left / (lengths.length - index));
@@ -51,7 +51,7 @@ function fairLength(lengths: number[], budget: number): number {
 /** `hints` are our own sentences on how to learn more. */
 export function wakeMessage(id: string, updates: Update[], hints: string[]) {
   const lengths = updates.map(({ text }) => text?.length ?? 0);
-  const limit = fairLength(lengths, TEXT_BUDGET);
+  const limit = lengthLimit(lengths, TEXT_BUDGET);
   const lines: string[] = [];
   const entries: CardEntry[] = [];
   for (const { subject, label, state, text: whole, facts } of updates) {

@@ -6,18 +6,18 @@ import { type DeliveryEvent, NOTHING_SENT, needsWake, nextDeliveryState, type Se
 import { createIdleGate } from "./idle-gate.ts";
 import { type Update, WAKE_TYPE, wakeIdsIn, wakeMessage, wakeOf } from "./message.ts";
 
-// Long enough for updates that belong together to share a turn.
+// A wake waits this long, so that updates which arrive together share one turn.
 const GATHER_MS = 30;
 const RECHECK_MS = 100;
 
-/** Something that keeps updates safe until they are acknowledged. */
+/** A source of updates, such as the daemon's inbox. It must keep each update until that is acknowledged. */
 export interface WakeSource {
   name: string;
-  /** Tells the model how to learn more. Never an agent's text. */
+  /** Tells the model how to learn more. It is not marked as untrusted, so it must hold no agent's text. */
   hint: string;
-  /** Undefined while the source cannot tell. */
+  /** The unacknowledged updates, or undefined while the source cannot tell. */
   pending(): Update[] | undefined;
-  /** Repeated at every `changed()` for as long as the source lists these. */
+  /** This is called again after every `changed()`, until the source stops listing these ids. */
   acknowledge(ids: string[]): void;
   /** Whether this source reports on the outcome itself, so that it need not wake Pi as well. */
   covers?(outcome: Outcome): boolean;
@@ -38,12 +38,12 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   const memory = oncePerProcess("delivery/1", { delivery: NOTHING_SENT });
   const sources = new Map<string, WakeSource>();
   const gate = createIdleGate(pi, () => schedule(0));
-  // Unset outside the session's life, when any use of it would throw.
+  // This is unset before and after the session, when any use of Pi's context would throw.
   let ctx: ExtensionContext | undefined;
   let timer: NodeJS.Timeout | undefined;
 
   function record(event: DeliveryEvent) {
-    // A session without sources, such as one that another extension runs in this process, has no say.
+    // Sessions of one process share this state. One without sources, such as another extension's, must not change it.
     if (sources.size > 0) memory.delivery = nextDeliveryState(memory.delivery, event);
   }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, callInput, isoNow, REPLY_TOKENS, type SessionWriter, type Surroundings } from "./writer.ts";
+import { type Call, callInput, isoNow, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const USAGE = {
   input_tokens: REPLY_TOKENS.input,
@@ -18,20 +18,20 @@ export class ClaudeWriter implements SessionWriter {
   readonly argv: string[];
   readonly toolNames = { shell: "Bash", question: "AskUserQuestion" };
   readonly keepsPartialText = true;
-  readonly #around: Surroundings;
+  readonly #context: WriterContext;
   readonly #file: JsonlFile;
   #leaf: string | null = null;
   /** Shared by the blocks of the reply in progress. */
   #replyId: string | undefined;
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    this.sessionId = around.random.uuid();
+  constructor(context: WriterContext) {
+    this.#context = context;
+    this.sessionId = context.random.uuid();
     this.path = join(
-      around.home,
+      context.home,
       ".claude",
       "projects",
-      around.cwd.replace(/[^A-Za-z0-9]/g, "-"),
+      context.cwd.replace(/[^A-Za-z0-9]/g, "-"),
       `${this.sessionId}.jsonl`,
     );
     this.argv = ["claude", "--session-id", this.sessionId];
@@ -41,11 +41,11 @@ export class ClaudeWriter implements SessionWriter {
   prompt(text: string): void {
     this.#user(text, { permissionMode: "default", origin: { kind: "human" }, promptSource: "typed" });
     const message = { role: "user", content: [{ type: "text", text }] };
-    this.#note({ type: "api-request-blob", hash: this.#around.random.hex(64), message });
+    this.#note({ type: "api-request-blob", hash: this.#context.random.hex(64), message });
   }
 
   steer(text: string): void {
-    this.#note({ type: "queue-operation", operation: "enqueue", timestamp: isoNow(this.#around), content: text });
+    this.#note({ type: "queue-operation", operation: "enqueue", timestamp: isoNow(this.#context), content: text });
     const attachment = { type: "queued_command", prompt: text, commandMode: "prompt", origin: { kind: "human" } };
     this.#link({ type: "attachment", attachment });
   }
@@ -83,7 +83,7 @@ export class ClaudeWriter implements SessionWriter {
     this.#link({
       type: "assistant",
       message: {
-        id: this.#around.random.uuid(),
+        id: this.#context.random.uuid(),
         type: "message",
         role: "assistant",
         model: "<synthetic>",
@@ -119,7 +119,7 @@ export class ClaudeWriter implements SessionWriter {
   }
 
   fork(): ClaudeWriter {
-    const copy = new ClaudeWriter(this.#around);
+    const copy = new ClaudeWriter(this.#context);
     copy.#file.appendText(this.#file.read().replaceAll(this.sessionId, copy.sessionId));
     copy.#leaf = this.#leaf;
     return copy;
@@ -139,7 +139,7 @@ export class ClaudeWriter implements SessionWriter {
   }
 
   #block(block: object, stopReason: string | null, fields: object = {}): void {
-    this.#replyId ??= this.#around.random.hex(24);
+    this.#replyId ??= this.#context.random.hex(24);
     const message = {
       id: `msg_${this.#replyId}`,
       type: "message",
@@ -154,16 +154,16 @@ export class ClaudeWriter implements SessionWriter {
   }
 
   #link(record: object): void {
-    const uuid = this.#around.random.uuid();
+    const uuid = this.#context.random.uuid();
     this.#file.append({
       parentUuid: this.#leaf,
       isSidechain: false,
       ...record,
       uuid,
-      timestamp: isoNow(this.#around),
+      timestamp: isoNow(this.#context),
       userType: "external",
       entrypoint: "cli",
-      cwd: this.#around.cwd,
+      cwd: this.#context.cwd,
       sessionId: this.sessionId,
       version: "2.1.358",
       gitBranch: "main",

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, isoNow, questionInput, REPLY_TOKENS, type SessionWriter, type Surroundings } from "./writer.ts";
+import { type Call, isoNow, questionInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const CONTEXT_WINDOW = 258_400;
 
@@ -19,26 +19,26 @@ export class CodexWriter implements SessionWriter {
   readonly argv: string[];
   readonly toolNames = { shell: "exec_command", question: "request_user_input" };
   readonly keepsPartialText = false;
-  readonly #around: Surroundings;
+  readonly #context: WriterContext;
   readonly #file: JsonlFile;
   readonly #startedAt: string;
   #ordinal = 0;
   #replies = 0;
   #turnId = "";
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    const started = around.now();
+  constructor(context: WriterContext) {
+    this.#context = context;
+    const started = context.now();
     this.#startedAt = new Date(started).toISOString();
-    this.sessionId = around.random.uuidAt(started);
+    this.sessionId = context.random.uuidAt(started);
     const name = `rollout-${this.#startedAt.slice(0, 19).replaceAll(":", "-")}-${this.sessionId}.jsonl`;
-    this.path = join(around.home, ".codex", "sessions", ...this.#startedAt.slice(0, 10).split("-"), name);
+    this.path = join(context.home, ".codex", "sessions", ...this.#startedAt.slice(0, 10).split("-"), name);
     this.argv = ["codex", "resume", this.sessionId];
     this.#file = new JsonlFile(this.path);
   }
 
   prompt(text: string): void {
-    const { cwd, random, now } = this.#around;
+    const { cwd, random, now } = this.#context;
     const first = this.#ordinal === 0;
     if (first) this.#header({});
     this.#turnId = random.uuidAt(now());
@@ -52,13 +52,13 @@ export class CodexWriter implements SessionWriter {
     this.#input(text);
     this.#item({
       type: "UserMessage",
-      id: this.#around.random.uuid(),
+      id: this.#context.random.uuid(),
       content: [{ type: "text", text, text_elements: [] }],
     });
   }
 
   think(text: string): void {
-    const id = `rs_${this.#around.random.hex(24)}`;
+    const id = `rs_${this.#context.random.hex(24)}`;
     this.#item({ type: "Reasoning", id, summary_text: [text], raw_content: [] });
     this.#write("response_item", { type: "reasoning", id, summary: [{ type: "summary_text", text }], content: null });
   }
@@ -82,7 +82,7 @@ export class CodexWriter implements SessionWriter {
         type: "CommandExecution",
         id: `call_${call.id}`,
         command: ["/bin/bash", "-lc", call.text],
-        cwd: `file://${this.#around.cwd}`,
+        cwd: `file://${this.#context.cwd}`,
         source: "unified_exec_startup",
         status: exitCode === 0 ? "completed" : "failed",
         aggregated_output: output,
@@ -114,12 +114,12 @@ export class CodexWriter implements SessionWriter {
   }
 
   title(text: string): void {
-    const index = new JsonlFile(join(this.#around.home, ".codex", "session_index.jsonl"));
-    index.append({ id: this.sessionId, thread_name: text, updated_at: isoNow(this.#around) });
+    const index = new JsonlFile(join(this.#context.home, ".codex", "session_index.jsonl"));
+    index.append({ id: this.sessionId, thread_name: text, updated_at: isoNow(this.#context) });
   }
 
   fork(): CodexWriter {
-    const copy = new CodexWriter(this.#around);
+    const copy = new CodexWriter(this.#context);
     if (this.#ordinal === 0) return copy;
     copy.#ordinal = this.#ordinal;
     copy.#replies = this.#replies;
@@ -143,7 +143,7 @@ export class CodexWriter implements SessionWriter {
       session_id: this.sessionId,
       id: this.sessionId,
       timestamp: this.#startedAt,
-      cwd: this.#around.cwd,
+      cwd: this.#context.cwd,
       originator: "codex-tui",
       cli_version: "0.177.4",
       source: "cli",
@@ -161,7 +161,7 @@ export class CodexWriter implements SessionWriter {
   }
 
   #say(text: string, phase: string): void {
-    const id = `msg_${this.#around.random.hex(24)}`;
+    const id = `msg_${this.#context.random.hex(24)}`;
     this.#item({ type: "AgentMessage", id, content: [{ type: "Text", text }], phase });
     this.#write("response_item", {
       type: "message",
@@ -194,6 +194,6 @@ export class CodexWriter implements SessionWriter {
   }
 
   #write(type: string, payload: object): void {
-    this.#file.append({ timestamp: isoNow(this.#around), ordinal: this.#ordinal++, type, payload });
+    this.#file.append({ timestamp: isoNow(this.#context), ordinal: this.#ordinal++, type, payload });
   }
 }

@@ -35,7 +35,7 @@ function lines(random: Random, count: number): string {
   return pool.text.slice(pool.starts[first], (pool.starts[first + count] ?? 0) - 1);
 }
 
-/** Mostly a few lines, now and then a whole file. */
+/** The length of a tool's output: mostly a few lines, and now and then a whole file. */
 function outputLines(random: Random): number {
   const roll = random.between(0, 99);
   return random.between(1, roll < 60 ? 10 : roll < 95 ? 80 : 400);

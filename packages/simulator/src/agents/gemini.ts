@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { mergeJsonFile, writeText } from "../files.ts";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, callInput, isoNow, REPLY_TOKENS, type SessionWriter, type Surroundings } from "./writer.ts";
+import { type Call, callInput, isoNow, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const INPUT_TOKENS = REPLY_TOKENS.input + REPLY_TOKENS.cached;
 const TOKENS = {
@@ -15,7 +15,7 @@ const TOKENS = {
 };
 
 /** The folder of a project: its base name, numbered when another project has taken that. */
-function claimProject({ home, cwd }: Surroundings): string {
+function claimProject({ home, cwd }: WriterContext): string {
   const name =
     basename(cwd)
       .toLowerCase()
@@ -39,24 +39,24 @@ export class GeminiWriter implements SessionWriter {
   readonly argv: string[];
   readonly toolNames = { shell: "run_shell_command", question: "ask_user" };
   readonly keepsPartialText = false;
-  readonly #around: Surroundings;
+  readonly #context: WriterContext;
   readonly #file: JsonlFile;
   #thoughts: object[] = [];
   /** The latest reply, which is written again each time its tool call changes. */
   #reply: object = {};
   #unansweredPrompt: string | undefined;
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    this.sessionId = around.random.uuid();
-    const startTime = isoNow(around);
+  constructor(context: WriterContext) {
+    this.#context = context;
+    this.sessionId = context.random.uuid();
+    const startTime = isoNow(context);
     const name = `session-${startTime.slice(0, 16).replace(":", "-")}-${this.sessionId.slice(0, 8)}.jsonl`;
-    this.path = join(claimProject(around), "chats", name);
+    this.path = join(claimProject(context), "chats", name);
     this.argv = ["gemini", "--session-id", this.sessionId];
     this.#file = new JsonlFile(this.path);
-    const projectHash = createHash("sha256").update(around.cwd).digest("hex");
+    const projectHash = createHash("sha256").update(context.cwd).digest("hex");
     this.#file.append({ sessionId: this.sessionId, projectHash, startTime, lastUpdated: startTime, kind: "main" });
-    const text = `<session_context>\n- **Workspace Directories:**\n  - ${around.cwd}\n</session_context>`;
+    const text = `<session_context>\n- **Workspace Directories:**\n  - ${context.cwd}\n</session_context>`;
     this.#message("user", [{ text }], { id: "d04923d38bb0f6017037e74183378ef4" });
   }
 
@@ -69,7 +69,7 @@ export class GeminiWriter implements SessionWriter {
   }
 
   think(description: string): void {
-    this.#thoughts.push({ subject: "Planning", description, timestamp: isoNow(this.#around) });
+    this.#thoughts.push({ subject: "Planning", description, timestamp: isoNow(this.#context) });
   }
 
   call(call: Call, commentary: string): void {
@@ -112,7 +112,7 @@ export class GeminiWriter implements SessionWriter {
 
   /** Gemini has no fork; this is a new session that opens with a copy of the old one. */
   fork(): GeminiWriter {
-    const copy = new GeminiWriter(this.#around);
+    const copy = new GeminiWriter(this.#context);
     copy.#file.appendText(this.#file.readAfterHeader());
     return copy;
   }
@@ -126,7 +126,7 @@ export class GeminiWriter implements SessionWriter {
     this.#thoughts = [];
     if (!this.#unansweredPrompt) return;
     this.#file.append({ $patch: { removeIds: [this.#unansweredPrompt] } });
-    this.#file.append({ $set: { lastUpdated: isoNow(this.#around) } });
+    this.#file.append({ $set: { lastUpdated: isoNow(this.#context) } });
     this.#unansweredPrompt = undefined;
   }
 
@@ -141,13 +141,13 @@ export class GeminiWriter implements SessionWriter {
       id: call.id,
       name: this.toolNames[call.type],
       args: callInput(call),
-      timestamp: isoNow(this.#around),
+      timestamp: isoNow(this.#context),
     };
     this.#file.append({ ...this.#reply, toolCalls: [{ ...toolCall, ...state }] });
   }
 
   #message(type: string, content: string | object[], fields: object = {}): { id: string } {
-    const record = { id: this.#around.random.uuid(), timestamp: isoNow(this.#around), type, content, ...fields };
+    const record = { id: this.#context.random.uuid(), timestamp: isoNow(this.#context), type, content, ...fields };
     this.#file.append(record);
     this.#file.append({ $set: { lastUpdated: record.timestamp } });
     return record;

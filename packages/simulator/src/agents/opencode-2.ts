@@ -1,5 +1,5 @@
 import { OpencodeFile } from "./opencode-file.ts";
-import { type Call, callInput, REPLY_TOKENS, type SessionWriter, type Surroundings } from "./writer.ts";
+import { type Call, callInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const SCHEMA = `
 CREATE TABLE IF NOT EXISTS session_v2 (id text PRIMARY KEY, project_id text NOT NULL, parent_id text,
@@ -32,8 +32,8 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
   #seq = 0;
   #step: Step | undefined;
 
-  constructor(around: Surroundings) {
-    super(around, SCHEMA);
+  constructor(context: WriterContext) {
+    super(context, SCHEMA);
   }
 
   prompt(text: string): void {
@@ -70,7 +70,7 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
   error(message: string, retried: boolean): void {
     const error = { type: "provider.invalid-request", message, status: retried ? 429 : 400 };
     if (retried) {
-      this.#putStep({ retry: { attempt: 2, at: this.around.now(), error } });
+      this.#putStep({ retry: { attempt: 2, at: this.context.now(), error } });
     } else {
       this.#endStep({ finish: "error", error });
       this.#add("idle", { outcome: "failed", error });
@@ -92,7 +92,7 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
 
   /** The copies keep their times and places, under new ids. */
   fork(): Opencode2Writer {
-    const copy = new Opencode2Writer(this.around);
+    const copy = new Opencode2Writer(this.context);
     copy.#seq = this.#seq;
     copy.batch(() => {
       copy.#touchSession();
@@ -110,11 +110,11 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
 
   #tool(call: Call, state: object): object {
     const fixed = { type: "tool", id: `call_${call.id}`, name: this.toolNames[call.type], executed: false };
-    return { ...fixed, state: { input: callInput(call), ...state }, time: { created: this.around.now() } };
+    return { ...fixed, state: { input: callInput(call), ...state }, time: { created: this.context.now() } };
   }
 
   #endCall(call: Call, state: object): void {
-    const now = this.around.now();
+    const now = this.context.now();
     this.#step?.content.splice(-1, 1, { ...this.#tool(call, state), time: { created: now, completed: now } });
   }
 
@@ -124,12 +124,12 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
   }
 
   #openStep(): Step {
-    this.#step ??= { id: this.newId("msg"), created: this.around.now(), content: [] };
+    this.#step ??= { id: this.newId("msg"), created: this.context.now(), content: [] };
     return this.#step;
   }
 
   #endStep(fields: object): void {
-    const now = this.around.now();
+    const now = this.context.now();
     this.#putStep({ time: { created: this.#openStep().created, streamed: now, completed: now }, ...fields });
     this.#step = undefined;
   }
@@ -140,7 +140,7 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
   }
 
   #add(type: string, fields: object): void {
-    this.#put(this.newId("msg"), type, this.around.now(), fields);
+    this.#put(this.newId("msg"), type, this.context.now(), fields);
   }
 
   #put(id: string, type: string, created: number, fields: object): void {
@@ -149,11 +149,11 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
     this.prepare(
       `INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET time_updated = excluded.time_updated, data = excluded.data`,
-    ).run(id, this.sessionId, type, ++this.#seq, created, this.around.now(), data);
+    ).run(id, this.sessionId, type, ++this.#seq, created, this.context.now(), data);
   }
 
   #touchSession(): void {
-    const { cwd, now } = this.around;
+    const { cwd, now } = this.context;
     this.prepare(
       `INSERT INTO session_v2 (id, project_id, slug, directory, version, time_created, time_updated)
        VALUES (?, 'global', 'scripted', ?, '2.2.5', ?, ?) ON CONFLICT (id) DO UPDATE SET time_updated = excluded.time_updated`,

@@ -1,5 +1,5 @@
 import { OpencodeFile } from "./opencode-file.ts";
-import type { Surroundings } from "./writer.ts";
+import type { WriterContext } from "./writer.ts";
 
 const SCHEMA = `
 CREATE TABLE IF NOT EXISTS session (id text PRIMARY KEY, project_id text NOT NULL, workspace_id text, parent_id text,
@@ -31,23 +31,23 @@ interface Row {
   data: string;
 }
 
-/** One session's rows in OpenCode 1's tables. Every change is repeated as an event, as there. */
+/** One session's rows in OpenCode 1's tables. As in OpenCode, every change is also stored as an event. */
 export class OpencodeDatabase extends OpencodeFile {
   #sequence = -1;
 
-  constructor(around: Surroundings) {
-    super(around, SCHEMA);
+  constructor(context: WriterContext) {
+    super(context, SCHEMA);
   }
 
   putMessage(id: string, created: number, data: object): void {
     this.#ensureSession();
-    const values = [id, this.sessionId, created, this.around.now(), JSON.stringify(data)];
+    const values = [id, this.sessionId, created, this.context.now(), JSON.stringify(data)];
     this.prepare(`INSERT INTO message VALUES (?, ?, ?, ?, ?) ${UPSERT}`).run(values);
     this.#event("message.updated.1", { info: { id, sessionID: this.sessionId, ...data } });
   }
 
   putPart(messageId: string, data: object, id = this.newId("prt")): string {
-    const time = this.around.now();
+    const time = this.context.now();
     this.prepare(`INSERT INTO part VALUES (?, ?, ?, ?, ?, ?) ${UPSERT}`).run(
       id,
       messageId,
@@ -70,7 +70,7 @@ export class OpencodeDatabase extends OpencodeFile {
       input,
       output,
       cached,
-      this.around.now(),
+      this.context.now(),
       this.sessionId,
     );
   }
@@ -79,7 +79,7 @@ export class OpencodeDatabase extends OpencodeFile {
     this.#ensureSession();
     this.prepare("UPDATE session SET title = ?, time_updated = ? WHERE id = ?").run(
       title,
-      this.around.now(),
+      this.context.now(),
       this.sessionId,
     );
     this.#event("session.updated.1", { info: { id: this.sessionId, title } });
@@ -104,7 +104,7 @@ export class OpencodeDatabase extends OpencodeFile {
 
   #ensureSession(): void {
     if (this.#sequence >= 0) return;
-    const { cwd, now } = this.around;
+    const { cwd, now } = this.context;
     const title = `New session - ${new Date(now()).toISOString()}`;
     this.prepare(
       `INSERT INTO session (id, project_id, slug, directory, path, title, version, agent, time_created, time_updated)

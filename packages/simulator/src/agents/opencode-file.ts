@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
-import type { Surroundings } from "./writer.ts";
+import type { WriterContext } from "./writer.ts";
 
 const ID_CLOCK = 2 ** 48;
 
@@ -9,14 +9,14 @@ const ID_CLOCK = 2 ** 48;
 export class OpencodeFile {
   readonly path: string;
   readonly sessionId: string;
-  protected readonly around: Surroundings;
+  protected readonly context: WriterContext;
   readonly #database: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
   #tick = 0;
 
-  constructor(around: Surroundings, schema: string) {
-    this.around = around;
-    this.path = join(around.home, ".local", "share", "opencode", "opencode.db");
+  constructor(context: WriterContext, schema: string) {
+    this.context = context;
+    this.path = join(context.home, ".local", "share", "opencode", "opencode.db");
     this.sessionId = this.newId("ses");
     mkdirSync(dirname(this.path), { recursive: true });
     this.#database = new Database(this.path);
@@ -25,9 +25,9 @@ export class OpencodeFile {
 
   /** Ids hold a clock and a counter. Those of sessions count down. */
   newId(prefix: "ses" | "msg" | "prt" | "evt"): string {
-    this.#tick = Math.max(this.#tick + 1, (this.around.now() % 2 ** 36) * 4096 + 1);
+    this.#tick = Math.max(this.#tick + 1, (this.context.now() % 2 ** 36) * 4096 + 1);
     const clock = prefix === "ses" ? ID_CLOCK - 1 - this.#tick : this.#tick;
-    return `${prefix}_${clock.toString(16).padStart(12, "0")}${this.around.random.hex(14)}`;
+    return `${prefix}_${clock.toString(16).padStart(12, "0")}${this.context.random.hex(14)}`;
   }
 
   batch(write: () => void): void {

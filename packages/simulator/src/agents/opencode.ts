@@ -1,5 +1,5 @@
 import { OpencodeDatabase } from "./opencode-database.ts";
-import { type Call, callInput, REPLY_TOKENS, type SessionWriter, type Surroundings } from "./writer.ts";
+import { type Call, callInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const MODEL = { providerID: "anthropic", modelID: "claude-sonnet-5" };
 const { input, output, cached } = REPLY_TOKENS;
@@ -19,22 +19,22 @@ export class OpencodeWriter implements SessionWriter {
   readonly argv: string[];
   readonly toolNames = { shell: "bash", question: "question" };
   readonly keepsPartialText = true;
-  readonly #around: Surroundings;
+  readonly #context: WriterContext;
   readonly #database: OpencodeDatabase;
   #promptId = "";
   #step: Step | undefined;
   #toolPartId = "";
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    this.#database = new OpencodeDatabase(around);
+  constructor(context: WriterContext) {
+    this.#context = context;
+    this.#database = new OpencodeDatabase(context);
     this.sessionId = this.#database.sessionId;
     this.path = this.#database.path;
     this.argv = ["opencode", "--session", this.sessionId];
   }
 
   prompt(text: string): void {
-    const created = this.#around.now();
+    const created = this.#context.now();
     this.#promptId = this.#database.newId("msg");
     this.#database.putMessage(this.#promptId, created, {
       role: "user",
@@ -55,7 +55,7 @@ export class OpencodeWriter implements SessionWriter {
 
   call(call: Call, commentary: string): void {
     this.#say(commentary);
-    this.#toolPartId = this.#part(this.#tool(call, { status: "running", time: { start: this.#around.now() } }));
+    this.#toolPartId = this.#part(this.#tool(call, { status: "running", time: { start: this.#context.now() } }));
   }
 
   result(call: Call, output: string, exitCode: number): void {
@@ -89,7 +89,7 @@ export class OpencodeWriter implements SessionWriter {
   }
 
   fork(): OpencodeWriter {
-    const copy = new OpencodeWriter(this.#around);
+    const copy = new OpencodeWriter(this.#context);
     copy.batch(() => copy.#database.copyFrom(this.sessionId));
     return copy;
   }
@@ -140,22 +140,22 @@ export class OpencodeWriter implements SessionWriter {
 
   #endStep(fields: object): void {
     const step = this.#step ?? this.#newStep();
-    this.#putStep(step, { time: { created: step.created, completed: this.#around.now() }, ...fields });
+    this.#putStep(step, { time: { created: step.created, completed: this.#context.now() }, ...fields });
     this.#step = undefined;
   }
 
   #newStep(): Step {
-    return { id: this.#database.newId("msg"), parentID: this.#promptId, created: this.#around.now() };
+    return { id: this.#database.newId("msg"), parentID: this.#promptId, created: this.#context.now() };
   }
 
   #putStep({ id, parentID, created }: Step, fields: object): void {
-    const { cwd } = this.#around;
+    const { cwd } = this.#context;
     const fixed = { parentID, role: "assistant", mode: "build", agent: "build", path: { cwd, root: "/" }, cost: 0 };
     this.#database.putMessage(id, created, { ...fixed, tokens: NO_TOKENS, ...MODEL, time: { created }, ...fields });
   }
 
   #span(): object {
-    const now = this.#around.now();
+    const now = this.#context.now();
     return { start: now, end: now };
   }
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, isoNow, questionInput, REPLY_TOKENS, type SessionWriter, type Surroundings } from "./writer.ts";
+import { type Call, isoNow, questionInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const usage = (replies: number) => ({
   input: replies * REPLY_TOKENS.input,
@@ -25,17 +25,17 @@ export class PiWriter implements SessionWriter {
   readonly argv = ["pi"];
   readonly toolNames = { shell: "bash", question: "question" };
   readonly keepsPartialText = false;
-  readonly #around: Surroundings;
+  readonly #context: WriterContext;
   readonly #file: JsonlFile;
   readonly #header: object;
   #leaf: string | null = null;
   #entryNumber: number;
   #thinking: object[] = [];
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    const { home, cwd, random } = around;
-    const timestamp = isoNow(around);
+  constructor(context: WriterContext) {
+    this.#context = context;
+    const { home, cwd, random } = context;
+    const timestamp = isoNow(context);
     this.sessionId = random.uuidAt(Date.parse(timestamp));
     const folder = `--${cwd.slice(1).replace(/[/\\:]/g, "-")}--`;
     this.path = join(
@@ -96,7 +96,7 @@ export class PiWriter implements SessionWriter {
   }
 
   fork(): PiWriter {
-    const copy = new PiWriter(this.#around);
+    const copy = new PiWriter(this.#context);
     if (this.#leaf === null) return copy;
     copy.#file.append({ ...copy.#header, parentSession: this.path });
     copy.#file.appendText(this.#file.readAfterHeader());
@@ -128,14 +128,14 @@ export class PiWriter implements SessionWriter {
   }
 
   #message(message: object): void {
-    this.#entry({ type: "message", message: { ...message, timestamp: this.#around.now() } });
+    this.#entry({ type: "message", message: { ...message, timestamp: this.#context.now() } });
   }
 
   #entry({ type, ...fields }: { type: string } & Record<string, unknown>): void {
     if (this.#leaf === null) this.#file.append(this.#header);
     // Eight random digits would collide in a large log. An odd multiplier scatters a counter without repeats.
     const id = (Math.imul(this.#entryNumber++, 0x9e3779b1) >>> 0).toString(16).padStart(8, "0");
-    this.#file.append({ type, id, parentId: this.#leaf, timestamp: isoNow(this.#around), ...fields });
+    this.#file.append({ type, id, parentId: this.#leaf, timestamp: isoNow(this.#context), ...fields });
     this.#leaf = id;
   }
 }

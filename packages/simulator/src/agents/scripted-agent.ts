@@ -7,7 +7,7 @@ import { GeminiWriter } from "./gemini.ts";
 import { OpencodeWriter } from "./opencode.ts";
 import { Opencode2Writer } from "./opencode-2.ts";
 import { PiWriter } from "./pi.ts";
-import type { Call, SessionWriter, Surroundings } from "./writer.ts";
+import type { Call, SessionWriter, WriterContext } from "./writer.ts";
 
 const WRITERS = {
   claude: ClaudeWriter,
@@ -16,7 +16,7 @@ const WRITERS = {
   opencode: OpencodeWriter,
   "opencode-2": Opencode2Writer,
   pi: PiWriter,
-} satisfies Record<Kind | "opencode-2", new (around: Surroundings) => SessionWriter>;
+} satisfies Record<Kind | "opencode-2", new (context: WriterContext) => SessionWriter>;
 
 /** An agent's kind, or a version of one that logs in a format of its own. */
 export type Format = keyof typeof WRITERS;
@@ -27,13 +27,13 @@ export interface ScriptedAgentOptions {
   kind: Format;
   home: string;
   cwd: string;
-  /** Fixes every id. Agents that share a home need different seeds. */
+  /** The seed determines every id in the log. Agents that share a home need different seeds. */
   seed?: number;
   /** The clock of the log's timestamps, in epoch milliseconds. */
   now?: () => number;
 }
 
-/** A message that a reading must hold. A tool result's text there contains this `text`; the others equal it. */
+/** A message that Shepherd must read from the log. Its text must equal `text`, or for a tool result contain it. */
 export type Written =
   | { role: "user" | "assistant"; text: string }
   | { role: "tool_result"; text: string; toolName: string; isError: boolean };
@@ -54,7 +54,7 @@ export class ScriptedAgent {
   /** The current session's conversation, without notices. */
   written: Written[] = [];
   readonly #format: Format;
-  readonly #around: Surroundings;
+  readonly #context: WriterContext;
   #writer: SessionWriter;
   #openCall: Call | undefined;
 
@@ -62,8 +62,8 @@ export class ScriptedAgent {
     this.kind = kindOf(kind);
     this.#format = kind;
     this.cwd = cwd;
-    this.#around = { home, cwd, now, random: new Random(seed) };
-    this.#writer = new WRITERS[kind](this.#around);
+    this.#context = { home, cwd, now, random: new Random(seed) };
+    this.#writer = new WRITERS[kind](this.#context);
   }
 
   get sessionId(): string {
@@ -158,7 +158,7 @@ export class ScriptedAgent {
 
   /** `/clear` or `/new`. */
   newSession(): this {
-    return this.#switchTo(new WRITERS[this.#format](this.#around), []);
+    return this.#switchTo(new WRITERS[this.#format](this.#context), []);
   }
 
   /** Makes all the steps in `write` reach the disk together. */
@@ -171,17 +171,17 @@ export class ScriptedAgent {
     this.#writer.close?.();
   }
 
-  /** For a subclass that shows what the agent's screen would. */
-  protected became(_activity: Activity): void {}
+  /** Called after each step, so that a subclass can update the pane's status. */
+  protected onActivity(_activity: Activity): void {}
 
   #step(activity: Activity, write: () => void): this {
-    this.batch(write).became(activity);
+    this.batch(write).onActivity(activity);
     return this;
   }
 
   #open(type: Call["type"], text: string, commentary: string): this {
     if (this.#openCall) throw new Error(`The call "${this.#openCall.text}" still needs its toolResult`);
-    const call = { id: this.#around.random.hex(24), type, text };
+    const call = { id: this.#context.random.hex(24), type, text };
     this.#openCall = call;
     if (commentary) this.written.push({ role: "assistant", text: commentary });
     return this.#step(type === "question" ? "blocked" : "working", () => this.#writer.call(call, commentary));

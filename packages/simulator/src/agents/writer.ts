@@ -1,6 +1,6 @@
 import type { Random } from "../random.ts";
 
-export interface Surroundings {
+export interface WriterContext {
   home: string;
   cwd: string;
   random: Random;
@@ -21,7 +21,7 @@ export interface SessionWriter {
   /** The command line of a process that runs this session. */
   readonly argv: string[];
   readonly toolNames: Record<Call["type"], string>;
-  /** Whether text cut off by an interrupt is a message in a reading. */
+  /** Whether text cut off by an interrupt is logged, so that Shepherd reads it as a message. */
   readonly keepsPartialText: boolean;
   prompt(text: string): void;
   steer(text: string): void;
@@ -41,7 +41,7 @@ export interface SessionWriter {
 /** Tokens of every scripted model reply. */
 export const REPLY_TOKENS = { input: 120, cached: 9000, output: 40 };
 
-export const isoNow = ({ now }: Surroundings) => new Date(now()).toISOString();
+export const isoNow = ({ now }: WriterContext) => new Date(now()).toISOString();
 
 /** The input of a question tool, which the agents have copied from one another. */
 export const questionInput = (question: string) => ({

@@ -8,9 +8,9 @@ import { outwardInterfaces, runIsolated } from "../real/isolation.ts";
 import { size, Table } from "./report.ts";
 import { commands } from "./sections/commands.ts";
 import { backfill, core } from "./sections/core.ts";
-import { fiveHundredAgents, hundredAgents } from "./sections/fleets.ts";
 import { formats, hugeDatabase, hugeLog, millionMessages } from "./sections/formats.ts";
 import { launcher } from "./sections/launcher.ts";
+import { fiveHundredAgents, hundredAgents } from "./sections/many-agents.ts";
 import { pi } from "./sections/pi.ts";
 import { references } from "./sections/references.ts";
 import { search } from "./sections/search.ts";
@@ -62,7 +62,7 @@ function parse() {
 }
 
 const { settings, sections } = parse();
-// Neither real Pi nor another tool gets to reach a network.
+// Real Pi and other people's tools run only where they cannot reach a network.
 if (outwardInterfaces().length > 0) {
   if (sections.includes(pi)) await installAgent("pi");
   process.exit(runIsolated(process.argv));

@@ -38,7 +38,7 @@ export const peakMemory = (pid: number) => procField(pid, "status", "VmHWM") * 1
 export const currentMemory = (pid: number) => procField(pid, "status", "VmRSS") * 1024;
 export const bytesRead = (pid: number) => procField(pid, "io", "rchar");
 
-/** Time on a core, over all living threads. */
+/** The CPU time of a process, summed over its running threads. */
 export function cpuMs(pid: number): number {
   const onCore = (thread: string) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10);
   return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + onCore(thread) / 1e6, 0);

@@ -73,7 +73,7 @@ export class Trial {
       agent.turn("Sum up.", this.mark());
     };
     const cwd = this.world.folder(`code/${name}`);
-    // Gemini is named by its arguments alone, which the stand-in lacks.
+    // Only Gemini's arguments name its log, and the stand-in process does not have them.
     const pid = kind === "gemini" ? undefined : this.#standIn(kindOf(kind), cwd);
     return this.world.addAgent({ kind, name, cwd, pid, seed, now, history, ...options });
   }
@@ -110,7 +110,7 @@ export class Trial {
     if (this.isPeer && this.pid && existsSync(`/proc/${this.pid}`)) process.kill(this.pid, "SIGKILL");
   }
 
-  /** Polls the list until these agents' rows show what they last said; false if patience ran out first. */
+  /** Polls the list until these agents' rows show what they last said; returns false on a timeout. */
   async listShows(agents: PaneAgent[], { pauseMs = 2, patienceMs = Number.POSITIVE_INFINITY } = {}): Promise<boolean> {
     const deadline = performance.now() + patienceMs;
     let shown = false;
@@ -125,13 +125,13 @@ export class Trial {
     return shown;
   }
 
-  /** Until every log has been read to its end. */
+  /** Waits until every log has been read to its end. */
   async indexed(): Promise<void> {
     await this.listShows(this.world.agents, { pauseMs: 50 });
     if (!this.isPeer) await this.poll(20, async () => (await call("daemon/status", {}, this.world)).indexing === 0);
   }
 
-  /** Until the search index is built, which a search of everything waits for. Gives that moment. */
+  /** Returns the time at which the search index was complete, which a search of everything waits for. */
   async settled(): Promise<number> {
     await this.indexed();
     if (!this.isPeer) await call("search", { query: "zzzqqq", scope: { all: true } }, this.world);

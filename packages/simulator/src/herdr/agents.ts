@@ -2,8 +2,8 @@
 import type { HerdrStatus } from "@shepherd/herdr";
 import { profiles } from "../real/profile.ts";
 import { type AgentState, type Pane, statusOf } from "./model.ts";
+import { paneIds, paneInfo, statusChange, stripTitle } from "./records.ts";
 import type { Session } from "./session.ts";
-import { paneIds, paneInfo, statusChange, stripTitle } from "./shapes.ts";
 
 /** Some of the other kinds that Herdr detects, for tests of an agent whose logs Shepherd cannot read. */
 const OTHER_KINDS = ["amp", "copilot", "droid", "kimi", "qwen"];
@@ -28,14 +28,14 @@ export function detectAgent(session: Session, pane: Pane, kind: string): void {
   session.events.emit("pane.agent_detected", { ...paneIds(pane), agent: kind });
 }
 
-/** Work that ends out of the user's sight ends in `done`. */
+/** An agent that finishes in a tab that the user is not in becomes `done`, not `idle`. */
 export function setState(session: Session, pane: Pane, state: AgentState): void {
   if (state === pane.state) return;
   const unseen = state === "idle" && isBusy(pane) && session.focusedPane?.tab !== pane.tab;
   setStatus(session, pane, unseen ? "done" : state);
 }
 
-/** Between `idle` and `done` the state is the same, so neither the counter nor the ring moves. */
+/** Between `idle` and `done` the state is the same, so the change counter stays and no event is sent. */
 export function setStatus(session: Session, pane: Pane, status: HerdrStatus): void {
   const state = status === "done" ? "idle" : status;
   pane.seen = status !== "done";
@@ -75,7 +75,7 @@ export interface SessionRef {
   value: string;
 }
 
-/** No event tells of this. A changed session drops a name that `agent.rename` gave. */
+/** Herdr sends no event for this. A changed session drops a name that `agent.rename` gave. */
 export function setAgentSession(session: Session, pane: Pane, agent: string, ref: SessionRef | undefined): void {
   const replaced = pane.session && ref && pane.session.value !== ref.value;
   pane.session = ref && { source: `herdr:${agent}`, agent, ...ref };
@@ -93,7 +93,7 @@ export function revise(session: Session, pane: Pane): void {
   announcePane(session, pane);
 }
 
-/** What the passing of time does to a pane. */
+/** Applies the changes that depend on time alone. It is called on a timer. */
 export function advance(session: Session, pane: Pane, now: number): void {
   if (pane.tokens.expire(now)) revise(session, pane);
   const { grace } = pane;

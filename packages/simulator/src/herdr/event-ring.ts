@@ -2,12 +2,12 @@ const RING_SIZE = 512;
 
 export interface RingEvent {
   sequence: number;
-  /** Dotted, as it is subscribed to. */
+  /** The name with dots, as a subscription spells it. */
   name: string;
   data: Record<string, unknown>;
 }
 
-/** One ring serves events of all kinds, so a burst of one kind can push out another. */
+/** One ring buffer holds events of all kinds, so a burst of one kind can push out another. */
 export class EventRing {
   #events: RingEvent[] = [];
   #sequence = 0;

@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import type { Environment } from "../child.ts";
 import { newTerminalId, publicNumber } from "./ids.ts";
 import type { Pane, Tab, Workspace } from "./model.ts";
+import { paneIds, paneInfo, tabIds, tabInfo, workspaceInfo } from "./records.ts";
 import type { Session } from "./session.ts";
-import { paneIds, paneInfo, tabIds, tabInfo, workspaceInfo } from "./shapes.ts";
 import { Tokens } from "./tokens.ts";
 
 export interface SpawnOptions {
@@ -122,7 +122,7 @@ function remove(session: Session, workspace: Workspace, panes: Pane[], announce:
 
 const nextPaneId = (workspace: Workspace) => `${workspace.id}:p${publicNumber(++workspace.panesMade)}`;
 
-/** Makes what the destination lacks. `announce` tells of it, once it holds a pane. */
+/** Creates the destination's tab and workspace if needed. Call `announce` to send their events once the pane is in. */
 function prepare(session: Session, destination: Destination, label: string | undefined, cwd: string) {
   const existing = destination.tab?.workspace ?? destination.workspace;
   const workspace = existing ?? newWorkspace(session, label ?? (cwd === session.settings.home ? "~" : basename(cwd)));

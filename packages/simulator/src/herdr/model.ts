@@ -40,7 +40,7 @@ export interface Pane {
   aliases: string[];
   terminalId: string;
   tab: Tab;
-  /** Frozen at spawn, so its ids go stale. */
+  /** The environment is set when the pane is made, so the ids in it are stale after a move. */
   env: Environment;
   terminal: Terminal;
   label?: string;

@@ -2,7 +2,7 @@ export function refuse(code: string, message: string): never {
   throw new Refusal(code, message);
 }
 
-/** Becomes an error reply. */
+/** A method throws this to make the server send an error reply. */
 export class Refusal extends Error {
   readonly code: string;
   /** Herdr does not always echo the request's id. */

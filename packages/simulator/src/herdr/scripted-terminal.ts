@@ -8,7 +8,7 @@ export interface TerminalScript {
   keys(keys: string[]): void;
 }
 
-/** A terminal with nothing in it: a test says what it shows, and hears what is typed. */
+/** A terminal that runs no program. A test sets its screen, and is told what is typed into it. */
 export class ScriptedTerminal implements Terminal {
   readonly cwd: string;
   processes: ForegroundProcess[] = [];

@@ -14,7 +14,7 @@ export interface SessionSettings {
   spawn: SpawnTerminal;
 }
 
-/** Everything one Herdr server knows, and the ways its API names things. */
+/** The state of one Herdr server, with lookups by the ids that its API accepts. */
 export class Session {
   readonly settings: SessionSettings;
   workspaces: Workspace[] = [];

@@ -4,15 +4,15 @@ import type { Environment } from "../child.ts";
 import { advance } from "./agents.ts";
 import { createPane } from "./layout.ts";
 import type { Pane, Terminal } from "./model.ts";
+import { handOver, startCold } from "./new-server.ts";
+import { workspaceInfo } from "./records.ts";
 import { ScriptedTerminal } from "./scripted-terminal.ts";
 import { Session } from "./session.ts";
-import { workspaceInfo } from "./shapes.ts";
 import { type AgentOptions, destinationOf, type Placement, SimulatedPane } from "./simulated-pane.ts";
-import { handOver, startCold } from "./succession.ts";
+import { type Fault, type Request, SocketServer } from "./socket-server.ts";
 import { TmuxServer } from "./tmux/tmux-server.ts";
 import { TmuxTerminal } from "./tmux/tmux-terminal.ts";
 import { type HerdrVersion, QUICK_TIMING, REAL_TIMING, RELEASES, type Timing } from "./versions.ts";
-import { type Fault, type Request, Wire } from "./wire.ts";
 
 export interface HerdrOptions {
   home: string;
@@ -40,14 +40,14 @@ export class SimulatedHerdr {
   readonly sessionName: string;
   readonly socketPath: string;
   readonly client: HerdrController;
-  /** Plays the agent that `agent.start` asked for in a scripted pane. Doing nothing is a missing binary. */
+  /** Called when `agent.start` targets a scripted pane. A handler that starts no agent simulates a missing binary. */
   onLaunch: (pane: SimulatedPane, launch: { kind: string; args: string[] }) => unknown = (pane, { kind }) =>
     pane.startAgent({ kind });
   onPrompt: ((pane: SimulatedPane, text: string) => unknown) | undefined;
   onKeys: ((pane: SimulatedPane, keys: string[]) => unknown) | undefined;
 
   readonly #session: Session;
-  readonly #wire: Wire;
+  readonly #server: SocketServer;
   readonly #handles = new WeakMap<Pane, SimulatedPane>();
   #tmux: TmuxServer | undefined;
   #clock: NodeJS.Timeout | undefined;
@@ -80,7 +80,7 @@ export class SimulatedHerdr {
         return new TmuxTerminal(this.#tmux, this.#session, pane, cwd, paneEnv);
       },
     });
-    this.#wire = new Wire(this.#session, this.socketPath, options.onLine);
+    this.#server = new SocketServer(this.#session, this.socketPath, options.onLine);
   }
 
   get panes(): SimulatedPane[] {
@@ -102,7 +102,7 @@ export class SimulatedHerdr {
 
   /** Every request so far, oldest first. */
   get requests(): readonly Request[] {
-    return this.#wire.requests;
+    return this.#server.requests;
   }
 
   calls(method?: string): number {
@@ -110,15 +110,15 @@ export class SimulatedHerdr {
   }
 
   get openConnections(): number {
-    return this.#wire.connections;
+    return this.#server.connections;
   }
 
   get fault(): Fault | undefined {
-    return this.#wire.fault;
+    return this.#server.fault;
   }
 
   set fault(fault: Fault | undefined) {
-    this.#wire.fault = fault;
+    this.#server.fault = fault;
   }
 
   addPane({ cwd, env, ...placement }: PaneOptions = {}): SimulatedPane {
@@ -136,12 +136,12 @@ export class SimulatedHerdr {
   }
 
   dropConnections(): void {
-    this.#wire.dropConnections();
+    this.#server.dropConnections();
   }
 
   /** A new server takes over the living panes. */
   async handoff(): Promise<void> {
-    await this.#wire.close();
+    await this.#server.close();
     handOver(this.#session);
     await this.#listen();
   }
@@ -155,13 +155,13 @@ export class SimulatedHerdr {
 
   /** A crash: the socket file stays behind, and refuses connections. */
   async kill(): Promise<void> {
-    await this.#wire.close({ leaveSocketFile: true });
+    await this.#server.close({ leaveSocketFile: true });
     await this.stop();
   }
 
   async stop(): Promise<void> {
     clearInterval(this.#clock);
-    await this.#wire.close();
+    await this.#server.close();
     for (const pane of this.#session.panes) pane.terminal.close();
     await this.#tmux?.stop();
     this.#tmux = undefined;
@@ -177,7 +177,7 @@ export class SimulatedHerdr {
         session.events.emit("workspace.metadata_updated", { workspace: workspaceInfo(session, workspace) });
       }
     }, session.settings.timing.pollMs).unref();
-    await this.#wire.listen();
+    await this.#server.listen();
   }
 
   #handle(pane: Pane): SimulatedPane {

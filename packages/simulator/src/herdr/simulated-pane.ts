@@ -3,9 +3,9 @@ import type { Environment } from "../child.ts";
 import * as agents from "./agents.ts";
 import { closePane, type Destination, exitPane, focusPane, movePane } from "./layout.ts";
 import { type Pane, statusOf } from "./model.ts";
+import { agentInfo } from "./records.ts";
 import { ScriptedTerminal } from "./scripted-terminal.ts";
 import type { Session } from "./session.ts";
-import { agentInfo } from "./shapes.ts";
 
 export interface AgentOptions {
   kind: string;

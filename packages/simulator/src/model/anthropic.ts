@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { role, texts } from "./content.ts";
-import type { Answer, Dialect, Utterance } from "./script.ts";
+import type { Answer, ModelApi, TextBlock } from "./script.ts";
 
 const block = z.object({ type: z.string(), text: z.string().optional(), content: texts });
 const request = z.object({
@@ -30,13 +30,13 @@ function message({ id, model, usage }: Answer) {
   };
 }
 
-export const anthropic: Dialect = {
+export const anthropic: ModelApi = {
   protocol: "anthropic",
   parse(body) {
     const { model, system, messages, tools } = request.parse(body);
     const said = messages.flatMap(({ role, content }) =>
       content.map(
-        (part): Utterance =>
+        (part): TextBlock =>
           part.type === "tool_result"
             ? { role: "tool", text: part.content.join("\n") }
             : { role, text: part.text ?? "" },
@@ -44,7 +44,7 @@ export const anthropic: Dialect = {
     );
     return {
       model,
-      messages: [...system.map((text): Utterance => ({ role: "system", text })), ...said],
+      messages: [...system.map((text): TextBlock => ({ role: "system", text })), ...said],
       tools: tools.map((tool) => tool.name),
       sideJob: tools.length === 0,
     };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Answer, Dialect, Utterance } from "./script.ts";
+import type { Answer, ModelApi, TextBlock } from "./script.ts";
 
 const part = z.object({
   text: z.string().optional(),
@@ -12,7 +12,7 @@ const request = z.object({
   tools: z.array(z.object({ functionDeclarations: z.array(z.object({ name: z.string() })).default([]) })).default([]),
 });
 
-function utterances(role: Utterance["role"], parts: z.infer<typeof part>[]): Utterance[] {
+function textBlocksOf(role: TextBlock["role"], parts: z.infer<typeof part>[]): TextBlock[] {
   return parts.map(({ text = "", functionResponse }) =>
     functionResponse ? { role: "tool", text: Object.values(functionResponse.response).join("\n") } : { role, text },
   );
@@ -29,15 +29,15 @@ const lastChunk = (parts: object[], { usage }: Answer) => ({
   },
 });
 
-export const gemini: Dialect = {
+export const gemini: ModelApi = {
   protocol: "gemini",
   parse(body) {
     const { systemInstruction, contents, tools } = request.parse(body);
     const names = tools.flatMap((tool) => tool.functionDeclarations.map(({ name }) => name));
     return {
       messages: [
-        ...utterances("system", systemInstruction?.parts ?? []),
-        ...contents.flatMap(({ role, parts }) => utterances(role === "model" ? "assistant" : "user", parts)),
+        ...textBlocksOf("system", systemInstruction?.parts ?? []),
+        ...contents.flatMap(({ role, parts }) => textBlocksOf(role === "model" ? "assistant" : "user", parts)),
       ],
       tools: names,
       sideJob: names.length === 0,

@@ -1,15 +1,15 @@
-import type { Dialect, ModelRequest, Reply, ToolCall } from "./script.ts";
+import type { ModelApi, ModelRequest, Reply, ToolCall } from "./script.ts";
 
 const INJECTED = /^\s*(<(system-reminder|environment_context|session_context|hook_context|turn_aborted)>|# AGENTS\.md)/;
 
 /** Whether the agent, not the person, put this text into a user message. */
 export const isInjected = (text: string) => INJECTED.test(text);
 
-export function normalise(dialect: Dialect, body: unknown, path: string): { request: ModelRequest; sideJob: boolean } {
-  const { model, messages, tools, sideJob } = dialect.parse(body);
+export function normalise(api: ModelApi, body: unknown, path: string): { request: ModelRequest; sideJob: boolean } {
+  const { model, messages, tools, sideJob } = api.parse(body);
   const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
   const request = {
-    protocol: dialect.protocol,
+    protocol: api.protocol,
     model: model ?? /models\/([^:]+)/.exec(path)?.[1] ?? "",
     messages,
     tools,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { role, texts } from "./content.ts";
-import type { Dialect } from "./script.ts";
+import type { ModelApi } from "./script.ts";
 
 const request = z.object({
   model: z.string(),
@@ -8,7 +8,7 @@ const request = z.object({
   tools: z.array(z.object({ function: z.object({ name: z.string() }) })).default([]),
 });
 
-export const openaiChat: Dialect = {
+export const openaiChat: ModelApi = {
   protocol: "openai-chat",
   parse(body) {
     const { model, messages, tools } = request.parse(body);

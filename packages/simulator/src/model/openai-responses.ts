@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { role, texts } from "./content.ts";
-import type { Dialect, Utterance } from "./script.ts";
+import type { ModelApi, TextBlock } from "./script.ts";
 
 const tool = z.object({ name: z.string().optional(), tools: z.array(z.object({ name: z.string() })).optional() });
 const tools = z
@@ -22,19 +22,19 @@ const request = z.object({
   text: z.object({ format: z.unknown().optional() }).nullish(),
 });
 
-function utterances({ type, role, content, output }: z.infer<typeof item>): Utterance[] {
+function textBlocksOf({ type, role, content, output }: z.infer<typeof item>): TextBlock[] {
   if (type.endsWith("_call_output")) return [{ role: "tool", text: output.join("") }];
   if (type.endsWith("_call")) return [{ role: "assistant", text: "" }];
   return type === "message" && role ? content.map((text) => ({ role, text })) : [];
 }
 
-export const openaiResponses: Dialect = {
+export const openaiResponses: ModelApi = {
   protocol: "openai-responses",
   parse(body) {
     const { model, instructions, input, tools, text } = request.parse(body);
     return {
       model,
-      messages: [...instructions.map((text): Utterance => ({ role: "system", text })), ...input.flatMap(utterances)],
+      messages: [...instructions.map((text): TextBlock => ({ role: "system", text })), ...input.flatMap(textBlocksOf)],
       tools: [...tools, ...input.flatMap((entry) => entry.tools)],
       sideJob: Boolean(text?.format),
     };

@@ -3,7 +3,7 @@ import type { Hold } from "./hold.ts";
 export type Protocol = "anthropic" | "openai-responses" | "openai-chat" | "gemini";
 
 /** One block of text in a request. A message with several blocks gives several. */
-export interface Utterance {
+export interface TextBlock {
   role: "system" | "user" | "assistant" | "tool";
   text: string;
 }
@@ -12,7 +12,7 @@ export interface Utterance {
 export interface ModelRequest {
   protocol: Protocol;
   model: string;
-  messages: Utterance[];
+  messages: TextBlock[];
   tools: string[];
   /** The latest user text that is not context injected by the agent's own harness. */
   prompt: string;
@@ -26,7 +26,7 @@ export interface ModelRequest {
 
 export interface ToolCall {
   name: string;
-  /** Codex groups the tools of an MCP server under one. */
+  /** Codex groups the tools of an MCP server under one namespace. */
   namespace?: string;
   input: Record<string, unknown>;
 }
@@ -62,9 +62,9 @@ export interface Answer {
   usage: Usage;
 }
 
-export interface Dialect {
+export interface ModelApi {
   protocol: Protocol;
-  parse(body: unknown): { model?: string; messages: Utterance[]; tools: string[]; sideJob: boolean };
+  parse(body: unknown): { model?: string; messages: TextBlock[]; tools: string[]; sideJob: boolean };
   /** Server-sent events, split where `holdAfterText` pauses. */
   stream(answer: Answer): { opening: object[]; closing: (object | "[DONE]")[] };
   /** The reply to a request that did not ask for a stream. */

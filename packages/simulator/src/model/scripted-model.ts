@@ -9,11 +9,11 @@ import { gemini } from "./gemini.ts";
 import { normalise, toolCallsOf } from "./normalise.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
-import type { Answer, Dialect, ModelRequest, Reply, Script } from "./script.ts";
+import type { Answer, ModelApi, ModelRequest, Reply, Script } from "./script.ts";
 
 export const SCRIPTED_TITLE = "Scripted title";
 
-const DIALECTS: [RegExp, Dialect][] = [
+const MODEL_APIS: [RegExp, ModelApi][] = [
   [/\/messages$/, anthropic],
   [/\/responses$/, openaiResponses],
   [/\/chat\/completions$/, openaiChat],
@@ -74,11 +74,10 @@ export class ScriptedModel {
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = incoming.url?.split("?")[0] ?? "";
     if (/count_?tokens$/i.test(path)) return sendJson(response, 200, { input_tokens: 100, totalTokens: 100 });
-    const dialect = DIALECTS.find(([pattern]) => pattern.test(path))?.[1];
-    if (!dialect || incoming.method !== "POST")
-      return sendError(response, { status: 404, message: `No route ${path}` });
+    const api = MODEL_APIS.find(([pattern]) => pattern.test(path))?.[1];
+    if (!api || incoming.method !== "POST") return sendError(response, { status: 404, message: `No route ${path}` });
 
-    const { request, sideJob } = normalise(dialect, await json(incoming), path);
+    const { request, sideJob } = normalise(api, await json(incoming), path);
     (sideJob ? this.sideRequests : this.requests).push(request);
     const scripted = await (sideJob ? this.sideScript : this.script)(request);
     const reply = typeof scripted === "string" ? { text: scripted } : scripted;
@@ -87,8 +86,8 @@ export class ScriptedModel {
 
     const answer = complete(reply, request);
     const streamed = path.includes(":stream") || streamFlag.parse(request.body).stream;
-    if (!streamed && dialect.whole) return sendJson(response, 200, dialect.whole(answer));
-    const { opening, closing } = dialect.stream(answer);
+    if (!streamed && api.whole) return sendJson(response, 200, api.whole(answer));
+    const { opening, closing } = api.stream(answer);
     response.writeHead(200, { "content-type": "text/event-stream" }).write(opening.map(frame).join(""));
     await reply.holdAfterText?.wait();
     response.end(closing.map(frame).join(""));

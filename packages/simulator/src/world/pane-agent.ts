@@ -51,7 +51,7 @@ export class PaneAgent extends ScriptedAgent {
     return super.newSession().#announceSession();
   }
 
-  protected override became(activity: Activity): void {
+  protected override onActivity(activity: Activity): void {
     if (!this.autoStatus) return;
     if (activity === "resting") this.pane.finishTurn();
     else this.pane.setStatus(activity);

@@ -10,7 +10,7 @@ const SHARED_KINDS = ["claude", "codex", "opencode", "pi"] as const;
 const RESTART_PATIENCE_MS = 20_000;
 const SCOPE = ["--workspace", "w1", "--json"];
 
-export function usualFleet(trial: Trial) {
+export function addUsualAgents(trial: Trial) {
   const small = trial.addAgents(29, SHARED_KINDS);
   trial.addOldLogs(300);
   const big = trial.addAgent("claude", "big", { bytes: 200e6 });
@@ -18,7 +18,7 @@ export function usualFleet(trial: Trial) {
 }
 
 export const core = compared("30 live agents, one 200 MB log, 300 old logs", async (trial, record) => {
-  const { small, big } = usualFleet(trial);
+  const { small, big } = addUsualAgents(trial);
   const { agents, shepherdHome } = trial.world;
   const parseMs = median(await repeat(3, () => elapsed(() => parseOnce(agents))));
 

@@ -39,7 +39,7 @@ export const launcher = ours(`The launcher, with ${CHILDREN} children at work`, 
   const results: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     await fillUp();
-    // Each has a waiter of its own, and they finish within a second or so of one another.
+    // Each run has its own waiting command, and the runs finish within a second or so of one another.
     const waiters = atWork.map(({ pane }) => launch("wait", pane.name ?? ""));
     await sleep(3000);
     const timings = atWork.splice(0).map(async (child, index) => {

@@ -2,7 +2,7 @@ import { Child } from "../../child.ts";
 import { elapsed, parseOnce } from "../measure.ts";
 import { duration, ratioOf } from "../report.ts";
 import { Trial } from "../trial.ts";
-import { usualFleet } from "./core.ts";
+import { addUsualAgents } from "./core.ts";
 import type { Section } from "./section.ts";
 
 const COLD = "Cold read, over one `JSON.parse` pass of the live logs";
@@ -16,7 +16,7 @@ export const references: Section = {
     Trial.run(settings, undefined, async (trial) => {
       const { ccusage, deja } = settings;
       const { env, home, agents } = trial.world;
-      usualFleet(trial);
+      addUsualAgents(trial);
       const parseMs = await elapsed(() => parseOnce(agents));
       const once = (program: string, args: string[]) =>
         elapsed(async () => {

@@ -1,4 +1,4 @@
-import { agentInfos, layoutInfo, paneInfo, tabInfo, workspaceInfo } from "../shapes.ts";
+import { agentInfos, layoutInfo, paneInfo, tabInfo, workspaceInfo } from "../records.ts";
 import type { Release } from "../versions.ts";
 import { agentMethods } from "./agents.ts";
 import { type Methods, method, text } from "./method.ts";

@@ -3,9 +3,9 @@ import type { AgentView } from "@shepherd/herdr";
 import * as z from "zod";
 import { announceStatus, detectAgent, releaseAgent, revise, setAgentSession, setState } from "../agents.ts";
 import type { Pane } from "../model.ts";
+import { workspaceInfo } from "../records.ts";
 import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
-import { workspaceInfo } from "../shapes.ts";
 import { normaliseText } from "../tokens.ts";
 import { type Methods, method, OK, optionalCount, optionalFlag, optionalText, text } from "./method.ts";
 
@@ -28,7 +28,7 @@ const report = z.object({
   session_start_source: text.nullish(),
 });
 
-/** Their integrations report a session, and leave the state to the screen. */
+/** These agents' integrations report only a session. Herdr reads their state from the screen. */
 const SCREEN_ONLY_SOURCES = ["herdr:claude", "herdr:codex"];
 
 function reportSession(session: Session, pane: Pane, params: z.infer<typeof report>): void {

@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { Environment } from "../../child.ts";
 import { closePane, closeTab, closeWorkspace, createPane, focusPane, movePane } from "../layout.ts";
 import type { Tab, Workspace } from "../model.ts";
+import { layoutInfo, openedInfo, paneInfo, tabIds, tabInfo, workspaceInfo } from "../records.ts";
 import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
-import { layoutInfo, openedInfo, paneInfo, tabIds, tabInfo, workspaceInfo } from "../shapes.ts";
 import { type Methods, method, OK, optionalFlag, optionalText, text } from "./method.ts";
 
 const direction = z.enum(["right", "down"]);

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { RingEvent } from "../event-ring.ts";
 import type { Pane } from "../model.ts";
+import { statusChange } from "../records.ts";
 import { Refusal } from "../refusal.ts";
 import type { Session } from "../session.ts";
-import { statusChange } from "../shapes.ts";
 import { method, optionalText, text, undecodable } from "./method.ts";
 
 const STATUS = "pane.agent_status_changed";
@@ -28,7 +28,7 @@ const request = z.object({ type: text, pane_id: optionalText, agent_status: opti
 /** Gives a subscription's next line, if it has one. */
 type Feed = () => object | undefined;
 
-/** Steps through the ring, one match at a time. */
+/** Reads the matching events from the ring buffer, one at each call. */
 function reader({ events }: Session, from: number, matches: (event: RingEvent) => boolean) {
   let cursor = from;
   return () => {
@@ -48,7 +48,7 @@ function lifecycleFeed(session: Session, name: string): Feed {
   };
 }
 
-/** Queued events match the id that was given; after a move, and for `done` to `idle`, only sampling works. */
+/** Events match only the pane id that was given, so a change after a move, or from `done` to `idle`, is found by polling. */
 function statusFeed(session: Session, pane: Pane, wanted: string | undefined): Feed {
   const { id } = pane;
   const next = reader(session, session.events.sequence, ({ name, data }) => name === STATUS && data.pane_id === id);

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { parseKey } from "../keys.ts";
 import { focusPane } from "../layout.ts";
 import type { Pane } from "../model.ts";
+import { paneIds, paneInfo } from "../records.ts";
 import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
-import { paneIds, paneInfo } from "../shapes.ts";
 import { type Methods, method, OK, optionalCount, optionalText, text } from "./method.ts";
 
 export const keys = z.array(text);

@@ -1,12 +1,12 @@
 import type { HerdrAgent, HerdrStatus } from "@shepherd/herdr";
 import { type Pane, statusOf } from "../model.ts";
+import { agentInfo } from "../records.ts";
 import { Refusal } from "../refusal.ts";
-import { agentInfo } from "../shapes.ts";
 import type { Call } from "./method.ts";
 
 export interface Wait {
   accepts(status: HerdrStatus): boolean;
-  /** Accept only a state that began after this count. */
+  /** Only a state whose change counter is above this number ends the wait. */
   afterSeq?: number;
   timeoutMs?: number | undefined;
   timeoutCode: string;
@@ -28,7 +28,7 @@ export function waitForAgent({ session, signal }: Call, pane: Pane, wait: Wait):
     else if (last || ["pane.closed", "pane.exited", "pane.moved"].includes(name)) gone();
     else check();
   });
-  // A closing tab or workspace says nothing of its panes, so only the deadline finds them gone.
+  // Closing a tab or workspace sends no event for its panes, so their loss is noticed only at the deadline.
   const expire = () =>
     session.panes.includes(pane) ? reject(new Refusal(wait.timeoutCode, "timed out waiting for agent status")) : gone();
   const timer = wait.timeoutMs === undefined ? undefined : setTimeout(expire, wait.timeoutMs);

@@ -6,9 +6,9 @@ import { basename, isAbsolute, join } from "node:path";
 import type { HerdrWorktree } from "@shepherd/herdr";
 import { closeWorkspace, createPane, focusPane } from "../layout.ts";
 import type { Workspace } from "../model.ts";
+import { openedInfo, workspaceInfo } from "../records.ts";
 import { refuse } from "../refusal.ts";
 import type { Session } from "../session.ts";
-import { openedInfo, workspaceInfo } from "../shapes.ts";
 import { type Methods, method, optionalFlag, optionalText, text } from "./method.ts";
 
 type Maybe<T> = { [K in keyof T]?: T[K] | undefined };

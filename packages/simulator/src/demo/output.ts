@@ -4,7 +4,7 @@ import { wantsColor } from "@shepherd/base/terminal/screen";
 import type { Environment, Finished } from "../child.ts";
 
 /** Where the tour is shown: a terminal, a pipe, or one JSON object. */
-export class Stage {
+export class DemoOutput {
   readonly interactive: boolean;
   /** Makes a command whose output is captured lay it out as it would here. */
   readonly env: Environment;
@@ -59,7 +59,7 @@ export class Stage {
     } finally {
       keyboard.close();
     }
-    // Take the prompt away again.
+    // These escape codes erase the prompt.
     process.stdout.write("\x1b[2A\r\x1b[J");
   }
 

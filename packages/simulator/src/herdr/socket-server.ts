@@ -20,7 +20,7 @@ export type Request = Omit<z.infer<typeof envelope>, "id">;
 export type Fault = "hang" | "nonsense" | "drop-events";
 
 /** The socket: one request per connection, answered and closed. */
-export class Wire {
+export class SocketServer {
   fault: Fault | undefined;
   readonly requests: Request[] = [];
   readonly #session: Session;
@@ -53,7 +53,7 @@ export class Wire {
     const server = this.#server;
     if (!server) return;
     this.#server = undefined;
-    // Node unlinks the path as it closes, so a file that must outlive the server steps aside.
+    // Node unlinks the path as it closes, so a socket file that must outlive the server is renamed first.
     const aside = leaveSocketFile && existsSync(this.#path) ? `${this.#path}.dead` : undefined;
     if (aside) renameSync(this.#path, aside);
     server.close();

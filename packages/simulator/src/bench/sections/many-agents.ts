@@ -11,7 +11,7 @@ const AGENTS_PER_WORKSPACE = 10;
 const CALM_MS = 16_000;
 const IDLE_MS = 20_000;
 
-function fleet(count: number): Section {
+function manyAgents(count: number): Section {
   return ours(`${count} agents in ${SESSIONS} sessions`, async (trial, record) => {
     const { world } = trial;
     while (world.sessions.length < SESSIONS) {
@@ -59,5 +59,5 @@ function fleet(count: number): Section {
   });
 }
 
-export const hundredAgents = fleet(100);
-export const fiveHundredAgents = fleet(500);
+export const hundredAgents = manyAgents(100);
+export const fiveHundredAgents = manyAgents(500);

@@ -10,10 +10,10 @@ const TEST_OUTPUT = [
   "Tests: 1 failed, 31 passed",
 ].join("\n");
 
-export type Cast = ReturnType<typeof assembleCast>;
+export type DemoAgents = ReturnType<typeof addDemoAgents>;
 
 /** Five agents, one of each kind, part of the way through an afternoon's work on a web shop. */
-export function assembleCast(world: World) {
+export function addDemoAgents(world: World) {
   const add = (kind: Kind, name: string, minutesAgo: number, history: (agent: ScriptedAgent) => unknown): PaneAgent => {
     let lagMs = minutesAgo * 60_000;
     const agent = world.addAgent({ kind, name, cwd: "code/shop", history, now: () => Date.now() - lagMs });
@@ -63,14 +63,14 @@ export function assembleCast(world: World) {
   return { planner, reviewer, builder, migrator, translator };
 }
 
-export function finishTheFix({ builder }: Cast): void {
+export function finishTheFix({ builder }: DemoAgents): void {
   builder
     .toolResult("Tests: 32 passed")
     .answer("Fixed: retries now reuse one idempotency key per order, so the card is charged once. All 32 tests pass.");
 }
 
 /** What the agents go on to do while the board is open, one step at a time. */
-export function* afternoon({ planner, reviewer, builder, migrator, translator }: Cast): Generator<unknown> {
+export function* afternoon({ planner, reviewer, builder, migrator, translator }: DemoAgents): Generator<unknown> {
   yield reviewer.prompt("The fix is in. Look again.").toolCall("npm test", { say: "Running the tests again." });
   yield migrator.toolResult("Applied 0007_refunds.sql");
   yield translator.prompt("返金の章も追加してください。");
