@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { answer, asClaude, attached, call, log, result, system, typed } from "./dialects/claude-records.ts";
@@ -27,7 +28,7 @@ test("any run of records that is written again, at any point, changes nothing", 
     const [from, to, at] = places.toSorted((a, b) => a - b);
     expect(await read(records.toSpliced(at, 0, ...records.slice(from, to)))).toEqual(once);
   });
-  await fc.assert(property, { seed: 2027, numRuns: 200 });
+  await checkProperty(property, 200);
 });
 
 test("a run of copies costs a few searches, however long it is", async () => {

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FORMATS, ScriptedAgent } from "@shepherd/simulator";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DIALECTS, install } from "./dialects/index.ts";
@@ -9,7 +10,6 @@ import { Follower, readOnce } from "./support/follow.ts";
 import { scratch } from "./support/scratch.ts";
 import { anyTurns, outcomesOf, stepsOf } from "./support/steps.ts";
 
-const SEED = 2027;
 const batchBytes = fc.constantFrom(1, 7, 200, 5000, 1 << 20);
 const anyPieces = fc.array(fc.record({ at: fc.nat(10_000), restart: fc.boolean(), batchBytes }), { maxLength: 12 });
 
@@ -29,7 +29,7 @@ async function expectSameInPieces(location, numRuns) {
     }
     expect(follower.result).toEqual(once.result);
   });
-  await fc.assert(property, { seed: SEED, numRuns });
+  await checkProperty(property, numRuns);
 }
 
 describe("reading in pieces, with restarts, equals reading once", () => {
@@ -67,6 +67,6 @@ describe("reading in pieces, with restarts, equals reading once", () => {
       );
       expect(once.endings.map((ending) => ending.split(/[ :]/)[0])).toEqual(outcomesOf(turns));
     });
-    await fc.assert(property, { seed: SEED, numRuns: 25 });
+    await checkProperty(property, 25);
   });
 });

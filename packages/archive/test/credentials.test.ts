@@ -2,6 +2,7 @@
 
 import { excerpt } from "@shepherd/base/excerpt";
 import { maskCredentials } from "@shepherd/base/mask";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compactToolResult } from "../src/present/compact.ts";
@@ -185,7 +186,7 @@ describe("credentials", () => {
         }
       },
     );
-    await fc.assert(property, { seed: 1, numRuns: 150 });
+    await checkProperty(property, 150);
   });
 
   test.each([

@@ -1,5 +1,6 @@
 import { logKey } from "@shepherd/agents";
 import { excerpt } from "@shepherd/base/excerpt";
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compactToolResult } from "../src/present/compact.ts";
@@ -28,7 +29,7 @@ describe("excerpts and compact results", () => {
       }
       expect(compact.compaction).toMatchObject({ originalChars: original.length, returnedChars: compact.text.length });
     });
-    await fc.assert(property, { seed: 1, numRuns: 300 });
+    await checkProperty(property, 300);
   });
 
   test("an excerpt says how much it leaves out", () => {

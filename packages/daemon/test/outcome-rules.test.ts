@@ -1,3 +1,4 @@
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { newTracker } from "../src/agents/outcomes/rules.ts";
@@ -13,7 +14,7 @@ test("whatever Herdr shows and whenever, each turn gives exactly one final outco
     during: noise,
     after: noise,
   });
-  await fc.assert(
+  await checkProperty(
     fc.property(fc.array(turn, { maxLength: 8 }), (turns) => {
       const scenario = new Scenario().look();
       for (const { outcome, explicit, during, after } of turns) {
@@ -30,7 +31,7 @@ test("whatever Herdr shows and whenever, each turn gives exactly one final outco
       );
       expect(finals).toEqual(fromLog);
     }),
-    { seed: 4, numRuns: 500 },
+    500,
   );
 });
 
@@ -247,7 +248,7 @@ test("however the system's clock jumps, each turn gives its outcome and nothing 
       expect(scenario.end().status("done").pass(100).outcomes).toEqual(Array(turns).fill("completed"));
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 300 });
+  await checkProperty(property, 300);
 });
 
 test("a first turn that Herdr missed is news though the clock was set back", () => {

@@ -1,3 +1,4 @@
+import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { dueReports, RENEW_MS, TTL_MS, wantedReports } from "../src/sidebar/plan.ts";
@@ -87,5 +88,5 @@ test("Herdr would keep any value just as it is sent", async () => {
     const value = agentRow(saying(text)).shepherd_last ?? "nothing";
     expect(value).toMatch(/^(?! )[^\p{Cc}\p{Cs}\u202e]{1,80}(?<! )$/u);
   });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await checkProperty(property, 300);
 });

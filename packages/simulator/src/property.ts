@@ -1,5 +1,5 @@
 // Randomised tests. The quick suite repeats the same cases; `npm run test:faults` draws new ones, and more of them.
-import * as fc from "fast-check";
+import { assert, type Parameters, type Property } from "fast-check";
 
 /** The seed of every randomised test: 1 in the quick suite, and in the long suite the one that it printed. */
 export function seed(): number {
@@ -13,9 +13,9 @@ export function rounds(quick: number): number {
 
 /** Checks a fast-check property with the suite's seed, `quickRuns` times in the quick suite and more in the long one. */
 export function checkProperty<Inputs>(
-  property: fc.Property<Inputs>,
+  property: Property<Inputs>,
   quickRuns = 100,
-  options: Omit<fc.Parameters<Inputs>, "seed" | "numRuns"> = {},
+  options: Omit<Parameters<Inputs>, "seed" | "numRuns"> = {},
 ): Promise<void> {
-  return fc.assert(property, { ...options, seed: seed(), numRuns: rounds(quickRuns) });
+  return assert(property, { ...options, seed: seed(), numRuns: rounds(quickRuns) });
 }
