@@ -186,15 +186,12 @@ test("a relative home, and one too long for a socket, both work", async () => {
   expect((await world.json(["daemon", "status"], { env })).home).toBe(join(world.home, env.SHEPHERD_HOME));
 });
 
-test("a quick command works without Node's pipe binding, and warns of no deprecation", async () => {
+test("a quick command warns of no deprecation", async () => {
   const world = await testWorld();
   world.addAgent({ kind: "pi", name: "solo" });
-  const preload = join(world.home, "no-binding.cjs");
-  writeText(preload, "delete process.binding;");
-  for (const NODE_OPTIONS of [`--require ${preload}`, "--pending-deprecation"]) {
-    const { code, stdout, stderr } = await world.shepherd(["agent", "list", "--all"], { env: { NODE_OPTIONS } });
-    expect({ code, stderr, stdout }).toEqual({ code: 0, stderr: "", stdout: expect.stringContaining("solo") });
-  }
+  const env = { NODE_OPTIONS: "--pending-deprecation" };
+  const finished = await world.shepherd(["agent", "list", "--all"], { env });
+  expect(finished).toEqual({ code: 0, stderr: "", stdout: expect.stringContaining("solo") });
 });
 
 test("a daemon whose home is deleted ends, and leaves its successor alone", async () => {

@@ -1,8 +1,9 @@
 import { until } from "@shepherd/simulator";
 import { blocksIn, examplesIn, markdownPages } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-import { isInstalled, readFromRepository, shell, team } from "./support.ts";
+import { isInstalled, readFromRepository, sharedTeam, shell, team } from "./support.ts";
 
+const readOnlyTeam = sharedTeam();
 const REF = /\b(?=[a-z]*\d)[0-9a-z]{9}-[0-9a-z]{1,7}\b/g;
 const OUTCOME_ID = /\b\d{13}\b/g;
 
@@ -11,7 +12,7 @@ const commandsIn = (page: string) =>
   examplesIn(page, "shepherd").filter(({ typed }) => !/^shepherd (demo|doctor)/.test(typed));
 
 test("every command that the skill shows works", async () => {
-  const { world, lead } = await team();
+  const { world, lead } = await readOnlyTeam();
   const skill = readFromRepository("skills/shepherd/SKILL.md");
   expect(skill).toMatch(/^---\nname: shepherd\ndescription: .{50,1024}\n---\n/);
   const commands = [...skill.matchAll(/(?:`|^)(shepherd [^`\n]+)/gm)].map(([, command]) => command);
@@ -28,7 +29,7 @@ const PAGES = markdownPages().filter((page) => commandsIn(page).length > 0);
 test.each(PAGES)("the commands that %s shows work, or fail as it says", async (page) => {
   const { world, lead, reviewer } = await team();
   const env = { ...world.envOf(lead), LOG: reviewer.logPath };
-  const { agent } = await world.json(["agent", "get", "reviewer", "--all"]);
+  const { agent } = await world.ask("agent/get", { target: "reviewer", scope: { all: true } });
   for (const { typed, shown } of commandsIn(page)) {
     // Refs and outcome ids differ from run to run.
     const command = typed.replace(REF, agent.lastOutcome.ref).replace(OUTCOME_ID, String(agent.lastOutcome.id - 1));
@@ -54,7 +55,7 @@ test.skipIf(!isInstalled("jq"))("the recipe that prompts and then waits gets the
 });
 
 test.skipIf(!isInstalled("curl"))("the socket API's example lists the agents", async () => {
-  const { world } = await team();
+  const { world } = await readOnlyTeam();
   const { stdout } = await shell(world, blocksIn("docs/api.md", "sh")[0]).finished;
   expect(JSON.parse(stdout).agents).toHaveLength(3);
 });

@@ -1,7 +1,8 @@
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readWholeLog } from "@shepherd/agents";
 import { fill, KINDS } from "@shepherd/simulator";
-import { testWorld } from "@shepherd/simulator/testing";
+import { testFolder, testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { shell } from "./support.ts";
 
@@ -73,12 +74,12 @@ test.each([
   ["not a session log", [{ type: "message", id: "a", message: words }]],
   ["not a session log", [{ type: "turn", sessionId: "s", timestamp: 1, payload: words }]],
 ])("another agent's log is refused as %s", async (name, records) => {
-  const world = await testWorld();
-  const path = join(world.home, "other.jsonl");
+  const path = join(testFolder(), "other.jsonl");
   writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-  const { code, stdout } = await world.shepherd(["log", path, "--json"]);
-  expect([code, JSON.parse(stdout).error]).toMatchObject([1, { code: "unknown_format" }]);
-  expect(stdout).toContain(name);
+  await expect(readWholeLog(path)).rejects.toMatchObject({
+    code: "unknown_format",
+    message: expect.stringContaining(name),
+  });
 });
 
 test("what is not a log gets one clear message", async () => {
@@ -88,5 +89,6 @@ test("what is not a log gets one clear message", async () => {
     const { code, stdout, stderr } = await world.shepherd(["log", path, "--json"]);
     expect([code, stderr]).toEqual([1, `shepherd: ${JSON.parse(stdout).error.message}\n`]);
     expect(stderr).toContain(path);
+    if (path === "notes.txt") expect(JSON.parse(stdout).error.code).toBe("unknown_format");
   }
 });

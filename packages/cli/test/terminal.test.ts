@@ -1,9 +1,11 @@
 import { createServer } from "node:http";
+import { until } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { sampleAgent } from "./samples.ts";
-import { isInstalled, shell, team, terminal } from "./support.ts";
+import { isInstalled, sharedTeam, shell, team, terminal } from "./support.ts";
 
+const readOnlyTeam = sharedTeam();
 const withTmux = test.runIf(isInstalled("tmux"));
 
 withTmux("the board is pushed to, puts the blocked first, and survives a resize and a restart", async () => {
@@ -54,7 +56,7 @@ withTmux("the board opens a conversation, follows it, reaches its start, and sea
 });
 
 test("without a terminal, top prints the board once", async () => {
-  const { world, lead: from } = await team();
+  const { world, lead: from } = await readOnlyTeam();
   expect((await world.shepherd(["top"], { from })).stdout).toMatch(/^name +agent[\s\S]*reviewer/);
 });
 
@@ -88,8 +90,13 @@ for (const [name, [program, setUp]] of Object.entries(SHELLS)) {
   test.runIf(isInstalled("tmux") && isInstalled(name))(
     `${name} completes commands, flags, live agents and files`,
     async () => {
-      const { world, lead } = await team();
+      const { world, lead } = await readOnlyTeam();
+      // An agent without a name is completed by its pane's id.
       const nameless = world.addAgent({ kind: "gemini" });
+      onTestFinished(async () => {
+        nameless.pane.close();
+        await until(async () => (await world.ask("agent/list", { scope: { all: true } })).agents.length === 3);
+      });
       await shell(world, "touch session.jsonl").finished;
       const typist = await terminal(world, program, world.envOf(lead), 160);
       await typist.type(`${setUp}; echo loaded | tr a-z A-Z\n`);

@@ -134,7 +134,7 @@ test("watch has a line for each event for people, and ends quietly when its read
 });
 
 test("watch refuses a bad scope at once", async () => {
-  const { world } = await team();
+  const world = await testWorld();
   expect((await world.shepherd(["watch"])).code).toBe(2);
 });
 

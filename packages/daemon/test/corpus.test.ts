@@ -14,7 +14,7 @@ const holds = ({ root }, { session }) =>
   ) ||
   (existsSync(join(root, "opencode.db")) && readFileSync(join(root, "opencode.db")).includes(session.sessionId));
 
-describe("logs that the real agents wrote, through the CLI and a daemon", () => {
+describe("logs that the real agents wrote, through a daemon", () => {
   test.each(["claude", "codex", "gemini", "opencode", "pi"])("%s", async (kind) => {
     const daemon = await daemonWorld();
     const { world } = daemon;
@@ -50,7 +50,7 @@ describe("logs that the real agents wrote, through the CLI and a daemon", () => 
         const pane = world.herdr.addAgent({ kind, cwd, ...named });
         const { history } = await until(() => daemon.row(pane));
         expect(history.source, `${name}: ${history.binding.reason}`).toBe(path);
-        const { agent } = await world.json(["agent", "read", pane.id, "--all", "--limit", "500"]);
+        const { agent } = await world.ask("agent/read", { target: pane.id, scope: { all: true }, limit: 500 });
         expectReading(agent.messages, session);
         expectState(agent.history, session);
         pane.close();

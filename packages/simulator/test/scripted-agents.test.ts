@@ -1,20 +1,19 @@
 import { readFileSync, statSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { readWholeLog } from "../../agents/src/index.ts";
 import { fill, KINDS, ScriptedAgent } from "../src/index.ts";
-import { testWorld } from "../src/testing.ts";
+import { testFolder } from "../src/testing.ts";
 
-async function start(kind, options = {}) {
-  const world = await testWorld();
-  const agent = new ScriptedAgent({ kind, home: world.home, cwd: "/work/家計簿 app", ...options });
-  world.defer(() => agent.close());
+function start(kind, options = {}) {
+  const agent = new ScriptedAgent({ kind, home: testFolder(), cwd: "/work/家計簿 app", ...options });
+  onTestFinished(() => agent.close());
   const expectReading = async () => {
-    const session = kind === "opencode" ? ["--session-id", agent.sessionId] : [];
-    const { messages } = await world.json(["log", agent.logPath, ...session, "--full"]);
-    expect(messages).toMatchObject(
+    const { entries } = await readWholeLog(agent.logPath, {
+      sessionId: kind === "opencode" ? agent.sessionId : undefined,
+    });
+    expect(entries.filter(({ role }) => role !== "notice")).toMatchObject(
       agent.written.map(({ role, text, toolName, isError }) =>
-        role === "tool_result"
-          ? { role, toolName, text: expect.stringContaining(text), compact: { isError } }
-          : { role, text },
+        role === "tool_result" ? { role, toolName, text: expect.stringContaining(text), isError } : { role, text },
       ),
     );
   };
@@ -23,7 +22,7 @@ async function start(kind, options = {}) {
 
 describe.each(KINDS)("%s", (kind) => {
   test("every step reads back as written", async () => {
-    const { agent, expectReading } = await start(kind);
+    const { agent, expectReading } = start(kind);
     agent.prompt("Fix it").think("Look first", "tool").tool("ls", "a.ts", { say: "Looking." });
     agent.steer("And the docs").tool("npm test", "1 failed", { exitCode: 1 }).ask("Go on?").toolResult("Yes");
     agent.apiError("Overloaded", { retried: true }).think("Sum up").answer("直しました。").title("A fix");
@@ -37,7 +36,7 @@ describe.each(KINDS)("%s", (kind) => {
   });
 
   test("a filled log reaches its size and reads back as written", async () => {
-    const { agent, expectReading } = await start(kind);
+    const { agent, expectReading } = start(kind);
     fill(agent, { messages: 150 });
     expect(agent.written.length).toBeGreaterThanOrEqual(150);
     await expectReading();
@@ -46,10 +45,10 @@ describe.each(KINDS)("%s", (kind) => {
   });
 });
 
-test("a seed fixes every byte", async () => {
+test("a seed fixes every byte", () => {
   const logs = [];
   for (const seed of [7, 7, 8]) {
-    const { agent } = await start("claude", { seed, now: () => 0 });
+    const { agent } = start("claude", { seed, now: () => 0 });
     fill(agent, { seed, messages: 50 });
     logs.push(readFileSync(agent.logPath, "utf8"));
   }

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { stopDaemon } from "@shepherd/client/lifecycle/stop";
 import { KINDS } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { standIns } from "./stand-ins.ts";
@@ -68,7 +69,7 @@ test("a neighbour that keeps its logs elsewhere takes nothing with it when it go
   const [own, other] = [world.folder("own"), world.folder("other")];
   const staying = await start("gemini", { env: { GEMINI_CLI_HOME: own } });
   const going = await start("gemini", { env: { GEMINI_CLI_HOME: other } });
-  await world.json(["daemon", "stop"]);
+  await stopDaemon(world.shepherdHome);
   log("gemini", { home: own }).turn("Hi", "Its own");
   await going.child.stop();
   going.pane.close();
@@ -79,7 +80,7 @@ test("a neighbour that keeps its logs elsewhere takes nothing with it when it go
 test("an OpenCode whose title shows an empty screen is not given a session of its folder", async () => {
   const { start, log, settle, world } = await standIns();
   const pane = await start("opencode");
-  await world.json(["daemon", "stop"]);
+  await stopDaemon(world.shepherdHome);
   pane.pane.setTitle("OpenCode");
   log("opencode").turn("Hi", "From one that came and went").title("Fix the cart");
   pane.pane.setStatus("done");
@@ -166,7 +167,7 @@ test("Gemini's list of typed inputs says which of two panes was cleared", async 
 
 /** Runs `action` while no daemon does, as when the first command comes after the agents have worked. */
 async function unwatched({ world }, action) {
-  await world.json(["daemon", "stop"]);
+  await stopDaemon(world.shepherdHome);
   await action();
   await world.json(["daemon", "start"]);
 }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { zstdCompressSync } from "node:zlib";
+import { stopDaemon } from "@shepherd/client/lifecycle/stop";
 import { KINDS, until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { standIns } from "./stand-ins.ts";
@@ -287,7 +288,7 @@ test("a Codex that opens another thread of its shared server leaves its own, in 
 
   pane.pane.setTitle("Cart | app");
   await pane.shows("Own", "process");
-  await world.json(["daemon", "stop"]);
+  await stopDaemon(world.shepherdHome);
   pane.pane.setTitle("app");
   await world.json(["daemon", "start"]);
   await pane.isUnbound("no_log_yet");

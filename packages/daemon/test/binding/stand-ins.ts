@@ -1,15 +1,16 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { Child, ScriptedAgent, until, writeText } from "@shepherd/simulator";
 import { expect } from "vitest";
 import { daemonWorld } from "../daemon-world.ts";
 import { screenOf } from "./screens.ts";
 
-/** Waits, and opens each file that is named on its input. */
-const PROGRAM = `console.log("ready");
-require("readline").createInterface(process.stdin).on("line", (path) => {
-  require("fs").openSync(path, "r");
-  console.log(path);
-});`;
+/** Waits, and opens each file that is named on its input. Bash runs it under Node's name, at a tenth of Node's cost. */
+const PROGRAM = `echo ready
+descriptor=10
+while read -r path; do
+  eval "exec $((descriptor++))<\\"\\$path\\""
+  echo "$path"
+done`;
 
 /** Field 22 of `/proc/<pid>/stat`, as Claude records it. */
 const startTicks = (pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ")[19];
@@ -18,12 +19,14 @@ const startTicks = (pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") "
 export async function standIns(options) {
   const daemon = await daemonWorld(options);
   const { world } = daemon;
+  const interpreter = `${world.folder("stand-ins")}/node`;
+  symlinkSync("/bin/bash", interpreter);
 
   async function spawn(kind, { cwd = "code/app", args = [], env = {} } = {}) {
     const script = `${world.home}/stand-ins/${kind}`;
     writeText(script, PROGRAM);
     const child = world.own(
-      new Child(process.execPath, [script, ...args], { cwd: world.folder(cwd), env: { ...world.env, ...env } }),
+      new Child(interpreter, [script, ...args], { cwd: world.folder(cwd), env: { ...world.env, ...env } }),
     );
     await until(() => child.lines.length > 0);
     return { child, listed: { pid: child.pid, name: "node", argv: ["node", script, ...args] } };
