@@ -205,3 +205,21 @@ test("a run survives its supervisor, the daemon, a handoff and moves of both pan
   expect(eventsOf(runs[0]).map(({ type }) => type)).toContain("supervisor_replaced");
   await until(() => herdr.panes.length === 1);
 });
+
+test("a child that answers and then quits is done, even if no supervisor saw it between the two", async () => {
+  const { json, working, stored, supervisorOf, world } = await scriptedLauncher();
+  const [hasty, unwatched] = await Promise.all([working("hasty"), working("unwatched")]);
+  hasty.answer("Last words").pane.close();
+  expect((await json("wait", "hasty")).runs).toMatchObject([{ state: "done", result: { text: "Last words" } }]);
+
+  const supervisor = supervisorOf(stored("unwatched"));
+  signalIfSame(supervisor, "SIGKILL");
+  await until(() => !isAlive(supervisor));
+  const target = stored("unwatched").child.agentId;
+  const known = async () => (await world.ask("agent/get", { scope: { all: true }, target })).agent;
+  unwatched.answer("Unseen");
+  await until(async () => (await known()).lastOutcome?.outcome === "completed");
+  unwatched.pane.close();
+  await until(async () => (await known()).endedAt);
+  expect((await json("wait", "unwatched")).runs).toMatchObject([{ state: "done", result: { text: "Unseen" } }]);
+});

@@ -10,7 +10,7 @@ import { scriptedLauncher } from "../support/scripted.ts";
 import { BOTH_EXTENSIONS, calling, obey, parentPi } from "./parent.ts";
 
 async function scriptedChildren() {
-  const launcher = await scriptedLauncher();
+  const launcher = await scriptedLauncher({ built: true });
   const { world, stored, reached, launches } = launcher;
   const childNamed = async (name) => {
     const run = await reached(name, "working");

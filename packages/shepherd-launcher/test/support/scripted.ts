@@ -11,7 +11,7 @@ export interface Launched {
 }
 
 interface Options extends WorldOptions {
-  /** Runs each command as a process of the built launcher, for a test of races between processes or of the bundles. */
+  /** Runs each command as a process of the built launcher, for a test of races, of the bundles or with a real agent. */
   built?: boolean;
 }
 
@@ -31,6 +31,13 @@ export function shareDaemon(): void {
   });
 }
 
+/** Git gets this process's variables from a command that runs here, and must not read the developer's own settings. */
+function hideOwnGitSettings({ home }: World): void {
+  for (const [name, value] of Object.entries({ ...GIT_IDENTITY, HOME: home, XDG_CONFIG_HOME: undefined }))
+    vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
 /**
  * A main agent named `lead` in a simulated Herdr, whose children are scripted. A child logs each prompt, then does
  * what `script.reply` says: by default it answers `Answer to: <prompt>`, except that it keeps working on `hold…`.
@@ -38,10 +45,7 @@ export function shareDaemon(): void {
 export async function scriptedLauncher({ built = false, ...options }: Options = {}) {
   const env = { ...GIT_IDENTITY, ...options.env };
   const world = await testWorld({ daemonOf: shared, session: `test${++sessionCount}`, ...options, env });
-  // Git gets this process's variables from a command that runs here, and must not read the developer's own settings.
-  for (const [name, value] of Object.entries({ ...GIT_IDENTITY, HOME: world.home, XDG_CONFIG_HOME: undefined }))
-    vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
+  if (!built) hideOwnGitSettings(world);
   const main = world.addAgent({ kind: "claude", name: "lead", cwd: "app" });
   const launches: Launched[] = [];
 
