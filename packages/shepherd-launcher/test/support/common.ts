@@ -43,7 +43,7 @@ export function eventsOf(run: { folder: string }) {
   return lines.map((line) => JSON.parse(line));
 }
 
-/** Runs a command line in the test's own process, which costs a twentieth of starting the built command. */
+/** Runs a command line in the test's own process, which costs far less than starting the built command. */
 async function runInProcess(args: string[], env: Environment, cwd: string): Promise<Finished> {
   const printed = { stdout: "", stderr: "" };
   const streamTo = (name: keyof typeof printed) => ({
