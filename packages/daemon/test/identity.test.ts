@@ -1,3 +1,4 @@
+import { renameSync } from "node:fs";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { daemonWorld, outcomesUpTo } from "./daemon-world.ts";
@@ -20,6 +21,23 @@ test("an agent keeps its id through a move, a handoff and a restart, and none of
   expect((await world.json(["agent", "list"], { env })).agents).toMatchObject([{ id, paneId: agent.pane.id }]);
   agent.answer("Done");
   expect(await outcomesUpTo(daemon, "Done")).toEqual(["completed: Done"]);
+});
+
+test("a new server's first, empty list ends no agent, even before the old server has hung up", async () => {
+  const daemon = await daemonWorld();
+  const { herdr } = daemon.world;
+  const empty = await daemon.world.addSession({ session: "empty" });
+  const agent = await daemon.add({ kind: "claude" });
+  const { id } = await daemon.row(agent.pane);
+  const relist = () => daemon.ask("agent/mark", { targets: [id] });
+
+  renameSync(herdr.socketPath, `${herdr.socketPath}.old`);
+  renameSync(empty.socketPath, herdr.socketPath);
+  await until(async () => (await relist()) && !(await daemon.row(agent.pane)));
+  renameSync(herdr.socketPath, empty.socketPath);
+  renameSync(`${herdr.socketPath}.old`, herdr.socketPath);
+  await relist();
+  expect((await until(() => daemon.row(agent.pane))).id).toBe(id);
 });
 
 test("sessions come and go, and an ended agent stays readable by its id", async () => {

@@ -1,4 +1,6 @@
+import { statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { attempt } from "@shepherd/base/attempt";
 import { monotonicNow } from "@shepherd/base/clock";
 import { coalesced } from "@shepherd/base/concurrency";
 import { messageOf } from "@shepherd/base/errors";
@@ -42,6 +44,12 @@ function isSameStatus(a: DetectedAgent, b: DetectedAgent): boolean {
   return status(a) === status(b);
 }
 
+/** Herdr gives its servers no ids, but each one makes a socket file of its own. */
+function serverAt(socketPath: string): string | null {
+  const stats = attempt(() => statSync(socketPath));
+  return stats && `${stats.ino} ${stats.ctimeMs}`;
+}
+
 /** Follows one Herdr session. Its events can be late, lost or replayed, so each one only prompts a fresh list. */
 export class Session {
   readonly socketPath: string;
@@ -62,6 +70,7 @@ export class Session {
   readonly #staleProcesses = new Set<string>();
   readonly #firstList = Promise.withResolvers<void>();
   #listed: Listed[] = [];
+  #server: string | null = null;
   #isClosed = false;
 
   constructor(socketPath: string, onSnapshot: (snapshot: SessionSnapshot) => void) {
@@ -161,15 +170,21 @@ export class Session {
   async #refresh(): Promise<void> {
     if (this.#isClosed) return;
     try {
+      const server = serverAt(this.socketPath);
       const all = await this.client.call("agent.list", {});
       const agents = all.filter((agent): agent is DetectedAgent => agent.agent !== undefined);
       const before = new Map(this.#listed.map((listed) => [listed.agent.terminal_id, listed]));
-      this.#listed = await Promise.all(
+      const listed = await Promise.all(
         agents.map(async (agent) => ({
           agent,
           snapshot: await this.#snapshotOf(agent, before.get(agent.terminal_id)),
         })),
       );
+      // A new server lists no agents at first. If its list passed for the old one's, they would all seem to have ended.
+      if (server !== serverAt(this.socketPath)) return void this.refresh();
+      if (server !== this.#server) this.#goDown();
+      this.#server = server;
+      this.#listed = listed;
       this.upSince ??= monotonicNow();
       this.error = null;
       this.isHung = false;

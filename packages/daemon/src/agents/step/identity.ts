@@ -6,7 +6,9 @@ import type { TrackedAgent } from "../state.ts";
 /** How long a new server may take to detect the agents that it was handed. */
 export const HANDOFF_MS = 5000;
 /** How long an agent is waited for while its session has no server. */
-const SERVER_GAP_MS = { unknownProcess: 3000, liveProcess: 30_000 };
+const SERVER_GAP_MS = 3000;
+/** Takes the place of both while the agent's process is known to be alive, since a busy machine can be much slower. */
+const LIVE_PROCESS_MS = 30_000;
 
 /** Undefined when its process is not known. */
 export function isProcessAlive({ record }: TrackedAgent, deadPids: Set<number>): boolean | undefined {
@@ -58,6 +60,7 @@ export function matchAgents(
 export function hasEnded(agent: TrackedAgent, session: SessionSnapshot, deadPids: Set<number>, now: number): boolean {
   const isAlive = isProcessAlive(agent, deadPids);
   if (isAlive === false) return true;
-  if (session.upSince !== null) return agent.lastSeenAt >= session.upSince || now - session.upSince >= HANDOFF_MS;
-  return now - session.downSince >= (isAlive ? SERVER_GAP_MS.liveProcess : SERVER_GAP_MS.unknownProcess);
+  const { upSince, downSince } = session;
+  if (upSince === null) return now - downSince >= (isAlive ? LIVE_PROCESS_MS : SERVER_GAP_MS);
+  return agent.lastSeenAt >= upSince || now - upSince >= (isAlive ? LIVE_PROCESS_MS : HANDOFF_MS);
 }
