@@ -147,8 +147,9 @@ export class Archive {
       const id = logKey(pin.location);
       if (pin.messageCount >= (this.#pins.get(id)?.messageCount ?? 0)) this.#pins.set(id, pin);
     }
-    for (const [id, { location }] of this.#pins)
+    for (const [id, { location }] of this.#pins) {
       if (!this.#store.catalog.find(id)?.isComplete) this.#ingest.backfill(location);
+    }
   }
 
   /** Erases the conversations that are not pinned and have not been followed since `before`, leaving no trace. */

@@ -1,6 +1,6 @@
 import type { Batch, LogLocation, LogReader, LogSummary } from "@shepherd/agents/model";
-import { Catalog, factsOf } from "../catalog/catalog.ts";
 import { BatchWriter } from "./batch-writer.ts";
+import { Catalog, factsOf } from "./catalog.ts";
 import { type ConversationRow, meta } from "./index-schema.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import { prepareTables, type Tables } from "./tables.ts";

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { LogLocation, LogSummary } from "@shepherd/agents/model";
 import { eq, inArray, lt } from "drizzle-orm";
-import { type ConversationRow, conversations } from "../store/index-schema.ts";
-import { noCounts } from "../store/messages.ts";
-import { type Database, orCorrupt } from "../store/open-database.ts";
-import { param, prepareReplace } from "../store/statements.ts";
+import { type ConversationRow, conversations } from "./index-schema.ts";
+import { noCounts } from "./messages.ts";
+import { type Database, orCorrupt } from "./open-database.ts";
+import { param, prepareReplace } from "./statements.ts";
 
 /** The columns that describe a conversation, as its reader's summary gives them. */
 export function factsOf({ sessionId, parent, cwd, gitBranch, title, model }: LogSummary) {
