@@ -52,10 +52,10 @@ test("a position shows the conversation as it was then, whether it was noted or 
   }
 });
 
-test("a line of many megabytes is shown by its ends, and given whole on request", async () => {
+test.each(["pi", "opencode"])("%s: a huge message is shown by its ends, and given whole on request", async (kind) => {
   const machine = new Machine();
   const text = `start ${'é🐑"\\\n\u0001 x'.repeat(600_000)} end`;
-  const view = await machine.read(machine.addAgent("pi").turn(text, "Read"));
+  const view = await machine.read(machine.addAgent(kind).turn(text, "Read"));
   const prompt = view.latest("user");
   expect(prompt.text.length + prompt.omittedChars).toBe(text.length);
   expect(prompt.text.length).toBeLessThan(1.5e6);

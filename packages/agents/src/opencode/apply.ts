@@ -12,6 +12,7 @@ export const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
 export function applyChanges(oc: OpenCode, changes: Changes): number | null {
   const { session, lastRemaining, messages, unfinished, cutOffAt, undoTo } = changes;
   const { own, state } = oc;
+  oc.longLines = [...unfinished, ...messages].flatMap(({ longLines }) => longLines);
   oc.setFact("sessionId", session.id);
   oc.setFact("version", session.version);
   oc.setFact("cwd", session.directory ?? session.location?.directory);
@@ -23,7 +24,7 @@ export function applyChanges(oc: OpenCode, changes: Changes): number | null {
   if (lastRemaining !== undefined) {
     const place = lastRemaining ? oc.recall(lastRemaining.id) : 0;
     if (place === undefined) return null;
-    // An undo that cut inside the lastRemaining has removed its later parts too.
+    // An undo that cut inside the last remaining message has removed its later parts too.
     const cutInside = lastRemaining && own.undo?.marker.includes(lastRemaining.id);
     oc.moveTo(cutInside ? Math.min(place, state.branch.tip) : place);
     own.current = lastRemaining && { ...lastRemaining, entries: [], ended: true };

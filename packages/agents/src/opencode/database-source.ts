@@ -1,19 +1,21 @@
 import { codeOf, ShepherdError } from "@shepherd/base/errors";
 import type { ListedSession } from "../agent-logs.ts";
 import { parseObject } from "../shared/reduce/fields.ts";
+import { LONG_LINE_BYTES, LongLine } from "../shared/reduce/long-line.ts";
 import { MAX_LINE_BYTES } from "../shared/tail/tail.ts";
 import { Connection } from "./connection.ts";
 import { Session } from "./records.ts";
 import type { MessageKey, Row, SessionSource } from "./source.ts";
 import { type Layout, latestCopies, latestCopy } from "./tables.ts";
 
-/** A row has the same limit as a line of any other log. */
-const DATA = `iif(octet_length(data) <= ${MAX_LINE_BYTES}, CAST(data AS TEXT), '') AS data`;
+/** A row has the same limits as a line of any other log. A long one is taken as bytes, which need less memory. */
+const DATA = `CASE WHEN octet_length(data) <= ${LONG_LINE_BYTES} THEN CAST(data AS TEXT)
+  WHEN octet_length(data) <= ${MAX_LINE_BYTES} THEN CAST(data AS BLOB) ELSE '' END AS data`;
 const SIZES = "count(*) || ':' || total(time_updated) || ':' || total(octet_length(data))";
 
 interface StoredRow {
   id: string;
-  data: string;
+  data: string | Buffer;
 }
 
 export class DatabaseSource implements SessionSource {
@@ -137,7 +139,9 @@ export class DatabaseSource implements SessionSource {
 }
 
 function toRow({ id, data }: StoredRow): Row {
-  return { id, data: parseObject(data), bytes: data.length };
+  if (typeof data === "string") return { id, data: parseObject(data), bytes: data.length };
+  const longLine = new LongLine(data);
+  return { id, data: parseObject(longLine.json), bytes: data.length, longLine };
 }
 
 function unlessBusy(error: unknown): undefined {

@@ -28,14 +28,14 @@ export const MessageV2 = z.object({
   error: Failure,
   cost: maybeNumber,
   tokens: Tokens,
-  /** Of a skill. */
+  /** Set on a skill's message. */
   name: maybeText,
-  /** Of a `!` command or a compaction. */
+  /** Set on the message of a `!` command or a compaction. */
   status: maybeText,
   command: maybeText,
   exit: maybeNumber,
   output: lenient(z.object({ output: maybeText })),
-  /** Of the `idle` message that ends a turn. */
+  /** Set on the `idle` message that ends a turn. */
   outcome: maybeText,
 });
 export type MessageV2 = z.infer<typeof MessageV2>;

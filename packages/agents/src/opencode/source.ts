@@ -1,4 +1,5 @@
 import type { JsonObject } from "../shared/reduce/fields.ts";
+import type { LongLine } from "../shared/reduce/long-line.ts";
 import type { Session } from "./records.ts";
 
 /** Messages are sorted by `order`, then by id. Ids alone will not do, because the clock inside them wraps round. */
@@ -13,6 +14,8 @@ export interface Row {
   /** Undefined where it is damaged. */
   data: JsonObject | undefined;
   bytes: number;
+  /** Set where `data` has only the ends of its long strings. */
+  longLine?: LongLine;
 }
 
 /** One session, in the database, in the older tree of files or in an export. */

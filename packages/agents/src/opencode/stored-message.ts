@@ -1,4 +1,5 @@
 import { fit, isObject } from "../shared/reduce/fields.ts";
+import type { LongLine } from "../shared/reduce/long-line.ts";
 import { Message, Part, type Session } from "./records.ts";
 import { MessageV2, toPart } from "./records-v2.ts";
 import type { MessageKey, SessionSource } from "./source.ts";
@@ -12,6 +13,7 @@ export interface StoredMessage {
   /** How many of its rows could not be read. */
   damaged: number;
   bytes: number;
+  longLines: LongLine[];
   /** A later message proves that this one will not change, whether or not it was completed. */
   superseded: boolean;
 }
@@ -22,11 +24,12 @@ export function readStored(source: SessionSource, { major }: Session, key: Messa
   const row = source.message(key.id);
   const rows = source.parts(key.id);
   const bytes = rows.reduce((sum, part) => sum + part.bytes, row.bytes);
+  const longLines = [row, ...rows].flatMap(({ longLine }) => longLine ?? []);
   const isShown = (data: unknown) => !(isObject(data) && HIDDEN_PARTS.has(data.type));
   const toStored = (message: Pick<StoredMessage, "v1" | "v2">, all: (Part | undefined)[]) => {
     const parts = all.filter((part) => part !== undefined);
     const damaged = all.length - parts.length + ((message.v1 ?? message.v2) ? 0 : 1);
-    return { key, ...message, parts, damaged, bytes, superseded: false };
+    return { key, ...message, parts, damaged, bytes, longLines, superseded: false };
   };
 
   if (major === 2) {

@@ -4,7 +4,7 @@ import type * as z from "zod";
 import type { BackgroundTask, Ending, Entry, FileEdit, MessageStore, Parent } from "../../model.ts";
 import { entriesAfter, recall, remember } from "./branch.ts";
 import { fit } from "./fields.ts";
-import type { LongLine } from "./long-line.ts";
+import { type LongLine, resolveLong } from "./long-line.ts";
 import { errorNotice } from "./notices.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput, inputAsJson } from "./tool-input.ts";
@@ -32,8 +32,8 @@ export class ConversationBuilder<Own> {
   readonly own: Own;
   /** The least `seq` for the record being read. */
   minSeq = 0;
-  /** Set while the record being read is too long to have been parsed whole. */
-  longLine: LongLine | undefined;
+  /** Those of the records being read that were too long to be parsed whole. */
+  longLines: LongLine[] = [];
   readonly #store: MessageStore;
   /** Only the log's tail is being read. */
   readonly #partial: boolean;
@@ -131,7 +131,7 @@ export class ConversationBuilder<Own> {
   setInput(call: ToolCall, input: unknown, describedBy = input): void {
     call.input = describeInput(describedBy);
     const json = inputAsJson(input);
-    const long = this.longLine?.resolve(json, "json");
+    const long = resolveLong(this.longLines, json, "json");
     const { id, after, name } = call;
     this.#store.putCall({ after, at: this.state.at, id, name, input: long?.text ?? json }, long?.whole);
   }
@@ -163,7 +163,7 @@ export class ConversationBuilder<Own> {
   /** Corrects an entry that the log has written again. */
   revise(seq: number, newText: string, isError = false): void {
     const found = this.#store.get(seq);
-    const long = this.longLine?.resolve(newText, "plain");
+    const long = resolveLong(this.longLines, newText, "plain");
     const text = long?.text ?? newText;
     if (found && (found.text !== text || found.isError !== isError)) {
       this.#store.revise({ ...found, text, isError }, long?.whole);
@@ -285,7 +285,7 @@ export class ConversationBuilder<Own> {
 
   #append(role: Role, newText: string, isError = false, call?: Pick<ToolCall, "name" | "input">): number {
     const { state } = this;
-    const long = this.longLine?.resolve(newText, "plain");
+    const long = resolveLong(this.longLines, newText, "plain");
     const entry = {
       seq: Math.max(this.minSeq, state.seq + 1),
       previous: state.branch.tip,

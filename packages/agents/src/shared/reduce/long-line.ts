@@ -6,10 +6,10 @@ import type { Pieces } from "../../model.ts";
 const MIB = 2 ** 20;
 /** A shorter line is parsed whole. */
 export const LONG_LINE_BYTES = 8 * MIB;
-const LONG_STRING_BYTES = 2 * MIB;
-/** What is kept of a long string is more than is ever shown or searched. */
-const HEAD_BYTES = MIB;
-const TAIL_BYTES = MIB / 4;
+/** Of a string that is longer than `above`, the two ends are kept. They hold more than is ever shown or searched. */
+const FIRST_CUTS = { above: 2 * MIB, head: MIB, tail: MIB / 4 };
+/** A line may hold dozens of pictures. Once it has kept as much as a short line, only what is shown is kept. */
+const LATER_CUTS = { above: MIB / 6, head: MIB / 8, tail: MIB / 32 };
 const PIECE_BYTES = MIB / 4;
 /** The length of an escaped surrogate pair, such as `\ud83d\udc11`. */
 const LONGEST_ESCAPE = 12;
@@ -25,12 +25,14 @@ export class LongLine {
 
   constructor(line: Buffer) {
     const parts: string[] = [];
-    let taken = 0;
+    let [taken, omitted] = [0, 0];
     for (const [start, end] of stringsIn(line)) {
-      if (end - start <= LONG_STRING_BYTES) continue;
-      const [from, to] = [boundary(line, start, start + HEAD_BYTES), boundary(line, start, end - TAIL_BYTES)];
+      const { above, head, tail } = start - omitted < LONG_LINE_BYTES ? FIRST_CUTS : LATER_CUTS;
+      if (end - start <= above) continue;
+      const [from, to] = [boundary(line, start, start + head), boundary(line, start, end - tail)];
       parts.push(line.toString("utf8", taken, from), this.#token, `${this.#middles.length}`, this.#token);
       this.#middles.push(line.subarray(from, to));
+      omitted += to - from;
       taken = to;
     }
     this.json = parts.join("") + line.toString("utf8", taken);
@@ -63,6 +65,15 @@ export class LongLine {
   }
 }
 
+/** Resolves a text against whichever of the lines it came from. */
+export function resolveLong(lines: LongLine[], text: string, form: "plain" | "json"): ReturnType<LongLine["resolve"]> {
+  for (const line of lines) {
+    const resolved = line.resolve(text, form);
+    if (resolved) return resolved;
+  }
+  return undefined;
+}
+
 /** Damage inside a middle was not seen when the line was parsed, so it is kept as it was written. */
 function decode(escaped: string): string {
   try {
@@ -88,7 +99,7 @@ function isEscaped(bytes: Buffer, start: number, at: number): boolean {
   return (at - first) % 2 === 1;
 }
 
-/** A place near `at` that splits neither a character nor an first, in a string whose content begins at `start`. */
+/** A place near `at` that splits neither a character nor an escape, in a string whose content begins at `start`. */
 function boundary(bytes: Buffer, start: number, at: number): number {
   if (at >= bytes.length) return bytes.length;
   const backslash = at - LONGEST_ESCAPE + bytes.subarray(at - LONGEST_ESCAPE, at).lastIndexOf(BACKSLASH);

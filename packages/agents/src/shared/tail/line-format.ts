@@ -57,7 +57,7 @@ export function reduceChunk<Own>(
   }
   return eachLine(chunk, (line, offset, long) => {
     if (base && !format.history?.includes(base, line, offset)) return false;
-    conversation.longLine = long;
+    conversation.longLines = long ? [long] : [];
     reduceLine(format, conversation, line, origin + offset);
     return true;
   });
