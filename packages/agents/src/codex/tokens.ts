@@ -15,7 +15,8 @@ export function readTokens(codex: Codex, event: JsonObject): void {
   const before = own.total?.sum ?? 0;
   const isFirstReply = sum !== before && sum === count(last?.input_tokens) + count(last?.output_tokens);
   const hasRestarted = sum < before || isFirstReply;
-  state.usage = addTokens(state.usage, tokens, hasRestarted ? undefined : own.total?.tokens);
+  const earlier = hasRestarted ? undefined : own.total?.tokens;
+  state.usage = addTokens(state.usage, tokens, earlier);
   state.usage.contextTokens = count(last?.total_tokens) || null;
   state.usage.contextWindow = count(info.model_context_window) || null;
   own.total = { sum, tokens };
@@ -24,7 +25,13 @@ export function readTokens(codex: Codex, event: JsonObject): void {
   if (sum === before || !last) return;
   // A fork's copy has a new time, but the same turn and the same running total.
   const id = `${own.turnId ?? state.parent?.sessionId ?? state.facts.sessionId} ${sum}`;
-  codex.storeReply(tokensOf(last), { id, provider: own.provider });
+  // Now and then a reply is not logged, and only the next total includes it.
+  codex.storeReply(earlier ? difference(tokens, earlier) : tokensOf(last), { id, provider: own.provider });
+}
+
+function difference(later: Tokens, earlier: Tokens): Tokens {
+  const kinds = ["input", "output", "cacheRead", "cacheWrite"] as const;
+  return Object.fromEntries(kinds.map((kind) => [kind, count(later[kind]) - count(earlier[kind])]));
 }
 
 /** Codex counts cached tokens as input too. */
