@@ -35,7 +35,7 @@ test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $n
     const entries = log
       .entries({ from: "oldest", limit: 500, notices: true })
       .map(({ whole: _, omittedChars: __, ...entry }) => entry);
-    expect({ entries, sealed: log.endings(0, -1), summary: log.summary }).toEqual(once);
+    expect({ entries, finalEndings: log.endings(0, -1), summary: log.summary }).toEqual(once);
     expect(log.messageCount).toBe(entries.filter(({ role }) => role !== "notice").length);
     expect(log.latest("assistant")?.seq).toBe(entries.findLast(({ role }) => role === "assistant")?.seq);
   });

@@ -15,7 +15,7 @@ export function followPerson(claude: Claude, parent: Parent): void {
   const tip = tipAfterRewind(claude, place);
   if (tip === claude.state.branch.tip) return;
   claude.moveTo(tip);
-  // The context was marked before the rewind was known.
+  // The injected context was given its place before the rewind was known.
   if (head !== null && parent === head) claude.remember(head);
 }
 

@@ -4,7 +4,7 @@ import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 
 /** The latest records, among which a copy is found without searching the store. Times are epoch milliseconds. */
 export interface RecentRecords {
-  /** Of their ids, oldest first: one full group, and the one that is filling. */
+  /** Their ids, oldest first, in two groups: one that is full, and the one that is filling. */
   digests: string[];
   /** The greatest time in the group last forgotten, and in each of the two above. */
   newest: { forgotten: number; kept: number; current: number };

@@ -15,7 +15,7 @@ const NOISE_LINE = new RegExp(
   `^\\{"timestamp":"[^"]{0,40}",(?:"ordinal":\\d{1,16},)?"type":"(?:${NOISE.join("|")}|response_item","payload":\\{"type":"(?:${NOISE_ITEMS.join("|")}))"`,
 );
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
-/** A fork writes its copies in one burst. */
+/** A fork writes its copies of the parent's records within this time of its header. */
 const COPYING_MS = 500;
 
 export function skipNoise(_: Codex, line: string): boolean {

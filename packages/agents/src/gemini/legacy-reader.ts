@@ -11,7 +11,7 @@ import { readMetadata } from "./reduce.ts";
 import { type Gemini, type GeminiState, startGemini } from "./state.ts";
 
 const VERSION = "gemini-legacy 2";
-/** A rewrite in place is over long before this. */
+/** A file that does not parse for this long is damaged, and is not merely being rewritten. */
 const REWRITE_MS = 5000;
 
 interface Saved {
@@ -52,7 +52,7 @@ export class LegacyGeminiReader implements LogReader {
     const messages = document?.messages;
     if (!document || !Array.isArray(messages)) {
       this.#broken = file.stamp;
-      // The last good reading stands.
+      // What was last read stays in place until the file parses again.
       if (this.#checkpoint.saved.stamp !== null || Date.now() - file.modifiedAt < REWRITE_MS) return null;
       throw unreadable(this.#path, new Error("it is not a whole JSON document"));
     }
@@ -98,7 +98,7 @@ function dropRewound(gemini: Gemini, messages: unknown[], count: number): number
   if (count === 0 || gemini.state.branch.head === placeKey(messages, count)) return count;
   let kept = 0;
   let place = 0;
-  // A search by halves for the longest start of the file that was read before.
+  // This is a binary search for the longest start of the file that was read before.
   for (let high = Math.min(count, messages.length); kept < high; ) {
     const middle = Math.ceil((kept + high) / 2);
     const found = gemini.recall(placeKey(messages, middle));

@@ -25,7 +25,7 @@ const WRAPPER = ["<untrusted_context>\n", "\n</untrusted_context>"] as const;
 const ATTACHED_FILES = "\n--- Content from referenced files ---";
 
 /**
- * Takes in a message, new or written again. Its id is marked with the `seq` of its text or, where it has none, with
+ * Takes in a message, new or written again. Under its id is remembered the `seq` of its text or, where it has none,
  * the negated `seq` of the entry before it.
  */
 export function readMessage(gemini: Gemini, message: Message): void {
@@ -40,9 +40,9 @@ export function readMessage(gemini: Gemini, message: Message): void {
 
   const known = own.recent.find(({ id }) => id === message.id);
   // A message keeps its time when it is written again, so only an older one can have been seen and forgotten.
-  const mark = !known && state.at < own.newest ? gemini.recall(message.id) : undefined;
-  if (mark) {
-    if (mark > 0) reviseText(gemini, mark, message);
+  const seq = !known && state.at < own.newest ? gemini.recall(message.id) : undefined;
+  if (seq) {
+    if (seq > 0) reviseText(gemini, seq, message);
     return;
   }
   if (known) {
@@ -60,7 +60,7 @@ export function readMessage(gemini: Gemini, message: Message): void {
   gemini.remember(message.id, written.text || -before);
 }
 
-/** A later rewind names a copy, so each copied prompt is marked with the place of its original. */
+/** A later rewind names a copy, so each copied prompt is remembered with the place of its original. */
 export function endCopying(gemini: Gemini): void {
   const { copies } = gemini.own;
   if (!copies) return;

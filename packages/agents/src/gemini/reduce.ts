@@ -61,10 +61,10 @@ function readOrigin(gemini: Gemini, isSubagent: boolean): void {
 
 function rewind(gemini: Gemini, id: string): void {
   const { own, state } = gemini;
-  const mark = gemini.recall(id);
+  const seq = gemini.recall(id);
   // An unknown id drops everything, unless its line may have been the damaged one.
-  if (mark === undefined && (state.skipped.damaged || state.skipped.overlong || state.skipped.malformed)) return;
+  if (seq === undefined && (state.skipped.damaged || state.skipped.overlong || state.skipped.malformed)) return;
   // The CLI undoes a prompt by itself only when it got no answer.
-  if (state.turn.ending?.outcome !== "completed" || mark === undefined) own.beforeRewind = state.branch.tip;
-  gemini.moveTo(mark && mark > 0 ? (gemini.entry(mark)?.previous ?? 0) : Math.abs(mark ?? 0));
+  if (state.turn.ending?.outcome !== "completed" || seq === undefined) own.beforeRewind = state.branch.tip;
+  gemini.moveTo(seq && seq > 0 ? (gemini.entry(seq)?.previous ?? 0) : Math.abs(seq ?? 0));
 }

@@ -51,7 +51,7 @@ export class Follower {
   }
 
   get result() {
-    return { entries: this.store.entries, sealed: this.store.finalEndings, summary: this.summary };
+    return { entries: this.store.entries, finalEndings: this.store.finalEndings, summary: this.summary };
   }
 }
 
