@@ -37,6 +37,13 @@ test.each(FORMATS)("%s: the catalog, turns, whole tool inputs and each reply's u
   expect(view.summary.usage).toMatchObject(sums);
 });
 
+test("a tool's input of many megabytes is given whole", async () => {
+  const machine = new Machine();
+  const command = `cat <<END\n${'a "line"\n'.repeat(800_000)}END`;
+  const view = await machine.read(machine.addAgent("claude").prompt("Write it").tool(command, "ok"));
+  expect(toMessage(view.latest("tool_result"), view.id, { full: true }).arguments.command === command).toBe(true);
+});
+
 test("a position shows the conversation as it was then, whether it was noted or is found by its time", async () => {
   const machine = new Machine();
   const agent = machine.addAgent("pi").turn("One", "First");

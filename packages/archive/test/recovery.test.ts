@@ -38,6 +38,16 @@ test.each(LINE_KINDS)("a %s log that is emptied and then restored doubles nothin
   expect(linesOf(await machine.read(agent.turn("Three", "Third")))).toEqual(TURNS);
 });
 
+test("a log that tells something else from some time on is followed, and the old refs still work", async () => {
+  const machine = new Machine();
+  const agent = machine.addAgent("pi").turn("One", "First").turn("Two", "Second");
+  const old = (await machine.read(agent)).latest("user");
+  writeFileSync(agent.logPath, readFileSync(agent.logPath, "utf8").replace('"Two"', '"Another"'));
+  const view = await machine.read(agent);
+  expect(linesOf(view)).toEqual(TURNS.slice(0, 4).with(2, "user: Another"));
+  expect(view.entry(old.seq).text).toBe("Two");
+});
+
 test("a file that now holds another session does not show the earlier one's past", async () => {
   const machine = new Machine();
   const agent = machine.addAgent("pi").turn("One", "First");

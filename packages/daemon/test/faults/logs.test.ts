@@ -8,6 +8,11 @@ const ALL = { all: true };
 const lineLogs = (work) => work.world.agents.filter(({ kind }) => kind !== "opencode");
 const historyOf = async (work, target) => (await work.ask("agent/get", { target, scope: ALL })).agent.history;
 
+/** The most that the daemon has had resident, in bytes. Only Linux tells. */
+function peakMemory({ daemon }) {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${daemon.pid}/status`, "utf8"))[1]) * 1024;
+}
+
 function replace(path, content) {
   writeFileSync(`${path}.new`, content);
   renameSync(`${path}.new`, path);
@@ -63,15 +68,23 @@ test("odd characters come back exactly with --full, and well-formed without", as
 test("a 100 MB line becomes a notice, and is never held in memory", async () => {
   const work = await Workload.start();
   const [agent] = lineLogs(work);
-  const peak = () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${work.daemon.pid}/status`, "utf8"))[1]) * 1024;
-  const before = process.platform === "linux" && peak();
+  const before = process.platform === "linux" && peakMemory(work);
   appendFileSync(agent.logPath, '{"type":"user","message":"');
   truncateSync(agent.logPath, statSync(agent.logPath).size + 100e6);
   appendFileSync(agent.logPath, '"}\n');
   await work.expectNothingLostOrDoubled();
   const { messages } = (await work.ask("agent/read", { target: agent.kind, scope: ALL, notices: true })).agent;
   expect(messages.filter(({ role }) => role === "notice")).toMatchObject([{ text: expect.stringContaining("64 MiB") }]);
-  if (before) expect(peak() - before).toBeLessThan(64e6);
+  if (before) expect(peakMemory(work) - before).toBeLessThan(64e6);
+});
+
+test.runIf(process.platform === "linux")("a 60 MB line is stored and searched in under 300 MB", async () => {
+  const work = await Workload.start();
+  const agent = work.world.agents.find(({ kind }) => kind === "pi");
+  agent.turn(`needle ${"é word\n".repeat(60e6 / 9)}`, "Read");
+  await until(async () => (await historyOf(work, "pi")).lastAssistantMessage.text === "Read");
+  expect((await work.ask("search", { query: "needle é word", scope: ALL })).hits).toHaveLength(1);
+  expect(peakMemory(work)).toBeLessThan(300e6);
 });
 
 test("a deleted log keeps its history, and a FIFO in its place troubles that agent alone", async () => {
