@@ -25,7 +25,7 @@ function follow({ location }) {
   return log;
 }
 
-describe.each(OPENCODE_2)("$name", ({ session, messages, lines, endings, summary = {} }) => {
+describe.each(OPENCODE_2)("$name", ({ session, messages, lines, endings, summary }) => {
   test("in the database, at once or a message at a time", async () => {
     const store = databaseV2(scratch());
     store.session(session);
@@ -35,8 +35,8 @@ describe.each(OPENCODE_2)("$name", ({ session, messages, lines, endings, summary
       await log.catchUp(1, true);
     }
     expect({ lines: log.lines, endings: log.endings }).toEqual({ lines, endings });
-    expect(log.summary).toMatchObject(summary);
-    expect(log.summary.skipped).toEqual(summary.skipped ?? {});
+    if (summary) expect(log.summary).toMatchObject(summary);
+    expect(log.summary.skipped).toEqual(summary?.skipped ?? {});
     expect((await readOnce(store.location)).result).toEqual(log.result);
   });
 
@@ -51,7 +51,7 @@ describe.each(OPENCODE_2)("$name", ({ session, messages, lines, endings, summary
     const log = await readWholeLog(put(join(scratch(), "saved.txt"), JSON.stringify(document, null, 2)));
     expect(log.location).toMatchObject({ kind: "opencode", sessionId: "ses_1" });
     expect(log.entries.map(lineOf)).toEqual(lines);
-    expect(log.summary).toMatchObject(summary);
+    if (summary) expect(log.summary).toMatchObject(summary);
   });
 });
 
