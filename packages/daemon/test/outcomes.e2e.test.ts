@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Hold, inOrder, Keyboard, RealHerdr, until } from "@shepherd/simulator";
-import { parseProcessStat } from "@shepherd/system/process-stat";
+import { parseStat } from "@shepherd/system/processes/linux";
 import { describe, expect, test } from "vitest";
 import { outcomesUpTo } from "./daemon-world.ts";
 import { realWorld } from "./real-world.ts";
@@ -73,7 +73,7 @@ describe.runIf(RealHerdr.binary)("real agents in the real Herdr", () => {
     await real.begin(real.herdr, "scout", "one");
     await real.shows({ state: "working", history: { turn: "working" } });
     const { shell_pid, foreground_processes } = await real.herdr.client.call("pane.process_info", { pane_id: "w1:p1" });
-    const herdrPid = parseProcessStat(readFileSync(`/proc/${shell_pid}/stat`, "utf8")).parentPid;
+    const herdrPid = parseStat(readFileSync(`/proc/${shell_pid}/stat`, "utf8")).parentPid;
     process.kill(herdrPid, "SIGSTOP");
     try {
       await real.world.json(["daemon", "restart"]);
