@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { Child, ScriptedAgent, until, writeText } from "@shepherd/simulator";
 import { expect } from "vitest";
 import { daemonWorld } from "../daemon-world.ts";
@@ -24,7 +24,8 @@ export async function standIns(options) {
 
   async function spawn(kind, { cwd = "code/app", args = [], env = {} } = {}) {
     const script = `${world.home}/stand-ins/${kind}`;
-    writeText(script, PROGRAM);
+    // Writing it again would empty it for a moment, under a shell that is just starting.
+    if (!existsSync(script)) writeText(script, PROGRAM);
     const child = world.own(
       new Child(interpreter, [script, ...args], { cwd: world.folder(cwd), env: { ...world.env, ...env } }),
     );
