@@ -1,4 +1,4 @@
-// Every kind of agent whose logs Shepherd reads. Nothing else lists them.
+// Every kind of agent whose logs Shepherd reads. Nothing else in the product lists them.
 export { claude } from "./claude/index.ts";
 export { codex } from "./codex/index.ts";
 export { gemini } from "./gemini/index.ts";

@@ -107,8 +107,8 @@ export class Archive {
   }
 
   /** Resolves once every followed log has been read to its end, or has a preview standing in for it. */
-  settled(): Promise<void> {
-    return this.#ingest.settled();
+  caughtUp(): Promise<void> {
+    return this.#ingest.caughtUp();
   }
 
   /** Reads a log to its end, whether or not anyone follows it. */

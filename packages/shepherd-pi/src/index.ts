@@ -20,6 +20,7 @@ const CONTEXT_EVENT = (isPiAtLeast("0.87.0") ? "context_with_system" : "context"
 
 function install(pi: ExtensionAPI): void {
   const queue = wakeQueueOf(pi);
+  // The number in the name is the version of this value's shape, since `/reload` may load newer code.
   const memory = oncePerProcess<{ insertions: Insertions; ownership?: Ownership }>("owner/2", {
     insertions: new Map(),
   });

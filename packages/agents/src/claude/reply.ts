@@ -57,7 +57,7 @@ export function readReply(claude: Claude, record: JsonObject): void {
   // Many releases log no stop reason, and there an answer looks the same as the words before a call.
   const mayBeFinal = spoke && !stop && !parsed.isAbortedMidStream;
   if (reply.hasCalls || !(isFinal || mayBeFinal)) return;
-  // The blocks of the final reply are one ending.
+  // The blocks of the final reply are one ending, so the count is wound back for `complete` to give the same serial again.
   if (ended) state.turn.endings = ended.serial - 1;
   claude.complete(isFinal);
 }

@@ -98,10 +98,10 @@ export class Ingest {
     }
   }
 
-  async settled(): Promise<void> {
-    const isSettled = ({ listeners, conversation }: LogJob) =>
+  async caughtUp(): Promise<void> {
+    const isCaughtUp = ({ listeners, conversation }: LogJob) =>
       listeners.size === 0 || conversation.isCurrent || conversation.hasPreview;
-    while (this.#parts.queue.isRunning && !this.#jobs.values().every(isSettled)) await nextTick();
+    while (this.#parts.queue.isRunning && !this.#jobs.values().every(isCaughtUp)) await nextTick();
   }
 
   async close(): Promise<void> {

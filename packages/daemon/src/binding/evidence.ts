@@ -77,7 +77,7 @@ export interface ObservedWrite {
   /** The panes that Herdr showed working. */
   working: ReadonlySet<string>;
   /** Herdr's status trails the log. Until this is true, `working` may still gain a pane. */
-  isSettled: boolean;
+  hasFinalStatus: boolean;
 }
 
 /** A log that has been active in a folder since a pane there started. */

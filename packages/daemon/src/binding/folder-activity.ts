@@ -68,7 +68,7 @@ export class FolderActivity {
       );
       candidates.push({
         ...found,
-        write: log.write && { ...log.write, isSettled: Math.abs(now - log.write.burstAt) >= STATUS_LAG_MS },
+        write: log.write && { ...log.write, hasFinalStatus: Math.abs(now - log.write.burstAt) >= STATUS_LAG_MS },
         owners,
         outsiders: outsidersOf(log, panes),
         ruledOutByTitle: new Set(ruledOut.map(({ facts }) => facts.agentId)),

@@ -77,7 +77,7 @@ function wasSeenWriting(pane: PaneEvidence, candidate: CandidateLog, state: Fold
   if (!isOnScreen && hasConcurrentLog(pane, candidate, state)) return false;
 
   const isExcluded = (id: string) => {
-    if (write.wrote.get(id) === false || (worked && write.isSettled && !write.working.has(id))) return true;
+    if (write.wrote.get(id) === false || (worked && write.hasFinalStatus && !write.working.has(id))) return true;
     // A pane that has closed since cannot be checked any further, and stays a rival.
     const rival = state.panes.find((other) => other.id === id);
     if (!rival) return false;
@@ -117,7 +117,7 @@ function isStartUpLog(pane: PaneEvidence, candidate: CandidateLog, state: Folder
   const isLaterStarters = (log: CandidateLog) =>
     mayBeAnothers(log) && (log.session.createdAt ?? 0) > (candidate.session.createdAt ?? 0);
   // A neighbour's `/clear` looks like a start-up until the agent's record of it has been written.
-  const mayBeCleared = state.panes.length > 1 && candidate.write?.isSettled === false;
+  const mayBeCleared = state.panes.length > 1 && candidate.write?.hasFinalStatus === false;
   if (!possible.includes(candidate) || mayBeAnothers(candidate) || mayBeCleared) return false;
   return possible.every((log) => log === candidate || isLaterStarters(log));
 }

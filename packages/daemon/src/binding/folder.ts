@@ -40,7 +40,7 @@ function castsDoubt(candidate: CandidateLog, pane: PaneEvidence, claim: Claim): 
   // When nobody was watching, a `/clear` looks just like a neighbour that came and went.
   if (!candidate.write) return true;
   const hasStoodStill = candidate.session.activeAt - claim.session.activeAt > SAME_MOMENT_MS;
-  return candidate.write.isSettled && wasWorking(pane.id, candidate) && hasStoodStill && !claim.session.midTurn;
+  return candidate.write.hasFinalStatus && wasWorking(pane.id, candidate) && hasStoodStill && !claim.session.midTurn;
 }
 
 function doubtAbout(pane: PaneEvidence, state: FolderState): Doubt | null {

@@ -5,14 +5,14 @@ import { type ListedProcess, withFacts } from "./pane-process.ts";
 
 const RECHECK_MS = 10_000;
 /** For this long a new process may yet `exec` the agent, move to another folder or relaunch itself as a child. */
-const SETTLING_MS = 20_000;
-const SETTLING_RECHECK_MS = 900;
+const RECHECK_FOR_MS = 20_000;
+const RECHECK_INTERVAL_MS = 900;
 
 interface Entry {
   instance: AgentInstance;
   signature: string;
   lookedAt: number;
-  settledAt: number;
+  recheckUntil: number;
 }
 
 export type BuildInstance = (
@@ -30,7 +30,7 @@ function processesOf({ processes, registration, previous }: PaneFacts): PaneProc
 /** The processes are inspected again whenever this changes. */
 function signatureOf(pane: PaneFacts): string {
   const processes = processesOf(pane).map(({ pid, name, argv, cwd }) => `${pid} ${name} ${argv?.join(" ")} ${cwd}`);
-  // A start can outlast SETTLING_MS, as when a container's image is fetched. Its end shows in the status or the title.
+  // A start can outlast RECHECK_FOR_MS, as when a container's image is fetched. Its end shows in the status or the title.
   const progress = pane.previous?.log === null ? `${pane.status} ${pane.terminalTitle}` : "";
   return `${pane.kind} ${pane.cwd} ${pane.foregroundCwd} ${processes} ${progress}`;
 }
@@ -56,7 +56,8 @@ export class InstanceCache {
     const changed: PaneFacts[] = [];
     for (const pane of panes) {
       const entry = before.get(pane.agentId);
-      const isDue = entry && entry.lookedAt < entry.settledAt && Math.abs(now - entry.lookedAt) >= SETTLING_RECHECK_MS;
+      const isDue =
+        entry && entry.lookedAt < entry.recheckUntil && Math.abs(now - entry.lookedAt) >= RECHECK_INTERVAL_MS;
       if (entry?.signature === signatureOf(pane) && !isDue) this.#entries.set(pane.agentId, entry);
       else changed.push(pane);
     }
@@ -69,11 +70,11 @@ export class InstanceCache {
       const entry = before.get(pane.agentId);
       const instance = await build(pane, present, entry?.instance);
       if (!instance) continue;
-      const settledAt = Math.max(
-        entry?.settledAt ?? 0,
-        instance.process ? instance.process.startedAt + SETTLING_MS : 0,
+      const recheckUntil = Math.max(
+        entry?.recheckUntil ?? 0,
+        instance.process ? instance.process.startedAt + RECHECK_FOR_MS : 0,
       );
-      this.#entries.set(pane.agentId, { instance, signature: signatureOf(pane), lookedAt: now, settledAt });
+      this.#entries.set(pane.agentId, { instance, signature: signatureOf(pane), lookedAt: now, recheckUntil });
     }
   }
 
@@ -84,7 +85,8 @@ export class InstanceCache {
     const stamps = await this.#table.stamps(entries.flatMap(({ instance }) => instance.members.map(({ pid }) => pid)));
     const isGone = ({ pid, stamp }: ProcessFacts) => stamps.get(pid) !== stamp;
     for (const entry of entries) {
-      if (entry.instance.members.some(isGone)) Object.assign(entry, { signature: "", settledAt: now + SETTLING_MS });
+      if (entry.instance.members.some(isGone))
+        Object.assign(entry, { signature: "", recheckUntil: now + RECHECK_FOR_MS });
     }
   }
 }

@@ -39,7 +39,8 @@ export function nextMemory(
   const memory = earlier.filter((each) => each?.key !== session.key).reduce(afterLeaving, pane.memory);
 
   // A later daemon could not know that these changes were seen and were not this pane's.
-  const isJudged = ({ write, owners }: CandidateLog) => !pane.isSelfReported && (write?.isSettled || owners.length > 0);
+  const isJudged = ({ write, owners }: CandidateLog) =>
+    !pane.isSelfReported && (write?.hasFinalStatus || owners.length > 0);
   const judged = hasMoved && by !== "folder" ? unclaimed : unclaimed.filter(isJudged);
   const hasWeighedReport = hasMoved || by === "herdr" || pane.isSelfReported;
   return {

@@ -50,6 +50,7 @@ export class Inboxes extends EventEmitter<{ change: [] }> implements Recipients 
     return { outcomes: inboxes.unread(inbox.id, limit).map(outcomeView), unread: inboxes.countUnread(inbox.id) };
   }
 
+  /** It runs inside the runner's transaction, so it emits no `change`. Streams hear of it from the runner afterwards. */
   deliver(outcome: StoredOutcome, socketPath: string): void {
     for (const inbox of this.#all)
       if (receives(inbox, outcome, socketPath)) this.#store.inboxes.add(inbox.id, outcome.id);

@@ -12,7 +12,7 @@ import {
 } from "./evaluation.ts";
 
 /** The records of one reply land a moment apart, and the first can look like an end. */
-const SETTLE_MS = 25;
+const STILL_MS = 25;
 /**
  * How long an end that is not explicit must stand while Herdr is at rest. If Herdr never showed the turn at work, its
  * rest says nothing, and an error must outlast Pi's longest pause before a retry.
@@ -93,7 +93,7 @@ function hasEnded(evaluation: Evaluation, seen: Observation, log: LogView, endin
     if (isBlocked && ending.outcome === "failed") return evaluation.reached(log.progressedAt + FLICKER_MS);
     return ending.explicit && evaluation.reached(log.progressedAt + timing.quietEndMs);
   }
-  if (ending.explicit) return evaluation.reached(log.progressedAt + SETTLE_MS);
+  if (ending.explicit) return evaluation.reached(log.progressedAt + STILL_MS);
   const { afterWork, otherwise } = INFERRED_END_MS[ending.outcome === "failed" ? "error" : "answer"];
   const restSince = Math.max(log.progressedAt, seen.statusSince);
   return evaluation.reached(restSince + (evaluation.tracker.worked ? afterWork : otherwise));

@@ -47,6 +47,7 @@ export interface Tracker {
 
 export interface LogView {
   conversationId: string;
+  /** Names one reading of the log from its start, within which endings are numbered. It is not a time. */
   epoch: string;
   /** The endings that are not settled yet and that a later turn has made final, oldest first. */
   sealed: Ending[];

@@ -7,6 +7,7 @@ import type { LogSnapshot } from "../step/events.ts";
 
 /** How far back a log that is read for the first time is searched for turns that are news. */
 const RECENT_ENDINGS = 1000;
+const NO_LIMIT = -1;
 
 function viewOf(log: ConversationView, followed: FollowedConversation, { settled }: Tracker): LogView | null {
   const { id: conversationId, epoch, summary } = log;
@@ -14,7 +15,7 @@ function viewOf(log: ConversationView, followed: FollowedConversation, { settled
   const { ending, turn, activity } = summary;
   return {
     ...{ conversationId, epoch, ending, turn, activity, latestEntryAt: log.latestEntryAt },
-    sealed: settled?.epoch === epoch ? log.endings(settled.serial, -1) : log.endings(0, RECENT_ENDINGS),
+    sealed: settled?.epoch === epoch ? log.endings(settled.serial, NO_LIMIT) : log.endings(0, RECENT_ENDINGS),
     background: (summary.background ?? []).map(({ kind }) => kind),
     progress: followed.progress,
     progressedAt: followed.progressedAt,

@@ -16,7 +16,7 @@ import { PaneInput, type PaneInputParts } from "./pane-input.ts";
 /** The longest that the first request waits for the logs, and then for the outcomes that they give. */
 const FIRST_READ_MS = 2000;
 const FIRST_OUTCOMES_MS = 1200;
-const SETTLE_POLL_MS = 10;
+const DUE_POLL_MS = 10;
 
 export interface RunnerParts extends CommitsParts, PaneInputParts {
   archive: Archive;
@@ -78,14 +78,14 @@ export class Runner extends EventEmitter<Notifications> implements Machine {
   /** Resolves once the agents are known, with the outcomes of the turns that ended while no daemon ran. */
   async start(): Promise<void> {
     await this.panes.start();
-    await waitAtMost(FIRST_READ_MS, this.#parts.archive.settled());
+    await waitAtMost(FIRST_READ_MS, this.#parts.archive.caughtUp());
     for (const agent of allAgents(this.#state)) this.logs.report(idOf(agent));
-    await this.settle(FIRST_OUTCOMES_MS);
+    await this.awaitDueOutcomes(FIRST_OUTCOMES_MS);
     this.#noteWatching();
   }
 
   /** Waits for the outcomes that are due within this time. */
-  async settle(ms: number): Promise<void> {
+  async awaitDueOutcomes(ms: number): Promise<void> {
     const { clock, health } = this.#parts;
     const deadline = clock.monotonic() + ms;
     const isDue = () =>
@@ -93,7 +93,7 @@ export class Runner extends EventEmitter<Notifications> implements Machine {
         (agent) =>
           (isLeaving(agent) && !health.failure) || (agent.expectsOutcome && (agent.recheckAt ?? deadline) < deadline),
       );
-    while (isDue() && clock.monotonic() < deadline) await sleep(SETTLE_POLL_MS);
+    while (isDue() && clock.monotonic() < deadline) await sleep(DUE_POLL_MS);
   }
 
   /** Looks for what neither Herdr nor the file watcher announces, and tries again what could not be stored. */

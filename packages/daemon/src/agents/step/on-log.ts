@@ -70,7 +70,7 @@ export function onLog(draft: Draft, before: TrackedAgent, { log, subagentLogs }:
   // While Herdr does not show the agent, the status that was last seen is no evidence.
   if (!isShown(before)) return { ...before, recheckAt: null };
   const agent = { ...before, subagentLogs: needsSubagents(before) ? (subagentLogs ?? before.subagentLogs) : [] };
-  // Part of the log may be another agent's. Until a last read has settled that, it counts as not read yet.
+  // Part of the log may be another agent's. Until a last read has decided that, it counts as not read yet.
   const isInDoubt = isLeaving(agent) || awaitsLastHolder(draft, agent);
   return runRules(draft, agent, log && isInDoubt ? { ...log, isCurrent: false } : log, null);
 }

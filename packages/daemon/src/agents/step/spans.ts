@@ -66,14 +66,17 @@ export function takeMessages(draft: Draft, agent: TrackedAgent, log: LogSnapshot
     return isFirst ? { ...agent, span: { ...span, own: { after: 0, through, at, epoch } } } : agent;
   }
 
+  // The messages up to `after` are old, or another pane's. Those from there to `through` are still to be credited.
   const after = Math.max(log.knownThrough, log.othersThrough);
   const isShared = otherHolders(draft, agent).some((other) => isShown(other) && other.span?.own);
   if (after >= through || (isShared && !isAtWork)) {
+    // There is nothing to credit. A span that has no messages yet only notes where its own will begin.
     if (span.own?.through || span.own?.epoch === epoch) return agent;
     const own = { after, through: after, at: after < through ? span.joinedAt : at, epoch };
     return { ...agent, span: { ...span, messageCount, own } };
   }
 
+  // The span's own messages are those after `start`: the ones that it already has, if any, and the new ones.
   let start = span.own && span.own.after < span.own.through ? Math.min(span.own.after, after) : after;
   if (start < after && log.othersThrough > log.knownThrough) {
     // Another pane has written since, so a new span begins. No two spans are then credited with the same message.

@@ -37,7 +37,7 @@ function removeNamed({ inboxes }: ApiContext, name: string, limit: number): Resp
 export async function inbox(context: ApiContext, request: CheckedRequest<"inbox">): Promise<ResponseOf<"inbox">> {
   const { inboxes, store, runner } = context;
   const { ack, limit, remove } = request;
-  await runner.settle(CONFIRMATION_MS);
+  await runner.awaitDueOutcomes(CONFIRMATION_MS);
   if (remove && request.as !== undefined) return removeNamed(context, request.as, limit);
   const opened = await openInbox(context, request);
   if (ack !== undefined && ack > store.outcomes.ids.latest) {
