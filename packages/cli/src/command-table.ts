@@ -13,6 +13,14 @@ const outcomeId = (help: string) => ({
   expects: "an outcome id, which is a whole number",
 });
 
+const ACK = {
+  value: "ID|shown",
+  help: "Acknowledge up to this outcome, or what was last shown",
+  expects: "an outcome id, or the word shown",
+  complete: ["shown"],
+  read: (typed: string) => (typed.trim() === "shown" ? ("shown" as const) : outcomeId("").read(typed)),
+};
+
 const SCOPE_FLAGS = {
   workspace: text("ID", "One workspace", "workspaces"),
   session: text("NAME", "One Herdr session", "sessions"),
@@ -76,12 +84,12 @@ const COMMANDS = {
     details: "An inbox keeps each outcome in its scope until you acknowledge it.",
     flags: {
       as: text("NAME", "Use a named inbox instead of this pane's"),
-      ack: outcomeId("Acknowledge this outcome and all before it"),
+      ack: ACK,
       remove: toggle("Give this inbox up, showing what was unread"),
       limit: count("How many outcomes (default 100, at most 500)", 500),
       ...SCOPE_FLAGS,
     },
-    examples: ["", "--as nightly --all --json"],
+    examples: ["", "--ack shown", "--as nightly --all --json"],
   },
   search: {
     summary: "Search what live and ended agents said",

@@ -69,7 +69,15 @@ describe("every view", () => {
         const said = sampleMessage("assistant", text);
         const tool = sampleMessage("tool_result", text, { toolName: label, input: label });
         const agent = sampleAgent(
-          { name: label, agent: label, cwd: text, herdrSessionName: label, state: "blocked" },
+          {
+            name: label,
+            tabLabel: text,
+            branch: label,
+            agent: label,
+            cwd: text,
+            herdrSessionName: label,
+            state: "blocked",
+          },
           { lastUserMessage: said, lastAssistantMessage: said, lastToolResult: tool, title: text, activity: label },
         );
         const page = { agent: { ...agent, messages: [said, tool] }, more: { before: true, after: false } };
@@ -95,7 +103,8 @@ describe("every view", () => {
         const plain = draw(false).map((line) => line.trimEnd());
         for (const line of plain) {
           expect(line).not.toMatch(/[\p{Cc}\p{Cs}\u202e]/u);
-          expect(stringWidth(line)).toBeLessThanOrEqual(width);
+          // A path is left whole for the terminal to fold.
+          if (!/^ {2}(log|folder) {3}/.test(line)) expect(stringWidth(line)).toBeLessThanOrEqual(width);
         }
         expect(draw(true).map((line) => stripVTControlCharacters(line).trimEnd())).toEqual(plain);
       }),
@@ -108,7 +117,7 @@ describe("the list", () => {
   const agents = [
     sampleAgent({ name: "翻訳" }),
     sampleAgent(
-      { name: null, agent: "claude", paneId: "w1:p2", state: "blocked" },
+      { name: null, title: "Tidy the build", branch: "tidy", agent: "claude", paneId: "w1:p2", state: "blocked" },
       { lastUserMessage: sampleMessage("user", "Clean up", { ref: "a1:10" }), activity: "rm -rf build" },
     ),
     sampleAgent(
@@ -124,15 +133,15 @@ describe("the list", () => {
 
   test("puts excerpts under their row on a narrow terminal, in the order they were said", () => {
     expect(agentList(agents, {}, screenOf(80))).toEqual([
-      "name  agent   status     pane   age  folder",
-      "翻訳  codex   ○ idle     w1:p1  2m   /src/api",
+      "name            agent   status     pane   tab/branch  age  folder",
+      "翻訳            codex   ○ idle     w1:p1              2m   /src/api",
       "  › Review the diff",
       "  ‹ Two races remain.",
-      "-     claude  ▲ blocked  w1:p2  2m   /src/api",
+      "Tidy the build  claude  ▲ blocked  w1:p2  tidy        2m   /src/api",
       "  ‹ Two races remain.",
       "  › Clean up",
       "  ? rm -rf build",
-      "new   gemini  ○ idle     w1:p3  2m   /src/api",
+      "new             gemini  ○ idle     w1:p3              2m   /src/api",
       "  no history: two logs fit",
     ]);
   });
@@ -150,10 +159,40 @@ describe("the list", () => {
 
   test("gives each agent one row on a wide one", () => {
     expect(agentList(agents, {}, screenOf(200))).toEqual([
-      "name  agent   status     pane   age  last user        last assistant",
-      "翻訳  codex   ○ idle     w1:p1  2m   Review the diff  Two races remain.",
-      "-     claude  ▲ blocked  w1:p2  2m   Clean up         ? rm -rf build",
-      "new   gemini  ○ idle     w1:p3  2m                    no history: two logs fit",
+      "name            agent   status     pane   tab/branch  age  folder    last user        last assistant",
+      "翻訳            codex   ○ idle     w1:p1              2m   /src/api  Review the diff  Two races remain.",
+      "Tidy the build  claude  ▲ blocked  w1:p2  tidy        2m   /src/api  Clean up         ? rm -rf build",
+      "new             gemini  ○ idle     w1:p3              2m   /src/api                   no history: two logs fit",
+    ]);
+  });
+
+  test("keeps the title, the tab, the folder's name and an approval's file at every width", () => {
+    const agent = sampleAgent(
+      {
+        ...{ name: null, title: "Round the tax in the checkout as the accountants ask", tabLabel: "taxes" },
+        ...{ agent: "opencode", state: "blocked", cwd: "/srv/checkouts/a-long-name-for-a-company/services/billing" },
+      },
+      {
+        activity: "Edit: /srv/checkouts/a-long-name-for-a-company/packages/shared/src/money/rounding.ts",
+        lastUserMessage: sampleMessage("user", "Please do it. ".repeat(30)),
+        usage: { contextTokens: 50_000, contextWindow: 200_000 },
+      },
+    );
+    for (let width = 44; width <= 220; width++) {
+      const shown = agentList([agent, sampleAgent()], {}, screenOf(width)).join("\n");
+      expect(shown, `at ${width}`).toMatch(/Round the tax.*taxes.*\/billing.*\? Edit: .*\/rounding\.ts/s);
+    }
+  });
+
+  test("shows what Markdown says, and a command as it was written", () => {
+    const answer = "## Done\n\n- **Fixed** `a*b*c` in [tax.ts](/src/tax.ts:3)\n- Kept __init__ and src/**/*.ts";
+    const agent = sampleAgent(
+      { state: "blocked" },
+      { lastAssistantMessage: sampleMessage("assistant", answer), activity: "Bash: echo `date` **x**" },
+    );
+    expect(agentList([agent], {}, screenOf(100)).slice(-2)).toEqual([
+      "  ‹ Done • Fixed a*b*c in tax.ts • Kept __init__ and src/**/*.ts",
+      "  ? Bash: echo `date` **x**",
     ]);
   });
 
@@ -161,6 +200,11 @@ describe("the list", () => {
     const catchingUp = sampleAgent({}, { indexing: { done: 42, total: 100 } });
     expect(agentList([catchingUp], {}, screenOf(80)).at(-1)).toBe("  indexing, 42%");
   });
+});
+
+test("an agent's log has its path on one line, however narrow the terminal", () => {
+  const source = `/logs/${"a folder/".repeat(12)}one.jsonl`;
+  expect(agentDetail(sampleAgent({}, { source }), screenOf(50))).toContain(`  log       ${source}`);
 });
 
 test("a match stays marked across a line break", () => {

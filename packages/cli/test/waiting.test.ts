@@ -145,9 +145,20 @@ test("an inbox keeps outcomes until they are acknowledged", async () => {
   for (const as of [[], ["--as", "nightly"]]) expect(await inbox(...as, "--ack", String(lastId))).toEqual([]);
   reviewer.turn("Go", "Done.");
   const outcome = await until(async () => (await inbox())[0]);
-  expect((await world.shepherd(["inbox"], { from })).stdout).toMatch(
-    new RegExp(`Done\\.\n\n1 unread.*--ack ${outcome.id}`),
-  );
+  expect((await world.shepherd(["inbox"], { from })).stdout).toMatch(/Done\.\n\n1 unread.*--ack shown/);
   expect(await inbox("--ack", String(outcome.id))).toEqual([]);
   expect(await inbox("--as", "nightly")).toMatchObject([{ id: outcome.id, text: "Done." }]);
+});
+
+test("--ack shown acknowledges only what that inbox last showed, even after a restart", async () => {
+  const { world, lead: from, reviewer } = await team();
+  const inbox = async (...flags: string[]) => (await world.json(["inbox", ...flags], { from })).outcomes;
+  // Nothing has been shown yet, so nothing is lost.
+  const [first] = await inbox("--ack", "shown", "--limit", "1");
+  const [second, ...others] = await inbox("--ack", "shown");
+  expect([second.id > first.id, others]).toEqual([true, []]);
+  reviewer.turn("Go", "Came after the look.");
+  await world.json(["agent", "wait", "reviewer", "--after", String(second.id)], { from });
+  await world.json(["daemon", "restart"]);
+  expect(await inbox("--ack", "shown")).toMatchObject([{ text: "Came after the look." }]);
 });

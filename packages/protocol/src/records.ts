@@ -135,6 +135,7 @@ export const AgentSummary = z
   .object({
     id: z.string(),
     name: z.string().nullable(),
+    title: z.string().nullable().describe("Its conversation's title, or else the start of the first prompt"),
     agent: z.string().describe("The kind"),
     agentLabel: z.string().describe("The name that people know the kind by"),
     state: AgentState.describe("The status to show, from the log and Herdr together"),
@@ -143,7 +144,10 @@ export const AgentSummary = z
     terminalId: z.string(),
     tabId: z.string(),
     workspaceId: z.string(),
+    tabLabel: z.string().nullable().describe("Null for a tab that has only its number"),
+    workspaceLabel: z.string().nullable(),
     herdrSessionName: z.string(),
+    branch: z.string().nullable().describe("The git branch that is checked out in its folder"),
     cwd: z.string().nullable(),
     foregroundCwd: z.string().nullable(),
     focused: z.boolean(),
@@ -155,7 +159,13 @@ export const AgentSummary = z
   .meta({ id: "AgentSummary" });
 export type AgentSummary = z.infer<typeof AgentSummary>;
 
-export const Agent = z.object({ ...AgentSummary.shape, history: History }).meta({ id: "Agent" });
+export const Agent = z
+  .object({
+    ...AgentSummary.shape,
+    waitingSince: timestamp.nullable().describe("Since when it has been `blocked`, `failed`, `stalled` or `done`"),
+    history: History,
+  })
+  .meta({ id: "Agent" });
 export type Agent = z.infer<typeof Agent>;
 
 export const Outcome = z.object({ ...OutcomeNote.shape, agent: AgentSummary }).meta({ id: "Outcome" });

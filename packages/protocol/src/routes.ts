@@ -122,7 +122,10 @@ export const calls = {
     request: z.object({
       scope,
       as: text.optional(),
-      ack: outcomeId.optional(),
+      ack: z
+        .union([outcomeId, z.literal("shown")])
+        .optional()
+        .describe("An id, or `shown` for the last outcome that this inbox returned"),
       remove: z.boolean().default(false).describe("Gives the inbox up, and returns what it had not acknowledged"),
       limit: z.int().min(1).max(500).default(100),
     }),

@@ -1,6 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -54,6 +55,18 @@ export function checkoutOf(cwd: string): string {
     if (existsSync(join(folder, ".git"))) return folder;
   }
   return cwd;
+}
+
+/** The branch that is checked out at `folder`, or null outside git and on a detached head. It starts no process. */
+export async function branchAt(folder: string): Promise<string | null> {
+  const read = (path: string) => readFile(path, "utf8").catch(() => "");
+  const dotGit = join(folder, ".git");
+  // In a linked worktree or a submodule, `.git` is a file that names the real folder.
+  const linked = /^gitdir: (.+)/.exec(await read(dotGit))?.[1];
+  const head = await read(join(linked ? resolve(folder, linked) : dotGit, "HEAD"));
+  if (!head) return folder === dirname(folder) ? null : branchAt(dirname(folder));
+  // A repository that keeps its refs in tables has the placeholder `.invalid` here.
+  return /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] ?? null;
 }
 
 /** Every checkout of the repository that contains `cwd`: its own first, then its linked worktrees. */

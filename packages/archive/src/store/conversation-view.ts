@@ -42,6 +42,11 @@ export class ConversationView {
     return (this.#end ?? this.row)?.summary ?? undefined;
   }
 
+  /** The start of the live branch's first prompt. */
+  get firstPrompt(): string | null {
+    return this.row?.firstPrompt ?? null;
+  }
+
   /** The `seq` of the branch's last message, or 0. */
   get tip(): number {
     return tipOf({ latest: this.#latest });

@@ -1,9 +1,10 @@
 // Every piece of text reaches the screen through here, which is where it loses its control sequences.
 import { oneLine, plainText } from "../text.ts";
-import { truncate, wrap } from "../width.ts";
+import { truncate, widthOf, wrap } from "../width.ts";
 import { paint, type Screen, type Tone } from "./screen.ts";
 
-export type Span = [text: string | null | undefined, tone?: Tone];
+/** `shorten` makes text that is too wide fit, where a cut at its end would lose what matters. */
+export type Span = [text: string | null | undefined, tone?: Tone, shorten?: (text: string, cells: number) => string];
 
 export interface Column<Row> {
   title: string;
@@ -12,6 +13,8 @@ export interface Column<Row> {
   most?: number;
   /** A column with a share divides the cells that the others leave. */
   share?: number;
+  /** What a column with a share gets before those cells are divided. */
+  least?: number;
   /** Left out when it is empty, or when the row would not fit. The last such column goes first. */
   optional?: boolean;
 }
@@ -23,22 +26,26 @@ const LEAST_SQUEEZED = 6;
 /** Text that is sure to be cut is not measured until its column's width is known. */
 function measure(raw: string, most: number): { text: string; width: number } {
   const text = oneLine(raw);
-  return text.length > most ? { text, width: most + 1 } : truncate(text, most);
+  return { text, width: text.length > most ? most + 1 : widthOf(text) };
+}
+
+function cut(text: string, cells: number, shorten: Span[2]): { text: string; width: number } {
+  return truncate(shorten ? shorten(text, cells) : text, cells);
 }
 
 /** The header, then one line for each row. */
 export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen): string[] {
   const measured = columns.map((column) => {
-    const { title, cell, most = screen.width } = column;
+    const { title, cell, most = screen.width, least = LEAST_SHARED } = column;
     // Most cells of a column repeat, and those are measured once.
     const seen = new Map<Span[0], { text: string; width: number }>();
     const cells = [[title, "dim"] as Span, ...rows.map(cell)].map((span) => {
       const shown = seen.get(span[0]) ?? measure(span[0] ?? "", most);
       seen.set(span[0], shown);
-      return { text: shown.text, width: shown.width, tone: span[1] };
+      return { text: shown.text, width: shown.width, tone: span[1], shorten: span[2] };
     });
     const natural = Math.min(most, Math.max(...cells.map(({ width }) => width)));
-    return { ...column, cells, natural, width: column.share ? Math.min(natural, LEAST_SHARED) : natural };
+    return { ...column, cells, natural, width: column.share ? Math.min(natural, least) : natural };
   });
   const kept = measured.filter(({ optional, cells }) => !optional || cells.some((cell, row) => row > 0 && cell.text));
   const spare = () => kept.reduce((left, column) => left - column.width - GAP, screen.width + GAP);
@@ -58,8 +65,8 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen):
   }
   return Array.from({ length: rows.length + 1 }, (_, row) => {
     const cells = kept.map(({ cells, width }) => {
-      const cell = cells[row] ?? { text: "", width: 0, tone: undefined };
-      const shown = cell.width > width ? truncate(cell.text, width) : cell;
+      const cell = cells[row] ?? { text: "", width: 0, tone: undefined, shorten: undefined };
+      const shown = cell.width > width ? cut(cell.text, width, cell.shorten) : cell;
       return paint(shown.text, cell.tone, screen) + " ".repeat(width - shown.width + GAP);
     });
     return cells.join("").trimEnd();
@@ -70,8 +77,8 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen):
 export function line(spans: Span[], screen: Screen, separator = " · ", width = screen.wrapAt): string {
   const parts: string[] = [];
   let room = width;
-  for (const [text, tone] of spans) {
-    const shown = truncate(oneLine(text ?? ""), room);
+  for (const [text, tone, shorten] of spans) {
+    const shown = cut(oneLine(text ?? ""), room, shorten);
     if (!shown.text) continue;
     parts.push(paint(shown.text, tone, screen));
     room -= shown.width + separator.length;
@@ -91,12 +98,16 @@ export function block([text, tone]: Span, screen: Screen, gutter = "", gutterTon
   return wrapped.map((each) => (margin + paint(each, tone, screen)).trimEnd());
 }
 
-/** Labels with their values aligned beside them. A label with no value is left out. */
+/** Labels with their values aligned beside them. A value that has `shorten` is not wrapped, and an empty one is left out. */
 export function fields(entries: [label: string, ...value: Span][], screen: Screen, labelTone: Tone = "dim"): string[] {
   const present = entries.filter(([, text]) => text);
   const indent = Math.max(0, ...present.map(([label]) => label.length)) + 2 * GAP;
   return present.flatMap(([label, ...value]) => {
-    const [first = "", ...rest] = block(value, screen, " ".repeat(indent));
+    const [text, tone, shorten] = value;
+    const gutter = " ".repeat(indent);
+    const [first = "", ...rest] = shorten
+      ? [gutter + paint(shorten(oneLine(text ?? ""), screen.wrapAt - indent), tone, screen)]
+      : block(value, screen, gutter);
     return [`  ${paint(label.padEnd(indent - GAP), labelTone, screen)}${first.slice(indent)}`, ...rest];
   });
 }

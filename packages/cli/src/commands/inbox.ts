@@ -11,7 +11,7 @@ export const inbox: Handlers["inbox"] = (flags) => {
     if (remove) return [...outcomeList(outcomes, view), ...(last ? [""] : []), "The inbox has been removed."];
     if (!last) return ["No unread outcomes."];
     const count = unread > outcomes.length ? `${outcomes.length} of ${unread}` : unread;
-    const advice = `${count} unread. To acknowledge, repeat this command with --ack ${last.id}.`;
+    const advice = `${count} unread. To acknowledge these, repeat this command with --ack shown.`;
     return [...outcomeList(outcomes, view), "", ...block([advice, "dim"], view)];
   });
 };

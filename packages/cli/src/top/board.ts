@@ -1,10 +1,10 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import { byNeed, countStates } from "@shepherd/base/agent-state";
 import { pluralize } from "@shepherd/base/quantities";
-import { block, line, type Span } from "@shepherd/base/terminal/layout";
+import { block, line, type Span, table } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
-import { agentRows, noAgents } from "../view/agent-list.ts";
+import { agentColumns, latestOf, noAgents } from "../view/agent-list.ts";
 import { STATE_LOOKS } from "../view/words.ts";
 import { type Host, lines, MARGIN, moved, type Page, Window } from "./page.ts";
 
@@ -48,7 +48,11 @@ export class Board implements Page {
     const screen = this.#host.screen(width - MARGIN);
     const { agents, index } = this.#selection();
     if (agents.length === 0) return block([noAgents(this.#host.scope), "dim"], screen, "  ");
-    const { header, rows } = agentRows(agents, screen);
+    const [header, ...facts] = table(agents, Object.values(agentColumns(agents, screen)), screen);
+    const rows = agents.map((agent, row) => [
+      facts[row] ?? "",
+      `  ${line([latestOf(agent)], screen, "", screen.width - 2)}`,
+    ]);
     return [`  ${header}`, ...this.#window.show(rows, index, this.#host.height() - 1, screen)];
   }
 }

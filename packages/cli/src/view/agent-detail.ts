@@ -1,9 +1,10 @@
 import { byPlace } from "@shepherd/base/agent-state";
 import { formatPercent, formatTokens } from "@shepherd/base/quantities";
-import { fields } from "@shepherd/base/terminal/layout";
+import { block, fields } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
+import { notesOf } from "./notes.ts";
 import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
@@ -23,6 +24,14 @@ function usageText({ inputTokens, outputTokens, cacheReadTokens, cacheWriteToken
   return [...parts, costUsd && `$${costUsd.toFixed(2)}`].filter(Boolean).join(", ");
 }
 
+function placeText({ herdrSessionName, workspaceId, workspaceLabel, tabLabel, terminalId }: Agent): string {
+  const workspace = workspaceLabel ? `${workspaceId} (${workspaceLabel})` : workspaceId;
+  return `session ${herdrSessionName}, workspace ${workspace}, ${tabLabel ? `tab ${tabLabel}, ` : ""}terminal ${terminalId}`;
+}
+
+/** A path stays on one line, however long, so that it can be copied. The terminal folds it. */
+const whole = (path: string) => path;
+
 export function agentDetail(agent: Agent, screen: Screen): string[] {
   const { history, lastOutcome: outcome } = agent;
   const { lastUserMessage: asked, lastAssistantMessage: answered, lastToolResult, usage, binding } = history;
@@ -38,21 +47,23 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
     agentHeading(agent, screen),
     ...fields(
       [
-        ["title", history.title],
+        ["title", history.title ?? (agent.name ? null : agent.title)],
         ["turn", history.failure ? `${history.turn}: ${history.failure}` : history.turn],
         ["outcome", outcomeText, outcome ? OUTCOME_TONES[outcome.outcome] : undefined],
         ["ended", agent.endedAt && ago(agent.endedAt, screen)],
         ["model", history.model],
         ["context", usage && contextText(usage)],
         ["usage", usage && usageText(usage)],
-        ["folder", homeRelative(agent.foregroundCwd ?? agent.cwd)],
-        ["place", `session ${agent.herdrSessionName}, workspace ${agent.workspaceId}, terminal ${agent.terminalId}`],
+        ["folder", homeRelative(agent.foregroundCwd ?? agent.cwd), undefined, whole],
+        ["branch", agent.branch],
+        ["place", placeText(agent)],
         ["id", agent.id],
-        ["log", homeRelative(history.source)],
+        ["log", homeRelative(history.source), undefined, whole],
         ["bound by", binding.by === "none" ? null : `${binding.by}: ${binding.reason}`],
       ],
       screen,
     ),
+    ...notesOf(agent, [agent], screen).flatMap((note) => block(note, screen, "  ")),
     ...messages.flatMap((message) => ["", ...messageLines(message, screen, `last ${message.role}`)]),
     ...agentFooter(agent, screen),
   ];

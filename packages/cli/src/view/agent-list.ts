@@ -1,55 +1,95 @@
+import { displayName, tabOrBranch } from "@shepherd/base/agent-names";
 import { replyOf } from "@shepherd/base/agent-state";
 import { block, type Column, line, type Span, table } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
 import type { ScopeFlags } from "../scope.ts";
-import { activityOf, age, contextUse, historyNote, homeRelative, statusOf, troubleOf } from "./words.ts";
+import { notesOf } from "./notes.ts";
+import { activityOf, age, contextUse, folderOf, gist, historyNote, statusOf, troubleOf } from "./words.ts";
 
-// Below this, excerpts get lines of their own under each row.
+/** Below this, one line cannot hold an agent's facts, as in a pane of an 80-column Herdr. */
+const NARROW = 72;
+/** Below this, excerpts get lines of their own under each row. */
 const WIDE = 140;
 
-function factColumns(agents: Agent[], screen: Screen): Column<Agent>[] {
-  const manySessions = agents.some((agent) => agent.herdrSessionName !== agents[0]?.herdrSessionName);
-  return [
-    { title: "name", most: 24, cell: ({ name }) => (name ? [name, "bold"] : ["-", "dim"]) },
-    { title: "agent", most: 12, cell: ({ agent }) => [agent] },
-    { title: "status", cell: statusOf },
-    { title: "pane", cell: ({ paneId }) => [paneId] },
-    { title: "session", most: 16, optional: true, cell: (agent) => [manySessions ? agent.herdrSessionName : ""] },
-    { title: "age", optional: true, cell: (agent) => [age(agent.history.updatedAt ?? agent.updatedAt, screen)] },
-    { title: "context", optional: true, cell: ({ history }) => contextUse(history.usage) },
-  ];
+const nameSpan = (agent: Agent): Span => [displayName(agent), agent.name ? "bold" : undefined];
+
+const ageOf = ({ waitingSince, history, updatedAt }: Agent, screen: Screen): Span => [
+  age(waitingSince ?? history.updatedAt ?? updatedAt, screen),
+];
+
+/** A session's name is worth showing only beside another's. */
+function sessionOf({ herdrSessionName }: Agent, agents: Agent[]): Span {
+  return [agents.some((other) => other.herdrSessionName !== herdrSessionName) ? herdrSessionName : ""];
 }
 
-const noteOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent) ?? troubleOf(agent);
+/** The columns that tell agents apart. */
+export function agentColumns(agents: Agent[], screen: Screen) {
+  return {
+    name: { title: "name", most: 36, least: 18, share: 2, cell: nameSpan },
+    kind: { title: "agent", most: 12, cell: ({ agent }) => [agent] },
+    status: { title: "status", cell: statusOf },
+    pane: { title: "pane", cell: ({ paneId }) => [paneId] },
+    session: { title: "session", most: 16, optional: true, cell: (agent) => sessionOf(agent, agents) },
+    tab: { title: "tab/branch", most: 20, least: 10, share: 1, optional: true, cell: (agent) => [tabOrBranch(agent)] },
+    age: { title: "age", optional: true, cell: (agent) => ageOf(agent, screen) },
+    context: { title: "context", optional: true, cell: ({ history }) => contextUse(history.usage) },
+    folder: { title: "folder", most: 32, least: 10, share: 1, cell: folderOf },
+  } satisfies Record<string, Column<Agent>>;
+}
+
+/** What the agent is doing or asking, or why it has stopped or has no history. */
+const situationOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent) ?? troubleOf(agent);
+
+/** An answer to an earlier prompt is left out, or it would look like the reply to the prompt beside it. */
+export function latestOf(agent: Agent): Span {
+  const reply = gist(replyOf(agent.history)?.text);
+  const situation = situationOf(agent);
+  if (!situation) return [reply];
+  const [text, tone, shorten] = situation;
+  // A call or a question gets the whole cell, so that its end is seen.
+  return shorten || !reply ? situation : [`${text} ‹ ${reply}`, tone];
+}
+
+function indented(spans: Span[], screen: Screen): string[] {
+  return spans.some(([text]) => text) ? [`  ${line(spans, screen, " · ", screen.width - 2)}`] : [];
+}
 
 function excerptLines(agent: Agent, screen: Screen): string[] {
   const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
-  const said: Span[] = [[asked && `› ${asked.text}`, "dim"], [answered && `‹ ${answered.text}`]];
+  const said: Span[] = [[asked && `› ${gist(asked.text)}`, "dim"], [answered && `‹ ${gist(answered.text)}`]];
   // An answer to an earlier prompt goes above the prompt that followed it.
   if (!replyOf(agent.history)) said.reverse();
-  const spans = [...said, noteOf(agent) ?? [""]].filter(([text]) => text);
-  return spans.map((span) => `  ${line([span], screen, "", screen.width - 2)}`);
+  return [...said, situationOf(agent) ?? [""]].flatMap((span) => indented([span], screen));
 }
 
-/** The header, and each agent's lines. */
-export function agentRows(agents: Agent[], screen: Screen): { header: string; rows: string[][] } {
-  const wide = screen.width >= WIDE;
-  const rest: Column<Agent>[] = wide
-    ? [
-        { title: "last user", share: 2, cell: ({ history }) => [history.lastUserMessage?.text, "dim"] },
-        { title: "last assistant", share: 3, cell: latestOf },
-      ]
-    : [{ title: "folder", share: 1, optional: true, cell: ({ cwd }) => [homeRelative(cwd), "dim"] }];
-  const [header = "", ...lines] = table(agents, [...factColumns(agents, screen), ...rest], screen);
-  return { header, rows: agents.map((agent, row) => [lines[row] ?? "", ...(wide ? [] : excerptLines(agent, screen))]) };
+function tableRows(agents: Agent[], screen: Screen): string[] {
+  const isWide = screen.width >= WIDE;
+  const excerpts: Column<Agent>[] = [
+    { title: "last user", share: 2, cell: ({ history }) => [gist(history.lastUserMessage?.text), "dim"] },
+    { title: "last assistant", least: 32, share: 4, cell: latestOf },
+  ];
+  const columns = [...Object.values(agentColumns(agents, screen)), ...(isWide ? excerpts : [])];
+  const [header = "", ...lines] = table(agents, columns, screen);
+  const rows = agents.flatMap((agent, row) => [
+    lines[row] ?? "",
+    ...(isWide ? [] : excerptLines(agent, screen)),
+    ...indented(notesOf(agent, agents, screen), screen),
+  ]);
+  return [header, ...rows];
 }
 
-/** An answer to an earlier prompt is marked, or it would look like the reply to the prompt beside it. */
-function latestOf(agent: Agent): Span {
-  const reply = replyOf(agent.history)?.text;
-  const [note, tone] = noteOf(agent) ?? [];
-  return note ? [reply ? `${note} ‹ ${reply}` : note, tone] : [reply];
+/** The same facts as in the table, on two lines. */
+function stackedRows(agents: Agent[], screen: Screen): string[] {
+  const { name, kind, status, pane, session, tab, age, context, folder } = agentColumns(agents, screen);
+  const [, ...first] = table(agents, [name, status, pane, age], screen);
+  const [, ...second] = table(agents, [kind, session, tab, context, folder], { ...screen, width: screen.width - 2 });
+  return agents.flatMap((agent, row) => [
+    first[row] ?? "",
+    `  ${second[row]}`,
+    ...excerptLines(agent, screen),
+    ...indented(notesOf(agent, agents, screen), screen),
+  ]);
 }
 
 export function noAgents({ all, session, workspace }: ScopeFlags): string {
@@ -66,6 +106,6 @@ function unresponsiveNote(sessions: string[] | undefined, screen: Screen): strin
 
 export function agentList(agents: Agent[], scope: ScopeFlags, screen: Screen, unresponsive?: string[]): string[] {
   if (agents.length === 0) return [noAgents(scope)];
-  const { header, rows } = agentRows(agents, screen);
-  return [header, ...rows.flat(), ...unresponsiveNote(unresponsive, screen)];
+  const rows = screen.width < NARROW ? stackedRows(agents, screen) : tableRows(agents, screen);
+  return [...rows, ...unresponsiveNote(unresponsive, screen)];
 }

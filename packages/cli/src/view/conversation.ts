@@ -1,12 +1,14 @@
 import { pluralize } from "@shepherd/base/quantities";
 import { block, line, type Span } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
+import { truncate } from "@shepherd/base/width";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { activityOf, ago, historyNote, ROLE_TONES, statusOf } from "./words.ts";
 
 export function agentHeading(agent: Agent, screen: Screen): string {
-  const { name, paneId, history } = agent;
+  const { paneId, history } = agent;
+  const name = agent.name ?? (agent.title && truncate(agent.title, screen.width >> 1).text);
   const count = history.messageCount > 0 ? pluralize(history.messageCount, "message") : "";
   return line(
     [[name, "bold"], [agent.agent, name ? undefined : "bold"], statusOf(agent), [paneId], [count, "dim"]],

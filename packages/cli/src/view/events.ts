@@ -3,7 +3,7 @@ import { paint, type Screen, type Tone } from "@shepherd/base/terminal/screen";
 import { oneLine } from "@shepherd/base/text";
 import { truncate } from "@shepherd/base/width";
 import type { WatchEvent } from "@shepherd/protocol/routes";
-import { nameOf, OUTCOME_TONES, ROLE_TONES, statusOf } from "./words.ts";
+import { gist, nameOf, OUTCOME_TONES, ROLE_TONES, statusOf } from "./words.ts";
 
 const NAME_CELLS = 12;
 const WHAT_CELLS = 14;
@@ -22,10 +22,19 @@ function facts(event: Exclude<WatchEvent, { type: "ready" }>): {
 } {
   switch (event.type) {
     case "outcome":
-      return { at: event.at, what: [`» ${event.outcome}`, OUTCOME_TONES[event.outcome]], text: event.text };
+      return {
+        at: event.at,
+        what: [`» ${event.outcome}`, OUTCOME_TONES[event.outcome]],
+        text: event.outcome === "blocked" ? event.text : gist(event.text),
+      };
     case "message": {
       const what: Span = [event.toolName ? `▸ ${event.toolName}` : event.role, ROLE_TONES[event.role]];
-      return { at: event.timestamp, what, text: event.input ?? event.text, tone: "dim" };
+      return {
+        at: event.timestamp,
+        what,
+        text: event.input ?? (event.role === "tool_result" ? event.text : gist(event.text)),
+        tone: "dim",
+      };
     }
     case "agent": {
       const { change, agent } = event;

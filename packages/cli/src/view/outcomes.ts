@@ -11,6 +11,7 @@ export function outcomeLines({ id, outcome, agent, at, confirmed, text }: Outcom
       [agent.agent],
       [ago(at, screen), "dim"],
       [`id ${id}`, "dim"],
+      [agent.name ? null : agent.title],
     ],
     screen,
   );

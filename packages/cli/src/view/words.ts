@@ -1,10 +1,13 @@
 // Small facts about an agent, in words.
 
+import { activityText } from "@shepherd/base/agent-words";
 import { formatAge } from "@shepherd/base/duration";
+import { withoutMarkdown } from "@shepherd/base/markdown";
 import { withTilde } from "@shepherd/base/paths";
 import { contextInUse, formatPercent } from "@shepherd/base/quantities";
 import type { Span } from "@shepherd/base/terminal/layout";
 import type { Screen, Tone } from "@shepherd/base/terminal/screen";
+import { keepFileNames } from "@shepherd/base/terminal/short-paths";
 import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 
 export const STATE_LOOKS: Record<AgentState, Span> = {
@@ -38,6 +41,7 @@ export function statusOf(agent: AgentSummary): Span {
   return STATE_LOOKS[agent.state];
 }
 
+/** What to type for this agent. */
 export function nameOf(agent: AgentSummary): string {
   return agent.name ?? agent.paneId;
 }
@@ -59,6 +63,18 @@ export function homeRelative(path: string | null): string | null {
   return path && withTilde(path, process.env.HOME);
 }
 
+export function folderOf({ foregroundCwd, cwd }: AgentSummary): Span {
+  return [homeRelative(foregroundCwd ?? cwd), "dim", keepFileNames];
+}
+
+/** No line shows more than this, so no more is worth converting. */
+const GIST_CHARS = 600;
+
+/** The start of a message, for one line. */
+export function gist(text: string | null | undefined): string {
+  return withoutMarkdown(text?.slice(0, GIST_CHARS) ?? "");
+}
+
 /** Why the history is missing or incomplete, if it is. */
 export function historyNote({ error, indexing, binding, messageCount }: History): Span | undefined {
   if (error) return [`log unreadable: ${error}`, "red"];
@@ -74,11 +90,12 @@ export function historyNote({ error, indexing, binding, messageCount }: History)
 }
 
 /** The open question or tool call. */
-export function activityOf({ state, history: { activity } }: Agent): Span | undefined {
+export function activityOf({ state, cwd, history }: Agent): Span | undefined {
+  const activity = history.activity && activityText(history.activity, cwd);
   if (state === "stalled")
-    return [activity ? `! stalled: ${activity}` : "! stalled in the middle of its turn", "yellow"];
+    return [activity ? `! stalled: ${activity}` : "! stalled in the middle of its turn", "yellow", keepFileNames];
   if (!activity || state === "ended") return undefined;
-  return state === "blocked" ? [`? ${activity}`, "red"] : [`▸ ${activity}`, "yellow"];
+  return state === "blocked" ? [`? ${activity}`, "red", keepFileNames] : [`▸ ${activity}`, "yellow", keepFileNames];
 }
 
 /** How the latest turn ended, when that was not with an answer. */

@@ -9,6 +9,7 @@ import { clip, EXCERPT_CHARS, oneLine } from "@shepherd/base/text";
 import type { Agent, AgentSummary, Excerpt, History, Outcome } from "@shepherd/protocol";
 import type { AgentRecord, StoredOutcome, StoredSummary } from "../store/records.ts";
 import { isBlockOpen } from "./outcomes/blocks.ts";
+import { waitingSince } from "./waiting.ts";
 
 const SHORT_TEXT_CHARS = 400;
 
@@ -101,6 +102,10 @@ export function summaryView(summary: StoredSummary): AgentSummary {
   return {
     ...summary,
     name: shortText(name),
+    title: shortText(summary.title),
+    tabLabel: shortText(summary.tabLabel),
+    workspaceLabel: shortText(summary.workspaceLabel),
+    branch: shortText(summary.branch),
     agentLabel: labelOf(summary.agent),
     cwd: safe(cwd),
     foregroundCwd: safe(foregroundCwd),
@@ -113,7 +118,8 @@ export function outcomeView(outcome: StoredOutcome): Outcome {
 }
 
 export function agentView(record: AgentRecord, log: ConversationView | null): Agent {
-  return { ...summaryView(record.summary), history: historyOf(record, log) };
+  const history = historyOf(record, log);
+  return { ...summaryView(record.summary), waitingSince: waitingSince(record, history.updatedAt), history };
 }
 
 /** Adds the latest tool result, which is too long for a list. */

@@ -106,6 +106,11 @@ export class Inboxes extends EventEmitter<{ change: [] }> implements Recipients 
     });
   }
 
+  noteShown(inbox: Inbox, shownThrough: number): void {
+    if (inbox.shownThrough === shownThrough) return;
+    this.#change(() => this.#store.inboxes.save({ ...inbox, shownThrough, usedAt: this.#clock.now() }));
+  }
+
   remove(inbox: Inbox): void {
     this.#change(() => this.#store.inboxes.remove(inbox.id));
   }

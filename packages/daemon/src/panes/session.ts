@@ -14,6 +14,7 @@ import {
 } from "@shepherd/herdr";
 import { SIDEBAR_TOKENS } from "@shepherd/herdr/sidebar";
 import type { PaneLocation } from "./location.ts";
+import { Places } from "./places.ts";
 import { type DetectedAgent, type PaneSnapshot, paneSnapshot, type SessionSnapshot } from "./snapshot.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
@@ -65,6 +66,7 @@ export class Session {
   readonly refresh = coalesced(() => this.#refresh());
   readonly #onSnapshot: (snapshot: SessionSnapshot) => void;
   readonly #subscriptions: Subscriptions;
+  readonly #places: Places;
   readonly #otherPanes = new Map<string, { pane: HerdrPane; at: number }>();
   /** The ids of the panes whose processes may have changed. */
   readonly #staleProcesses = new Set<string>();
@@ -78,6 +80,7 @@ export class Session {
     this.name = sessionNameOf(socketPath);
     this.client = new CountingClient(socketPath);
     this.#onSnapshot = onSnapshot;
+    this.#places = new Places(this.client);
     this.#subscriptions = new Subscriptions(this.client, {
       onEvent: (event) => this.#onEvent(event),
       onDisconnect: () => {
@@ -149,6 +152,7 @@ export class Session {
   #onEvent({ event, data }: HerdrEvent): void {
     if (event === "pane.updated" && this.#isOwnTokenWrite(data.pane)) return;
     if (event === "pane.agent_detected" && data.pane_id) this.invalidateProcesses(data.pane_id);
+    if (event.endsWith(".renamed")) this.#places.invalidate();
     if (event !== "pane.agent_status_changed" && event !== "pane.updated") this.#otherPanes.clear();
     void this.refresh();
   }
@@ -173,6 +177,7 @@ export class Session {
       const server = serverAt(this.socketPath);
       const all = await this.client.call("agent.list", {});
       const agents = all.filter((agent): agent is DetectedAgent => agent.agent !== undefined);
+      await this.#places.update(agents);
       const before = new Map(this.#listed.map((listed) => [listed.agent.terminal_id, listed]));
       const listed = await Promise.all(
         agents.map(async (agent) => ({
@@ -203,7 +208,9 @@ export class Session {
   async #snapshotOf(agent: DetectedAgent, last: Listed | undefined): Promise<PaneSnapshot> {
     const hasUnlistedWork = this.#subscriptions.takeUnlistedWork(agent);
     const isStale = this.#staleProcesses.delete(agent.pane_id);
-    if (last?.agent.agent !== agent.agent) return paneSnapshot(agent, (await this.#processesOf(agent.pane_id)) ?? []);
+    const place = this.#places.of(agent);
+    if (last?.agent.agent !== agent.agent)
+      return paneSnapshot(agent, place, (await this.#processesOf(agent.pane_id)) ?? []);
 
     const known = last.snapshot.processes;
     // Only a turn leads from `idle` to `done`.
@@ -218,7 +225,7 @@ export class Session {
     // The same list stays the same object, so that the steps after this one can compare it cheaply.
     const processes = fresh && !isDeepStrictEqual(fresh, known) ? fresh : known;
     const missedTransition = hasChanged && processes[0]?.pid === known[0]?.pid && isSameStatus(last.agent, agent);
-    return { ...paneSnapshot(agent, processes), missedTransition };
+    return { ...paneSnapshot(agent, place, processes), missedTransition };
   }
 
   async #processesOf(paneId: string): Promise<ForegroundProcess[] | undefined> {

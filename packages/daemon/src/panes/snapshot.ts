@@ -1,8 +1,15 @@
 // What Herdr shows, as plain data in Shepherd's own terms.
 import type { ForegroundProcess, HerdrAgent } from "@shepherd/herdr";
 
+/** The names by which people know where a pane is. */
+export interface Place {
+  tabLabel: string | null;
+  workspaceLabel: string | null;
+  branch: string | null;
+}
+
 /** The fields of a pane that become those of its agent. */
-export interface PaneFields {
+export interface PaneFields extends Place {
   name: string | null;
   /** The kind of agent. */
   agent: string;
@@ -46,9 +53,10 @@ export interface SessionSnapshot {
 /** An entry of Herdr's list whose kind is known. A launch that is still pending has none. */
 export type DetectedAgent = HerdrAgent & { agent: string };
 
-export function paneSnapshot(agent: DetectedAgent, processes: ForegroundProcess[]): PaneSnapshot {
+export function paneSnapshot(agent: DetectedAgent, place: Place, processes: ForegroundProcess[]): PaneSnapshot {
   return {
     fields: {
+      ...place,
       name: agent.name ?? null,
       agent: agent.agent,
       agentStatus: agent.agent_status,

@@ -17,7 +17,9 @@ const LIFECYCLE: LifecycleEventName[] = [
   "pane.exited",
   "pane.focused",
   "tab.closed",
+  "tab.renamed",
   "workspace.closed",
+  "workspace.renamed",
 ];
 /** A status event can trail the list that showed the same change by a few of Herdr's polls. */
 const EVENT_LAG_MS = 1000;

@@ -1,7 +1,10 @@
 // What the sidebar's rows say. Herdr cuts a row at the sidebar's edge, so what matters most comes first.
 
 import { countStates, needsAttention, replyOf } from "@shepherd/base/agent-state";
+import { activityText } from "@shepherd/base/agent-words";
+import { withoutMarkdown } from "@shepherd/base/markdown";
 import { contextInUse } from "@shepherd/base/quantities";
+import { withoutFolders } from "@shepherd/base/terminal/short-paths";
 import { clip, oneLine } from "@shepherd/base/text";
 import type { SIDEBAR_TOKENS } from "@shepherd/herdr/sidebar";
 import type { Agent } from "@shepherd/protocol";
@@ -10,6 +13,8 @@ import type { Agent } from "@shepherd/protocol";
 type Row<Table extends keyof typeof SIDEBAR_TOKENS> = Record<(typeof SIDEBAR_TOKENS)[Table][number], string | null>;
 
 const MAX_VALUE_CHARS = 80;
+/** What a sidebar of the default width shows after the mark. */
+const ACTIVITY_CELLS = 20;
 /** A prompt as short as "yes, go on" says less about the task than the session's title. */
 const TELLING_PROMPT_CHARS = 12;
 
@@ -18,23 +23,20 @@ function value(text: string | null | undefined): string | null {
   return clip(oneLine(text ?? ""), MAX_VALUE_CHARS) || null;
 }
 
-function withoutMarkdown(text: string | undefined): string | undefined {
-  return text?.replace(/^#{1,6} +/gm, "").replace(/(?<!\S)\*\*(\S[^*\n]*)\*\*/g, "$1");
-}
-
-function latestWord({ state, history }: Agent): string | undefined {
-  const { activity, turn, failure } = history;
+function latestWord({ state, cwd, history }: Agent): string | undefined {
+  const { turn, failure } = history;
+  const activity = history.activity && withoutFolders(activityText(history.activity, cwd), ACTIVITY_CELLS);
   if (!turn) return undefined;
   if (state === "blocked") return `? ${activity ?? "waiting for you"}`;
   if (state === "stalled") return activity ? `! stalled: ${activity}` : "! stalled";
   if (state === "failed") return `! ${failure ?? state}`;
   if (activity) return `▸ ${activity}`;
   if (turn === "interrupted") return `! ${turn}`;
-  return withoutMarkdown(replyOf(history)?.text) ?? (state === "working" ? "▸ working" : undefined);
+  return withoutMarkdown(replyOf(history)?.text ?? "") || (state === "working" ? "▸ working" : undefined);
 }
 
 function task({ history: { lastUserMessage, title } }: Agent): string | null | undefined {
-  const prompt = lastUserMessage?.text;
+  const prompt = lastUserMessage && withoutMarkdown(lastUserMessage.text);
   return prompt && prompt.length >= TELLING_PROMPT_CHARS ? prompt : (title ?? prompt);
 }
 

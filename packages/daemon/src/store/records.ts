@@ -29,6 +29,7 @@ export type StoredNote = z.infer<typeof StoredNote>;
 const StoredSummary = z.object({
   id: text,
   name: text.nullable(),
+  title: text.nullable().optional(),
   agent: text,
   state: z.enum(["blocked", "failed", "stalled", "done", "working", "idle", "unknown", "ended"]),
   agentStatus: z.enum(["working", "blocked", "idle", "done", "unknown"]),
@@ -36,7 +37,10 @@ const StoredSummary = z.object({
   terminalId: text,
   tabId: text,
   workspaceId: text,
+  tabLabel: text.nullable().optional(),
+  workspaceLabel: text.nullable().optional(),
   herdrSessionName: text,
+  branch: text.nullable().optional(),
   cwd: text.nullable(),
   foregroundCwd: text.nullable(),
   focused: z.boolean(),
@@ -134,5 +138,7 @@ export const Inbox = z.object({
   /** Null for the holder's own workspace, wherever its pane moves. */
   scope: z.object({ socketPath: text, sessionName: text, workspaceId: text }).partial().nullable(),
   usedAt: number,
+  /** The id of the last outcome in its latest reply. */
+  shownThrough: number.optional(),
 });
 export type Inbox = z.infer<typeof Inbox>;

@@ -1,5 +1,8 @@
 // Copies what `step` needs of a conversation out of the archive, as plain data.
 import type { ConversationView, FollowedConversation } from "@shepherd/archive/archive";
+import { safeHead } from "@shepherd/base/excerpt";
+import { withoutMarkdown } from "@shepherd/base/markdown";
+import { clip, oneLine } from "@shepherd/base/text";
 import type { Span } from "../../store/state-schema.ts";
 import { ownRange } from "../credit.ts";
 import type { LogView, Tracker } from "../outcomes/evaluation.ts";
@@ -8,6 +11,7 @@ import type { LogSnapshot } from "../step/events.ts";
 /** How far back a log that is read for the first time is searched for turns that are news. */
 const RECENT_ENDINGS = 1000;
 const NO_LIMIT = -1;
+const TITLE_CHARS = 80;
 
 function viewOf(log: ConversationView, followed: FollowedConversation, { settled }: Tracker): LogView | null {
   const { id: conversationId, epoch, summary } = log;
@@ -20,6 +24,12 @@ function viewOf(log: ConversationView, followed: FollowedConversation, { settled
     progress: followed.progress,
     progressedAt: followed.progressedAt,
   };
+}
+
+/** Some agents give their conversations no title, and the rest only after a while. */
+function titleOf({ summary, firstPrompt }: ConversationView): string | null {
+  const { head } = safeHead(summary?.title ?? firstPrompt ?? "", TITLE_CHARS);
+  return clip(oneLine(withoutMarkdown(head)), TITLE_CHARS) || null;
 }
 
 /** The last message that is not new to this span. */
@@ -53,6 +63,7 @@ export function logSnapshot({ followed, log, tracker, span, others }: SnapshotSo
   const written = others.flatMap((other) => ownRange(other, log) ?? []).filter(({ after, through }) => after < through);
   return {
     view,
+    title: titleOf(log),
     isCurrent,
     isUnreadable: followed.error !== null,
     position: log.position(),

@@ -13,6 +13,8 @@ import type { DraftOutcome } from "../outcomes/wording.ts";
 export interface LogSnapshot {
   /** What the outcome rules need of it. Null while it holds no turn. */
   view: LogView | null;
+  /** Masked and cut, since it is stored with the agent. */
+  title: string | null;
   position: Position;
   epoch: string;
   /** The log has been read and stored to its end. */

@@ -47,7 +47,10 @@ function runRules(
   const result = evaluate(agent.record.tracker, seen, draft.timing);
   const { tracker, outcomes, lateQuestion, state, expectsOutcome } = result;
   const { summary, binding } = agent.record;
-  if (state !== summary.state) agent = withRecord(agent, { summary: { ...summary, state } });
+  const knownTitle = summary.title ?? null;
+  const title = log && (log.isCurrent ? log.title : knownTitle);
+  if (state !== summary.state || title !== knownTitle)
+    agent = withRecord(agent, { summary: { ...summary, state, title } });
   if (!isDeepStrictEqual(tracker, agent.record.tracker)) agent = withRecord(agent, { tracker });
   agent = { ...agent, missedTransition: false, expectsOutcome, recheckAt: leaving ? null : result.recheckAt };
 

@@ -34,17 +34,29 @@ function removeNamed({ inboxes }: ApiContext, name: string, limit: number): Resp
   return { outcomes: [...unread.values()].sort((a, b) => a.id - b.id).slice(0, limit), unread: unread.size };
 }
 
+/** A full disk must not keep anyone from reading. `--ack shown` then covers only what an earlier reply held. */
+function noteShown({ inboxes, health }: ApiContext, opened: Inbox, id: number): void {
+  try {
+    inboxes.noteShown(opened, id);
+  } catch (error) {
+    health.fault(error);
+  }
+}
+
 export async function inbox(context: ApiContext, request: CheckedRequest<"inbox">): Promise<ResponseOf<"inbox">> {
   const { inboxes, store, runner } = context;
-  const { ack, limit, remove } = request;
+  const { limit, remove } = request;
   await runner.awaitDueOutcomes(CONFIRMATION_MS);
   if (remove && request.as !== undefined) return removeNamed(context, request.as, limit);
   const opened = await openInbox(context, request);
+  const ack = request.ack === "shown" ? opened.shownThrough : request.ack;
   if (ack !== undefined && ack > store.outcomes.ids.latest) {
     throw new ShepherdError("invalid_request", `There is no outcome ${ack} yet. Acknowledge an id that you have read.`);
   }
   if (ack !== undefined) inboxes.acknowledge(opened, ack);
   const reply = inboxes.unread(opened, limit);
+  const last = reply.outcomes.at(-1);
   if (remove) inboxes.remove(opened);
+  else if (last) noteShown(context, opened, last.id);
   return reply;
 }

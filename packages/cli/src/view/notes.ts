@@ -1,0 +1,14 @@
+// The facts that are worth a line under an agent's row. `agent list`, `agent get` and `top` all show them.
+import type { Span } from "@shepherd/base/terminal/layout";
+import type { Screen } from "@shepherd/base/terminal/screen";
+import type { Agent } from "@shepherd/protocol/records";
+
+/** Undefined when there is nothing to tell. `agents` are all those that are shown with this one. */
+type Note = (agent: Agent, agents: Agent[], screen: Screen) => Span | undefined;
+
+/** The most urgent comes first, since a narrow terminal cuts the line's end. */
+const NOTES: Note[] = [];
+
+export function notesOf(agent: Agent, agents: Agent[], screen: Screen): Span[] {
+  return NOTES.map((note) => note(agent, agents, screen)).filter((span) => span !== undefined);
+}
