@@ -24,6 +24,8 @@ export interface AgentDescriptor {
   recognise(record: JsonObject): "lines" | "document" | null;
   /** What names a conversation's log wherever the agent moves it, if that is not its path. Refs are made from it. */
   logIdentity?(location: LogLocation): string;
+  /** How a person goes on with a conversation. Absent if the agent cannot be told which one to open. */
+  resume?(log: { path: string; sessionId: string }): Resumption;
 
   /** Loads what turns its logs into messages, from `read.ts`. */
   read(): Promise<AgentLogs>;
@@ -31,6 +33,16 @@ export interface AgentDescriptor {
   identify(): Promise<Locator>;
   /** Loads how the launcher starts and steers it, from `launch.ts`. Without this, the launcher does not offer it. */
   launch?(): Promise<Launch>;
+}
+
+/** What reopens a conversation, when it is run in that conversation's folder. */
+export interface Resumption {
+  /** The program and its arguments. */
+  command: string[];
+  /** The value of `homes.variable` under which the agent finds the log, if the log's path tells. */
+  account?: string;
+  /** Any other variables that it needs to find the log. */
+  env?: Record<string, string>;
 }
 
 /** Where an agent keeps its logs. */

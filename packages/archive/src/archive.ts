@@ -6,6 +6,7 @@ import type { FollowedConversation } from "./ingest/followed-conversation.ts";
 import { Ingest } from "./ingest/ingest.ts";
 import { expire, type RetentionParts } from "./retention.ts";
 import { Search } from "./search/search.ts";
+import { ConversationQueries } from "./store/conversation-queries.ts";
 import { ConversationView } from "./store/conversation-view.ts";
 import { Eraser } from "./store/eraser.ts";
 import type { Health } from "./store/health.ts";
@@ -41,6 +42,7 @@ export interface Loss {
 /** Every conversation that Shepherd has read, and the only way in to them. */
 export class Archive {
   readonly search: Search;
+  readonly conversations: ConversationQueries;
   readonly #database: Database;
   readonly #store: IndexStore;
   readonly #ingest: Ingest;
@@ -55,6 +57,7 @@ export class Archive {
     this.#database = openDatabase(home, "index", logger);
     try {
       this.#store = new IndexStore(this.#database);
+      this.conversations = new ConversationQueries(this.#database);
     } catch (error) {
       this.#database.$client.close();
       throw error;

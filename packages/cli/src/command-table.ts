@@ -27,6 +27,10 @@ const SCOPE_FLAGS = {
   all: toggle("Every workspace of every session"),
 };
 
+/** For each command that needs all of history. `historyRequest` turns these into its request's fields. */
+export const HISTORY_FLAGS = { "no-wait": toggle("Answer at once, from what has been indexed so far") };
+export const FOLDER = text("DIR", "Only conversations in this folder or below it", "files");
+
 const TARGET = { name: "TARGET", complete: "agents" } as const;
 const TARGET_RULE = "TARGET is a pane, terminal or Shepherd id, an agent's name, or a kind that is unique in scope.";
 const full = toggle("The exact text, uncut and unmasked");

@@ -41,6 +41,7 @@ export function sampleAgent(fields: Partial<Agent> = {}, history: Partial<Histor
       lastAssistantMessage: sampleMessage("assistant", "Two races remain."),
       lastToolResult: null,
       messageCount: 2,
+      conversationId: "k3x9q0a1b",
       source: "/logs/one.jsonl",
       sessionId: "one",
       updatedAt: minutesAgo(2),

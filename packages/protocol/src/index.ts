@@ -1,4 +1,5 @@
 // These load zod, so a program that must start fast imports only their types.
+export * from "./history.ts";
 export * from "./records.ts";
 export * from "./routes.ts";
 export * from "./scope.ts";

@@ -97,6 +97,7 @@ export const History = z
     lastAssistantMessage: Excerpt.nullable(),
     lastToolResult: Message.nullable().describe("Null in lists; `agent get` and `agent read` fill it"),
     messageCount: count.describe("Messages on the live branch, without notices"),
+    conversationId: z.string().nullable().describe("The id of the conversation, as `history/read` takes it"),
     source: z.string().nullable().describe("Path of the log"),
     sessionId: z.string().nullable(),
     updatedAt: timestamp.nullable(),
@@ -170,6 +171,30 @@ export type Agent = z.infer<typeof Agent>;
 
 export const Outcome = z.object({ ...OutcomeNote.shape, agent: AgentSummary }).meta({ id: "Outcome" });
 export type Outcome = z.infer<typeof Outcome>;
+
+/** What one log holds, whether or not a pane ever had it. */
+export const Conversation = z
+  .object({
+    id: z.string(),
+    agent: z.string().describe("The kind"),
+    agentLabel: z.string().describe("The name that people know the kind by"),
+    sessionId: z.string().nullable().describe("The agent's own id for it"),
+    cwd: z.string().nullable().describe("The folder in which it began"),
+    branch: z.string().nullable().describe("The git branch that it last named"),
+    title: z.string().nullable(),
+    firstPrompt: z.string().nullable().describe("Its start, on one line"),
+    model: z.string().nullable(),
+    startedAt: timestamp.nullable(),
+    updatedAt: timestamp.nullable(),
+    messageCount: count.describe("Messages on the live branch, without notices"),
+    usage: Usage.nullable(),
+    source: z.string().nullable().describe("Path of the log"),
+    parentId: z.string().nullable().describe("The conversation that a subagent or a fork was started from"),
+    relation: z.enum(["subagent", "fork"]).nullable().describe("Given even when the parent's log is gone"),
+    agentId: z.string().nullable().describe("The live agent that has it"),
+  })
+  .meta({ id: "Conversation" });
+export type Conversation = z.infer<typeof Conversation>;
 
 export const Hit = z.object({
   agent: AgentSummary,

@@ -1,5 +1,5 @@
 import type { AgentDescriptor } from "../descriptor.ts";
-import { homesAt } from "../shared/homes.ts";
+import { folderBefore, homesAt } from "../shared/homes.ts";
 import { isClaudeRecord } from "./record-types.ts";
 
 export const claude: AgentDescriptor = {
@@ -10,6 +10,10 @@ export const claude: AgentDescriptor = {
   capabilities: {},
   integration: "only older releases of Claude Code need it",
   recognise: (record) => (isClaudeRecord(record) ? "lines" : null),
+  resume: ({ path, sessionId }) => ({
+    command: ["claude", "--resume", sessionId],
+    account: folderBefore(path, /\/projects\/[^/]+\/[^/]+$/),
+  }),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,

@@ -15,6 +15,7 @@ export const codex: AgentDescriptor = {
   integration: "only older releases of Codex need it",
   recognise: ({ type, payload }) => (RECORD_TYPES.includes(type) && isObject(payload) ? "lines" : null),
   logIdentity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
+  resume: ({ path, sessionId }) => ({ command: ["codex", "resume", sessionId], account: homeOf(path) }),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,

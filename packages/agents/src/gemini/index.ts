@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { AgentDescriptor } from "../descriptor.ts";
+import { folderBefore } from "../shared/homes.ts";
 
 export const gemini: AgentDescriptor = {
   kind: "gemini",
@@ -21,6 +22,10 @@ export const gemini: AgentDescriptor = {
     // Older releases save one document, which may have lost its line breaks.
     return Array.isArray(record.messages) ? "document" : "lines";
   },
+  resume: ({ path, sessionId }) => ({
+    command: ["gemini", "--resume", sessionId],
+    account: folderBefore(path, /(\/\.cache)?\/\.gemini\/tmp\/[^/]+\/chats\/[^/]+$/),
+  }),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,

@@ -1,4 +1,5 @@
 import type { AgentDescriptor } from "../descriptor.ts";
+import { folderBefore } from "../shared/homes.ts";
 import { isObject } from "../shared/json.ts";
 import { homes } from "./homes.ts";
 
@@ -19,6 +20,11 @@ export const opencode: AgentDescriptor = {
     return isSessionFile || isExport ? "document" : null;
   },
   logIdentity: ({ path, sessionId }) => (path.endsWith(".json") ? path : `${path}#${sessionId}`),
+  resume: ({ path, sessionId }) => ({
+    command: ["opencode", "--session", sessionId],
+    account: folderBefore(path, /\/opencode\/(storage\/session\/[^/]+\/)?[^/]+$/),
+    env: /\.json$|\/opencode\/opencode\.db$/.test(path) ? undefined : { OPENCODE_DB: path },
+  }),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,

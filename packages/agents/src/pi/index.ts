@@ -1,6 +1,6 @@
 import { expandTilde } from "@shepherd/base/paths";
 import type { AgentDescriptor } from "../descriptor.ts";
-import { homesAt } from "../shared/homes.ts";
+import { folderBefore, homesAt } from "../shared/homes.ts";
 import { isObject } from "../shared/json.ts";
 
 const homes = homesAt("PI_CODING_AGENT_DIR", ".pi/agent", ["PI_CODING_AGENT_SESSION_DIR"]);
@@ -24,6 +24,11 @@ export const pi: AgentDescriptor = {
       type === "message" && isObject(message) && (message.role === "toolResult" || "stopReason" in message);
     return isHeader || isMessage ? "lines" : null;
   },
+  // Pi would look for an id in its usual folder alone, and a log can be anywhere.
+  resume: ({ path }) => ({
+    command: ["pi", "--session", path],
+    account: folderBefore(path, /\/sessions\/--[^/]*--\/[^/]+$/),
+  }),
   read: async () => (await import("./read.ts")).logs,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,

@@ -6,3 +6,9 @@ export function homesAt(variable: string, defaultFolder: string, otherVariables?
   const rootOf: Homes["rootOf"] = (env) => env[variable] || (env.HOME ? join(env.HOME, defaultFolder) : null);
   return { variable, defaultFolder, otherVariables, rootOf };
 }
+
+/** The part of a log's path that comes before `rest`, which matches where the agent puts logs within its folder. */
+export function folderBefore(path: string, rest: RegExp): string | undefined {
+  const match = rest.exec(path);
+  return match ? path.slice(0, match.index) : undefined;
+}

@@ -5,7 +5,7 @@ import { formatAge } from "@shepherd/base/duration";
 import { withoutMarkdown } from "@shepherd/base/markdown";
 import { withTilde } from "@shepherd/base/paths";
 import { contextInUse, formatPercent } from "@shepherd/base/quantities";
-import type { Span } from "@shepherd/base/terminal/layout";
+import { block, type Span } from "@shepherd/base/terminal/layout";
 import type { Screen, Tone } from "@shepherd/base/terminal/screen";
 import { keepFileNames } from "@shepherd/base/terminal/short-paths";
 import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
@@ -87,6 +87,13 @@ export function historyNote({ error, indexing, binding, messageCount }: History)
     isEarly ? binding.reason.replace(/^./, (first) => first.toLowerCase()) : `no history: ${binding.reason}`,
     "dim",
   ];
+}
+
+/** The lines that end an answer which was given before all of history had been indexed. */
+export function indexingNote(indexing: boolean, screen: Screen): string[] {
+  return indexing
+    ? ["", ...block(["History is still being indexed, so something may be missing.", "dim"], screen)]
+    : [];
 }
 
 /** The open question or tool call. */

@@ -14,12 +14,12 @@ import { waitingSince } from "./waiting.ts";
 const SHORT_TEXT_CHARS = 400;
 
 /** A short value from a log or from Herdr, made safe to pass on. */
-function shortText(text: string | null | undefined): string | null {
+export function shortText(text: string | null | undefined): string | null {
   return text ? clip(oneLine(safeText(text)), SHORT_TEXT_CHARS) : null;
 }
 
 /** A path, or words that may quote one. Any ordinary path stays exactly as it is. */
-function safe(text: string | null | undefined): string | null {
+export function safe(text: string | null | undefined): string | null {
   return typeof text === "string" ? safeText(text) : null;
 }
 
@@ -89,6 +89,7 @@ function historyOf({ binding, summary, tracker }: AgentRecord, log: Conversation
     ...reading,
     turn: turn === "working" && summary.state === "blocked" ? "waiting" : turn,
     activity: reading.activity ?? (isHeld ? (question ?? shortText(describeBackground(log))) : null),
+    conversationId: log?.id ?? null,
     source: safe(log?.location.path),
     sessionId: shortText(log?.summary?.sessionId ?? log?.location.sessionId),
     binding: bindingView(binding),

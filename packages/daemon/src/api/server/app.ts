@@ -21,6 +21,7 @@ const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
   invalid_request: 400,
   scope_required: 400,
   agent_not_found: 404,
+  conversation_not_found: 404,
   ref_not_found: 404,
   inbox_not_found: 404,
   session_not_found: 404,

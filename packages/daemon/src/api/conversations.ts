@@ -1,0 +1,142 @@
+// Which conversation a request's ID names, and how a conversation is served.
+import { labelOf } from "@shepherd/agents/kinds";
+import type { ConversationView } from "@shepherd/archive/archive";
+import { parseRef } from "@shepherd/archive/present/refs";
+import type { CatalogEntry } from "@shepherd/archive/store/conversation-queries";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
+import { safeHead } from "@shepherd/base/excerpt";
+import { clip, oneLine } from "@shepherd/base/text";
+import type { Conversation, Scope } from "@shepherd/protocol";
+import { idOf } from "../agents/state.ts";
+import { safe, shortText } from "../agents/view.ts";
+import type { AgentRecord } from "../store/records.ts";
+import type { ApiContext } from "./context.ts";
+import { awaitHistory } from "./history.ts";
+import { upToDate } from "./queries/agents.ts";
+import { resolveTarget } from "./targets.ts";
+
+const FIRST_PROMPT_CHARS = 400;
+const LISTED = 10;
+/** Enough rows to hold more than `LISTED` conversations, even if each has a few copies. */
+const PREFIX_ROWS = 100;
+/** The failures to find an agent after which a target may still be a conversation's ID. */
+const NO_SUCH_AGENT = ["agent_not_found", "scope_required", "herdr_unreachable", "herdr_unresponsive"];
+
+export interface Found {
+  row: CatalogEntry;
+  log: ConversationView;
+  /** The message that the ID names, if it was a ref. */
+  seq?: number;
+  indexing: boolean;
+}
+
+const isoTime = (time: number | null) => (time === null ? null : new Date(time).toISOString());
+
+function liveAgentOf({ directory }: ApiContext, conversationId: string): string | null {
+  const agent = directory.tracked().find(({ span }) => span?.conversationId === conversationId && span.leftAt === null);
+  return agent ? idOf(agent) : null;
+}
+
+export function conversationView(context: ApiContext, row: CatalogEntry): Conversation {
+  const prompt = row.firstPrompt && oneLine(safeHead(row.firstPrompt, FIRST_PROMPT_CHARS).head);
+  return {
+    id: row.id,
+    agent: row.kind,
+    agentLabel: labelOf(row.kind),
+    sessionId: shortText(row.sessionId ?? row.location.sessionId),
+    cwd: safe(row.cwd),
+    branch: shortText(row.gitBranch),
+    title: shortText(row.title),
+    firstPrompt: prompt ? clip(prompt, FIRST_PROMPT_CHARS) : null,
+    model: shortText(row.model),
+    startedAt: isoTime(row.startedAt),
+    updatedAt: isoTime(row.updatedAt),
+    messageCount: row.counts.messages,
+    usage: row.summary?.usage ?? null,
+    source: safe(row.location.path),
+    parentId: context.archive.conversations.parentOf(row)?.id ?? null,
+    relation: row.parentRelation,
+    agentId: liveAgentOf(context, row.id),
+  };
+}
+
+/** A Shepherd id, whether of a conversation, of one of its messages or of the agent that has it. */
+function byOwnId({ archive, directory }: ApiContext, text: string): Pick<Found, "row" | "seq"> | undefined {
+  const ref = parseRef(text);
+  const record = directory.record(text);
+  const id = (record && directory.presentSpan(record)?.conversationId) ?? ref?.key ?? text;
+  const row = archive.conversations.get(id);
+  return row && { row, seq: ref?.key === id ? ref.seq : undefined };
+}
+
+function ambiguous(context: ApiContext, text: string, rows: CatalogEntry[]): ShepherdError {
+  const lines = rows.slice(0, LISTED).map((row) => {
+    const { id, agent, sessionId, title, firstPrompt } = conversationView(context, row);
+    return `\n  ${id}  ${agent}  ${sessionId}  ${clip(title ?? firstPrompt ?? "", 40)}`.trimEnd();
+  });
+  const count = rows.length > LISTED ? `more than ${LISTED}` : rows.length;
+  const message = `"${text}" fits ${count} conversations:${lines.join("")}\nGive more of it, or an id from the first column.`;
+  return new ShepherdError("ambiguous_conversation", message);
+}
+
+/** The agent's own id, or a prefix of it. Logs that share an id are copies of one conversation, and the latest counts. */
+function bySessionId(context: ApiContext, text: string): CatalogEntry | undefined {
+  const { conversations } = context.archive;
+  const exact = conversations.withSessionId(text);
+  const rows = exact.length > 0 ? exact : conversations.withPrefix(text, PREFIX_ROWS);
+  const latestFirst = rows.toSorted((one, other) => (other.updatedAt ?? 0) - (one.updatedAt ?? 0));
+  const distinct = [...Map.groupBy(latestFirst, ({ kind, sessionId }) => `${kind} ${sessionId}`).values()].flatMap(
+    (copies) => copies.slice(0, 1),
+  );
+  if (distinct.length > 1) throw ambiguous(context, text, distinct);
+  return distinct[0];
+}
+
+function notFound(text: string, indexing: boolean): ShepherdError {
+  const caveat = indexing ? " History is still being indexed." : "";
+  const message = `No conversation has the id "${text}".${caveat} See them with \`shepherd history list\`.`;
+  return new ShepherdError("conversation_not_found", message);
+}
+
+/** Takes Shepherd's id, the agent's own id or a unique prefix of it, a ref, or an agent's Shepherd id. */
+export async function resolveConversation(
+  context: ApiContext,
+  { id: text, wait }: { id: string; wait: boolean },
+  signal: AbortSignal,
+): Promise<Found> {
+  const { archive } = context;
+  // What is already stored needs no other log, and its user may never want the rest of history indexed.
+  const indexing = byOwnId(context, text) ? false : await awaitHistory(context, { wait }, signal);
+  const own = byOwnId(context, text);
+  const row = own?.row ?? bySessionId(context, text);
+  if (!row) throw notFound(text, indexing);
+  if (wait) await archive.catchUp(row.location);
+  return { row: archive.conversations.get(row.id) ?? row, log: archive.view(row.location), seq: own?.seq, indexing };
+}
+
+/** An agent in scope comes first, and gives what it holds of its conversation. Anything else is an ID, which needs no scope. */
+export async function resolveTargetOrId(
+  context: ApiContext,
+  { target, scope, wait }: { target: string; scope: Scope; wait: boolean },
+  signal: AbortSignal,
+): Promise<{ record: AgentRecord | null; log: ConversationView | null; indexing: boolean }> {
+  let noAgent: unknown;
+  try {
+    const known = await resolveTarget(context, target, scope, { orEnded: true });
+    return { ...(await upToDate(context, known)), indexing: false };
+  } catch (error) {
+    if (!NO_SUCH_AGENT.includes(codeOf(error) ?? "")) throw error;
+    noAgent = error;
+  }
+  try {
+    const { log, indexing } = await resolveConversation(context, { id: target, wait }, signal);
+    return { record: null, log, indexing };
+  } catch (error) {
+    if (codeOf(error) !== "conversation_not_found") throw error;
+    if (codeOf(noAgent) === "scope_required") {
+      const advice = "To name an agent from outside Herdr, add `--all`, `--session NAME` or `--workspace ID`.";
+      throw new ShepherdError("conversation_not_found", `${messageOf(error)} ${advice}`);
+    }
+    throw new ShepherdError(codeOf(noAgent) ?? "agent_not_found", `${messageOf(noAgent)}\n${messageOf(error)}`);
+  }
+}
