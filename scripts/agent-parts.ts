@@ -3,7 +3,7 @@ import type { Plugin } from "esbuild";
 const DESCRIPTOR = /\/agents\/src\/[^/]+\/index\.ts$/;
 
 /** The part of a kind's folder that each loader of its descriptor imports. */
-export type AgentPart = "read" | "locate" | "launch";
+export type AgentPart = "read" | "discover" | "locate" | "launch";
 
 /**
  * Keeps all other parts of every kind out of a bundle. A part that is kept is evaluated on first use, but stays in the
@@ -13,7 +13,7 @@ export function agentParts(...kept: AgentPart[]): Plugin {
   return {
     name: "agent-parts",
     setup(build) {
-      build.onResolve({ filter: /^\.\/(read|locate|launch)\b/ }, ({ path, importer, kind }) => {
+      build.onResolve({ filter: /^\.\/(read|discover|locate|launch)\b/ }, ({ path, importer, kind }) => {
         const isLeftOut =
           kind === "dynamic-import" && DESCRIPTOR.test(importer) && !kept.some((part) => path.startsWith(`./${part}`));
         return isLeftOut ? { path, external: true } : undefined;

@@ -86,7 +86,7 @@ const bundles = [
 
 function agentPartsOf(outfile = ""): AgentPart[] {
   if (outfile.startsWith(LAUNCHER)) return outfile.endsWith("/cli.mjs") ? [] : ["launch"];
-  if (outfile === "dist/daemon.mjs") return ["read", "locate"];
+  if (outfile === "dist/daemon.mjs") return ["read", "discover", "locate"];
   return outfile === "dist/log.mjs" ? ["read"] : [];
 }
 

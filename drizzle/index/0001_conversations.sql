@@ -22,8 +22,6 @@ CREATE TABLE `conversations` (
 	`followed_at` integer NOT NULL,
 	`was_followed` integer NOT NULL,
 	`is_complete` integer NOT NULL,
-	`log_stamp` text,
-	`read_error` text,
 	`text_erased_at` integer,
 	`last_seq` integer NOT NULL,
 	`counts` text NOT NULL,
@@ -42,6 +40,13 @@ CREATE INDEX `conversations_updated_at` ON `conversations` (`updated_at`);
 CREATE INDEX `conversations_session_id` ON `conversations` (`session_id`);
 --> statement-breakpoint
 CREATE INDEX `conversations_parent` ON `conversations` (`parent_session_id`);
+--> statement-breakpoint
+CREATE INDEX `conversations_followed` ON `conversations` (`id`) WHERE was_followed;
+--> statement-breakpoint
+CREATE TABLE `discovered_logs` (
+	`id` text PRIMARY KEY NOT NULL,
+	`stamp` text NOT NULL
+);
 --> statement-breakpoint
 CREATE TABLE `erasures` (
 	`conversation` integer PRIMARY KEY NOT NULL
@@ -74,7 +79,8 @@ CREATE TABLE `meta` (
 	`id` text PRIMARY KEY NOT NULL,
 	`created_at` integer NOT NULL,
 	`needs_compaction` integer NOT NULL,
-	`history_since` integer
+	`history_since` integer,
+	`is_backfilling` integer DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `record_ids` (
@@ -102,8 +108,6 @@ CREATE TABLE `replies` (
 CREATE TABLE `roots` (
 	`kind` text NOT NULL,
 	`path` text NOT NULL,
-	`scanned_at` integer,
-	`progress` text,
 	PRIMARY KEY(`kind`, `path`)
 );
 --> statement-breakpoint

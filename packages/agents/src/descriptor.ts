@@ -1,6 +1,7 @@
 import type { Environment } from "@shepherd/base/environment";
 import type { AgentLogs } from "./agent-logs.ts";
 import type { LogLocation } from "./model.ts";
+import type { Discovery } from "./shared/discover/discovery.ts";
 import type { JsonObject } from "./shared/json.ts";
 import type { Launch } from "./shared/launch/launch.ts";
 import type { Locator } from "./shared/locate/locator.ts";
@@ -29,6 +30,8 @@ export interface AgentDescriptor {
 
   /** Loads what turns its logs into messages, from `read.ts`. */
   read(): Promise<AgentLogs>;
+  /** Loads what finds all its logs, from `discover.ts`. */
+  discover(): Promise<Discovery>;
   /** Loads what finds the log of a running agent, from `locate.ts`. */
   identify(): Promise<Locator>;
   /** Loads how the launcher starts and steers it, from `launch.ts`. Without this, the launcher does not offer it. */

@@ -1,10 +1,13 @@
 import { type LogLocation, type LogSummary, logKey } from "@shepherd/agents";
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import type { Clock } from "@shepherd/base/clock";
 import { pluralize } from "@shepherd/base/quantities";
 import type { Logger } from "pino";
+import type { Places } from "./history/discoverer.ts";
+import { History } from "./history/history.ts";
 import type { FollowedConversation } from "./ingest/followed-conversation.ts";
 import { Ingest } from "./ingest/ingest.ts";
-import { expire, type RetentionParts } from "./retention.ts";
+import { Retention } from "./retention.ts";
 import { Search } from "./search/search.ts";
 import { ConversationQueries } from "./store/conversation-queries.ts";
 import { ConversationView } from "./store/conversation-view.ts";
@@ -23,6 +26,8 @@ export interface ArchiveOptions {
   /** Hears of every failure to store. */
   health: Health;
   clock: Clock;
+  /** Where history looks for logs. */
+  places: Places;
 }
 
 /** A conversation that someone needs kept. */
@@ -43,17 +48,16 @@ export interface Loss {
 export class Archive {
   readonly search: Search;
   readonly conversations: ConversationQueries;
+  readonly history: History;
   readonly #database: Database;
   readonly #store: IndexStore;
   readonly #ingest: Ingest;
   readonly #home: string;
-  readonly #retention: RetentionParts;
+  readonly #retention: Retention;
   readonly #closing = new AbortController();
-  /** Runs of `expire` follow one another, and this is the last. */
-  #expiring: Promise<unknown> = Promise.resolve();
   #pins = new Map<string, Pin>();
 
-  constructor({ home, logger, health, clock }: ArchiveOptions) {
+  constructor({ home, logger, health, clock, places }: ArchiveOptions) {
     this.#database = openDatabase(home, "index", logger);
     try {
       this.#store = new IndexStore(this.#database);
@@ -65,15 +69,14 @@ export class Archive {
     this.#ingest = new Ingest({ store: this.#store, clock, health, logger, onCommit: () => this.search.changed() });
     this.search = new Search({ home, logger });
     this.#home = home;
-    this.#retention = {
-      store: this.#store,
-      eraser: new Eraser(this.#database, this.#store),
-      ingest: this.#ingest,
+    const parts = { store: this.#store, ingest: this.#ingest, health, clock, signal: this.#closing.signal };
+    this.#retention = new Retention({
+      ...parts,
+      eraser: new Eraser(this.#database, this.#store, clock),
       search: this.search,
-      clock,
       isPinned: (id) => this.#pins.has(id),
-      signal: this.#closing.signal,
-    };
+    });
+    this.history = new History({ ...parts, retention: this.#retention, places });
   }
 
   get status() {
@@ -91,6 +94,10 @@ export class Archive {
 
   /** Keeps a conversation up with its log until each listener has been released. The listener hears of every change. */
   follow(location: LogLocation, listener: () => void): FollowedConversation {
+    // A variable can put a database anywhere, under any name.
+    if (capabilitiesOf(location.kind).sharedDatabase && !location.path.endsWith(".json")) {
+      this.history.addRoot(location.kind, location.path);
+    }
     return this.#ingest.follow(location, listener);
   }
 
@@ -148,6 +155,7 @@ export class Archive {
     this.#pins = new Map();
     for (const pin of pins) {
       const id = logKey(pin.location);
+      if (this.#store.catalog.isForgotten(id, pin.location)) continue;
       if (pin.messageCount >= (this.#pins.get(id)?.messageCount ?? 0)) this.#pins.set(id, pin);
     }
     for (const [id, { location }] of this.#pins) {
@@ -155,10 +163,9 @@ export class Archive {
     }
   }
 
-  /** Erases the conversations that are not pinned and have not been followed since `before`, leaving no trace. */
+  /** Erases the text of the conversations that are not pinned, not in history and not followed since `before`. */
   async expire(before: number): Promise<void> {
-    const run = this.#expiring.then(() => expire(this.#retention, before));
-    this.#expiring = run.catch(() => {});
+    const run = this.#retention.expire(before);
     deleteSetAside(this.#home, before);
     await run;
   }
@@ -171,7 +178,8 @@ export class Archive {
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#ingest.close();
-    await this.#expiring;
+    await this.history.close();
+    await this.#retention.close();
     await this.search.close();
     this.#database.$client.close();
   }

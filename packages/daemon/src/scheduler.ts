@@ -22,7 +22,7 @@ async function expire({ store, inboxes, archive, config, clock }: Services): Pro
 
 /** Runs until `signal` aborts. */
 export function startScheduler(services: Services, signal: AbortSignal): void {
-  const { runner, directory, sessions, owners, paneMoves, health, clock } = services;
+  const { runner, directory, sessions, owners, paneMoves, archive, health, clock } = services;
   const guarded = (job: () => unknown) => async () => {
     try {
       if (!signal.aborted) await job();
@@ -49,5 +49,10 @@ export function startScheduler(services: Services, signal: AbortSignal): void {
   sessions.on("snapshot", guarded(paneMoves.follow));
 
   void guarded(() => expire(services))();
-  every(EXPIRE_MS, () => expire(services));
+  void guarded(() => archive.history.resume())();
+  every(EXPIRE_MS, async () => {
+    // An agent may write a log and delete it between two commands, and its usage must still count.
+    await guarded(() => archive.history.refresh())();
+    await expire(services);
+  });
 }

@@ -34,6 +34,7 @@ export function createServices(resources: Resources) {
     ...resources,
     timing: config.timing,
     roots: config.roots,
+    onLogFolder: (kind, path) => resources.archive.history.addRoot(kind, path),
     recipients: inboxes,
     registrationAt: (pane) => owners.connectionAt(pane),
   });

@@ -15,6 +15,7 @@ export const claude: AgentDescriptor = {
     account: folderBefore(path, /\/projects\/[^/]+\/[^/]+$/),
   }),
   read: async () => (await import("./read.ts")).logs,
+  discover: async () => (await import("./discover.ts")).discovery,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,
 };

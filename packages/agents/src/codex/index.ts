@@ -17,6 +17,7 @@ export const codex: AgentDescriptor = {
   logIdentity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
   resume: ({ path, sessionId }) => ({ command: ["codex", "resume", sessionId], account: homeOf(path) }),
   read: async () => (await import("./read.ts")).logs,
+  discover: async () => (await import("./discover.ts")).discovery,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,
 };

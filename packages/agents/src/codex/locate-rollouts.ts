@@ -60,7 +60,7 @@ export const describeRollout: Parser<Session> = (path, stats) => {
 };
 
 /** A rewind gives a thread another file. The newest is current, and a plain file beats its compressed copy. */
-function currentFile(paths: string[]): string | null {
+export function currentFile(paths: string[]): string | null {
   const rank = (path: string) => `${ROLLOUT.exec(basename(path))?.[2] ?? ""} ${path.endsWith(".zst") ? 0 : 1}`;
   return paths.reduce<string | null>(
     (best, path) => (best && (best === path || rank(best) >= rank(path)) ? best : path),

@@ -27,6 +27,7 @@ export const gemini: AgentDescriptor = {
     account: folderBefore(path, /(\/\.cache)?\/\.gemini\/tmp\/[^/]+\/chats\/[^/]+$/),
   }),
   read: async () => (await import("./read.ts")).logs,
+  discover: async () => (await import("./discover.ts")).discovery,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,
 };

@@ -149,7 +149,7 @@ function unlessBusy(error: unknown): undefined {
   throw error;
 }
 
-function unknownTables(path: string): ShepherdError {
+export function unknownTables(path: string): ShepherdError {
   const message = `${path} keeps sessions in a format that Shepherd cannot read. Update Shepherd, or report OpenCode's version.`;
   return new ShepherdError("unknown_format", message);
 }

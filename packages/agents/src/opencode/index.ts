@@ -26,6 +26,7 @@ export const opencode: AgentDescriptor = {
     env: /\.json$|\/opencode\/opencode\.db$/.test(path) ? undefined : { OPENCODE_DB: path },
   }),
   read: async () => (await import("./read.ts")).logs,
+  discover: async () => (await import("./discover.ts")).discovery,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,
 };

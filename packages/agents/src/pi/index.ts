@@ -30,6 +30,7 @@ export const pi: AgentDescriptor = {
     account: folderBefore(path, /\/sessions\/--[^/]*--\/[^/]+$/),
   }),
   read: async () => (await import("./read.ts")).logs,
+  discover: async () => (await import("./discover.ts")).discovery,
   identify: async () => (await import("./locate.ts")).locator,
   launch: async () => (await import("./launch.ts")).launch,
 };

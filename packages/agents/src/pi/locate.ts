@@ -12,9 +12,10 @@ import {
 } from "../shared/locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../shared/locate/log-ends.ts";
 import { findUnreadableLog } from "../shared/locate/unreadable-log.ts";
+import { Settings } from "./settings.ts";
 
 const LOG_SHAPE = { name: /\.jsonl$/, fields: ["cwd"] };
-const settingsFile = jsonFile(z.object({ sessionDir: z.string().optional() }));
+const settingsFile = jsonFile(Settings);
 
 /** `<pid>.json` in the session folder of a Pi that the launcher started. */
 const noteFile = jsonFile(z.object({ version: z.literal(1), sessionFile: z.string() }));

@@ -8,11 +8,14 @@ import {
   previewLog,
   type StoredEntry,
 } from "@shepherd/agents";
+import { unreadable } from "@shepherd/agents/shared/tail/files";
 import type { Clock } from "@shepherd/base/clock";
-import { messageOf } from "@shepherd/base/errors";
+import { codeOf, messageOf } from "@shepherd/base/errors";
 import type { Role } from "@shepherd/protocol";
 import { ConversationView } from "../store/conversation-view.ts";
+import type { ConversationRow } from "../store/index-schema.ts";
 import type { IndexStore } from "../store/index-store.ts";
+import { rootCause } from "../store/open-database.ts";
 
 /** Small enough that a batch holds up a live update for a few milliseconds only. */
 const BATCH_BYTES = 512 * 1024;
@@ -34,6 +37,8 @@ export interface FollowedParts {
 export class FollowedConversation extends ConversationView {
   /** The latest read reached the log's end, and was stored. */
   isCurrent = false;
+  /** The user has asked that it never be stored, which is then its `error`. */
+  isForgotten = false;
   /** Differs whenever the conversation has moved on, and stays the same for bookkeeping records. */
   progress = "";
   /** When `progress` last changed, on the monotonic clock. */
@@ -75,6 +80,7 @@ export class FollowedConversation extends ConversationView {
   async readBatch(isFollowed: boolean): Promise<number | null> {
     let batch: Batch | null = null;
     try {
+      this.store.refuseForgotten(this.id, this.location);
       const logs = await logsOf(this.location.kind);
       this.#reader ??= logs.open(this.location, this.row?.checkpoint ?? null);
       const reader = this.#reader;
@@ -83,10 +89,10 @@ export class FollowedConversation extends ConversationView {
       if (reader !== this.#reader) return null;
       this.error = null;
     } catch (error) {
-      this.error = messageOf(error);
-      this.closeReader();
+      this.#noteUnreadable(error);
     }
-    if (batch) this.#commit(batch, isFollowed);
+    if (batch && !this.#commit(batch, isFollowed)) batch = null;
+    if (isFollowed && this.row && !this.row.wasFollowed && !this.store.locked) this.#noteFollowed(this.row);
     this.indexing = batch?.progress ?? null;
     this.isCurrent = this.indexing === null;
     if (this.isCurrent) this.#preview = undefined;
@@ -110,20 +116,41 @@ export class FollowedConversation extends ConversationView {
     this.#reader = undefined;
   }
 
-  #commit(batch: Batch, isFollowed: boolean): void {
+  /** Returns false if the batch cannot be made sense of, which is a fault of the log. */
+  #commit(batch: Batch, isFollowed: boolean): boolean {
     const reader = this.#reader;
-    if (!reader) return;
+    if (!reader) return false;
     try {
       const { id, location, row } = this;
       this.row = this.store.commit({ id, location, row, reader, batch, isFollowed, now: this.#clock.now() });
     } catch (error) {
       // The reader is now ahead of what was stored.
       this.closeReader();
+      const cause = rootCause(error);
+      // With nobody waiting for the rest, trying such a log again and again would only cost time.
+      if (codeOf(cause) === "forgotten" || (!isFollowed && !codeOf(cause)?.startsWith("SQLITE_"))) {
+        this.#noteUnreadable(unreadable(this.location.path, cause));
+        return false;
+      }
       this.isCurrent = false;
       this.indexing = null;
       throw error;
     }
     this.#noteProgress();
+    return true;
+  }
+
+  #noteUnreadable(error: unknown): void {
+    this.error = messageOf(error);
+    this.isForgotten = codeOf(error) === "forgotten";
+    this.closeReader();
+  }
+
+  /** A pane may take up a conversation that history has already read to its end. */
+  #noteFollowed(row: ConversationRow): void {
+    const followedAt = this.#clock.now();
+    this.store.catalog.noteFollowed([this.id], followedAt);
+    this.row = { ...row, followedAt, wasFollowed: true };
   }
 
   #noteProgress(): void {

@@ -81,6 +81,14 @@ export class Ingest {
     if (!this.#jobs.has(logKey(location))) this.#parts.queue.addBackfill(this.#jobOf(location));
   }
 
+  /** Reads a log to its end after all that panes need, unless it is being read already. */
+  async readForHistory(location: LogLocation): Promise<FollowedConversation> {
+    const isNew = !this.#jobs.has(logKey(location));
+    const job = this.#jobOf(location);
+    await (isNew ? job.readWhenIdle() : job.conversation.catchUp());
+    return job.conversation;
+  }
+
   sweep(isWorking: (conversation: FollowedConversation) => boolean): void {
     let turn = this.#sweeps++;
     for (const job of this.#jobs.values()) {

@@ -53,6 +53,12 @@ export class LogJob implements ReadJob {
     if (!this.#isClosed) this.#parts.queue.addLive(this);
   }
 
+  /** Resolves once the log has been read to its end, in the time that no pane's log needs. */
+  readWhenIdle(): Promise<void> {
+    this.#parts.queue.addHistory(this);
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
   async readOnce(): Promise<boolean> {
     const { conversation } = this;
     const { error, isCurrent } = conversation;

@@ -10,15 +10,17 @@ export interface ReadJob {
 
 /**
  * Decides which log is read next, one batch at a time. Logs that may have new lines come first, then the backlogs of
- * live agents with the shortest first, and last the backfill in the order in which it was asked for.
+ * live agents with the shortest first, then ended agents' logs in the order in which they were asked for, and last
+ * the logs that are read only for history.
  */
 export class ReadQueue {
   readonly #changed = new Set<ReadJob>();
   readonly #liveBacklog = new Set<ReadJob>();
   readonly #backfill = new Set<ReadJob>();
+  readonly #history = new Set<ReadJob>();
   #running: Promise<void> | undefined;
 
-  /** How many logs have more than a batch still to read. */
+  /** How many logs of panes have more than a batch still to read. */
   get backlog(): number {
     return this.#liveBacklog.size + this.#backfill.size;
   }
@@ -29,6 +31,7 @@ export class ReadQueue {
 
   addLive(job: ReadJob): void {
     this.#backfill.delete(job);
+    this.#history.delete(job);
     this.#changed.add(job);
     this.#running ??= this.#run();
   }
@@ -38,8 +41,13 @@ export class ReadQueue {
     this.#running ??= this.#run();
   }
 
+  addHistory(job: ReadJob): void {
+    this.#history.add(job);
+    this.#running ??= this.#run();
+  }
+
   remove(job: ReadJob): void {
-    for (const jobs of [this.#changed, this.#liveBacklog, this.#backfill]) jobs.delete(job);
+    for (const jobs of [this.#changed, this.#liveBacklog, this.#backfill, this.#history]) jobs.delete(job);
   }
 
   /** Resolves once there is nothing left to read. */
@@ -50,7 +58,7 @@ export class ReadQueue {
   #next(): ReadJob | undefined {
     const first = (jobs: Iterable<ReadJob>) => Iterator.from(jobs).find(Boolean);
     const shortest = () => first([...this.#liveBacklog].sort((a, b) => a.bytesLeft - b.bytesLeft));
-    return first(this.#changed) ?? shortest() ?? first(this.#backfill);
+    return first(this.#changed) ?? shortest() ?? first(this.#backfill) ?? first(this.#history);
   }
 
   async #run(): Promise<void> {
@@ -59,9 +67,8 @@ export class ReadQueue {
       this.#changed.delete(job);
       const hasWorked = await job.readOnce();
       if (job.bytesLeft === 0) {
-        this.#liveBacklog.delete(job);
-        this.#backfill.delete(job);
-      } else if (!this.#backfill.has(job)) {
+        for (const jobs of [this.#liveBacklog, this.#backfill, this.#history]) jobs.delete(job);
+      } else if (!this.#backfill.has(job) && !this.#history.has(job)) {
         this.#liveBacklog.add(job);
       }
       if (hasWorked) await nextTick();

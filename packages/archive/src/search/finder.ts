@@ -18,8 +18,10 @@ export interface Span {
 
 export interface FindRequest {
   query: string;
-  /** Without this, every conversation is searched. */
+  /** Without this and `conversationIds`, every conversation is searched. */
   within?: Span[];
+  /** Whole conversations to search, as well as `within`. */
+  conversationIds?: string[];
   role?: Role;
   /** Epoch milliseconds. */
   since?: number;
@@ -63,8 +65,9 @@ export class Finder {
     this.#prefix = firstChars(this.#term, OVERLAP_CHARS);
     this.#probes = probesOf(Buffer.from(this.#prefix));
     // No conversation has the number 0, so an unknown one matches nothing.
-    this.#spans =
-      request.within && Map.groupBy(request.within, (span) => index.reader.numberOf(span.conversationId) ?? 0);
+    const whole = request.conversationIds?.map((conversationId): Span => ({ conversationId }));
+    const spans = whole ? [...whole, ...(request.within ?? [])] : request.within;
+    this.#spans = spans && Map.groupBy(spans, (span) => index.reader.numberOf(span.conversationId) ?? 0);
   }
 
   /** Yields wherever another job may run. */

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { LogLocation, LogSummary } from "@shepherd/agents/model";
-import { eq, inArray, lt } from "drizzle-orm";
-import { type ConversationRow, conversations } from "./index-schema.ts";
+import type { LogLocation, LogSummary, Parent } from "@shepherd/agents/model";
+import { freshState, summarise } from "@shepherd/agents/shared/reduce/state";
+import { and, eq, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { type ConversationRow, conversations, discoveredLogs, forgotten, replies } from "./index-schema.ts";
 import { noCounts } from "./messages.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
-import { param, prepareReplace } from "./statements.ts";
+import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
 
 /** The columns that describe a conversation, as its reader's summary gives them. */
 export function factsOf({ sessionId, parent, cwd, gitBranch, title, model }: LogSummary) {
@@ -19,12 +20,25 @@ export function factsOf({ sessionId, parent, cwd, gitBranch, title, model }: Log
   };
 }
 
+const NO_SUMMARY = summarise(freshState(null));
+const HAS_TEXT = isNull(conversations.textErasedAt);
+const NAMES = {
+  id: conversations.id,
+  number: conversations.number,
+  kind: conversations.kind,
+  sessionId: conversations.sessionId,
+};
+type Names = Pick<ConversationRow, keyof typeof NAMES>;
+
 /** One row for each conversation: what it is, and how far its log has been read. */
 export class Catalog {
   readonly #db: Database;
   readonly #find;
   readonly #put;
   readonly #noteChange;
+  readonly #add;
+  /** Conversations' ids, and their agents' own ids after their kinds, since an agent may move one to a new log. */
+  readonly #forgotten: Set<string>;
 
   constructor(db: Database) {
     this.#db = db;
@@ -35,19 +49,32 @@ export class Catalog {
       .prepare();
     this.#put = prepareReplace(db, conversations);
     this.#noteChange = db.$client.prepare<[number]>("replace into changes (conversation) values (?)");
+    const row = { id: param("id"), kind: param("kind"), location: param("location"), epoch: param("epoch") };
+    this.#add = db
+      .insert(conversations)
+      .values({ ...row, counts: noCounts(), lastSeq: 0, followedAt: 0, wasFollowed: false, isComplete: false })
+      .returning()
+      .prepare();
+    this.#forgotten = new Set(
+      db
+        .select()
+        .from(forgotten)
+        .all()
+        .map(({ id }) => id),
+    );
   }
 
+  /** Undefined too if only its usage figures are left. */
   find(id: string): ConversationRow | undefined {
-    return orCorrupt(() => this.#find.get({ id }));
+    const row = orCorrupt(() => this.#find.get({ id }));
+    return row?.textErasedAt === null ? row : undefined;
   }
 
   add(id: string, location: LogLocation): ConversationRow {
-    const row = { id, kind: location.kind, location, epoch: randomUUID(), counts: noCounts(), lastSeq: 0 };
-    return this.#db
-      .insert(conversations)
-      .values({ ...row, followedAt: 0, wasFollowed: false, isComplete: false })
-      .returning()
-      .get();
+    // Its log is back, and tells the usage again.
+    const erased = this.#find.get({ id });
+    if (erased) this.remove(erased.number);
+    return this.#add.get({ id, kind: location.kind, location, epoch: randomUUID() });
   }
 
   save(row: ConversationRow): void {
@@ -67,14 +94,72 @@ export class Catalog {
       .run();
   }
 
-  notFollowedSince(time: number): Pick<ConversationRow, "id" | "number">[] {
-    const { id, number, followedAt } = conversations;
-    return this.#db.select({ id, number }).from(conversations).where(lt(followedAt, time)).all();
+  /** Leaves out those whose logs discovery knows to exist. It finds them in two indexes, without reading their rows. */
+  notFollowedSince(time: number): Names[] {
+    const { id, followedAt } = conversations;
+    const undiscovered = sql`(select id from ${conversations} except select id from ${discoveredLogs})`;
+    return this.#db
+      .select(NAMES)
+      .from(conversations)
+      .where(and(inArray(id, undiscovered), lt(followedAt, time), HAS_TEXT))
+      .all();
+  }
+
+  /** The conversations that a pane has had, without those that `isLeftOut` picks. */
+  followedBut(isLeftOut: (id: string) => boolean): ConversationRow[] {
+    const ids = this.#db.$client.prepare<[], string>("select id from conversations where was_followed").pluck().all();
+    return ids.flatMap((id) => (!isLeftOut(id) && this.find(id)) || []);
+  }
+
+  /** A conversation, any others that its agent knows by the same id, and their subagents at any depth. */
+  withSubagents(id: string): Names[] {
+    const { kind, sessionId, parentSessionId, parentRelation } = conversations;
+    const where = (condition: SQL | undefined) => this.#db.select(NAMES).from(conversations).where(condition).all();
+    const family = new Map(where(eq(conversations.id, id)).map((row) => [row.id, row]));
+    for (const member of family.values()) {
+      if (member.sessionId === null) continue;
+      const isChild = and(eq(parentSessionId, member.sessionId), eq(parentRelation, "subagent"));
+      const isTwin = member.id === id ? eq(sessionId, member.sessionId) : undefined;
+      for (const row of where(and(eq(kind, member.kind), or(isChild, isTwin)))) family.set(row.id, row);
+    }
+    return [...family.values()];
   }
 
   remove(number: number): void {
     this.#db.delete(conversations).where(eq(conversations.number, number)).run();
+    this.#db.delete(replies).where(inRange(replies.afterId)).run(rangeOf(number));
     this.noteChange(number);
+  }
+
+  /** Leaves of a conversation's row only what a report of usage needs, or nothing if it has used nothing. */
+  keepOnlyUsage(number: number, now: number): void {
+    const { summary: whole } =
+      this.#db.select().from(conversations).where(eq(conversations.number, number)).get() ?? {};
+    if (!whole?.usage) {
+      this.remove(number);
+      return;
+    }
+    const summary = { ...NO_SUMMARY, usage: whole.usage, model: whole.model };
+    const words = { title: null, firstPrompt: null, gitBranch: null, summary, checkpoint: null };
+    this.#db
+      .update(conversations)
+      .set({ ...words, counts: noCounts(), wasFollowed: false, textErasedAt: now })
+      .where(eq(conversations.number, number))
+      .run();
+    this.noteChange(number);
+  }
+
+  noteForgotten(rows: Names[]): void {
+    for (const id of rows.flatMap(({ id, kind, sessionId }) => (sessionId ? [id, `${kind} ${sessionId}`] : id))) {
+      this.#db.insert(forgotten).values({ id }).onConflictDoNothing().run();
+      this.#forgotten.add(id);
+    }
+  }
+
+  /** `parent` is the conversation that it came from, if that is known. A subagent is forgotten with its parent. */
+  isForgotten(id: string, { kind, sessionId }: LogLocation, parent?: Parent | null): boolean {
+    const names = [id, `${kind} ${sessionId}`, parent?.relation === "subagent" && `${kind} ${parent.sessionId}`];
+    return names.some((name) => name && this.#forgotten.has(name));
   }
 
   summaries(): Pick<ConversationRow, "kind" | "summary">[] {

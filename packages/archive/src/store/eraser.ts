@@ -1,10 +1,20 @@
 import { once } from "node:events";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import type { Clock } from "@shepherd/base/clock";
 import { IS_BUNDLED } from "@shepherd/base/release";
 import { type Column, eq, inArray, sql } from "drizzle-orm";
 import { ACTIVITY_TABLES } from "./activity.ts";
-import { erasures, longTexts, messages, meta, recordIds, revisions } from "./index-schema.ts";
+import {
+  type ConversationRow,
+  erasures,
+  longTexts,
+  messages,
+  meta,
+  recordIds,
+  replies,
+  revisions,
+} from "./index-schema.ts";
 import type { IndexStore } from "./index-store.ts";
 import type { Database } from "./open-database.ts";
 import { inRange, rangeOf } from "./statements.ts";
@@ -13,23 +23,33 @@ const SCRIPT = new URL(IS_BUNDLED ? "compaction-worker.mjs" : "compaction-worker
 /** Few enough that one statement holds up the daemon for a few milliseconds only. */
 const ROWS_PER_DELETE = 1000;
 
-/** In each table that holds part of a conversation, the column of row ids. */
+/** In each table that holds part of what a conversation says, the column of row ids. */
 const OWNED: Column[] = [
   messages.id,
   longTexts.ownerId,
   recordIds.id,
   revisions.messageId,
-  ...ACTIVITY_TABLES.map(({ afterId }) => afterId),
+  ...ACTIVITY_TABLES.filter((table) => table !== replies).map(({ afterId }) => afterId),
 ];
+
+/**
+ * Why a conversation is erased. Its usage figures stay, unless it is `forgotten`. One is `orphaned` when its agent has
+ * deleted its log. That happens daily, so its rows are only overwritten, and the file is not rewritten for it.
+ */
+export type Cause = "expired" | "orphaned" | "forgotten";
 
 /** Erases conversations in three steps. What is left to do is stored, so a later daemon finishes it. */
 export class Eraser {
   readonly #db: Database;
   readonly #store: IndexStore;
+  readonly #clock: Clock;
 
-  constructor(db: Database, store: IndexStore) {
+  constructor(db: Database, store: IndexStore, clock: Clock) {
     this.#db = db;
     this.#store = store;
+    this.#clock = clock;
+    // This is always on, since each batch also replaces its conversation's row, which holds the first prompt.
+    db.$client.pragma("secure_delete = on");
   }
 
   get needsCompaction(): boolean {
@@ -37,30 +57,37 @@ export class Eraser {
   }
 
   /** Takes the conversations out of sight, at once. */
-  remove(numbers: number[]): void {
+  remove(rows: Pick<ConversationRow, "id" | "number" | "kind" | "sessionId">[], cause: Cause): void {
+    const { catalog } = this.#store;
     this.#db.transaction((db) => {
-      for (const conversation of numbers) {
-        this.#store.catalog.remove(conversation);
-        db.insert(erasures).values({ conversation }).run();
+      for (const { number } of rows) {
+        if (cause === "forgotten") catalog.remove(number);
+        else catalog.keepOnlyUsage(number, this.#clock.now());
+        db.insert(erasures).values({ conversation: number }).onConflictDoNothing().run();
       }
-      if (numbers.length > 0) db.update(meta).set({ needsCompaction: true }).run();
+      if (rows.length > 0 && cause !== "orphaned") db.update(meta).set({ needsCompaction: true }).run();
+      if (cause === "forgotten") catalog.noteForgotten(rows);
     });
   }
 
-  /** Deletes the rows of removed conversations, a few at a time. */
-  async deleteRows(signal: AbortSignal): Promise<void> {
+  /** Deletes the rows of removed conversations, a few at a time. Returns whether there were any. */
+  async deleteRows(signal: AbortSignal): Promise<boolean> {
     const db = this.#db;
     const deletes = OWNED.map((column) => {
       const some = db.select({ rowid: sql`rowid` }).from(column.table).where(inRange(column)).limit(ROWS_PER_DELETE);
       return db.delete(column.table).where(inArray(sql`rowid`, some)).prepare();
     });
-    for (const { conversation } of db.select().from(erasures).all()) {
+    const pending = db.select().from(erasures).all();
+    if (pending.length === 0) return false;
+    for (const { conversation } of pending) {
       for (const statement of deletes) {
         while (!signal.aborted && statement.run(rangeOf(conversation)).changes > 0) await nextTick();
       }
-      if (signal.aborted) return;
+      if (signal.aborted) return true;
       db.delete(erasures).where(eq(erasures.conversation, conversation)).run();
     }
+    db.$client.pragma("wal_checkpoint(truncate)");
+    return true;
   }
 
   /** Rewrites the file, so that no byte of a deleted row is left in it. Reads go on meanwhile, and writes wait. */

@@ -51,10 +51,15 @@ export class IndexReader {
       indexId: sqlite.prepare<[], string>("select id from meta").pluck(),
       changes: sqlite.prepare<[number, number], Change>(
         `select changes.id as change, conversation, conversations.id as key, coalesce(last_seq, 0) as lastSeq
-        from changes left join conversations on number = conversation where changes.id > ? order by changes.id limit ?`,
+        from changes left join conversations on number = conversation and text_erased_at is null
+        where changes.id > ? order by changes.id limit ?`,
       ),
-      numberOf: sqlite.prepare<[string], number>("select number from conversations where id = ?").pluck(),
-      keyOf: sqlite.prepare<[number], string>("select id from conversations where number = ?").pluck(),
+      numberOf: sqlite
+        .prepare<[string], number>("select number from conversations where id = ? and text_erased_at is null")
+        .pluck(),
+      keyOf: sqlite
+        .prepare<[number], string>("select id from conversations where number = ? and text_erased_at is null")
+        .pluck(),
       callInput: sqlite
         .prepare<[number, number, number], PackedText>(
           "select input from tool_calls where after_id between ? and ? and result = ? order by after_id desc",

@@ -1,6 +1,7 @@
 // The tables of `index.db`, which holds the only copy of a conversation once its log is gone.
 import type { Ending, LogLocation, LogSummary, Parent, RestartCause } from "@shepherd/agents/model";
 import type { Role } from "@shepherd/protocol";
+import { sql } from "drizzle-orm";
 import { customType, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { type PackedText, packText, unpackText } from "./text.ts";
 
@@ -66,10 +67,7 @@ export const conversations = sqliteTable(
     wasFollowed: flag("was_followed"),
     /** The last read reached the log's end. */
     isComplete: flag("is_complete"),
-    /** Reserved for discovery: what its log looked like when last read, and why that read failed. */
-    logStamp: text("log_stamp"),
-    readError: text("read_error"),
-    /** Reserved: when its text was erased, if its replies' usage was kept. */
+    /** When its text was erased. Such a row is kept only for the usage figures in `replies`. */
     textErasedAt: integer("text_erased_at"),
     /** The highest `seq` given out, on any branch. */
     lastSeq: integer("last_seq").notNull(),
@@ -86,6 +84,7 @@ export const conversations = sqliteTable(
     index("conversations_updated_at").on(table.updatedAt),
     index("conversations_session_id").on(table.sessionId),
     index("conversations_parent").on(table.parentSessionId),
+    index("conversations_followed").on(table.id).where(sql`was_followed`),
   ],
 );
 export type ConversationRow = typeof conversations.$inferSelect;
@@ -221,15 +220,20 @@ export const revisions = sqliteTable("revisions", {
 /** Erased conversations whose rows are still to be deleted. */
 export const erasures = sqliteTable("erasures", { conversation: integer().primaryKey() });
 
-/** Reserved: the ids of conversations that the user has asked never to have indexed again. */
+/** The conversations that must never be stored again: by their ids, and by their kinds and their agents' own ids. */
 export const forgotten = sqliteTable("forgotten", { id: text().primaryKey() });
 
-/** Reserved: the folders in which logs are discovered. `progress` is JSON that says how far the last scan got. */
-export const roots = sqliteTable(
-  "roots",
-  { kind: text().notNull(), path: text().notNull(), scannedAt: integer("scanned_at"), progress: text() },
-  (table) => [primaryKey({ columns: [table.kind, table.path] })],
-);
+/** The folders in which panes' agents have kept their logs. */
+export const roots = sqliteTable("roots", { kind: text().notNull(), path: text().notNull() }, (table) => [
+  primaryKey({ columns: [table.kind, table.path] }),
+]);
+
+/** Each log that history has read and that was still there at the last look, by the id of its conversation. */
+export const discoveredLogs = sqliteTable("discovered_logs", {
+  id: text().primaryKey(),
+  /** What it looked like just before it was read, or nothing if it could not be. */
+  stamp: text().notNull(),
+});
 
 /** Its one row describes the index itself. */
 export const meta = sqliteTable("meta", {
@@ -239,6 +243,8 @@ export const meta = sqliteTable("meta", {
   createdAt: integer("created_at").notNull(),
   /** The file may still hold bytes of something that was erased. */
   needsCompaction: flag("needs_compaction"),
-  /** Reserved: when the user first asked for all history. */
+  /** When the user first asked for history. */
   historySince: integer("history_since"),
+  /** Logs are waiting to be read for history. */
+  isBackfilling: flag("is_backfilling").default(false),
 });

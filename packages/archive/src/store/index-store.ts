@@ -1,6 +1,8 @@
-import type { Batch, LogLocation, LogReader, LogSummary } from "@shepherd/agents/model";
+import type { Batch, LogLocation, LogReader, LogSummary, Parent } from "@shepherd/agents/model";
+import { ShepherdError } from "@shepherd/base/errors";
 import { BatchWriter } from "./batch-writer.ts";
 import { Catalog, factsOf } from "./catalog.ts";
+import { DiscoveryStore } from "./discovery-store.ts";
 import { type ConversationRow, meta } from "./index-schema.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import { prepareTables, type Tables } from "./tables.ts";
@@ -20,6 +22,7 @@ export interface Commit {
 /** `index.db`, open for reading and writing. */
 export class IndexStore {
   readonly catalog: Catalog;
+  readonly discovery: DiscoveryStore;
   readonly tables: Tables;
   readonly createdAt: number;
   /** Set while another thread has the write lock. A write would block the daemon, so it must wait for this. */
@@ -28,9 +31,25 @@ export class IndexStore {
 
   constructor(db: Database) {
     this.catalog = orCorrupt(() => new Catalog(db));
+    this.discovery = orCorrupt(() => new DiscoveryStore(db));
     this.tables = orCorrupt(() => prepareTables(db));
     this.createdAt = orCorrupt(() => db.select().from(meta).get())?.createdAt ?? 0;
     this.#commit = db.$client.transaction((commit: Commit) => this.#write(commit));
+  }
+
+  /** Runs a write as soon as it would not block. */
+  async whenUnlocked<T>(write: () => T): Promise<T> {
+    while (this.locked) await this.locked;
+    return write();
+  }
+
+  /** Throws if the user has asked that this conversation never be stored again. */
+  refuseForgotten(id: string, location: LogLocation, parent?: Parent | null): void {
+    if (!this.catalog.isForgotten(id, location, parent)) return;
+    throw new ShepherdError(
+      "forgotten",
+      "This conversation was forgotten with `shepherd history forget`, so its log is not read.",
+    );
   }
 
   /** Stores a batch together with the reader's checkpoint after it, or neither. Returns the conversation's new row. */
@@ -51,8 +70,10 @@ export class IndexStore {
     const { row } = writer;
     // The reader goes on changing its own summary, so the row gets a copy.
     const summary = this.#withKeptPast(row, structuredClone(reader.summary));
-    // Reading an old log again must not prolong its retention.
-    const followedAt = Math.max(row.followedAt, isFollowed ? now : Math.min(row.updatedAt ?? 0, now));
+    this.refuseForgotten(id, location, summary.parent);
+    // Neither reading an old log again nor going on with it outside a pane prolongs its retention.
+    const usedAt = row.wasFollowed && row.followedAt > 0 ? row.followedAt : Math.min(row.updatedAt ?? 0, now);
+    const followedAt = Math.max(row.followedAt, isFollowed ? now : usedAt);
     Object.assign(row, factsOf(summary), {
       location,
       summary,

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ScriptedAgent } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
+import Sqlite from "better-sqlite3";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { lineOf } from "../../../agents/test/support/follow.ts";
@@ -14,11 +15,13 @@ export const DAY_MS = 86_400_000;
 export class Machine {
   home = testFolder();
   time = Date.UTC(2027, 0, 2);
-  #agentsHome = testFolder();
+  agentsHome;
+  roots = {};
   #agents = 0;
   #archive;
 
-  constructor() {
+  constructor(agentsHome = testFolder()) {
+    this.agentsHome = agentsHome;
     onTestFinished(() => this.stop());
   }
 
@@ -36,6 +39,7 @@ export class Machine {
       logger,
       health: new Health(home, logger, () => {}),
       clock: { now, monotonic: () => 0 },
+      places: { env: { HOME: this.agentsHome }, roots: this.roots },
     });
     return this.#archive;
   }
@@ -46,7 +50,7 @@ export class Machine {
   }
 
   addAgent(kind) {
-    const agent = new ScriptedAgent({ kind, home: this.#agentsHome, cwd: "/app", seed: ++this.#agents, now: this.now });
+    const agent = new ScriptedAgent({ kind, home: this.agentsHome, cwd: "/app", seed: ++this.#agents, now: this.now });
     onTestFinished(() => agent.close());
     return agent;
   }
@@ -58,6 +62,20 @@ export class Machine {
     await conversation.catchUp();
     this.archive.release(conversation, listener);
     return this.archive.view(locationOf(agent));
+  }
+
+  /** The rows that a query of index.db gives. */
+  query(sql) {
+    const database = new Sqlite(join(this.home, "index.db"), { readonly: true });
+    const rows = database.prepare(sql).all();
+    database.close();
+    return rows;
+  }
+
+  /** Brings history up to date, and gives the rows of the conversations that have text, in the order they were read. */
+  async history() {
+    await this.archive.history.ensure({ wait: true });
+    return this.query("select * from conversations where text_erased_at is null order by number");
   }
 
   /** All the bytes of the files in the home whose names begin with `prefix`. */

@@ -31,6 +31,8 @@ export interface BinderOptions {
   /** Further folders of each agent, by kind, such as those of other accounts. */
   roots: Partial<Record<string, string[]>>;
   readScreen: ReadScreen;
+  /** Hears of each folder in which a pane's agent keeps its logs. */
+  onLogFolder?(kind: string, path: string): void;
   processes?: ProcessTable;
   now?: () => number;
 }
@@ -59,7 +61,12 @@ export class Binder {
   #folders = new Map<string, FolderActivity>();
 
   constructor(options: BinderOptions) {
-    this.#options = { processes: processTable(["HOME", ...HOME_VARIABLES]), now: Date.now, ...options };
+    this.#options = {
+      processes: processTable(["HOME", ...HOME_VARIABLES]),
+      now: Date.now,
+      onLogFolder() {},
+      ...options,
+    };
     this.#instances = new InstanceCache(this.#options.processes);
   }
 
@@ -145,13 +152,19 @@ export class Binder {
     if (!descriptor) return null;
     const { env, roots, processes } = this.#options;
     const locator = await locatorOf(descriptor);
-    return instanceOf(pane, locator, await withDescendants(locator, listed, search), before, {
+    const instance = instanceOf(pane, locator, await withDescendants(locator, listed, search), before, {
       env,
       roots: roots[pane.kind] ?? [],
       cache: this.#cache,
       processes,
       reportedSince: this.#reportedSince,
     });
+    const {
+      env: own,
+      roots: [root],
+    } = instance.agentProcess;
+    if (instance !== before) this.#options.onLogFolder(pane.kind, locator.logFolderOf?.(own) ?? root);
+    return instance;
   }
 
   #inspect(facts: PaneFacts, instance: AgentInstance): Promise<InspectedPane> {

@@ -11,7 +11,7 @@ import type { Machine } from "./machine.ts";
 /** How long a request waits for Herdr's lists before it makes do with the last ones. */
 const REFRESH_MS = 1000;
 
-export interface PaneInputParts extends Pick<BinderOptions, "env" | "roots"> {
+export interface PaneInputParts extends Required<Pick<BinderOptions, "env" | "roots" | "onLogFolder">> {
   sessions: Sessions;
   /** What the extension in this pane has said of its own log. */
   registrationAt(pane: PaneLocation): PaneFacts["registration"] | undefined;
@@ -50,7 +50,8 @@ export class PaneInput {
   constructor(machine: Machine, parts: PaneInputParts) {
     this.#machine = machine;
     this.#parts = parts;
-    this.#binder = new Binder({ env: parts.env, roots: parts.roots, readScreen: (id) => this.#readScreen(id) });
+    const { env, roots, onLogFolder } = parts;
+    this.#binder = new Binder({ env, roots, onLogFolder, readScreen: (id) => this.#readScreen(id) });
     parts.sessions.on("snapshot", (snapshot) => this.#report(snapshot));
   }
 

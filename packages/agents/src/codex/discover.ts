@@ -1,0 +1,21 @@
+import { basename } from "node:path";
+import type { Discovery } from "../shared/discover/discovery.ts";
+import { currentFile, threadOfFile } from "./locate-rollouts.ts";
+
+const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/;
+/** The folders of the year, the month and the day. */
+const DATE_DEPTH = 3;
+
+export const discovery: Discovery = {
+  async logsIn(root, survey) {
+    const paths = [
+      ...(await survey.files(`${root}/sessions`, ROLLOUT, DATE_DEPTH)),
+      ...(await survey.files(`${root}/archived_sessions`, ROLLOUT)),
+    ];
+    const threadOf = (path: string) => threadOfFile(basename(path));
+    return [...Map.groupBy(paths, (path) => threadOf(path) ?? path).values()].flatMap((files) => {
+      const path = currentFile(files);
+      return path ? { location: { kind: "codex", path, sessionId: threadOf(path) ?? null } } : [];
+    });
+  },
+};

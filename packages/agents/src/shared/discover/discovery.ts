@@ -1,0 +1,34 @@
+import type { LogLocation } from "../../model.ts";
+
+/** Finds every conversation of one kind of agent, whether or not a pane has had it. */
+export interface Discovery {
+  /**
+   * The logs in one of the agent's folders, subagents' included. Where a conversation has several files, only its
+   * current one is given. A location must name the log as the kind's locator would, or it is indexed twice.
+   */
+  logsIn(root: string, survey: Survey): Promise<FoundLog[]>;
+}
+
+export interface FoundLog {
+  location: LogLocation;
+  /** Only for a conversation that can change while the file at its path does not, as one in a database can. */
+  version?: {
+    /** Differs whenever the conversation does. */
+    stamp: string;
+    /** Epoch milliseconds. */
+    updatedAt: number;
+  };
+}
+
+/**
+ * How a discovery looks at the disk. It runs again only when something that it looked at here has changed. No method
+ * throws: what is missing is empty, and what cannot be read is counted.
+ */
+export interface Survey {
+  /** The paths of the files whose names match, in this folder and in those up to `depth` levels below it. */
+  files(folder: string, name: RegExp, depth?: number): Promise<string[]>;
+  /** The paths of the folders in this one. */
+  folders(folder: string): Promise<string[]>;
+  /** What `read` makes of a file, such as a database's list of sessions. It is kept until one of `paths` changes. */
+  read<T>(paths: [file: string, ...companions: string[]], read: () => T | Promise<T>): Promise<T | undefined>;
+}

@@ -1,0 +1,102 @@
+import { readdirSync } from "node:fs";
+import type { Survey } from "@shepherd/agents/shared/discover/discovery";
+import { unreadable } from "@shepherd/agents/shared/tail/files";
+import { Footprint } from "./footprint.ts";
+import { TimeSlice } from "./time-slice.ts";
+
+/** A log or a folder of logs that could not be read. */
+export interface Unreadable {
+  path: string;
+  error: string;
+}
+
+interface Listing {
+  files: string[];
+  folders: string[];
+}
+
+/** What was made of a folder or a file, which holds for as long as its footprints do. */
+interface Reading {
+  footprints: Footprint[];
+  value: unknown;
+  error?: string;
+}
+
+function list(folder: string): Listing {
+  const listing: Listing = { files: [], folders: [] };
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const isLink = entry.isSymbolicLink();
+    const isFolder = isLink ? new Footprint(`${folder}/${entry.name}`).type === "folder" : entry.isDirectory();
+    listing[isFolder ? "folders" : "files"].push(entry.name);
+  }
+  return listing;
+}
+
+/** Answers a discovery's questions, and remembers the answers until what they came from changes. */
+export class FolderSurvey implements Survey {
+  #readings = new Map<string, Reading>();
+  /** The readings of the run before, which this run takes over as it asks for them. */
+  #earlier = new Map<string, Reading>();
+  readonly #slice = new TimeSlice();
+
+  get unreadable(): Unreadable[] {
+    return [...this.#readings.values()].flatMap(({ footprints: [first], error }) =>
+      first && error ? { path: first.path, error } : [],
+    );
+  }
+
+  /** Forgets each answer that may no longer hold, and returns whether there was any. */
+  async dropStale(): Promise<boolean> {
+    const { size } = this.#readings;
+    for (const [key, { footprints, error }] of this.#readings) {
+      if (error || footprints.some((each) => each.isRecent || each.update())) this.#readings.delete(key);
+      if (this.#slice.isOver) await this.#slice.next();
+    }
+    return this.#readings.size < size;
+  }
+
+  /** Runs a discovery. Only the answers that it asks for are kept. */
+  async run<T>(discover: (survey: Survey) => Promise<T>): Promise<T> {
+    [this.#earlier, this.#readings] = [this.#readings, new Map()];
+    return discover(this).finally(() => this.#earlier.clear());
+  }
+
+  async files(folder: string, name: RegExp, depth = 0): Promise<string[]> {
+    const { files, folders } = await this.#list(folder);
+    const found = [files.filter((file) => name.test(file)).map((file) => `${folder}/${file}`)];
+    for (const inner of depth > 0 ? folders : []) found.push(await this.files(`${folder}/${inner}`, name, depth - 1));
+    return found.flat();
+  }
+
+  async folders(folder: string): Promise<string[]> {
+    return (await this.#list(folder)).folders.map((name) => `${folder}/${name}`);
+  }
+
+  read<T>(paths: [string, ...string[]], read: () => T | Promise<T>): Promise<T | undefined> {
+    return this.#remembered("file", paths, read);
+  }
+
+  async #list(folder: string): Promise<Listing> {
+    return (await this.#remembered("folder", [folder], () => list(folder))) ?? { files: [], folders: [] };
+  }
+
+  async #remembered<T>(type: "file" | "folder", paths: [string, ...string[]], read: () => T | Promise<T>) {
+    if (this.#slice.isOver) await this.#slice.next();
+    const [path] = paths;
+    const key = `${type} ${path}`;
+    let reading = this.#readings.get(key) ?? this.#earlier.get(key);
+    if (!reading) {
+      // These come first, so that a change during the reading shows the next time.
+      const footprints = paths.map((each) => new Footprint(each));
+      reading = { footprints, value: undefined };
+      try {
+        if (footprints[0]?.error) throw footprints[0].error;
+        if (footprints[0]?.type === type) reading.value = await read();
+      } catch (error) {
+        reading.error = unreadable(path, error).message;
+      }
+    }
+    this.#readings.set(key, reading);
+    return reading.value as T | undefined;
+  }
+}

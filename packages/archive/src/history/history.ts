@@ -1,0 +1,142 @@
+import { once } from "node:events";
+import type { Clock } from "@shepherd/base/clock";
+import { coalesced, waitAtMost } from "@shepherd/base/concurrency";
+import { ShepherdError } from "@shepherd/base/errors";
+import type { Ingest } from "../ingest/ingest.ts";
+import type { Retention } from "../retention.ts";
+import type { Health } from "../store/health.ts";
+import type { IndexStore } from "../store/index-store.ts";
+import { Backfill } from "./backfill.ts";
+import { Discoverer, type Places } from "./discoverer.ts";
+import type { Unreadable } from "./folder-survey.ts";
+
+/** Once the backfill is over, even a caller that will not wait gives the latest changes this long to be read. */
+const BRIEF_WAIT_MS = 200;
+
+export interface HistoryParts {
+  store: IndexStore;
+  ingest: Ingest;
+  retention: Retention;
+  health: Health;
+  clock: Clock;
+  places: Places;
+  /** Aborted when the archive closes. */
+  signal: AbortSignal;
+}
+
+export interface HistoryStatus {
+  /** Someone has asked for history, at any time. */
+  isOn: boolean;
+  /** Some logs have yet to be read. */
+  indexing: boolean;
+  /** In bytes of logs. Null while it is not known what there is to read. */
+  progress: { done: number; total: number } | null;
+  /** How many logs, and folders of logs, could not be read at the last look. */
+  unreadable: number;
+}
+
+/** Keeps every conversation in the agents' folders in the index, from the first time that someone asks for them. */
+export class History {
+  readonly #parts: HistoryParts;
+  readonly #look = coalesced(() => this.#lookOnce());
+  readonly #updates = new Set<Promise<void>>();
+  /** Made on first use, so that history costs a daemon nothing until then. */
+  #engine: { discoverer: Discoverer; backfill: Backfill } | undefined;
+
+  constructor(parts: HistoryParts) {
+    this.#parts = parts;
+  }
+
+  get status(): HistoryStatus {
+    const { isOn, isUnfinished } = this.#parts.store.discovery;
+    const progress = this.#engine?.backfill.progress ?? null;
+    return { isOn, indexing: isUnfinished || progress !== null, progress, unreadable: this.unreadable().length };
+  }
+
+  unreadable(): Unreadable[] {
+    const engine = this.#engine;
+    return engine ? [...engine.discoverer.unreadable, ...engine.backfill.unreadable.values()] : [];
+  }
+
+  /**
+   * Turns history on, and reads whatever is new. With `wait`, it resolves once all that was on disk at the call is
+   * stored. If `signal` aborts, the wait ends and the work goes on.
+   */
+  async ensure({ wait, signal }: { wait: boolean; signal?: AbortSignal }): Promise<HistoryStatus> {
+    const { store, clock } = this.#parts;
+    if (!store.discovery.isOn) await store.whenUnlocked(() => store.discovery.turnOn(clock.now()));
+    const isUnderWay = store.discovery.isUnfinished;
+    const update = this.#update().then(() => true);
+    update.catch(() => {});
+    if (!wait && isUnderWay) return this.status;
+    const limited = wait ? update : waitAtMost(BRIEF_WAIT_MS, update);
+    const isWhole = !signal?.aborted && (await Promise.race([limited, ...(signal ? [once(signal, "abort")] : [])]));
+    if (this.#parts.signal.aborted) throw new ShepherdError("daemon_stopping", "The daemon is stopping. Ask again.");
+    return { ...this.status, indexing: isWhole !== true };
+  }
+
+  /** Reads whatever is new, if history is on. */
+  async refresh(): Promise<void> {
+    if (this.#parts.store.discovery.isOn) await this.#update();
+  }
+
+  /** Goes on with a backfill that the last daemon did not finish. */
+  async resume(): Promise<void> {
+    if (this.#parts.store.discovery.isUnfinished) await this.#update();
+  }
+
+  /** Notes a folder in which a pane's agent keeps its logs, to be looked in if history is ever asked for. */
+  addRoot(kind: string, path: string): void {
+    const { store, health, signal } = this.#parts;
+    const add = () => signal.aborted || store.discovery.addRoot(kind, path);
+    store.whenUnlocked(add).catch((error) => health.failed("index", error));
+  }
+
+  /** Erases a conversation with its subagents, and never reads their logs again. Returns the ids that it erased. */
+  forget(id: string): Promise<string[]> {
+    return this.#parts.retention.forget(id);
+  }
+
+  /** Call this once `signal` has aborted. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#updates);
+  }
+
+  async #update(): Promise<void> {
+    const update = this.#look().then(() => this.#engine?.backfill.run());
+    this.#updates.add(update);
+    try {
+      await update;
+    } catch (error) {
+      throw error instanceof ShepherdError ? error : this.#parts.health.fault(error);
+    } finally {
+      this.#updates.delete(update);
+    }
+  }
+
+  async #lookOnce(): Promise<void> {
+    const { store, ingest, retention, places, signal } = this.#parts;
+    if (signal.aborted) return;
+    this.#engine ??= { discoverer: new Discoverer(store, places), backfill: new Backfill(store, ingest, signal) };
+    const { discoverer, backfill } = this.#engine;
+    const { changed, isRelisted } = await discoverer.look();
+    backfill.add(changed);
+    if (!isRelisted) return;
+    const gone = this.#withoutHidden([...backfill.ids].filter((id) => !discoverer.logs.has(id)));
+    if (gone.length === 0) return;
+    await store.whenUnlocked(() => {
+      retention.noteLogsGone(gone);
+      backfill.remove(gone);
+    });
+  }
+
+  /** A log that cannot be found because its folder or its database cannot be read may well still be there. */
+  #withoutHidden(ids: string[]): string[] {
+    const closed = this.#engine?.discoverer.unreadable ?? [];
+    if (closed.length === 0) return ids;
+    return ids.filter((id) => {
+      const log = `${this.#parts.store.catalog.find(id)?.location.path}/`;
+      return !closed.some(({ path }) => log.startsWith(`${path}/`));
+    });
+  }
+}

@@ -1,0 +1,69 @@
+import { basename, dirname } from "node:path";
+import { type LogLocation, logKey } from "@shepherd/agents";
+import { descriptorOf } from "@shepherd/agents/kinds";
+import type { FoundLog } from "@shepherd/agents/shared/discover/discovery";
+import { realFolder } from "@shepherd/agents/shared/locate/file-cache";
+import { FolderSurvey, type Unreadable } from "./folder-survey.ts";
+import { Footprint } from "./footprint.ts";
+import { TimeSlice } from "./time-slice.ts";
+
+export interface DiscoveredLog extends FoundLog {
+  /** Its conversation's id. */
+  id: string;
+  /** The id that it would have if no link led to its folder. */
+  realId: string;
+  file: Footprint;
+}
+
+export function realIdOf(location: LogLocation, folder = realFolder(dirname(location.path))): string {
+  return logKey({ ...location, path: `${folder}/${basename(location.path)}` });
+}
+
+const nameOf = ({ location, version }: FoundLog) =>
+  version ? `${location.path} ${location.sessionId} ${version.stamp}` : location.path;
+
+/** One folder of one kind of agent, and the logs that were last found in it. */
+export class Root {
+  logs: DiscoveredLog[] = [];
+  readonly #kind: string;
+  readonly #path: string;
+  readonly #survey = new FolderSurvey();
+  #isSurveyed = false;
+
+  constructor(kind: string, path: string) {
+    this.#kind = kind;
+    this.#path = path;
+  }
+
+  get unreadable(): Unreadable[] {
+    return this.#survey.unreadable;
+  }
+
+  /** Finds the logs again if any may have come or gone, and returns whether it did. */
+  async discover(): Promise<boolean> {
+    if (!(await this.#survey.dropStale()) && this.#isSurveyed) return false;
+    this.#isSurveyed = false;
+    const discovery = await descriptorOf(this.#kind)?.discover();
+    const found = discovery ? await this.#survey.run((survey) => discovery.logsIn(this.#path, survey)) : [];
+    this.logs = await this.#describe(found);
+    this.#isSurveyed = true;
+    return true;
+  }
+
+  async #describe(found: FoundLog[]): Promise<DiscoveredLog[]> {
+    const known = new Map(this.logs.map((log) => [nameOf(log), log]));
+    const logs = found.flatMap((log) => known.get(nameOf(log)) ?? []);
+    const added = found.filter((log) => !known.has(nameOf(log)));
+    const slice = new TimeSlice();
+    for (const [folder, inFolder] of Map.groupBy(added, ({ location }) => dirname(location.path))) {
+      const real = realFolder(folder);
+      for (const { location, version } of inFolder) {
+        const id = logKey(location);
+        const realId = real === folder ? id : realIdOf(location, real);
+        logs.push({ location, version, id, realId, file: new Footprint(location.path) });
+        if (slice.isOver) await slice.next();
+      }
+    }
+    return logs;
+  }
+}
