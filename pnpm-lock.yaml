@@ -247,6 +247,12 @@ importers:
       better-sqlite3:
         specifier: 'catalog:'
         version: 13.2.0
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      json5:
+        specifier: ^2.2.3
+        version: 2.2.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -2249,6 +2255,11 @@ packages:
   json-schema-traverse@1.1.0:
     resolution: {integrity: sha512-//F+WGC8uFp9ueYWUKQhHohF6O7Gud7No1BI/o8OsZ/i/m3AshiQbfgyz3tsTrdpATdM9o8/ngzoK2OmGRGeWw==}
 
+  json5@2.2.3:
+    resolution: {integrity: sha512-XmOWe7eyHYH14cLdVPoyg+GOH3rYX++KpzrylJwSW98t3Nk+U8XOl8FWKOgwtzdb8lXGf6zYwDUzeHMWfxasyg==}
+    engines: {node: '>=6'}
+    hasBin: true
+
   jwa@2.0.2:
     resolution: {integrity: sha512-mDU7wIfQ2BLa8FpQfK96Kj+yzTGklqQSVMv8lE4xxffUPtPU/IDPIAgvl+x8alQ0+/mqKmQYaQOHSB7WQO3HMg==}
 
@@ -4165,6 +4176,8 @@ snapshots:
       ts-algebra: 2.0.0
 
   json-schema-traverse@1.1.0: {}
+
+  json5@2.2.3: {}
 
   jwa@2.0.2:
     dependencies:

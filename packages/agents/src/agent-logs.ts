@@ -1,4 +1,4 @@
-import type { LogLocation, LogReader } from "./model.ts";
+import type { LogLocation, LogReader, LogSummary } from "./model.ts";
 import type { Preview } from "./shared/tail/preview.ts";
 
 /** How one agent's logs are read. */
@@ -8,6 +8,14 @@ export interface AgentLogs {
   preview?(location: LogLocation): Promise<Preview | null>;
   /** For an agent with `sharedDatabase`: its sessions, latest first. Undefined when the database is not this agent's. */
   listSessions?(path: string): Promise<ListedSession[] | undefined>;
+  /** The logs of a conversation's own subagents, running or not. It is called every second while the agent works. */
+  subagentLogs?(location: LogLocation, summary: LogSummary): Promise<SubagentLogFile[]>;
+}
+
+export interface SubagentLogFile {
+  location: LogLocation;
+  /** Changes whenever the log does. */
+  stamp: string;
 }
 
 export interface ListedSession {

@@ -66,6 +66,10 @@ export class MemoryStore implements MessageStore {
     this.calls.set(`${call.after} ${call.id}`, wholeInput ? { ...call, input: [...wholeInput].join("") } : call);
   }
 
+  getInput({ after, id }: Pick<CallRecord, "after" | "id">): unknown {
+    return JSON.parse(this.calls.get(`${after} ${id}`)?.input ?? "null");
+  }
+
   answerCall({ after, id }: Pick<CallRecord, "after" | "id">, result: number): void {
     this.#answers.set(result, `${after} ${id}`);
   }

@@ -1,4 +1,4 @@
-import type { Role, TurnState, Usage } from "@shepherd/protocol";
+import type { Role, PlanStep as ShownStep, TurnState, Usage } from "@shepherd/protocol";
 
 /** Names one conversation. The file need not exist yet. */
 export interface LogLocation {
@@ -68,6 +68,20 @@ export interface BackgroundTask {
   path: string | null;
 }
 
+/** A running subagent that holds no ending: its parent either waits in an open call, or is not woken by its report. */
+export interface Delegation {
+  /** The agent's own id for the subagent's conversation, if the parent's log has told it yet. */
+  sessionId: string | null;
+  description: string;
+  /** The start of what it was asked, by which its log is recognised where it has no id. */
+  prompt: string;
+  /** When it was started, in epoch milliseconds. */
+  at: number;
+}
+
+/** `id` is the agent's own, where a later call can change the step by it. */
+export type PlanStep = ShownStep & { id?: string };
+
 /** A record that lies between messages. Giving a store one with the same place and key again replaces it. */
 interface Placed {
   /** The `seq` of the latest entry when it began, or 0. */
@@ -94,7 +108,7 @@ export interface CallRecord extends Placed {
   input: string;
 }
 
-/** A change to one file, as the result of an edit or a patch states it. */
+/** A change to one file, by an edit tool or a patch. */
 export interface FileEdit {
   path: string;
   added: number;
@@ -104,6 +118,8 @@ export interface FileEdit {
 /** Its key is `callId` and `path`. The path is absolute if the log tells the conversation's folder. */
 export interface EditRecord extends Placed, FileEdit {
   callId: string;
+  /** It lies in the past that a fork copied. */
+  inherited: boolean;
 }
 
 /** What one request to a model used. */
@@ -153,6 +169,8 @@ export interface MessageStore {
   setTip(seq: number): void;
   putTurn(turn: TurnRecord): void;
   putCall(call: CallRecord, wholeInput?: Pieces): void;
+  /** The whole input of a call that has been put. */
+  getInput(call: Pick<CallRecord, "after" | "id">): unknown;
   /** Links a call to the entry that holds its result. */
   answerCall(call: Pick<CallRecord, "after" | "id">, result: number): void;
   putEdit(edit: EditRecord): void;
@@ -192,6 +210,11 @@ export interface LogSummary {
   ending: Ending | null;
   /** What was started and has not been seen to end, oldest first. */
   background: BackgroundTask[];
+  // A summary that an earlier release stored lacks the next three.
+  plan?: PlanStep[];
+  delegations?: Delegation[];
+  /** The ids of its latest subagents, running or not, for an agent whose logs are found by those. */
+  subagentIds?: string[];
   /** Counts of skipped records by reason, such as `damaged` or `unknown:<type>`. */
   skipped: Record<string, number>;
 }

@@ -1,4 +1,6 @@
 // These load zod, so a program that must start fast imports only their types.
+
+export * from "./activity.ts";
 export * from "./history.ts";
 export * from "./records.ts";
 export * from "./routes.ts";

@@ -91,6 +91,27 @@ export const Binding = z.object({
 });
 export type Binding = z.infer<typeof Binding>;
 
+export const PlanStep = z.object({ text: z.string(), status: z.enum(["pending", "in_progress", "completed"]) });
+export type PlanStep = z.infer<typeof PlanStep>;
+
+export const BackgroundWork = z.object({
+  kind: z.enum(["subagent", "shell", "goal"]),
+  description: z.string(),
+  conversationId: z.string().nullable().describe("A subagent's own conversation, once its log has been found"),
+  activity: z.string().nullable().describe("A subagent's open tool call, or else what it last did or said"),
+  updatedAt: timestamp.nullable(),
+});
+export type BackgroundWork = z.infer<typeof BackgroundWork>;
+
+export const Conflict = z.object({
+  path: z.string(),
+  at: timestamp.describe("Of the latest edit that followed another agent's"),
+  agents: z
+    .array(z.object({ id: z.string(), name: z.string().nullable(), agent: z.string(), paneId: z.string() }))
+    .describe("The other live agents that changed it"),
+});
+export type Conflict = z.infer<typeof Conflict>;
+
 export const History = z
   .object({
     lastUserMessage: Excerpt.nullable(),
@@ -111,6 +132,9 @@ export const History = z
     title: z.string().nullable(),
     model: z.string().nullable(),
     usage: Usage.nullable(),
+    plan: z.array(PlanStep).describe("The agent's own to-do list"),
+    background: z.array(BackgroundWork).describe("The subagents, commands and goal that are still running"),
+    conflicts: z.array(Conflict).describe("Files that another live agent has changed too, the latest first"),
     indexing: z.object({ done: count, total: count }).nullable().describe("Progress, while catching up"),
     error: z.string().nullable().describe("Why the log cannot be read at present"),
   })

@@ -4,6 +4,7 @@ import { LineReader } from "../shared/tail/line-reader.ts";
 import { previewLines } from "../shared/tail/preview.ts";
 import { reduceClaude, skipNoise } from "./reduce.ts";
 import { type ClaudeState, startClaude } from "./state.ts";
+import { subagentLogs } from "./subagents.ts";
 
 const format: LineFormat<ClaudeState> = {
   version: "claude 2",
@@ -16,4 +17,5 @@ const format: LineFormat<ClaudeState> = {
 export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
+  subagentLogs,
 };

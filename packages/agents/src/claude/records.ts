@@ -94,6 +94,13 @@ export const EditResult = z.object({
   structuredPatch: z.array(z.object({ lines: z.array(z.string()) })),
 });
 
+/** The input of `TaskCreate` or `TaskUpdate`. */
+export const TaskChange = z.object({
+  taskId: lenient(z.union([Id, z.number()])),
+  subject: maybeText,
+  status: maybeText,
+});
+
 export const System = z.object({
   subtype: maybeText,
   content: maybeText,

@@ -1,3 +1,4 @@
+import { MAX_PATH_CHARS } from "../shared/reduce/edits.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
 import { COMPACTED } from "../shared/reduce/notices.ts";
 import { readGoal, readPendingCount } from "./background.ts";
@@ -11,6 +12,7 @@ import { showEarlyResults } from "./results.ts";
 import { followPerson, noteContext } from "./rewind.ts";
 import type { Claude } from "./state.ts";
 import { readInput, readUser } from "./user.ts";
+import { readEdit, statedEdit } from "./work.ts";
 
 const NOISE_LINE = new RegExp(`^\\{"type":"(?:${NOISE.join("|")})",`);
 const CONTEXT_LINE =
@@ -38,7 +40,11 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
   }
   const { own, state } = claude;
   own.subagent ??= record.isSidechain === true && "agentId" in record;
-  if (record.isSidechain === true && !own.subagent) return;
+  if (record.isSidechain === true && !own.subagent) {
+    // The earliest releases log a subagent among its parent's records. Only its edits count here.
+    if (statedEdit(record.toolUseResult)) readEdit(claude, { id: String(record.uuid), details: record.toolUseResult });
+    return;
+  }
   const link = claude.parse(records.Link, record);
   if (!link) return;
   const at = new Date(link.timestamp ?? Number.NaN).getTime();
@@ -77,6 +83,7 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
 function readOrigin(claude: Claude, link: records.Link): void {
   const { own } = claude;
   claude.setFact("cwd", link.cwd);
+  own.cwd = link.cwd?.slice(0, MAX_PATH_CHARS) ?? own.cwd;
   claude.setFact("gitBranch", link.gitBranch);
   own.sessionId = link.sessionId || own.sessionId;
   const subagentId = own.subagent && link.agentId;

@@ -3,6 +3,7 @@ import { contextOf, type Tokens } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
 import { showEarlyResults } from "./results.ts";
 import type { Claude } from "./state.ts";
+import { delegatedBy } from "./subagents.ts";
 
 const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
 const FINAL_STOPS = new Set(["end_turn", "stop_sequence", "refusal"]);
@@ -48,7 +49,9 @@ export function readReply(claude: Claude, record: JsonObject): void {
   for (const block of typeof content === "string" ? [] : content) {
     if (block?.type !== "tool_use") continue;
     reply.hasCalls = true;
-    claude.call(block.id ?? "", block.name ?? "unknown", block.input, { asks: QUESTIONS.has(block.name ?? "") });
+    const { input } = block;
+    const name = block.name ?? "unknown";
+    claude.call(block.id ?? "", name, input, { asks: QUESTIONS.has(name), delegates: delegatedBy(name, input) });
     showEarlyResults(claude, ({ callId }) => callId === block.id);
   }
 

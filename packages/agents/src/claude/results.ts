@@ -1,10 +1,11 @@
-import { countChanges, countLines } from "../shared/reduce/edits.ts";
-import { fit, isObject, textOf } from "../shared/reduce/fields.ts";
+import { textOf } from "../shared/reduce/fields.ts";
 import { readTaskResult } from "./background.ts";
 import { isRecent } from "./copies.ts";
-import { EditResult, type Parent, type UserBlock } from "./records.ts";
+import type { Parent, UserBlock } from "./records.ts";
 import type { Claude, EarlyResult } from "./state.ts";
+import { collectedReport, readSubagentResult } from "./subagents.ts";
 import { INTERRUPT, inside } from "./tags.ts";
+import { needsInput, readEdit, readPlan, statedEdit } from "./work.ts";
 
 const MAX_EARLY_RESULTS = 64;
 
@@ -18,22 +19,26 @@ export function readResult(claude: Claude, block: UserBlock, details: unknown, p
   readTaskResult(claude, details, call?.input ?? "");
 
   const before = state.branch.tip;
-  const seq = claude.result(callId, isError ? (inside(text, "tool_use_error") ?? text) : text, isError);
-  if (!isError) readEdit(claude, callId, details);
+  const seq = isError
+    ? claude.result(callId, inside(text, "tool_use_error") ?? text, true)
+    : readSuccess(claude, callId, text, details);
   const isAhead = !call && typeof parent === "string" && !isRecent(claude, parent);
   if (isAhead && before > 0 && own.early.length < MAX_EARLY_RESULTS) {
     claude.setTip(before);
-    own.early.push({ callId, seq, at: state.at, replyId: own.reply?.id });
+    own.early.push({ callId, seq, at: state.at, replyId: own.reply?.id, statesEdit: Boolean(statedEdit(details)) });
   }
   return isError && (INTERRUPT.test(text) || INTERRUPT.test(text.slice(text.lastIndexOf("\n") + 1)));
 }
 
-function readEdit(claude: Claude, callId: string, details: unknown): void {
-  const edit = isObject(details) && details.structuredPatch ? fit(EditResult, details) : undefined;
-  if (!edit) return;
-  const changes = countChanges(edit.structuredPatch.flatMap(({ lines }) => lines));
-  if (edit.type === "create") changes.added = countLines(edit.content ?? "");
-  claude.edit(callId, { path: edit.filePath, ...changes });
+/** Returns the result's `seq`. */
+function readSuccess(claude: Claude, id: string, text: string, details: unknown): number {
+  const { name, delegation } = claude.findCall(id) ?? {};
+  const input = name && needsInput(name, details) ? claude.wholeInput(id) : undefined;
+  const collected = name === "TaskOutput" ? collectedReport(text) : undefined;
+  const seq = claude.result(id, delegation ? readSubagentResult(claude, text, details) : (collected ?? text), false);
+  readEdit(claude, { id, name, input, details });
+  readPlan(claude, { id, name, input, text, details });
+  return seq;
 }
 
 /** Shows the results that came ahead of their calls, once the call has come or it is clear that it never will. */
@@ -42,9 +47,10 @@ export function showEarlyResults(claude: Claude, isDue: (result: EarlyResult) =>
   if (own.early.length === 0) return;
   const due = own.early.filter(isDue);
   own.early = own.early.filter((result) => !due.includes(result));
-  for (const { callId, seq } of due) {
+  for (const { callId, seq, statesEdit } of due) {
     const entry = claude.entry(seq);
-    if (entry) claude.result(callId, entry.text, entry.isError);
+    if (entry && (entry.isError || statesEdit)) claude.result(callId, entry.text, entry.isError);
+    else if (entry) readSuccess(claude, callId, entry.text, undefined);
   }
 }
 

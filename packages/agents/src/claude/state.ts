@@ -21,6 +21,8 @@ export interface EarlyResult {
   at: number;
   /** The reply that was being logged when it came. */
   replyId: string | undefined;
+  /** Its edit has been stored already. */
+  statesEdit: boolean;
 }
 
 /** What the latest input was, where that tells the meaning of what follows. An objection is a Stop hook's. */
@@ -31,6 +33,8 @@ export interface ClaudeState {
   subagent: boolean | null;
   /** The session that the records name, which in a subagent's log is its parent's. */
   sessionId: string | null;
+  /** The folder that the latest record names. */
+  cwd: string | null;
   recent: RecentRecords;
   /** The parent of the injected context just read, if it was not the latest record. Null is the start of the log. */
   contextParent: { parent: string | null } | null;
@@ -55,6 +59,7 @@ export function startClaude({ path }: LogLocation): ClaudeState {
   return {
     subagent: /^[0-9a-f-]{36}\./.test(name) ? false : /^agent-[0-9a-f]{7,}\./.test(name) || null,
     sessionId: null,
+    cwd: null,
     recent: { digests: [], newest: { forgotten: 0, kept: 0, current: 0 }, latestAt: 0, isReplaying: false },
     contextParent: null,
     reply: null,

@@ -5,7 +5,8 @@ import type { Parent, User, UserBlock } from "./records.ts";
 import { readResult, showEarlyResults } from "./results.ts";
 import { followPerson, noteContext } from "./rewind.ts";
 import type { Claude, LastInput } from "./state.ts";
-import { INTERRUPT, inside } from "./tags.ts";
+import { describeNotification } from "./subagents.ts";
+import { INTERRUPT } from "./tags.ts";
 
 const COMMAND_TAG = /^<(command-(?:name|message)|local-command-[a-z]+|bash-(?:input|stdout|stderr)|user-memory-input)>/;
 /** News from a background task, a teammate, another session or a channel. */
@@ -106,7 +107,7 @@ function isNews(text: string, origin: string | null | undefined): boolean {
 
 /** A task's summary, or a message as `sender: words`. */
 function describeNews(text: string): string {
-  if (/^<\w+-notification>/.test(text)) return inside(text, "summary") ?? text;
+  if (/^<\w+-notification>/.test(text)) return describeNotification(text);
   return text
     .replace(/<(?:teammate|cross-session)-message \w+="([^"\n]{0,200})"[^\n>]{0,500}>\n?/g, "$1: ")
     .replace(/\n?<\/(?:teammate|cross-session)-message>/g, "");

@@ -7,6 +7,7 @@ import { baseIncludes, basesOf, placesOf } from "./files.ts";
 import { homeOf } from "./paths.ts";
 import { readIndexLine, reduceCodex, skipNoise } from "./reduce.ts";
 import type { CodexState } from "./state.ts";
+import { subagentLogs } from "./subagents.ts";
 
 const format: LineFormat<CodexState> = {
   version: "codex 2",
@@ -18,6 +19,8 @@ const format: LineFormat<CodexState> = {
     provider: null,
     turnId: null,
     failed: [],
+    patched: [],
+    cwd: null,
     silent: [],
     objective: "",
     reviewing: false,
@@ -39,4 +42,5 @@ const format: LineFormat<CodexState> = {
 export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
   preview: (location) => previewLines(format, location),
+  subagentLogs,
 };

@@ -25,7 +25,7 @@ export const SessionMeta = z.object({
   ),
 });
 
-export const TurnContext = z.object({ model: maybeText, turn_id: maybeId });
+export const TurnContext = z.object({ model: maybeText, turn_id: maybeId, cwd: maybeText });
 
 export const Call = z.object({
   call_id: Id,
@@ -63,6 +63,24 @@ export const WorkItem = z.object({
 });
 
 export type WorkItem = z.infer<typeof WorkItem>;
+
+export const SubagentTarget = z.object({ target: maybeId, id: maybeId });
+
+export const SubagentOutput = z.object({
+  agent_id: maybeId,
+  task_name: maybeId,
+  message: maybeText,
+  timed_out: maybeFlag,
+  status: lenient(z.record(z.string(), z.unknown())),
+});
+
+export const SubagentActivity = z.object({ id: maybeId, kind: maybeId, agent_thread_id: maybeId, agent_path: maybeId });
+
+export const AgentMail = z.object({
+  author: Id,
+  recipient: Id,
+  content: listOf(z.object({ text: maybeText, encrypted_content: maybeText })),
+});
 
 export const MessageEvent = z.object({ message: z.string(), phase: maybeText, kind: maybeText });
 

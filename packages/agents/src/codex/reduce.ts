@@ -1,3 +1,4 @@
+import { MAX_PATH_CHARS } from "../shared/reduce/edits.ts";
 import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from "../shared/reduce/fields.ts";
 import { COMPACTED } from "../shared/reduce/notices.ts";
 import { count } from "../shared/reduce/usage.ts";
@@ -5,6 +6,7 @@ import { checkGoal, endGoal, readGoalUpdate, startGoal } from "./goal.ts";
 import { readPrompt, readReview } from "./prompts.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
+import { readAgentMessage, readSubagentItem } from "./subagents.ts";
 import { readTokens } from "./tokens.ts";
 import { flag, readCall, readOutput, readWebSearch, readWork } from "./tools.ts";
 
@@ -61,7 +63,8 @@ function readMeta(codex: Codex, payload: JsonObject): void {
 }
 
 function readTurnContext(codex: Codex, payload: JsonObject): void {
-  const { model, turn_id: turnId } = fieldsOf(records.TurnContext, payload);
+  const { model, turn_id: turnId, cwd } = fieldsOf(records.TurnContext, payload);
+  codex.own.cwd = cwd?.slice(0, MAX_PATH_CHARS) ?? null;
   codex.setFact("model", model);
   codex.own.turnId = turnId ?? null;
   if (turnId) noteCopy(codex, turnId);
@@ -73,6 +76,7 @@ function readResponseItem(codex: Codex, item: JsonObject): void {
   else if (item.name === "goal_objective" && typeof item.output === "string") startGoal(codex, item.output);
   else if (type === "function_call_output" || type === "custom_tool_call_output") readOutput(codex, item);
   else if (type === "web_search_call") readWebSearch(codex, item);
+  else if (type === "agent_message") readAgentMessage(codex, item);
 }
 
 function readEvent(codex: Codex, event: JsonObject): void {
@@ -140,6 +144,8 @@ function readItem(codex: Codex, item: JsonObject): void {
     readReview(codex, item);
   } else if (item.type === "ExitedReviewMode") {
     codex.own.reviewing = false;
+  } else if (item.type === "SubAgentActivity") {
+    readSubagentItem(codex, item);
   } else if (item.type === "Plan") {
     codex.say(fieldsOf(records.WorkItem, item).text ?? "");
   } else if (item.type !== "Reasoning") {

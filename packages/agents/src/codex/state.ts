@@ -11,6 +11,10 @@ export interface CodexState {
   turnId: string | null;
   /** Open calls in which a command failed. */
   failed: string[];
+  /** Open calls whose patch an event has already told of. */
+  patched: string[];
+  /** The folder of the latest turn. */
+  cwd: string | null;
   /** Open calls that only sent the person a message, so that their result is a mere receipt. */
   silent: string[];
   /** The start of the latest goal's objective. */

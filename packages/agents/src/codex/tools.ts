@@ -1,10 +1,11 @@
-import { countChanges, countLines } from "../shared/reduce/edits.ts";
 import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from "../shared/reduce/fields.ts";
 import { shellNotice } from "../shared/reduce/notices.ts";
 import { closeCall } from "../shared/reduce/turn.ts";
 import { endGoal, readGoalOutput } from "./goal.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
+import { delegatedBy, describeAddress, readSubagentOutput } from "./subagents.ts";
+import { readPatchEvent, readPatchOutput, readPlan, reportsPatch } from "./work.ts";
 
 const MAX_FLAGGED_CALLS = 64;
 
@@ -31,6 +32,7 @@ const FAILURE = new RegExp(
     "execution error",
   ].join("|")})`,
 );
+const PLAN_UPDATED = /^(?:Plan updated|\{\}|$)/;
 const SCRIPT_COMMAND = /\bcmd"?: ?"((?:[^"\\]|\\.){1,1000})"/g;
 const SCRIPT_REASON = /\bjustification"?: ?"((?:[^"\\]|\\.){1,1000})"/;
 
@@ -39,8 +41,14 @@ export function readCall(codex: Codex, payload: JsonObject): void {
   if (!call) return;
   const name = call.name ?? "shell";
   const input = call.input || (call.arguments && (parseObject(call.arguments) ?? call.arguments)) || call.action;
-  const describedBy = call.input ? describeScript(call.input) : describeArguments(input);
-  codex.call(call.call_id, name, input, { asks: name === "request_user_input", describedBy });
+  const describedBy = call.input
+    ? describeScript(call.input)
+    : (describeAddress(name, input) ?? describeArguments(input));
+  codex.call(call.call_id, name, input, {
+    asks: name === "request_user_input",
+    describedBy,
+    delegates: delegatedBy(name, input),
+  });
   // The model can only end a goal with this tool, and no event says that it did.
   if (name === "update_goal" || (name === "exec" && call.input?.includes("update_goal("))) endGoal(codex);
 }
@@ -55,8 +63,14 @@ export function readOutput(codex: Codex, payload: JsonObject): void {
     return;
   }
   const { text, isError } = unwrap(textOf(parsed.output).replace(COMMAND, ""));
-  if (codex.findCall(id)?.name === "create_goal") readGoalOutput(codex, text);
-  codex.result(id, text, isError || failed);
+  const name = codex.findCall(id)?.name;
+  if (name === "create_goal") readGoalOutput(codex, text);
+  const hasPatch = !unflag(codex.own.patched, id) && reportsPatch(text);
+  const mayPlan = name === "update_plan" ? !isError && PLAN_UPDATED.test(text) : name === "exec" && !isError;
+  const input = hasPatch || mayPlan ? codex.wholeInput(id) : undefined;
+  codex.result(id, readSubagentOutput(codex, id, text), isError || failed);
+  if (hasPatch) readPatchOutput(codex, id, input, text);
+  if (mayPlan) readPlan(codex, input);
 }
 
 /** The provider runs a search within the reply, and the log holds none of what it found. */
@@ -76,24 +90,15 @@ export function readWork(codex: Codex, item: JsonObject): void {
     Boolean(work.exit_code || work.result?.Err || work.result?.Ok?.isError);
   if (work.source === "user_shell") {
     codex.notice(shellNotice(work.command?.at(-1) ?? "", work.aggregated_output), failed);
-  } else if (failed) {
-    const { calls } = codex.state.turn;
-    // A command inside a script does not name its call.
-    const call =
-      calls.find(({ id }) => id === (work.call_id ?? work.id)) ??
-      calls.find(({ name }) => name === "exec" || name === "wait");
-    if (call) flag(codex.own.failed, call.id);
-  } else {
-    readEdits(codex, work);
+    return;
   }
-}
-
-function readEdits(codex: Codex, { id, call_id: callId, changes }: records.WorkItem): void {
-  for (const [path, { type, content, unified_diff: diff, move_path: newPath }] of Object.entries(changes ?? {})) {
-    const lines = countLines(content ?? "");
-    const whole = { added: type === "add" ? lines : 0, removed: type === "delete" ? lines : 0 };
-    codex.edit(callId ?? id ?? "", { path: newPath ?? path, ...(diff ? countChanges(diff) : whole) });
-  }
+  const { calls } = codex.state.turn;
+  // A command inside a script does not name its call.
+  const call =
+    calls.find(({ id }) => id === (work.call_id ?? work.id)) ??
+    calls.find(({ name }) => name === "exec" || name === "wait");
+  if (call && (failed || work.changes)) flag(failed ? codex.own.failed : codex.own.patched, call.id);
+  if (!failed) readPatchEvent(codex, work);
 }
 
 export function flag(ids: string[], id: string): void {

@@ -1,9 +1,10 @@
-import { countChanges } from "../shared/reduce/edits.ts";
 import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
 import { count } from "../shared/reduce/usage.ts";
 import type { Content, Message, ToolCall } from "./records.ts";
 import { unwrapShell } from "./shell.ts";
 import type { Gemini, WrittenMessage } from "./state.ts";
+import { delegatedBy, unwrapReport } from "./subagents.ts";
+import { readWork } from "./work.ts";
 
 export const RECENT_MESSAGES = 8;
 const MAX_COPIED_PROMPTS = 200;
@@ -143,7 +144,7 @@ function readReply(gemini: Gemini, message: Message, written: WrittenMessage, is
   }
   for (const [index, call] of calls.entries()) {
     if (call && index >= written.results.length)
-      gemini.call(call.id, call.name, call.args, { asks: call.name === "ask_user" });
+      gemini.call(call.id, call.name, call.args, { asks: call.name === "ask_user", delegates: delegatedBy(call) });
   }
   written.results = calls.map((call, index) => readResult(gemini, call, written.results[index] ?? 0));
 }
@@ -162,14 +163,15 @@ function readResult(gemini: Gemini, call: ToolCall | null, seq: number): number 
     const shell = unwrapShell(text);
     text = shell.text;
     isError ||= shell.isError;
+  } else if (!isError) {
+    text = unwrapReport(call, text);
   }
   if (seq > 0) {
     gemini.revise(seq, text, isError);
     return seq;
   }
   const result = gemini.result(call.id, text, isError, call.name);
-  const edit = !isError && call.resultDisplay;
-  if (edit) gemini.edit(call.id, { path: edit.filePath, ...countChanges(edit.fileDiff) });
+  if (!isError) readWork(gemini, call, text);
   return result;
 }
 

@@ -6,6 +6,7 @@ import { previewLines } from "../shared/tail/preview.ts";
 import { LegacyGeminiReader } from "./legacy-reader.ts";
 import { reduceGemini, skipNoise } from "./reduce.ts";
 import { type GeminiState, startGemini } from "./state.ts";
+import { subagentLogs } from "./subagents.ts";
 
 const format: LineFormat<GeminiState> = {
   version: "gemini 2",
@@ -23,4 +24,5 @@ export const logs: AgentLogs = {
       ? new LegacyGeminiReader(location.path, checkpoint)
       : new LineReader(format, location, checkpoint),
   preview: async (location) => (isLegacy(location) ? null : previewLines(format, location)),
+  subagentLogs,
 };

@@ -27,9 +27,13 @@ const ToolCall = z.object({
   status: maybeText,
   result: lenient(listOf(Response)),
   /** What the screen showed, which for an edit is its diff. */
-  resultDisplay: lenient(z.object({ filePath: z.string(), fileDiff: z.string() })),
+  resultDisplay: lenient(z.object({ filePath: maybeText, fileDiff: z.string() })),
+  /** The session of the subagent that it ran. */
+  agentId: maybeId,
 });
 export type ToolCall = z.infer<typeof ToolCall>;
+
+export const TrackerChange = z.object({ title: maybeText, status: maybeText });
 
 export const Message = z.object({
   id: Id,

@@ -4,6 +4,7 @@ import type { MessageV2 } from "./records-v2.ts";
 import { addUsage, endReply, readReply, SHELL_PROMPT } from "./reduce.ts";
 import type { Current, OpenCode } from "./state.ts";
 import type { StoredMessage } from "./stored-message.ts";
+import { unwrapReport } from "./work.ts";
 
 const MAX_RUNNING_SHELLS = 8;
 const SILENT_TYPES = new Set(["system", "agent-switched", "model-switched", "location-switched"]);
@@ -63,7 +64,7 @@ function readSynthetic(oc: OpenCode, current: Current, message: MessageV2): void
   if (message.text === SHELL_PROMPT) oc.own.shellPrompt = current.id;
   if (!message.description || instruction) return;
   const notice = source && state ? `Background ${source} ${state}: ${message.description}` : message.description;
-  oc.notice(notice, state === "error");
+  oc.notice(childID ? `${notice}\n${unwrapReport(message.text ?? "", childID)}` : notice, state === "error");
 }
 
 function readAssistant(oc: OpenCode, current: Current, message: MessageV2, stored: StoredMessage): void {

@@ -6,6 +6,7 @@ import { count } from "../shared/reduce/usage.ts";
 import type { Message, Part } from "./records.ts";
 import type { Current, OpenCode } from "./state.ts";
 import type { StoredMessage } from "./stored-message.ts";
+import { delegatedBy, readWork, subagentResult } from "./work.ts";
 
 export const SHELL_PROMPT = "The following tool was executed by the user";
 /** A refusal with feedback, which the model goes on from, is worded differently. */
@@ -123,11 +124,13 @@ export function endReply(
 }
 
 /** A call's input arrives after its name, and a question is not asked before then. */
-function openCall(oc: OpenCode, { id, tool, state }: Part): void {
+function openCall(oc: OpenCode, part: Part): void {
+  const { id, tool, state } = part;
   if (tool === "question" && (state?.status === "pending" || state?.status === "streaming")) return;
   const open = oc.state.turn.calls.find((call) => call.id === id);
-  if (open) oc.setInput(open, state?.input);
-  else oc.call(id, tool ?? "unknown", state?.input, { asks: tool === "question" });
+  const options = { asks: tool === "question", delegates: delegatedBy(part) };
+  if (open) oc.setInput(open, state?.input, options);
+  else oc.call(id, tool ?? "unknown", state?.input, options);
 }
 
 function addPart(oc: OpenCode, part: Part, isShell: boolean): number {
@@ -136,16 +139,8 @@ function addPart(oc: OpenCode, part: Part, isShell: boolean): number {
   if (!isFinished(part)) return 0;
   noteTask(oc, part);
   const seq = oc.result(part.id, textOf(part), isFailure(part), part.tool);
-  if (!isFailure(part)) readEdits(oc, part);
+  if (!isFailure(part)) readWork(oc, part);
   return seq;
-}
-
-function readEdits(oc: OpenCode, { id, state }: Part): void {
-  const { files, filediff } = state?.metadata ?? {};
-  for (const diff of files ?? [filediff]) {
-    const path = diff?.movePath ?? diff?.filePath ?? diff?.file;
-    if (path) oc.edit(id, { path, added: diff?.additions ?? 0, removed: diff?.deletions ?? 0 });
-  }
 }
 
 function noteTask(oc: OpenCode, { task, state }: Part): void {
@@ -170,9 +165,10 @@ function isFailure({ tool, state }: Part): boolean {
   return state?.status === "error" || (exit !== undefined && exit !== 0);
 }
 
-function textOf({ type, tool, text, state }: Part): string {
+function textOf(part: Part): string {
+  const { type, tool, text, state } = part;
   if (type === "text") return text ?? "";
-  const output = state?.error ?? state?.output ?? "";
+  const output = subagentResult(part) ?? state?.error ?? state?.output ?? "";
   if (tool === "read") return output.split(APPENDED_INSTRUCTIONS, 1)[0] ?? "";
   const exit = state?.metadata?.exit;
   return exit ? `Exit code ${exit}\n${output}` : output;

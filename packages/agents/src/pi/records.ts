@@ -47,7 +47,7 @@ export const ToolResult = z.object({
   toolName: maybeId,
   isError: maybeFlag,
   content: Content,
-  details: lenient(z.object({ diff: maybeText })),
+  details: lenient(z.object({ diff: maybeText, todos: z.unknown().optional() })),
 });
 
 export const ShellRun = z.object({ command: z.string(), output: maybeText, exitCode: maybeNumber });

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import type { ConversationBuilder } from "../shared/reduce/builder.ts";
-import { countChanges } from "../shared/reduce/edits.ts";
+import { countChanges, editsOfInput } from "../shared/reduce/edits.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import { stepsOf } from "../shared/reduce/plan.ts";
 import * as records from "./records.ts";
 
 export interface PiState {
@@ -78,10 +79,14 @@ function readResult(pi: Pi, message: JsonObject): void {
   const result = pi.parse(records.ToolResult, message);
   if (!result) return;
   const id = result.toolCallId ?? "";
-  // An edit's result has its diff but not its path, by which the call is described.
-  const path = result.toolName === "edit" && !result.isError && pi.findCall(id)?.input;
-  pi.result(id, textOf(result.content), result.isError ?? false, result.toolName);
-  if (path && result.details?.diff) pi.edit(id, { path, ...countChanges(result.details.diff) });
+  const { toolName, isError, details } = result;
+  const [edit] = (toolName === "edit" || toolName === "write") && !isError ? editsOfInput(pi.wholeInput(id)) : [];
+  pi.result(id, textOf(result.content), isError ?? false, toolName);
+  // An edit's result has its diff but not its path. Pi ignores an `@` ahead of a path.
+  const changes = details?.diff ? countChanges(details.diff) : edit;
+  if (edit && changes) pi.edit(id, { ...changes, path: edit.path.replace(/^@/, "") });
+  // Pi has no to-do tool. The extension among its examples, and those made from it, put the list in each result.
+  if (!isError) pi.setPlan(stepsOf(details?.todos));
 }
 
 function readUsage(pi: Pi, record: JsonObject): void {

@@ -6,6 +6,7 @@ const tool = (name, id, toolUseResult) => [
   result(`t-${name}-${id}`, "ok", false, { toolUseResult }),
 ];
 const launch = (id) => tool("Agent", id, { status: "async_launched", agentId: id, description: `Study ${id}` });
+const started = (id) => `Agent(${id}): Started subagent ${id} in the background.`;
 const news = (id) =>
   `<task-notification>\n<task-id>${id}</task-id>\n<status>completed</status>\n<summary>${id} is over</summary>\n</task-notification>`;
 const notified = (id) => user(news(id), { origin: { kind: "task-notification" } });
@@ -28,7 +29,7 @@ const CLAUDE = [
   {
     name: "a turn is held by the subagent that has not reported",
     records: log(typed("Go"), ...launch("a1"), ...launch("a2"), ...ended("Soon", 2), notified("a1"), answer("Half")),
-    lines: ["user: Go", "Agent(a1): ok", "Agent(a2): ok", "assistant: Soon", "notice: a1 is over", "assistant: Half"],
+    lines: ["user: Go", started("a1"), started("a2"), "assistant: Soon", "notice: a1 is over", "assistant: Half"],
     endings: ["completed held: Half"],
     summary: { background: [subagent("a2")] },
   },
@@ -46,7 +47,7 @@ const CLAUDE = [
     ),
     lines: [
       "user: Go",
-      "Agent(a1): ok",
+      started("a1"),
       "Bash(serve): ok",
       "assistant: Soon",
       "user: How far?",
@@ -69,9 +70,9 @@ const CLAUDE = [
     ),
     lines: [
       "user: Go",
-      "Agent(a1): ok",
-      "Agent(a2): ok",
-      "Agent(a3): ok",
+      started("a1"),
+      started("a2"),
+      started("a3"),
       "TaskOutput(a1): ok",
       "TaskStop(a2): ok",
       "notice: a3 is over",
@@ -93,7 +94,7 @@ const CLAUDE = [
     ),
     lines: [
       "user: Go",
-      "Agent(a1): ok",
+      started("a1"),
       "assistant: Soon",
       "user: After a restart",
       "assistant: It is gone",
@@ -105,7 +106,7 @@ const CLAUDE = [
   {
     name: "where subagents are not counted, the next prompt ends the wait for them",
     records: log(typed("Go"), ...launch("a1"), ...ended("Soon"), typed("Next"), ...ended("Done")),
-    lines: ["user: Go", "Agent(a1): ok", "assistant: Soon", "user: Next", "assistant: Done"],
+    lines: ["user: Go", started("a1"), "assistant: Soon", "user: Next", "assistant: Done"],
     endings: ["completed: Soon", "completed: Done"],
   },
   {
@@ -120,7 +121,7 @@ const CLAUDE = [
     ),
     lines: [
       "user: Go",
-      "Agent(a1): ok",
+      started("a1"),
       "notice: Interrupted",
       "notice: a1 is over",
       "SendMessage(a1): ok",

@@ -29,6 +29,11 @@ function prepareAll(db: Database) {
       .set({ result: sql`${param("result")}` })
       .where(and(eq(toolCalls.afterId, param("afterId")), eq(toolCalls.callId, param("callId"))))
       .prepare(),
+    call: db
+      .select({ input: toolCalls.input })
+      .from(toolCalls)
+      .where(and(eq(toolCalls.afterId, param("afterId")), eq(toolCalls.callId, param("callId"))))
+      .prepare(),
     answered: db
       .select()
       .from(toolCalls)
@@ -106,6 +111,12 @@ export class Activity {
   inputOf(conversation: number, result: number): unknown {
     const call = this.#statements.answered.get({ ...rangeOf(conversation, 0, result), result });
     return call && JSON.parse(this.#longTexts.get({ ownerId: call.afterId, call: call.callId }) ?? call.input);
+  }
+
+  inputOfCall(conversation: number, { after, id }: Pick<CallRecord, "after" | "id">): unknown {
+    const afterId = baseOf(conversation) + after;
+    const long = this.#longTexts.get({ ownerId: afterId, call: id });
+    return JSON.parse(long ?? this.#statements.call.get({ afterId, callId: id })?.input ?? "null");
   }
 
   /** The latest `limit` (-1 for all) of an epoch's final endings whose serial is above `serial`, oldest first. */

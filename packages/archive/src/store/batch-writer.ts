@@ -28,7 +28,7 @@ export class BatchWriter implements MessageStore {
   readonly #sessionId: () => string | null;
   // Most of these are told several times within a batch, so they are written once, at its end.
   readonly #turns = new Map<string, TurnRecord>();
-  readonly #calls = new Map<string, { call: CallRecord; result: number | null }>();
+  readonly #calls = new Map<string, { call: CallRecord; result: number | null; isLong: boolean }>();
   readonly #replies = new Map<string, ReplyRecord>();
   #notes: Note[] = [];
 
@@ -82,8 +82,14 @@ export class BatchWriter implements MessageStore {
   }
 
   putCall(call: CallRecord, wholeInput?: Pieces): void {
-    this.#calls.set(`${call.after} ${call.id}`, { call, result: null });
+    this.#calls.set(`${call.after} ${call.id}`, { call, result: null, isLong: wholeInput !== undefined });
     if (wholeInput) this.#tables.activity.putWholeInput(this.row.number, call, wholeInput);
+  }
+
+  getInput(call: Pick<CallRecord, "after" | "id">): unknown {
+    const unwritten = this.#calls.get(`${call.after} ${call.id}`);
+    if (unwritten && !unwritten.isLong) return JSON.parse(unwritten.call.input);
+    return this.#tables.activity.inputOfCall(this.row.number, call);
   }
 
   answerCall(call: Pick<CallRecord, "after" | "id">, result: number): void {

@@ -5,6 +5,9 @@ import type { IndexStore } from "./index-store.ts";
 import { addToCounts, type MessageRow, noCounts, type Range, tipOf } from "./messages.ts";
 import { EMPTY_POSITION, type Position } from "./position.ts";
 
+/** What a summary says only of the present. */
+const NOT_KNOWN_OF_PAST = { activity: null, background: [], plan: [], delegations: [] };
+
 /** Reads one conversation from the index: as it is now, or as it was at a position. */
 export class ConversationView {
   /** Nine characters, with which each of its refs begins. */
@@ -130,7 +133,7 @@ export class ConversationView {
     const ending = eventual && (eventual.at <= time || eventual.seq === tip) ? eventual : null;
     const turn = ending ? (ending.outcome === "completed" ? "finished" : ending.outcome) : "working";
     const usage = activity.usage(row.number, Math.max(time, ending?.at ?? 0));
-    const summary: LogSummary = { ...row.summary, turn, ending, usage, activity: null, background: [] };
+    const summary: LogSummary = { ...row.summary, ...NOT_KNOWN_OF_PAST, turn, ending, usage };
     return { tip, lastSeq: tip, at: this.timeOf(tip), messageCount: counts.messages, latest: counts.latest, summary };
   }
 

@@ -54,6 +54,7 @@ function readingOf(log: ConversationView | null) {
     title: shortText(summary?.title),
     model: shortText(summary?.model),
     usage: summary?.usage ?? null,
+    plan: (summary?.plan ?? []).map(({ text, status }) => ({ text: shortText(text) ?? "", status })),
   };
 }
 
@@ -90,6 +91,8 @@ function historyOf({ binding, summary, tracker }: AgentRecord, log: Conversation
     turn: turn === "working" && summary.state === "blocked" ? "waiting" : turn,
     activity: reading.activity ?? (isHeld ? (question ?? shortText(describeBackground(log))) : null),
     conversationId: log?.id ?? null,
+    background: [],
+    conflicts: [],
     source: safe(log?.location.path),
     sessionId: shortText(log?.summary?.sessionId ?? log?.location.sessionId),
     binding: bindingView(binding),

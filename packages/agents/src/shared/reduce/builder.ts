@@ -1,11 +1,13 @@
-import { resolve } from "node:path";
 import type { Role } from "@shepherd/protocol";
 import type * as z from "zod";
-import type { BackgroundTask, Ending, Entry, FileEdit, MessageStore, Parent } from "../../model.ts";
+import type { BackgroundTask, Ending, Entry, FileEdit, MessageStore, Parent, PlanStep } from "../../model.ts";
 import { entriesAfter, recall, remember } from "./branch.ts";
+import { type Delegated, delegationOf } from "./delegation.ts";
+import { absolutePath } from "./edits.ts";
 import { fit } from "./fields.ts";
 import { type LongLine, resolveLong } from "./long-line.ts";
 import { errorNotice } from "./notices.ts";
+import { addVersion, type StepChange, versionsAt, withStep } from "./plan.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput, inputAsJson } from "./tool-input.ts";
 import { begin, closeCall, findCall, finish, goesOn, openCall, startTask, type ToolCall } from "./turn.ts";
@@ -21,6 +23,8 @@ export interface CallOptions {
   asks?: boolean;
   /** What to describe the call by, where its input would read badly. */
   describedBy?: unknown;
+  /** The call runs a subagent, whose task then describes it. */
+  delegates?: Delegated;
 }
 
 /**
@@ -118,18 +122,19 @@ export class ConversationBuilder<Own> {
   }
 
   /** A call that is already open is left as it is. */
-  call(id: string, name: string, input: unknown, { asks = false, describedBy = input }: CallOptions = {}): void {
+  call(id: string, name: string, input: unknown, { asks = false, ...options }: CallOptions = {}): void {
     this.resume();
     const { turn, seq } = this.state;
     if (turn.calls.some((other) => other.id === id)) return;
     const call = { id, after: seq, name, input: "", asks };
     openCall(turn, call);
-    this.setInput(call, input, describedBy);
+    this.setInput(call, input, options);
   }
 
   /** Gives an open call its input, which some logs state only after its name. */
-  setInput(call: ToolCall, input: unknown, describedBy = input): void {
-    call.input = describeInput(describedBy);
+  setInput(call: ToolCall, input: unknown, { describedBy = input, delegates }: CallOptions = {}): void {
+    if (delegates) call.delegation = delegationOf(delegates, call.delegation?.at ?? this.state.at);
+    call.input = call.delegation?.description || describeInput(describedBy);
     const json = inputAsJson(input);
     const long = resolveLong(this.longLines, json, "json");
     const { id, after, name } = call;
@@ -138,6 +143,12 @@ export class ConversationBuilder<Own> {
 
   findCall(id: string): ToolCall | undefined {
     return findCall(this.state.turn, id);
+  }
+
+  /** The whole input of a call that has no result yet. It is parsed anew, so ask only where it is needed. */
+  wholeInput(callId: string): unknown {
+    const call = this.findCall(callId);
+    return call && this.#store.getInput(call);
   }
 
   /** A result never reopens a turn, because that of a cancelled call may follow the ending. */
@@ -155,9 +166,21 @@ export class ConversationBuilder<Own> {
 
   /** Records a change to a file that a call has made. */
   edit(callId: string, { path, added, removed }: FileEdit): void {
-    const { seq, at, facts } = this.state;
-    const absolute = facts.cwd?.startsWith("/") && !path.startsWith("~") ? resolve(facts.cwd, path) : path;
-    this.#store.putEdit({ after: seq, at, callId, path: absolute, added: count(added), removed: count(removed) });
+    const { seq: after, at, facts, inherited } = this.state;
+    const edit = { path: absolutePath(path, facts.cwd), added: count(added), removed: count(removed) };
+    if (path) this.#store.putEdit({ after, at, callId, inherited, ...edit });
+  }
+
+  /** Replaces the agent's to-do list. Nothing changes if `steps` is undefined. */
+  setPlan(steps: PlanStep[] | undefined, { survivesRewind = false } = {}): void {
+    const { state } = this;
+    const turn = state.turn.start?.after ?? 0;
+    if (steps) state.plans = addVersion(state.plans, { turn, seq: state.seq, steps, survivesRewind });
+  }
+
+  /** Adds, changes or removes one step of a list that the agent keeps outside the conversation. */
+  putStep(id: string, change: StepChange): void {
+    this.setPlan(withStep(this.state.plans.at(-1)?.steps ?? [], id, change), { survivesRewind: true });
   }
 
   /** Corrects an entry that the log has written again. */
@@ -261,6 +284,7 @@ export class ConversationBuilder<Own> {
   moveTo(tip: number): void {
     if (tip === this.state.branch.tip) return;
     this.setTip(tip);
+    this.state.plans = versionsAt(this.state.plans, tip);
     this.notePendingInput();
   }
 

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import type { MessageStore } from "../../model.ts";
 
 /** Raise this when shared code changes what any log reads as. Each agent's reader has a version of its own too. */
-const SHARED_VERSION = 3;
+const SHARED_VERSION = 4;
 
 /** All that a reader needs in order to go on, and the text as which that is stored. */
 export class Checkpoint<Saved> {

@@ -1,6 +1,7 @@
 import type { Usage } from "@shepherd/protocol";
-import type { LogSummary, Parent } from "../../model.ts";
+import type { Delegation, LogSummary, Parent } from "../../model.ts";
 import { type Branch, noBranch } from "./branch.ts";
+import type { PlanVersion } from "./plan.ts";
 import { describeTurn, isHeld, noTurn, type Turn } from "./turn.ts";
 import type { Tokens } from "./usage.ts";
 
@@ -16,6 +17,11 @@ export interface State<Own> {
   inherited: boolean;
   branch: Branch;
   turn: Turn;
+  /** The last is the present one. The others are for a rewind to return to. */
+  plans: PlanVersion[];
+  /** Subagents that go on by themselves, and do not bring the agent back. */
+  detached: Delegation[];
+  subagentIds: string[];
   facts: Record<Fact, string | null>;
   parent: Parent | null;
   usage: Usage | null;
@@ -33,6 +39,9 @@ export function freshState<Own>(own: Own): State<Own> {
     inherited: false,
     branch: noBranch(),
     turn: noTurn(),
+    plans: [],
+    detached: [],
+    subagentIds: [],
     facts: { sessionId: null, version: null, cwd: null, gitBranch: null, title: null, model: null },
     parent: null,
     usage: null,
@@ -42,7 +51,8 @@ export function freshState<Own>(own: Own): State<Own> {
   };
 }
 
-export function summarise({ facts, parent, usage, turn, skipped }: State<unknown>): LogSummary {
+export function summarise(state: State<unknown>): LogSummary {
+  const { facts, parent, usage, turn, skipped } = state;
   const ending = turn.ending && { ...turn.ending, held: isHeld(turn) };
   return {
     ...facts,
@@ -51,6 +61,9 @@ export function summarise({ facts, parent, usage, turn, skipped }: State<unknown
     ...describeTurn(turn),
     ending,
     background: turn.background,
+    plan: state.plans.at(-1)?.steps ?? [],
+    delegations: [...state.detached, ...turn.calls.flatMap(({ delegation }) => delegation ?? [])],
+    subagentIds: state.subagentIds,
     skipped: { ...skipped },
   };
 }

@@ -1,6 +1,6 @@
 import { oneLine } from "@shepherd/base/text";
 import type { TurnState } from "@shepherd/protocol";
-import type { BackgroundTask, Ending, TurnRecord } from "../../model.ts";
+import type { BackgroundTask, Delegation, Ending, TurnRecord } from "../../model.ts";
 import { MAX_DESCRIPTION_CHARS } from "./tool-input.ts";
 
 export interface ToolCall {
@@ -12,6 +12,8 @@ export interface ToolCall {
   input: string;
   /** The tool puts a question to the person. */
   asks: boolean;
+  /** The subagent that the call runs. */
+  delegation?: Delegation;
 }
 
 export interface Turn {
