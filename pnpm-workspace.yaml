@@ -17,3 +17,11 @@ packageExtensions:
   typescript-language-server:
     dependencies:
       typescript: 5.9.3
+overrides:
+  # The build reads only its table of models, which needs none of these clients.
+  "@earendil-works/pi-ai>@anthropic-ai/sdk": "-"
+  "@earendil-works/pi-ai>@aws-sdk/client-bedrock-runtime": "-"
+  "@earendil-works/pi-ai>@aws-sdk/credential-provider-node": "-"
+  "@earendil-works/pi-ai>@google/genai": "-"
+  "@earendil-works/pi-ai>@smithy/node-http-handler": "-"
+  "@earendil-works/pi-ai>openai": "-"

@@ -2,6 +2,7 @@ import { chmodSync, cpSync, globSync, readdirSync, readFileSync, renameSync } fr
 import { basename, dirname, join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { type AgentPart, agentParts } from "./agent-parts.ts";
+import { listedModels } from "./listed-models.ts";
 import { writeNotices } from "./notices.ts";
 import { borrowPiPackages, lendPiPackages } from "./pi-plugins.ts";
 import { requireBuiltins } from "./require-builtins.ts";
@@ -92,7 +93,11 @@ function agentPartsOf(outfile = ""): AgentPart[] {
 
 const results = await Promise.all(
   bundles.map(({ plugins = [], ...options }) =>
-    build({ ...options, plugins: [...plugins, agentParts(...agentPartsOf(options.outfile))], metafile: true }),
+    build({
+      ...options,
+      plugins: [...plugins, listedModels, agentParts(...agentPartsOf(options.outfile))],
+      metafile: true,
+    }),
   ),
 );
 writeNotices(

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Metafile } from "esbuild";
+import { LISTING_SOURCE, MODEL_LIBRARIES } from "./listed-models.ts";
 
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -14,7 +15,8 @@ export function writeNotices(root: string, builds: Metafile[]): void {
   for (const [dist, bundles] of Map.groupBy(outputs, ([path]) => dirname(path))) {
     const inputs = bundles.flatMap(([, bundle]) => Object.keys(bundle.inputs));
     const libraries = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-    const notices = [...libraries].map((folder) => noticeOf(join(root, folder))).sort();
+    if (inputs.some((input) => LISTING_SOURCE.test(input))) for (const folder of MODEL_LIBRARIES) libraries.add(folder);
+    const notices = [...libraries].map((folder) => noticeOf(resolve(root, folder))).sort();
     writeFileSync(join(root, dist, "THIRD-PARTY-NOTICES.md"), ["# Bundled libraries\n", ...notices].join("\n"));
   }
 }

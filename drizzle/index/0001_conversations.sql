@@ -16,6 +16,7 @@ CREATE TABLE `conversations` (
 	`git_branch` text,
 	`title` text,
 	`model` text,
+	`stated_cost` text,
 	`first_prompt` text,
 	`started_at` integer,
 	`updated_at` integer,
@@ -93,6 +94,7 @@ CREATE TABLE `replies` (
 	`at` integer NOT NULL,
 	`key` text NOT NULL,
 	`inherited` integer NOT NULL,
+	`is_copy` integer NOT NULL,
 	`provider` text,
 	`model` text,
 	`tier` text,
@@ -104,6 +106,8 @@ CREATE TABLE `replies` (
 	`cost_usd` real,
 	PRIMARY KEY(`after_id`, `key`)
 );
+--> statement-breakpoint
+CREATE INDEX `replies_key` ON `replies` (`key`,`is_copy`,`after_id`);
 --> statement-breakpoint
 CREATE TABLE `roots` (
 	`kind` text NOT NULL,
@@ -135,19 +139,28 @@ CREATE INDEX `turns_final` ON `turns` (`epoch`,`final_serial`);
 --> statement-breakpoint
 CREATE TABLE `usage_totals` (
 	`conversation` integer NOT NULL,
-	`period_start` integer NOT NULL,
-	`provider` text,
-	`model` text,
-	`tier` text,
+	`period` integer NOT NULL,
+	`provider` text NOT NULL,
+	`model` text NOT NULL,
+	`tier` text NOT NULL,
+	`is_copy` integer NOT NULL,
+	`inherited` integer NOT NULL,
+	`has_cost` integer NOT NULL,
+	`replies` integer NOT NULL,
 	`input_tokens` integer NOT NULL,
 	`output_tokens` integer NOT NULL,
 	`cache_read_tokens` integer NOT NULL,
 	`cache_write_tokens` integer NOT NULL,
 	`cache_write_1h_tokens` integer NOT NULL,
-	`cost_usd` real
+	`cost_usd` real NOT NULL,
+	`min_at` integer NOT NULL,
+	`max_at` integer NOT NULL,
+	`min_id` integer NOT NULL,
+	`max_id` integer NOT NULL,
+	`min_prompt` integer NOT NULL,
+	`max_prompt` integer NOT NULL,
+	PRIMARY KEY(`conversation`, `period`, `provider`, `model`, `tier`, `is_copy`, `inherited`, `has_cost`)
 );
---> statement-breakpoint
-CREATE INDEX `usage_totals_conversation` ON `usage_totals` (`conversation`,`period_start`);
 --> statement-breakpoint
 -- Messages stay where they are, uncompressed, so that this takes time for each conversation and turn but none for text.
 ALTER TABLE `messages` ADD `omitted_chars` integer;
@@ -194,6 +207,12 @@ FROM `bounded` LEFT JOIN `messages` AS `prompt` ON `prompt`.`at` <= `ended_at` A
 	SELECT `id` FROM `messages`
 	WHERE `id` > `base` + `previous_answer` AND `id` <= `base` + `last` AND `role` = 'user' AND `at` >= `previous_at` ORDER BY `id`
 );
+--> statement-breakpoint
+-- Format 1 stored no replies, so one total stands for each conversation until its log is read again.
+INSERT INTO `usage_totals`
+SELECT `number`, -1, '', coalesce(`model`, ''), '', 0, 0, coalesce(`usage` ->> 'costUsd', 0) > 0, 1, `usage` ->> 'inputTokens', `usage` ->> 'outputTokens',
+	`usage` ->> 'cacheReadTokens', `usage` ->> 'cacheWriteTokens', 0, coalesce(`usage` ->> 'costUsd', 0), `updated_at`, `updated_at`, `number` << 32, `number` << 32, 0, 0
+FROM (SELECT *, `summary` -> 'usage' AS `usage` FROM `conversations`) WHERE `usage` ->> 'totalTokens' > 0 AND `updated_at` IS NOT NULL;
 --> statement-breakpoint
 INSERT INTO `changes` (`conversation`) SELECT `number` FROM `conversations`;
 --> statement-breakpoint

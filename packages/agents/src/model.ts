@@ -189,6 +189,24 @@ export interface Parent {
   relation: "fork" | "subagent";
 }
 
+/** The sums of a log's replies, with a cost and a context window only where the log states them. */
+export type LoggedUsage = Omit<Usage, "costSource">;
+
+/** What a log says that its conversation had cost by a time, with its subagents. */
+export interface StatedCost {
+  usd: number;
+  at: number;
+}
+
+/** One of an account's rate limits. Those of one group are logged together. */
+export interface RateLimit {
+  group: string;
+  name: string;
+  usedPercent: number;
+  /** Epoch milliseconds. */
+  resetsAt: number | null;
+}
+
 /** What is known of a log, apart from its entries. Bounded in size, and unmasked. */
 export interface LogSummary {
   sessionId: string | null;
@@ -201,7 +219,10 @@ export interface LogSummary {
   parent: Parent | null;
   title: string | null;
   model: string | null;
-  usage: Usage | null;
+  usage: LoggedUsage | null;
+  /** These two are absent from what an earlier format stored. */
+  statedCost?: StatedCost | null;
+  limits?: RateLimit[];
   /** Null before the first turn. `waiting` is an open question to the person. */
   turn: TurnState | null;
   /** The open tool call or question, on one line. */

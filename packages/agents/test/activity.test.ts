@@ -101,5 +101,5 @@ test("Codex's replies add up to its running total, even where one was not logged
   const counted = (total) =>
     codexEvent({ type: "token_count", info: { total_token_usage: tokens(total), last_token_usage: tokens(10) } });
   const { store } = await read("codex", [10, 20, 20, 40].map(counted));
-  expect([...store.replies.values()].map(({ inputTokens }) => inputTokens)).toEqual([10, 10, 20]);
+  expect([...store.replies.values()].map(({ inputTokens }) => inputTokens)).toEqual([10, 10, 10, 10]);
 });

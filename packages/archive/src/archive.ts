@@ -7,6 +7,8 @@ import type { Places } from "./history/discoverer.ts";
 import { History } from "./history/history.ts";
 import type { FollowedConversation } from "./ingest/followed-conversation.ts";
 import { Ingest } from "./ingest/ingest.ts";
+import type { ModelOverrides } from "./prices/model.ts";
+import { ModelTable } from "./prices/model-table.ts";
 import { Retention } from "./retention.ts";
 import { Search } from "./search/search.ts";
 import { ConversationQueries } from "./store/conversation-queries.ts";
@@ -16,6 +18,7 @@ import type { Health } from "./store/health.ts";
 import { IndexStore } from "./store/index-store.ts";
 import { type Database, deleteSetAside, openDatabase } from "./store/open-database.ts";
 import type { Position } from "./store/position.ts";
+import { UsageQueries } from "./usage/usage.ts";
 
 export type { Range } from "./store/messages.ts";
 export type { ConversationView, FollowedConversation };
@@ -28,6 +31,8 @@ export interface ArchiveOptions {
   clock: Clock;
   /** Where history looks for logs. */
   places: Places;
+  /** Corrections and additions to the table of models. */
+  models?: ModelOverrides;
 }
 
 /** A conversation that someone needs kept. */
@@ -49,6 +54,7 @@ export class Archive {
   readonly search: Search;
   readonly conversations: ConversationQueries;
   readonly history: History;
+  readonly usage: UsageQueries;
   readonly #database: Database;
   readonly #store: IndexStore;
   readonly #ingest: Ingest;
@@ -57,10 +63,10 @@ export class Archive {
   readonly #closing = new AbortController();
   #pins = new Map<string, Pin>();
 
-  constructor({ home, logger, health, clock, places }: ArchiveOptions) {
+  constructor({ home, logger, health, clock, places, models }: ArchiveOptions) {
     this.#database = openDatabase(home, "index", logger);
     try {
-      this.#store = new IndexStore(this.#database);
+      this.#store = new IndexStore(this.#database, new ModelTable(models));
       this.conversations = new ConversationQueries(this.#database);
     } catch (error) {
       this.#database.$client.close();
@@ -68,6 +74,7 @@ export class Archive {
     }
     this.#ingest = new Ingest({ store: this.#store, clock, health, logger, onCommit: () => this.search.changed() });
     this.search = new Search({ home, logger });
+    this.usage = new UsageQueries(this.#store);
     this.#home = home;
     const parts = { store: this.#store, ingest: this.#ingest, health, clock, signal: this.#closing.signal };
     this.#retention = new Retention({

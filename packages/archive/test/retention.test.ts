@@ -70,6 +70,7 @@ test("an erasure that a stop cuts short is finished by the next daemon", async (
     "meta",
     "replies",
     "sqlite_sequence",
+    "usage_totals",
   ]);
 });
 

@@ -55,6 +55,7 @@ export function sampleAgent(fields: Partial<Agent> = {}, history: Partial<Histor
       plan: [],
       background: [],
       conflicts: [],
+      limits: [],
       indexing: null,
       error: null,
       ...history,

@@ -49,7 +49,7 @@ async function runWith(state: Database, options: DaemonOptions): Promise<boolean
   const sessions = new Sessions(env);
   let archive: Archive | undefined;
   try {
-    archive = new Archive({ home, logger, health, clock, places: { env, roots: config.roots } });
+    archive = new Archive({ home, logger, health, clock, places: { env, roots: config.roots }, models: config.models });
     const store = new Store(state, clock.now());
     const services = createServices({ home, env, config, clock, logger, health, store, archive, sessions });
     await serve(services, options, AbortSignal.any([stopping.signal, corruption.signal]));

@@ -5,3 +5,4 @@ export * from "./history.ts";
 export * from "./records.ts";
 export * from "./routes.ts";
 export * from "./scope.ts";
+export * from "./usage.ts";

@@ -48,7 +48,8 @@ export const Usage = z.object({
   totalTokens: count,
   contextTokens: count.nullable().describe("Context in use after the latest reply"),
   contextWindow: count.nullable(),
-  costUsd: z.number().nullable(),
+  costUsd: z.number().nullable().describe("Null where neither the log nor the table of models has a price"),
+  costSource: z.enum(["log", "estimate"]).nullable().describe("An estimate if any part of the cost is one"),
 });
 export type Usage = z.infer<typeof Usage>;
 
@@ -135,6 +136,9 @@ export const History = z
     plan: z.array(PlanStep).describe("The agent's own to-do list"),
     background: z.array(BackgroundWork).describe("The subagents, commands and goal that are still running"),
     conflicts: z.array(Conflict).describe("Files that another live agent has changed too, the latest first"),
+    limits: z
+      .array(z.object({ name: z.string(), usedPercent: z.number(), resetsAt: timestamp.nullable() }))
+      .describe("The account's rate limits, as the log last told them"),
     indexing: z.object({ done: count, total: count }).nullable().describe("Progress, while catching up"),
     error: z.string().nullable().describe("Why the log cannot be read at present"),
   })

@@ -2,6 +2,7 @@ import { fieldsOf, type JsonObject } from "../shared/reduce/fields.ts";
 import { isRecent } from "./copies.ts";
 import { isBookkeeping, TITLES } from "./record-types.ts";
 import * as records from "./records.ts";
+import { readCostState } from "./spending.ts";
 import type { Claude } from "./state.ts";
 
 const MAX_WAITING_SUMMARIES = 16;
@@ -12,8 +13,8 @@ export function readBookkeeping(claude: Claude, record: JsonObject): void {
     claude.skipUnknown(record.type);
     return;
   }
-  const { customTitle, aiTitle, summary, leafUuid: leaf, totalCostUSD } = fieldsOf(records.Bookkeeping, record);
-  const { own, state } = claude;
+  const { customTitle, aiTitle, summary, leafUuid: leaf } = fieldsOf(records.Bookkeeping, record);
+  const { own } = claude;
   const title = customTitle ?? aiTitle ?? summary;
   // Claude Code files its summaries of other conversations in whichever log is open.
   if (title && leaf && !isRecent(claude, leaf) && !claude.isRemembered(leaf)) {
@@ -24,7 +25,7 @@ export function readBookkeeping(claude: Claude, record: JsonObject): void {
   } else if (title) {
     setTitle(claude, title, String(record.type));
   }
-  if (state.usage && totalCostUSD) state.usage = { ...state.usage, costUsd: totalCostUSD };
+  if (record.type === "cost-state") readCostState(claude, record);
 }
 
 /** A summary may come ahead of the record that it describes. */

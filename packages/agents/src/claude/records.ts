@@ -116,5 +116,4 @@ export const Bookkeeping = z.object({
   aiTitle: maybeText,
   summary: maybeText,
   leafUuid: maybeId,
-  totalCostUSD: maybeNumber,
 });

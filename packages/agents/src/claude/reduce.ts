@@ -10,13 +10,14 @@ import * as records from "./records.ts";
 import { readReply } from "./reply.ts";
 import { showEarlyResults } from "./results.ts";
 import { followPerson, noteContext } from "./rewind.ts";
+import { readChosenModel } from "./spending.ts";
 import type { Claude } from "./state.ts";
 import { readInput, readUser } from "./user.ts";
 import { readEdit, statedEdit } from "./work.ts";
 
 const NOISE_LINE = new RegExp(`^\\{"type":"(?:${NOISE.join("|")})",`);
 const CONTEXT_LINE =
-  /^\{"parentUuid":"([\w-]{36})","isSidechain":false,"attachment":\{"type":"(?!queued_command"|goal_status")\w+"/;
+  /^\{"parentUuid":"([\w-]{36})","isSidechain":false,"attachment":\{"type":"(?!queued_command"|goal_status"|model")\w+"/;
 const CONTEXT_ID = /\},"type":"attachment","uuid":"([\w-]{36})"/y;
 
 /** Bookkeeping and injected context are most of a log's bytes. Of the latter, only the link in the chain matters. */
@@ -131,6 +132,7 @@ function readAttachment(claude: Claude, attachment: unknown, parent: records.Par
   if (type !== "queued_command") {
     noteContext(claude, parent);
     if (type === "goal_status") readGoal(claude, attachment);
+    if (type === "model") readChosenModel(claude, attachment);
     return;
   }
   claude.own.contextParent = null;

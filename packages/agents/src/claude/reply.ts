@@ -2,6 +2,7 @@ import { type JsonObject, textOf } from "../shared/reduce/fields.ts";
 import { contextOf, type Tokens } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
 import { showEarlyResults } from "./results.ts";
+import { noteWindow } from "./spending.ts";
 import type { Claude } from "./state.ts";
 import { delegatedBy } from "./subagents.ts";
 
@@ -35,6 +36,7 @@ export function readReply(claude: Claude, record: JsonObject): void {
     tokens.cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens;
     tokens.context = lastPass ? contextOf(tokensOf(lastPass)) : undefined;
     claude.addUsage(tokens, { id, tier: usage.speed === "standard" ? null : usage.speed });
+    noteWindow(claude);
   }
 
   const continues = own.reply !== null && own.reply.id === id;

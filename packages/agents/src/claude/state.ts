@@ -50,6 +50,8 @@ export interface ClaudeState {
   summaries: { leaf: string; title: string }[];
   /** A turn's end has said how many subagents it waits for, so one that does not say waits for none. */
   countsSubagents: boolean;
+  /** The model as it was asked for, which ends in `[1m]` for the long context window. */
+  chosenModel: string | null;
 }
 
 export type Claude = ConversationBuilder<ClaudeState>;
@@ -69,5 +71,6 @@ export function startClaude({ path }: LogLocation): ClaudeState {
     titleRank: 0,
     summaries: [],
     countsSubagents: false,
+    chosenModel: null,
   };
 }

@@ -17,6 +17,7 @@ const format: LineFormat<CodexState> = {
     logsTurns: false,
     forkedAt: 0,
     provider: null,
+    tier: null,
     turnId: null,
     failed: [],
     patched: [],

@@ -125,4 +125,6 @@ export const TokenCount = z.object({
   ),
 });
 
+export const ThreadSettings = z.object({ thread_settings: lenient(z.object({ service_tier: maybeId })) });
+
 export const IndexEntry = z.object({ id: Id, thread_name: z.string() });

@@ -3,11 +3,12 @@ import { fieldsOf, fit, isObject, type JsonObject, parseObject, textOf } from ".
 import { COMPACTED } from "../shared/reduce/notices.ts";
 import { count } from "../shared/reduce/usage.ts";
 import { checkGoal, endGoal, readGoalUpdate, startGoal } from "./goal.ts";
+import { readLimits } from "./limits.ts";
 import { readPrompt, readReview } from "./prompts.ts";
 import * as records from "./records.ts";
 import type { Codex } from "./state.ts";
 import { readAgentMessage, readSubagentItem } from "./subagents.ts";
-import { readTokens } from "./tokens.ts";
+import { readTier, readTokens } from "./tokens.ts";
 import { flag, readCall, readOutput, readWebSearch, readWork } from "./tools.ts";
 
 const NOISE = ["compacted", "world_state", "token_usage_record", "inter_agent_communication_metadata"];
@@ -86,6 +87,10 @@ function readEvent(codex: Codex, event: JsonObject): void {
       break;
     case "token_count":
       readTokens(codex, event);
+      readLimits(codex, event.rate_limits);
+      break;
+    case "thread_settings_applied":
+      readTier(codex, event);
       break;
     case "user_message":
     case "agent_message":

@@ -7,6 +7,8 @@ export interface CodexState {
   /** When a fork that copies its parent's records was made, or 0. */
   forkedAt: number;
   provider: string | null;
+  /** The thread's mode, where that has prices of its own. */
+  tier: string | null;
   /** The id of the latest turn, in releases that log one. */
   turnId: string | null;
   /** Open calls in which a command failed. */

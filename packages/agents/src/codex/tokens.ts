@@ -25,11 +25,23 @@ export function readTokens(codex: Codex, event: JsonObject): void {
   if (sum === before || !last) return;
   // A fork's copy has a new time, but the same turn and the same running total.
   const id = `${own.turnId ?? state.parent?.sessionId ?? state.facts.sessionId} ${sum}`;
-  // Now and then a reply is not logged, and only the next total includes it.
-  codex.storeReply(earlier ? difference(tokens, earlier) : tokensOf(last), { id, provider: own.provider });
+  const reply = { id, provider: own.provider, tier: own.tier };
+  const latest = tokensOf(last);
+  // Now and then a reply is not logged, and only the next total includes it. It is kept apart, as a price can depend on size.
+  const added = earlier ? difference(tokens, earlier) : latest;
+  const unlogged = difference(added, latest);
+  const isWhole = Object.values(unlogged).every((figure) => figure >= 0);
+  if (isWhole) codex.storeReply(unlogged, { ...reply, id: `${id} unlogged` });
+  codex.storeReply(isWhole ? latest : added, reply);
 }
 
-function difference(later: Tokens, earlier: Tokens): Tokens {
+/** The API calls Codex's fast mode `priority`. */
+export function readTier({ own }: Codex, event: JsonObject): void {
+  const tier = fieldsOf(records.ThreadSettings, event).thread_settings?.service_tier;
+  own.tier = tier === "priority" || tier === "fast" ? "fast" : tier === "flex" ? tier : null;
+}
+
+function difference(later: Tokens, earlier: Tokens): Record<string, number> {
   const kinds = ["input", "output", "cacheRead", "cacheWrite"] as const;
   return Object.fromEntries(kinds.map((kind) => [kind, count(later[kind]) - count(earlier[kind])]));
 }

@@ -8,6 +8,7 @@ import { CODEX } from "./codex.ts";
 import { CODEX_RELEASES } from "./codex-releases.ts";
 import { GEMINI } from "./gemini.ts";
 import { PI } from "./pi.ts";
+import { SPENDING } from "./spending.ts";
 
 /** Small line logs in every dialect, each with what it must read as. */
 export const DIALECTS = [
@@ -18,6 +19,7 @@ export const DIALECTS = [
   ...CODEX_RELEASES,
   ...GEMINI,
   ...PI,
+  ...SPENDING,
   ...BACKGROUND,
 ];
 

@@ -1,28 +1,19 @@
-import type { CallRecord, EditRecord, Ending, Pieces, ReplyRecord, TurnRecord } from "@shepherd/agents/model";
-import type { Usage } from "@shepherd/protocol";
-import { and, type Column, desc, eq, gt, sql } from "drizzle-orm";
-import { fileEdits, replies, toolCalls, turns } from "./index-schema.ts";
+import type { CallRecord, EditRecord, Ending, Pieces, TurnRecord } from "@shepherd/agents/model";
+import { and, desc, eq, gt, sql } from "drizzle-orm";
+import { fileEdits, toolCalls, turns } from "./index-schema.ts";
 import type { LongTexts } from "./long-texts.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import { baseOf } from "./row-ids.ts";
 import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
 
 /** The tables of what happens between messages. */
-export const ACTIVITY_TABLES = [turns, toolCalls, fileEdits, replies];
+export const ACTIVITY_TABLES = [turns, toolCalls, fileEdits];
 
 function prepareAll(db: Database) {
-  const distinctReplies = db
-    .select()
-    .from(replies)
-    .where(inRange(replies.afterId))
-    .groupBy(replies.key)
-    .as("distinct_replies");
-  const total = (column: Column) => sql<number>`total(${column})`;
   return {
     putTurn: prepareReplace(db, turns),
     putCall: prepareReplace(db, toolCalls),
     putEdit: prepareReplace(db, fileEdits),
-    putReply: prepareReplace(db, replies),
     deletes: ACTIVITY_TABLES.map((table) => db.delete(table).where(inRange(table.afterId)).prepare()),
     answer: db
       .update(toolCalls)
@@ -53,21 +44,10 @@ function prepareAll(db: Database) {
       .where(inRange(turns.afterId))
       .orderBy(desc(turns.afterId), desc(turns.at))
       .prepare(),
-    usage: db
-      .select({
-        inputTokens: total(distinctReplies.inputTokens),
-        outputTokens: total(distinctReplies.outputTokens),
-        cacheReadTokens: total(distinctReplies.cacheReadTokens),
-        cacheWriteTokens: total(distinctReplies.cacheWriteTokens),
-        costUsd: sql<number | null>`sum(${distinctReplies.costUsd})`,
-      })
-      .from(distinctReplies)
-      .where(sql`${distinctReplies.at} <= ${param("time")}`)
-      .prepare(),
   };
 }
 
-/** Turns, tool calls, file edits and each reply's usage. A method takes the number of a conversation first. */
+/** Turns, tool calls and file edits. A method takes the number of a conversation first. */
 export class Activity {
   readonly #statements: ReturnType<typeof prepareAll>;
   readonly #longTexts: LongTexts;
@@ -96,10 +76,6 @@ export class Activity {
 
   putEdit(conversation: number, edit: EditRecord): void {
     this.#statements.putEdit({ afterId: baseOf(conversation) + edit.after, ...edit });
-  }
-
-  putReply(conversation: number, reply: ReplyRecord): void {
-    this.#statements.putReply({ afterId: baseOf(conversation) + reply.after, ...reply });
   }
 
   /** Deletes all that began after the messages from `first` to `last`. */
@@ -132,13 +108,5 @@ export class Activity {
     const turn =
       latest && latest.at > time ? this.#statements.latestTurn.get(rangeOf(conversation, 0, seq - 1)) : latest;
     return turn?.ending ?? null;
-  }
-
-  /** The sum over the replies up to this time. Null if none is stored. */
-  usage(conversation: number, time = Number.MAX_SAFE_INTEGER): Usage | null {
-    const sums = this.#statements.usage.get({ ...rangeOf(conversation), time });
-    if (!sums) return null;
-    const totalTokens = sums.inputTokens + sums.outputTokens + sums.cacheReadTokens + sums.cacheWriteTokens;
-    return totalTokens > 0 ? { ...sums, totalTokens, contextTokens: null, contextWindow: null } : null;
   }
 }

@@ -103,7 +103,7 @@ export class BatchWriter implements MessageStore {
   }
 
   putReply(reply: ReplyRecord): void {
-    this.#replies.set(`${reply.after} ${reply.key}`, reply);
+    this.#replies.set(reply.key, reply);
   }
 
   remember(id: string, value: number): void {
@@ -141,11 +141,11 @@ export class BatchWriter implements MessageStore {
   }
 
   #flush(): void {
-    const { activity, recordIds } = this.#tables;
+    const { activity, replies, recordIds } = this.#tables;
     const { number, epoch } = this.row;
     for (const turn of this.#turns.values()) activity.putTurn(number, epoch, turn);
     for (const { call, result } of this.#calls.values()) activity.putCall(number, call, result);
-    for (const reply of this.#replies.values()) activity.putReply(number, reply);
+    replies.put(number, this.#replies.values());
     if (this.#notes.length > 0) recordIds.add(number, this.#notes);
     for (const held of [this.#turns, this.#calls, this.#replies]) held.clear();
     this.#notes = [];

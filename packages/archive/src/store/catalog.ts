@@ -2,13 +2,14 @@ import { randomUUID } from "node:crypto";
 import type { LogLocation, LogSummary, Parent } from "@shepherd/agents/model";
 import { freshState, summarise } from "@shepherd/agents/shared/reduce/state";
 import { and, eq, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
-import { type ConversationRow, conversations, discoveredLogs, forgotten, replies } from "./index-schema.ts";
+import { type ConversationRow, conversations, discoveredLogs, forgotten } from "./index-schema.ts";
 import { noCounts } from "./messages.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
-import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
+import type { Replies } from "./replies.ts";
+import { param, prepareReplace } from "./statements.ts";
 
 /** The columns that describe a conversation, as its reader's summary gives them. */
-export function factsOf({ sessionId, parent, cwd, gitBranch, title, model }: LogSummary) {
+export function factsOf({ sessionId, parent, cwd, gitBranch, title, model, statedCost = null }: LogSummary) {
   return {
     sessionId,
     parentSessionId: parent?.sessionId ?? null,
@@ -17,6 +18,7 @@ export function factsOf({ sessionId, parent, cwd, gitBranch, title, model }: Log
     gitBranch,
     title,
     model,
+    statedCost,
   };
 }
 
@@ -33,6 +35,7 @@ type Names = Pick<ConversationRow, keyof typeof NAMES>;
 /** One row for each conversation: what it is, and how far its log has been read. */
 export class Catalog {
   readonly #db: Database;
+  readonly #replies: Replies;
   readonly #find;
   readonly #put;
   readonly #noteChange;
@@ -40,8 +43,9 @@ export class Catalog {
   /** Conversations' ids, and their agents' own ids after their kinds, since an agent may move one to a new log. */
   readonly #forgotten: Set<string>;
 
-  constructor(db: Database) {
+  constructor(db: Database, replies: Replies) {
     this.#db = db;
+    this.#replies = replies;
     this.#find = db
       .select()
       .from(conversations)
@@ -127,7 +131,7 @@ export class Catalog {
 
   remove(number: number): void {
     this.#db.delete(conversations).where(eq(conversations.number, number)).run();
-    this.#db.delete(replies).where(inRange(replies.afterId)).run(rangeOf(number));
+    this.#replies.delete(number);
     this.noteChange(number);
   }
 

@@ -1,5 +1,5 @@
 import type { Ending, LogLocation, LogSummary, StoredEntry } from "@shepherd/agents/model";
-import type { History, Role } from "@shepherd/protocol";
+import type { History, Role, Usage } from "@shepherd/protocol";
 import type { ConversationRow } from "./index-schema.ts";
 import type { IndexStore } from "./index-store.ts";
 import { addToCounts, type MessageRow, noCounts, type Range, tipOf } from "./messages.ts";
@@ -48,6 +48,13 @@ export class ConversationView {
   /** The start of the live branch's first prompt. */
   get firstPrompt(): string | null {
     return this.row?.firstPrompt ?? null;
+  }
+
+  /** The summary's usage, with its cost and its context window. */
+  get usage(): Usage | null {
+    const { row, summary } = this;
+    const isStored = summary === (this.#end ?? row)?.summary;
+    return summary ? this.store.costs.usageOf(summary, isStored ? row?.number : undefined, this.lastSeq) : null;
   }
 
   /** The `seq` of the branch's last message, or 0. */
@@ -132,8 +139,9 @@ export class ConversationView {
     // An ending may be logged a moment after the answer that it names.
     const ending = eventual && (eventual.at <= time || eventual.seq === tip) ? eventual : null;
     const turn = ending ? (ending.outcome === "completed" ? "finished" : ending.outcome) : "working";
-    const usage = activity.usage(row.number, Math.max(time, ending?.at ?? 0));
-    const summary: LogSummary = { ...row.summary, ...NOT_KNOWN_OF_PAST, turn, ending, usage };
+    const usage = this.store.costs.tokensOf(row.number, Math.max(time, ending?.at ?? 0));
+    const statedCost = row.statedCost && row.statedCost.at <= time ? row.statedCost : null;
+    const summary: LogSummary = { ...row.summary, ...NOT_KNOWN_OF_PAST, turn, ending, usage, statedCost };
     return { tip, lastSeq: tip, at: this.timeOf(tip), messageCount: counts.messages, latest: counts.latest, summary };
   }
 

@@ -5,16 +5,7 @@ import type { Clock } from "@shepherd/base/clock";
 import { IS_BUNDLED } from "@shepherd/base/release";
 import { type Column, eq, inArray, sql } from "drizzle-orm";
 import { ACTIVITY_TABLES } from "./activity.ts";
-import {
-  type ConversationRow,
-  erasures,
-  longTexts,
-  messages,
-  meta,
-  recordIds,
-  replies,
-  revisions,
-} from "./index-schema.ts";
+import { type ConversationRow, erasures, longTexts, messages, meta, recordIds, revisions } from "./index-schema.ts";
 import type { IndexStore } from "./index-store.ts";
 import type { Database } from "./open-database.ts";
 import { inRange, rangeOf } from "./statements.ts";
@@ -29,7 +20,7 @@ const OWNED: Column[] = [
   longTexts.ownerId,
   recordIds.id,
   revisions.messageId,
-  ...ACTIVITY_TABLES.filter((table) => table !== replies).map(({ afterId }) => afterId),
+  ...ACTIVITY_TABLES.map(({ afterId }) => afterId),
 ];
 
 /**

@@ -1,5 +1,5 @@
 // The tables of `index.db`, which holds the only copy of a conversation once its log is gone.
-import type { Ending, LogLocation, LogSummary, Parent, RestartCause } from "@shepherd/agents/model";
+import type { Ending, LogLocation, LogSummary, Parent, RestartCause, StatedCost } from "@shepherd/agents/model";
 import type { Role } from "@shepherd/protocol";
 import { sql } from "drizzle-orm";
 import { customType, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
@@ -56,6 +56,7 @@ export const conversations = sqliteTable(
     gitBranch: text("git_branch"),
     title: text(),
     model: text(),
+    statedCost: text("stated_cost", { mode: "json" }).$type<StatedCost>(),
     /** The start of the live branch's first prompt. */
     firstPrompt: text("first_prompt"),
     /** The times of its first and its latest message. */
@@ -155,16 +156,12 @@ export const fileEdits = sqliteTable(
   (table) => [primaryKey({ columns: [table.afterId, table.callId, table.path] })],
 );
 
-const usage = {
-  provider: text(),
-  model: text(),
-  tier: text(),
+const tokens = {
   inputTokens: integer("input_tokens").notNull(),
   outputTokens: integer("output_tokens").notNull(),
   cacheReadTokens: integer("cache_read_tokens").notNull(),
   cacheWriteTokens: integer("cache_write_tokens").notNull(),
   cacheWrite1hTokens: integer("cache_write_1h_tokens").notNull(),
-  costUsd: real("cost_usd"),
 };
 
 /** `ReplyRecord` explains the columns. */
@@ -174,16 +171,48 @@ export const replies = sqliteTable(
     ...placed,
     key: text().notNull(),
     inherited: flag("inherited"),
-    ...usage,
+    /** Another conversation holds this reply too, and it counts there. Of the rows with one key, exactly one is no copy. */
+    isCopy: flag("is_copy"),
+    provider: text(),
+    model: text(),
+    tier: text(),
+    ...tokens,
+    costUsd: real("cost_usd"),
   },
-  (table) => [primaryKey({ columns: [table.afterId, table.key] })],
+  (table) => [
+    primaryKey({ columns: [table.afterId, table.key] }),
+    index("replies_key").on(table.key, table.isCopy, table.afterId),
+  ],
 );
 
-/** Reserved: sums of `replies` for each conversation and period, so that a report need not read every reply. */
+/** Sums of `replies`, so that a report need not read every reply. A name that the log does not give is empty here. */
 export const usageTotals = sqliteTable(
   "usage_totals",
-  { conversation: integer().notNull(), periodStart: integer("period_start").notNull(), ...usage },
-  (table) => [index("usage_totals_conversation").on(table.conversation, table.periodStart)],
+  {
+    conversation: integer().notNull(),
+    /** Quarters of an hour since the epoch. */
+    period: integer().notNull(),
+    provider: text().notNull(),
+    model: text().notNull(),
+    tier: text().notNull(),
+    isCopy: flag("is_copy"),
+    inherited: flag("inherited"),
+    /** The log states each of these replies' costs. */
+    hasCost: flag("has_cost"),
+    replies: integer().notNull(),
+    ...tokens,
+    costUsd: real("cost_usd").notNull(),
+    /** Bounds of the replies' times, places and prompt sizes. A question that falls between two reads the replies. */
+    minAt: integer("min_at").notNull(),
+    maxAt: integer("max_at").notNull(),
+    minId: integer("min_id").notNull(),
+    maxId: integer("max_id").notNull(),
+    minPrompt: integer("min_prompt").notNull(),
+    maxPrompt: integer("max_prompt").notNull(),
+  },
+  ({ conversation, period, provider, model, tier, isCopy, inherited, hasCost }) => [
+    primaryKey({ columns: [conversation, period, provider, model, tier, isCopy, inherited, hasCost] }),
+  ],
 );
 
 /** The whole of each text that runs to megabytes, in pieces. */

@@ -1,7 +1,9 @@
 import type { Batch, LogLocation, LogReader, LogSummary, Parent } from "@shepherd/agents/model";
 import { ShepherdError } from "@shepherd/base/errors";
+import { ModelTable } from "../prices/model-table.ts";
 import { BatchWriter } from "./batch-writer.ts";
 import { Catalog, factsOf } from "./catalog.ts";
+import { Costs } from "./costs.ts";
 import { DiscoveryStore } from "./discovery-store.ts";
 import { type ConversationRow, meta } from "./index-schema.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
@@ -24,15 +26,17 @@ export class IndexStore {
   readonly catalog: Catalog;
   readonly discovery: DiscoveryStore;
   readonly tables: Tables;
+  readonly costs: Costs;
   readonly createdAt: number;
   /** Set while another thread has the write lock. A write would block the daemon, so it must wait for this. */
   locked: Promise<unknown> | undefined;
   readonly #commit: (commit: Commit) => ConversationRow;
 
-  constructor(db: Database) {
-    this.catalog = orCorrupt(() => new Catalog(db));
+  constructor(db: Database, models = new ModelTable()) {
     this.discovery = orCorrupt(() => new DiscoveryStore(db));
     this.tables = orCorrupt(() => prepareTables(db));
+    this.catalog = orCorrupt(() => new Catalog(db, this.tables.replies));
+    this.costs = orCorrupt(() => new Costs(db, this.tables.replies, models));
     this.createdAt = orCorrupt(() => db.select().from(meta).get())?.createdAt ?? 0;
     this.#commit = db.$client.transaction((commit: Commit) => this.#write(commit));
   }
@@ -83,6 +87,8 @@ export class IndexStore {
       wasFollowed: row.wasFollowed || isFollowed,
     });
     this.catalog.save(row);
+    if (isComplete && !before?.isComplete) this.tables.replies.reconsiderCopies(row.number);
+    this.tables.replies.changed.add(row.number);
     if (writer.hasChangedMessages) this.catalog.noteChange(row.number);
     return row;
   }
@@ -92,10 +98,11 @@ export class IndexStore {
     const old = row.summary;
     if (!old || !(row.keptPast || row.rereading)) return summary;
     for (const fact of ["sessionId", "gitBranch", "title", "model"] as const) summary[fact] ??= old[fact];
-    const usage = row.keptPast || row.rereading?.cause === "log" ? this.tables.activity.usage(row.number) : null;
+    summary.statedCost ??= old.statedCost;
+    const usage = row.keptPast || row.rereading?.cause === "log" ? this.costs.tokensOf(row.number) : null;
     const { contextTokens = null, contextWindow = null, costUsd = null, totalTokens = 0 } = summary.usage ?? {};
     if (usage && usage.totalTokens > totalTokens) {
-      summary.usage = { ...usage, contextTokens, contextWindow, costUsd: usage.costUsd ?? costUsd };
+      summary.usage = { ...usage, contextTokens, contextWindow, costUsd };
     }
     return { ...summary, cwd: old.cwd ?? summary.cwd, parent: summary.parent ?? old.parent };
   }

@@ -87,7 +87,7 @@ export class Rereader {
   }
 
   #update({ stored, followsGap }: Match, entry: Entry, whole?: Pieces): number {
-    const { messages, activity } = this.#tables;
+    const { messages, activity, replies } = this.#tables;
     const { number } = this.#row;
     const { seq, live } = stored;
     if (this.#state.cause === "log") return seq;
@@ -97,7 +97,7 @@ export class Rereader {
     const isSame = hasSameWords(stored, entry) && fields.every((field) => stored[field] === entry[field]);
     if (!isSame || previous !== stored.previous) messages.revise(number, { ...entry, seq, previous }, live, whole);
     // The reader is about to tell what follows this message, perhaps under other keys.
-    activity.delete(number, keepsGap ? seq : this.#state.reached + 1, seq);
+    for (const table of [activity, replies]) table.delete(number, keepsGap ? seq : this.#state.reached + 1, seq);
     return seq;
   }
 

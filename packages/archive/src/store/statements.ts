@@ -7,7 +7,7 @@ export const param = sql.placeholder;
 
 /**
  * Prepares the writing of whole rows, each in place of any that has its key. It takes its types and encodings from the
- * table, but skips drizzle's own binding of parameters, which would make ingest a tenth slower.
+ * table, but skips drizzle's own binding of parameters, which would make ingest a tenth slower. A write returns its rowid.
  */
 export function prepareReplace<Table extends SQLiteTable>(db: Database, table: Table) {
   const columns = Object.entries(getTableColumns(table));
@@ -15,8 +15,9 @@ export function prepareReplace<Table extends SQLiteTable>(db: Database, table: T
   const statement = db.$client.prepare(
     `replace into ${getTableName(table)} (${names}) values (${names.map(() => "?")})`,
   );
-  return (row: Table["$inferSelect"]): void => {
-    statement.run(columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key]))));
+  return (row: Table["$inferSelect"]): number => {
+    const values = columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key])));
+    return Number(statement.run(values).lastInsertRowid);
   };
 }
 

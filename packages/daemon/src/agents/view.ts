@@ -53,8 +53,13 @@ function readingOf(log: ConversationView | null) {
     failure: shortText(summary?.ending?.outcome === "failed" ? log?.describeEnding(summary.ending).text : null),
     title: shortText(summary?.title),
     model: shortText(summary?.model),
-    usage: summary?.usage ?? null,
     plan: (summary?.plan ?? []).map(({ text, status }) => ({ text: shortText(text) ?? "", status })),
+    usage: log?.usage ?? null,
+    limits: (summary?.limits ?? []).map(({ name, usedPercent, resetsAt }) => ({
+      name: shortText(name) ?? "",
+      usedPercent,
+      resetsAt: resetsAt === null ? null : new Date(resetsAt).toISOString(),
+    })),
   };
 }
 

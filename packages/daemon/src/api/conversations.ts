@@ -52,7 +52,7 @@ export function conversationView(context: ApiContext, row: CatalogEntry): Conver
     startedAt: isoTime(row.startedAt),
     updatedAt: isoTime(row.updatedAt),
     messageCount: row.counts.messages,
-    usage: row.summary?.usage ?? null,
+    usage: context.archive.usage.of(row.id),
     source: safe(row.location.path),
     parentId: context.archive.conversations.parentOf(row)?.id ?? null,
     relation: row.parentRelation,

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { KINDS } from "@shepherd/agents/kinds";
+import { ModelOverrides } from "@shepherd/archive/prices/model";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { expandTilde } from "@shepherd/base/paths";
 import * as z from "zod";
@@ -18,6 +19,8 @@ const Config = z.strictObject({
   retentionDays: z.number().positive().default(30),
   /** More places to look for each agent's logs. */
   roots: z.partialRecord(z.enum(KINDS), z.array(folder)).default({}),
+  /** Prices and context windows, for models that the built-in table lacks or has wrong. */
+  models: ModelOverrides.default({}),
   timing: z
     .strictObject({
       quietEndMs: milliseconds.default(5000),

@@ -1,5 +1,4 @@
-import type { Usage } from "@shepherd/protocol";
-import type { Delegation, LogSummary, Parent } from "../../model.ts";
+import type { Delegation, LoggedUsage, LogSummary, Parent, RateLimit, StatedCost } from "../../model.ts";
 import { type Branch, noBranch } from "./branch.ts";
 import type { PlanVersion } from "./plan.ts";
 import { describeTurn, isHeld, noTurn, type Turn } from "./turn.ts";
@@ -24,7 +23,9 @@ export interface State<Own> {
   subagentIds: string[];
   facts: Record<Fact, string | null>;
   parent: Parent | null;
-  usage: Usage | null;
+  usage: LoggedUsage | null;
+  statedCost: StatedCost | null;
+  limits: RateLimit[];
   /** The latest reply that was counted, since a log may report one reply several times. */
   counted: { key: string; after: number; tokens: Tokens } | null;
   skipped: Record<string, number>;
@@ -45,6 +46,8 @@ export function freshState<Own>(own: Own): State<Own> {
     facts: { sessionId: null, version: null, cwd: null, gitBranch: null, title: null, model: null },
     parent: null,
     usage: null,
+    statedCost: null,
+    limits: [],
     counted: null,
     skipped: {},
     own,
@@ -52,12 +55,14 @@ export function freshState<Own>(own: Own): State<Own> {
 }
 
 export function summarise(state: State<unknown>): LogSummary {
-  const { facts, parent, usage, turn, skipped } = state;
+  const { facts, parent, usage, statedCost, limits, turn, skipped } = state;
   const ending = turn.ending && { ...turn.ending, held: isHeld(turn) };
   return {
     ...facts,
     parent,
     usage,
+    statedCost,
+    limits,
     ...describeTurn(turn),
     ending,
     background: turn.background,

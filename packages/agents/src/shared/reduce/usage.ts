@@ -1,4 +1,4 @@
-import type { Usage } from "@shepherd/protocol";
+import type { LoggedUsage } from "../../model.ts";
 
 type Figure = number | null | undefined;
 
@@ -37,7 +37,7 @@ export function contextOf({ input, output, cacheRead, cacheWrite, context }: Tok
 }
 
 /** Adds a reply's tokens, in place of those counted for it `before`. The reply's size is the context now in use. */
-export function addTokens(usage: Usage | null, tokens: Tokens, before?: Tokens): Usage {
+export function addTokens(usage: LoggedUsage | null, tokens: Tokens, before?: Tokens): LoggedUsage {
   const add = (sum: number | undefined, field: keyof Tokens) =>
     count((sum ?? 0) + count(tokens[field]) - count(before?.[field]));
   const inputTokens = add(usage?.inputTokens, "input");
