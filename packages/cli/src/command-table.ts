@@ -133,7 +133,15 @@ const COMMANDS = {
     summary: "Show what agents last said in Herdr's sidebar",
     details: "The choice is remembered. With no argument, it says which it is.",
     operands: [{ name: "on|off", optional: true, complete: ["on", "off"] }],
-    examples: ["on"],
+    flags: { long: toggle("Print the layout of four rows an agent, not that of two") },
+    examples: ["on", "on --long"],
+    bundle: "commands",
+  },
+  notify: {
+    summary: "Tell you when an agent needs you, and what it asks",
+    details: "The choice is remembered. With no argument, it says which it is. A test is sent even while it is off.",
+    operands: [{ name: "on|off|test", optional: true, complete: ["on", "off", "test"] }],
+    examples: ["on", "test"],
     bundle: "commands",
   },
   mcp: {

@@ -3,6 +3,7 @@ import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
 import { until, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
+import { settled } from "./support.ts";
 
 const about = async (world, area) => (await world.json(["doctor"])).findings.filter((finding) => finding.area === area);
 
@@ -51,6 +52,31 @@ test("checks the sidebar rows in Herdr's config", async () => {
     { level: "warning", summary: expect.stringContaining("rows_by_agent.pi") },
   ]);
   expect(await withConfig("a = 1\nb = = 2\n")).toMatchObject([{ summary: expect.stringContaining("at line 2") }]);
+});
+
+test("a healthy set-up gets no advice", async () => {
+  const world = await testWorld();
+  writeText(`${world.bin}/herdr`, "#!/bin/sh\nfor kind in pi claude codex; do echo $kind: not installed; done\n");
+  chmodSync(`${world.bin}/herdr`, 0o755);
+  for (const kind of ["claude", "codex", "pi"]) world.addAgent({ kind, history: (agent) => agent.turn("Hi", "Hi.") });
+  await settled(world);
+  const { stdout } = await world.shepherd(["doctor"]);
+  expect(stdout).toContain("claude: not installed");
+  expect(stdout).not.toMatch(/→|integration install/);
+});
+
+test("says when Herdr's toasts are off, or would double ours", async () => {
+  const world = await testWorld();
+  const withToast = async (text) => {
+    writeText(`${world.home}/.config/herdr/config.toml`, `[ui.toast]\n${text}`);
+    return about(world, "notify");
+  };
+  expect(await withToast('delivery = "herdr"')).toMatchObject([{ level: "ok", summary: "Off." }]);
+  await world.json(["notify", "on"]);
+  expect(await withToast("enabled = true")).toMatchObject([{ summary: expect.stringContaining("doubles") }]);
+  const [off] = await withToast("");
+  expect(off).toMatchObject({ level: "warning", summary: expect.stringContaining("toasts are off") });
+  expect(await withToast(off.fix.replace(/.*\n/, ""))).toMatchObject([{ level: "ok", fix: null }]);
 });
 
 test("still reports when there is no Herdr and the daemon cannot start", async () => {

@@ -25,9 +25,10 @@ export interface DaemonOptions {
 }
 
 async function serve(services: Services, options: DaemonOptions, ending: AbortSignal): Promise<void> {
-  const { health, runner, sidebar } = services;
+  const { health, runner, notifications, localOutcomes, sidebar } = services;
   try {
     const ready = runner.start().catch(health.fault);
+    void ready.then(() => ending.aborted || localOutcomes.start()).catch(health.fault);
     const handlers = createHandlers(services, () => options.stopping.abort());
     const server = await listen(createApp({ handlers, ready, fault: health.fault }), socketPathOf(options.home));
     startScheduler(services, ending);
@@ -35,7 +36,8 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     if (!ending.aborted) await once(ending, "abort");
     server.close();
   } finally {
-    await sidebar.close();
+    localOutcomes.close();
+    await Promise.all([notifications.close(), sidebar.close()]);
     await runner.close();
   }
 }

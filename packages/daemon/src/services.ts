@@ -8,6 +8,8 @@ import { Runner } from "./agents/runner/runner.ts";
 import { Inboxes } from "./delivery/inboxes.ts";
 import { Owners } from "./delivery/owners.ts";
 import { PaneMoves } from "./delivery/pane-moves.ts";
+import { LocalOutcomes } from "./notify/local-outcomes.ts";
+import { Notifications } from "./notify/notifications.ts";
 import type { Sessions } from "./panes/sessions.ts";
 import type { Config } from "./process/config.ts";
 import { Sidebar } from "./sidebar/sidebar.ts";
@@ -41,7 +43,9 @@ export function createServices(resources: Resources) {
   const directory = new Directory({ ...resources, runner });
   const paneMoves = new PaneMoves({ ...resources, directory, inboxes, owners });
   const sidebar = new Sidebar({ ...resources, runner, directory });
-  return { ...resources, inboxes, owners, runner, directory, paneMoves, sidebar };
+  const notifications = new Notifications(resources);
+  const localOutcomes = new LocalOutcomes({ ...resources, notifications, runner, directory });
+  return { ...resources, inboxes, owners, runner, directory, paneMoves, notifications, localOutcomes, sidebar };
 }
 
 export type Services = ReturnType<typeof createServices>;

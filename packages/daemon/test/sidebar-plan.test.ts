@@ -25,7 +25,7 @@ test("a value is written when it changes, and otherwise only to renew it, well b
 
 test("what is no longer wanted is cleared", () => {
   expect(dueReports([], writtenAt(0, wantedReports([saying("one")])), 1).map(({ tokens }) => tokens)).toEqual([
-    { shepherd_last: null, shepherd_task: null, shepherd_context: null, shepherd_attention: null },
+    { shepherd_name: null, shepherd_last: null, shepherd_task: null, shepherd_context: null, shepherd_attention: null },
     { shepherd_sum: null },
   ]);
 });

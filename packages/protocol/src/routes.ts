@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { notifyCalls } from "./notify.ts";
 import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
 import { Caller, Scope } from "./scope.ts";
 
@@ -145,6 +146,7 @@ export const calls = {
   },
 
   sidebar: { request: z.object({ on: z.boolean().optional() }), response: z.object({ on: z.boolean() }) },
+  ...notifyCalls,
 
   "owner/claim": { request: connection, response: Ownership },
   "owner/release": { request: connection, response: Ownership },

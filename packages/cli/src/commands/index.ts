@@ -4,6 +4,7 @@ import { completionHandlers } from "./completion.ts";
 import { daemonHandlers } from "./daemon.ts";
 import { demo } from "./demo.ts";
 import { help } from "./help.ts";
+import { notify } from "./notify.ts";
 import { sidebar } from "./sidebar.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
@@ -16,4 +17,5 @@ export const handlers: Handlers = {
   "agent wait": wait,
   watch,
   sidebar,
+  notify,
 };

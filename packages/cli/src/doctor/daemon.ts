@@ -22,7 +22,8 @@ export function checkDaemon(status: DaemonStatus, wasStarted: boolean, sessions:
 function describeSetAside({ name, at }: DaemonStatus["setAside"][number]): string {
   const replaced = `${name} was corrupt, and was replaced at ${at}.`;
   if (name !== "state.db") return `${replaced} It is rebuilt from the logs that still exist.`;
-  const lost = "The agents that had ended by then, all outcomes and inboxes, and the sidebar's switch were lost.";
+  const lost =
+    "The agents that had ended by then, all outcomes and inboxes, and the switches of the sidebar and of notifications were lost.";
   return `${replaced} ${lost} Live agents have new ids, and no conversation was deleted.`;
 }
 
@@ -71,6 +72,8 @@ export function checkBinding({ herdrSessionName, paneId, agent, history }: Agent
   }
   if (binding.by !== "none" && binding.code !== "unknown_format")
     return ok(`${pane}, by ${binding.by}: ${binding.reason}`);
+  // An agent that has had no prompt yet needs nothing done about it.
+  if (binding.code === "no_log_yet") return note(`${pane}: ${binding.reason}`);
   const why = binding.fix ? binding.reason.slice(0, -binding.fix.length).trimEnd() : binding.reason;
   return (EXPECTED.has(binding.code) ? note : warning)(`${pane}: ${why}`, binding.fix ?? undefined);
 }
@@ -89,7 +92,8 @@ export function checkRecords(skipped: Skipped): Finding[] {
   const byRelease = Map.groupBy(skipped, ({ agent, version }) => `${agent} ${version ?? "(version unknown)"}`);
   return [...byRelease].map(([release, rows]) => {
     const summary = `${release} skipped: ${rows.map(({ why, count }) => `${count} ${why}`).join(", ")}.`;
-    const level = rows.every(({ why }) => why.startsWith("unknown")) ? note : warning;
-    return level(summary, "If messages are missing, update Shepherd, or report this output.");
+    // Agents add kinds of record all the time, and few of them hold a message.
+    if (rows.every(({ why }) => why.startsWith("unknown"))) return note(summary);
+    return warning(summary, "If messages are missing, update Shepherd, or report this output.");
   });
 }

@@ -1,4 +1,5 @@
-export type Area = "node" | "herdr" | "integrations" | "daemon" | "index" | "bindings" | "records" | "sidebar";
+export type Area =
+  "node" | "herdr" | "integrations" | "daemon" | "index" | "bindings" | "records" | "sidebar" | "notify";
 
 /** Never holds conversation text, so that a report can be pasted anywhere. */
 export interface Finding {

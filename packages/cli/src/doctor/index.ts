@@ -15,6 +15,7 @@ import { checkBinding, checkDaemon, checkIndex, checkRecords, withPlainNames } f
 import { type Finding, findingsIn } from "./finding.ts";
 import { checkHerdr, runningSessions } from "./herdr.ts";
 import { checkIntegrations } from "./integrations.ts";
+import { checkNotify } from "./notify.ts";
 import { checkSidebar } from "./sidebar.ts";
 
 const MARKS: Record<Finding["level"], [string, Tone]> = {
@@ -33,11 +34,12 @@ async function examineDaemon(sessions: HerdrSession[]) {
     const records = await ask("daemon/skipped", {});
     const skipped = withPlainNames(records.skipped);
     const findings = [
-      ...(await checkIntegrations(new Set(agents.map(({ agent }) => agent)))),
+      ...(await checkIntegrations(agents)),
       ...checkDaemon(status, started, sessions),
       ...checkIndex(status, records.lost),
       ...agents.map(checkBinding),
       ...checkRecords(skipped),
+      ...checkNotify(await ask("notify", {})),
     ];
     return { findings, skipped, isSidebarOn: status.sidebar };
   } catch (error) {

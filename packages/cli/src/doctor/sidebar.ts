@@ -1,10 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { herdrConfigDir } from "@shepherd/herdr";
 import { SIDEBAR_CONFIG, SIDEBAR_TOKENS } from "@shepherd/herdr/sidebar";
-import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
 import { type Finding, findingsIn } from "./finding.ts";
+import { herdrConfigPath, RELOAD, readHerdrConfig } from "./herdr-config.ts";
 
 const { ok, note, warning } = findingsIn("sidebar");
 
@@ -19,27 +16,21 @@ const showsAny = (rows: string[][], tokens: readonly string[]) =>
 
 /** `isOn` is null when the daemon could not say. */
 export function checkSidebar(isOn: boolean | null): Finding[] {
-  const path = process.env.HERDR_CONFIG_PATH || join(herdrConfigDir(process.env), "config.toml");
-  const reload = "then run `herdr server reload-config`";
-  let sidebar: z.infer<typeof Config>["ui"]["sidebar"];
-  try {
-    ({ sidebar } = Config.parse(parse(existsSync(path) ? readFileSync(path, "utf8").replace(/^\uFEFF/, "") : "")).ui);
-  } catch (error) {
-    // The parser's own message is left out, because it quotes the user's file.
-    const where =
-      error instanceof TomlError ? `is not valid TOML at line ${error.line}` : "has no readable sidebar rows";
-    return [warning(`${path} ${where}.`, `Correct it, ${reload}.`)];
-  }
+  const path = herdrConfigPath();
+  const config = readHerdrConfig(Config, "sidebar rows");
+  if (typeof config === "string") return [warning(config, `Correct it, ${RELOAD}.`)];
+  const { sidebar } = config.ui;
   const bare = (["agents", "spaces"] as const).filter((table) => !showsAny(sidebar[table].rows, SIDEBAR_TOKENS[table]));
   if (isOn === false)
     return [bare.length === 2 ? ok("Off.") : note("Off, though Herdr has rows for it.", "Run `shepherd sidebar on`.")];
-  if (bare.length > 0) {
+  // The workspaces' row is an extra, which someone may well have left out.
+  if (bare.includes("agents")) {
     const summary = `Herdr's config has no Shepherd rows under ${bare.map((table) => `[ui.sidebar.${table}]`).join(" or ")}.`;
     const tables = SIDEBAR_CONFIG.split("\n\n").filter((text) =>
       bare.some((table) => text.startsWith(`[ui.sidebar.${table}]`)),
     );
-    const level = isOn && bare.includes("agents") ? warning : note;
-    return [level(summary, `Put this in ${path}, ${reload}:\n${tables.join("\n\n").trimEnd()}`)];
+    const level = isOn ? warning : note;
+    return [level(summary, `Put this in ${path}, ${RELOAD}:\n${tables.join("\n\n").trimEnd()}`)];
   }
   const hidden = Object.entries(sidebar.agents.rows_by_agent).filter(
     ([, rows]) => !showsAny(rows, SIDEBAR_TOKENS.agents),
@@ -48,7 +39,7 @@ export function checkSidebar(isOn: boolean | null): Finding[] {
   return hidden.map(([kind]) =>
     warning(
       `rows_by_agent.${kind} replaces the rows that show Shepherd's tokens.`,
-      `Add ["$shepherd_last"] to it in ${path}, ${reload}.`,
+      `Add ["$shepherd_last"] to it in ${path}, ${RELOAD}.`,
     ),
   );
 }

@@ -11,6 +11,8 @@ export interface StartOptions {
 }
 
 const BASICS = /^(HOME|USER|LOGNAME|PATH|LD_LIBRARY_PATH|TMPDIR|TZ|LANG|LC_\w+|XDG_CONFIG_HOME|SHEPHERD_\w+)$/;
+/** Without these, a `notify.command` could not reach the desktop. */
+const DESKTOP = ["DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"];
 
 // Left alone, V8 and glibc size themselves by the machine, and the same work takes half as much memory again.
 // The heap keeps some room to grow, or an idle daemon would spend a third of its time on full collections.
@@ -24,7 +26,7 @@ export function daemonArguments(home: string): string[] {
 
 /** The daemon serves every pane and account, so it inherits only listed variables from whoever started it. */
 export function daemonEnvironment(env: Environment, { home, variables = [] }: StartOptions): Environment {
-  const allowed = (name: string) => BASICS.test(name) || variables.includes(name);
+  const allowed = (name: string) => BASICS.test(name) || DESKTOP.includes(name) || variables.includes(name);
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name)));
   return { ...kept, ...FRUGAL_MALLOC, SHEPHERD_HOME: home };
 }

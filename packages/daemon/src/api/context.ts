@@ -5,6 +5,7 @@ import type { Directory } from "../agents/directory.ts";
 import type { Runner } from "../agents/runner/runner.ts";
 import type { Inboxes } from "../delivery/inboxes.ts";
 import type { Owners } from "../delivery/owners.ts";
+import type { Notifications } from "../notify/notifications.ts";
 import type { Sessions } from "../panes/sessions.ts";
 import type { Sidebar } from "../sidebar/sidebar.ts";
 import type { Store } from "../store/store.ts";
@@ -22,4 +23,5 @@ export interface ApiContext {
   inboxes: Inboxes;
   owners: Owners;
   sidebar: Sidebar;
+  notifications: Notifications;
 }

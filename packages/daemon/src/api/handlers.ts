@@ -13,7 +13,7 @@ import { resolveScope } from "./scopes.ts";
 import type { Handlers } from "./server/app.ts";
 
 export function createHandlers(context: ApiContext, stop: () => void): Handlers {
-  const { home, owners, sidebar } = context;
+  const { home, owners, sidebar, notifications } = context;
   return {
     // Queries. One may first ask the runner to catch up with Herdr or a log, but changes nothing itself.
     "daemon/status": () => status(context),
@@ -39,6 +39,11 @@ export function createHandlers(context: ApiContext, stop: () => void): Handlers 
     sidebar: async ({ on }) => {
       if (on !== undefined) await sidebar.turn(on);
       return { on: sidebar.isOn };
+    },
+    notify: async ({ on, test }) => {
+      if (on !== undefined) notifications.turn(on);
+      const tested = test ? await notifications.test() : undefined;
+      return { ...notifications.status, test: tested };
     },
     "owner/connect": (request, signal) => connect(context, request, signal()),
     "owner/claim": ({ connection }) => owners.claim(owners.connection(connection)),

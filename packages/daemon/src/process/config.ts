@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { KINDS } from "@shepherd/agents/kinds";
 import { ModelOverrides } from "@shepherd/archive/prices/model";
+import { DAY_MS } from "@shepherd/base/duration";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { expandTilde } from "@shepherd/base/paths";
 import * as z from "zod";
@@ -21,6 +22,20 @@ const Config = z.strictObject({
   roots: z.partialRecord(z.enum(KINDS), z.array(folder)).default({}),
   /** Prices and context windows, for models that the built-in table lacks or has wrong. */
   models: ModelOverrides.default({}),
+  notify: z
+    .strictObject({
+      /** Whether a finished turn is worth a notification too. */
+      completed: z.boolean().default(false),
+      command: z
+        .array(z.string(), 'must be a list of arguments, such as ["sh", "-c", "…"]')
+        .refine(([program]) => program?.trim(), "must begin with a program")
+        .transform(([program = "", ...args]) => [expandTilde(program, homedir()), ...args])
+        .optional(),
+      timeoutMs: milliseconds.max(DAY_MS).default(10_000),
+      /** How long a question in the focused pane may stay open before the command is told after all. */
+      awayMs: milliseconds.max(DAY_MS).default(120_000),
+    })
+    .prefault({}),
   timing: z
     .strictObject({
       quietEndMs: milliseconds.default(5000),

@@ -1,5 +1,6 @@
 // What the sidebar's rows say. Herdr cuts a row at the sidebar's edge, so what matters most comes first.
 
+import { displayName } from "@shepherd/base/agent-names";
 import { countStates, needsAttention, replyOf } from "@shepherd/base/agent-state";
 import { activityText } from "@shepherd/base/agent-words";
 import { withoutMarkdown } from "@shepherd/base/markdown";
@@ -46,6 +47,7 @@ function context({ history: { model, usage } }: Agent): string {
 
 export function agentRow(agent: Agent): Row<"agents"> {
   return {
+    shepherd_name: value(displayName(agent)),
     shepherd_last: value(latestWord(agent)),
     shepherd_task: value(task(agent)),
     shepherd_context: value(context(agent)),

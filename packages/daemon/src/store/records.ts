@@ -126,6 +126,15 @@ export const OwnMessages = z.object({
 });
 export type OwnMessages = z.infer<typeof OwnMessages>;
 
+/** How far notifications have got. */
+export const NotifyProgress = z.object({
+  /** The id of the last outcome that has been considered. */
+  through: number,
+  /** Each is due from `at`. `away` is for the command, if the person leaves a question in the focused pane open. */
+  unsent: z.array(z.object({ id: number, at: number, to: z.enum(["herdr", "command", "away"]) })),
+});
+export type NotifyProgress = z.infer<typeof NotifyProgress>;
+
 const StoredPane = z.object({ socketPath: text, terminalId: text, paneId: text, workspaceId: text });
 
 export const Inbox = z.object({

@@ -22,6 +22,8 @@ export class Session {
   workspacesMade = 0;
   stateChanges = 0;
   view: AgentView | undefined;
+  /** `answer` is the reason that a notification gets. Herdr's toasts are off by default. */
+  readonly toasts = { answer: "disabled", shown: [] as { title: string; body?: string | null | undefined }[] };
   events = new EventRing();
 
   constructor(settings: SessionSettings) {

@@ -96,6 +96,10 @@ export class SimulatedHerdr {
     return this.#session.view;
   }
 
+  get toasts(): Session["toasts"] {
+    return this.#session.toasts;
+  }
+
   workspaceTokens(workspaceId: string): Record<string, string> {
     return this.#session.workspace(workspaceId).tokens.values ?? {};
   }

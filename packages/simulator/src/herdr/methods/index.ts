@@ -1,7 +1,7 @@
 import { agentInfos, layoutInfo, paneInfo, tabInfo, workspaceInfo } from "../records.ts";
 import type { Release } from "../versions.ts";
 import { agentMethods } from "./agents.ts";
-import { type Methods, method, text } from "./method.ts";
+import { type Methods, method, optionalText, text } from "./method.ts";
 import { reportMethods } from "./reports.ts";
 import { structureMethods } from "./structure.ts";
 import { subscribe } from "./subscribe.ts";
@@ -29,11 +29,11 @@ export function methodsOf({ version, protocol, modern }: Release): Methods {
         agents: agentInfos(session),
       },
     })),
-    "notification.show": method({ title: text }, () => ({
-      type: "notification_show",
-      shown: false,
-      reason: "disabled",
-    })),
+    "notification.show": method({ title: text, body: optionalText }, (toast, { session: { toasts } }) => {
+      const shown = toasts.answer === "shown";
+      if (shown) toasts.shown.push(toast);
+      return { type: "notification_show", shown, reason: toasts.answer };
+    }),
     "events.subscribe": subscribe,
     ...structureMethods,
     ...terminalMethods,
