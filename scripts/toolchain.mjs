@@ -84,6 +84,8 @@ function installDependencies() {
   writeFileSync(stamp, hash);
 }
 
+if (process.platform === "win32") fail("On Windows, Shepherd needs WSL. Run `wsl --install`, and clone it inside WSL.");
+
 const args = process.argv.slice(2);
 const build = args[0] === "--build";
 const command = args.slice(build ? 1 : 0);

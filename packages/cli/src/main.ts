@@ -26,7 +26,10 @@ export async function main(args: string[]): Promise<number> {
   } catch (error) {
     const code = codeOf(error) ?? "failed";
     // An old Node lacks what `plainText` uses.
-    const failure = { code, message: code === "node_too_old" ? messageOf(error) : plainText(messageOf(error)) };
+    const failure = {
+      code,
+      message: /^(node_too_old|needs_wsl)$/.test(code) ? messageOf(error) : plainText(messageOf(error)),
+    };
     process.exitCode = EXIT_CODES[code] ?? 1;
     warn(failure.message);
     const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;

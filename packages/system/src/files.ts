@@ -40,9 +40,12 @@ export function isFile(path: string): boolean {
   return ifPresent(() => statSync(path))?.isFile() ?? false;
 }
 
-/** The path with its links followed, or unchanged if nothing is there. */
+/**
+ * The path with its links followed, or unchanged if nothing is there. On macOS, where a name may be typed in any case
+ * and with composed or decomposed accents, it is spelt as on the disk, so that two paths to one file are equal.
+ */
 export function realPath(path: string): string {
-  return ifPresent(() => realpathSync(path)) ?? path;
+  return ifPresent(() => realpathSync.native(path)) ?? path;
 }
 
 export function isOnPath(program: string, env: Environment): boolean {

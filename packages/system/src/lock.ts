@@ -48,8 +48,9 @@ function replaceLink(folder: string, link: number, target: string): boolean {
 export function tryLock(folder: string): Lock | undefined {
   makeFolder(folder);
   const link = highestLink(folder);
+  if (liveHolder(folder, link)) return undefined;
   const self = `${process.pid}@${processRef(process.pid)?.start}`;
-  if (liveHolder(folder, link) || !replaceLink(folder, link, self)) return undefined;
+  if (!replaceLink(folder, link, self)) return undefined;
   return {
     release: () => void replaceLink(folder, link + 1, "free"),
     isHeld: () => targetOf(folder, link + 1) === self,

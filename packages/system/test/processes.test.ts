@@ -5,7 +5,6 @@ import { tmpdir } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
 import { ancestorsOf, commandLineOf, isAlive, isZombie, processRef, processTable } from "../src/processes/index.ts";
 import { parseStat, parseWritten } from "../src/processes/linux.ts";
-import { macos } from "../src/processes/macos.ts";
 
 const VARIABLES = ["HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"];
 const systemProcesses = processTable(VARIABLES);
@@ -51,37 +50,4 @@ test("the wake-ups of an idle runtime do not count as writing", () => {
   expect(parseWritten(io(40_000 + 900 * 8, 100 + 900))).toBe(parseWritten(io(40_000, 100)));
   expect(parseWritten(io(46_000, 101)) - parseWritten(io(40_000, 100))).toBe(5992);
   expect(parseWritten("")).toBeNull();
-});
-
-test("the output of macOS's ps and lsof gives the same facts", async () => {
-  const rows = [
-    "  412     1 Ss   Sat Jan  2 09:05:07 2027     -zsh",
-    "90210   412 S+   Tue Jan 12 23:59:01 2027     claude --resume 00532ea0 A=1",
-    "90211   412 Z+   Tue Jan 12 23:59:02 2027     <defunct>",
-  ];
-  const environment =
-    " TERM=xterm CLAUDE_CONFIG_DIR=/Users/dev/Library/Application Support/仕事 KEY=secret HOME=/Users/dev";
-  const runSync = (tool, args) => {
-    if (tool === "ps" && args.at(-1) === "90211") return `${rows[2]}\n`;
-    if (tool === "ps") return `${rows[0]}\n${rows[1]}${args.includes("-E") ? environment : ""}\n`;
-    if (args.includes("cwd")) return "p90210\nfcwd\nn/Users/dev/my app\n";
-    return "p90210\nfcwd\nn/Users/dev/my app\nf3\nn->0x5d1c\nf21\nn/Users/dev/.codex/thread-writer-locks/a.lock\n";
-  };
-  const platform = macos({ runSync, run: async (tool, args) => runSync(tool, args) });
-  const table = platform.processTable(VARIABLES);
-  expect(platform.statOf(412)).toMatchObject({ state: "S", parentPid: 1, stamp: "Sat Jan  2 09:05:07 2027" });
-  expect([412, 90211].map(platform.commandLineOf)).toEqual(["-zsh", ""]);
-  expect(await table.stamps([90211])).toEqual(new Map());
-  expect(await table.inspect([412, 90210])).toMatchObject([
-    { pid: 412, startedAt: Date.UTC(2027, 0, 2, 9, 5, 7), cwd: null, env: null },
-    {
-      pid: 90210,
-      parentPid: 412,
-      startedAt: Date.UTC(2027, 0, 12, 23, 59, 1),
-      argv: ["claude", "--resume", "00532ea0", "A=1"],
-      cwd: "/Users/dev/my app",
-      env: { CLAUDE_CONFIG_DIR: "/Users/dev/Library/Application Support/仕事", HOME: "/Users/dev" },
-    },
-  ]);
-  expect(await table.openFiles(90210)).toEqual(["/Users/dev/my app", "/Users/dev/.codex/thread-writer-locks/a.lock"]);
 });

@@ -58,8 +58,10 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
     return { records, shownJob: new ShownJob(records, commandLine.viewer?.target ?? commandLine.session) };
   });
   const projectOf = (cwd: string) => env.CLAUDE_CODE_PROJECT_DIR_NAME || projectName(cwd);
-  const project = folder && projectOf(folder);
-  const usualProjects = project ? roots.map((root) => `${root}/projects/${project}`) : [];
+  // A folder that the Finder named has decomposed accents, which Claude may compose.
+  const names = new Set(folder ? [folder.normalize(), folder].map(projectOf) : []);
+  const usualProjects = roots.flatMap((root) => Array.from(names, (name) => `${root}/projects/${name}`));
+  const ownProjects = usualProjects.slice(0, names.size);
   const places = new Map<string, { path: string | null; missingSince: number; searchedAt: number }>();
 
   /** A session that was resumed or moved to a worktree is in another project than its process's. */
@@ -120,17 +122,14 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache): SessionFind
       return { session: sessionIn(records.root, job), code: "background_session", reason, ...statusOf(job) };
     },
 
-    candidates(includeOld) {
-      const [logs] = usualProjects;
-      if (!logs) return [];
-      return cache
-        .changedSince(logs, since, includeOld)
-        .filter((name) => name.endsWith(".jsonl") && uuidOrNull(basename(name, ".jsonl")))
-        .flatMap((name) => cache.read(`${logs}/${name}`, describeLog) ?? [])
-        .filter((session) => session.folder === folder);
-    },
+    candidates: (includeOld) =>
+      ownProjects
+        .flatMap((logs) => cache.changedSince(logs, since, includeOld).map((name) => `${logs}/${name}`))
+        .filter((path) => path.endsWith(".jsonl") && uuidOrNull(basename(path, ".jsonl")))
+        .flatMap((path) => cache.read(path, describeLog) ?? [])
+        .flatMap((session) => (session.folder?.normalize() === folder?.normalize() ? { ...session, folder } : [])),
 
-    unreadableLog: () => findUnreadableLog(cache, usualProjects.slice(0, 1), since, LOG_SHAPE),
+    unreadableLog: () => findUnreadableLog(cache, ownProjects, since, LOG_SHAPE),
   };
 }
 

@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { parseAs } from "@shepherd/base/attempt";
 import type { ProcessTable } from "@shepherd/system/processes/table";
 import { commandLineOf, readArguments, uuidOrNull } from "../shared/locate/arguments.ts";
-import type { FileCache, Parser } from "../shared/locate/file-cache.ts";
+import { FILE_CLOCK_LAG_MS, type FileCache, type Parser } from "../shared/locate/file-cache.ts";
 import {
   type AgentProcess,
   type Locator,
@@ -16,6 +16,8 @@ import { findUnreadableLog } from "../shared/locate/unreadable-log.ts";
 import { createdAtOf, dayFolders, describeRollout, Rollouts, threadOfFile } from "./locate-rollouts.ts";
 import { IndexEntry } from "./records.ts";
 
+/** A list of open files that was made for another pane this recently is still good, unless a thread has begun since. */
+const SHARED_LIST_MS = 1400;
 const LOG_SHAPE = { name: /\.jsonl$/, fields: ["cwd"] };
 const LOCKS = "thread-writer-locks";
 /** An empty file appears here for each thread that a terminal opens, before the thread has a log. */
@@ -84,12 +86,12 @@ function createFinder(
   /** Listing open files is slow, so it is repeated only when a folder that a new thread changes has changed. */
   async function heldThreads(): Promise<string[]> {
     if (!process) return [];
-    const folderTimes = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)]
-      .map((path) => cache.stat(path)?.mtimeMs)
-      .join();
-    const hasLocks = cache.stat(`${root}/${LOCKS}`) !== null;
-    if (folderTimes !== held.folderTimes || Math.abs(cache.now - held.checkedAt) >= (hasLocks ? 30_000 : 1500)) {
-      const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid)))).flat();
+    const times = [`${root}/${LOCKS}`, ...daysSinceStart().slice(-3)].map((path) => cache.stat(path)?.mtimeMs ?? 0);
+    const folderTimes = times.join();
+    const pause = cache.stat(`${root}/${LOCKS}`) ? 30_000 : 1500;
+    if (folderTimes !== held.folderTimes || Math.abs(cache.now - held.checkedAt) >= pause) {
+      const notBefore = Math.max(cache.now - SHARED_LIST_MS, ...times.map((time) => time + FILE_CLOCK_LAG_MS));
+      const files = (await Promise.all(pids.map((pid) => processes.openFiles(pid, notBefore)))).flat();
       held = {
         ids: [...new Set(files.flatMap((path) => threadOfOpenFile(path) ?? []))],
         folderTimes,

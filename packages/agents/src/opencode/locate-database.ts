@@ -51,7 +51,7 @@ export class DatabaseFinder {
     const { now } = this.#cache;
     if (now < this.#nextLookAt) return;
     this.#nextLookAt = now + Math.max(1000, (now - this.#agent.since) / 4);
-    const files = (await Promise.all(this.#agent.pids.map((pid) => this.#processes.openFiles(pid)))).flat();
+    const files = (await Promise.all(this.#agent.pids.map((pid) => this.#processes.openFiles(pid, now)))).flat();
     const expected = realFolder(this.#expected);
     this.#open = files.find((path) => path === expected || DATABASE.test(path));
   }

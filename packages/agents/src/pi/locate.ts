@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import type { Environment } from "@shepherd/base/environment";
 import { expandTilde } from "@shepherd/base/paths";
 import * as z from "zod";
 import { commandLineOf, readArguments } from "../shared/locate/arguments.ts";
@@ -12,12 +13,13 @@ import {
 } from "../shared/locate/locator.ts";
 import { lastActivity, readHead, readTail, stringField, timeOf } from "../shared/locate/log-ends.ts";
 import { findUnreadableLog } from "../shared/locate/unreadable-log.ts";
+import { notePathOf } from "./note.ts";
 import { Settings } from "./settings.ts";
 
 const LOG_SHAPE = { name: /\.jsonl$/, fields: ["cwd"] };
 const settingsFile = jsonFile(Settings);
 
-/** `<pid>.json` in the session folder of a Pi that the launcher started. */
+/** What a Pi that the launcher started says of its session. */
 const noteFile = jsonFile(z.object({ version: z.literal(1), sessionFile: z.string() }));
 const CLOCK_SLACK_MS = 2000;
 
@@ -50,18 +52,23 @@ const describeLog: Parser<Session> = (path, stats) => {
   });
 };
 
-function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: FileCache): SessionFinder {
+function createFinder(agent: AgentProcess, cache: FileCache): SessionFinder {
+  const { roots, folder, since, env, parentEnv, pids } = agent;
   const absolute = (path: string) => resolve(folder ?? "/", expandTilde(path, env.HOME));
   const setting = (place: string) => cache.read(`${place}/settings.json`, settingsFile)?.sessionDir;
-  const chosenFolder = env.PI_CODING_AGENT_SESSION_DIR || setting(`${folder}/.pi`) || setting(roots[0]);
   const folderIn = (root: string) => `${root}/sessions/${sessionFolderName(folder ?? "")}`;
-  const logs = chosenFolder ? absolute(chosenFolder) : folderIn(roots[0]);
+  const logsOf = (root: string, { PI_CODING_AGENT_SESSION_DIR: variable }: Environment) =>
+    absolute(variable || setting(`${folder}/.pi`) || setting(root) || folderIn(root));
+  const logs = logsOf(roots[0], env);
+  // Pi sets its title, after which macOS hides its variables. Its logs may then be those of any account.
+  const guesses = parentEnv ? [logsOf(roots[0], parentEnv), ...roots.map((root) => logsOf(root, {}))] : [];
+  const logFolders = [...new Set([logs, ...guesses])];
   const paths = new Map<string, string>();
 
   /** A name is a path, or an id or the start of one. */
   function pathOf(name: string): string | undefined {
     if (isAbsolute(name) || /\/|\.jsonl$/.test(name)) return absolute(name);
-    const matches = [...new Set([logs, ...roots.map(folderIn)])].flatMap((place) =>
+    const matches = [...new Set([...logFolders, ...roots.map(folderIn)])].flatMap((place) =>
       cache.names(place).flatMap((file) => (file.includes(`_${name}`) ? `${place}/${file}` : [])),
     );
     return matches.length === 1 ? matches[0] : undefined;
@@ -80,7 +87,10 @@ function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: 
 
   return {
     async selfReport() {
-      const notes = env.PI_CODING_AGENT_SESSION_DIR ? pids.map((pid) => `${logs}/${pid}.json`) : [];
+      const notes = pids.flatMap((pid) => [
+        ...((parentEnv ?? env).PI_CODING_AGENT_SESSION_DIR ? [`${guesses[0] ?? logs}/${pid}.json`] : []),
+        ...(parentEnv && env.SHEPHERD_HOME ? [notePathOf(env.SHEPHERD_HOME, pid)] : []),
+      ]);
       // An older note is that of an earlier process with the same pid.
       const note = notes.find((path) => (cache.stat(path)?.mtimeMs ?? 0) >= since - CLOCK_SLACK_MS);
       const path = note && cache.read(note, noteFile)?.sessionFile;
@@ -100,9 +110,9 @@ function createFinder({ roots, folder, since, env, pids }: AgentProcess, cache: 
     },
 
     candidates: (includeOld) =>
-      cache
-        .changedSince(logs, since, includeOld)
-        .flatMap((name) => (name.endsWith(".jsonl") ? sessionAt(`${logs}/${name}`) : []))
+      logFolders
+        .flatMap((place) => cache.changedSince(place, since, includeOld).map((name) => `${place}/${name}`))
+        .flatMap((path) => (path.endsWith(".jsonl") ? sessionAt(path) : []))
         .filter((session) => session.exists && session.folder === folder),
 
     unreadableLog: () => findUnreadableLog(cache, [logs], since, LOG_SHAPE),

@@ -55,7 +55,7 @@ export class Binder {
   readonly #options: Required<BinderOptions>;
   readonly #cache = new FileCache();
   readonly #instances: InstanceCache;
-  readonly #reportedSince = new Map<string, number>();
+  readonly #reportedSince = new Map<string, { pid: number; startedAt: number }>();
   /** These outlast the agents' processes, whose environments said where to look. */
   #finders = new Map<string, SessionFinder>();
   #folders = new Map<string, FolderActivity>();
@@ -137,7 +137,7 @@ export class Binder {
   #noteReport(previous: PaneBinding | null): void {
     const report = previous?.memory?.report;
     if (!report || !previous.process) return;
-    this.#reportedSince.set(report, previous.process.startedAt);
+    this.#reportedSince.set(report, previous.process);
     const [oldest = ""] = this.#reportedSince.keys();
     if (this.#reportedSince.size > KEPT_REPORTS) this.#reportedSince.delete(oldest);
   }

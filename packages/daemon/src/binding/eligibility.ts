@@ -16,10 +16,22 @@ export function follows(next: Session, current: Session | undefined): boolean {
   return next.firstSessionKey === (current.firstSessionKey ?? current.key) && next.activeAt >= current.activeAt;
 }
 
+/**
+ * Whether the session has been active since the pane's process began. Where that start is known only to the second, what
+ * an older session did within that second may be the last act of the pane's previous agent.
+ */
+export function wasActiveSinceStart(
+  { activeAt, createdAt }: Session,
+  { memory, startSlackMs = 0 }: PaneEvidence,
+): boolean {
+  const isNew = createdAt !== null && createdAt >= memory.since;
+  return activeAt >= memory.since + (isNew ? 0 : startSlackMs);
+}
+
 /** Whether the pane's process could have made the log's last change. */
 export function couldHaveWritten(pane: PaneEvidence, { session, store, write, owners }: CandidateLog): boolean {
   return (
-    session.activeAt >= pane.memory.since &&
+    wasActiveSinceStart(session, pane) &&
     suitsCommandLine(session, pane.commandLine) &&
     (pane.store === null || store === null || pane.store === store) &&
     write?.wrote.get(pane.id) !== false &&

@@ -50,6 +50,8 @@ export interface PaneEvidence {
   store: string | null;
   /** False when the system hides the process, so that `memory.since` is only when the pane was first seen. */
   knowsStart: boolean;
+  /** See `ProcessFacts.startSlackMs`. */
+  startSlackMs?: number | undefined;
   createsLogAtStart: boolean;
   /** Herdr shows `done`, which a start-up never gives. */
   hasFinishedTurn: boolean;

@@ -1,6 +1,6 @@
 // The kinds of positive evidence that a pane's process wrote a log which nothing names.
 import type { Session } from "@shepherd/agents/shared/locate/index";
-import { couldHaveWritten, follows } from "./eligibility.ts";
+import { couldHaveWritten, follows, wasActiveSinceStart } from "./eligibility.ts";
 import type { CandidateLog, Claim, PaneEvidence } from "./evidence.ts";
 import { showsMessage } from "./screen-match.ts";
 
@@ -51,7 +51,7 @@ function hasConcurrentLog(pane: PaneEvidence, { session }: CandidateLog, state: 
 function mustStay(pane: PaneEvidence, candidate: CandidateLog, claim: Claim | undefined): boolean {
   if (!claim) return false;
   // A log that changes while the pane's own turn is open belongs to a headless agent that the turn started.
-  if (claim.session.midTurn && claim.session.activeAt >= pane.memory.since) return true;
+  if (claim.session.midTurn && wasActiveSinceStart(claim.session, pane)) return true;
   if (claim.by === "folder") return false;
   const isNewlyNamed = claim.session.key !== pane.previous?.session.key;
   // Some agents create a log only with the first answer, so a named log that is missing may be the one being worked on.
@@ -125,6 +125,8 @@ function isStartUpLog(pane: PaneEvidence, candidate: CandidateLog, state: Folder
 /** A finished turn has left a log. If only one log can hold that turn, it is the pane's. */
 function isOnlyLog(pane: PaneEvidence, candidate: CandidateLog, state: FolderState): boolean {
   if (!pane.hasFinishedTurn || !lacksFirstLog(pane, state) || candidate.session.isEmpty) return false;
+  // A pane whose variables are hidden may keep its log where nobody looks, and this one may then be an outsider's.
+  if (pane.store === null && candidate.outsiders.length > 0) return false;
   return state.unclaimed.every((log) => log === candidate || log.session.isEmpty || !couldHaveWritten(pane, log));
 }
 

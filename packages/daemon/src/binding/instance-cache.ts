@@ -1,4 +1,5 @@
 import type { ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
+import { withParentVariables } from "./hidden-variables.ts";
 import type { AgentInstance } from "./instance.ts";
 import type { PaneFacts, PaneProcess } from "./pane.ts";
 import { type ListedProcess, withFacts } from "./pane-process.ts";
@@ -61,7 +62,7 @@ export class InstanceCache {
       if (entry?.signature === signatureOf(pane) && !isDue) this.#entries.set(pane.agentId, entry);
       else changed.push(pane);
     }
-    const all = await withFacts(changed.flatMap(processesOf), this.#table);
+    const all = await withParentVariables(await withFacts(changed.flatMap(processesOf), this.#table), this.#table);
     for (const pane of changed) {
       const listed = all.splice(0, processesOf(pane).length);
       // A pid that is only remembered may since have been reused by another program.

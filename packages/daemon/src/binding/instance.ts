@@ -8,6 +8,7 @@ import {
   type SessionFinder,
 } from "@shepherd/agents/shared/locate/index";
 import type { Environment } from "@shepherd/base/environment";
+import { rootsNamedLike } from "./hidden-variables.ts";
 import type { KindLocator } from "./locators.ts";
 import { freshMemory } from "./memory.ts";
 import type { BindingMemory, PaneBinding, PaneFacts } from "./pane.ts";
@@ -39,8 +40,8 @@ export interface InstanceContext {
   env: Environment;
   /** From the daemon's configuration. */
   roots: string[];
-  /** For each session that Herdr has reported lately, the start of the instance that it was reported for. */
-  reportedSince: ReadonlyMap<string, number>;
+  /** For each session that Herdr has reported lately, the process that it was reported for. */
+  reportedSince: ReadonlyMap<string, { pid: number; startedAt: number }>;
   cache: FileCache;
   processes: ProcessTable;
 }
@@ -54,12 +55,19 @@ export function storeOf(locator: KindLocator, env: Environment): string | null {
 function rootsOf(
   locator: KindLocator,
   own: Environment,
+  parentEnv: Environment | undefined,
   folder: string | null,
   context: InstanceContext,
 ): AgentProcess["roots"] {
   const ownRoot = locator.rootOf(own);
   if (ownRoot && ownRoot !== locator.rootOf({ HOME: own.HOME })) return [resolve(folder ?? "/", ownRoot)];
-  const usual = [ownRoot, ...context.roots, locator.rootOf(context.env), locator.rootOf({ HOME: context.env.HOME })];
+  const { HOME } = context.env;
+  const defaultRoot = locator.rootOf({ HOME });
+  const usual = [ownRoot, ...context.roots, locator.rootOf(context.env), defaultRoot];
+  if (parentEnv) {
+    usual.unshift(locator.rootOf({ HOME, ...parentEnv }));
+    if (defaultRoot && HOME) usual.push(...rootsNamedLike(defaultRoot, HOME, context.cache));
+  }
   const [first = "/nonexistent", ...others] = new Set(usual.filter((root) => root !== null));
   return [first, ...others];
 }
@@ -77,7 +85,10 @@ function startOf(
   if (memory && isSame)
     return { process: previous.process, initialMemory: freshMemory(memory.stamp, memory.since, null) };
   const firstInstance = agentSession && reportedSince.get(agentSession.value);
-  const inherited = facts && firstInstance && firstInstance < facts.startedAt ? agentSession.value : null;
+  // Where starts have whole seconds, the terminal's last agent may have had the same one.
+  const isEarlier =
+    firstInstance && facts && firstInstance.pid !== facts.pid && firstInstance.startedAt <= facts.startedAt;
+  const inherited = isEarlier ? agentSession.value : null;
   return {
     process: facts ? { pid: facts.pid, startedAt: facts.startedAt } : null,
     initialMemory: freshMemory(facts?.stamp ?? null, facts?.startedAt ?? cache.now, inherited),
@@ -133,13 +144,15 @@ export function instanceOf(
   // An agent may move into the folder that it was given, and a relative path then leads nowhere.
   const folder = cwd && realFolder(asked && cache.stat(asked)?.isDirectory() ? asked : cwd);
   const env = { ...(worker?.facts?.env ?? agent?.facts?.env), ...commandLine.env };
+  const parentEnv = agent?.facts?.env ? undefined : worker?.parentEnv;
   const containerRoot = containerRootOf(locator, members, listed);
   const agentProcess: AgentProcess = {
     pids: members.map(({ pid }) => pid),
     process: agent?.facts ?? null,
     env: locator.rootOf(env) ? env : { ...context.env, ...env },
+    ...(parentEnv && { parentEnv }),
     commandLine,
-    roots: containerRoot ? [containerRoot] : rootsOf(locator, env, folder, context),
+    roots: containerRoot ? [containerRoot] : rootsOf(locator, env, parentEnv, folder, context),
     folder,
     since: initialMemory.since,
   };
@@ -154,7 +167,7 @@ export function instanceOf(
     // A container's writes are not counted for any process in the pane.
     bytesWritten: () => (containerRoot ? null : bytesWrittenBy(agentProcess.pids, processes)),
     store: locator.rootOf(env) && realFolder(locator.logFolderOf?.(env) ?? agentProcess.roots[0]),
-    logsKey: JSON.stringify([agentProcess.roots[0], env]),
+    logsKey: JSON.stringify([agentProcess.roots[0], env, parentEnv]),
     process,
     initialMemory,
     identity,

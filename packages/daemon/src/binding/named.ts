@@ -1,6 +1,6 @@
 // The rules for a session that something names: the process itself, Herdr, or the command line.
 import type { Session } from "@shepherd/agents/shared/locate/index";
-import { suitsCommandLine } from "./eligibility.ts";
+import { suitsCommandLine, wasActiveSinceStart } from "./eligibility.ts";
 import type { Claim, HerdrReport, PaneEvidence } from "./evidence.ts";
 
 /** An agent with Herdr's integration reports its own session within this time of starting. */
@@ -32,13 +32,14 @@ function isOfAnotherFolder(pane: PaneEvidence, { session, value, isNearby }: Her
   const { memory, commandLine } = pane;
   if (!pane.knowsStart) return !commandLine.resumes;
   const isNewReport = memory.report !== null && memory.report !== value;
-  const mayBeResumed = commandLine.resumes || session.activeAt >= memory.since || isNewReport;
+  const mayBeResumed = commandLine.resumes || wasActiveSinceStart(session, pane) || isNewReport;
   return !(predates(session, pane) && (mayBeResumed || isPrevious(session, pane)));
 }
 
 /** Herdr keeps a report when a new agent starts in the terminal before it has noticed the old one's exit. */
-function isInherited({ memory, commandLine }: PaneEvidence, { session, value }: HerdrReport, now: number): boolean {
-  if (value !== memory.inheritedReport || session.activeAt >= memory.since) return false;
+function isInherited(pane: PaneEvidence, { session, value }: HerdrReport, now: number): boolean {
+  const { memory, commandLine, startSlackMs = 0 } = pane;
+  if (value !== memory.inheritedReport || session.activeAt >= memory.since + startSlackMs) return false;
   // Where the arguments are hidden, the new agent may have resumed the session. If not, it soon replaces the report.
   return commandLine.resumes === null ? now - memory.since < REPORTED_WITHIN_MS : !commandLine.resumes;
 }

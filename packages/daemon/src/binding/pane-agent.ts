@@ -9,7 +9,7 @@ const MAX_DEPTH = 64;
 async function ancestryOf(pid: number, table: ProcessTable): Promise<number[]> {
   const ancestry: number[] = [];
   for (let next = pid; next > 1 && ancestry.length < MAX_DEPTH; ) {
-    const [facts] = await table.inspect([next]);
+    const [facts] = await table.inspect([next], "brief");
     if (!facts) break;
     ancestry.push(next);
     next = facts.parentPid;

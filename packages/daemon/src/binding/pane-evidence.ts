@@ -85,6 +85,7 @@ export async function inspectPane(
     folder,
     store: instance.store,
     knowsStart: instance.process !== null,
+    startSlackMs: agentProcess.process?.startSlackMs,
     createsLogAtStart: instance.locator.createsLogAtStart ?? false,
     hasFinishedTurn: facts.status === "done",
     commandLine,

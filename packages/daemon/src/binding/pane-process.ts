@@ -1,6 +1,7 @@
 // Which of a pane's processes is its agent, among the wrappers above it and the commands below it.
 import { basename } from "node:path";
 import type { ProcessFacts, ProcessTable } from "@shepherd/agents/shared/locate/index";
+import type { Environment } from "@shepherd/base/environment";
 import type { KindLocator } from "./locators.ts";
 import type { PaneProcess } from "./pane.ts";
 
@@ -10,7 +11,11 @@ const INTERPRETER = /^(node|nodejs|bun|deno)[\d.]*$/;
 export type ProcessSearch = (program: RegExp) => Promise<ProcessFacts[]>;
 
 /** A process that Herdr listed, with what the system says of it now; null when it is gone or hidden. */
-export type ListedProcess = PaneProcess & { facts: ProcessFacts | null };
+export type ListedProcess = PaneProcess & {
+  facts: ProcessFacts | null;
+  /** See `AgentProcess.parentEnv`. */
+  parentEnv?: Environment;
+};
 
 export function argvOf({ argv, cmdline, facts, name }: ListedProcess, program: RegExp): string[] {
   const given = argv?.length ? argv : cmdline?.split(" ");

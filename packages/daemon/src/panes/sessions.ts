@@ -15,7 +15,7 @@ const RESCAN_MS = 60_000;
 /** A caller may reach the same socket through a symbolic link. */
 function realSocketPath(socketPath: string): string {
   try {
-    return join(realpathSync(dirname(socketPath)), basename(socketPath));
+    return join(realpathSync.native(dirname(socketPath)), basename(socketPath));
   } catch {
     return socketPath;
   }

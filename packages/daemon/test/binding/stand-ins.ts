@@ -22,7 +22,17 @@ export async function standIns(options) {
   const interpreter = `${world.folder("stand-ins")}/node`;
   symlinkSync("/bin/bash", interpreter);
 
-  async function spawn(kind, { cwd = "code/app", args = [], env = {} } = {}) {
+  /** A real Node that sets its title, as Pi does. */
+  async function spawnRetitled(kind, { cwd, env }) {
+    const script = `process.title = "${kind}"; console.log("ready"); process.stdin.resume();`;
+    const options = { cwd: world.folder(cwd), env: { ...world.env, NODE_OPTIONS: "", ...env } };
+    const child = world.own(new Child(process.execPath, ["-e", script], options));
+    await until(() => child.lines.length > 0);
+    return { child, listed: { pid: child.pid, name: kind, argv: [kind] } };
+  }
+
+  async function spawn(kind, { cwd = "code/app", args = [], env = {}, setsTitle = false } = {}) {
+    if (setsTitle) return spawnRetitled(kind, { cwd, env });
     const script = `${world.home}/stand-ins/${kind}`;
     // Writing it again would empty it for a moment, under a shell that is just starting.
     if (!existsSync(script)) writeText(script, PROGRAM);

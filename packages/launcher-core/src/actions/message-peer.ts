@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Editor } from "@shepherd/agents/shared/launch/launch";
 import { matchPrompt, pasteOf } from "@shepherd/agents/shared/launch/paste";
-import { isDialog } from "@shepherd/agents/shared/launch/screens";
+import { hasDrawnEditor, isDialog } from "@shepherd/agents/shared/launch/screens";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { Agent } from "@shepherd/protocol";
 import { writeAtomic } from "@shepherd/system/files";
 import { withLock } from "@shepherd/system/lock";
 import { screenOf } from "../clients/panes.ts";
+import { submitPrompt } from "../clients/prompt.ts";
 import { busyError } from "../rules/errors.ts";
 import { escapeMentions } from "../runs/mentions.ts";
 import { findKind } from "../settings/kinds.ts";
@@ -31,8 +32,12 @@ export async function typeMessage({ home, self, herdr, daemon }: Context, peer: 
   const { id, paneId } = peer;
   const to = peer.name ?? paneId;
   const editor = findKind(peer.agent)?.editor ?? UNKNOWN_EDITOR;
-  const { agent_status: status } = await herdr.call("agent.get", { target: paneId });
-  if (status === "unknown" || (status === "working" && !steer)) throw busyError(to, status);
+  const inHerdr = await herdr.call("agent.get", { target: paneId });
+  const status = inHerdr.agent_status;
+  // `unknown` is also the status of an agent that is starting, so it is rest only if the log or the screen shows that.
+  const isStarting =
+    status === "unknown" && peer.state === "unknown" && !hasDrawnEditor("", await screenOf(herdr, paneId), editor);
+  if (isStarting || (status === "working" && !steer)) throw busyError(to, status);
 
   const file = join(groupFolder(home, self.group), "messages", `${newId("message")}.md`);
   // Without the lock, two messages that are sent at once would share the editor.
@@ -44,7 +49,7 @@ export async function typeMessage({ home, self, herdr, daemon }: Context, peer: 
     }
     writeAtomic(file, text);
     const now = new Date().toISOString();
-    await herdr.call("agent.prompt", { target: paneId, text: pasteOf(text, editor, file) });
+    await submitPrompt(herdr, inHerdr, pasteOf(text, editor, file));
     await sleep(ENTER_MS);
     return now;
   });

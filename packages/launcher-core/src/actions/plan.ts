@@ -57,7 +57,7 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
     throw usageError("--check and --output need a task. Give one.");
   const wanted = resolve(context.cwd, request.cwd ?? ".");
   if (!isFolder(wanted)) throw usageError(`${wanted} is not a folder. Check --cwd.`);
-  const cwd = realpathSync(wanted);
+  const cwd = realpathSync.native(wanted);
 
   const config = new Config({ env, cwd });
   assertMayLaunch(context, config, request.role ?? null);

@@ -45,7 +45,8 @@ const IDLE_MS = 700;
 /** Some agents never stop animating, and are taken to be ready this long after they drew their editor. */
 const LONGEST_SETTLE_MS = 8000;
 
-export const isAtRest = (status: AgentStatus) => status === "idle" || status === "done";
+/** Herdr 0.9 shows some agents as `unknown` for as long as they rest. */
+export const isAtRest = (status: AgentStatus) => status !== "working" && status !== "blocked";
 
 export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launch, limitMs: number): Readiness {
   const { kind, shellScreen, screen, ms } = seen;
@@ -72,10 +73,12 @@ export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launc
   }
   // A paste that came before the editor would be submitted line by line, or answer a question that is yet to be shown.
   // If no editor is recognised, as with a new release's layout, a long idle time is the only sign that it is up.
-  const takesKeys = hasDrawnEditor(shellScreen, screen, editor)
-    ? ms.idle >= IDLE_MS || ms.drawn >= LONGEST_SETTLE_MS
-    : ms.idle >= limitMs / 6;
+  const hasEditor = hasDrawnEditor(shellScreen, screen, editor);
+  const takesKeys = hasEditor ? ms.idle >= IDLE_MS || ms.drawn >= LONGEST_SETTLE_MS : ms.idle >= limitMs / 6;
   if (seen.acceptsPrompts && isAtRest(seen.status) && (takesKeys || !seen.isInspectable)) return { is: "ready" };
+  // Herdr never ends the launch of an agent that rests at `unknown` with an editor that Herdr does not recognise.
+  if (seen.wasDetected && seen.status === "unknown" && hasEditor && ms.drawn >= LONGEST_SETTLE_MS)
+    return { is: "ready" };
   if (ms.total < limitMs) return { is: "starting" };
   return failed("uncertain", `It was not ready after ${limitMs / 1000} s, and got no task.`);
 }

@@ -4,6 +4,7 @@ import { isOnScreen, isOwnPaste, pasteOf } from "@shepherd/agents/shared/launch/
 import { isDialog, screenText } from "@shepherd/agents/shared/launch/screens";
 import { isHerdrError } from "@shepherd/herdr";
 import { screenOf, unlessGone } from "../clients/panes.ts";
+import { submitPrompt } from "../clients/prompt.ts";
 import { type Attention, type Prompt, type Run, undeliveredPrompt } from "../records/run.ts";
 import type { Observation } from "../rules/next-step.ts";
 import { firstRetryMs, redelivery } from "../rules/redelivery.ts";
@@ -85,7 +86,7 @@ export class Delivery {
     supervisor.record({ type: "prompt_sent", number: prompt.number, herdrSequence, outcomeId });
     try {
       if (action === "enter" || isUnsubmitted) await herdr.call("agent.send_keys", { target, keys: ["enter"] });
-      else await herdr.call("agent.prompt", { target, text });
+      else await submitPrompt(herdr, inHerdr, text);
     } catch (error) {
       if (!isHerdrError(error, "agent_blocked", "agent_not_ready", "agent_not_found", "herdr_unreachable")) throw error;
       supervisor.record({ type: "prompt_refused", number: prompt.number });

@@ -48,7 +48,7 @@ export async function openWorktree(herdr: HerdrController, { repository, branch,
   const { worktree, workspace } = existing
     ? await herdr.call("worktree.open", { cwd: repository, path: existing.path, focus: false })
     : await herdr.call("worktree.create", { cwd: repository, branch, base, focus: false });
-  return { path: realpathSync(worktree.path), workspaceId: workspace.workspace_id, created: !existing };
+  return { path: realpathSync.native(worktree.path), workspaceId: workspace.workspace_id, created: !existing };
 }
 
 export const locationOf = ({ repository, branch, base, path }: Worktree): Worktree => ({

@@ -6,9 +6,9 @@ import { GIT_IDENTITY, helpersFor, launcherFor, makeRepository } from "./common.
 export type Host = "simulated" | "real";
 
 /** A shell pane in a repository, in a Herdr whose panes can run these real agents against the scripted model. */
-export async function realLauncher(host: Host, agents: RealAgentName[], script?: Script) {
+export async function realLauncher(host: Host, agents: RealAgentName[], script?: Script, { macos = false } = {}) {
   const model = await testModel(script);
-  const world = await testWorld({ env: GIT_IDENTITY });
+  const world = await testWorld({ env: GIT_IDENTITY, macos });
   const { home } = world;
   const cwd = world.folder("app");
   makeRepository(cwd);

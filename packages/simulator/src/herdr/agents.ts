@@ -37,7 +37,8 @@ export function setState(session: Session, pane: Pane, state: AgentState): void 
 
 /** Between `idle` and `done` the state is the same, so the change counter stays and no event is sent. */
 export function setStatus(session: Session, pane: Pane, status: HerdrStatus): void {
-  const state = status === "done" ? "idle" : status;
+  const rest = pane.agent && pane.agent === session.settings.release.restsAtUnknown?.kind ? "unknown" : "idle";
+  const state = status === "done" || status === "idle" ? rest : status;
   pane.seen = status !== "done";
   pane.grace = undefined;
   if (state === pane.state) return;
@@ -109,8 +110,11 @@ function advanceLaunch(session: Session, pane: Pane, now: number): void {
   const { launch } = pane;
   if (!launch || launch.phase === "ready") return;
   const state = pane.agent === launch.kind ? pane.state : undefined;
+  const { restsAtUnknown: resting } = session.settings.release;
+  const showsEditor = resting?.kind === launch.kind && pane.terminal.read(false).includes(resting.editorText);
+  const isReady = state === "idle" || (state === "unknown" && showsEditor);
   if (state === "blocked") launch.phase = "blocked";
-  else if (state === "idle" && (launch.phase === "blocked" || now >= launch.readyAt)) launch.phase = "ready";
+  else if (isReady && (launch.phase === "blocked" || now >= launch.readyAt)) launch.phase = "ready";
   else if (launch.phase === "pending" && now >= launch.deadline) setName(session, pane, undefined);
 }
 

@@ -1,4 +1,4 @@
-export type HerdrVersion = "0.7.0" | "0.8" | "0.9";
+export type HerdrVersion = "0.7.0" | "0.8" | "0.9.3" | "0.9";
 
 export interface Release {
   version: string;
@@ -7,11 +7,17 @@ export interface Release {
   modern: boolean;
   /** No replay, batched delivery, `events_lost`, `completion_seq`, and prompts that answer after Enter. */
   liveEvents: boolean;
+  /** The kind that shows as `unknown` at rest. Its launch ends when Herdr finds this text on its screen. */
+  restsAtUnknown?: { kind: string; editorText: string };
 }
 
 export const RELEASES: Record<HerdrVersion, Release> = {
   "0.7.0": { version: "0.7.0", protocol: 14, modern: false, liveEvents: false },
   "0.8": { version: "0.8.2", protocol: 20, modern: true, liveEvents: false },
+  "0.9.3": {
+    ...{ version: "0.9.3", protocol: 22, modern: true, liveEvents: true },
+    restsAtUnknown: { kind: "codex", editorText: "Ask Codex to do anything" },
+  },
   "0.9": { version: "0.9.5", protocol: 22, modern: true, liveEvents: true },
 };
 

@@ -7,6 +7,7 @@ import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes"
 import { bareEnvironment, Child, type Environment, type Finished } from "../child.ts";
 import { scratchDirectory } from "../files.ts";
 import { type PaneOptions, SimulatedHerdr, type SimulatedHerdrOptions, type SimulatedPane } from "../herdr/index.ts";
+import { Macos } from "../macos/index.ts";
 import { PaneAgent, type PaneAgentOptions } from "./pane-agent.ts";
 
 export const BUILT_CLI = join(import.meta.dirname, "../../../../dist/cli.cjs");
@@ -19,6 +20,8 @@ export interface WorldOptions extends SessionOptions {
   cli?: string;
   /** A world whose running daemon serves this one too, which saves starting one. Agents then log in that world's home. */
   daemonOf?: World | undefined;
+  /** Makes every Node program in it run as on macOS. `TEST_MACOS=1` does that for all worlds. */
+  macos?: boolean;
 }
 
 export interface AddAgentOptions extends Omit<PaneAgentOptions, "home" | "cwd">, PaneOptions {
@@ -44,15 +47,22 @@ export class World {
   /** The environment of a shell outside Herdr. */
   readonly env: Environment;
   readonly cli: string;
+  readonly macos: Macos | undefined;
   readonly sessions: SimulatedHerdr[] = [];
   readonly agents: PaneAgent[] = [];
   readonly #cleanups: (() => unknown)[] = [];
   readonly #daemonOf: World | undefined;
 
-  private constructor({ cli = BUILT_CLI, env, daemonOf }: WorldOptions) {
+  private constructor({ cli = BUILT_CLI, env, daemonOf, macos = Boolean(process.env.TEST_MACOS) }: WorldOptions) {
     this.#daemonOf = daemonOf;
     this.cli = cli;
-    this.env = { ...bareEnvironment(this.home, this.bin), SHEPHERD_HOME: this.shepherdHome, ...env };
+    this.macos = macos ? new Macos(this.folder("macos")) : undefined;
+    this.env = {
+      ...bareEnvironment(this.home, this.bin),
+      ...this.macos?.env,
+      SHEPHERD_HOME: this.shepherdHome,
+      ...env,
+    };
     mkdirSync(this.bin);
     symlinkSync(cli, join(this.bin, "shepherd"));
     symlinkSync(BUILT_LAUNCHER, join(this.bin, "shepherd-launch"));

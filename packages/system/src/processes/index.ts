@@ -1,11 +1,12 @@
-import { codeOf } from "@shepherd/base/errors";
 import { linux } from "./linux.ts";
 import { macos } from "./macos.ts";
+import { UNKNOWN_STAMP } from "./table.ts";
 
+export { pidExists } from "./pid.ts";
 export type * from "./table.ts";
 
 export const { statOf, commandLineOf, processesWorkingIn, processTable, hasKernelStamps } =
-  process.platform === "darwin" ? macos() : linux;
+  process.platform === "darwin" ? macos : linux;
 
 /** Names one process for good, even after its pid has been reused. It is stored, so its fields must stay as they are. */
 export interface ProcessRef {
@@ -21,17 +22,11 @@ export function processRef(pid: number | undefined): ProcessRef | null {
   return stat && stat.state !== "Z" ? { pid, start: stat.stamp } : null;
 }
 
+/** Where the system hides a start, any process with the pid counts. */
 export function isAlive(ref: ProcessRef | null): ref is ProcessRef {
-  return ref !== null && processRef(ref.pid)?.start === ref.start;
-}
-
-/** Cheap on every system, but also true of a zombie and of a process that has reused the pid. */
-export function pidExists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
+  const now = ref && processRef(ref.pid);
+  if (!now) return false;
+  return now.start === ref.start || [now.start, ref.start].includes(UNKNOWN_STAMP);
 }
 
 /** It has ended, but its parent has not reaped it. */

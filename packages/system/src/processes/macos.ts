@@ -1,76 +1,83 @@
-// No maintained library gives another process's environment or open files on macOS, so this reads `ps` and `lsof`.
-import { execFile, spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { attempt } from "@shepherd/base/attempt";
+import { isWithin } from "@shepherd/base/paths";
 import { pickVariables } from "./environment.ts";
-import type { Platform, ProcessFacts, ProcessTable } from "./table.ts";
+import { lsof, lsofSync, ps, psSync } from "./macos-tools.ts";
+import { pidExists } from "./pid.ts";
+import { type Platform, type ProcessFacts, type ProcessStat, type ProcessTable, UNKNOWN_STAMP } from "./table.ts";
 
-type Tool = "ps" | "lsof";
+/** `ps` drops the fraction of a second from a start. */
+const START_SLACK_MS = 999;
+/** A process whose open files were asked for this recently is listed along with any other. */
+const STILL_WANTED_MS = 60_000;
+const MOST_SPACES_IN_PATH = 4;
 
-/** Runs a tool and gives its output. Both tools exit with 1 when a pid is gone, and still print the others. */
-export interface Tools {
-  run(tool: Tool, args: string[]): Promise<string>;
-  runSync(tool: Tool, args: string[]): string;
-}
+/** Only these are passed on, because `ps` refuses its whole list if one pid is above any that macOS gives. */
+const isPossible = (pid: number) => pid > 0 && pidExists(pid);
+const isFile = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? false;
 
-const PATHS = { ps: "/bin/ps", lsof: "/usr/sbin/lsof" };
-// Start times are stored as stamps, so they must not depend on the user's time zone or language.
-const OPTIONS = {
-  env: { TZ: "UTC", LC_TIME: "C", LC_CTYPE: "UTF-8" },
-  timeout: 5000,
-  maxBuffer: 64 << 20,
-  encoding: "utf8",
-} as const;
-const COLUMNS = ["-ww", "-o", "pid=,ppid=,state=,lstart=,command="];
-const PS_LINE = /^ *(\d+) +(\d+) +(\S)\S* +(\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}) +(.*)$/gm;
-
-const systemTools: Tools = {
-  run: (tool, args) => new Promise((resolve) => execFile(PATHS[tool], args, OPTIONS, (_, stdout) => resolve(stdout))),
-  runSync: (tool, args) => spawnSync(PATHS[tool], args, OPTIONS).stdout ?? "",
-};
-
-function parsePs(output: string) {
-  return [...output.matchAll(PS_LINE)].map(([, pid, parentPid, state = "", stamp = "", command = ""]) => ({
-    pid: Number(pid),
-    parentPid: Number(parentPid),
-    state,
-    stamp,
-    command: command.trimEnd(),
-  }));
-}
-
-/** The paths in `lsof -Fpn` output, by pid. */
-function parseLsof(output: string): Map<number, string[]> {
-  const files = new Map<number, string[]>();
-  let current: string[] = [];
-  for (const line of output.split("\n")) {
-    if (line.startsWith("n/")) current.push(line.slice(1));
-    if (!line.startsWith("p")) continue;
-    current = [];
-    files.set(Number(line.slice(1)), current);
+/**
+ * `ps` joins the arguments with spaces, so only the disk shows which spaces are part of a path. That is worked out for
+ * the program and its script, which Node's version managers keep under `Application Support`.
+ */
+function argvOf(command: string): string[] {
+  const words = command.split(" ");
+  for (let at = 0, paths = 0; at < words.length && paths < 2; at++) {
+    if (words[at]?.startsWith("-") && at > 0) continue;
+    paths++;
+    if (!words[at]?.startsWith("/")) continue;
+    for (let end = at + 1; end <= at + MOST_SPACES_IN_PATH && /^[^/-]/.test(words[end] ?? ""); end++) {
+      const path = words.slice(at, end + 1).join(" ");
+      if (!words[end]?.includes("/") || !isFile(path)) continue;
+      words.splice(at, end + 1 - at, path);
+      break;
+    }
   }
-  return files;
+  return words;
 }
 
-function processTable(variables: readonly string[], { run }: Tools): ProcessTable {
-  const ps = async (...args: string[]) =>
-    parsePs(await run("ps", [...COLUMNS, ...args])).filter(({ state }) => state !== "Z");
-  const lsof = async (...args: string[]) => parseLsof(await run("lsof", ["-nP", "-w", "-Fpn", "-a", ...args]));
+async function living(pids: number[], ...options: string[]) {
+  const chosen = pids.filter(isPossible);
+  return chosen.length === 0 ? [] : (await ps(...options, "-p", chosen.join(","))).filter(({ state }) => state !== "Z");
+}
 
-  async function inspect(pids: number[]): Promise<ProcessFacts[]> {
+/** `lsof` goes through every process whichever it is asked for, so one run lists all that have lately been wanted. */
+function sharedOpenFiles(): ProcessTable["openFiles"] {
+  const wantedAt = new Map<number, number>();
+  let latest: { at: number; pids: number[]; files: Promise<Map<number, string[]>> } | undefined;
+  return async (pid, notBefore = Number.POSITIVE_INFINITY) => {
+    if (!isPossible(pid)) return [];
+    const now = Date.now();
+    wantedAt.set(pid, now);
+    if (!latest?.pids.includes(pid) || latest.at < notBefore || latest.at > now) {
+      for (const [other, at] of wantedAt) if (Math.abs(now - at) > STILL_WANTED_MS) wantedAt.delete(other);
+      const pids = [...wantedAt.keys()];
+      latest = { at: now, pids, files: lsof("-p", pids.join(",")) };
+    }
+    return (await latest.files).get(pid) ?? [];
+  };
+}
+
+function processTable(variables: readonly string[]): ProcessTable {
+  async function inspect(wanted: number[], detail?: "brief"): Promise<ProcessFacts[]> {
+    const pids = wanted.filter(isPossible);
     if (pids.length === 0) return [];
-    const chosen = ["-p", pids.join(",")];
     const [plain, full, folders] = await Promise.all([
-      ps(...chosen),
-      ps("-E", ...chosen),
-      lsof("-d", "cwd", ...chosen),
+      living(pids),
+      detail ? [] : living(pids, "-E"),
+      detail ? undefined : lsof("-d", "cwd", "-p", pids.join(",")),
     ]);
     return plain.map(({ command, state: _, ...row }) => {
-      // `-E` appends the environment to the command, with nothing but spaces between the variables.
-      const environment = full.find(({ pid }) => pid === row.pid)?.command.slice(command.length);
+      // `-E` appends the environment to the command, with nothing but spaces between the variables. It stops at the
+      // blanks that a program leaves by setting its title.
+      const line = full.find(({ pid }) => pid === row.pid)?.command;
+      const environment = line?.startsWith(`${command} `) && line.slice(command.length);
       return {
         ...row,
         startedAt: Date.parse(`${row.stamp} UTC`),
-        argv: command.split(" "),
-        cwd: folders.get(row.pid)?.[0] ?? null,
+        startSlackMs: START_SLACK_MS,
+        argv: argvOf(command),
+        cwd: folders?.get(row.pid)?.[0] ?? null,
         env: environment ? pickVariables(environment.split(/ +(?=[A-Za-z_]\w*=)/), variables) : null,
       };
     });
@@ -78,26 +85,31 @@ function processTable(variables: readonly string[], { run }: Tools): ProcessTabl
 
   return {
     inspect,
-    stamps: async (pids) =>
-      new Map(pids.length === 0 ? [] : (await ps("-p", pids.join(","))).map(({ pid, stamp }) => [pid, stamp])),
+    stamps: async (pids) => new Map((await living(pids)).map(({ pid, stamp }) => [pid, stamp])),
     search: async (matches) =>
-      inspect((await ps("-x")).filter(({ command }) => matches(command.split(" "))).map(({ pid }) => pid)),
-    openFiles: async (pid) => (await lsof("-p", String(pid))).get(pid) ?? [],
+      inspect((await ps("-x")).filter(({ command }) => matches(argvOf(command))).map(({ pid }) => pid)),
+    openFiles: sharedOpenFiles(),
     bytesWritten: () => null,
   };
 }
 
-export function macos(tools: Tools = systemTools): Platform {
-  const rowOf = (pid: number) => parsePs(tools.runSync("ps", [...COLUMNS, "-p", String(pid)]))[0];
-  return {
-    statOf: rowOf,
-    commandLineOf(pid) {
-      const row = rowOf(pid);
-      return row && row.state !== "Z" ? row.command : "";
-    },
-    // Only `lsof` over every process could tell, and that takes seconds.
-    processesWorkingIn: () => [],
-    processTable: (variables) => processTable(variables, tools),
-    hasKernelStamps: false,
-  };
+const rowOf = (pid: number) => (isPossible(pid) ? psSync("-p", String(pid))[0] : undefined);
+
+/** `ps` cannot run inside an agent's sandbox. A process that is there must not pass for dead, or its lock would be taken. */
+function statOf(pid: number): ProcessStat | undefined {
+  return rowOf(pid) ?? (isPossible(pid) ? { state: "?", parentPid: 0, stamp: UNKNOWN_STAMP } : undefined);
 }
+
+export const macos: Platform = {
+  statOf,
+  commandLineOf(pid) {
+    const row = rowOf(pid);
+    return row && row.state !== "Z" ? row.command : "";
+  },
+  processesWorkingIn: (folder) =>
+    [...lsofSync("-d", "cwd", "-u", String(process.getuid?.()))].flatMap(([pid, [cwd]]) =>
+      isWithin(folder, cwd) ? pid : [],
+    ),
+  processTable,
+  hasKernelStamps: false,
+};

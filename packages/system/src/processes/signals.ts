@@ -1,4 +1,5 @@
-import { isAlive, type ProcessRef } from "./index.ts";
+import { type ProcessRef, processRef } from "./index.ts";
+import { UNKNOWN_STAMP } from "./table.ts";
 
 /** Signals the process group that `leader` leads, which must be known to be ours. */
 export function signalGroup(leader: number, signal: NodeJS.Signals): void {
@@ -11,7 +12,7 @@ export function signalGroup(leader: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Signals the group that `ref` leads, and does nothing if its pid now belongs to another process. */
+/** Signals the group that `ref` leads, and does nothing if its pid may now belong to another process. */
 export function signalIfSame(ref: ProcessRef | null, signal: NodeJS.Signals): void {
-  if (isAlive(ref)) signalGroup(ref.pid, signal);
+  if (ref && ref.start !== UNKNOWN_STAMP && processRef(ref.pid)?.start === ref.start) signalGroup(ref.pid, signal);
 }

@@ -1,5 +1,8 @@
 import type { Environment } from "@shepherd/base/environment";
 
+/** The stamp of a process that is there, but whose start the system will not tell. */
+export const UNKNOWN_STAMP = "unknown";
+
 /** The little that can be learned of a process at once, without waiting for anything. */
 export interface ProcessStat {
   /** One letter, such as `R` for running or `Z` for ended and not yet reaped. */
@@ -15,6 +18,8 @@ export interface ProcessFacts {
   parentPid: number;
   /** Epoch milliseconds, never later than the true start by more than a clock tick. */
   startedAt: number;
+  /** How much later than `startedAt` the true start may be, where that is more than a clock tick. */
+  startSlackMs?: number;
   /** See `ProcessStat.stamp`. */
   stamp: string;
   argv: string[];
@@ -26,12 +31,14 @@ export interface ProcessFacts {
 
 /** Reads processes and never throws: one that is gone or hidden is simply absent. */
 export interface ProcessTable {
-  inspect(pids: number[]): Promise<ProcessFacts[]>;
+  /** With `brief`, a system on which the folder and the variables are costly leaves them out. */
+  inspect(pids: number[], detail?: "brief"): Promise<ProcessFacts[]>;
   /** The stamp of each process that is still there. Cheaper than `inspect`. */
   stamps(pids: number[]): Promise<Map<number, string>>;
   /** Every process whose command line passes the test. */
   search(matches: (argv: string[]) => boolean): Promise<ProcessFacts[]>;
-  openFiles(pid: number): Promise<string[]>;
+  /** Where listing is costly, a list that was made at the time `notBefore` or later is used again. */
+  openFiles(pid: number, notBefore?: number): Promise<string[]>;
   /** About how much a process on a terminal has written, to files and screen alike; null where that is not counted. */
   bytesWritten(pid: number): number | null;
 }
@@ -42,7 +49,7 @@ export interface Platform {
   statOf(pid: number): ProcessStat | undefined;
   /** Its arguments, joined by spaces. Empty once it has ended, even while it waits to be reaped. */
   commandLineOf(pid: number): string;
-  /** The processes whose working folder is this one or below it, where the system can say that cheaply. */
+  /** The processes whose working folder is this one or below it. */
   processesWorkingIn(folder: string): number[];
   /** Of each process's environment, the table keeps only these variables. */
   processTable(variables: readonly string[]): ProcessTable;

@@ -5,7 +5,7 @@ import { FolderWatch, statOrNull } from "./folder-watch.ts";
 
 const UNUSED_MS = 30_000;
 // File times come from a coarser clock than process start times.
-const FILE_CLOCK_LAG_MS = 20;
+export const FILE_CLOCK_LAG_MS = 20;
 
 /** Turns a file into a value. The function itself is the cache key, so it must be a constant. */
 export type Parser<T> = (path: string, stats: Stats) => T;

@@ -69,6 +69,11 @@ export interface AgentProcess {
   /** Null when the system hides it. */
   process: ProcessFacts | null;
   env: Environment;
+  /**
+   * Set when its process can be seen but its variables cannot, as on macOS once it has set its title. These are its
+   * parent's, which it may have changed, so any of `roots` may be its own.
+   */
+  parentEnv?: Environment;
   commandLine: CommandLine;
   /** Its own root first. Only a session that is named is looked for under the others. */
   roots: [string, ...string[]];
