@@ -1,5 +1,5 @@
 import { formatAge } from "./duration.ts";
-import { formatPercent } from "./quantities.ts";
+import { contextInUse } from "./quantities.ts";
 
 /** From this share of a context window or of a rate limit on, a row says so. */
 const NEAR_PERCENT = 80;
@@ -16,19 +16,22 @@ export function currentLimits<Each extends Limit>(limits: Each[], now: number): 
   return limits.filter(({ resetsAt }) => !resetsAt || Date.parse(resetsAt) > now);
 }
 
-/** Such as `5h limit 95% used, resets in 2h`. Text that is not refreshed must leave out `now`, and so the time left. */
+/** Such as `5h limit 95% used, resets in 2h`. Without `now`, it leaves out the time that is left. */
 export function describeLimit({ name, usedPercent, resetsAt }: Limit, now?: number): string {
   const reset = resetsAt && now ? `, resets in ${formatAge(Date.parse(resetsAt) - now)}` : "";
   return `${name} limit ${Math.floor(usedPercent)}% used${reset}`;
 }
 
-export function nearLimits<Each extends Limit>(limits: Each[], now: number): Each[] {
-  return currentLimits(limits, now).filter(({ usedPercent }) => usedPercent >= NEAR_PERCENT);
+/** What an agent is about to run out of, each by its name, in few words, and in all. Empty while there is room. */
+export function nearLimits({ usage, limits = [] }: { usage: Context | null; limits?: Limit[] }, now: number) {
+  const rates = currentLimits(limits, now)
+    .filter(({ usedPercent }) => usedPercent >= NEAR_PERCENT)
+    .map((limit) => ({ name: `${limit.name} limit`, brief: describeLimit(limit), text: describeLimit(limit, now) }));
+  if (!isContextNearlyFull(usage)) return rates;
+  const text = `context ${contextInUse(usage)} full`;
+  return [{ name: "context", brief: text, text }, ...rates];
 }
 
-/** What an agent is about to run out of, in words. Empty while there is room. */
-export function limitWarnings({ usage, limits }: { usage: Context | null; limits: Limit[] }, now: number): string[] {
-  const context = formatPercent(usage?.contextTokens ?? 0, usage?.contextWindow ?? 0);
-  const rates = nearLimits(limits, now).map((limit) => describeLimit(limit, now));
-  return isContextNearlyFull(usage) ? [`context ${context} full`, ...rates] : rates;
+export function limitWarnings(history: Parameters<typeof nearLimits>[0], now: number): string[] {
+  return nearLimits(history, now).map(({ text }) => text);
 }

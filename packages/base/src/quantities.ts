@@ -6,7 +6,7 @@ export function formatTokens(count: number): string {
 }
 
 /** Such as `$1,204.50`, with `~` before an estimate. Empty where the cost is not known. */
-export function formatCost(usage: { costUsd: number | null; costSource: string | null } | null): string {
+export function formatCost(usage: { costUsd: number | null; costSource?: string | null } | null): string {
   if (typeof usage?.costUsd !== "number") return "";
   const { costUsd: usd, costSource } = usage;
   const dollars = usd.toFixed(usd > 0 && usd < 0.005 ? 4 : 2).replace(/\B(?=(\d{3})+\.)/g, ",");

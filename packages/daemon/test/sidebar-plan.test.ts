@@ -69,6 +69,16 @@ test("the context is a share of the window where the log gives one, and otherwis
   expect(context(null)).toBe("gpt-5");
 });
 
+test("near its context window or a rate limit, the row says so first", () => {
+  const context = (contextTokens, limits) =>
+    agentRow(agentWith({ model: "m", usage: { contextTokens, contextWindow: 100 }, limits })).shepherd_context;
+  const limit = (usedPercent, resetsAt = null) => [{ name: "5h", usedPercent, resetsAt }];
+  expect(context(79, limit(79.9))).toBe("79% · m");
+  expect(context(80, [])).toBe("! context 80% full · m");
+  expect(context(10, limit(95))).toBe("! 5h limit 95% used · 10% · m");
+  expect(context(10, limit(95, "2020-01-01T00:00:00.000Z"))).toBe("10% · m");
+});
+
 test("Herdr would keep any value just as it is sent", async () => {
   const pieces = fc.constantFrom(
     "a",

@@ -4,12 +4,15 @@ import { padToWidth, widthOf } from "@shepherd/base/width";
 import { hasEnded, totalUsage } from "@shepherd/launcher-core";
 import { CRASH_REASON, type Flow, isOpen, type StepRecord } from "./records.ts";
 
-/** Not every agent's log has a cost, and a partial sum must not pass for the whole. */
+/** Not every model has a price, and a partial sum must not pass for the whole. */
 function spendOf(steps: StepRecord[]): [tokens: string, cost: string] {
   const total = totalUsage(steps.map(({ usage }) => usage));
   const isPartial = steps.some((step) => step.usage?.costUsd === null);
+  const mark = total?.costSource === "estimate" ? "~" : "";
   const cost =
-    total?.costUsd == null ? "" : `${isPartial ? "at least " : ""}$${total.costUsd.toFixed(total.costUsd < 1 ? 4 : 2)}`;
+    total?.costUsd == null
+      ? ""
+      : `${isPartial ? "at least " : ""}${mark}$${total.costUsd.toFixed(total.costUsd < 1 ? 4 : 2)}`;
   return [total ? total.tokens.toLocaleString("en-US") : "", cost];
 }
 

@@ -1,6 +1,7 @@
 // What the owner's model is told of the other agents: all of them once, and from then on only what has changed.
 import type { Agent, AgentState } from "@shepherd/protocol";
 import { byNeed, replyOf } from "../../base/src/agent-state.ts";
+import { nearLimits } from "../../base/src/limits.ts";
 import { clip, oneLine } from "../../base/src/text.ts";
 import { untrustedBlock, untrustedLine } from "../../base/src/untrusted.ts";
 import { agentLabel } from "./label.ts";
@@ -14,6 +15,7 @@ const LENGTHS = {
   cwd: [120, 0],
   activity: [120, 60],
   failure: [120, 60],
+  nearLimit: [60, 60],
   asked: [160, 60],
   said: [320, 120],
 } as const;
@@ -40,7 +42,10 @@ function short(text: string | null | undefined, max: number): string | undefined
 
 export function factsOf({ id, name, agent, paneId, state, cwd, history }: Agent): AgentFacts {
   const { activity, failure, lastUserMessage: asked, lastAssistantMessage: said } = history;
-  const texts = { cwd, activity, failure, asked: asked?.text, said: said?.text };
+  const nearLimit = nearLimits(history, Date.now())
+    .map(({ name }) => name)
+    .join(", ");
+  const texts = { cwd, activity, failure, nearLimit, asked: asked?.text, said: said?.text };
   return {
     id,
     label: short(agentLabel(name, agent), 80),

@@ -15,6 +15,7 @@ export interface Column<Row> {
   share?: number;
   /** What a column with a share gets before those cells are divided. */
   least?: number;
+  alignsRight?: boolean;
   /** Left out when it is empty, or when the row would not fit. The last such column goes first. */
   optional?: boolean;
 }
@@ -64,10 +65,12 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen):
     shares -= share;
   }
   return Array.from({ length: rows.length + 1 }, (_, row) => {
-    const cells = kept.map(({ cells, width }) => {
+    const cells = kept.map(({ cells, width, alignsRight }) => {
       const cell = cells[row] ?? { text: "", width: 0, tone: undefined, shorten: undefined };
       const shown = cell.width > width ? cut(cell.text, width, cell.shorten) : cell;
-      return paint(shown.text, cell.tone, screen) + " ".repeat(width - shown.width + GAP);
+      const room = width - shown.width;
+      const before = alignsRight ? room : 0;
+      return " ".repeat(before) + paint(shown.text, cell.tone, screen) + " ".repeat(room - before + GAP);
     });
     return cells.join("").trimEnd();
   });

@@ -1,6 +1,7 @@
 // What a model is given: the fields that it can act on, within a fixed size.
 
 import { replyOf } from "@shepherd/base/agent-state";
+import { limitWarnings } from "@shepherd/base/limits";
 import { clip, firstChars } from "@shepherd/base/text";
 import type { Agent, AgentSummary, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
@@ -37,7 +38,9 @@ function overview(agent: Agent) {
   const { state, agentStatus, history } = agent;
   const { turn, activity, failure, messageCount, indexing, error, binding } = history;
   const noHistory = binding.by === "none" ? binding.reason : null;
-  return { ...identity(agent), state, agentStatus, turn, activity, failure, messageCount, indexing, error, noHistory };
+  const nearLimit = (!agent.endedAt && limitWarnings(history, Date.now()).join("; ")) || null;
+  const reading = { turn, activity, failure, nearLimit, messageCount, indexing, error, noHistory };
+  return { ...identity(agent), state, agentStatus, ...reading };
 }
 
 function message({ compact, ...fields }: Message) {
@@ -60,9 +63,19 @@ export function listReply({ agents, unresponsive }: ResponseOf<"agent/list">) {
 
 export function getReply({ agent }: ResponseOf<"agent/get">) {
   const { title, model, usage, lastUserMessage, lastAssistantMessage, lastToolResult } = agent.history;
+  const limits = agent.history.limits.length > 0 ? agent.history.limits : null;
   const latest = { lastUserMessage, lastAssistantMessage, lastToolResult: lastToolResult && message(lastToolResult) };
   return {
-    agent: { ...overview(agent), cwd: agent.cwd, title, model, usage, lastOutcome: agent.lastOutcome, ...latest },
+    agent: {
+      ...overview(agent),
+      cwd: agent.cwd,
+      title,
+      model,
+      usage,
+      limits,
+      lastOutcome: agent.lastOutcome,
+      ...latest,
+    },
   };
 }
 

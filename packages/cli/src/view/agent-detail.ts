@@ -1,5 +1,6 @@
 import { byPlace } from "@shepherd/base/agent-state";
-import { formatPercent, formatTokens } from "@shepherd/base/quantities";
+import { currentLimits, describeLimit } from "@shepherd/base/limits";
+import { formatCost, formatPercent, formatTokens } from "@shepherd/base/quantities";
 import { block, fields } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
@@ -14,14 +15,17 @@ function contextText({ contextTokens: used, contextWindow: window }: Usage): str
     : `${formatTokens(used)} tokens`;
 }
 
-function usageText({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd }: Usage): string {
+function usageText(usage: Usage): string {
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = usage;
   const cached = cacheReadTokens + cacheWriteTokens;
   const parts = [
     `${formatTokens(inputTokens)} in`,
     `${formatTokens(outputTokens)} out`,
     cached && `${formatTokens(cached)} cached`,
   ];
-  return [...parts, costUsd && `$${costUsd.toFixed(2)}`].filter(Boolean).join(", ");
+  return [...parts, formatCost(usage) + (usage.costSource === "estimate" ? " (estimate)" : "")]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function placeText({ herdrSessionName, workspaceId, workspaceLabel, tabLabel, terminalId }: Agent): string {
@@ -42,6 +46,7 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
     lastToolResult,
     answered && { ...answered, role: "assistant" },
   ];
+  const limits = currentLimits(history.limits, screen.now).map((limit) => describeLimit(limit, screen.now));
   const messages = latest.filter((message) => message !== null).sort(byPlace);
   return [
     agentHeading(agent, screen),
@@ -54,6 +59,7 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
         ["model", history.model],
         ["context", usage && contextText(usage)],
         ["usage", usage && usageText(usage)],
+        ["limits", limits.join(" · ")],
         ["folder", homeRelative(agent.foregroundCwd ?? agent.cwd), undefined, whole],
         ["branch", agent.branch],
         ["place", placeText(agent)],

@@ -2,6 +2,7 @@
 
 import { activityText } from "@shepherd/base/agent-words";
 import { formatAge } from "@shepherd/base/duration";
+import { isContextNearlyFull } from "@shepherd/base/limits";
 import { withoutMarkdown } from "@shepherd/base/markdown";
 import { withTilde } from "@shepherd/base/paths";
 import { contextInUse, formatPercent } from "@shepherd/base/quantities";
@@ -55,8 +56,7 @@ export function ago(timestamp: string, screen: Screen): string {
 }
 
 export function contextUse(usage: Usage | null): Span {
-  const isNearlyFull = usage?.contextWindow && (usage.contextTokens ?? 0) > 0.8 * usage.contextWindow;
-  return [contextInUse(usage), isNearlyFull ? "yellow" : undefined];
+  return [contextInUse(usage), isContextNearlyFull(usage) ? "yellow" : undefined];
 }
 
 export function homeRelative(path: string | null): string | null {

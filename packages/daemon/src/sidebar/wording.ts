@@ -3,6 +3,7 @@
 import { displayName } from "@shepherd/base/agent-names";
 import { countStates, needsAttention, replyOf } from "@shepherd/base/agent-state";
 import { activityText } from "@shepherd/base/agent-words";
+import { isContextNearlyFull, nearLimits } from "@shepherd/base/limits";
 import { withoutMarkdown } from "@shepherd/base/markdown";
 import { contextInUse } from "@shepherd/base/quantities";
 import { withoutFolders } from "@shepherd/base/terminal/short-paths";
@@ -41,8 +42,12 @@ function task({ history: { lastUserMessage, title } }: Agent): string | null | u
   return prompt && prompt.length >= TELLING_PROMPT_CHARS ? prompt : (title ?? prompt);
 }
 
-function context({ history: { model, usage } }: Agent): string {
-  return [contextInUse(usage), model].filter(Boolean).join(" · ");
+function context({ history }: Agent): string {
+  const near = nearLimits(history, Date.now());
+  const warning = near.length > 0 && `! ${near.map(({ brief }) => brief).join(" · ")}`;
+  return [warning, !isContextNearlyFull(history.usage) && contextInUse(history.usage), history.model]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function agentRow(agent: Agent): Row<"agents"> {

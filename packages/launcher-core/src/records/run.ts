@@ -47,7 +47,11 @@ export const Failure = z.object({
 });
 export type Failure = z.infer<typeof Failure>;
 
-export const RunUsage = z.object({ tokens: z.number(), costUsd: z.number().nullable() });
+export const RunUsage = z.object({
+  tokens: z.number(),
+  costUsd: z.number().nullable(),
+  costSource: z.enum(["log", "estimate"]).nullish(),
+});
 export type RunUsage = z.infer<typeof RunUsage>;
 
 export const Attempt = z.object({
