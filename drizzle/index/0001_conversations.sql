@@ -60,9 +60,12 @@ CREATE TABLE `file_edits` (
 	`path` text NOT NULL,
 	`added` integer NOT NULL,
 	`removed` integer NOT NULL,
+	`inherited` integer NOT NULL,
 	PRIMARY KEY(`after_id`, `call_id`, `path`)
 );
 --> statement-breakpoint
+CREATE INDEX `file_edits_path` ON `file_edits` (`path`,`at`);--> statement-breakpoint
+CREATE INDEX `file_edits_at` ON `file_edits` (`at`,`path`);--> statement-breakpoint
 CREATE TABLE `forgotten` (
 	`id` text PRIMARY KEY NOT NULL
 );

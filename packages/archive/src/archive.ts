@@ -16,8 +16,10 @@ import { ConversationView } from "./store/conversation-view.ts";
 import { Eraser } from "./store/eraser.ts";
 import type { Health } from "./store/health.ts";
 import { IndexStore } from "./store/index-store.ts";
+import { Lineage } from "./store/lineage.ts";
 import { type Database, deleteSetAside, openDatabase } from "./store/open-database.ts";
 import type { Position } from "./store/position.ts";
+import { WorkQueries } from "./store/work-queries.ts";
 import { UsageQueries } from "./usage/usage.ts";
 
 export type { Range } from "./store/messages.ts";
@@ -53,6 +55,8 @@ export interface Loss {
 export class Archive {
   readonly search: Search;
   readonly conversations: ConversationQueries;
+  readonly lineage: Lineage;
+  readonly work: WorkQueries;
   readonly history: History;
   readonly usage: UsageQueries;
   readonly #database: Database;
@@ -68,6 +72,8 @@ export class Archive {
     try {
       this.#store = new IndexStore(this.#database, new ModelTable(models));
       this.conversations = new ConversationQueries(this.#database);
+      this.lineage = new Lineage(this.#database);
+      this.work = new WorkQueries(this.#database);
     } catch (error) {
       this.#database.$client.close();
       throw error;

@@ -108,6 +108,31 @@ const COMMANDS = {
     },
     examples: ["parseConfig --all", '"race condition" --role assistant --since 2h'],
   },
+  files: {
+    summary: "List the files that agents changed, and their conflicts",
+    details: "Without TARGET or a conversation's ID, it covers the live and ended agents in scope.",
+    operands: [{ name: "TARGET|ID", optional: true, complete: "agents" }],
+    flags: {
+      path: text("TEXT", "Only paths that contain this", "files"),
+      since: moment("No older than 2h, 7d or a date"),
+      limit: count("How many files (default 50; with --json, all)"),
+      history: toggle("Every conversation on this machine"),
+      ...HISTORY_FLAGS,
+      ...SCOPE_FLAGS,
+    },
+    examples: ["reviewer", "--history --path src/checkout.ts"],
+    bundle: "commands",
+  },
+  digest: {
+    summary: "Sum up what happened while you were away",
+    flags: {
+      since: moment("From 2h ago or a date (default 8h)"),
+      turns: count("How many turns to show of each agent", 100),
+      ...SCOPE_FLAGS,
+    },
+    examples: ["", "--since 1h --all"],
+    bundle: "commands",
+  },
   log: {
     summary: "Read any agent's log, without Herdr or the daemon",
     details:

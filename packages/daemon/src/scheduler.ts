@@ -22,7 +22,7 @@ async function expire({ store, inboxes, archive, config, clock }: Services): Pro
 
 /** Runs until `signal` aborts. */
 export function startScheduler(services: Services, signal: AbortSignal): void {
-  const { runner, directory, sessions, owners, paneMoves, archive, health, clock } = services;
+  const { runner, activity, directory, sessions, owners, paneMoves, archive, health, clock } = services;
   const guarded = (job: () => unknown) => async () => {
     try {
       if (!signal.aborted) await job();
@@ -44,6 +44,7 @@ export function startScheduler(services: Services, signal: AbortSignal): void {
     if (isWorking || runner.panes.hasNews) quietPolls = 0;
     if (++quietPolls > POLLS_UNTIL_IDLE && quietPolls % 2 === 0) return;
     runner.poll();
+    activity.poll();
     owners.expire(clock.monotonic());
   });
   sessions.on("snapshot", guarded(paneMoves.follow));

@@ -3,6 +3,7 @@ import type { Health } from "@shepherd/archive/store/health";
 import type { Clock } from "@shepherd/base/clock";
 import type { Environment } from "@shepherd/base/environment";
 import type { Logger } from "pino";
+import { LiveActivity } from "./agents/activity/live-activity.ts";
 import { Directory } from "./agents/directory.ts";
 import { Runner } from "./agents/runner/runner.ts";
 import { Inboxes } from "./delivery/inboxes.ts";
@@ -40,12 +41,24 @@ export function createServices(resources: Resources) {
     recipients: inboxes,
     registrationAt: (pane) => owners.connectionAt(pane),
   });
-  const directory = new Directory({ ...resources, runner });
+  const activity = new LiveActivity({ ...resources, runner });
+  const directory = new Directory({ ...resources, runner, activity });
   const paneMoves = new PaneMoves({ ...resources, directory, inboxes, owners });
   const sidebar = new Sidebar({ ...resources, runner, directory });
   const notifications = new Notifications(resources);
   const localOutcomes = new LocalOutcomes({ ...resources, notifications, runner, directory });
-  return { ...resources, inboxes, owners, runner, directory, paneMoves, notifications, localOutcomes, sidebar };
+  return {
+    ...resources,
+    inboxes,
+    owners,
+    runner,
+    activity,
+    directory,
+    paneMoves,
+    notifications,
+    localOutcomes,
+    sidebar,
+  };
 }
 
 export type Services = ReturnType<typeof createServices>;

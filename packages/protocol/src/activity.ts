@@ -25,7 +25,7 @@ export const DigestTurn = z.object({
   prompt: z.string().nullable().describe("Null when something else began it, such as a background command's end"),
   outcome: z.enum([...OutcomeKind.options, "working"]),
   text: z.string().nullable().describe("The answer, the error or the question; while it works, its latest words"),
-  at: timestamp.describe("When it ended or, while it is open, when it began"),
+  at: timestamp.describe("When it ended or was blocked; while it works, when it began"),
   ref: z.string().nullable(),
 });
 export type DigestTurn = z.infer<typeof DigestTurn>;
@@ -61,7 +61,6 @@ export const activityCalls = {
     response: z.object({
       since: timestamp,
       agents: z.array(DigestEntry).describe("Those that need the person come first"),
-      indexing: z.boolean(),
     }),
   },
 };

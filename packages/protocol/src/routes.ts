@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { activityCalls } from "./activity.ts";
 import { notifyCalls } from "./notify.ts";
 import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
 import { Caller, Scope } from "./scope.ts";
@@ -144,6 +145,8 @@ export const calls = {
     }),
     response: z.object({ hits: z.array(Hit), indexing: z.boolean().describe("Some messages are not searchable yet") }),
   },
+
+  ...activityCalls,
 
   sidebar: { request: z.object({ on: z.boolean().optional() }), response: z.object({ on: z.boolean() }) },
   ...notifyCalls,

@@ -1,5 +1,6 @@
 // What the owner's model is told of the other agents: all of them once, and from then on only what has changed.
 import type { Agent, AgentState } from "@shepherd/protocol";
+import { describeConflicts } from "../../base/src/activity.ts";
 import { byNeed, replyOf } from "../../base/src/agent-state.ts";
 import { nearLimits } from "../../base/src/limits.ts";
 import { clip, oneLine } from "../../base/src/text.ts";
@@ -13,6 +14,7 @@ const DETAILED_LINES = 6;
 /** The longest that each text may be, in a detailed line and in a brief one. */
 const LENGTHS = {
   cwd: [120, 0],
+  conflict: [200, 100],
   activity: [120, 60],
   failure: [120, 60],
   nearLimit: [60, 60],
@@ -45,7 +47,9 @@ export function factsOf({ id, name, agent, paneId, state, cwd, history }: Agent)
   const nearLimit = nearLimits(history, Date.now())
     .map(({ name }) => name)
     .join(", ");
-  const texts = { cwd, activity, failure, nearLimit, asked: asked?.text, said: said?.text };
+  // The daemon may be of an earlier release than this extension.
+  const conflict = describeConflicts(history.conflicts ?? [], cwd);
+  const texts = { cwd, conflict, activity, failure, nearLimit, asked: asked?.text, said: said?.text };
   return {
     id,
     label: short(agentLabel(name, agent), 80),

@@ -125,3 +125,10 @@ test("a large backlog is cut evenly, says so, and keeps short answers whole", ()
   expect(content).toContain('"text":"short"}');
   expect(content.match(/"cut":"to 323 of 2000 characters"/g)).toHaveLength(99);
 });
+
+test("a new conflict is told as a change, once", () => {
+  const conflicts = [{ path: "/app/src/a.ts", agents: [{ id: "a2", name: "bob", paneId: "w1:p2" }] }];
+  const [calm, clashing] = [[], conflicts].map((list) => [agent(1, "/app", "working", { conflicts: list })]);
+  expect(linesOf(describeChanges(calm, clashing, []))).toMatchObject([{ conflict: "src/a.ts is also edited by bob" }]);
+  expect(describeChanges(clashing, clashing, [])).toBeUndefined();
+});

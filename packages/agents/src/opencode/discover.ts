@@ -27,13 +27,17 @@ function selectFrom(sessions: string, { messages, order, parts }: Layout, hasPar
     )) AS state FROM ${sessions} s`;
 }
 
-async function sessionsIn(path: string): Promise<FoundLog[]> {
+/** All the sessions of a database, or only the subagents of one. */
+export async function sessionsIn(path: string, parentId?: string): Promise<FoundLog[]> {
   const connection = Connection.acquire(path);
   try {
     if (!(await connection.version())) return [];
     const { sessions, names, hasUnknownShape } = connection.tables();
+    const [filter, ...values] = parentId === undefined ? [""] : [" WHERE parent_id = ?", parentId];
     const copies = sessions.flatMap(({ name, layout }) =>
-      layout ? connection.query<SessionRow>(selectFrom(name, layout, names.has(layout.parts))).all() : [],
+      layout
+        ? connection.query<SessionRow>(selectFrom(name, layout, names.has(layout.parts)) + filter).all(...values)
+        : [],
     );
     if (copies.length === 0 && hasUnknownShape) throw unknownTables(path);
     return latestCopies(copies).map(({ id, updatedAt, state }) => ({

@@ -3,6 +3,7 @@ import type { LogLocation } from "../model.ts";
 import { readDocument } from "../shared/tail/document.ts";
 import { inspect } from "../shared/tail/files.ts";
 import { DatabaseSource, listSessions } from "./database-source.ts";
+import { sessionsIn } from "./discover.ts";
 import { asExport, ExportSource } from "./export-source.ts";
 import { previewSession } from "./preview.ts";
 import { OpenCodeReader } from "./reader.ts";
@@ -22,4 +23,9 @@ export const logs: AgentLogs = {
   open: (location, checkpoint) => new OpenCodeReader(sourceAt(location), checkpoint),
   preview: (location) => previewSession(sourceAt(location)),
   listSessions,
+  async subagentLogs({ path, sessionId, layout }) {
+    const isDatabase = layout ? layout === "database" : !path.endsWith(".json");
+    const children = isDatabase && sessionId ? await sessionsIn(path, sessionId) : [];
+    return children.map(({ location, version }) => ({ location, stamp: version?.stamp ?? "" }));
+  },
 };

@@ -152,8 +152,14 @@ export const fileEdits = sqliteTable(
     path: text().notNull(),
     added: integer().notNull(),
     removed: integer().notNull(),
+    /** It lies in the past that a fork copied. */
+    inherited: flag("inherited"),
   },
-  (table) => [primaryKey({ columns: [table.afterId, table.callId, table.path] })],
+  (table) => [
+    primaryKey({ columns: [table.afterId, table.callId, table.path] }),
+    index("file_edits_path").on(table.path, table.at),
+    index("file_edits_at").on(table.at, table.path),
+  ],
 );
 
 const tokens = {

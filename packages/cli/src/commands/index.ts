@@ -1,5 +1,6 @@
 // The entry of dist/commands.mjs: everything small that the quick commands can do without.
 import type { Handlers } from "../command-table.ts";
+import { activityHandlers } from "./activity.ts";
 import { completionHandlers } from "./completion.ts";
 import { daemonHandlers } from "./daemon.ts";
 import { demo } from "./demo.ts";
@@ -10,6 +11,7 @@ import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
 export const handlers: Handlers = {
+  ...activityHandlers,
   ...daemonHandlers,
   help,
   ...completionHandlers,

@@ -4,6 +4,7 @@ import { formatCost, formatPercent, formatTokens } from "@shepherd/base/quantiti
 import { block, fields } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
+import { backgroundText, planText } from "./activity.ts";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
 import { notesOf } from "./notes.ts";
 import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
@@ -56,6 +57,8 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
         ["turn", history.failure ? `${history.turn}: ${history.failure}` : history.turn],
         ["outcome", outcomeText, outcome ? OUTCOME_TONES[outcome.outcome] : undefined],
         ["ended", agent.endedAt && ago(agent.endedAt, screen)],
+        ["plan", planText(history)],
+        ["running", backgroundText(history, screen)],
         ["model", history.model],
         ["context", usage && contextText(usage)],
         ["usage", usage && usageText(usage)],

@@ -3,6 +3,7 @@ import { limitWarnings } from "@shepherd/base/limits";
 import type { Span } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
+import { conflictNote, planNote } from "./activity.ts";
 
 /** Undefined when there is nothing to tell. `agents` are all those that are shown with this one. */
 type Note = (agent: Agent, agents: Agent[], screen: Screen) => Span | undefined;
@@ -13,7 +14,7 @@ const limitNote: Note = ({ history, endedAt }, _, { now }) => {
 };
 
 /** The most urgent comes first, since a narrow terminal cuts the line's end. */
-const NOTES: Note[] = [limitNote];
+const NOTES: Note[] = [conflictNote, limitNote, planNote];
 
 export function notesOf(agent: Agent, agents: Agent[], screen: Screen): Span[] {
   return NOTES.map((note) => note(agent, agents, screen)).filter((span) => span !== undefined);

@@ -6,6 +6,7 @@ import type { Sessions } from "../panes/sessions.ts";
 import type { AgentRecord } from "../store/records.ts";
 import type { Span } from "../store/state-schema.ts";
 import type { Store } from "../store/store.ts";
+import type { LiveActivity } from "./activity/live-activity.ts";
 import { type Credit, creditsOf } from "./credit.ts";
 import type { Runner } from "./runner/runner.ts";
 import { allAgents, conversationOf, findAgent, isInScope, isShown, paneOf, type TrackedAgent } from "./state.ts";
@@ -13,6 +14,7 @@ import { agentView } from "./view.ts";
 
 interface Parts {
   runner: Runner;
+  activity: LiveActivity;
   sessions: Sessions;
   store: Store;
   archive: Archive;
@@ -66,7 +68,7 @@ export class Directory {
   view(record: AgentRecord): Agent {
     const followed = this.#parts.runner.logs.of(record.summary.id);
     const span = followed ? undefined : this.presentSpan(record);
-    return agentView(record, span ? this.#asSeenBy(span) : followed);
+    return agentView(record, span ? this.#asSeenBy(span) : followed, this.#parts.activity.of(record.summary.id));
   }
 
   /** The span of the conversation that the agent has open, or had open when it ended. */

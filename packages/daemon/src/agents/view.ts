@@ -13,6 +13,9 @@ import { waitingSince } from "./waiting.ts";
 
 const SHORT_TEXT_CHARS = 400;
 
+/** What other logs than its own tell of an agent. */
+export type LiveFacts = Pick<History, "background" | "conflicts">;
+
 /** A short value from a log or from Herdr, made safe to pass on. */
 export function shortText(text: string | null | undefined): string | null {
   return text ? clip(oneLine(safeText(text)), SHORT_TEXT_CHARS) : null;
@@ -84,7 +87,10 @@ function formatError({ summary, tip, indexing, location }: ConversationView): st
   return `${location.path} has records that Shepherd cannot read, and no message that it can. Update Shepherd, or report the agent's version.`;
 }
 
-function historyOf({ binding, summary, tracker }: AgentRecord, log: ConversationView | null): History {
+function historyOf(
+  { binding, summary, tracker }: AgentRecord,
+  log: ConversationView | null,
+): Omit<History, keyof LiveFacts> {
   const reading = (log?.summary && readings.get(log.summary)) || readingOf(log);
   if (log?.summary) readings.set(log.summary, reading);
   // A turn that waits for its subagents or its goal has ended in the log, and goes on for everyone else.
@@ -96,8 +102,6 @@ function historyOf({ binding, summary, tracker }: AgentRecord, log: Conversation
     turn: turn === "working" && summary.state === "blocked" ? "waiting" : turn,
     activity: reading.activity ?? (isHeld ? (question ?? shortText(describeBackground(log))) : null),
     conversationId: log?.id ?? null,
-    background: [],
-    conflicts: [],
     source: safe(log?.location.path),
     sessionId: shortText(log?.summary?.sessionId ?? log?.location.sessionId),
     binding: bindingView(binding),
@@ -126,14 +130,14 @@ export function outcomeView(outcome: StoredOutcome): Outcome {
   return { ...outcome, agent: summaryView(outcome.agent) };
 }
 
-export function agentView(record: AgentRecord, log: ConversationView | null): Agent {
-  const history = historyOf(record, log);
+export function agentView(record: AgentRecord, log: ConversationView | null, live: LiveFacts): Agent {
+  const history = Object.assign(historyOf(record, log), live);
   return { ...summaryView(record.summary), waitingSince: waitingSince(record, history.updatedAt), history };
 }
 
 /** Adds the latest tool result, which is too long for a list. */
-export function detailedAgentView(record: AgentRecord, log: ConversationView | null): Agent {
-  const agent = agentView(record, log);
+export function detailedAgentView(record: AgentRecord, log: ConversationView | null, live: LiveFacts): Agent {
+  const agent = agentView(record, log, live);
   const result = log?.latest("tool_result");
   if (log && result) agent.history.lastToolResult = toMessage(result, log.id, { full: false });
   return agent;

@@ -1,6 +1,7 @@
 import type { Archive } from "@shepherd/archive/archive";
 import type { Health } from "@shepherd/archive/store/health";
 import type { Clock } from "@shepherd/base/clock";
+import type { LiveActivity } from "../agents/activity/live-activity.ts";
 import type { Directory } from "../agents/directory.ts";
 import type { Runner } from "../agents/runner/runner.ts";
 import type { Inboxes } from "../delivery/inboxes.ts";
@@ -19,6 +20,7 @@ export interface ApiContext {
   store: Store;
   sessions: Sessions;
   runner: Runner;
+  activity: LiveActivity;
   directory: Directory;
   inboxes: Inboxes;
   owners: Owners;

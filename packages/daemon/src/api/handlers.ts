@@ -5,6 +5,8 @@ import { connect } from "./commands/connect.ts";
 import { inbox } from "./commands/inbox.ts";
 import type { ApiContext } from "./context.ts";
 import { get, list, self } from "./queries/agents.ts";
+import { digest } from "./queries/digest.ts";
+import { files } from "./queries/files.ts";
 import { read } from "./queries/read.ts";
 import { search } from "./queries/search.ts";
 import { skipped, status } from "./queries/status.ts";
@@ -25,6 +27,8 @@ export function createHandlers(context: ApiContext, stop: () => void): Handlers 
     "agent/mark": async (request) => ({ marks: await mark(context, request) }),
     "agent/wait": async (request, signal) => ({ outcomes: await wait(context, request, signal()) }),
     search: (request, signal) => search(context, request, signal()),
+    files: (request, signal) => files(context, request, signal()),
+    digest: (request) => digest(context, request),
     watch: async (request, signal) =>
       new Watch(context, request, await resolveScope(context, request.scope)).events(signal()),
     "owner/status": ({ connection }) => owners.ownership(owners.connection(connection)),

@@ -1,6 +1,6 @@
 import type { Database } from "@shepherd/archive/store/open-database";
 import type { TargetField } from "@shepherd/base/targets";
-import { and, desc, eq, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gte, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { type ResolvedScope, workspaceOf } from "../panes/location.ts";
 import type { AgentRecord } from "./records.ts";
@@ -20,15 +20,21 @@ const COLUMNS: Record<TargetField, SQLiteColumn> = {
 export interface EndedFilter {
   scope: ResolvedScope;
   match?: { field: TargetField; value: string };
+  /** The earliest time at which it may have ended. */
+  since?: number;
 }
 
-function isEnded({ scope, match }: EndedFilter): SQL | undefined {
+function isEnded({ scope, match, since }: EndedFilter): SQL | undefined {
   const { workspaceId, sessionName } = scope;
   const narrowest = match
     ? eq(COLUMNS[match.field], match.value)
     : inScope(agents, workspaceId ? { workspaceId } : { sessionName });
   // SQLite has no statistics to choose an index by, so a unary plus hides the other conditions from it.
-  return and(isNotNull(agents.endedAt), narrowest, sql`+(${inScope(agents, scope) ?? sql`1`})`);
+  return and(
+    since === undefined ? isNotNull(agents.endedAt) : gte(agents.endedAt, since),
+    narrowest,
+    sql`+(${inScope(agents, scope) ?? sql`1`})`,
+  );
 }
 
 /** Live and ended agents. */

@@ -1,6 +1,14 @@
 import { join } from "node:path";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, callInput, isoNow, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
+import {
+  type Call,
+  callInput,
+  callName,
+  isoNow,
+  REPLY_TOKENS,
+  type SessionWriter,
+  type WriterContext,
+} from "./writer.ts";
 
 const USAGE = {
   input_tokens: REPLY_TOKENS.input,
@@ -57,7 +65,7 @@ export class ClaudeWriter implements SessionWriter {
   call(call: Call, commentary: string): void {
     if (commentary) this.#block({ type: "text", text: commentary }, "tool_use");
     this.#block(
-      { type: "tool_use", id: `toolu_${call.id}`, name: this.toolNames[call.type], input: callInput(call) },
+      { type: "tool_use", id: `toolu_${call.id}`, name: callName(this, call), input: callInput(call) },
       "tool_use",
     );
   }

@@ -1,7 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, isoNow, questionInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
+import {
+  type Call,
+  callName,
+  isoNow,
+  questionInput,
+  REPLY_TOKENS,
+  type SessionWriter,
+  type WriterContext,
+} from "./writer.ts";
 
 const CONTEXT_WINDOW = 258_400;
 
@@ -63,10 +71,11 @@ export class CodexWriter implements SessionWriter {
     this.#write("response_item", { type: "reasoning", id, summary: [{ type: "summary_text", text }], content: null });
   }
 
-  call({ id, type, text }: Call, commentary: string): void {
+  call(call: Call, commentary: string): void {
+    const { id, type, text, tool } = call;
     if (commentary) this.#say(commentary, "commentary");
-    const input = JSON.stringify(type === "shell" ? { cmd: text } : questionInput(text));
-    const name = this.toolNames[type];
+    const input = JSON.stringify(tool?.input ?? (type === "shell" ? { cmd: text } : questionInput(text)));
+    const name = callName(this, call);
     this.#write("response_item", {
       type: "function_call",
       id: `fc_${id}`,

@@ -3,7 +3,15 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { mergeJsonFile, writeText } from "../files.ts";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, callInput, isoNow, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
+import {
+  type Call,
+  callInput,
+  callName,
+  isoNow,
+  REPLY_TOKENS,
+  type SessionWriter,
+  type WriterContext,
+} from "./writer.ts";
 
 const INPUT_TOKENS = REPLY_TOKENS.input + REPLY_TOKENS.cached;
 const TOKENS = {
@@ -131,7 +139,7 @@ export class GeminiWriter implements SessionWriter {
   }
 
   #finish(call: Call, status: string, response: object, resultDisplay: string): void {
-    const result = [{ functionResponse: { id: call.id, name: this.toolNames[call.type], response } }];
+    const result = [{ functionResponse: { id: call.id, name: callName(this, call), response } }];
     this.#restate(call, { status, result, resultDisplay });
     this.#message("user", result);
   }
@@ -139,7 +147,7 @@ export class GeminiWriter implements SessionWriter {
   #restate(call: Call, state: object): void {
     const toolCall = {
       id: call.id,
-      name: this.toolNames[call.type],
+      name: callName(this, call),
       args: callInput(call),
       timestamp: isoNow(this.#context),
     };

@@ -1,5 +1,5 @@
 import { OpencodeFile } from "./opencode-file.ts";
-import { type Call, callInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
+import { type Call, callInput, callName, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const SCHEMA = `
 CREATE TABLE IF NOT EXISTS session_v2 (id text PRIMARY KEY, project_id text NOT NULL, parent_id text,
@@ -109,7 +109,7 @@ export class Opencode2Writer extends OpencodeFile implements SessionWriter {
   }
 
   #tool(call: Call, state: object): object {
-    const fixed = { type: "tool", id: `call_${call.id}`, name: this.toolNames[call.type], executed: false };
+    const fixed = { type: "tool", id: `call_${call.id}`, name: callName(this, call), executed: false };
     return { ...fixed, state: { input: callInput(call), ...state }, time: { created: this.context.now() } };
   }
 

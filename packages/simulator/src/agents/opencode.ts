@@ -1,5 +1,5 @@
 import { OpencodeDatabase } from "./opencode-database.ts";
-import { type Call, callInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
+import { type Call, callInput, callName, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
 
 const MODEL = { providerID: "anthropic", modelID: "claude-sonnet-5" };
 const { input, output, cached } = REPLY_TOKENS;
@@ -109,7 +109,7 @@ export class OpencodeWriter implements SessionWriter {
   #tool(call: Call, state: object): object {
     return {
       type: "tool",
-      tool: this.toolNames[call.type],
+      tool: callName(this, call),
       callID: `call_${call.id}`,
       state: { input: callInput(call), ...state },
     };

@@ -1,6 +1,14 @@
 import { join } from "node:path";
 import { JsonlFile } from "./jsonl-file.ts";
-import { type Call, isoNow, questionInput, REPLY_TOKENS, type SessionWriter, type WriterContext } from "./writer.ts";
+import {
+  type Call,
+  callName,
+  isoNow,
+  questionInput,
+  REPLY_TOKENS,
+  type SessionWriter,
+  type WriterContext,
+} from "./writer.ts";
 
 const usage = (replies: number) => ({
   input: replies * REPLY_TOKENS.input,
@@ -63,9 +71,10 @@ export class PiWriter implements SessionWriter {
     this.#thinking.push({ type: "thinking", thinking, thinkingSignature: "scripted" });
   }
 
-  call({ id, type, text }: Call, commentary: string): void {
-    const input = type === "shell" ? { command: text } : questionInput(text);
-    const toolCall = { type: "toolCall", id: `toolu_${id}`, name: this.toolNames[type], arguments: input };
+  call(call: Call, commentary: string): void {
+    const { id, type, text, tool } = call;
+    const input = tool?.input ?? (type === "shell" ? { command: text } : questionInput(text));
+    const toolCall = { type: "toolCall", id: `toolu_${id}`, name: callName(this, call), arguments: input };
     this.#reply([...textBlocks(commentary), toolCall], "toolUse");
   }
 
@@ -109,9 +118,15 @@ export class PiWriter implements SessionWriter {
     this.#file.batch(write);
   }
 
-  #toolResult({ id, type }: Call, text: string, isError: boolean): void {
+  #toolResult(call: Call, text: string, isError: boolean): void {
     const content = textBlocks(text || "(no output)");
-    this.#message({ role: "toolResult", toolCallId: `toolu_${id}`, toolName: this.toolNames[type], content, isError });
+    this.#message({
+      role: "toolResult",
+      toolCallId: `toolu_${call.id}`,
+      toolName: callName(this, call),
+      content,
+      isError,
+    });
   }
 
   #reply(blocks: object[], stopReason: string, fields: object = {}): void {

@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { resolve } from "node:path";
 import type { Kind } from "../kinds.ts";
 import { Random } from "../random.ts";
 import { ClaudeWriter } from "./claude.ts";
@@ -7,7 +8,8 @@ import { GeminiWriter } from "./gemini.ts";
 import { OpencodeWriter } from "./opencode.ts";
 import { Opencode2Writer } from "./opencode-2.ts";
 import { PiWriter } from "./pi.ts";
-import type { Call, SessionWriter, WriterContext } from "./writer.ts";
+import { type Step, WORK_TOOLS } from "./work-tools.ts";
+import { type Call, callName, type SessionWriter, type Tool, type WriterContext } from "./writer.ts";
 
 const WRITERS = {
   claude: ClaudeWriter,
@@ -106,12 +108,33 @@ export class ScriptedAgent {
 
   /** Opens a shell call, which looks the same running or awaiting approval. `say` is text that precedes it. */
   toolCall(command: string, { say = "" } = {}): this {
-    return this.#open("shell", command, say);
+    return this.#open({ id: this.#callId(), type: "shell", text: command }, say);
   }
 
   /** Opens a question to the person. `toolResult` answers it. */
   ask(question: string): this {
-    return this.#open("question", question, "");
+    return this.#open({ id: this.#callId(), type: "question", text: question }, "");
+  }
+
+  /** Opens a call of any other tool. `toolResult` answers it. */
+  use(tool: Tool): this {
+    return this.#open({ id: this.#callId(), type: "other", text: tool.name, tool }, "");
+  }
+
+  /** Replaces text in a file with the agent's own edit tool. No file is written. */
+  edit(path: string, oldText: string, newText: string): this {
+    const use = WORK_TOOLS[this.#format]?.edit({ path: resolve(this.cwd, path), oldText, newText });
+    if (!use) throw new Error(`The scripted ${this.#format} cannot edit`);
+    return this.use(use).toolResult(use.output);
+  }
+
+  /** Sets the to-do list, of which `done` steps are completed and the next is in progress. */
+  plan(texts: string[], done: number): this {
+    const statusOf = (index: number): Step["status"] =>
+      index < done ? "completed" : index === done ? "in_progress" : "pending";
+    const use = WORK_TOOLS[this.#format]?.plan?.(texts.map((text, index) => ({ text, status: statusOf(index) })));
+    if (!use) throw new Error(`The scripted ${this.#format} has no to-do list`);
+    return this.use(use).toolResult(use.output);
   }
 
   toolResult(output: string, { exitCode = 0 } = {}): this {
@@ -179,18 +202,21 @@ export class ScriptedAgent {
     return this;
   }
 
-  #open(type: Call["type"], text: string, commentary: string): this {
+  #callId(): string {
+    return this.#context.random.hex(24);
+  }
+
+  #open(call: Call, commentary: string): this {
     if (this.#openCall) throw new Error(`The call "${this.#openCall.text}" still needs its toolResult`);
-    const call = { id: this.#context.random.hex(24), type, text };
     this.#openCall = call;
     if (commentary) this.written.push({ role: "assistant", text: commentary });
-    return this.#step(type === "question" ? "blocked" : "working", () => this.#writer.call(call, commentary));
+    return this.#step(call.type === "question" ? "blocked" : "working", () => this.#writer.call(call, commentary));
   }
 
   #closeCall(text: string, isError: boolean): Call | undefined {
     const call = this.#openCall;
     this.#openCall = undefined;
-    if (call) this.written.push({ role: "tool_result", text, toolName: this.#writer.toolNames[call.type], isError });
+    if (call) this.written.push({ role: "tool_result", text, toolName: callName(this.#writer, call), isError });
     return call;
   }
 

@@ -7,12 +7,17 @@ export interface WriterContext {
   now(): number;
 }
 
-export interface Call {
-  id: string;
-  type: "shell" | "question";
-  /** The command or the question. */
-  text: string;
+/** Any tool but the shell and the question, by the agent's own name for it. */
+export interface Tool {
+  name: string;
+  input: object;
 }
+
+export type Call = {
+  id: string;
+  /** The command, the question or the tool's name. */
+  text: string;
+} & ({ type: "shell" | "question"; tool?: undefined } | { type: "other"; tool: Tool });
 
 /** Writes one session in one agent's format. */
 export interface SessionWriter {
@@ -20,7 +25,7 @@ export interface SessionWriter {
   readonly path: string;
   /** The command line of a process that runs this session. */
   readonly argv: string[];
-  readonly toolNames: Record<Call["type"], string>;
+  readonly toolNames: Record<"shell" | "question", string>;
   /** Whether text cut off by an interrupt is logged, so that Shepherd reads it as a message. */
   readonly keepsPartialText: boolean;
   prompt(text: string): void;
@@ -48,5 +53,7 @@ export const questionInput = (question: string) => ({
   questions: [{ question, header: "Question", options: ["Yes", "No"].map((label) => ({ label, description: label })) }],
 });
 
-export const callInput = ({ type, text }: Call) =>
-  type === "shell" ? { command: text, description: "Run a command" } : questionInput(text);
+export const callName = ({ toolNames }: SessionWriter, { type, tool }: Call) => (tool ? tool.name : toolNames[type]);
+
+export const callInput = ({ type, text, tool }: Call) =>
+  tool?.input ?? (type === "shell" ? { command: text, description: "Run a command" } : questionInput(text));

@@ -10,6 +10,10 @@ const TEST_OUTPUT = [
   "Tests: 1 failed, 31 passed",
 ].join("\n");
 
+const FIX_PLAN = ["Find where the key is made", "Derive it from the order", "Run the tests"];
+const KEY_OF = "const keyOf = (order) => order.id;\n\nexport { charge, keyOf };";
+const REFUNDS_TABLE = 'const refunds = table("refunds", {\n  orderId: text(),\n});\n\nexport { orders, refunds };';
+
 export type DemoAgents = ReturnType<typeof addDemoAgents>;
 
 /** Five agents, one of each kind, part of the way through an afternoon's work on a web shop. */
@@ -44,19 +48,27 @@ export function addDemoAgents(world: World) {
       .prompt("Fix the double charge that the review found.")
       .title("Fix the double charge")
       .tool("rg -n idempotencyKey src", "src/checkout.ts:41:  const idempotencyKey = randomUUID();")
+      .edit("src/checkout.ts", "const idempotencyKey = randomUUID();", "const idempotencyKey = keyOf(order);")
+      .edit("src/payments.ts", "export { charge };", KEY_OF)
+      .plan(FIX_PLAN, 2)
       .toolCall("npm test", { say: "The key now comes from the order id. Running the tests." }),
   );
   const migrator = add("opencode", "migrator", 4, (agent) =>
     agent
       .prompt("Add a refunds table and migrate staging.")
       .title("Add the refunds table")
+      .edit("src/schema.ts", "export { orders };", REFUNDS_TABLE)
+      .edit("src/payments.ts", "export { charge };", "export { charge, refund };")
       .tool("npm run db:generate", "Wrote migrations/0007_refunds.sql")
       .toolCall("npm run db:migrate -- --env staging", {
         say: "The migration is written. Next I apply it to staging.",
       }),
   );
   const translator = add("gemini", "translator", 14, (agent) =>
-    agent.turn("導入ガイドを日本語に翻訳してください。", "翻訳しました。docs/ja/guide.md をご確認ください。"),
+    agent
+      .prompt("導入ガイドを日本語に翻訳してください。")
+      .edit("docs/ja/guide.md", "# Guide", "# 導入ガイド")
+      .answer("翻訳しました。docs/ja/guide.md をご確認ください。"),
   );
   builder.pane.setStatus("working");
   migrator.pane.setStatus("blocked");
@@ -66,6 +78,7 @@ export function addDemoAgents(world: World) {
 export function finishTheFix({ builder }: DemoAgents): void {
   builder
     .toolResult("Tests: 32 passed")
+    .plan(FIX_PLAN, 3)
     .answer("Fixed: retries now reuse one idempotency key per order, so the card is charged once. All 32 tests pass.");
 }
 

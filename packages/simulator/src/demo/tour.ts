@@ -50,6 +50,14 @@ export async function tour(world: World, display: DemoOutput, signal: AbortSigna
   display.heading("One search across every agent");
   await show("search", "idempotency");
 
+  await display.pause("the files that they changed");
+  display.heading("Which files changed, and where two agents are in the same one");
+  await show("files");
+
+  await display.pause("the digest");
+  display.heading("What happened while you were away");
+  await show("digest");
+
   if (!display.interactive) return;
   await display.pause("the live board, shepherd top (q closes it)");
   await showBoard(world, team, { ...world.envOf(from), ...display.env }, signal);

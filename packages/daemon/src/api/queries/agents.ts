@@ -46,5 +46,7 @@ export async function upToDate(
 export async function get(context: ApiContext, request: CheckedRequest<"agent/get">): Promise<ResponseOf<"agent/get">> {
   const found = await resolveTarget(context, request.target, request.scope, { orEnded: true });
   const { record, log } = await upToDate(context, found);
-  return { agent: detailedAgentView(record, log) };
+  const { id } = record.summary;
+  await context.activity.catchUp([id], { wait: false });
+  return { agent: detailedAgentView(record, log, context.activity.of(id)) };
 }

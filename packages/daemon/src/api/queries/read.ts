@@ -79,7 +79,7 @@ export async function read(
     throw new ShepherdError("invalid_request", "`--before` and `--after` name messages of different conversations.");
   }
   if (log?.error && !log.isStored) throw new ShepherdError("log_unreadable", log.error);
-  const agent = detailedAgentView(record, present);
+  const agent = detailedAgentView(record, present, context.activity.of(record.summary.id));
   if (!log) return { agent: { ...agent, messages: [] }, more: { before: false, after: false } };
 
   const end = before || after ? undefined : at;

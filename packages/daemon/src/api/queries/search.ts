@@ -2,6 +2,7 @@ import { descriptorOf } from "@shepherd/agents/kinds";
 import { refOf } from "@shepherd/archive/present/refs";
 import type { FindRequest, Match } from "@shepherd/archive/search/finder";
 import { waitAtMost } from "@shepherd/base/concurrency";
+import { memoized } from "@shepherd/base/memoized";
 import { TARGET_FIELDS } from "@shepherd/base/targets";
 import type { CheckedRequest, Hit, ResponseOf } from "@shepherd/protocol";
 import { creditedAgent } from "../../agents/credit.ts";
@@ -40,15 +41,6 @@ function fits(record: AgentRecord, { scope, match }: EndedFilter): boolean {
   return isInScope(record, scope) && (!match || record.summary[match.field] === match.value);
 }
 
-function memoized<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, [Value]>();
-  return (key) => {
-    const entry = known.get(key) ?? [compute(key)];
-    known.set(key, entry);
-    return entry[0];
-  };
-}
-
 export async function search(
   context: ApiContext,
   request: Request,
@@ -69,8 +61,8 @@ export async function search(
     archive.status.backlog > directory.tracked().filter((agent) => runner.logs.of(idOf(agent))?.indexing).length;
   const indexing = isRestoring || logs.some((log) => log.indexing);
 
-  const creditsOf = memoized((conversationId) => directory.credits(conversationId));
-  const wantedAgent = memoized((id) => {
+  const creditsOf = memoized((conversationId: string) => directory.credits(conversationId));
+  const wantedAgent = memoized((id: string) => {
     const record = directory.record(id);
     return record && fits(record, filter) ? summaryView(record.summary) : undefined;
   });

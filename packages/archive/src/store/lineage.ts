@@ -1,0 +1,49 @@
+// Which conversations are subagents of which. These rows leave out the catalog's JSON, since a walk reads hundreds.
+import { and, eq, isNull, type SQL } from "drizzle-orm";
+import { conversations } from "./index-schema.ts";
+import type { Database } from "./open-database.ts";
+import { param } from "./statements.ts";
+
+const { id, number, kind, sessionId, parentSessionId, parentRelation, startedAt } = conversations;
+const COLUMNS = { id, number, kind, sessionId, parentSessionId, parentRelation, startedAt };
+
+export type Relative = Pick<typeof conversations.$inferSelect, keyof typeof COLUMNS>;
+
+export class Lineage {
+  readonly #statements;
+
+  constructor(db: Database) {
+    const where = (...conditions: SQL[]) =>
+      db
+        .select(COLUMNS)
+        .from(conversations)
+        .where(and(isNull(conversations.textErasedAt), ...conditions))
+        .prepare();
+    const ofKind = eq(kind, param("kind"));
+    this.#statements = {
+      byId: where(eq(id, param("id"))),
+      byNumber: where(eq(number, param("number"))),
+      parents: where(eq(sessionId, param("parentSessionId")), ofKind),
+      subagents: where(eq(parentSessionId, param("sessionId")), ofKind, eq(parentRelation, "subagent")),
+    };
+  }
+
+  byNumber(number: number): Relative | undefined {
+    return this.#statements.byNumber.get({ number });
+  }
+
+  /** The conversation that started a subagent. There are several where its log has been copied. */
+  parentsOf(child: Relative): Relative[] {
+    return child.parentRelation === "subagent" ? this.#statements.parents.all(child) : [];
+  }
+
+  /** A conversation, and then its subagents of every depth. Empty if it is not stored. */
+  family(id: string): Relative[] {
+    const found = new Map(this.#statements.byId.all({ id }).map((root) => [root.id, root]));
+    // The loop also reaches what it adds, and a log that names itself as its parent adds nothing.
+    for (const parent of found.values()) {
+      for (const child of this.#statements.subagents.all(parent)) found.set(child.id, child);
+    }
+    return [...found.values()];
+  }
+}

@@ -1,0 +1,30 @@
+import { resolve } from "node:path";
+import { expandTilde } from "@shepherd/base/paths";
+import { show } from "../ask.ts";
+import type { Handlers } from "../command-table.ts";
+import { historyRequest } from "../history-flags.ts";
+import { scopeOf } from "../scope.ts";
+import { renderDigest } from "../view/digest.ts";
+import { renderFiles } from "../view/files.ts";
+
+/** People get a page of files, and programs get them all. */
+const FILES_SHOWN = 50;
+
+/** Stored paths are absolute, so `./src` and `~/app` could never occur in one. */
+export function pathFilter(typed: string | undefined): string | undefined {
+  if (typed === undefined || !/^(?:\.\.?|~)(?:\/|$)/.test(typed)) return typed;
+  return resolve(expandTilde(typed, process.env.HOME));
+}
+
+export const activityHandlers: Handlers = {
+  files: (flags, [target]) => {
+    const { history, since, limit = flags.json ? undefined : FILES_SHOWN } = flags;
+    const { wait } = historyRequest(flags);
+    const request = { scope: scopeOf(flags), target, history, path: pathFilter(flags.path), since, limit, wait };
+    return show("files", request, flags, (reply, screen) => renderFiles(reply, screen, target));
+  },
+  digest: (flags) =>
+    show("digest", { scope: scopeOf(flags), since: flags.since }, flags, (reply, screen) =>
+      renderDigest(reply, screen, flags.turns),
+    ),
+};

@@ -1,0 +1,75 @@
+import type { Archive } from "@shepherd/archive/archive";
+import type { Relative } from "@shepherd/archive/store/lineage";
+import type { StoredEdit } from "@shepherd/archive/store/work-queries";
+import { memoized } from "@shepherd/base/memoized";
+import type { Span } from "../../store/state-schema.ts";
+import type { Store } from "../../store/store.ts";
+import { creditedAgent, creditsOf } from "../credit.ts";
+import type { Edit } from "./edits.ts";
+
+/** No agent nests its subagents this deeply, but damaged logs could name each other as parents. */
+const MAX_DEPTH = 16;
+
+/** Tells which agent did what in a conversation or its subagents. It remembers what it looks up, so it serves one query. */
+export class Attribution {
+  readonly #store: Store;
+  readonly #archive: Archive;
+  readonly #spansOf = memoized((id: string) => this.#store.spans.ofConversation(id));
+  readonly #conversation = memoized((number: number) => this.#archive.lineage.byNumber(number));
+  readonly #starterOf = memoized((subagent: Relative) => this.#holderAt(subagent, subagent.startedAt ?? 0, MAX_DEPTH));
+  readonly #creditsOf = memoized((id: string) => {
+    const spans = this.#spansOf(id);
+    return spans[0] ? creditsOf(spans, this.#archive.view(spans[0].location)) : [];
+  });
+
+  constructor({ store, archive }: { store: Store; archive: Archive }) {
+    this.#store = store;
+    this.#archive = archive;
+  }
+
+  /** The agent that is credited with a message. A subagent's go to the agent that started it. */
+  agentAt(conversation: Relative, seq: number): string | undefined {
+    const isHeld = this.#spansOf(conversation.id).length > 0;
+    return isHeld ? creditedAgent(this.#creditsOf(conversation.id), Math.max(seq, 1)) : this.#starterOf(conversation);
+  }
+
+  /** The edits of a conversation and its subagents from a time on, whoever made them. */
+  editsIn(conversationId: string, since: number): Edit[] {
+    const { lineage, work } = this.#archive;
+    return lineage
+      .family(conversationId)
+      .flatMap((member) => work.editsIn(member.number, since).map((edit) => this.#credited(edit, member)));
+  }
+
+  /** An agent's own edits from a time on, in every conversation that it has had. */
+  editsBy(agentId: string, since: number): Edit[] {
+    const spans = this.#store.spans.ofAgent(agentId).filter(({ leftAt }) => (leftAt ?? since) >= since);
+    return [...new Set(spans.map(({ conversationId }) => conversationId))]
+      .flatMap((id) => this.editsIn(id, since))
+      .filter((edit) => edit.agentId === agentId);
+  }
+
+  /** The edits of one file in all conversations, with those of forks last. */
+  editsOf(path: string, since: number): Edit[] {
+    const found = this.#archive.work.editsOf(path, since).flatMap((edit) => {
+      const conversation = this.#conversation(edit.conversation);
+      return conversation
+        ? { edit: this.#credited(edit, conversation), rank: Number(!!conversation.parentRelation) }
+        : [];
+    });
+    return found.sort((one, other) => one.rank - other.rank).map(({ edit }) => edit);
+  }
+
+  #credited(edit: StoredEdit, conversation: Relative): Edit {
+    return Object.assign(edit, { conversationId: conversation.id, agentId: this.agentAt(conversation, edit.after) });
+  }
+
+  /** Who had the nearest conversation above a subagent at this time or, if nobody did, was the first to inherit it. */
+  #holderAt(subagent: Relative, time: number, depth: number): string | undefined {
+    const parents = depth > 0 ? this.#archive.lineage.parentsOf(subagent) : [];
+    const spans = parents.flatMap(({ id }) => this.#spansOf(id));
+    if (spans.length === 0) return parents[0] && this.#holderAt(parents[0], time, depth - 1);
+    const hasNotLeft = ({ leftAt }: Span) => leftAt === null || leftAt >= time;
+    return spans.filter(hasNotLeft).sort((one, other) => one.joinedAt - other.joinedAt)[0]?.agentId;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Archive, ConversationView } from "@shepherd/archive/archive";
+import type { Clock } from "@shepherd/base/clock";
+import { waitAtMost } from "@shepherd/base/concurrency";
+import { safeText } from "@shepherd/base/excerpt";
+import type { Conflict } from "@shepherd/protocol";
+import type { Store } from "../../store/store.ts";
+import type { Runner } from "../runner/runner.ts";
+import { findAgent } from "../state.ts";
+import { type LiveFacts, shortText } from "../view.ts";
+import { backgroundOf } from "./background.ts";
+import { Conflicts } from "./conflicts.ts";
+import { SubagentReader } from "./subagent-reader.ts";
+
+/** Every list and snapshot carries them, and `files` has the rest. */
+const MAX_CONFLICTS = 100;
+const CATCH_UP_MS = 250;
+
+interface Parts {
+  runner: Runner;
+  store: Store;
+  archive: Archive;
+  clock: Clock;
+}
+
+interface Followed {
+  agentId: string;
+  log: ConversationView;
+  reader: SubagentReader;
+}
+
+/** What is known of a live agent from logs other than its own: those of its subagents, and those of other agents. */
+export class LiveActivity {
+  readonly conflicts: Conflicts;
+  readonly #parts: Parts;
+  /** By conversation. One that its agent has left stays until its subagents have been read a last time. */
+  readonly #followed = new Map<string, Followed>();
+  /** What listeners were last told of each agent, as JSON. */
+  #told = new Map<string, string>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.conflicts = new Conflicts(parts);
+    parts.runner.on("agent", (id) => this.#follow(id));
+  }
+
+  of(agentId: string): LiveFacts {
+    const { runner, clock } = this.#parts;
+    const log = runner.logs.of(agentId);
+    const subagents = (log && this.#followed.get(log.id)?.reader.subagents) ?? [];
+    const background = log?.summary ? backgroundOf(log.summary, subagents, clock.now()) : [];
+    return { background, conflicts: this.#conflictsOf(agentId) };
+  }
+
+  /** Reads what these agents and their subagents have logged. Unless it is to `wait`, it gives up on a backlog, and returns false. */
+  async catchUp(agentIds: string[], { wait }: { wait: boolean }): Promise<boolean> {
+    const reads = agentIds.map(async (id) => {
+      await this.#parts.runner.logs.of(id)?.catchUp();
+      const followed = this.#follow(id);
+      if (followed?.reader.isDue(followed.log)) await this.#read(followed);
+    });
+    return (await (wait ? Promise.all(reads) : waitAtMost(CATCH_UP_MS, Promise.all(reads)))) !== undefined;
+  }
+
+  /** Reads the subagents that may have something new, and tells of each agent that another's edit has changed. */
+  poll(): void {
+    const { runner } = this.#parts;
+    for (const [id, followed] of this.#followed) {
+      const hasLeft = runner.logs.of(followed.agentId)?.id !== id;
+      if (hasLeft) this.#followed.delete(id);
+      if (hasLeft || (!followed.reader.isBusy && followed.reader.isDue(followed.log)))
+        this.#read(followed).catch(runner.onFault);
+    }
+    const before = this.#told;
+    this.#told = new Map(this.conflicts.liveIds.map((id) => [id, JSON.stringify(this.of(id))]));
+    for (const [id, facts] of this.#told) if (facts !== before.get(id)) runner.emit("agent", id);
+  }
+
+  #follow(agentId: string): Followed | undefined {
+    const log = this.#parts.runner.logs.of(agentId);
+    if (!log) return undefined;
+    const reader = this.#followed.get(log.id)?.reader ?? new SubagentReader(this.#parts.archive);
+    return this.#followed.set(log.id, { agentId, log, reader }).get(log.id);
+  }
+
+  async #read({ agentId, log, reader }: Followed): Promise<void> {
+    if (await reader.catchUp(log)) this.#parts.runner.emit("agent", agentId);
+  }
+
+  #conflictsOf(agentId: string): Conflict[] {
+    const byPath = [...Map.groupBy(this.conflicts.of(agentId), ({ path }) => path)];
+    return byPath.slice(0, MAX_CONFLICTS).map(([path, clashes]) => ({
+      path: safeText(path),
+      at: new Date(clashes[0]?.at ?? 0).toISOString(),
+      agents: clashes
+        .flatMap(({ agentIds }) => agentIds.filter((id) => id !== agentId))
+        .flatMap((id) => findAgent(this.#parts.runner.state, id)?.record.summary ?? [])
+        .map(({ id, name, agent, paneId }) => ({ id, name: shortText(name), agent, paneId })),
+    }));
+  }
+}
