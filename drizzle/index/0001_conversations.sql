@@ -118,6 +118,11 @@ CREATE TABLE `roots` (
 	PRIMARY KEY(`kind`, `path`)
 );
 --> statement-breakpoint
+CREATE TABLE `text_blocks` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`data` blob NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `tool_calls` (
 	`after_id` integer NOT NULL,
 	`at` integer NOT NULL,
@@ -125,6 +130,7 @@ CREATE TABLE `tool_calls` (
 	`name` text NOT NULL,
 	`result` integer,
 	`input` text NOT NULL,
+	`place` integer,
 	PRIMARY KEY(`after_id`, `call_id`)
 );
 --> statement-breakpoint
@@ -167,6 +173,8 @@ CREATE TABLE `usage_totals` (
 --> statement-breakpoint
 -- Messages stay where they are, uncompressed, so that this takes time for each conversation and turn but none for text.
 ALTER TABLE `messages` ADD `omitted_chars` integer;
+--> statement-breakpoint
+ALTER TABLE `messages` ADD `place` integer;
 --> statement-breakpoint
 -- A message's id is its conversation's number times 2^32, plus its seq. No checkpoint is kept, since every reader has
 -- changed: a log that is followed again is read from its start and merged with what is stored.

@@ -78,7 +78,13 @@ export class Archive {
       this.#database.$client.close();
       throw error;
     }
-    this.#ingest = new Ingest({ store: this.#store, clock, health, logger, onCommit: () => this.search.changed() });
+    this.#ingest = new Ingest({
+      store: this.#store,
+      clock,
+      health,
+      logger,
+      onCommit: (bytes) => this.search.changed(bytes),
+    });
     this.search = new Search({ home, logger });
     this.usage = new UsageQueries(this.#store);
     this.#home = home;

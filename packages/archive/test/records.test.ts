@@ -30,9 +30,7 @@ test.each(FORMATS)("%s: the catalog, turns, whole tool inputs and each reply's u
   const result = toMessage(view.latest("tool_result"), view.id, { full: true });
   expect(JSON.stringify(result.arguments)).toContain(command);
   expect(result.text).toContain("out ".repeat(4999));
-  expect(select(machine, "select typeof(text) as type from messages where role = 'tool_result'")).toEqual([
-    { type: "blob" },
-  ]);
+  expect(machine.bytesOf("index.db").includes("out ".repeat(1000))).toBe(false);
   const [sums] = select(machine, "select sum(input_tokens) inputTokens, sum(output_tokens) outputTokens from replies");
   expect(view.summary.usage).toMatchObject(sums);
 });

@@ -13,7 +13,7 @@ const MISSING_POLL_MS = 50;
 
 export interface IngestParts extends Pick<JobParts, "store" | "clock" | "health"> {
   logger: Logger;
-  onCommit(): void;
+  onCommit(bytes: number): void;
 }
 
 /** Keeps the index up with the logs, with one job for each log that is being read. */
@@ -30,7 +30,7 @@ export class Ingest {
       watches: new LogWatches(logger),
       onCommit: (bytes) => {
         this.#bytesRead += bytes;
-        onCommit();
+        onCommit(bytes);
       },
       onDone: (job) => this.#jobs.delete(job.conversation.id),
     };

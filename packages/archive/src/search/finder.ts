@@ -148,9 +148,12 @@ export class Finder {
     const id = `${conversation} ${seq} ${at}`;
     if (this.#checked.has(id)) return;
     this.#checked.add(id);
-    const message = reader.message(conversation, seq);
+    // An erased conversation's rows go a few at a time, so what is left of them must not be read.
+    const [conversationId, message] = reader.inOneRead(() => {
+      const key = reader.keyOf(conversation);
+      return [key, key ? reader.message(conversation, seq) : undefined] as const;
+    });
     if (!message?.live || message.at !== at || !this.#hasRole(message)) return;
-    const conversationId = reader.keyOf(conversation);
     const snippet = snippetOf(searchableText(message), this.#term);
     if (conversationId && snippet) this.#matches.push({ conversationId, seq, role: message.role, at, ...snippet });
   }

@@ -110,6 +110,8 @@ export class SearchIndexer {
 
   /** Returns true once the change has been indexed in full. */
   #indexBatch({ conversation, key, change, lastSeq }: Change & { key: string }): boolean {
+    // It may have been erased since the feed was read.
+    if (this.#reader.keyOf(conversation) !== key) return true;
     const { progress, entries } = this.#unsavedOf(conversation, key);
     let room = BATCH_CHARS;
     const add = (message: SearchableMessage) => {

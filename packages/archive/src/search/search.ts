@@ -10,6 +10,8 @@ import type { Job, ResultOf } from "./worker.ts";
 
 /** Nothing waits for this delay, since a search first indexes whatever it lacks. Gathering changes saves wake-ups. */
 const GATHER_MS = 2000;
+/** Once logs have given this much, there is a backlog, and indexing keeps up with it on the other core. */
+const BACKLOG_BYTES = 2 ** 20;
 const RETRY_MS = 30_000;
 
 export interface SearchOptions {
@@ -26,7 +28,9 @@ export class Search {
   /** Set while the thread or the file is being replaced. */
   #starting: Promise<SearchThread> | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #isUpdating = false;
   #hasChanged = false;
+  #newBytes = 0;
   #isClosed = false;
 
   constructor({ home, logger }: SearchOptions) {
@@ -37,10 +41,14 @@ export class Search {
     this.changed();
   }
 
-  /** Call this after each commit to `index.db`. */
-  changed(): void {
+  /** Call this after each commit to `index.db`, with the bytes of log that it took in. */
+  changed(bytes = 0): void {
+    const hadBacklog = this.#newBytes >= BACKLOG_BYTES;
     this.#hasChanged = true;
-    this.#updateIn(GATHER_MS);
+    this.#newBytes += bytes;
+    if (this.#isUpdating || hadBacklog) return;
+    if (this.#newBytes >= BACKLOG_BYTES) this.#updateIn(0);
+    else if (!this.#timer) this.#updateIn(GATHER_MS);
   }
 
   /** The newest matches first, in all that has been committed to `index.db`. If `signal` aborts, the search stops. */
@@ -62,22 +70,23 @@ export class Search {
   }
 
   #updateIn(delayMs: number): void {
-    if (!this.#isClosed) this.#timer ??= setTimeout(() => this.#update(), delayMs).unref();
+    clearTimeout(this.#timer);
+    if (!this.#isClosed) this.#timer = setTimeout(() => this.#update(), delayMs).unref();
   }
 
   async #update(): Promise<void> {
-    // Until this ends the timer stays set, so `changed` starts no second run.
-    let delayMs = GATHER_MS;
+    this.#timer = undefined;
+    this.#isUpdating = true;
     this.#hasChanged = false;
+    this.#newBytes = 0;
     try {
       if (this.#thread?.isAlive || !isUpToDate(this.#paths)) await this.#run({ type: "update" });
+      if (this.#hasChanged) this.#updateIn(this.#newBytes >= BACKLOG_BYTES ? 0 : GATHER_MS);
     } catch (error) {
       if (!this.#isClosed) this.#logger.warn({ error: messageOf(error) }, "indexing for search failed");
-      this.#hasChanged = true;
-      delayMs = RETRY_MS;
+      this.#updateIn(RETRY_MS);
     }
-    this.#timer = undefined;
-    if (this.#hasChanged) this.#updateIn(delayMs);
+    this.#isUpdating = false;
   }
 
   async #run<Wanted extends Job>(job: Wanted, signal?: AbortSignal): Promise<ResultOf<Wanted>> {

@@ -5,9 +5,12 @@ import type { LongTexts } from "./long-texts.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import { baseOf } from "./row-ids.ts";
 import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
+import type { TextBlocks } from "./text-blocks.ts";
 
 /** The tables of what happens between messages. */
 export const ACTIVITY_TABLES = [turns, toolCalls, fileEdits];
+
+type StoredInput = Pick<typeof toolCalls.$inferSelect, "afterId" | "callId" | "input" | "place">;
 
 function prepareAll(db: Database) {
   return {
@@ -21,7 +24,7 @@ function prepareAll(db: Database) {
       .where(and(eq(toolCalls.afterId, param("afterId")), eq(toolCalls.callId, param("callId"))))
       .prepare(),
     call: db
-      .select({ input: toolCalls.input })
+      .select()
       .from(toolCalls)
       .where(and(eq(toolCalls.afterId, param("afterId")), eq(toolCalls.callId, param("callId"))))
       .prepare(),
@@ -51,10 +54,12 @@ function prepareAll(db: Database) {
 export class Activity {
   readonly #statements: ReturnType<typeof prepareAll>;
   readonly #longTexts: LongTexts;
+  readonly #blocks: TextBlocks;
 
-  constructor(db: Database, longTexts: LongTexts) {
+  constructor(db: Database, longTexts: LongTexts, blocks: TextBlocks) {
     this.#statements = prepareAll(db);
     this.#longTexts = longTexts;
+    this.#blocks = blocks;
   }
 
   putTurn(conversation: number, epoch: string, { after, at, prompt, ending, isFinal }: TurnRecord): void {
@@ -63,7 +68,9 @@ export class Activity {
   }
 
   putCall(conversation: number, { after, at, id, name, input }: CallRecord, result: number | null): void {
-    this.#statements.putCall({ afterId: baseOf(conversation) + after, at, callId: id, name, result, input });
+    const afterId = baseOf(conversation) + after;
+    const place = this.#blocks.add(conversation, input);
+    this.#statements.putCall({ afterId, at, callId: id, name, result, input: place ? "" : input, place });
   }
 
   putWholeInput(conversation: number, { after, id }: CallRecord, pieces: Pieces): void {
@@ -86,13 +93,13 @@ export class Activity {
   /** The whole input of the call that this message is the result of. */
   inputOf(conversation: number, result: number): unknown {
     const call = this.#statements.answered.get({ ...rangeOf(conversation, 0, result), result });
-    return call && JSON.parse(this.#longTexts.get({ ownerId: call.afterId, call: call.callId }) ?? call.input);
+    return call && this.#parseInput(conversation, call);
   }
 
   inputOfCall(conversation: number, { after, id }: Pick<CallRecord, "after" | "id">): unknown {
-    const afterId = baseOf(conversation) + after;
-    const long = this.#longTexts.get({ ownerId: afterId, call: id });
-    return JSON.parse(long ?? this.#statements.call.get({ afterId, callId: id })?.input ?? "null");
+    const name = { afterId: baseOf(conversation) + after, callId: id };
+    // A long input is stored ahead of its call.
+    return this.#parseInput(conversation, this.#statements.call.get(name) ?? { ...name, input: "null", place: null });
   }
 
   /** The latest `limit` (-1 for all) of an epoch's final endings whose serial is above `serial`, oldest first. */
@@ -108,5 +115,10 @@ export class Activity {
     const turn =
       latest && latest.at > time ? this.#statements.latestTurn.get(rangeOf(conversation, 0, seq - 1)) : latest;
     return turn?.ending ?? null;
+  }
+
+  #parseInput(conversation: number, { afterId, callId, input, place }: StoredInput): unknown {
+    const long = this.#longTexts.get({ ownerId: afterId, call: callId });
+    return JSON.parse(long ?? (place ? this.#blocks.get(conversation, place) : input));
   }
 }

@@ -31,13 +31,20 @@ export class BatchWriter implements MessageStore {
   readonly #calls = new Map<string, { call: CallRecord; result: number | null; isLong: boolean }>();
   readonly #replies = new Map<string, ReplyRecord>();
   #notes: Note[] = [];
+  /** It has done more than add messages to the end of the live branch. */
+  #hasChangedPast: boolean;
 
   /** `sessionId` gives the session that the reader has found the log to name. */
   constructor(tables: Tables, row: ConversationRow, sessionId: () => string | null) {
     this.#tables = tables;
     this.#sessionId = sessionId;
+    this.#hasChangedPast = row.rereading !== null;
     // The caller's row must stay as it was if the transaction fails.
-    this.row = { ...row, counts: structuredClone(row.counts), rereading: row.rereading && { ...row.rereading } };
+    this.row = {
+      ...row,
+      counts: { ...row.counts, latest: { ...row.counts.latest } },
+      rereading: row.rereading && { ...row.rereading },
+    };
   }
 
   append(entry: Entry, whole?: Pieces): number {
@@ -59,6 +66,7 @@ export class BatchWriter implements MessageStore {
     const { number, counts } = this.row;
     const old = messages.get(number, entry.seq);
     if (!old) return;
+    this.#hasChangedPast = true;
     this.hasChangedMessages = true;
     messages.revise(number, entry, old.live, whole);
     if (!old.live || old.role === entry.role) return;
@@ -73,6 +81,7 @@ export class BatchWriter implements MessageStore {
 
   setTip(seq: number): void {
     const { number, counts, rereading, keptPast: kept } = this.row;
+    this.#hasChangedPast = true;
     if (rereading) rereading.tip = seq;
     else this.#tables.messages.setTip(number, counts, kept && seq >= kept.from && seq <= kept.through ? kept.tip : seq);
   }
@@ -117,7 +126,9 @@ export class BatchWriter implements MessageStore {
   restart(cause: RestartCause): void {
     const { row } = this;
     this.#flush();
+    this.#tables.blocks.finish();
     this.#tables.recordIds.clear(row.number);
+    this.#hasChangedPast = true;
     row.epoch = randomUUID();
     if (row.lastSeq === 0) return;
     // A log that was last seen cut short is still cut short for a new reader.
@@ -130,7 +141,9 @@ export class BatchWriter implements MessageStore {
   finish(isComplete: boolean): void {
     if (isComplete) this.#rereader?.reachedEndOfLog();
     this.#flush();
+    this.#tables.blocks.finish();
     const { row } = this;
+    if (row.firstPrompt !== null && !this.#hasChangedPast) return;
     const prompt = this.#tables.messages.firstPrompt(row.number, row.counts.latest.user);
     row.firstPrompt = prompt === undefined ? null : firstChars(prompt, FIRST_PROMPT_CHARS);
   }

@@ -5,7 +5,16 @@ import type { Clock } from "@shepherd/base/clock";
 import { IS_BUNDLED } from "@shepherd/base/release";
 import { type Column, eq, inArray, sql } from "drizzle-orm";
 import { ACTIVITY_TABLES } from "./activity.ts";
-import { type ConversationRow, erasures, longTexts, messages, meta, recordIds, revisions } from "./index-schema.ts";
+import {
+  type ConversationRow,
+  erasures,
+  longTexts,
+  messages,
+  meta,
+  recordIds,
+  revisions,
+  textBlocks,
+} from "./index-schema.ts";
 import type { IndexStore } from "./index-store.ts";
 import type { Database } from "./open-database.ts";
 import { inRange, rangeOf } from "./statements.ts";
@@ -17,6 +26,7 @@ const ROWS_PER_DELETE = 1000;
 /** In each table that holds part of what a conversation says, the column of row ids. */
 const OWNED: Column[] = [
   messages.id,
+  textBlocks.id,
   longTexts.ownerId,
   recordIds.id,
   revisions.messageId,

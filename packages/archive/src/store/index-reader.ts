@@ -4,6 +4,7 @@ import type { Role } from "@shepherd/protocol";
 import type { Database } from "better-sqlite3";
 import { baseOf, ID_SPAN } from "./row-ids.ts";
 import { type PackedText, unpackText } from "./text.ts";
+import { type Place, TextBlocks } from "./text-blocks.ts";
 
 /** The latest change to one conversation's messages. */
 export interface Change {
@@ -31,22 +32,25 @@ export interface SearchableMessage {
   text: string;
 }
 
-type Row = Omit<SearchableMessage, "live" | "isError" | "wholeInput" | "text"> & {
-  live: number;
-  isError: number;
-  text: PackedText;
-};
+type Flag = 0 | 1;
+type Stored = [text: PackedText | null, place: Place | null];
+type Row = [number, Role, number, Flag, string | null, string | null, Flag, ...message: Stored, ...call: Stored];
 
-const MESSAGES = `select id % ${ID_SPAN} as seq, role, at, live, tool_name as toolName, input, is_error as isError, text
-  from messages`;
+/** Each with the call that it answers, which is nearly always the last before it. */
+const MESSAGES = `select m.id - @base, role, m.at, live, tool_name, m.input, is_error, text, m.place, c.input, c.place
+  from messages m left join tool_calls c on m.input is not null and c.rowid = (
+    select rowid from tool_calls where after_id between @base and m.id and result = m.id - @base order by after_id desc)
+  where m.id > @base + @above and m.id < @base + @below order by m.id`;
 
 /** Reads `index.db` beside its writer. Each statement is short, so that it never holds up a checkpoint. */
 export class IndexReader {
   readonly #statements;
   readonly #transaction;
+  readonly #blocks: TextBlocks;
 
   constructor(sqlite: Database) {
     this.#transaction = sqlite.transaction((work: () => unknown) => work());
+    this.#blocks = new TextBlocks(sqlite);
     this.#statements = {
       indexId: sqlite.prepare<[], string>("select id from meta").pluck(),
       changes: sqlite.prepare<[number, number], Change>(
@@ -60,12 +64,7 @@ export class IndexReader {
       keyOf: sqlite
         .prepare<[number], string>("select id from conversations where number = ? and text_erased_at is null")
         .pluck(),
-      callInput: sqlite
-        .prepare<[number, number, number], PackedText>(
-          "select input from tool_calls where after_id between ? and ? and result = ? order by after_id desc",
-        )
-        .pluck(),
-      next: sqlite.prepare<[number, number], Row>(`${MESSAGES} where id > ? and id < ? order by id limit 1`),
+      messages: sqlite.prepare<{ base: bigint; above: bigint; below: bigint }, Row>(MESSAGES).raw(),
       revisions: sqlite.prepare<[number, number, number], { number: number; seq: number }>(
         `select id as number, message_id % ${ID_SPAN} as seq from revisions
         where message_id > ? and message_id < ? and +id > ? order by +id`,
@@ -92,13 +91,13 @@ export class IndexReader {
   }
 
   /** Oldest first, hidden ones included. */
-  *messagesAfter(conversation: number, seq: number): Generator<SearchableMessage> {
-    const after = (last: number) => this.#between(conversation, last, ID_SPAN);
-    for (let message = after(seq); message; message = after(message.seq)) yield message;
+  messagesAfter(conversation: number, seq: number): Generator<SearchableMessage> {
+    return this.#between(conversation, seq, ID_SPAN);
   }
 
   message(conversation: number, seq: number): SearchableMessage | undefined {
-    return this.#between(conversation, seq - 1, seq + 1);
+    const [message] = this.#between(conversation, seq - 1, seq + 1);
+    return message;
   }
 
   /** The messages that have been changed in place since revision `number`, oldest first. */
@@ -111,12 +110,21 @@ export class IndexReader {
     return this.#transaction(work) as Value;
   }
 
-  #between(conversation: number, above: number, below: number): SearchableMessage | undefined {
-    const base = baseOf(conversation);
-    const row = this.#statements.next.get(base + above, base + below);
-    if (!row) return undefined;
-    const json = row.input && this.#statements.callInput.get(base, base + row.seq, row.seq);
-    const wholeInput = json ? inputAsText(JSON.parse(unpackText(json))) : row.input;
-    return { ...row, live: row.live === 1, isError: row.isError === 1, wholeInput, text: unpackText(row.text) };
+  *#between(conversation: number, above: number, below: number): Generator<SearchableMessage> {
+    // A plain number would be bound as a floating-point one.
+    const range = { base: BigInt(baseOf(conversation)), above: BigInt(above), below: BigInt(below) };
+    for (const row of this.#statements.messages.iterate(range)) yield this.#toMessage(conversation, row);
+  }
+
+  #toMessage(conversation: number, row: Row): SearchableMessage {
+    const [seq, role, at, live, toolName, input, isError, text, place, callInput, callPlace] = row;
+    const json = this.#textOf(conversation, callInput, callPlace);
+    const wholeInput = json ? inputAsText(JSON.parse(json)) : input;
+    const flags = { live: live === 1, isError: isError === 1 };
+    return { seq, role, at, toolName, input, wholeInput, text: this.#textOf(conversation, text, place), ...flags };
+  }
+
+  #textOf(conversation: number, text: PackedText | null, place: Place | null): string {
+    return place ? this.#blocks.get(conversation, place) : unpackText(text ?? "");
   }
 }

@@ -2,7 +2,7 @@
 import type { Ending, LogLocation, LogSummary, Parent, RestartCause, StatedCost } from "@shepherd/agents/model";
 import type { Role } from "@shepherd/protocol";
 import { sql } from "drizzle-orm";
-import { customType, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { blob, customType, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { type PackedText, packText, unpackText } from "./text.ts";
 
 const packedText = customType<{ data: string; driverData: PackedText }>({
@@ -104,6 +104,8 @@ export const messages = sqliteTable("messages", {
   text: packedText().notNull(),
   /** Set where `text` is only the two ends of what `long_texts` holds. */
   omittedChars: integer("omitted_chars"),
+  /** Set where `text` is empty because it lies in `text_blocks`. */
+  place: integer(),
 });
 
 /** The columns of a record that lies between messages. */
@@ -140,6 +142,8 @@ export const toolCalls = sqliteTable(
     result: integer(),
     /** JSON. */
     input: packedText().notNull(),
+    /** Set where `input` is empty because it lies in `text_blocks`. */
+    place: integer(),
   },
   (table) => [primaryKey({ columns: [table.afterId, table.callId] })],
 );
@@ -220,6 +224,9 @@ export const usageTotals = sqliteTable(
     primaryKey({ columns: [conversation, period, provider, model, tier, isCopy, inherited, hasCost] }),
   ],
 );
+
+/** Texts that were compressed together. `text-blocks.ts` explains them, and they are numbered as messages are. */
+export const textBlocks = sqliteTable("text_blocks", { id: integer().primaryKey(), data: blob().notNull() });
 
 /** The whole of each text that runs to megabytes, in pieces. */
 export const longTexts = sqliteTable(

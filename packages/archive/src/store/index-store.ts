@@ -9,13 +9,16 @@ import { type ConversationRow, meta } from "./index-schema.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import { prepareTables, type Tables } from "./tables.ts";
 
+/** The texts of a smaller batch, such as a live agent's latest lines, stay in their rows. */
+const LARGE_BATCH_BYTES = 16 * 1024;
+
 export interface Commit {
   id: string;
   location: LogLocation;
   /** The conversation's row as the last commit left it. */
   row: ConversationRow | undefined;
   reader: Pick<LogReader, "summary" | "checkpoint">;
-  batch: Pick<Batch, "apply" | "progress">;
+  batch: Pick<Batch, "apply" | "progress" | "bytes">;
   now: number;
   /** It is read for a live agent, and not only to fill the index. */
   isFollowed: boolean;
@@ -58,7 +61,12 @@ export class IndexStore {
 
   /** Stores a batch together with the reader's checkpoint after it, or neither. Returns the conversation's new row. */
   commit(commit: Commit): ConversationRow {
-    return this.#commit(commit);
+    try {
+      return this.#commit(commit);
+    } catch (error) {
+      this.tables.blocks.discard();
+      throw error;
+    }
   }
 
   #write({ id, location, row: before, reader, batch, now, isFollowed }: Commit): ConversationRow {
@@ -68,6 +76,8 @@ export class IndexStore {
       () => reader.summary.sessionId,
     );
     const isComplete = batch.progress === null;
+    // A block is never changed, so a log that is read again would leave a copy of its texts behind each time.
+    if (batch.bytes >= LARGE_BATCH_BYTES && !writer.row.rereading) this.tables.blocks.gather(writer.row.number);
     batch.apply(writer);
     writer.finish(isComplete);
 

@@ -7,6 +7,7 @@ import type { LongTexts } from "./long-texts.ts";
 import type { Database } from "./open-database.ts";
 import { baseOf, ID_SPAN } from "./row-ids.ts";
 import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
+import type { Place, TextBlocks } from "./text-blocks.ts";
 
 /** The messages of a branch strictly between two `seq`s, taken from one end. */
 export interface Range {
@@ -26,9 +27,9 @@ export interface MessageRow extends Entry {
 export type Heading = Pick<MessageRow, "seq" | "previous" | "live" | "role" | "at">;
 
 const SEQ = sql<number>`${messages.id} % ${sql.raw(`${ID_SPAN}`)}`;
-const { previous, live, role, at, isError, toolName, input, text, omittedChars } = messages;
+const { previous, live, role, at, isError, toolName, input, text, omittedChars, place } = messages;
 const HEADING = { seq: SEQ, previous, live, role, at };
-const WHOLE_ROW = { ...HEADING, isError, toolName, input, text, omittedChars };
+const WHOLE_ROW = { ...HEADING, isError, toolName, input, text, omittedChars, place };
 const IN_RANGE = inRange(messages.id);
 const BY_ID = eq(messages.id, param("id"));
 
@@ -61,7 +62,7 @@ function prepareAll(db: Database) {
     get: db.select(WHOLE_ROW).from(messages).where(BY_ID).prepare(),
     first: headings().where(IN_RANGE).orderBy(messages.id).prepare(),
     firstPrompt: db
-      .select({ text })
+      .select({ text, place })
       .from(messages)
       .where(and(IN_RANGE, eq(live, true), eq(role, "user")))
       .orderBy(messages.id)
@@ -96,14 +97,17 @@ function prepareAll(db: Database) {
 export class Messages {
   readonly #statements: ReturnType<typeof prepareAll>;
   readonly #longTexts: LongTexts;
+  readonly #blocks: TextBlocks;
 
-  constructor(db: Database, longTexts: LongTexts) {
+  constructor(db: Database, longTexts: LongTexts, blocks: TextBlocks) {
     this.#statements = prepareAll(db);
     this.#longTexts = longTexts;
+    this.#blocks = blocks;
   }
 
   get(conversation: number, seq: number): MessageRow | undefined {
-    return this.#statements.get.get({ id: baseOf(conversation) + seq });
+    const row = this.#statements.get.get({ id: baseOf(conversation) + seq });
+    return row && this.#withText(conversation, row);
   }
 
   wholeText(conversation: number, { seq, text, omittedChars }: MessageRow): string {
@@ -117,7 +121,8 @@ export class Messages {
 
   /** The text of the live branch's first prompt, given the `seq` of its last. */
   firstPrompt(conversation: number, last: number): string | undefined {
-    return this.#statements.firstPrompt.get(rangeOf(conversation, 0, last))?.text;
+    const row = this.#statements.firstPrompt.get(rangeOf(conversation, 0, last));
+    return row && this.#withText(conversation, row).text;
   }
 
   timeOf(conversation: number, seq: number): number | undefined {
@@ -135,7 +140,7 @@ export class Messages {
     const range = rangeOf(conversation, above + 1, Math.min(below - 1, tip));
     const branch = { fork, hidden: JSON.stringify(hidden) };
     const rows = this.#statements.pages[from].all({ ...range, ...branch, limit, notices: Number(notices) });
-    return from === "newest" ? rows.reverse() : rows;
+    return (from === "newest" ? rows.reverse() : rows).map((row) => this.#withText(conversation, row));
   }
 
   /** The branch that ends at `tip`, newest first. It goes by the links alone, and costs as much as the branch is long. */
@@ -162,7 +167,9 @@ export class Messages {
     const { seq, previous, role, at, isError, toolName, input, text } = entry;
     const id = baseOf(conversation) + seq;
     const omittedChars = whole ? this.#longTexts.put({ ownerId: id, call: null }, whole) - text.length : null;
-    this.#statements.put({ id, previous, live, role, at, isError, toolName, input, text, omittedChars });
+    const place = this.#blocks.add(conversation, text);
+    const own = place ? "" : text;
+    this.#statements.put({ id, previous, live, role, at, isError, toolName, input, text: own, omittedChars, place });
   }
 
   /** Like `put`, for a `seq` that the search index may already have passed. */
@@ -201,5 +208,9 @@ export class Messages {
     }
     hideBetween(0);
     return counts;
+  }
+
+  #withText<Row extends { text: string; place: Place | null }>(conversation: number, { place, ...row }: Row) {
+    return place ? { ...row, text: this.#blocks.get(conversation, place) } : row;
   }
 }

@@ -4,6 +4,7 @@ import { Messages } from "./messages.ts";
 import type { Database } from "./open-database.ts";
 import { RecordIds } from "./record-ids.ts";
 import { Replies } from "./replies.ts";
+import { TextBlocks } from "./text-blocks.ts";
 
 /** The tables that hold what conversations contain, with their statements prepared once for all of them. */
 export interface Tables {
@@ -11,13 +12,16 @@ export interface Tables {
   activity: Activity;
   replies: Replies;
   recordIds: RecordIds;
+  blocks: TextBlocks;
 }
 
 export function prepareTables(db: Database): Tables {
   const longTexts = new LongTexts(db);
+  const blocks = new TextBlocks(db.$client);
   return {
-    messages: new Messages(db, longTexts),
-    activity: new Activity(db, longTexts),
+    blocks,
+    messages: new Messages(db, longTexts, blocks),
+    activity: new Activity(db, longTexts, blocks),
     replies: new Replies(db),
     recordIds: new RecordIds(db),
   };

@@ -1,3 +1,4 @@
+import { systemClock } from "@shepherd/base/clock";
 import { pino } from "pino";
 import { Eraser } from "../../src/store/eraser.ts";
 import { IndexStore } from "../../src/store/index-store.ts";
@@ -14,16 +15,16 @@ export class IndexWriter {
   }
 
   /** `apply` is given a `MessageStore`. Returns the conversation's number. */
-  write(id, apply) {
+  write(id, apply, bytes = 2 ** 20) {
     const reader = { summary: {}, checkpoint: () => "" };
     const row = this.store.catalog.find(id);
-    const batch = { apply, progress: null };
+    const batch = { apply, progress: null, bytes };
     return this.store.commit({ id, location: { kind: "test" }, row, reader, batch, now: 0, isFollowed: true }).number;
   }
 
   erase(id) {
     const row = this.store.catalog.find(id);
-    if (row) new Eraser(this.database, this.store).remove([row.number]);
+    if (row) new Eraser(this.database, this.store, systemClock).remove([row], "expired");
   }
 
   close() {
