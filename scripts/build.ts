@@ -64,6 +64,7 @@ const bundles = [
   // The map is not linked from the bundle. The daemon reads it only to log a fault.
   module("packages/daemon/src/main.ts", "dist/daemon.mjs", { sourcemap: "external", sourcesContent: false }),
   module("packages/archive/src/search/worker.ts", "dist/search-worker.mjs"),
+  module("packages/archive/src/history/stat-worker.ts", "dist/stat-worker.mjs"),
   module("packages/archive/src/store/compaction-worker.ts", "dist/compaction-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 

@@ -1,9 +1,10 @@
 import { AGENTS } from "@shepherd/agents/kinds";
 import type { Environment } from "@shepherd/base/environment";
 import type { IndexStore } from "../store/index-store.ts";
+import { ChangeFinder } from "./change-finder.ts";
 import type { Unreadable } from "./folder-survey.ts";
+import type { Footprint } from "./footprint.ts";
 import { type DiscoveredLog, Root, realIdOf } from "./root.ts";
-import { TimeSlice } from "./time-slice.ts";
 
 /** Where to look, besides the folders that panes have shown. */
 export interface Places {
@@ -19,6 +20,8 @@ export class Discoverer {
   logs = new Map<string, DiscoveredLog>();
   readonly #store: IndexStore;
   readonly #roots = new Map<string, Root>();
+  readonly #finder = new ChangeFinder();
+  #footprints: Footprint[] = [];
 
   constructor(store: IndexStore, { env, roots }: Places) {
     this.#store = store;
@@ -34,18 +37,23 @@ export class Discoverer {
   }
 
   /** Returns the logs that may have changed since the last look, and whether any may have come or gone. */
-  async look(): Promise<{ changed: Iterable<DiscoveredLog>; isRelisted: boolean }> {
+  async look(): Promise<{ changed: DiscoveredLog[]; isRelisted: boolean }> {
     for (const { kind, path } of this.#store.discovery.roots) this.#add(kind, path);
-    const changed: DiscoveredLog[] = [];
-    const slice = new TimeSlice();
-    for (const log of this.logs.values()) {
-      if (!log.version && log.file.update()) changed.push(log);
-      if (slice.isOver) await slice.next();
-    }
+    const before = this.logs;
+    const footprints = await this.#finder.changedOf(this.#footprints);
     let isRelisted = false;
-    for (const root of this.#roots.values()) isRelisted = (await root.discover()) || isRelisted;
-    if (isRelisted) this.logs = this.#merge();
-    return { changed: isRelisted ? this.logs.values() : changed, isRelisted };
+    for (const root of this.#roots.values()) isRelisted = (await root.discover(footprints)) || isRelisted;
+    if (isRelisted) {
+      this.logs = this.#merge();
+      const files = [...this.logs.values()].flatMap(({ version, file }) => (version ? [] : file));
+      this.#footprints = files.concat(...this.#roots.values().map((root) => root.footprints));
+    }
+    const isChanged = (log: DiscoveredLog) => footprints.has(log.file) || (isRelisted && before.get(log.id) !== log);
+    return { changed: isRelisted || footprints.size > 0 ? [...this.logs.values()].filter(isChanged) : [], isRelisted };
+  }
+
+  close(): Promise<void> {
+    return this.#finder.close();
   }
 
   #add(kind: string, path: string): void {

@@ -4,6 +4,9 @@ import { unreadable } from "@shepherd/agents/shared/tail/files";
 import { Footprint } from "./footprint.ts";
 import { TimeSlice } from "./time-slice.ts";
 
+/** A file system may round times this coarsely, so a second change within it can leave the time as it was. */
+const TIME_GRAIN_MS = 2000;
+
 /** A log or a folder of logs that could not be read. */
 export interface Unreadable {
   path: string;
@@ -20,6 +23,8 @@ interface Reading {
   footprints: Footprint[];
   value: unknown;
   error?: string;
+  /** It was read so soon after a change that a further one might not show in its footprints. */
+  isEarly: boolean;
 }
 
 function list(folder: string): Listing {
@@ -45,12 +50,17 @@ export class FolderSurvey implements Survey {
     );
   }
 
+  /** All that the answers came from. */
+  get footprints(): Footprint[] {
+    return [...this.#readings.values()].flatMap(({ footprints }) => footprints);
+  }
+
   /** Forgets each answer that may no longer hold, and returns whether there was any. */
-  async dropStale(): Promise<boolean> {
+  dropStale(changed: Set<Footprint>): boolean {
     const { size } = this.#readings;
-    for (const [key, { footprints, error }] of this.#readings) {
-      if (error || footprints.some((each) => each.isRecent || each.update())) this.#readings.delete(key);
-      if (this.#slice.isOver) await this.#slice.next();
+    for (const [key, { footprints, error, isEarly }] of this.#readings) {
+      if (error || isEarly || (changed.size > 0 && footprints.some((each) => changed.has(each))))
+        this.#readings.delete(key);
     }
     return this.#readings.size < size;
   }
@@ -88,7 +98,8 @@ export class FolderSurvey implements Survey {
     if (!reading) {
       // These come first, so that a change during the reading shows the next time.
       const footprints = paths.map((each) => new Footprint(each));
-      reading = { footprints, value: undefined };
+      const isEarly = footprints.some(({ changedAt }) => Math.abs(Date.now() - changedAt) < TIME_GRAIN_MS);
+      reading = { footprints, value: undefined, isEarly };
       try {
         if (footprints[0]?.error) throw footprints[0].error;
         if (footprints[0]?.type === type) reading.value = await read();

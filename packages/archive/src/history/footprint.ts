@@ -1,21 +1,15 @@
-import { type Stats, statSync } from "node:fs";
-
-/** A file system may round times this coarsely, so a second change within it can leave the time as it was. */
-const TIME_GRAIN_MS = 2000;
-const QUIETLY = { throwIfNoEntry: false };
+import { statOf } from "./stat-job.ts";
 
 /** What `stat` last said of a path, which need not exist. */
 export class Footprint {
   readonly path: string;
   type: "file" | "folder" | "other" | "missing" = "missing";
   /** Why it could not be looked at, when that leaves open whether it exists. */
-  error: unknown;
+  error: Error | undefined;
   inode = 0;
   size = 0;
   modifiedAt = 0;
   changedAt = 0;
-  /** It changed so shortly before it was looked at that a further change might not show in its time. */
-  isRecent = false;
 
   constructor(path: string) {
     this.path = path;
@@ -27,26 +21,22 @@ export class Footprint {
     return `${this.inode}:${this.size}:${this.changedAt}`;
   }
 
-  /** Looks again, and returns whether it has changed. */
-  update(): boolean {
-    const hadError = this.error !== undefined;
-    const stats = this.#stat();
-    const { ino = 0, size = 0, mtimeMs = 0, ctimeMs = 0 } = stats ?? {};
-    const isSame = ctimeMs === this.changedAt && size === this.size && ino === this.inode;
-    if (this.isRecent || !isSame) this.isRecent = Math.abs(Date.now() - ctimeMs) < TIME_GRAIN_MS;
-    if (isSame) return hadError !== (this.error !== undefined);
-    this.type = !stats ? "missing" : stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
-    Object.assign(this, { inode: ino, size, modifiedAt: mtimeMs, changedAt: ctimeMs });
-    return true;
+  /** Whether another thread's look has found it as it was. */
+  isStill(changedAt: number | undefined, size: number | undefined, inode: number | undefined): boolean {
+    return changedAt === this.changedAt && size === this.size && inode === this.inode && !this.error;
   }
 
-  #stat(): Stats | undefined {
-    this.error = undefined;
-    try {
-      return statSync(this.path, QUIETLY);
-    } catch (error) {
-      this.error = error;
-      return undefined;
-    }
+  /** Looks again, and returns whether it has changed. */
+  update(): boolean {
+    const found = statOf(this.path);
+    const [stats, error] = found instanceof Error ? [undefined, found] : [found, undefined];
+    if (!error && this.isStill(stats?.ctimeMs ?? 0, stats?.size ?? 0, stats?.ino ?? 0)) return false;
+    this.type = !stats ? "missing" : stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
+    this.error = error;
+    this.inode = stats?.ino ?? 0;
+    this.size = stats?.size ?? 0;
+    this.modifiedAt = stats?.mtimeMs ?? 0;
+    this.changedAt = stats?.ctimeMs ?? 0;
+    return true;
   }
 }

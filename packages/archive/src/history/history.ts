@@ -100,6 +100,7 @@ export class History {
   /** Call this once `signal` has aborted. */
   async close(): Promise<void> {
     await Promise.allSettled(this.#updates);
+    await this.#engine?.discoverer.close();
   }
 
   async #update(): Promise<void> {

@@ -39,9 +39,14 @@ export class Root {
     return this.#survey.unreadable;
   }
 
+  /** The folders and files whose change may mean that logs have come or gone. */
+  get footprints(): Footprint[] {
+    return this.#survey.footprints;
+  }
+
   /** Finds the logs again if any may have come or gone, and returns whether it did. */
-  async discover(): Promise<boolean> {
-    if (!(await this.#survey.dropStale()) && this.#isSurveyed) return false;
+  async discover(changed = new Set<Footprint>()): Promise<boolean> {
+    if (!this.#survey.dropStale(changed) && this.#isSurveyed) return false;
     this.#isSurveyed = false;
     const discovery = await descriptorOf(this.#kind)?.discover();
     const found = discovery ? await this.#survey.run((survey) => discovery.logsIn(this.#path, survey)) : [];
