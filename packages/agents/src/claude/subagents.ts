@@ -16,6 +16,7 @@ const LAUNCHED_ID = /(?:agentId|Task ID): ([\w-]{1,64})/;
 const TRAILER = /(?:^|\n)agentId: ([\w-]{1,64}) \([^\n]*(?:\n<usage>[^<]*(?:<\/?\w+>[^<]*){0,20})?$/;
 const TRAILER_CHARS = 1000;
 const COLLECTED = "<task_type>local_agent</task_type>\n\n<status>completed</status>";
+const FRAME = /^\[Subagent hand-back\] .*\n/m;
 const LOG_NAME = /^agent-.*\.jsonl$/;
 const WORKFLOW_DESCRIPTION = /\bdescription: *(['"`])(.{1,500}?)\1/;
 
@@ -34,14 +35,21 @@ export function readSubagentResult(claude: Claude, text: string, details: unknow
   const [trailer = "", named] = TRAILER.exec(text.slice(-TRAILER_CHARS)) ?? [];
   const id = stated?.agentId ?? stated?.taskId ?? (isLaunch ? LAUNCHED_ID.exec(text)?.[1] : named);
   if (id) noteSubagent(claude.state, id);
-  return isLaunch && id ? launchReceipt(id) : subagentReport(text.slice(0, text.length - trailer.length), id);
+  return isLaunch && id ? launchReceipt(id) : subagentReport(unframed(text.slice(0, text.length - trailer.length)), id);
+}
+
+/** Newer releases put a warning to the model ahead of a report, and indent the report. */
+function unframed(text: string): string {
+  const frame = FRAME.exec(text);
+  if (!frame) return text;
+  return text.slice(0, frame.index) + text.slice(frame.index + frame[0].length).replace(/^ {2}/gm, "");
 }
 
 /** The report in the result of `TaskOutput`, if that collected a subagent's. */
 export function collectedReport(text: string): string | undefined {
   const [head = ""] = text.split("<output>", 1);
   const report = head.includes(COLLECTED) ? inside(text, "output") : undefined;
-  return report && subagentReport(report, inside(head, "task_id"));
+  return report && subagentReport(unframed(report), inside(head, "task_id"));
 }
 
 /** A background task's summary and, for a subagent, its report. */
@@ -49,7 +57,7 @@ export function describeNotification(text: string): string {
   const [head = ""] = text.split("<result>", 1);
   const [summary, result] = [inside(head, "summary"), inside(text, "result")];
   if (summary === undefined) return text;
-  return result ? subagentReport(`${summary}\n${result}`, inside(head, "task-id")) : summary;
+  return result ? subagentReport(`${summary}\n${unframed(result)}`, inside(head, "task-id")) : summary;
 }
 
 /** The folder holds the logs of subagents of every depth. Older releases keep them beside the conversation's own. */

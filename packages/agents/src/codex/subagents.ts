@@ -54,7 +54,9 @@ export function readSubagentOutput(codex: Codex, callId: string, output: string)
   const targetId = target?.target ?? target?.id ?? "";
   if (name === "spawn_agent") {
     if (result.agent_id) detach(codex.state, result.agent_id, description);
-    const id = result.agent_id ?? result.task_name;
+    // Newer releases answer with the task's name, and have just told the id in an item.
+    const started = codex.state.detached.findLast((other) => other.description === description)?.sessionId;
+    const id = result.agent_id ?? [result.task_name, started && `(${started})`].filter(Boolean).join(" ");
     return id ? launchReceipt(id) : output;
   }
   if (MESSAGE_TOOLS.has(name)) {

@@ -34,6 +34,7 @@ const FAILURE = new RegExp(
 );
 const PLAN_UPDATED = /^(?:Plan updated|\{\}|$)/;
 const SCRIPT_COMMAND = /\bcmd"?: ?"((?:[^"\\]|\\.){1,1000})"/g;
+const SCRIPT_PATCH = /"\*\*\* Begin Patch\\n((?:[^"\\]|\\.){1,1000})/;
 const SCRIPT_REASON = /\bjustification"?: ?"((?:[^"\\]|\\.){1,1000})"/;
 
 export function readCall(codex: Codex, payload: JsonObject): void {
@@ -132,11 +133,11 @@ function describeArguments(input: unknown): unknown {
   return typeof command === "string" && typeof reason === "string" ? `${command} (${reason})` : input;
 }
 
-/** The commands that a script runs, or else the script or patch itself. */
+/** The commands that a script runs or the patch that it applies, or else the script or patch itself. */
 function describeScript(script: string): string {
   const start = script.slice(0, 4000);
   const commands = Array.from(start.matchAll(SCRIPT_COMMAND), (match) => match[1]).join("; ");
-  if (!commands) return start;
-  const reason = SCRIPT_REASON.exec(start)?.[1];
-  return (reason ? `${commands} (${reason})` : commands).replace(/\\(.)/g, (_, char) => (char === "n" ? "\n" : char));
+  const reason = commands && SCRIPT_REASON.exec(start)?.[1];
+  const quoted = reason ? `${commands} (${reason})` : commands || SCRIPT_PATCH.exec(start)?.[1];
+  return quoted?.replace(/\\(.)/g, (_, char) => (char === "n" ? "\n" : char)) ?? start;
 }

@@ -44,8 +44,9 @@ export function readMetadata(gemini: Gemini, record: JsonObject): void {
   const { sessionId, summary, startTime, kind } = fieldsOf(records.Metadata, record);
   gemini.time(startTime);
   gemini.setFact("sessionId", sessionId);
-  gemini.setFact("title", summary);
   if (sessionId) readOrigin(gemini, kind === "subagent");
+  // A subagent's summary is its result.
+  if (!gemini.state.parent) gemini.setFact("title", summary);
 }
 
 /** A log is `<project>/chats/<name>`, or `<project>/chats/<parent's id>/<name>` for a subagent, and names neither. */

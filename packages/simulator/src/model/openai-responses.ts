@@ -56,7 +56,10 @@ export const openaiResponses: ModelApi = {
     }
     for (const call of calls) {
       const named = { id: `fc_${call.id}`, call_id: `call_${call.id}`, name: call.name, namespace: call.namespace };
-      closing.push(done({ type: "function_call", ...named, arguments: JSON.stringify(call.input) }));
+      const item = call.freeform
+        ? { type: "custom_tool_call", input: call.freeform }
+        : { type: "function_call", arguments: JSON.stringify(call.input) };
+      closing.push(done({ ...named, ...item }));
     }
     const tokens = { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output };
     closing.push({ type: "response.completed", response: { id: `resp_${id}`, usage: tokens } });

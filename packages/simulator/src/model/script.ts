@@ -29,6 +29,8 @@ export interface ToolCall {
   /** Codex groups the tools of an MCP server under one namespace. */
   namespace?: string;
   input: Record<string, unknown>;
+  /** In place of `input`, for Codex's tools that take plain text: a patch or a script. */
+  freeform?: string;
 }
 
 export interface Usage {
