@@ -13,6 +13,10 @@ export const HOME_VARIABLES: readonly string[] = AGENTS.flatMap(({ homes }) => [
   ...(homes.otherVariables ?? []),
 ]);
 
+export function homeVariablesOf(env: Environment): Record<string, string> {
+  return Object.fromEntries(HOME_VARIABLES.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
+}
+
 /** Undefined for the other kinds that Herdr detects. */
 export function descriptorOf(kind: string): AgentDescriptor | undefined {
   return AGENTS.find((agent) => agent.kind === kind);

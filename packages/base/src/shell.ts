@@ -4,5 +4,6 @@ export function singleQuoted(word: string): string {
 
 /** One word of a POSIX shell's command line, in quotes only where it needs them. */
 export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
+  // In zsh, `=name` stands for that program's path.
+  return /^[\w@%+=:,./-]+$/.test(word) && !/(^|:)=/.test(word) ? word : singleQuoted(word);
 }

@@ -28,19 +28,32 @@ const SCOPE_FLAGS = {
 };
 
 /** For each command that needs all of history. `historyRequest` turns these into its request's fields. */
-export const HISTORY_FLAGS = { "no-wait": toggle("Answer at once, from what has been indexed so far") };
-export const FOLDER = text("DIR", "Only conversations in this folder or below it", "files");
+const HISTORY_FLAGS = { "no-wait": toggle("Answer at once, from what has been indexed so far") };
+const FOLDER = text("DIR", "Only conversations in this folder or below it", "files");
 
 const TARGET = { name: "TARGET", complete: "agents" } as const;
 const TARGET_RULE = "TARGET is a pane, terminal or Shepherd id, an agent's name, or a kind that is unique in scope.";
 const full = toggle("The exact text, uncut and unmasked");
 const notices = toggle("Include slash commands, compactions, interrupts and API errors");
+const PAGE_FLAGS = {
+  limit: count("How many messages (default 20, at most 500)", 500),
+  before: text("REF", "The page before this message"),
+  after: text("REF", "The page after this message"),
+  full,
+  notices,
+};
+const ID = { name: "ID", complete: "conversations" } as const;
+const ID_RULE = "ID is Shepherd's id, the agent's own id or a unique prefix of it, or a ref.";
 
 const COMMANDS = {
   "agent list": {
     summary: "List live agents and what each last said",
-    flags: SCOPE_FLAGS,
-    examples: ["", "--all --json"],
+    flags: {
+      ended: toggle("The agents that have ended instead, latest first"),
+      limit: count("With --ended: how many (default 100, at most 500)", 500),
+      ...SCOPE_FLAGS,
+    },
+    examples: ["", "--all --json", "--ended"],
   },
   "agent get": {
     summary: "Show one agent's state and latest messages",
@@ -53,14 +66,7 @@ const COMMANDS = {
     summary: "Read an agent's conversation",
     details: `${TARGET_RULE} A message's ref opens the page that ends with that message.`,
     operands: [TARGET],
-    flags: {
-      limit: count("How many messages (default 20, at most 500)", 500),
-      before: text("REF", "The page before this message"),
-      after: text("REF", "The page after this message"),
-      full,
-      notices,
-      ...SCOPE_FLAGS,
-    },
+    flags: { ...PAGE_FLAGS, ...SCOPE_FLAGS },
     examples: ["reviewer", "w1:p2 --limit 1 --full"],
   },
   "agent wait": {
@@ -96,7 +102,7 @@ const COMMANDS = {
     examples: ["", "--ack shown", "--as nightly --all --json"],
   },
   search: {
-    summary: "Search what live and ended agents said",
+    summary: "Search what live and ended agents said, or all of history",
     details: "QUERY is plain text, in any letter case. Open a hit with `shepherd agent read REF`.",
     operands: [{ name: "QUERY", many: true, isText: true }],
     flags: {
@@ -104,9 +110,57 @@ const COMMANDS = {
       role: choice("ROLE", "Only user, assistant or tool_result", ["user", "assistant", "tool_result"]),
       since: moment("No older than 2h, 7d or a date"),
       limit: count("How many hits (default 20, at most 500)", 500),
+      history: toggle("Every conversation on this machine, in a pane or not"),
+      folder: FOLDER,
+      ...HISTORY_FLAGS,
       ...SCOPE_FLAGS,
     },
-    examples: ["parseConfig --all", '"race condition" --role assistant --since 2h'],
+    examples: ["parseConfig --all", '"race condition" --role assistant --since 2h', "parseConfig --history --folder ."],
+  },
+  "history list": {
+    summary: "List every conversation on this machine, latest first",
+    details: "It needs no Herdr. The first use indexes your agents' logs.",
+    flags: {
+      agent: text("KIND", "Only this kind of agent", "kinds"),
+      folder: FOLDER,
+      since: moment("Active within 2h, 7d or since a date"),
+      limit: count("How many (default 20, at most 500)", 500),
+      before: text("ID", "The page after this conversation", "conversations"),
+      ...HISTORY_FLAGS,
+    },
+    examples: ["", "--folder . --since 7d"],
+  },
+  "history read": {
+    summary: "Read any conversation",
+    details: ID_RULE,
+    operands: [ID],
+    flags: { ...PAGE_FLAGS, ...HISTORY_FLAGS },
+    examples: ["k3x9q0a1b", "0199a213 --limit 1 --full"],
+    bundle: "commands",
+  },
+  "history resume": {
+    summary: "Print the line that resumes a conversation",
+    details: `It names the folder and the account, and starts nothing. ${ID_RULE}`,
+    operands: [ID],
+    flags: HISTORY_FLAGS,
+    examples: ["k3x9q0a1b"],
+    bundle: "commands",
+  },
+  "history forget": {
+    summary: "Erase Shepherd's copy of a conversation, for good",
+    details: `Its subagents go too. The agent's own log stays, and is never indexed again. ${ID_RULE}`,
+    operands: [ID],
+    flags: HISTORY_FLAGS,
+    examples: ["k3x9q0a1b"],
+    bundle: "commands",
+  },
+  export: {
+    summary: "Print a whole conversation as Markdown",
+    details: `${TARGET_RULE} ${ID_RULE}`,
+    operands: [{ name: "TARGET|ID", complete: "agents and conversations" }],
+    flags: { full: toggle("Whole tool calls and results, unmasked"), ...HISTORY_FLAGS, ...SCOPE_FLAGS },
+    examples: ["reviewer", "k3x9q0a1b --full"],
+    bundle: "commands",
   },
   files: {
     summary: "List the files that agents changed, and their conflicts",
@@ -170,7 +224,7 @@ const COMMANDS = {
     bundle: "commands",
   },
   mcp: {
-    summary: "Serve list, get, read, search and wait over MCP on stdio",
+    summary: "Serve agents and history over MCP on stdio",
     details: "Scope flags set the default for calls that give no scope of their own.",
     flags: SCOPE_FLAGS,
     examples: ["--all"],

@@ -6,7 +6,7 @@ import { isTerminal, STDERR, screen } from "@shepherd/base/terminal/screen";
 import { call } from "@shepherd/client/client";
 import { socketPathOf } from "@shepherd/client/environment";
 import { PROBE_TIMEOUT_MS, probe, unresponsive } from "@shepherd/client/lifecycle/probe";
-import type { Agent } from "@shepherd/protocol/records";
+import type { ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { warn, write } from "./output.ts";
 import { nameOf } from "./view/words.ts";
@@ -19,12 +19,28 @@ const CLEAR_LINE = "\r\x1b[K";
 interface Request {
   scope?: Scope;
   target?: string;
+  /** Only a request that needs history has this. */
+  wait?: boolean;
 }
 
-async function indexingTarget(home: string, { scope, target }: Request): Promise<Agent | undefined> {
+interface Progress {
+  what: string;
+  done: number;
+  total: number;
+}
+
+/** How far the indexing has got that a request may be waiting for. */
+async function progressOf(
+  status: ResponseOf<"daemon/status">,
+  { scope, target, wait }: Request,
+  home: string,
+): Promise<Progress | undefined> {
+  if (wait && status.history) return { what: "history", ...status.history };
+  if (status.indexing === 0 || target === undefined) return undefined;
   const options = { socketPath: socketPathOf(home), signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) };
   const { agents } = await call("agent/list", { scope }, options).catch(() => ({ agents: [] }));
-  return matchTarget(target ?? "", agents).find((agent) => agent.history.indexing);
+  const agent = matchTarget(target, agents).find(({ history }) => history.indexing);
+  return agent?.history.indexing ? { what: `the log of ${nameOf(agent)}`, ...agent.history.indexing } : undefined;
 }
 
 /** Waits for a slow reply, showing on stderr how far indexing has got. Rejects if the daemon stops answering. */
@@ -38,9 +54,9 @@ export async function awaitWithProgress<Reply>(
   let drawn = false;
   let loggedAt = performance.now();
 
-  const report = (agent: Agent) => {
-    const { done = 0, total = 0 } = agent.history.indexing ?? {};
-    const text = line([[`indexing the log of ${nameOf(agent)}, ${formatPercent(done, total)}`]], screen());
+  const report = ({ what, done, total }: Progress) => {
+    const room = screen().width - (terminal ? BAR_CELLS + 2 : 0);
+    const text = line([[`indexing ${what}, ${formatPercent(done, total)}`]], screen(), "", room);
     if (terminal) {
       const bar = "━".repeat(Math.floor((BAR_CELLS * done) / (total || 1))).padEnd(BAR_CELLS, "·");
       write(STDERR, `${CLEAR_LINE}${bar} ${text}`);
@@ -54,9 +70,8 @@ export async function awaitWithProgress<Reply>(
     while (waiting) {
       const found = await probe(home);
       if (found.state === "unresponsive") throw unresponsive();
-      const behind = found.state === "running" && found.indexing > 0 && "target" in request;
-      const agent = behind ? await indexingTarget(home, request) : undefined;
-      if (agent && waiting) report(agent);
+      const progress = found.state === "running" ? await progressOf(found, request, home) : undefined;
+      if (progress && waiting) report(progress);
       await sleep(TICK_MS, undefined, { ref: false });
     }
     return reply;

@@ -21,13 +21,23 @@ async function connect(world: World, env = world.env, ...flags: string[]) {
   return { client, call };
 }
 
-test("five small, read-only tools answer in the pane's scope", async () => {
+test("a few small, read-only tools answer in the pane's scope", async () => {
   const { world, lead, reviewer, lastId } = await team();
   const { client, call } = await connect(world, world.envOf(lead));
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(["list", "get", "read", "search", "wait"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "list",
+    "get",
+    "read",
+    "search",
+    "history_list",
+    "history_read",
+    "history_resume",
+    "export",
+    "wait",
+  ]);
   expect(tools.every(({ annotations }) => annotations?.readOnlyHint)).toBe(true);
-  expect(JSON.stringify(tools).length).toBeLessThan(6000);
+  expect(JSON.stringify(tools).length).toBeLessThan(9000);
 
   expect((await call("list")).agents.map(({ name }) => name)).toEqual(["lead", "reviewer", "tester"]);
   expect((await call("get", { target: "codex" })).agent.lastToolResult.text).toContain("src/retry.ts");

@@ -225,7 +225,8 @@ export const Conversation = z
 export type Conversation = z.infer<typeof Conversation>;
 
 export const Hit = z.object({
-  agent: AgentSummary,
+  agent: AgentSummary.nullable().describe("Null only in a search of history, where no pane had the message"),
+  conversation: Conversation.optional().describe("In a search of history"),
   ref: z.string(),
   role: Role,
   timestamp,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { activityCalls } from "./activity.ts";
 import { notifyCalls } from "./notify.ts";
+import { folder, historyCalls, MorePages, paging, waiting } from "./history.ts";
 import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
 import { Caller, Scope } from "./scope.ts";
 
@@ -40,6 +41,10 @@ const DaemonStatus = z.object({
   ),
   agents: z.int(),
   indexing: z.int().describe("Logs that are still being caught up with"),
+  history: z
+    .object({ done: z.int(), total: z.int() })
+    .nullable()
+    .describe("How far the backfill of history has got, in bytes, while it runs"),
   lastOutcomeId: outcomeId,
   sidebar: z.boolean(),
   storageError: z.string().nullable().describe("Why nothing can be stored at present"),
@@ -77,9 +82,14 @@ export const calls = {
   },
 
   "agent/list": {
-    request: z.object({ scope }),
+    request: z.object({
+      scope,
+      ended: z.boolean().default(false).describe("The agents that have ended instead, latest first"),
+      limit: z.int().min(1).max(500).default(100).describe("With `ended`"),
+    }),
     response: z.object({
       agents: z.array(Agent),
+      more: z.boolean().optional().describe("With `ended`: the limit left earlier ones out"),
       unresponsive: z
         .array(z.string())
         .optional()
@@ -92,16 +102,11 @@ export const calls = {
     request: z.object({
       scope,
       target: text.describe("As for `agent/get`, or a ref: the page then ends with that message"),
-      limit: z.int().min(1).max(500).default(20),
-      before: text.optional(),
-      after: text.optional(),
-      full: z.boolean().default(false),
-      masked: z.boolean().default(false).describe("With `full`: uncut, but with credentials masked"),
-      notices: z.boolean().default(false),
+      ...paging,
     }),
     response: z.object({
       agent: z.object({ ...Agent.shape, messages: z.array(Message) }),
-      more: z.object({ before: z.boolean(), after: z.boolean() }),
+      more: MorePages,
     }),
   },
   /** Fixes what a wait is for, so that `agent/wait` can be repeated across a restart of the daemon. */
@@ -142,11 +147,15 @@ export const calls = {
       role: Role.exclude(["notice"]).optional(),
       since: z.iso.datetime().optional(),
       limit: z.int().min(1).max(500).default(20),
+      history: z.boolean().default(false).describe("Every conversation, with no need of a scope. `folder` implies it"),
+      folder: folder.optional(),
+      ...waiting,
     }),
     response: z.object({ hits: z.array(Hit), indexing: z.boolean().describe("Some messages are not searchable yet") }),
   },
 
   ...activityCalls,
+  ...historyCalls,
 
   sidebar: { request: z.object({ on: z.boolean().optional() }), response: z.object({ on: z.boolean() }) },
   ...notifyCalls,

@@ -1,25 +1,39 @@
+import { AGENTS } from "@shepherd/agents/kinds";
 import type { Completion } from "@shepherd/base/commands/flags";
 import { splitArguments } from "@shepherd/base/commands/parse";
 import { type Commands, commandOf, commandsIn, flagsOf, operandAt, operandsOf } from "@shepherd/base/commands/table";
-import { oneLine } from "@shepherd/base/text";
+import { clip, oneLine } from "@shepherd/base/text";
 import { call } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
+import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { type Handlers, SHEPHERD } from "../command-table.ts";
 import { answer, print } from "../output.ts";
 import { scopeOf } from "../scope.ts";
+import { topicOf } from "../view/words.ts";
 import { FILES, SCRIPTS } from "./completion-scripts.ts";
 
 type Candidate = [value: string, description: string];
 type Given = Map<string, string | undefined>;
 
 const TIMEOUT_MS = 2000;
+const CONVERSATIONS = 50;
+const TOPIC_CHARS = 60;
 
 /** Completion must be quick and silent, so it starts no daemon and prints no error. */
-async function liveAgents(scope: Scope): Promise<Agent[]> {
+function quietly<Name extends CallName>(name: Name, request: RequestOf<Name>): Promise<ResponseOf<Name> | undefined> {
   const options = { socketPath: socketPathOf(shepherdHome()), signal: AbortSignal.timeout(TIMEOUT_MS) };
-  return (await call("agent/list", { scope }, options).catch(() => ({ agents: [] }))).agents;
+  return call(name, request, options).catch(() => undefined);
+}
+
+async function liveAgents(scope: Scope): Promise<Agent[]> {
+  return (await quietly("agent/list", { scope }))?.agents ?? [];
+}
+
+async function conversations(): Promise<Candidate[]> {
+  const reply = await quietly("history/list", { limit: CONVERSATIONS, storedOnly: true });
+  return reply?.conversations.map((row) => [row.id, `${row.agent}: ${clip(topicOf(row), TOPIC_CHARS)}`]) ?? [];
 }
 
 async function targets(given: Given): Promise<Candidate[]> {
@@ -43,6 +57,12 @@ async function values(completion: Completion | undefined, given: Given, operands
   switch (completion) {
     case "agents":
       return targets(given);
+    case "conversations":
+      return conversations();
+    case "agents and conversations":
+      return (await Promise.all([targets(given), conversations()])).flat();
+    case "kinds":
+      return AGENTS.map(({ kind, label }) => [kind, label]);
     case "commands":
       return nextWords(operands);
     case "files":

@@ -6,6 +6,7 @@ import { daemonHandlers } from "./daemon.ts";
 import { demo } from "./demo.ts";
 import { help } from "./help.ts";
 import { notify } from "./notify.ts";
+import { historyHandlers } from "./history.ts";
 import { sidebar } from "./sidebar.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
@@ -13,6 +14,7 @@ import { watch } from "./watch.ts";
 export const handlers: Handlers = {
   ...activityHandlers,
   ...daemonHandlers,
+  ...historyHandlers,
   help,
   ...completionHandlers,
   demo,

@@ -5,6 +5,7 @@ const ADVICE: Record<string, string> = {
   scope_required: "Call again with `all: true`, `session` or `workspace`.",
   agent_not_found: "The `list` tool shows the agents; `all: true` looks in every workspace.",
   ambiguous_target: "Give a pane id, or narrow the scope with `session` or `workspace`.",
+  conversation_not_found: "The `history_list` tool shows the conversations.",
   agent_ended: "The `read` tool shows what it said.",
   ref_not_found: "Take one from the `read` or `search` tool.",
   herdr_unreachable: "`all: true` looks in the other sessions.",

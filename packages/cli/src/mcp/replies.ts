@@ -3,7 +3,7 @@
 import { replyOf } from "@shepherd/base/agent-state";
 import { limitWarnings } from "@shepherd/base/limits";
 import { clip, firstChars } from "@shepherd/base/text";
-import type { Agent, AgentSummary, Hit, Message } from "@shepherd/protocol/records";
+import type { Agent, AgentSummary, Conversation, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import type { WaitResult } from "../commands/wait.ts";
 
@@ -15,7 +15,7 @@ const LIST_EXCERPT = 200;
 export const serialize = (value: unknown) => JSON.stringify(value, (_key, field) => field ?? undefined);
 const sizeOf = (value: unknown) => Buffer.byteLength(serialize(value));
 
-function leading<Item>(items: Item[]): Item[] {
+export function leading<Item>(items: Item[]): Item[] {
   let bytes = 0;
   const tooMany = items.findIndex((item) => {
     bytes += sizeOf(item) + 1;
@@ -47,7 +47,7 @@ function message({ compact, ...fields }: Message) {
   return { ...fields, isError: compact?.isError || null };
 }
 
-export function listReply({ agents, unresponsive }: ResponseOf<"agent/list">) {
+export function listReply({ agents, more, unresponsive }: ResponseOf<"agent/list">) {
   const rows = agents.map((agent) => {
     const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
     return {
@@ -69,6 +69,7 @@ export function getReply({ agent }: ResponseOf<"agent/get">) {
     agent: {
       ...overview(agent),
       cwd: agent.cwd,
+      conversationId: agent.history.conversationId,
       title,
       model,
       usage,
@@ -79,8 +80,25 @@ export function getReply({ agent }: ResponseOf<"agent/get">) {
   };
 }
 
-/** As much of one message as fits, from `offset` on. */
-function excerpt(whole: ReturnType<typeof message>, offset: number) {
+export function getReply({ agent }: ResponseOf<"agent/get">) {
+  const { conversationId, title, model, usage, lastUserMessage, lastAssistantMessage, lastToolResult } = agent.history;
+  const latest = { lastUserMessage, lastAssistantMessage, lastToolResult: lastToolResult && message(lastToolResult) };
+  return {
+    agent: {
+      ...overview(agent),
+      cwd: agent.cwd,
+      conversationId,
+      title,
+      model,
+      usage,
+      lastOutcome: agent.lastOutcome,
+      ...latest,
+    },
+  };
+}
+
+/** As much of a record's text as fits, from `offset` on. */
+export function excerpt<Whole extends { text: string }>(whole: Whole, offset: number) {
   let text = whole.text.slice(offset, offset + ITEM_BYTES);
   while (text && sizeOf({ ...whole, text }) > ITEM_BYTES) text = text.slice(0, Math.floor(text.length * 0.9));
   const cut = offset + text.length < whole.text.length;
@@ -88,25 +106,55 @@ function excerpt(whole: ReturnType<typeof message>, offset: number) {
   return { ...whole, text, totalChars: whole.text.length, nextOffset: cut ? offset + text.length : null };
 }
 
+export interface Paging {
+  after?: string;
+  offset?: number;
+}
+
 /** Keeps the end of the page that was asked for, and says how to reach the rest. */
-export function readReply({ agent, more }: ResponseOf<"agent/read">, paging: { after?: string; offset?: number }) {
-  const page = agent.messages.map(message);
+export function pageReply(all: Message[], more: { before: boolean; after: boolean }, paging: Paging) {
+  const page = all.map(message);
   const nearestFirst = paging.after ? page : page.toReversed();
   const whole = paging.offset ? [] : leading(nearestFirst);
   const kept = whole.length > 0 ? whole : nearestFirst.slice(0, 1).map((one) => excerpt(one, paging.offset ?? 0));
   const messages = paging.after ? kept : kept.toReversed();
   const [first, last] = [messages[0], messages.at(-1)];
   return {
-    agent: overview(agent),
     messages,
     before: more.before || first?.ref !== page[0]?.ref ? first?.ref : null,
     after: more.after || last?.ref !== page.at(-1)?.ref ? last?.ref : null,
   };
 }
 
-export function searchReply({ hits, indexing }: ResponseOf<"search">) {
-  const rows = hits.map(({ agent, highlights: _, ...hit }: Hit) => ({ agent: identity(agent), ...hit }));
-  return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null };
+export function readReply({ agent, more }: ResponseOf<"agent/read">, paging: Paging) {
+  return { agent: overview(agent), ...pageReply(agent.messages, more, paging) };
+}
+
+export function conversationOverview(conversation: Conversation) {
+  const { id, agent, cwd, title, firstPrompt, updatedAt, messageCount, parentId, relation, agentId } = conversation;
+  const topic = title ?? firstPrompt;
+  return {
+    id,
+    agent,
+    cwd,
+    title: topic && clip(topic, LIST_EXCERPT),
+    updatedAt,
+    messageCount,
+    parentId,
+    relation,
+    agentId,
+  };
+}
+
+export function searchReply({ hits, indexing }: ResponseOf<"search">, isOfHistory = false) {
+  const rows = hits.map(({ agent, conversation, highlights: _, ...hit }: Hit) => ({
+    agent: agent && identity(agent),
+    conversation: conversation && conversationOverview(conversation),
+    ...hit,
+  }));
+  const hint =
+    hits.length === 0 && !isOfHistory ? "`history: true` searches every conversation on this machine." : null;
+  return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null, hint };
 }
 
 export function waitReply({ outcomes, unfinished }: WaitResult) {

@@ -50,19 +50,28 @@ export function agentFooter(agent: Agent, screen: Screen): string[] {
   return note ? ["", ...block(note, screen)] : [];
 }
 
+/** A page's messages, with the flags that lead to the pages around it. */
+export function pageLines(
+  messages: Message[],
+  more: { before: boolean; after: boolean },
+  paging: { before?: string; after?: string },
+  screen: Screen,
+): string[] {
+  const hint = (text: string) => ["", ...block([text, "dim"], screen)];
+  const [first, last] = [messages[0], messages.at(-1)];
+  const beyond = paging.after ? `after ${paging.after}` : paging.before && `before ${paging.before}`;
+  return [
+    ...(more.before && first ? hint(`↑ earlier messages: --before ${first.ref}`) : []),
+    ...(!first && beyond ? hint(`No messages ${beyond}.`) : conversation(messages, screen)),
+    ...(more.after && last ? hint(`↓ later messages: --after ${last.ref}`) : []),
+  ];
+}
+
 export function agentPage(
   { agent, more }: ResponseOf<"agent/read">,
   paging: { before?: string; after?: string },
   screen: Screen,
 ): string[] {
-  const { messages } = agent;
-  const hint = (text: string) => ["", ...block([text, "dim"], screen)];
-  const [first, last] = [messages[0], messages.at(-1)];
-  const beyond = paging.after ? `after ${paging.after}` : paging.before && `before ${paging.before}`;
-  return [
-    agentHeading(agent, screen),
-    ...(more.before && first ? hint(`↑ earlier messages: --before ${first.ref}`) : []),
-    ...(!first && beyond ? hint(`No messages ${beyond}.`) : conversation(messages, screen)),
-    ...(more.after && last ? hint(`↓ later messages: --after ${last.ref}`) : agentFooter(agent, screen)),
-  ];
+  const footer = more.after && agent.messages.length > 0 ? [] : agentFooter(agent, screen);
+  return [agentHeading(agent, screen), ...pageLines(agent.messages, more, paging, screen), ...footer];
 }

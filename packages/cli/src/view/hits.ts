@@ -1,9 +1,12 @@
 import { line } from "@shepherd/base/terminal/layout";
 import { paint, type Screen } from "@shepherd/base/terminal/screen";
 import { plainText } from "@shepherd/base/text";
-import { wrap } from "@shepherd/base/width";
+import { truncate, wrap } from "@shepherd/base/width";
 import type { Hit } from "@shepherd/protocol/records";
-import { ago, nameOf, ROLE_TONES } from "./words.ts";
+import { ago, folderName, nameOf, ROLE_TONES, topicOf } from "./words.ts";
+
+/** This leaves room for the ref in a narrow terminal. */
+const FOLDER_CELLS = 20;
 
 /** The snippet, wrapped, with its matches marked. A match may run over the end of a line. */
 function snippetLines({ snippet, highlights }: Hit, screen: Screen): string[] {
@@ -27,11 +30,16 @@ function snippetLines({ snippet, highlights }: Hit, screen: Screen): string[] {
 }
 
 export function hitLines(hit: Hit, screen: Screen): string[] {
-  const { agent, role, timestamp, ref } = hit;
-  const kind = agent.endedAt ? `${agent.agent}, ended` : agent.agent;
+  const { agent, conversation, role, timestamp, ref } = hit;
+  const kind = agent?.endedAt ? `${agent.agent}, ended` : (agent ?? conversation)?.agent;
+  const who = [kind, conversation?.relation === "subagent" && "subagent"].filter(Boolean).join(" ");
+  const name = agent ? nameOf(agent) : truncate(folderName(conversation?.cwd ?? null) ?? "", FOLDER_CELLS).text;
   const heading = line(
-    [[nameOf(agent), "bold"], [kind], [role, ROLE_TONES[role]], [ago(timestamp, screen), "dim"], [ref, "dim"]],
+    [[name, "bold"], [who], [role, ROLE_TONES[role]], [ago(timestamp, screen), "dim"], [ref, "dim"]],
     screen,
   );
-  return [heading, ...snippetLines(hit, screen)];
+  const topic = conversation
+    ? [`  ${line([[`in: ${topicOf(conversation)}`, "dim"]], screen, "", screen.width - 2)}`]
+    : [];
+  return [heading, ...topic, ...snippetLines(hit, screen)];
 }

@@ -11,7 +11,7 @@ import { idOf } from "../agents/state.ts";
 import { safe, shortText } from "../agents/view.ts";
 import type { AgentRecord } from "../store/records.ts";
 import type { ApiContext } from "./context.ts";
-import { awaitHistory } from "./history.ts";
+import { awaitHistory, type HistoryRequest } from "./history.ts";
 import { upToDate } from "./queries/agents.ts";
 import { resolveTarget } from "./targets.ts";
 
@@ -101,12 +101,14 @@ function notFound(text: string, indexing: boolean): ShepherdError {
 /** Takes Shepherd's id, the agent's own id or a unique prefix of it, a ref, or an agent's Shepherd id. */
 export async function resolveConversation(
   context: ApiContext,
-  { id: text, wait }: { id: string; wait: boolean },
+  { id: text, wait, env }: HistoryRequest & { id: string },
   signal: AbortSignal,
 ): Promise<Found> {
   const { archive } = context;
-  // What is already stored needs no other log, and its user may never want the rest of history indexed.
-  const indexing = byOwnId(context, text) ? false : await awaitHistory(context, { wait }, signal);
+  // What is already stored needs no other log, so it neither turns history on nor waits for a backfill.
+  const { isOn, indexing: isBackfilling } = archive.history.status;
+  const isKnown = (!isOn || isBackfilling) && byOwnId(context, text) !== undefined;
+  const indexing = isKnown ? false : await awaitHistory(context, { wait, env }, signal);
   const own = byOwnId(context, text);
   const row = own?.row ?? bySessionId(context, text);
   if (!row) throw notFound(text, indexing);
@@ -117,7 +119,7 @@ export async function resolveConversation(
 /** An agent in scope comes first, and gives what it holds of its conversation. Anything else is an ID, which needs no scope. */
 export async function resolveTargetOrId(
   context: ApiContext,
-  { target, scope, wait }: { target: string; scope: Scope; wait: boolean },
+  { target, scope, wait, env }: HistoryRequest & { target: string; scope: Scope },
   signal: AbortSignal,
 ): Promise<{ record: AgentRecord | null; log: ConversationView | null; indexing: boolean }> {
   let noAgent: unknown;
@@ -129,7 +131,7 @@ export async function resolveTargetOrId(
     noAgent = error;
   }
   try {
-    const { log, indexing } = await resolveConversation(context, { id: target, wait }, signal);
+    const { log, indexing } = await resolveConversation(context, { id: target, wait, env }, signal);
     return { record: null, log, indexing };
   } catch (error) {
     if (codeOf(error) !== "conversation_not_found") throw error;

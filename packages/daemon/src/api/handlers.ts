@@ -2,13 +2,17 @@ import { writeFileSync } from "node:fs";
 import { stopMarkerOf } from "@shepherd/client/environment";
 import { Watch } from "../delivery/watch/watch.ts";
 import { connect } from "./commands/connect.ts";
+import { forget } from "./commands/forget.ts";
 import { inbox } from "./commands/inbox.ts";
 import type { ApiContext } from "./context.ts";
 import { get, list, self } from "./queries/agents.ts";
 import { digest } from "./queries/digest.ts";
 import { files } from "./queries/files.ts";
+import { exportMarkdown } from "./queries/export.ts";
+import { listHistory, readHistory, resume } from "./queries/history.ts";
 import { read } from "./queries/read.ts";
 import { search } from "./queries/search.ts";
+import { searchHistory } from "./queries/search-history.ts";
 import { skipped, status } from "./queries/status.ts";
 import { mark, wait } from "./queries/wait.ts";
 import { resolveScope } from "./scopes.ts";
@@ -26,9 +30,14 @@ export function createHandlers(context: ApiContext, stop: () => void): Handlers 
     "agent/read": (request) => read(context, request),
     "agent/mark": async (request) => ({ marks: await mark(context, request) }),
     "agent/wait": async (request, signal) => ({ outcomes: await wait(context, request, signal()) }),
-    search: (request, signal) => search(context, request, signal()),
     files: (request, signal) => files(context, request, signal()),
     digest: (request) => digest(context, request),
+    search: (request, signal) =>
+      (request.history || request.folder ? searchHistory : search)(context, request, signal()),
+    "history/list": (request, signal) => listHistory(context, request, signal()),
+    "history/read": (request, signal) => readHistory(context, request, signal()),
+    "history/resume": (request, signal) => resume(context, request, signal()),
+    export: (request, signal) => exportMarkdown(context, request, signal()),
     watch: async (request, signal) =>
       new Watch(context, request, await resolveScope(context, request.scope)).events(signal()),
     "owner/status": ({ connection }) => owners.ownership(owners.connection(connection)),
@@ -39,6 +48,7 @@ export function createHandlers(context: ApiContext, stop: () => void): Handlers 
       writeFileSync(stopMarkerOf(home), "");
       return { pid: process.pid };
     },
+    "history/forget": (request, signal) => forget(context, request, signal()),
     inbox: (request) => inbox(context, request),
     sidebar: async ({ on }) => {
       if (on !== undefined) await sidebar.turn(on);

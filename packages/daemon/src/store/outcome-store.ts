@@ -33,6 +33,10 @@ export class OutcomeStore {
     return this.#oldest(and(eq(outcomes.agentId, agentId), gt(outcomes.id, after)), 1)[0];
   }
 
+  allOf(agentId: string): StoredOutcome[] {
+    return this.#oldest(eq(outcomes.agentId, agentId), -1);
+  }
+
   /** The outcomes in a scope with an id above `after`, oldest first. They are read a page at a time. */
   *after(after: number, scope: ResolvedScope, recordedSince = 0): Generator<StoredOutcome> {
     const isWanted = and(inScope(outcomes, scope), recordedSince ? gte(outcomes.recordedAt, recordedSince) : undefined);

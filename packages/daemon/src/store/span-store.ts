@@ -38,6 +38,13 @@ export class SpanStore {
     this.#save.run(span);
   }
 
+  delete({ agentId, number }: Span): void {
+    this.#db
+      .delete(spans)
+      .where(and(eq(spans.agentId, agentId), eq(spans.number, number)))
+      .run();
+  }
+
   /** Oldest first. */
   ofAgent(agentId: string): Span[] {
     return this.#db.select().from(spans).where(eq(spans.agentId, agentId)).orderBy(spans.number).all();

@@ -2,10 +2,12 @@ import type { Database } from "@shepherd/archive/store/open-database";
 import { compact } from "@shepherd/archive/store/sqlite";
 import { AgentStore } from "./agent-store.ts";
 import { EventStore } from "./event-store.ts";
+import { noteWithout, recordWithout } from "./forget.ts";
 import { InboxStore } from "./inbox-store.ts";
 import { OutcomeStore } from "./outcome-store.ts";
 import { Settings } from "./settings.ts";
 import { SpanStore } from "./span-store.ts";
+import type { Span } from "./state-schema.ts";
 
 /** The tables of `state.db`. */
 export class Store {
@@ -44,6 +46,28 @@ export class Store {
       // This is stored so that the text is erased at the next run if a crash or a full disk prevents it now.
       if (deleted.includes(true)) this.settings.set("needsCompaction", true);
     });
+    this.#compactIfNeeded();
+  }
+
+  /** Erases these spans, and what their agents' records and outcomes quote of them. */
+  forget(spans: Span[]): void {
+    this.transaction(() => {
+      for (const span of spans) {
+        const record = this.agents.find(span.agentId);
+        if (record) this.agents.save(recordWithout(record, span));
+        for (const outcome of this.outcomes.allOf(span.agentId)) {
+          const { agent } = outcome;
+          const lastOutcome = agent.lastOutcome && noteWithout(agent.lastOutcome, span);
+          this.outcomes.replace({ ...noteWithout(outcome, span), agent: { ...agent, lastOutcome } });
+        }
+        this.spans.delete(span);
+        this.settings.set("needsCompaction", true);
+      }
+    });
+    this.#compactIfNeeded();
+  }
+
+  #compactIfNeeded(): void {
     if (!this.settings.get("needsCompaction")) return;
     compact(this.#db.$client);
     this.settings.set("needsCompaction", false);

@@ -46,6 +46,8 @@ export type AgentEvent =
   | { type: "log"; agentId: string; log: LogSnapshot | null; subagentLogs?: SubagentLog[] }
   /** The answer to `readLast`. `cutAt` is the timestamp up to which `log` goes, if another agent wrote the rest. */
   | { type: "lastRead"; agentId: string; log: LogSnapshot | null; cutAt?: number }
+  /** The user has had a conversation erased that this agent has left. */
+  | { type: "forgotten"; span: Span }
   | { type: "stored"; commits: Commit[] };
 
 /** The writes of one step go into `state.db` together, or wait together. */

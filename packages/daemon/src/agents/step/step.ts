@@ -1,4 +1,5 @@
 // The only writer of agent state. It is pure: it reads no clock, file or socket, and asks for all such work by effects.
+import { recordWithout } from "../../store/forget.ts";
 import { idOf, isLeaving, isShown, type Now, openSpanOf, type State, type TrackedAgent, track } from "../state.ts";
 import { type Draft, put, withRecord } from "./draft.ts";
 import type { AgentEvent, Commit, Effect } from "./events.ts";
@@ -35,6 +36,9 @@ function apply(draft: Draft, event: AgentEvent): void {
       break;
     case "lastRead":
       update(event.agentId, (agent) => onLastRead(draft, agent, event));
+      break;
+    case "forgotten":
+      update(event.span.agentId, (agent) => withRecord(agent, recordWithout(agent.record, event.span)));
       break;
     case "stored":
       for (const commit of event.commits) {

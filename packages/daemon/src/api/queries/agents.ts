@@ -11,8 +11,13 @@ export async function list(
   context: ApiContext,
   request: CheckedRequest<"agent/list">,
 ): Promise<ResponseOf<"agent/list">> {
-  const { directory, sessions } = context;
+  const { directory, sessions, store } = context;
   const scope = await resolveScope(context, request.scope);
+  if (request.ended) {
+    const records = store.agents.ended({ scope }, request.limit + 1);
+    const agents = records.slice(0, request.limit).map((record) => directory.view(record));
+    return { agents, more: records.length > request.limit };
+  }
   const agents = directory.shown(scope).map(({ record }) => directory.view(record));
   if (agents.length === 0) assertResponsive(context, scope);
   const unresponsive = sessions.unresponsive(scope);

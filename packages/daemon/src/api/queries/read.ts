@@ -1,47 +1,13 @@
-import type { ConversationView, Range } from "@shepherd/archive/archive";
-import { type TextOptions, toMessage } from "@shepherd/archive/present/message";
 import { parseRef } from "@shepherd/archive/present/refs";
 import { ShepherdError } from "@shepherd/base/errors";
-import type { CheckedRequest, Message, ResponseOf } from "@shepherd/protocol";
+import type { CheckedRequest, ResponseOf } from "@shepherd/protocol";
 import { creditedAgent } from "../../agents/credit.ts";
 import { detailedAgentView } from "../../agents/view.ts";
 import type { AgentRecord } from "../../store/records.ts";
 import type { ApiContext } from "../context.ts";
 import { resolveTarget } from "../targets.ts";
 import { upToDate } from "./agents.ts";
-
-/** Stored messages can be huge, so few are held at a time, and a page ends early once it has this much text. */
-const ENTRIES_AT_ONCE = 25;
-const MAX_PAGE_CHARS = 32 * 2 ** 20;
-
-function readPage(log: ConversationView, range: Range, options: TextOptions) {
-  const isBackward = range.from === "newest";
-  const rest = { ...range };
-  const page: { seq: number; message: Message }[] = [];
-  let chars = 0;
-  while (page.length < range.limit && chars < MAX_PAGE_CHARS) {
-    const entries = log.entries({ ...rest, limit: Math.min(range.limit - page.length, ENTRIES_AT_ONCE) });
-    if (entries.length === 0) break;
-    for (const entry of isBackward ? entries.reverse() : entries) {
-      if (chars >= MAX_PAGE_CHARS) break;
-      const message = toMessage(entry, log.id, options);
-      page.push({ seq: entry.seq, message });
-      chars += message.text.length;
-      rest[isBackward ? "below" : "above"] = entry.seq;
-    }
-  }
-  if (isBackward) page.reverse();
-  const { notices } = range;
-  const below = page[0]?.seq ?? (range.above ?? 0) + 1;
-  const above = page.at(-1)?.seq ?? (range.below ?? below) - 1;
-  return {
-    messages: page.map((item) => item.message),
-    more: {
-      before: log.entries({ below, from: "newest", limit: 1, notices }).length > 0,
-      after: log.entries({ above, from: "oldest", limit: 1, notices }).length > 0,
-    },
-  };
-}
+import { readPage } from "./page.ts";
 
 /** The agent that is credited with a ref's message. Undefined when the text is no ref of a conversation that was held. */
 async function agentOfRef({ directory, store, archive }: ApiContext, text: string): Promise<AgentRecord | undefined> {
@@ -67,7 +33,7 @@ export async function read(
   context: ApiContext,
   request: CheckedRequest<"agent/read">,
 ): Promise<ResponseOf<"agent/read">> {
-  const { target, scope, limit } = request;
+  const { target, scope } = request;
   const byRef = await agentOfRef(context, target);
   const found = byRef ?? (await resolveTarget(context, target, scope, { orEnded: true }));
   const { record, log: present } = await upToDate(context, found);
@@ -82,10 +48,6 @@ export async function read(
   const agent = detailedAgentView(record, present, context.activity.of(record.summary.id));
   if (!log) return { agent: { ...agent, messages: [] }, more: { before: false, after: false } };
 
-  const end = before || after ? undefined : at;
-  const notices = request.notices || (end !== undefined && log.entry(end.seq)?.role === "notice");
-  const below = end ? end.seq + 1 : before?.seq;
-  const from = after && !before ? "oldest" : "newest";
-  const { messages, more } = readPage(log, { above: after?.seq, below, from, limit, notices }, request);
+  const { messages, more } = readPage(log, { at: at?.seq, before: before?.seq, after: after?.seq }, request);
   return { agent: { ...agent, messages }, more };
 }

@@ -3,6 +3,7 @@ import { refOf } from "@shepherd/archive/present/refs";
 import type { FindRequest, Match } from "@shepherd/archive/search/finder";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import { memoized } from "@shepherd/base/memoized";
+import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import { TARGET_FIELDS } from "@shepherd/base/targets";
 import type { CheckedRequest, Hit, ResponseOf } from "@shepherd/protocol";
 import { creditedAgent } from "../../agents/credit.ts";
@@ -23,7 +24,7 @@ const OVERFETCH = [1, 8];
 type Request = CheckedRequest<"search">;
 
 /** The live and ended agents that a request means. */
-async function filterOf(context: ApiContext, { scope: flags, agent: target }: Request): Promise<EndedFilter> {
+export async function filterOf(context: ApiContext, { scope: flags, agent: target }: Request): Promise<EndedFilter> {
   const { directory, store } = context;
   // A Shepherd id names one agent for good, so it needs no scope.
   const scope = target !== undefined && directory.record(target) ? {} : await resolveScope(context, flags);
@@ -37,8 +38,12 @@ async function filterOf(context: ApiContext, { scope: flags, agent: target }: Re
   throw notFound(context, target, scope);
 }
 
-function fits(record: AgentRecord, { scope, match }: EndedFilter): boolean {
+export function fits(record: AgentRecord, { scope, match }: EndedFilter): boolean {
   return isInScope(record, scope) && (!match || record.summary[match.field] === match.value);
+}
+
+export function hitOf({ conversationId, seq, role, at, snippet, highlights }: Match, agent: Hit["agent"]): Hit {
+  return { agent, ref: refOf(conversationId, seq), role, timestamp: new Date(at).toISOString(), snippet, highlights };
 }
 
 export async function search(
@@ -49,7 +54,10 @@ export async function search(
   const { directory, runner, store, archive } = context;
   const { query, role, limit } = request;
   const since = request.since === undefined ? undefined : Date.parse(request.since);
-  const filter = await filterOf(context, request);
+  const filter = await filterOf(context, request).catch((error) => {
+    if (codeOf(error) !== "scope_required") throw error;
+    throw new ShepherdError("scope_required", `${messageOf(error)} Or search every conversation with \`--history\`.`);
+  });
   const liveIds = directory
     .tracked()
     .filter(({ record }) => fits(record, filter))
@@ -66,11 +74,9 @@ export async function search(
     const record = directory.record(id);
     return record && fits(record, filter) ? summaryView(record.summary) : undefined;
   });
-  const hitOf = ({ conversationId, seq, role, at, snippet, highlights }: Match): Hit | [] => {
-    const agent = wantedAgent(creditedAgent(creditsOf(conversationId), seq) ?? "");
-    return agent
-      ? { agent, ref: refOf(conversationId, seq), role, timestamp: new Date(at).toISOString(), snippet, highlights }
-      : [];
+  const wantedHit = (match: Match): Hit | [] => {
+    const agent = wantedAgent(creditedAgent(creditsOf(match.conversationId), match.seq) ?? "");
+    return agent ? hitOf(match, agent) : [];
   };
   const find = (more: Pick<FindRequest, "within" | "limit">) =>
     archive.search.find({ query, role, since, ...more }, signal);
@@ -79,7 +85,7 @@ export async function search(
   if (ended.length > FEW_CONVERSATIONS) {
     for (const factor of OVERFETCH) {
       const matches = await find({ limit: limit * factor });
-      const hits = matches.flatMap(hitOf).slice(0, limit);
+      const hits = matches.flatMap(wantedHit).slice(0, limit);
       if (hits.length === limit || matches.length < limit * factor) return { hits, indexing };
     }
     ended = store.agents.conversationsOfEnded(filter, -1);
@@ -91,5 +97,5 @@ export async function search(
     const wanted = creditsOf(conversationId).filter(({ agentId }) => wantedAgent(agentId));
     return wanted.map(({ after, through }) => ({ conversationId, above: after, upTo: through }));
   });
-  return { hits: (await find({ within, limit })).flatMap(hitOf), indexing };
+  return { hits: (await find({ within, limit })).flatMap(wantedHit), indexing };
 }

@@ -20,6 +20,7 @@ export function status(context: ApiContext): ResponseOf<"daemon/status"> {
     }),
     agents: directory.shown().length,
     indexing: backlog,
+    history: archive.history.status.progress,
     lastOutcomeId: store.outcomes.ids.latest,
     sidebar: sidebar.isOn,
     storageError: health.failure?.message ?? null,

@@ -1,0 +1,199 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { calls } from "@shepherd/protocol";
+import { FORMATS, ScriptedAgent, until, type World } from "@shepherd/simulator";
+import { testWorld } from "@shepherd/simulator/testing";
+import { expect, test } from "vitest";
+import { resumeLine } from "../src/view/history.ts";
+import { isInstalled, settled, shell } from "./support.ts";
+
+const HOUR_MS = 3_600_000;
+const KEY = `sk-ant-api03-${"aB3dE5gH7j".repeat(9)}`;
+
+/** A conversation that was held outside Herdr. */
+function past(world: World, { kind = "claude", cwd = "code/app", hoursAgo = 1, home = world.home } = {}) {
+  let time = Date.now() - hoursAgo * HOUR_MS;
+  const agent = new ScriptedAgent({ kind, home, cwd: world.folder(cwd), now: () => time++ });
+  world.defer(() => agent.close());
+  return agent;
+}
+
+async function worldWithoutHerdr() {
+  const world = await testWorld();
+  await world.sessions.pop()?.stop();
+  return world;
+}
+
+const failure = async (world: World, ...args: string[]) =>
+  JSON.parse((await world.shepherd([...args, "--json"])).stdout).error;
+
+test("with no Herdr, every kind's conversations are listed latest first, filtered and paged", async () => {
+  const world = await worldWithoutHerdr();
+  const folders = ["code/app", "code/app/web", "code/app2"];
+  const agents = FORMATS.map((kind, index) =>
+    past(world, { kind, cwd: folders[index] ?? "other", hoursAgo: index + 1 }).turn(`Task\n${index}`, "Done."),
+  );
+  const reply = calls["history/list"].response.parse(await world.json(["history", "list"]));
+  expect(reply).toMatchObject({ more: false, indexing: false, unreadable: 0 });
+  expect(reply.conversations).toMatchObject(
+    agents.map(({ kind, sessionId, cwd }, index) => {
+      return { agent: kind, sessionId, cwd, firstPrompt: `Task ${index}`, messageCount: 2, agentId: null };
+    }),
+  );
+
+  const ids = reply.conversations.map(({ id }) => id);
+  const listed = async (...flags: string[]) => {
+    const { conversations, more } = await world.json(["history", "list", ...flags]);
+    return [conversations.map(({ id }) => ids.indexOf(id)), more];
+  };
+  expect(await listed("--folder", "code/app/")).toEqual([[0, 1], false]);
+  expect(await listed("--agent", agents[1].kind)).toEqual([[1], false]);
+  expect(await listed("--since", "150m")).toEqual([[0, 1], false]);
+  expect(await listed("--limit", "2", "--before", ids[0])).toEqual([[1, 2], true]);
+  expect((await failure(world, "history", "list", "--agent", "cladue")).message).toContain("Did you mean claude?");
+
+  past(world, { hoursAgo: 0 }).turn("A new one", "Yes.");
+  const { stdout } = await world.shepherd(["history", "list", "--limit", "1"]);
+  expect(stdout).toMatch(/\n(\w{9}) +claude .* app +2 +A new one\n\nOpen one .* add\s`--before\s\1`/s);
+});
+
+test("an ID is Shepherd's, the agent's own, a unique prefix of that, or a ref", async () => {
+  const world = await worldWithoutHerdr();
+  const [one, other] = [1, 2].map(() => past(world, { kind: "opencode" }).turn("First", "One.").turn("Second", KEY));
+  const read = (id: string, more = {}) => world.ask("history/read", { id, ...more });
+  const { conversation } = calls["history/read"].response.parse(await world.json(["history", "read", one.sessionId]));
+  const { id, messages } = conversation;
+  expect(messages.map(({ text }) => text.includes(KEY))).toEqual([false, false, false, false]);
+  for (const name of [id, one.sessionId.slice(0, -2)]) expect((await read(name)).conversation).toEqual(conversation);
+  expect(await read(messages[1].ref, { limit: 1 })).toMatchObject({
+    conversation: { messages: [{ text: "One." }] },
+    more: { before: true, after: true },
+  });
+  expect((await read(id, { after: messages[2].ref, full: true })).conversation.messages).toMatchObject([{ text: KEY }]);
+
+  await expect(read("ses_")).rejects.toMatchObject({
+    code: "ambiguous_conversation",
+    message: expect.stringContaining(other.sessionId),
+  });
+  await expect(read("%")).rejects.toMatchObject({ code: "conversation_not_found" });
+  await expect(read(`${id}-zzzzz`)).rejects.toMatchObject({ code: "ref_not_found" });
+  await expect(read(other.sessionId, { before: messages[1].ref })).rejects.toMatchObject({ code: "ref_not_found" });
+});
+
+test("a search points to --history, which finds what no pane had and what one said before it was cleared", async () => {
+  const world = await testWorld();
+  past(world, { kind: "codex", cwd: "code/old" }).turn("Why?", "The walrus is to blame.");
+  const live = world.addAgent({ kind: "claude", name: "writer", history: (agent) => agent.turn("Hi", "A narwhal.") });
+  await settled(world);
+  const { agent } = await world.ask("agent/get", { target: "writer", scope: { all: true } });
+
+  expect((await world.shepherd(["search", "walrus"], { from: live })).stdout).toMatch(/^No matches\..*--history/s);
+  expect((await failure(world, "search", "walrus")).message).toContain("--history");
+  await world.shepherd(["export", "writer"], { from: live });
+  await world.shepherd(["history", "resume", agent.history.conversationId]);
+  const offered = (await world.shepherd(["__complete", "--", "history", "read", ""])).stdout;
+  // None of that has turned history on.
+  expect(offered).toBe(`${agent.history.conversationId}\tclaude: Hi\n`);
+
+  const found = async (...args: string[]) => calls.search.response.parse(await world.json(["search", ...args])).hits;
+  expect(await found("WALRUS", "--history")).toMatchObject([{ agent: null, conversation: { agent: "codex" } }]);
+  expect(await found("walrus", "--folder", "code/old")).toHaveLength(1);
+  expect(await found("walrus", "--folder", live.cwd)).toEqual([]);
+  expect(await found("walrus", "--history", "--agent", "claude")).toEqual([]);
+  expect(await found("walrus", "--history", "--agent", "writer")).toEqual([]);
+  expect(await found("narwhal", "--history")).toMatchObject([
+    { agent: { name: "writer" }, conversation: { id: agent.history.conversationId, agentId: agent.id } },
+  ]);
+  expect(await found("walrus", "--all")).toEqual([]);
+
+  live.newSession().turn("Again", "Anew.");
+  await until(async () => {
+    const { conversations } = await world.ask("history/list", {});
+    return conversations[0].firstPrompt === "Again" && conversations[0].agentId === agent.id;
+  });
+  const { conversation } = await world.ask("history/read", { id: agent.history.conversationId });
+  expect(conversation).toMatchObject({ agentId: null, messages: [{ text: "Hi" }, { text: "A narwhal." }] });
+});
+
+test("export takes an agent or an ID, keeps a long answer whole, and masks unless --full", async () => {
+  const world = await testWorld();
+  const long = `${"word ".repeat(10_000)}end`;
+  const history = (agent) => agent.prompt(`Use ${KEY}`).tool(`echo ${KEY}`, KEY).answer(long);
+  const from = world.addAgent({ kind: "codex", name: "writer", history });
+  await settled(world);
+  const { markdown } = await world.json(["export", "writer"], { from });
+  expect(markdown).toContain(`\n> ${long}\n`);
+  expect(markdown).toContain("<summary>1 tool call: ");
+  expect(markdown).not.toContain(KEY.slice(20, 40));
+  expect((await world.shepherd(["export", from.sessionId])).stdout).toBe(markdown);
+  const full = (await world.shepherd(["export", "writer", "--full"], { from })).stdout;
+  expect(full.split(KEY)).toHaveLength(4);
+  expect((await world.shepherd(["export", "writr"], { from })).stderr).toContain("Did you mean writer?");
+});
+
+test("an ended agent is listed with its ids, and forgetting leaves none of its text in Shepherd's files", async () => {
+  const world = await testWorld();
+  const [ended, cleared] = ["gone", "cleared"].map((name) => world.addAgent({ kind: "claude", name }).turn("Hi", "Hi."));
+  await settled(world);
+  const scope = { all: true };
+  const list = async (more = {}) => (await world.ask("agent/list", { scope, ...more })).agents;
+  for (const agent of [ended, cleared]) agent.turn("Say it", "The xylophone is in the attic.");
+  await until(async () => (await list()).every(({ lastOutcome }) => lastOutcome?.text?.includes("xylophone")));
+  const ids = (await list()).map(({ history }) => history.conversationId);
+  expect((await failure(world, "history", "forget", ids[0])).code).toBe("conversation_in_use");
+
+  ended.pane.close();
+  cleared.newSession().prompt("Something else");
+  await until(async () => (await list({ ended: true })).length === 1 && (await list())[0].history.messageCount === 1);
+  const [agent] = (await world.json(["agent", "list", "--ended", "--all"])).agents;
+  expect(agent).toMatchObject({ name: "gone", state: "ended", history: { conversationId: ids[0] } });
+  expect((await world.shepherd(["agent", "list", "--ended"], { from: cleared })).stdout).toContain(`\n${agent.id}  gone`);
+  expect((await world.ask("search", { query: "xylophone", history: true })).hits).toHaveLength(2);
+
+  expect(await world.json(["history", "forget", agent.id])).toMatchObject({ forgotten: ids[0] });
+  await world.json(["history", "forget", ids[1]]);
+  const holders = () =>
+    readdirSync(world.shepherdHome)
+      .filter((name) => name.includes(".db"))
+      .filter((name) => readFileSync(join(world.shepherdHome, name)).includes("xylophone"));
+  expect(holders()).toEqual([]);
+
+  await world.json(["daemon", "restart"]);
+  expect((await world.ask("history/list", {})).conversations).toMatchObject([{ firstPrompt: "Something else" }]);
+  expect(JSON.stringify([await list(), await world.ask("agent/read", { target: agent.id })])).not.toContain("xylophone");
+  expect((await world.ask("daemon/skipped", {})).lost.messages).toBe(0);
+  expect(holders()).toEqual([]);
+  expect(existsSync(ended.logPath)).toBe(true);
+});
+
+test("the resume line starts the agent in its folder and account, whatever this shell names", async () => {
+  const world = await worldWithoutHerdr();
+  const usual = past(world, { cwd: "it's $(here) `now`" }).turn("Hi", "Hello.");
+  const work = past(world, { home: world.folder("my work") }).turn("Hi", "Hello.");
+  const account = join(world.home, "my work/.claude");
+  writeFileSync(join(world.bin, "claude"), '#!/bin/sh\necho "$PWD|$CLAUDE_CONFIG_DIR|$*"\n');
+  chmodSync(join(world.bin, "claude"), 0o755);
+  const resumed = async ({ sessionId }: ScriptedAgent, env = {}) =>
+    (await shell(world, `eval "$(shepherd history resume ${sessionId})"`, { ...world.env, ...env }).finished).stdout;
+
+  expect(await resumed(usual, { CLAUDE_CONFIG_DIR: account })).toBe(`${usual.cwd}||--resume ${usual.sessionId}\n`);
+  expect(await resumed(work)).toBe(`${work.cwd}|${account}|--resume ${work.sessionId}\n`);
+  const { cwd, command, env } = await world.json(["history", "resume", usual.sessionId]);
+  expect({ cwd, command, env }).toEqual({ cwd: usual.cwd, command: ["claude", "--resume", usual.sessionId], env: {} });
+
+  rmSync(work.cwd, { recursive: true });
+  expect((await world.ask("history/resume", { id: work.sessionId })).warnings).toEqual([`Its folder ${work.cwd} is gone.`]);
+  rmSync(work.logPath);
+  expect((await failure(world, "history", "resume", work.sessionId)).code).toBe("conversation_not_found");
+});
+
+test.each(["dash", "bash", "zsh", "fish"].filter(isInstalled))("%s reads each word of a resume line whole", async (program) => {
+  const world = await worldWithoutHerdr();
+  const words = ["it's", 'a "b" $c `d` !e', "back\\slash\\", "\\'; echo no", "two\nlines", "\x1b[2J\t", "*", "~", "=ls", "日本語", ""];
+  const cwd = world.folder(words.join("-"));
+  const script = "console.log(JSON.stringify([process.cwd(), process.env.ACCOUNT, ...process.argv.slice(1)]))";
+  const line = resumeLine({ cwd, command: [process.execPath, "-e", script, ...words], env: { ACCOUNT: cwd } });
+  expect(line).not.toContain("\x1b");
+  const { stdout } = await shell(world, line, { ...world.env, LANG: "C.UTF-8" }, program).finished;
+  expect(JSON.parse(stdout)).toEqual([cwd, cwd, ...words]);
+});
