@@ -11,7 +11,7 @@ const title = scalar.pipe(z.string().trim().min(1).max(200));
 const upTo = (most: number) => scalar.transform(Number).pipe(z.int().min(1).max(most));
 const outputName = z.string().regex(/^[A-Za-z][\w-]*$/, "must be one word of letters, digits, - and _");
 
-const { flow: _, ...runOptions } = RunRequest.shape;
+const { flow: _flow, resume: _resume, ...runOptions } = RunRequest.shape;
 
 export const Step = z.strictObject({
   ...runOptions,

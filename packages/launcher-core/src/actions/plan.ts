@@ -15,6 +15,7 @@ import { planWorktree } from "../worktrees/checkout.ts";
 import type { Context } from "./context.ts";
 import { assertText, parseRequest, readTextFile } from "./input.ts";
 import { assertMayLaunch, callerRightsFor } from "./permissions.ts";
+import { findResumed } from "./resume.ts";
 import { runsOn } from "./worktrees.ts";
 
 /** A checked request, with all its settings resolved. */
@@ -55,7 +56,10 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   if (task !== null) assertText(task);
   if (task === null && (request.check || request.output))
     throw usageError("--check and --output need a task. Give one.");
-  const wanted = resolve(context.cwd, request.cwd ?? ".");
+  const resumed = request.resume === undefined ? undefined : await findResumed(context, request.resume, request);
+  const wanted = resolve(context.cwd, resumed?.cwd ?? request.cwd ?? ".");
+  if (resumed && !request.cwd && !isFolder(wanted))
+    throw usageError(`That conversation's folder ${wanted} is gone. Restore it, or give another with --cwd.`);
   if (!isFolder(wanted)) throw usageError(`${wanted} is not a folder. Check --cwd.`);
   const cwd = realpathSync.native(wanted);
 
@@ -65,7 +69,11 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   const fork = request.fork === true ? await ownConversation(context) : request.fork || null;
   // The same name, or else the same task, starts at the same place in a spread pool.
   const seed = request.name ?? `${request.label} ${task}`;
-  const settings = resolveSpec({ ...request, fork, cwd, seed, callerKind: self.kind, callerRights }, config, env);
+  const settings = resolveSpec(
+    { ...request, fork, resumed, cwd, seed, callerKind: self.kind, callerRights },
+    config,
+    env,
+  );
 
   const planned = request.worktree ? await planWorktree(cwd, request.worktree, request.base) : undefined;
   // A run that joins a worktree keeps its maker's base, so that it reports all that was done there.

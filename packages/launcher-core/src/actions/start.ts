@@ -14,6 +14,7 @@ import { newId } from "../store/json.ts";
 import { promptFile, readGroup, recordEvent, runFolder } from "../store/runs.ts";
 import type { Context } from "./context.ts";
 import { type Plan, planRun } from "./plan.ts";
+import { assertNotResumed } from "./resume.ts";
 import { noteClosedPanes } from "./watch.ts";
 
 const OLDEST_PROTOCOL = 17;
@@ -102,6 +103,7 @@ export async function startRun(context: Context, request: RunRequest): Promise<R
   return withLock(admissionLock(context), () => {
     const group = readGroup(context.home, context.self.group);
     assertRoom(group, plan.maxChildren);
+    if (plan.settings.resume) assertNotResumed(group, plan.settings.resume.log);
     if (group.some((run) => run.name === plan.name && isLive(run))) {
       const advice = `Choose another name, or give it the task with \`shepherd-launch send ${plan.name}\`.`;
       throw new ShepherdError("name_taken", `${plan.name} is already running. ${advice}`);

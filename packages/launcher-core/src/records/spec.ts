@@ -5,6 +5,12 @@ const text = z.string().nullable();
 export const Conversation = z.object({ kind: z.string(), sessionId: z.string(), log: z.string() });
 export type Conversation = z.infer<typeof Conversation>;
 
+/** A conversation from history, with the variables under which its agent finds it. */
+export interface Resumed {
+  conversation: Conversation;
+  env: Record<string, string>;
+}
+
 /** One agent to try for a run: a profile, or the kind and model that were asked for. */
 export const AgentChoice = z.object({
   profile: text,

@@ -4,7 +4,7 @@ import { intersect, type Rights } from "@shepherd/agents/shared/launch/rights";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { isOnPath } from "@shepherd/system/files";
-import type { AgentChoice, Conversation, Spec } from "../records/spec.ts";
+import type { AgentChoice, Conversation, Resumed, Spec } from "../records/spec.ts";
 import { type Config, expandHome } from "./config.ts";
 import { findKind, isToolOfAnyKind, kindNamed, LAUNCHABLE, LAUNCHABLE_NAMES, rankedKinds } from "./kinds.ts";
 import { candidatesOf, type ProfileChoice, strongest } from "./precedence.ts";
@@ -16,6 +16,7 @@ import { skillText } from "./skills.ts";
 export interface Call extends RunSettings {
   role?: string | undefined;
   fork: Conversation | null;
+  resumed?: Resumed | undefined;
   cwd: string;
   /** Decides a pool's spread. */
   seed: string;
@@ -50,6 +51,21 @@ function environmentOf(
   );
   return Object.fromEntries(
     entries.filter(([name, value]) => name !== variable || resolve(userHome, value) !== join(userHome, defaultFolder)),
+  );
+}
+
+/** A conversation exists in one account alone, so a profile that names another cannot open it. */
+function resumingChoice(choices: ProfileChoice[], call: Call, resumed: Resumed, { userHome }: Config): ProfileChoice {
+  const { kind } = resumed.conversation;
+  const { variable, defaultFolder } = kindNamed(kind).homes;
+  const folderOf = (value: string) => resolve(userHome, expandHome(value, userHome));
+  const account = folderOf(resumed.env[variable] ?? defaultFolder);
+  const fitting = choices.find(({ env }) => folderOf(env?.[variable] ?? account) === account);
+  if (fitting) return { ...fitting, env: { ...fitting.env, ...resumed.env } };
+  if (!call.profiles) return { kind, profile: null, model: call.model, thinking: call.thinking, env: resumed.env };
+  throw new ShepherdError(
+    "unsupported_setting",
+    `That conversation is in the account ${account}, and those profiles name others. Drop --profiles.`,
   );
 }
 
@@ -108,17 +124,25 @@ function assertSupported({ kind, thinking, model }: AgentChoice, spec: Spec, env
 export function resolveSpec(call: Call, config: Config, env: Environment): Spec {
   const role = call.role === undefined ? undefined : roleNamed(config, call.role);
   const layers: (RunSettings & FromProject)[] = [
-    { ...call, kind: call.kind ?? call.fork?.kind },
+    { ...call, kind: call.kind ?? (call.fork ?? call.resumed?.conversation)?.kind },
     { ...role?.settings, project: role?.project },
     ...config.files.map(({ roles, project }) => ({ ...(role && roles?.[role.name]), project })),
     ...config.files.map(({ defaults, project }) => ({ ...defaults, project })),
   ];
   const setting = <Key extends keyof RunSettings>(key: Key) => strongest(layers, key)?.[key];
 
-  const candidates = candidatesOf(layers, config, call.seed, () => defaultKind(call, env)).map(
+  const choices = candidatesOf(layers, config, call.seed, () => defaultKind(call, env));
+  const candidates = (call.resumed ? [resumingChoice(choices, call, call.resumed, config)] : choices).map(
     (choice): AgentChoice => {
       const { profile, kind, model = null, thinking = null, args = [] } = choice;
-      return { profile, kind, model, thinking, args, env: environmentOf(choice, env, config.userHome) };
+      return {
+        profile,
+        kind,
+        model,
+        thinking,
+        args,
+        env: environmentOf(choice, call.resumed ? {} : env, config.userHome),
+      };
     },
   );
   const namedBy = strongest(layers, "skills")?.project;
@@ -139,7 +163,7 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     timeoutMs: setting("timeout") ?? null,
     keep: setting("keep") ?? false,
     fork: call.fork,
-    resume: null,
+    resume: call.resumed?.conversation ?? null,
     subfolder: "",
     limits: { startup, stall, check },
   };

@@ -68,6 +68,7 @@ export const RunRequest = z
     role: word,
     cwd: z.string().min(1),
     fork: z.union([z.boolean(), Conversation]),
+    resume: word,
     worktree: word,
     base: word,
     output: z.string().min(1),

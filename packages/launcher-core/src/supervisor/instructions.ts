@@ -36,14 +36,16 @@ export function settingsOf({ cwd }: Run, choice: AgentChoice): ChildSettings {
 
 /**
  * What a child is told besides its task: at its start where its kind allows, and else ahead of its first prompt.
- * A fork always gets the latter, since an agent may keep the system prompt that its conversation began with.
+ * A fork or a conversation from history always gets the latter, since an agent may keep the system prompt that its
+ * conversation began with.
  */
 export function instructionsOf(run: Run, spec: Spec, choice: AgentChoice): { atStart: string; ahead: string } {
   const kind = kindNamed(choice.kind);
   const general = preamble(run, spec);
   const all = [general, spec.roleText].filter(Boolean).join("\n\n");
   const fits = (text: string) => Buffer.byteLength(JSON.stringify(text)) <= kind.maxInstructionBytes;
-  if ((spec.fork && run.task !== null) || kind.wouldReplaceInstructions?.(settingsOf(run, choice))) {
+  const hasPast = spec.fork || (spec.resume && run.follows === null);
+  if ((hasPast && run.task !== null) || kind.wouldReplaceInstructions?.(settingsOf(run, choice))) {
     return { atStart: "", ahead: all };
   }
   if (fits(all)) return { atStart: all, ahead: "" };

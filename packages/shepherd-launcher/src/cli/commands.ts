@@ -57,6 +57,7 @@ const COMMANDS = {
       skills: verbatim("NAMES", "Skills to follow, by name or path"),
       cwd: verbatim("FOLDER", "Where it starts (default: here)"),
       fork: toggle("Start from a copy of your own conversation"),
+      resume: verbatim("ID", "Go on with a conversation from `shepherd history list`"),
       worktree: verbatim("BRANCH", "Work in a git worktree of that branch"),
       base: verbatim("COMMIT", "Where a new branch starts (default: HEAD)"),
       label: verbatim("TEXT", "The title of its pane"),
