@@ -54,6 +54,7 @@ test.each(Object.keys(RENDERERS))("no text leaves its block, as %s and a browser
       expect(names(blocks)).toBe("h1 p h2 blockquote h2 blockquote details p blockquote");
       for (const node of [blocks[3], blocks[5]].flatMap(descendants)) expect(node.nodeName).toMatch(FROM_MARKDOWN);
       expect(names(childrenOf(blocks[6]))).toBe("summary p pre");
+      expect(names(descendants(childrenOf(blocks[6])[1]))).toBe("strong #text code #text");
       expect(names(descendants(blocks[7]))).toBe("i #text");
       expect(names(descendants(blocks[8]))).toBe("p #text");
       expect(textOf(blocks[8]).trim()).toBe("[x] [^1] end");

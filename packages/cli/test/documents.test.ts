@@ -5,6 +5,7 @@ import { isInstalled, readFromRepository, sharedTeam, shell, team } from "./supp
 
 const readOnlyTeam = sharedTeam();
 const REF = /\b(?=[a-z]*\d)[0-9a-z]{9}-[0-9a-z]{1,7}\b/g;
+const CONVERSATION_ID = "k3x9q0a1b";
 const OUTCOME_ID = /\b\d{13}\b/g;
 
 /** The demo and doctor have tests of their own. */
@@ -17,10 +18,13 @@ test("every command that the skill shows works", async () => {
   expect(skill).toMatch(/^---\nname: shepherd\ndescription: .{50,1024}\n---\n/);
   const commands = [...skill.matchAll(/(?:`|^)(shepherd [^`\n]+)/gm)].map(([, command]) => command);
   expect(commands.length).toBeGreaterThan(8);
+  const { agent } = await world.ask("agent/get", { target: "reviewer", scope: { all: true } });
   for (const command of commands) {
-    const { code, stdout, stderr } = await shell(world, command, world.envOf(lead)).finished;
-    expect({ command, code, stderr }).toEqual({ command, code: 0, stderr: "" });
-    expect(stdout).toContain("reviewer");
+    const typed = command.replace(CONVERSATION_ID, agent.history.conversationId);
+    const { code, stdout, stderr } = await shell(world, typed, world.envOf(lead)).finished;
+    const warning = command.includes("history resume") ? expect.stringContaining("still has it open") : "";
+    expect({ command, code, stderr }).toEqual({ command, code: 0, stderr: warning });
+    expect(stdout).toMatch(/history|export|--ended/.test(command) ? /codex|No agent has ended/i : /reviewer/);
   }
 });
 

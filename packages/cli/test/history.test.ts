@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { calls } from "@shepherd/protocol";
 import { FORMATS, ScriptedAgent, until, type World } from "@shepherd/simulator";
@@ -37,7 +37,7 @@ test("with no Herdr, every kind's conversations are listed latest first, filtere
   expect(reply).toMatchObject({ more: false, indexing: false, unreadable: 0 });
   expect(reply.conversations).toMatchObject(
     agents.map(({ kind, sessionId, cwd }, index) => {
-      return { agent: kind, sessionId, cwd, firstPrompt: `Task ${index}`, messageCount: 2, agentId: null };
+      return { agent: kind, sessionId, cwd, firstPrompt: `Task\n${index}`, messageCount: 2, agentId: null };
     }),
   );
 
@@ -47,12 +47,14 @@ test("with no Herdr, every kind's conversations are listed latest first, filtere
     return [conversations.map(({ id }) => ids.indexOf(id)), more];
   };
   expect(await listed("--folder", "code/app/")).toEqual([[0, 1], false]);
+  symlinkSync(agents[1].cwd, join(world.home, "link"));
+  expect(await listed("--folder", "~/link")).toEqual([[1], false]);
   expect(await listed("--agent", agents[1].kind)).toEqual([[1], false]);
   expect(await listed("--since", "150m")).toEqual([[0, 1], false]);
   expect(await listed("--limit", "2", "--before", ids[0])).toEqual([[1, 2], true]);
   expect((await failure(world, "history", "list", "--agent", "cladue")).message).toContain("Did you mean claude?");
 
-  past(world, { hoursAgo: 0 }).turn("A new one", "Yes.");
+  past(world, { hoursAgo: 0 }).turn("Follow this plan:\n\n# A new one\nWith steps", "Yes.");
   const { stdout } = await world.shepherd(["history", "list", "--limit", "1"]);
   expect(stdout).toMatch(/\n(\w{9}) +claude .* app +2 +A new one\n\nOpen one .* add\s`--before\s\1`/s);
 });
@@ -133,7 +135,9 @@ test("export takes an agent or an ID, keeps a long answer whole, and masks unles
 
 test("an ended agent is listed with its ids, and forgetting leaves none of its text in Shepherd's files", async () => {
   const world = await testWorld();
-  const [ended, cleared] = ["gone", "cleared"].map((name) => world.addAgent({ kind: "claude", name }).turn("Hi", "Hi."));
+  const [ended, cleared] = ["gone", "cleared"].map((name) =>
+    world.addAgent({ kind: "claude", name }).turn("Hi", "Hi."),
+  );
   await settled(world);
   const scope = { all: true };
   const list = async (more = {}) => (await world.ask("agent/list", { scope, ...more })).agents;
@@ -147,7 +151,9 @@ test("an ended agent is listed with its ids, and forgetting leaves none of its t
   await until(async () => (await list({ ended: true })).length === 1 && (await list())[0].history.messageCount === 1);
   const [agent] = (await world.json(["agent", "list", "--ended", "--all"])).agents;
   expect(agent).toMatchObject({ name: "gone", state: "ended", history: { conversationId: ids[0] } });
-  expect((await world.shepherd(["agent", "list", "--ended"], { from: cleared })).stdout).toContain(`\n${agent.id}  gone`);
+  expect((await world.shepherd(["agent", "list", "--ended"], { from: cleared })).stdout).toContain(
+    `\n${agent.id}  gone`,
+  );
   expect((await world.ask("search", { query: "xylophone", history: true })).hits).toHaveLength(2);
 
   expect(await world.json(["history", "forget", agent.id])).toMatchObject({ forgotten: ids[0] });
@@ -160,7 +166,9 @@ test("an ended agent is listed with its ids, and forgetting leaves none of its t
 
   await world.json(["daemon", "restart"]);
   expect((await world.ask("history/list", {})).conversations).toMatchObject([{ firstPrompt: "Something else" }]);
-  expect(JSON.stringify([await list(), await world.ask("agent/read", { target: agent.id })])).not.toContain("xylophone");
+  expect(JSON.stringify([await list(), await world.ask("agent/read", { target: agent.id })])).not.toContain(
+    "xylophone",
+  );
   expect((await world.ask("daemon/skipped", {})).lost.messages).toBe(0);
   expect(holders()).toEqual([]);
   expect(existsSync(ended.logPath)).toBe(true);
@@ -182,18 +190,35 @@ test("the resume line starts the agent in its folder and account, whatever this 
   expect({ cwd, command, env }).toEqual({ cwd: usual.cwd, command: ["claude", "--resume", usual.sessionId], env: {} });
 
   rmSync(work.cwd, { recursive: true });
-  expect((await world.ask("history/resume", { id: work.sessionId })).warnings).toEqual([`Its folder ${work.cwd} is gone.`]);
+  expect((await world.ask("history/resume", { id: work.sessionId })).warnings).toEqual([
+    `Its folder ${work.cwd} is gone.`,
+  ]);
   rmSync(work.logPath);
   expect((await failure(world, "history", "resume", work.sessionId)).code).toBe("conversation_not_found");
 });
 
-test.each(["dash", "bash", "zsh", "fish"].filter(isInstalled))("%s reads each word of a resume line whole", async (program) => {
-  const world = await worldWithoutHerdr();
-  const words = ["it's", 'a "b" $c `d` !e', "back\\slash\\", "\\'; echo no", "two\nlines", "\x1b[2J\t", "*", "~", "=ls", "日本語", ""];
-  const cwd = world.folder(words.join("-"));
-  const script = "console.log(JSON.stringify([process.cwd(), process.env.ACCOUNT, ...process.argv.slice(1)]))";
-  const line = resumeLine({ cwd, command: [process.execPath, "-e", script, ...words], env: { ACCOUNT: cwd } });
-  expect(line).not.toContain("\x1b");
-  const { stdout } = await shell(world, line, { ...world.env, LANG: "C.UTF-8" }, program).finished;
-  expect(JSON.parse(stdout)).toEqual([cwd, cwd, ...words]);
-});
+test.each(["dash", "bash", "zsh", "fish"].filter(isInstalled))(
+  "%s reads each word of a resume line whole",
+  async (program) => {
+    const world = await worldWithoutHerdr();
+    const words = [
+      "it's",
+      'a "b" $c `d` !e',
+      "back\\slash\\",
+      "\\'; echo no",
+      "two\nlines",
+      "\x1b[2J\t",
+      "*",
+      "~",
+      "=ls",
+      "日本語",
+      "",
+    ];
+    const cwd = world.folder(words.join("-"));
+    const script = "console.log(JSON.stringify([process.cwd(), process.env.ACCOUNT, ...process.argv.slice(1)]))";
+    const line = resumeLine({ cwd, command: [process.execPath, "-e", script, ...words], env: { ACCOUNT: cwd } });
+    expect(line).not.toContain("\x1b");
+    const { stdout } = await shell(world, line, { ...world.env, LANG: "C.UTF-8" }, program).finished;
+    expect(JSON.parse(stdout)).toEqual([cwd, cwd, ...words]);
+  },
+);

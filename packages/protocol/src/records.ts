@@ -210,7 +210,7 @@ export const Conversation = z
     cwd: z.string().nullable().describe("The folder in which it began"),
     branch: z.string().nullable().describe("The git branch that it last named"),
     title: z.string().nullable(),
-    firstPrompt: z.string().nullable().describe("Its start, on one line"),
+    firstPrompt: z.string().nullable().describe("Its first 400 characters"),
     model: z.string().nullable(),
     startedAt: timestamp.nullable(),
     updatedAt: timestamp.nullable(),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { activityCalls } from "./activity.ts";
-import { notifyCalls } from "./notify.ts";
 import { folder, historyCalls, MorePages, paging, waiting } from "./history.ts";
+import { notifyCalls } from "./notify.ts";
 import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
 import { Caller, Scope } from "./scope.ts";
 

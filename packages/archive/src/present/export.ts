@@ -1,6 +1,7 @@
 import { inputAsText } from "@shepherd/agents/shared/reduce/tool-input";
 import { pluralize } from "@shepherd/base/quantities";
 import { clip, oneLine } from "@shepherd/base/text";
+import { topicOf } from "@shepherd/base/topic";
 import type { Conversation, Message } from "@shepherd/protocol";
 import { codeBlock, inlineCode, literal, quoted } from "./markdown.ts";
 
@@ -56,8 +57,8 @@ export class MarkdownExport {
   finish(): string {
     this.#foldCalls();
     // The folder and the log's path are left out, since they name the user's machine.
-    const { title, firstPrompt, agentLabel, model, branch, startedAt } = this.#conversation;
-    const heading = clip(title ?? firstPrompt ?? `A conversation with ${agentLabel}`, TITLE_CHARS);
+    const { agentLabel, model, branch, startedAt } = this.#conversation;
+    const heading = clip(oneLine(topicOf(this.#conversation)), TITLE_CHARS);
     const facts = [
       literal(agentLabel),
       model && inlineCode(model),
@@ -65,7 +66,7 @@ export class MarkdownExport {
       startedAt && `${startedAt.slice(0, 16).replace("T", " ")} UTC`,
       pluralize(this.#count, "message"),
     ];
-    return `${[`# ${literal(oneLine(heading))}`, facts.filter(Boolean).join(" · "), ...this.#blocks].join("\n\n")}\n`;
+    return `${[`# ${literal(heading)}`, facts.filter(Boolean).join(" · "), ...this.#blocks].join("\n\n")}\n`;
   }
 
   #turnTo(speaker: "user" | "agent"): void {

@@ -21,15 +21,22 @@ export function literal(text: string): string {
   return text.replace(special, (sign) => ENTITIES[sign] ?? `&#${sign.charCodeAt(0)};`);
 }
 
+/** A run of backticks that is longer than any in the text, and at least `least` long. */
+function ticksAround(text: string, least: number): string {
+  let length = least;
+  for (const [run] of text.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
+  return "`".repeat(length);
+}
+
+/** This is safe only in a paragraph of one line whose other text is `literal`. */
 export function inlineCode(text: string): string {
   const line = oneLine(text);
-  return /[`|]/.test(line) || REACHES_OUT.test(line) ? `<code>${literal(line)}</code>` : `\`${line}\``;
+  const ticks = ticksAround(line, 1);
+  return line && (ticks.length > 1 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks);
 }
 
 function fencedLines(lines: string[], language = "", indent = ""): string[] {
-  let longest = 2;
-  for (const line of lines) for (const [run] of line.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
+  const fence = ticksAround(lines.join("\n"), 3);
   return [fence + language, ...lines, fence].map((line) => line && indent + line);
 }
 

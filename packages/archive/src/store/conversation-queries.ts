@@ -1,3 +1,6 @@
+import { resolve } from "node:path";
+import { attempt } from "@shepherd/base/attempt";
+import { realPath } from "@shepherd/system/files";
 import { and, desc, eq, getTableColumns, gte, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { conversations } from "./index-schema.ts";
 import type { Database } from "./open-database.ts";
@@ -27,10 +30,14 @@ const IS_LISTED = and(
 );
 const LATEST_FIRST = [desc(updatedAt), desc(id)];
 
-/** The condition that a conversation began in this folder or below it. */
+/** The condition that a conversation began in this folder or below it. Agents log a path with its links resolved, or not. */
 export function inFolder(folder: string): SQL | undefined {
-  const path = folder.replace(/\/+$/, "");
-  return or(eq(cwd, path), and(gte(cwd, `${path}/`), lt(cwd, `${path}/${LAST_CHARACTER}`)));
+  const paths = new Set(
+    [folder, attempt(() => realPath(folder)) ?? folder].map((path) => resolve(path).replace(/\/$/, "")),
+  );
+  return or(
+    ...[...paths].flatMap((path) => [eq(cwd, path), and(gte(cwd, `${path}/`), lt(cwd, `${path}/${LAST_CHARACTER}`))]),
+  );
 }
 
 function fits(filter: ConversationFilter): SQL | undefined {

@@ -3,6 +3,7 @@ import type { Completion } from "@shepherd/base/commands/flags";
 import { splitArguments } from "@shepherd/base/commands/parse";
 import { type Commands, commandOf, commandsIn, flagsOf, operandAt, operandsOf } from "@shepherd/base/commands/table";
 import { clip, oneLine } from "@shepherd/base/text";
+import { topicOf } from "@shepherd/base/topic";
 import { call } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import type { Agent } from "@shepherd/protocol/records";
@@ -11,7 +12,6 @@ import type { Scope } from "@shepherd/protocol/scope";
 import { type Handlers, SHEPHERD } from "../command-table.ts";
 import { answer, print } from "../output.ts";
 import { scopeOf } from "../scope.ts";
-import { topicOf } from "../view/words.ts";
 import { FILES, SCRIPTS } from "./completion-scripts.ts";
 
 type Candidate = [value: string, description: string];
@@ -33,7 +33,7 @@ async function liveAgents(scope: Scope): Promise<Agent[]> {
 
 async function conversations(): Promise<Candidate[]> {
   const reply = await quietly("history/list", { limit: CONVERSATIONS, storedOnly: true });
-  return reply?.conversations.map((row) => [row.id, `${row.agent}: ${clip(topicOf(row), TOPIC_CHARS)}`]) ?? [];
+  return reply?.conversations.map((row) => [row.id, `${row.agent}: ${clip(oneLine(topicOf(row)), TOPIC_CHARS)}`]) ?? [];
 }
 
 async function targets(given: Given): Promise<Candidate[]> {

@@ -3,6 +3,7 @@
 import { replyOf } from "@shepherd/base/agent-state";
 import { limitWarnings } from "@shepherd/base/limits";
 import { clip, firstChars } from "@shepherd/base/text";
+import { topicOf } from "@shepherd/base/topic";
 import type { Agent, AgentSummary, Conversation, Hit, Message } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import type { WaitResult } from "../commands/wait.ts";
@@ -58,7 +59,11 @@ export function listReply({ agents, more, unresponsive }: ResponseOf<"agent/list
       lastOutcomeId: agent.lastOutcome?.id,
     };
   });
-  return { ...bounded("agents", rows, "Narrow the scope with `session` or `workspace`."), unresponsive };
+  return {
+    ...bounded("agents", rows, "Narrow the scope with `session` or `workspace`."),
+    more: more || null,
+    unresponsive,
+  };
 }
 
 export function getReply({ agent }: ResponseOf<"agent/get">) {
@@ -74,23 +79,6 @@ export function getReply({ agent }: ResponseOf<"agent/get">) {
       model,
       usage,
       limits,
-      lastOutcome: agent.lastOutcome,
-      ...latest,
-    },
-  };
-}
-
-export function getReply({ agent }: ResponseOf<"agent/get">) {
-  const { conversationId, title, model, usage, lastUserMessage, lastAssistantMessage, lastToolResult } = agent.history;
-  const latest = { lastUserMessage, lastAssistantMessage, lastToolResult: lastToolResult && message(lastToolResult) };
-  return {
-    agent: {
-      ...overview(agent),
-      cwd: agent.cwd,
-      conversationId,
-      title,
-      model,
-      usage,
       lastOutcome: agent.lastOutcome,
       ...latest,
     },
@@ -131,19 +119,9 @@ export function readReply({ agent, more }: ResponseOf<"agent/read">, paging: Pag
 }
 
 export function conversationOverview(conversation: Conversation) {
-  const { id, agent, cwd, title, firstPrompt, updatedAt, messageCount, parentId, relation, agentId } = conversation;
-  const topic = title ?? firstPrompt;
-  return {
-    id,
-    agent,
-    cwd,
-    title: topic && clip(topic, LIST_EXCERPT),
-    updatedAt,
-    messageCount,
-    parentId,
-    relation,
-    agentId,
-  };
+  const { id, agent, cwd, updatedAt, messageCount, parentId, relation, agentId } = conversation;
+  const title = clip(topicOf(conversation), LIST_EXCERPT);
+  return { id, agent, cwd, title, updatedAt, messageCount, parentId, relation, agentId };
 }
 
 export function searchReply({ hits, indexing }: ResponseOf<"search">, isOfHistory = false) {

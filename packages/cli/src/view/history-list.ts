@@ -1,9 +1,10 @@
 import { pluralize } from "@shepherd/base/quantities";
 import { block, type Column, table } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
+import { topicOf } from "@shepherd/base/topic";
 import type { Conversation } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
-import { age, folderName, indexingNote, topicOf } from "./words.ts";
+import { age, folderName, indexingNote } from "./words.ts";
 
 export function conversationColumns(screen: Screen): Column<Conversation>[] {
   return [

@@ -2,10 +2,11 @@ import { pluralize } from "@shepherd/base/quantities";
 import { shellQuote } from "@shepherd/base/shell";
 import { block, fields, line } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
+import { topicOf } from "@shepherd/base/topic";
 import type { Conversation } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { pageLines } from "./conversation.ts";
-import { ago, homeRelative, indexingNote, topicOf } from "./words.ts";
+import { ago, homeRelative, indexingNote } from "./words.ts";
 
 /** What a terminal would act on, and the backslash, which fish reads as an escape even in single quotes. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they must not reach the terminal as they are

@@ -1,9 +1,10 @@
 import { line } from "@shepherd/base/terminal/layout";
 import { paint, type Screen } from "@shepherd/base/terminal/screen";
 import { plainText } from "@shepherd/base/text";
+import { topicOf } from "@shepherd/base/topic";
 import { truncate, wrap } from "@shepherd/base/width";
 import type { Hit } from "@shepherd/protocol/records";
-import { ago, folderName, nameOf, ROLE_TONES, topicOf } from "./words.ts";
+import { ago, folderName, nameOf, ROLE_TONES } from "./words.ts";
 
 /** This leaves room for the ref in a narrow terminal. */
 const FOLDER_CELLS = 20;

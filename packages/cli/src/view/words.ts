@@ -9,16 +9,7 @@ import { contextInUse, formatPercent } from "@shepherd/base/quantities";
 import { block, type Span } from "@shepherd/base/terminal/layout";
 import type { Screen, Tone } from "@shepherd/base/terminal/screen";
 import { keepFileNames } from "@shepherd/base/terminal/short-paths";
-import type {
-  Agent,
-  AgentState,
-  AgentSummary,
-  Conversation,
-  History,
-  OutcomeKind,
-  Role,
-  Usage,
-} from "@shepherd/protocol/records";
+import type { Agent, AgentState, AgentSummary, History, OutcomeKind, Role, Usage } from "@shepherd/protocol/records";
 
 export const STATE_LOOKS: Record<AgentState, Span> = {
   blocked: ["▲ blocked", "red"],
@@ -84,14 +75,10 @@ export function gist(text: string | null | undefined): string {
   return withoutMarkdown(text?.slice(0, GIST_CHARS) ?? "");
 }
 
-/** The last name in a folder's path, which is what tells projects apart. */
+/** The last name in a folder's path, which is what tells projects apart. A mere number gets the name before it too. */
 export function folderName(path: string | null): string | null {
-  return homeRelative(path)?.replace(/^.*[/\\](?=.)/s, "") ?? null;
-}
-
-/** What a conversation is about. */
-export function topicOf({ title, firstPrompt }: Conversation): string {
-  return title ?? firstPrompt ?? "(no prompt)";
+  const names = homeRelative(path)?.split(/[/\\]/) ?? [];
+  return names.slice(/^\d+$/.test(names.at(-1) ?? "") ? -2 : -1).join("/") || path;
 }
 
 /** Why the history is missing or incomplete, if it is. */

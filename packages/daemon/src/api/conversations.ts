@@ -4,8 +4,9 @@ import type { ConversationView } from "@shepherd/archive/archive";
 import { parseRef } from "@shepherd/archive/present/refs";
 import type { CatalogEntry } from "@shepherd/archive/store/conversation-queries";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
-import { safeHead } from "@shepherd/base/excerpt";
+import { safeText } from "@shepherd/base/excerpt";
 import { clip, oneLine } from "@shepherd/base/text";
+import { topicOf } from "@shepherd/base/topic";
 import type { Conversation, Scope } from "@shepherd/protocol";
 import { idOf } from "../agents/state.ts";
 import { safe, shortText } from "../agents/view.ts";
@@ -17,6 +18,7 @@ import { resolveTarget } from "./targets.ts";
 
 const FIRST_PROMPT_CHARS = 400;
 const LISTED = 10;
+const TOPIC_CHARS = 40;
 /** Enough rows to hold more than `LISTED` conversations, even if each has a few copies. */
 const PREFIX_ROWS = 100;
 /** The failures to find an agent after which a target may still be a conversation's ID. */
@@ -38,7 +40,6 @@ function liveAgentOf({ directory }: ApiContext, conversationId: string): string 
 }
 
 export function conversationView(context: ApiContext, row: CatalogEntry): Conversation {
-  const prompt = row.firstPrompt && oneLine(safeHead(row.firstPrompt, FIRST_PROMPT_CHARS).head);
   return {
     id: row.id,
     agent: row.kind,
@@ -47,7 +48,7 @@ export function conversationView(context: ApiContext, row: CatalogEntry): Conver
     cwd: safe(row.cwd),
     branch: shortText(row.gitBranch),
     title: shortText(row.title),
-    firstPrompt: prompt ? clip(prompt, FIRST_PROMPT_CHARS) : null,
+    firstPrompt: row.firstPrompt ? clip(safeText(row.firstPrompt), FIRST_PROMPT_CHARS) : null,
     model: shortText(row.model),
     startedAt: isoTime(row.startedAt),
     updatedAt: isoTime(row.updatedAt),
@@ -71,8 +72,9 @@ function byOwnId({ archive, directory }: ApiContext, text: string): Pick<Found, 
 
 function ambiguous(context: ApiContext, text: string, rows: CatalogEntry[]): ShepherdError {
   const lines = rows.slice(0, LISTED).map((row) => {
-    const { id, agent, sessionId, title, firstPrompt } = conversationView(context, row);
-    return `\n  ${id}  ${agent}  ${sessionId}  ${clip(title ?? firstPrompt ?? "", 40)}`.trimEnd();
+    const conversation = conversationView(context, row);
+    const { id, agent, sessionId } = conversation;
+    return `\n  ${id}  ${agent}  ${sessionId}  ${clip(oneLine(topicOf(conversation)), TOPIC_CHARS)}`;
   });
   const count = rows.length > LISTED ? `more than ${LISTED}` : rows.length;
   const message = `"${text}" fits ${count} conversations:${lines.join("")}\nGive more of it, or an id from the first column.`;

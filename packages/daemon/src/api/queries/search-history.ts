@@ -1,5 +1,5 @@
-import { memoized } from "@shepherd/base/memoized";
 import { descriptorOf } from "@shepherd/agents/kinds";
+import { memoized } from "@shepherd/base/memoized";
 import type { CheckedRequest, ResponseOf } from "@shepherd/protocol";
 import { creditedAgent } from "../../agents/credit.ts";
 import { idOf } from "../../agents/state.ts";
