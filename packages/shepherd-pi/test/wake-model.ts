@@ -162,7 +162,10 @@ export class WakeModel {
       if (!this.connected) return;
       this.owner = !this.owner;
       // A new ownership starts afresh.
-      if (!this.owner) for (const ids of [this.tried, this.told, this.spared]) ids.clear();
+      if (!this.owner) {
+        for (const ids of [this.tried, this.told, this.spared]) ids.clear();
+        this.carried = [];
+      }
       this.push();
       vi.advanceTimersByTime(200);
     },

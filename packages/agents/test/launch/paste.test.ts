@@ -20,6 +20,7 @@ test("any text is pasted so that no editor acts on it, and arrives whole or by i
       expect(matchPrompt(`half typed${pasted}`, text, file)).not.toBe("whole");
     }),
     500,
+    { examples: [["\\\n\n/", false]] },
   );
 });
 

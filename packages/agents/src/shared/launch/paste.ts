@@ -4,7 +4,8 @@ import type { Editor } from "./launch.ts";
 
 const LONGEST_PASTE = 100_000;
 const HEADING = "Task:\n";
-const OPENS_SOMETHING = /^(?:[\s/!#?&$@>:]|(?:exit|quit|q)\s*$)/i;
+/** A backslash opens nothing, but `normalized` drops it, so only a heading shows where such a text begins. */
+const OPENS_SOMETHING = /^(?:[\s\\/!#?&$@>:]|(?:exit|quit|q)\s*$)/i;
 const SWALLOWS_ENTER = /(?:\\|(?:^|\s)[@$/#]\S*)$/;
 const POINTER = /^([\s\S]*?)Task \(its exact text is in @?"(.+?)"; read it there\):\n/;
 const POINTER_START = "Task (its exact text is in ";
