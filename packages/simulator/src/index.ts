@@ -8,7 +8,7 @@ export { Hold } from "./model/hold.ts";
 export { inOrder, type ModelRequest, type Reply, type Script } from "./model/script.ts";
 export { SCRIPTED_TITLE, ScriptedModel } from "./model/scripted-model.ts";
 export { Random } from "./random.ts";
-export { installAgent, REAL_AGENTS, REAL_PIS } from "./real/install.ts";
+export { installAgent, OPTIONAL_AGENTS, REAL_AGENTS, REAL_PIS } from "./real/install.ts";
 export { assertLoopbackOnly } from "./real/isolation.ts";
 export { Keyboard } from "./real/keyboard.ts";
 export { type RealAgent, type RealAgentOptions, realAgent } from "./real/real-agent.ts";

@@ -26,6 +26,8 @@ const SHELL_TOOLS: Record<string, (command: string) => ToolCall["input"]> = {
   Bash: described,
   bash: described,
   run_shell_command: described,
+  run_terminal_command: described,
+  terminal: (command) => ({ command }),
   exec_command: (cmd) => ({ cmd, login: false, yield_time_ms: 30_000 }),
   shell: (command) => ({ command }),
 };

@@ -1,11 +1,27 @@
 import { z } from "zod";
 import { role, texts } from "./content.ts";
-import type { ModelApi } from "./script.ts";
+import type { Answer, ModelApi, Usage } from "./script.ts";
 
 const request = z.object({
   model: z.string(),
   messages: z.array(z.object({ role, content: texts })),
   tools: z.array(z.object({ function: z.object({ name: z.string() }) })).default([]),
+});
+
+const finishOf = (calls: Answer["calls"]) => (calls.length > 0 ? "tool_calls" : "stop");
+
+const toolCallsOf = (calls: Answer["calls"]) =>
+  calls.map((call, index) => ({
+    index,
+    id: `call_${call.id}`,
+    type: "function",
+    function: { name: call.name, arguments: JSON.stringify(call.input) },
+  }));
+
+const tokensOf = ({ input, output }: Usage) => ({
+  prompt_tokens: input,
+  completion_tokens: output,
+  total_tokens: input + output,
 });
 
 export const openaiChat: ModelApi = {
@@ -25,31 +41,36 @@ export const openaiChat: ModelApi = {
     const chunk = (delta: object, finish: string | null = null) => ({
       id: `chatcmpl-${id}`,
       object: "chat.completion.chunk",
+      created: Math.floor(Date.now() / 1000),
       model,
       choices: [{ index: 0, delta, finish_reason: finish }],
     });
-    const toolCalls = calls.map((call, index) => ({
-      index,
-      id: `call_${call.id}`,
-      type: "function",
-      function: { name: call.name, arguments: JSON.stringify(call.input) },
-    }));
-    const tokens = {
-      prompt_tokens: usage.input,
-      completion_tokens: usage.output,
-      total_tokens: usage.input + usage.output,
-    };
     return {
       opening: [
         chunk({ role: "assistant" }),
         ...(thinking ? [chunk({ reasoning_content: thinking })] : []),
-        ...(text ? [chunk({ content: text })] : []),
+        // A real model sends its text in pieces, and some agents log each piece.
+        ...(text.match(/\S+\s*|\s+/g) ?? []).map((content) => chunk({ content })),
       ],
       closing: [
-        ...toolCalls.map((call) => chunk({ tool_calls: [call] })),
-        { ...chunk({}, calls.length > 0 ? "tool_calls" : "stop"), usage: tokens },
+        ...toolCallsOf(calls).map((call) => chunk({ tool_calls: [call] })),
+        { ...chunk({}, finishOf(calls)), usage: tokensOf(usage) },
         "[DONE]",
       ],
     };
   },
+  whole: ({ id, model, text, calls, usage }) => ({
+    id: `chatcmpl-${id}`,
+    object: "chat.completion",
+    created: Math.floor(Date.now() / 1000),
+    model,
+    choices: [
+      {
+        index: 0,
+        message: { role: "assistant", content: text, ...(calls.length > 0 && { tool_calls: toolCallsOf(calls) }) },
+        finish_reason: finishOf(calls),
+      },
+    ],
+    usage: tokensOf(usage),
+  }),
 };

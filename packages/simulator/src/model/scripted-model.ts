@@ -30,7 +30,7 @@ const streamFlag = z.object({ stream: z.boolean().default(false) });
 const answerSideJob: Script = ({ body }) =>
   JSON.stringify(body).includes('"json_schema"') ? JSON.stringify({ title: SCRIPTED_TITLE }) : SCRIPTED_TITLE;
 
-/** A model on loopback that answers all five agents, each in its own protocol, from one script. */
+/** A model on loopback that answers every agent, each in its own protocol, from one script. */
 export class ScriptedModel {
   script: Script;
   /** Answers requests that are no part of a turn: titles and compaction summaries. */

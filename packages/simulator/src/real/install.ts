@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -10,8 +10,14 @@ const RELEASES = [...profiles()].flatMap(([kind, profile]) =>
   Object.entries(profile.releases).map(([name, release]) => ({ name, kind, profile, release })),
 );
 
-/** The name of each pinned release, such as `codex` or `pi-0.73.1`. */
-export const REAL_AGENTS = RELEASES.map(({ name }) => name);
+const wanted = process.env.TEST_AGENTS?.split(",") ?? [];
+
+/** The name of each pinned release that every run of the tests uses, such as `codex` or `pi-0.73.1`. */
+export const REAL_AGENTS = RELEASES.filter(({ profile }) => !profile.isOptional).map(({ name }) => name);
+/** The optional ones that `TEST_AGENTS` asks for, as `kilo,qwen` or `all`. */
+export const OPTIONAL_AGENTS = RELEASES.filter(
+  ({ name, profile }) => profile.isOptional && (wanted.includes(name) || wanted.includes("all")),
+).map(({ name }) => name);
 export const REAL_PIS = RELEASES.filter(({ kind }) => kind === "pi").map(({ name }) => name);
 
 export interface InstalledAgent {
@@ -20,6 +26,8 @@ export interface InstalledAgent {
   profile: Profile;
   /** The executable, named after the kind. */
   command: string;
+  /** The folders that it needs on its PATH. */
+  path: string[];
 }
 
 export function cacheDirectory(): string {
@@ -27,38 +35,51 @@ export function cacheDirectory(): string {
   return SHEPHERD_TEST_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "shepherd-test-agents");
 }
 
-/** Installs a pinned agent CLI from npm, unless the cache has it. */
+/** Installs a pinned agent CLI, unless the cache has it. */
 export async function installAgent(name: string): Promise<InstalledAgent> {
   const found = RELEASES.find((known) => known.name === name);
-  if (!found) throw new Error(`There is no real agent named ${name}. Choose from ${REAL_AGENTS.join(", ")}.`);
+  const names = RELEASES.map((known) => known.name).join(", ");
+  if (!found) throw new Error(`There is no real agent named ${name}. Choose from ${names}.`);
   const { kind, profile, release } = found;
   const directory = join(cacheDirectory(), `${kind}-${release.version}`);
   if (!existsSync(directory)) await install(release, directory);
-  return { kind, version: release.version, profile, command: join(directory, "node_modules", ".bin", kind) };
+  const programs = join(directory, release.registry === "pypi" ? "venv/bin" : "node_modules/.bin");
+  const runtime = release.runtime ? [join(directory, "node_modules", release.runtime.package, "bin")] : [];
+  return { kind, version: release.version, profile, command: join(programs, kind), path: [programs, ...runtime] };
 }
 
-/** Installs in a staging folder and renames it, so that concurrent callers see a whole install or none. */
+const run = promisify(execFile);
+
+/** Installs in a staging folder and then gives it its name, so that concurrent callers see a whole install or none. */
 async function install(release: Release, directory: string): Promise<void> {
   await mkdir(cacheDirectory(), { recursive: true });
   const staging = await mkdtemp(`${directory}.staging-`);
   try {
-    const manifest = {
-      private: true,
-      dependencies: { [release.package]: release.version },
-      overrides: release.overrides,
-    };
-    await writeFile(join(staging, "package.json"), JSON.stringify(manifest));
-    const scripts = release.ignoreScripts ? ["--ignore-scripts"] : [];
-    await promisify(execFile)("npm", ["install", "--prefix", staging, "--no-audit", "--no-fund", ...scripts], {
-      cwd: staging,
-    });
-    await rename(staging, directory);
+    if (release.registry === "pypi") {
+      await run("python3", ["-m", "venv", join(staging, "venv")]);
+      await run(join(staging, "venv/bin/pip"), ["install", `${release.package}==${release.version}`]);
+      // A virtual environment cannot be moved.
+      await symlink(staging, directory);
+    } else {
+      await installFromNpm(release, staging);
+      await rename(staging, directory);
+    }
   } catch (cause) {
+    await rm(staging, { recursive: true, force: true });
     if (existsSync(directory)) return;
-    throw new Error(`Could not install ${release.package}@${release.version}. Check that npm can reach its registry.`, {
+    throw new Error(`Could not install ${release.package}@${release.version}. Check that its registry can be reached.`, {
       cause,
     });
-  } finally {
-    await rm(staging, { recursive: true, force: true });
   }
+}
+
+async function installFromNpm(release: Release, folder: string): Promise<void> {
+  const { runtime } = release;
+  const dependencies = { [release.package]: release.version, ...(runtime && { [runtime.package]: runtime.version }) };
+  await writeFile(
+    join(folder, "package.json"),
+    JSON.stringify({ private: true, dependencies, overrides: release.overrides }),
+  );
+  const scripts = release.ignoreScripts ? ["--ignore-scripts"] : [];
+  await run("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", ...scripts], { cwd: folder });
 }

@@ -7,10 +7,14 @@ import type { ToolCall } from "../model/script.ts";
 
 export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
 
-/** A pinned npm package whose executable has the kind's name. */
+/** A pinned package whose executable has the kind's name. */
 export interface Release {
   package: string;
   version: string;
+  /** Where it is published, if not on npm. */
+  registry?: "pypi";
+  /** An npm package whose `bin` folder has the program that runs it, if that is not Node. */
+  runtime?: { package: string; version: string };
   /** npm's `overrides` for the install. */
   overrides?: Record<string, string>;
   ignoreScripts?: boolean;
@@ -28,6 +32,8 @@ export interface ProfileOptions {
 export interface Profile {
   /** By the name that tests use. The main release has the kind's name. */
   releases: Record<string, Release>;
+  /** It is installed and run only when `TEST_AGENTS` names it. Otherwise its recordings stand in for it. */
+  isOptional?: true;
   /** Writes the agent's settings under `home` and returns its variables. It may be called again for another `cwd`. */
   configure(options: ProfileOptions): Record<string, string>;
   /** The arguments of every run. */

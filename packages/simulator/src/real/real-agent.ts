@@ -1,5 +1,4 @@
 import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
 import { bareEnvironment, Child, type Environment } from "../child.ts";
 import { type InstalledAgent, installAgent } from "./install.ts";
 import { assertLoopbackOnly } from "./isolation.ts";
@@ -36,7 +35,7 @@ export async function realAgent(name: string, options: RealAgentOptions): Promis
   const { profile } = installed;
   const settings = { home, cwd, url: options.model.url, approvals: options.approvals ?? false };
   const env = { ...bareEnvironment(home), ...profile.configure(settings), ...options.env };
-  env.PATH = `${dirname(installed.command)}:${env.PATH}`;
+  env.PATH = [...installed.path, env.PATH].join(":");
   const args = profile.args(settings);
   return {
     ...installed,

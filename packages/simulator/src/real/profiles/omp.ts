@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { mergeJsonFile, writeText } from "../../files.ts";
+import { DUMMY_KEY, type Profile } from "../profile.ts";
+
+export const profile: Profile = {
+  releases: {
+    omp: {
+      package: "@oh-my-pi/pi-coding-agent",
+      version: "18.2.3",
+      runtime: { package: `@oven/bun-linux-${process.arch === "arm64" ? "aarch64" : "x64"}`, version: "1.5.0" },
+      ignoreScripts: true,
+    },
+  },
+  isOptional: true,
+  configure({ home, url }) {
+    const model = { id: "scripted", reasoning: true, contextWindow: 200_000 };
+    const settings = {
+      modelRoles: { default: "mock/scripted" },
+      startup: { checkUpdate: false, setupWizard: false, quiet: true },
+      marketplace: { autoUpdate: "off" },
+      dev: { autoqa: false },
+      // It would look for these on their usual ports, or for their credentials at a cloud's metadata address.
+      disabledProviders: ["ollama", "llama.cpp", "lm-studio", "google-vertex", "amazon-bedrock"],
+      retry: { maxRetries: 2, baseDelayMs: 100 },
+      compaction: { keepRecentTokens: 10 },
+    };
+    // JSON is YAML too.
+    writeText(join(home, ".omp/agent/config.yml"), JSON.stringify(settings));
+    mergeJsonFile(join(home, ".omp/agent/models.yml"), {
+      providers: { mock: { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: DUMMY_KEY, models: [model] } },
+    });
+    return { AWS_EC2_METADATA_DISABLED: "true" };
+  },
+  args: ({ approvals }) => (approvals ? ["--approval-mode", "write"] : []),
+  headless: (prompt) => ({ args: ["-p", prompt] }),
+  resume: () => ["--continue"],
+  screen: { ready: /scripted/, working: /Working/ },
+  compaction: { command: "/compact", done: /ompacted/ },
+  quit: "/quit",
+  logs: { files: ".omp/agent/sessions/*/*.jsonl", sessionId: /"id":"(.+?)"/ },
+};
