@@ -15,6 +15,8 @@ export interface AgentDescriptor {
   kind: string;
   /** The name that people know it by. */
   label: string;
+  /** The kind whose reader it shares. Their logs look alike, so a fork is asked first whether a log is its own. */
+  forkOf?: string;
   /** Matches the path of its executable or script. */
   program: RegExp;
   homes: Homes;

@@ -8,10 +8,9 @@ export const AGENTS: readonly AgentDescriptor[] = Object.values(registry);
 export const KINDS: readonly string[] = AGENTS.map(({ kind }) => kind);
 
 /** The variables that move any agent's logs. They belong to one pane or account, not to the daemon. */
-export const HOME_VARIABLES: readonly string[] = AGENTS.flatMap(({ homes }) => [
-  homes.variable,
-  ...(homes.otherVariables ?? []),
-]);
+export const HOME_VARIABLES: readonly string[] = [
+  ...new Set(AGENTS.flatMap(({ homes }) => [homes.variable, ...(homes.otherVariables ?? [])])),
+];
 
 export function homeVariablesOf(env: Environment): Record<string, string> {
   return Object.fromEntries(HOME_VARIABLES.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));

@@ -14,11 +14,6 @@ const OTHER_AGENTS: OtherAgent[] = [
   { kind: "droid", label: "Factory Droid", opensWith: ({ type }) => type === "session_start" },
   { kind: "copilot", label: "GitHub Copilot CLI", opensWith: ({ type }) => type === "session.start" },
   {
-    kind: "omp",
-    label: "Oh My Pi",
-    opensWith: (first) => (first.type === "title" && "pad" in first) || "titleSource" in first,
-  },
-  {
     kind: "qwen",
     label: "Qwen Code",
     opensWith: ({ message, messages, systemPayload }) =>

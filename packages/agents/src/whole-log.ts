@@ -23,6 +23,7 @@ export interface WholeLog {
 const BATCH_BYTES = 1024 * 1024;
 const SAMPLE_LINES = 200;
 const LISTED_SESSIONS = 20;
+const FORKS_FIRST = AGENTS.toSorted((a, b) => Number(!a.forkOf) - Number(!b.forkOf));
 
 /** Reads any supported log, telling its format from its content. `-` is standard input, and the log may be gzipped. */
 export async function readWholeLog(path: string, options: { sessionId?: string | null } = {}): Promise<WholeLog> {
@@ -56,7 +57,7 @@ async function readFile(path: string, sessionId: string | null): Promise<WholeLo
 }
 
 async function sessionsIn(path: string): Promise<{ kind: string; sessions: ListedSession[] }> {
-  for (const { kind, read } of AGENTS.filter(({ capabilities }) => capabilities.sharedDatabase)) {
+  for (const { kind, read } of FORKS_FIRST.filter(({ capabilities }) => capabilities.sharedDatabase)) {
     const sessions = await (await read()).listSessions?.(path).catch((error: unknown) => {
       throw unreadable(path, error);
     });
@@ -110,7 +111,7 @@ function locationOf(path: string, record: JsonObject): LogLocation | undefined {
   if (other && !only) {
     throw new ShepherdError("unknown_format", `${path} is a log of ${other.label}, which Shepherd cannot read.`);
   }
-  for (const { kind, recognise } of only ? [only] : AGENTS) {
+  for (const { kind, recognise } of only ? [only] : FORKS_FIRST) {
     const layout = recognise(record);
     if (layout) return { kind, path, sessionId: null, layout };
   }

@@ -22,14 +22,25 @@ describe("logs that the real agents wrote", () => {
     }
   });
 
-  test.each(RECORDED)("$name ends each turn as the script did", async ({ kind, sessions: [session], copyTo }) => {
-    const home = scratch();
-    copyTo(home);
-    const { endings } = await readOnce({ kind, path: join(home, session.log), sessionId: session.sessionId });
-    expect(endings).toEqual(
-      session.endings.map(({ outcome, contains }) => expect.stringMatching(`^${outcome}[^]*${contains}`)),
-    );
-  });
+  test.each(RECORDED)(
+    "$name has the endings, edits and plan of the script",
+    async ({ kind, sessions: [session], copyTo }) => {
+      const home = scratch();
+      copyTo(home);
+      const { endings, store, summary } = await readOnce({
+        kind,
+        path: join(home, session.log),
+        sessionId: session.sessionId,
+      });
+      expect([...store.edits.values()]).toMatchObject(
+        (session.edits ?? []).map((edit) => ({ ...edit, path: join(session.cwd, edit.path) })),
+      );
+      expect(summary.plan.map(({ text }) => text)).toEqual(session.plan ?? []);
+      expect(endings).toEqual(
+        session.endings.map(({ outcome, contains }) => expect.stringMatching(`^${outcome}[^]*${contains}`)),
+      );
+    },
+  );
 
   test.for(OTHER_AGENTS)("$name is refused", async ({ sessions: [session], copyTo }) => {
     const home = scratch();

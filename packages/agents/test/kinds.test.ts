@@ -27,6 +27,13 @@ function namePattern({ kind, homes }) {
   return new RegExp([kind.length > 3 ? kind : `["'/]${kind}["'/]|[{,]${kind}:`, ...variables].join("|"), "i");
 }
 
+/** A fork's folder builds on its parent's. */
+function isWithinKind(file, kind) {
+  return AGENTS.some(
+    (agent) => [agent.kind, agent.forkOf].includes(kind) && file.startsWith(`agents/src/${agent.kind}/`),
+  );
+}
+
 test("no code outside a kind's folder names that kind", () => {
   const files = globSync("*/src/**/*.ts", { cwd: PACKAGES }).filter(
     (file) => !MAY_NAME_KINDS.some((path) => path.test(file)),
@@ -35,7 +42,7 @@ test("no code outside a kind's folder names that kind", () => {
   const found = files.flatMap((file) => {
     const source = readFileSync(join(PACKAGES, file), "utf8");
     const named = AGENTS.filter(
-      (agent) => !file.startsWith(`agents/src/${agent.kind}/`) && source.toLowerCase().includes(agent.kind),
+      (agent) => !isWithinKind(file, agent.kind) && source.toLowerCase().includes(agent.kind),
     );
     // Comments may give an agent as an example, so they are stripped.
     const code = named.length > 0 ? transformSync(source, { loader: "ts", minifyWhitespace: true }).code : "";

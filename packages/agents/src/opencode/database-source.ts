@@ -150,19 +150,21 @@ function unlessBusy(error: unknown): undefined {
 }
 
 export function unknownTables(path: string): ShepherdError {
-  const message = `${path} keeps sessions in a format that Shepherd cannot read. Update Shepherd, or report OpenCode's version.`;
+  const message = `${path} keeps sessions in a format that Shepherd cannot read. Update Shepherd, or report the agent's version.`;
   return new ShepherdError("unknown_format", message);
 }
 
 /** The conversations in a database, newest first, without those of subagents. Undefined if it is not OpenCode's. */
-export async function listSessions(path: string): Promise<ListedSession[] | undefined> {
+export async function listSessions(
+  path: string,
+  isOwn = (_tables: Set<string>) => true,
+): Promise<ListedSession[] | undefined> {
   const connection = Connection.acquire(path);
   try {
     if (!(await connection.version())) return undefined;
     const { sessions, names, hasUnknownShape } = connection.tables();
     const readable = sessions.filter(({ layout }) => layout);
-    // Kilo is another agent, which began as a copy of OpenCode and has kept its tables.
-    if (readable.length === 0 || names.has("kilo_board")) return undefined;
+    if (readable.length === 0 || !isOwn(names)) return undefined;
     const columns = "id, coalesce(title, 'Untitled') AS title, directory, time_updated AS updatedAt";
     const copies = readable.flatMap(({ name }) =>
       connection.query<ListedSession>(`SELECT ${columns} FROM ${name} WHERE parent_id IS NULL`).all(),

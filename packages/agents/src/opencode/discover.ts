@@ -5,8 +5,6 @@ import { Connection } from "./connection.ts";
 import { unknownTables } from "./database-source.ts";
 import { type Layout, latestCopies } from "./tables.ts";
 
-/** A build outside the usual channels has its channel in the name. */
-const DATABASE = /^opencode.*\.db$/;
 const SESSION_FILE = /^ses.*\.json$/;
 /** A reply that is still being written can have a few queued prompts after it. */
 const OPEN_MESSAGES = 3;
@@ -28,7 +26,7 @@ function selectFrom(sessions: string, { messages, order, parts }: Layout, hasPar
 }
 
 /** All the sessions of a database, or only the subagents of one. */
-export async function sessionsIn(path: string, parentId?: string): Promise<FoundLog[]> {
+export async function sessionsIn(kind: string, path: string, parentId?: string): Promise<FoundLog[]> {
   const connection = Connection.acquire(path);
   try {
     if (!(await connection.version())) return [];
@@ -41,7 +39,7 @@ export async function sessionsIn(path: string, parentId?: string): Promise<Found
     );
     if (copies.length === 0 && hasUnknownShape) throw unknownTables(path);
     return latestCopies(copies).map(({ id, updatedAt, state }) => ({
-      location: { kind: "opencode", path, sessionId: id },
+      location: { kind, path, sessionId: id },
       version: { stamp: `${updatedAt}:${crc32(state)}`, updatedAt },
     }));
   } finally {
@@ -49,19 +47,22 @@ export async function sessionsIn(path: string, parentId?: string): Promise<Found
   }
 }
 
-export const discovery: Discovery = {
+export const discoveryOf = (kind: string): Discovery => ({
   /** `root` is OpenCode's folder, or a database that a pane has used under any name. */
   async logsIn(root, survey) {
     const inDatabases: FoundLog[][] = [];
-    for (const path of [root, ...(await survey.files(root, DATABASE))]) {
-      inDatabases.push((await survey.read([path, `${path}-wal`], () => sessionsIn(path))) ?? []);
+    // A build outside the usual channels has its channel in the name.
+    for (const path of [root, ...(await survey.files(root, new RegExp(`^${kind}.*\\.db$`)))]) {
+      inDatabases.push((await survey.read([path, `${path}-wal`], () => sessionsIn(kind, path))) ?? []);
     }
     const stored = inDatabases.flat();
     const ids = new Set(stored.map(({ location }) => location.sessionId));
     // The release that brought the database copied the older files into it, and left them.
     const inFiles = (await survey.files(`${root}/storage/session`, SESSION_FILE, 1))
-      .map((path) => ({ location: { kind: "opencode", path, sessionId: basename(path, ".json") } }))
+      .map((path) => ({ location: { kind, path, sessionId: basename(path, ".json") } }))
       .filter(({ location }) => !ids.has(location.sessionId));
     return [...stored, ...inFiles];
   },
-};
+});
+
+export const discovery = discoveryOf("opencode");

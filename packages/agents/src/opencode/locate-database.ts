@@ -4,19 +4,20 @@ import type { ProcessTable } from "@shepherd/system/processes/table";
 import * as z from "zod";
 import { type FileCache, jsonFile, realFolder } from "../shared/locate/file-cache.ts";
 import type { AgentProcess } from "../shared/locate/locator.ts";
-import { homes } from "./homes.ts";
+import type { Product } from "./product.ts";
 
-const DATABASE = /\/opencode[^/]*\.db$/;
 const OWN_SERVER = /^--(standalone|server)(=|$)/;
 const serviceFile = jsonFile(z.object({ pid: z.number() }));
 
-const databaseIn = (folder: string, env: Environment) => resolve(folder, env.OPENCODE_DB || "opencode.db");
+const databaseIn = ({ kind, databaseVariable }: Product, folder: string, env: Environment) =>
+  resolve(folder, env[databaseVariable] || `${kind}.db`);
 
 /**
  * Finds the database to which one process's sessions go. Version 1 holds it open. Version 2 leaves it to a server that
  * panes share, which has the variables of the pane that started it and not this one's.
  */
 export class DatabaseFinder {
+  readonly #product: Product;
   readonly #agent: AgentProcess;
   readonly #cache: FileCache;
   readonly #processes: ProcessTable;
@@ -26,11 +27,12 @@ export class DatabaseFinder {
   #nextLookAt = 0;
   #service: { pid: number; database: string | null } | undefined;
 
-  constructor(agent: AgentProcess, cache: FileCache, processes: ProcessTable) {
+  constructor(product: Product, agent: AgentProcess, cache: FileCache, processes: ProcessTable) {
+    this.#product = product;
     this.#agent = agent;
     this.#cache = cache;
     this.#processes = processes;
-    this.#expected = databaseIn(agent.roots[0], agent.env);
+    this.#expected = databaseIn(product, agent.roots[0], agent.env);
   }
 
   get path(): string {
@@ -53,18 +55,19 @@ export class DatabaseFinder {
     this.#nextLookAt = now + Math.max(1000, (now - this.#agent.since) / 4);
     const files = (await Promise.all(this.#agent.pids.map((pid) => this.#processes.openFiles(pid, now)))).flat();
     const expected = realFolder(this.#expected);
-    this.#open = files.find((path) => path === expected || DATABASE.test(path));
+    const database = new RegExp(`/${this.#product.kind}[^/]*\\.db$`);
+    this.#open = files.find((path) => path === expected || database.test(path));
   }
 
   async #lookAtService(): Promise<void> {
     const { XDG_STATE_HOME, HOME } = this.#agent.env;
     const state = XDG_STATE_HOME || `${HOME}/.local/state`;
-    const pid = this.#cache.read(`${state}/opencode/service.json`, serviceFile)?.pid;
+    const pid = this.#cache.read(`${state}/${this.#product.kind}/service.json`, serviceFile)?.pid;
     // While the server is down, its sessions are still where it put them.
     if (!pid || pid === this.#service?.pid) return;
     const [server] = await this.#processes.inspect([pid]);
     const env = (server?.argv.includes("--service") && server.env) || {};
-    const folder = homes.rootOf(env);
-    this.#service = { pid, database: folder && databaseIn(folder, env) };
+    const folder = this.#product.homes.rootOf(env);
+    this.#service = { pid, database: folder && databaseIn(this.#product, folder, env) };
   }
 }

@@ -30,9 +30,9 @@ function selectFrom(sessions: string, { major, messages, order }: Layout): strin
       ON m.id = (SELECT id FROM ${messages} WHERE session_id = s.id ORDER BY ${order} DESC, id DESC LIMIT 1)`;
 }
 
-function toSession(path: string, row: Omit<z.infer<typeof Row>, "updatedAt">): TitledSession {
+function toSession(kind: string, path: string, row: Omit<z.infer<typeof Row>, "updatedAt">): TitledSession {
   const session = sessionOf(row.id, {
-    log: { kind: "opencode", path, sessionId: row.id },
+    log: { kind, path, sessionId: row.id },
     exists: true,
     folder: realFolder(row.directory),
     createdAt: row.createdAt,
@@ -45,6 +45,7 @@ function toSession(path: string, row: Omit<z.infer<typeof Row>, "updatedAt">): T
 
 /** The sessions in one database. Answers are kept until something is committed to it. */
 export class SessionTable {
+  readonly #kind: string;
   readonly #path: string;
   readonly #cache: FileCache;
   readonly #answers = new Map<string, TitledSession[]>();
@@ -53,7 +54,8 @@ export class SessionTable {
   #version: unknown;
   #checkedIn: number | undefined;
 
-  constructor(path: string, cache: FileCache) {
+  constructor(kind: string, path: string, cache: FileCache) {
+    this.#kind = kind;
     this.#path = path;
     this.#cache = cache;
   }
@@ -109,7 +111,7 @@ export class SessionTable {
       layout ? database.prepare(`${selectFrom(name, layout)} WHERE ${condition}`).all(...values) : [],
     );
     const copies = rows.flatMap((row) => Row.safeParse(row).data ?? []);
-    return latestCopies(copies).map((row) => toSession(this.#path, row));
+    return latestCopies(copies).map((row) => toSession(this.#kind, this.#path, row));
   }
 
   #refresh(): Database.Database | undefined {
@@ -143,5 +145,11 @@ export const describeSessionFile: Parser<TitledSession | null> = (path) => {
   const file = parseAs(SessionFile, readFileSync(path, "utf8"));
   if (!file) return null;
   const { created, updated } = file.time;
-  return toSession(path, { ...file, parent: file.parentID ?? null, createdAt: created, activeAt: updated, midTurn: 0 });
+  return toSession("opencode", path, {
+    ...file,
+    parent: file.parentID ?? null,
+    createdAt: created,
+    activeAt: updated,
+    midTurn: 0,
+  });
 };

@@ -4,29 +4,38 @@ import type { FileCache } from "../shared/locate/file-cache.ts";
 import { type AgentProcess, type Locator, type SessionFinder, sessionOf } from "../shared/locate/locator.ts";
 import { TitleHistory } from "../shared/locate/pane-title.ts";
 import { PLACEHOLDER_TITLE } from "./apply.ts";
+import { OPENCODE } from "./homes.ts";
 import { DatabaseFinder } from "./locate-database.ts";
 import { describeSessionFile, SessionTable, type TitledSession } from "./locate-sessions.ts";
+import type { Product } from "./product.ts";
 
 /** A long title is cut and ends in dots, possibly in the middle of a character. */
-const TITLE = /^OC \| (.+?)(\uFFFD*(?:\.\.\.|…))?$/;
-/** Shown with no session open, and until the open one has a title of its own. */
-const BARE_TITLE = "OpenCode";
+const SESSION_TITLE = /^(.+?)(\uFFFD*(?:\.\.\.|…))?$/;
 const VALUED = "s session m model agent prompt port hostname log-level dir mdns-domain cors server replay-limit";
 
-function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: ProcessTable): SessionFinder {
+function createFinder(
+  product: Product,
+  agentProcess: AgentProcess,
+  cache: FileCache,
+  processes: ProcessTable,
+): SessionFinder {
   const { roots, folder, since } = agentProcess;
-  const database = new DatabaseFinder(agentProcess, cache, processes);
+  const { kind, titlePrefix, bareTitle } = product;
+  const database = new DatabaseFinder(product, agentProcess, cache, processes);
   const mayBeRemote = agentProcess.process?.argv.some((word) => /^(attach$|--server\b)/.test(word));
   let titled = { asked: "", ids: [] as string[] };
   const titles = new TitleHistory();
-  const table = (path = database.path) => cache.shared(`opencode ${path}`, () => new SessionTable(path, cache));
+  const table = (path = database.path) => cache.shared(`${kind} ${path}`, () => new SessionTable(kind, path, cache));
   const projectsIn = (root: string) =>
     cache.names(`${root}/storage/session`).map((name) => `${root}/storage/session/${name}`);
+
+  const shownIn = (title: string | null) =>
+    title?.startsWith(titlePrefix) ? title.slice(titlePrefix.length).match(SESSION_TITLE) : null;
 
   function stored(id: string): TitledSession | undefined {
     const found = table().byId(id);
     if (found || !isPlainId(id)) return found;
-    const inTables = roots.values().map((root) => table(`${root}/opencode.db`).byId(id));
+    const inTables = roots.values().map((root) => table(`${root}/${kind}.db`).byId(id));
     const inTrees = roots
       .values()
       .flatMap(projectsIn)
@@ -39,14 +48,14 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
 
   /** Undefined when the title is no session's. */
   function shows(title: string | null, id: string): boolean | undefined {
-    const shown = title?.match(TITLE);
+    const shown = shownIn(title);
     const session = shown && stored(id);
     return shown && session ? fits(shown, session) : undefined;
   }
 
   /** The sessions that a title may stand for. A session can be opened from another folder, or move to one. */
   function sessionsTitled(title: string | null): TitledSession[] {
-    const shown = title?.match(TITLE);
+    const shown = shownIn(title);
     if (!shown?.[1] || !folder) return [];
     const asked = `${database.path} ${title}`;
     if (asked !== titled.asked)
@@ -90,7 +99,7 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
     },
 
     titleRulesOut(title, { key }) {
-      if (title !== BARE_TITLE) return shows(title, key) === false;
+      if (title !== bareTitle) return shows(title, key) === false;
       const own = stored(key)?.title;
       return Boolean(own) && !PLACEHOLDER_TITLE.test(own ?? "");
     },
@@ -98,20 +107,20 @@ function createFinder(agentProcess: AgentProcess, cache: FileCache, processes: P
     hasLeft(title, session, wasTitled) {
       if (shows(title, session.key)) return titles.hasLeft(session, "its own");
       // A title that fits several other sessions does not say where the pane is, but it does say where it is not.
-      const isElsewhere = title === BARE_TITLE || sessionsTitled(title).length > 0;
+      const isElsewhere = title === bareTitle || sessionsTitled(title).length > 0;
       return titles.hasLeft(session, isElsewhere ? "bare" : "other", wasTitled);
     },
 
     unreadableLog(title) {
       // An upgrade leaves the old tables, so a title that is in none of them is the only sign of new ones.
-      const shown = mayBeRemote ? undefined : title?.match(TITLE)?.[1];
+      const shown = mayBeRemote ? undefined : shownIn(title)?.[1];
       const isMissing = shown !== undefined && table().lacksTitle(shown) && projectsIn(roots[0]).length === 0;
       return isMissing || table().hasUnknownShape ? database.path : null;
     },
   };
 }
 
-export const locator: Locator = {
+export const locatorOf = (product: Product): Locator => ({
   parseArguments(args) {
     const line = readArguments(args, VALUED.split(" "));
     const [first = null] = line.positionals;
@@ -127,5 +136,7 @@ export const locator: Locator = {
     });
   },
   advice: "Give its session a title of its own with `/rename`",
-  createFinder,
-};
+  createFinder: (...context) => createFinder(product, ...context),
+});
+
+export const locator = locatorOf(OPENCODE);

@@ -15,23 +15,23 @@ const MAX_BYTES = 1024 * 1024;
 const END: MessageKey = { order: Number.MAX_SAFE_INTEGER, id: "" };
 
 /** The last two turns of a session, of which the later may have no answer yet. Closes the source. */
-export async function previewSession(source: SessionSource): Promise<Preview | null> {
+export async function previewSession(source: SessionSource, closingTool?: string): Promise<Preview | null> {
   try {
     if ((await source.version()) === undefined) return null;
-    return (await source.snapshot(() => readEnd(source))) ?? null;
+    return (await source.snapshot(() => readEnd(source, closingTool))) ?? null;
   } finally {
     source.close();
   }
 }
 
-function readEnd(source: SessionSource): Preview | null {
+function readEnd(source: SessionSource, closingTool?: string): Preview | null {
   const session = source.session();
   if (!session) return null;
   const from = startOfEnd(source, session);
   const changes = readChanges(source, session, { ...START, from }, Number.POSITIVE_INFINITY);
   if (!changes) return null;
   const store = new MemoryStore();
-  const oc = new ConversationBuilder(freshOpenCodeState(), store, from !== null);
+  const oc = new ConversationBuilder(freshOpenCodeState(closingTool), store, from !== null);
   applyChanges(oc, changes);
   const summary = summarise(oc.state);
   return { entries: store.entries, summary: from ? { ...summary, usage: null } : summary };

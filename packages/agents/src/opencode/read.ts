@@ -5,7 +5,9 @@ import { inspect } from "../shared/tail/files.ts";
 import { DatabaseSource, listSessions } from "./database-source.ts";
 import { sessionsIn } from "./discover.ts";
 import { asExport, ExportSource } from "./export-source.ts";
+import { OPENCODE } from "./homes.ts";
 import { previewSession } from "./preview.ts";
+import type { Product } from "./product.ts";
 import { OpenCodeReader } from "./reader.ts";
 import type { SessionSource } from "./source.ts";
 import { TreeSource } from "./tree-source.ts";
@@ -19,13 +21,15 @@ function sourceAt({ path, sessionId, layout }: LogLocation): SessionSource {
   return isTree ? new TreeSource(path, sessionId) : new DatabaseSource(path, sessionId ?? "");
 }
 
-export const logs: AgentLogs = {
-  open: (location, checkpoint) => new OpenCodeReader(sourceAt(location), checkpoint),
-  preview: (location) => previewSession(sourceAt(location)),
+export const logsOf = ({ closingTool }: Product): AgentLogs => ({
+  open: (location, checkpoint) => new OpenCodeReader(sourceAt(location), checkpoint, closingTool),
+  preview: (location) => previewSession(sourceAt(location), closingTool),
   listSessions,
-  async subagentLogs({ path, sessionId, layout }) {
+  async subagentLogs({ kind, path, sessionId, layout }) {
     const isDatabase = layout ? layout === "database" : !path.endsWith(".json");
-    const children = isDatabase && sessionId ? await sessionsIn(path, sessionId) : [];
+    const children = isDatabase && sessionId ? await sessionsIn(kind, path, sessionId) : [];
     return children.map(({ location, version }) => ({ location, stamp: version?.stamp ?? "" }));
   },
-};
+});
+
+export const logs = logsOf(OPENCODE);

@@ -30,9 +30,9 @@ export class OpenCodeReader implements LogReader {
   /** The number of messages, counted once for each catch-up. */
   #total: number | undefined;
 
-  constructor(source: SessionSource, checkpoint: string | null) {
+  constructor(source: SessionSource, checkpoint: string | null, closingTool?: string) {
     this.#source = source;
-    this.#checkpoint = new Checkpoint(VERSION, checkpoint, fresh);
+    this.#checkpoint = new Checkpoint(VERSION, checkpoint, () => fresh(closingTool));
   }
 
   get files(): string[] {
@@ -114,6 +114,6 @@ export class OpenCodeReader implements LogReader {
   }
 }
 
-function fresh(): Saved {
-  return { state: freshOpenCodeState(), stamp: null, copy: null, messages: 0, bytes: 0 };
+function fresh(closingTool?: string): Saved {
+  return { state: freshOpenCodeState(closingTool), stamp: null, copy: null, messages: 0, bytes: 0 };
 }

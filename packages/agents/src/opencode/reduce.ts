@@ -66,7 +66,8 @@ export function readReply(
   const [isShell, answers] = [purpose === "shell", purpose === "answer"];
   const shown = purpose === "summary" ? [] : parts.filter(isShown);
   const createdAt = oc.state.at;
-  if (answers && !current.ended) {
+  const isClosed = shown.some((part, index) => index < current.entries.length && closesTurn(oc, part));
+  if (answers && !current.ended && !isClosed) {
     oc.resume();
     oc.setFact("model", message.modelID);
   }
@@ -78,12 +79,13 @@ export function readReply(
       if (seq > 0 && !isShell && isFinished(part)) oc.revise(seq, textOf(part), isFailure(part));
       continue;
     }
-    if (part.type === "tool" && answers && !current.ended) openCall(oc, part);
+    const isClosing = closesTurn(oc, part);
+    if (part.type === "tool" && answers && !current.ended && !isClosing) openCall(oc, part);
     // Entries keep the order of their parts, so a finished part waits for those before it.
-    waiting ||= !isFinished(part) && !completed && !superseded;
+    waiting ||= !isFinished(part) && !isClosing && !completed && !superseded;
     if (waiting || current.ended) continue;
-    oc.time(part.state?.time?.end ?? part.time?.end ?? createdAt);
-    current.entries.push(addPart(oc, part, isShell));
+    if (!isClosing) oc.time(part.state?.time?.end ?? part.time?.end ?? createdAt);
+    current.entries.push(isClosing ? closeTurn(oc) : addPart(oc, part, isShell));
     // An undo may cut a message at one of its parts.
     if (index < shown.length - 1 || !completed) oc.remember(part.id);
   }
@@ -93,6 +95,15 @@ export function readReply(
   oc.time(message.time?.completed);
   if (!isShell) addUsage(oc, message);
   return true;
+}
+
+const closesTurn = (oc: OpenCode, { tool }: Part) => Boolean(tool) && tool === oc.own.closingTool;
+
+/** The offer is no message. Whatever the model makes of the person's reply to it is another turn. */
+function closeTurn(oc: OpenCode): 0 {
+  oc.complete(false);
+  oc.notePendingInput();
+  return 0;
 }
 
 /** A fork gives its copies new ids, so a reply is identified by its time and its tokens. */

@@ -22,10 +22,20 @@ export interface OpenCodeState {
   isAnswered: boolean;
   /** While an undo hides messages: its marker, and where the branch stood before it. */
   undo: { marker: string; tip: number } | null;
+  /** See `Product.closingTool`. */
+  closingTool?: string;
 }
 
 export type OpenCode = ConversationBuilder<OpenCodeState>;
 
-export function freshOpenCodeState(): State<OpenCodeState> {
-  return freshState({ current: null, createdAt: 0, shellPrompt: null, shells: [], isAnswered: false, undo: null });
+export function freshOpenCodeState(closingTool?: string): State<OpenCodeState> {
+  return freshState({
+    current: null,
+    createdAt: 0,
+    shellPrompt: null,
+    shells: [],
+    isAnswered: false,
+    undo: null,
+    closingTool,
+  });
 }

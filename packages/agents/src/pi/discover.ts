@@ -4,6 +4,7 @@ import { isAbsolute } from "node:path";
 import { parseAs } from "@shepherd/base/attempt";
 import { expandTilde } from "@shepherd/base/paths";
 import type { Discovery } from "../shared/discover/discovery.ts";
+import { opensWithTitle } from "./header.ts";
 import { Settings } from "./settings.ts";
 
 const LOG = /\.jsonl$/;
@@ -20,6 +21,7 @@ export const discovery: Discovery = {
       // A relative one lies in each project, where only a pane can show it.
       ...(isAbsolute(chosen) ? await survey.files(chosen, LOG) : []),
     ];
-    return paths.map((log) => ({ location: { kind: "pi", path: log, sessionId: null } }));
+    const own = root.endsWith("/.pi/agent") ? paths : paths.filter((log) => !opensWithTitle(log));
+    return own.map((log) => ({ location: { kind: "pi", path: log, sessionId: null } }));
   },
 };

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { ConversationBuilder } from "../shared/reduce/builder.ts";
+import type { CallOptions, ConversationBuilder } from "../shared/reduce/builder.ts";
 import { countChanges, editsOfInput } from "../shared/reduce/edits.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
 import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
@@ -12,11 +12,23 @@ export interface PiState {
 }
 
 type Pi = ConversationBuilder<PiState>;
+type OptionsOf = (name: string, input: unknown) => CallOptions;
+
+/** What a fork of Pi reads differently. */
+export interface Dialect<Own extends PiState> {
+  /** Returns whether it has dealt with the entry. Its place in the tree and its tokens are read either way. */
+  readEntry(conversation: ConversationBuilder<Own>, record: JsonObject): boolean;
+  callOptions: OptionsOf;
+}
 
 const NOISE = new Set(["custom", "label", "thinking_level_change", "context_edit", "usage"]);
 const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n[\s\S]*?\n<\/skill>(?:\n\n|$)/;
 
-export function reducePi(pi: Pi, record: JsonObject): void {
+export function reducePi<Own extends PiState>(
+  pi: ConversationBuilder<Own>,
+  record: JsonObject,
+  dialect?: Dialect<Own>,
+): void {
   if (record.type === "session") {
     readHeader(pi, record);
     return;
@@ -29,7 +41,7 @@ export function reducePi(pi: Pi, record: JsonObject): void {
   pi.time(link.timestamp);
   pi.state.inherited = pi.state.at < pi.own.forkedAt;
   if (link.id) pi.moveTo(pi.placeOf(link.parentId));
-  readEntry(pi, record.type, record);
+  if (!dialect?.readEntry(pi, record)) readEntry(pi, record.type, record, dialect?.callOptions);
   readUsage(pi, isObject(record.message) ? record.message : record);
   if (link.id) pi.remember(link.id);
 }
@@ -46,8 +58,8 @@ function readHeader(pi: Pi, record: JsonObject): void {
   pi.setParent("fork", basename(parentLog, ".jsonl").split("_").at(-1));
 }
 
-function readEntry(pi: Pi, type: string, record: JsonObject): void {
-  if (type === "message") readMessage(pi, isObject(record.message) ? record.message : {});
+function readEntry(pi: Pi, type: string, record: JsonObject, optionsOf?: OptionsOf): void {
+  if (type === "message") readMessage(pi, isObject(record.message) ? record.message : {}, optionsOf);
   else if (type === "custom_message") readExtensionMessage(pi, record);
   else if (type === "compaction") pi.notice(COMPACTED);
   else if (type === "branch_summary") pi.notice("Moved to another branch of the conversation");
@@ -56,10 +68,10 @@ function readEntry(pi: Pi, type: string, record: JsonObject): void {
   else if (!NOISE.has(type)) pi.skipUnknown(type);
 }
 
-function readMessage(pi: Pi, message: JsonObject): void {
+function readMessage(pi: Pi, message: JsonObject, optionsOf?: OptionsOf): void {
   const { role } = message;
   if (role === "assistant") {
-    readReply(pi, message);
+    readReply(pi, message, optionsOf);
   } else if (role === "toolResult") {
     readResult(pi, message);
   } else if (role === "user") {
@@ -110,7 +122,7 @@ function readExtensionMessage(pi: Pi, record: JsonObject): void {
   pi.notePendingInput();
 }
 
-function readReply(pi: Pi, message: JsonObject): void {
+function readReply(pi: Pi, message: JsonObject, optionsOf?: OptionsOf): void {
   const reply = pi.parse(records.AssistantMessage, message);
   if (!reply) return;
   const { content, stopReason } = reply;
@@ -125,7 +137,10 @@ function readReply(pi: Pi, message: JsonObject): void {
   } else {
     pi.say(textOf(content));
     const calls = typeof content === "string" ? [] : content.filter((block) => block?.type === "toolCall");
-    for (const call of calls) pi.call(call?.id ?? "", call?.name ?? "unknown", call?.arguments);
+    for (const call of calls) {
+      const name = call?.name ?? "unknown";
+      pi.call(call?.id ?? "", name, call?.arguments, optionsOf?.(name, call?.arguments));
+    }
     if (calls.length === 0 && stopReason !== "toolUse" && stopReason !== "deferred") pi.complete();
   }
 }

@@ -2,6 +2,7 @@ import { cpSync, existsSync, globSync, readdirSync, readFileSync } from "node:fs
 import { join, resolve } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect } from "vitest";
+import { KINDS } from "../../src/kinds.ts";
 
 const SHARED = resolve(import.meta.dirname, "../../../../../shared");
 
@@ -32,9 +33,15 @@ function casesOf(corpus, parent = SHARED) {
 
 /** What `npm run record` wrote, which every clone has. */
 export const RECORDED = casesOf("recorded", join(import.meta.dirname, "../fixtures"));
-export const CORPUS = [...RECORDED, ...casesOf("corpus"), ...casesOf("corpus-field")];
+const MORE_AGENTS = casesOf("corpus-more-agents");
+export const CORPUS = [
+  ...RECORDED,
+  ...casesOf("corpus"),
+  ...casesOf("corpus-field"),
+  ...MORE_AGENTS.filter(({ kind }) => KINDS.includes(kind)),
+];
 /** Logs of agents that Shepherd does not read. */
-export const OTHER_AGENTS = casesOf("corpus-more-agents");
+export const OTHER_AGENTS = MORE_AGENTS.filter(({ kind }) => !KINDS.includes(kind));
 
 /** `history` is a reader's summary, or an agent's history. */
 export function expectState({ turn, title, usage }, session) {

@@ -30,11 +30,11 @@ function stopCodexServer(home) {
 }
 
 /** With a plugin present OpenCode waits for a package that it cannot fetch here, and that Herdr's plugin never loads. */
-function skipPluginInstall(world) {
-  const dependencies = { "@opencode-ai/plugin": "*" };
-  world.folder(".config/opencode/node_modules");
-  mergeJsonFile(`${world.home}/.config/opencode/package.json`, { dependencies });
-  mergeJsonFile(`${world.home}/.config/opencode/package-lock.json`, { packages: { "": { dependencies } } });
+function skipPluginInstall(world, kind) {
+  const dependencies = { [kind === "kilo" ? "@kilocode/plugin" : "@opencode-ai/plugin"]: "*" };
+  world.folder(`.config/${kind}/node_modules`);
+  mergeJsonFile(`${world.home}/.config/${kind}/package.json`, { dependencies });
+  mergeJsonFile(`${world.home}/.config/${kind}/package-lock.json`, { packages: { "": { dependencies } } });
 }
 
 function useSharedServer(home) {
@@ -55,6 +55,7 @@ export async function realPanes(name, options = {}) {
   const world = await testWorld();
   const model = await testModel(async ({ prompt, toolResults }) => {
     await sleep(THINKING_MS);
+    if (prompt.endsWith(" refused")) return { error: { status: 400, message: "Scripted refusal" } };
     const command = prompt.match(/ run: (.*)/)?.[1];
     if (prompt.includes(" at length")) return `${longAnswer(prompt)}\n\nAnswer to: ${prompt}`;
     return command && toolResults.length === 0 ? { shell: command } : `Answer to: ${prompt}`;
@@ -62,6 +63,7 @@ export async function realPanes(name, options = {}) {
   const cwd = world.folder("code/app");
   const program = await realAgent(name, { home: world.home, cwd, model, env: world.env });
   const { kind } = program;
+  const controls = CONTROLS[kind] ?? { ready: program.profile.screen.ready, clear: "/new" };
   if (sharedServer) useSharedServer(world.home);
   prepare(world.home);
   if (sharedServer) world.defer(() => stopCodexServer(world.home));
@@ -69,7 +71,7 @@ export async function realPanes(name, options = {}) {
   if (kind === "claude") world.defer(() => program.spawn(["daemon", "stop", "--any"]).finished);
   const herdr = await RealHerdr.start({ home: world.home, session: "real", env: program.env });
   world.defer(() => herdr.stop());
-  if (integration && kind === "opencode") skipPluginInstall(world);
+  if (integration && /opencode|kilo/.test(kind)) skipPluginInstall(world, kind);
   if (integration) await herdr.cli("integration", "install", kind);
   const watch = watches ? world.spawn(["watch", "--all", "--json"]) : null;
   await watch?.record(({ type }) => type === "ready");
@@ -103,8 +105,9 @@ export async function realPanes(name, options = {}) {
       waitFor,
       async start(args = "") {
         // Herdr knows Gemini by its process name, which Node 24 hides.
-        const command = `clear; HERDR_AGENT=${kind} ${kind} ${program.args.join(" ")} ${args}`;
-        const { ready } = CONTROLS[kind];
+        const hint = program.profile.isOptional ? "" : kind;
+        const command = `clear; HERDR_AGENT=${hint} ${kind} ${program.args.join(" ")} ${args}`;
+        const { ready } = controls;
         // An earlier run's last screen may still show, until the shell has cleared the command line with it.
         await keyboard.submit(command, (screen) => !screen.includes("HERDR_AGENT="));
         await keyboard.waitFor((screen) => ready.test(screen) || TRUST_HOOKS.test(screen));
@@ -121,7 +124,7 @@ export async function realPanes(name, options = {}) {
         await watch?.record((event) => event.change === "removed" && event.agent.id === id);
       },
       /** Starts a new conversation, after one that has had an answer. */
-      clear: () => keyboard.submit(CONTROLS[kind].clear, (screen) => !screen.includes("Answer to")),
+      clear: () => keyboard.submit(controls.clear, (screen) => !screen.includes("Answer to")),
       /** Sends a prompt, and waits until its answer is this pane's outcome or, with no daemon, on its screen. */
       async ask(text) {
         await keyboard.submit(said(text), () => model.requests.some(({ prompt }) => prompt.includes(said(text))));

@@ -1,9 +1,13 @@
 import type { ModelApi, ModelRequest, Reply, ToolCall } from "./script.ts";
 
-const INJECTED = /^\s*(<(system-reminder|environment_context|session_context|hook_context|turn_aborted)>|# AGENTS\.md)/;
+const INJECTED =
+  /^\s*(<(system-reminder|environment_(context|details)|user_info|session_context|hook_context|turn_aborted)>|# AGENTS\.md)/;
 
 /** Whether the agent, not the person, put this text into a user message. */
 export const isInjected = (text: string) => INJECTED.test(text);
+
+const asTyped = (prompt = "") =>
+  prompt.replace(/^<current_datetime>.*<\/current_datetime>|<\/?user_query>/g, "").trim();
 
 export function normalise(api: ModelApi, body: unknown, path: string): { request: ModelRequest; sideJob: boolean } {
   const { model, messages, tools, sideJob } = api.parse(body);
@@ -13,7 +17,7 @@ export function normalise(api: ModelApi, body: unknown, path: string): { request
     model: model ?? /models\/([^:]+)/.exec(path)?.[1] ?? "",
     messages,
     tools,
-    prompt: messages.findLast(({ role, text }) => role === "user" && text && !isInjected(text))?.text.trim() ?? "",
+    prompt: asTyped(messages.findLast(({ role, text }) => role === "user" && text && !isInjected(text))?.text),
     toolResults: fresh.filter(({ role }) => role === "tool").map(({ text }) => text),
     fresh: fresh.map(({ text }) => text).join("\n"),
     body,

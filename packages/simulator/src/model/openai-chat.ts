@@ -34,7 +34,8 @@ export const openaiChat: ModelApi = {
         (content.length > 0 ? content : [""]).map((text) => ({ role, text })),
       ),
       tools: tools.map((tool) => tool.function.name),
-      sideJob: tools.length === 0,
+      // Grok asks for a title through a tool.
+      sideJob: tools.every((tool) => tool.function.name === "session_title"),
     };
   },
   stream({ id, model, text, thinking, calls, usage }) {

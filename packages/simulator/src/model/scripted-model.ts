@@ -27,8 +27,11 @@ const ERROR_TYPES: Record<number, string> = {
 const streamFlag = z.object({ stream: z.boolean().default(false) });
 
 /** Titles, summaries and the like. Those that ask for JSON get it. */
-const answerSideJob: Script = ({ body }) =>
-  JSON.stringify(body).includes('"json_schema"') ? JSON.stringify({ title: SCRIPTED_TITLE }) : SCRIPTED_TITLE;
+const answerSideJob: Script = ({ body, tools }) => {
+  if (tools.includes("session_title"))
+    return { toolCalls: [{ name: "session_title", input: { session_title: SCRIPTED_TITLE } }] };
+  return JSON.stringify(body).includes('"json_schema"') ? JSON.stringify({ title: SCRIPTED_TITLE }) : SCRIPTED_TITLE;
+};
 
 /** A model on loopback that answers every agent, each in its own protocol, from one script. */
 export class ScriptedModel {

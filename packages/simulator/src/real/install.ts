@@ -67,9 +67,12 @@ async function install(release: Release, directory: string): Promise<void> {
   } catch (cause) {
     await rm(staging, { recursive: true, force: true });
     if (existsSync(directory)) return;
-    throw new Error(`Could not install ${release.package}@${release.version}. Check that its registry can be reached.`, {
-      cause,
-    });
+    throw new Error(
+      `Could not install ${release.package}@${release.version}. Check that its registry can be reached.`,
+      {
+        cause,
+      },
+    );
   }
 }
 

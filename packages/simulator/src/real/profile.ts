@@ -52,6 +52,20 @@ export interface Profile {
     /** It wants Esc to be pressed a second time. */
     confirmInterrupt?: RegExp;
   };
+  /** The keys that stop a turn, if one Esc does not. They are pressed in quick succession. */
+  interruptKeys?: string[];
+  /** The key that allows a call once in this dialog, if Enter does not. */
+  approvalKey?(screen: string): string;
+  /** With this, the scripted session also has parallel calls, edits, a plan and an answer that is cut off. */
+  work?: {
+    write(path: string, content: string): ToolCall;
+    /** `written` is what the agent told the model of its write. */
+    edit(path: string, from: string, to: string, written: string): ToolCall;
+    /** A plan whose first step is in progress. Absent if the agent's log cannot hold one. */
+    plan?(steps: string[]): ToolCall;
+    /** Whether an answer that was cut off is a message of the conversation. */
+    keepsCutOffText: boolean;
+  };
   /** For an agent that does not ask about an ordinary call of its shell tool. */
   callNeedingApproval?(command: string): ToolCall;
   compaction: {
@@ -74,6 +88,16 @@ export interface Profile {
     /** The tables to keep, where the log is a SQLite database. */
     tables?: RegExp;
   };
+}
+
+/** A to-do list in the shape that most agents' tools take. */
+export function todosOf(steps: string[]) {
+  return steps.map((content, at) => ({
+    id: `${at + 1}`,
+    content,
+    status: at ? "pending" : "in_progress",
+    priority: "high",
+  }));
 }
 
 let loaded: Map<string, Profile> | undefined;

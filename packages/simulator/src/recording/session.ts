@@ -1,12 +1,15 @@
 // One scripted conversation with a real agent, through its terminal. What it should read as comes from the script alone.
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { writeText } from "../files.ts";
 import { type SimulatedHerdr, type SimulatedPane, startRealAgent } from "../herdr/index.ts";
+import { Hold } from "../model/hold.ts";
 import { shellCall } from "../model/normalise.ts";
-import type { Reply } from "../model/script.ts";
+import type { Reply, ToolCall } from "../model/script.ts";
 import { ScriptedModel } from "../model/scripted-model.ts";
 import { Keyboard } from "../real/keyboard.ts";
+import type { Profile } from "../real/profile.ts";
 import { type RealAgent, realAgent } from "../real/real-agent.ts";
 import type { World } from "../world/world.ts";
 
@@ -21,13 +24,22 @@ export interface Reading {
   endings: { outcome: "completed" | "failed" | "interrupted"; contains: string }[];
   /** Texts that the model sent and that are no message: its thinking, and the summary of a compaction. */
   absent: string[];
+  /** The files that it changed, relative to its folder, and the steps of its plan. */
+  edits?: { path: string; added: number; removed: number }[];
+  plan?: string[];
 }
 
 /** The moments at which a test may look at the agent, which waits until the test has done so. */
 export type Moment = "blocked" | "working" | "resting";
 
+type Work = NonNullable<Profile["work"]>;
+
+/** Two Escs with no gap between them would read as one key. */
+const KEY_GAP_MS = 200;
 const AGENT_NAME = "scripted";
 const THINKING = "Some private thinking.";
+const CUT_OFF = "This answer is cut off in the";
+const STEPS = ["Write the notes", "Check the notes"];
 const SUMMARY = "A summary of the work so far.";
 /** Large enough for a compaction to be worth making. */
 const USAGE = { input: 20_000, output: 30 };
@@ -36,6 +48,7 @@ const USAGE = { input: 20_000, output: 30 };
 const SCRIPTS = {
   "build.sh": "echo built-$((6*7)) modules",
   "check.sh": "echo failed-$((1+2)) checks; exit 3",
+  "slow.sh": "sleep 1; echo slept-$((2+3)) times",
   "serve.sh": "touch serving; sleep 600",
 };
 
@@ -88,6 +101,12 @@ export class ScriptedSession {
     await this.keyboard.waitFor(() => existsSync(join(this.agent.cwd, "serving")));
     await this.#interrupt("./serve.sh");
 
+    const { work } = this.agent.profile;
+    if (work) {
+      await this.#changeFiles(work);
+      await this.#cutOff(work);
+    }
+
     await this.#prompt("Say what is left");
     await this.#answer("Only the checks are left.");
     await this.#compact();
@@ -110,6 +129,7 @@ export class ScriptedSession {
       ...messages.flatMap((message) => ("text" in message ? message.text : [message.command, message.contains])),
       ...endings.map(({ contains }) => contains),
       ...absent,
+      CUT_OFF,
       this.agent.profile.compaction.command,
       this.agent.profile.quit,
     ];
@@ -140,7 +160,54 @@ export class ScriptedSession {
     if (!blocked) return;
     await this.keyboard.waitFor(blocked);
     await this.onMoment("blocked");
-    await this.keyboard.answer(blocked, "enter", (screen) => !blocked.test(screen));
+    await this.#approve(blocked);
+  }
+
+  async #approve(dialog: RegExp): Promise<void> {
+    const key = this.agent.profile.approvalKey?.(await this.keyboard.screen()) ?? "enter";
+    await this.keyboard.answer(dialog, key, (screen) => !dialog.test(screen));
+  }
+
+  /** Has the model make calls that all succeed, and approves those that the agent asks about. */
+  async #callAll(...calls: ToolCall[]): Promise<void> {
+    this.#reply({ toolCalls: calls });
+    const { blocked } = this.agent.profile.screen;
+    for (;;) {
+      await this.keyboard.waitFor((screen) => this.#respond || blocked?.test(screen));
+      if (this.#respond || !blocked) break;
+      await this.#approve(blocked);
+    }
+    for (const { name } of calls) {
+      this.reading.messages.push({ role: "tool_result", toolName: name, command: "", isError: false, contains: "" });
+    }
+  }
+
+  async #changeFiles({ write, edit, plan }: Work): Promise<void> {
+    const path = join(this.agent.cwd, "notes.txt");
+    await this.#prompt("Write the notes");
+    if (plan) await this.#callAll(plan(STEPS));
+    // The script takes longer than the write, so the results come in this order.
+    await this.#callAll(write(path, "one\ntwo\n"), this.#callOf("./slow.sh"));
+    await this.#callAll(edit(path, "two", "deux\ntrois", this.model.requests.at(-1)?.toolResults.join("\n") ?? ""));
+    this.reading.edits = [
+      { path: "notes.txt", added: 2, removed: 0 },
+      { path: "notes.txt", added: 2, removed: 1 },
+    ];
+    if (plan) this.reading.plan = STEPS;
+    await this.#answer("The notes are written.");
+  }
+
+  async #cutOff({ keepsCutOffText }: Work): Promise<void> {
+    await this.#prompt("Explain at length");
+    // The stream never ends.
+    this.#reply({ text: `${CUT_OFF}\n\n`, holdAfterText: new Hold() });
+    this.reading.messages.pop();
+    await this.keyboard.waitFor((screen) => screen.includes(CUT_OFF));
+    await this.#stop();
+    if (keepsCutOffText) this.reading.messages.push({ role: "assistant", text: CUT_OFF });
+    // Some agents put the prompt back into the input box.
+    await this.keyboard.press("ctrl+u", () => true);
+    await this.#end("interrupted", "");
   }
 
   #addResult(command: string, contains: string, isError: boolean): void {
@@ -169,11 +236,17 @@ export class ScriptedSession {
     await this.#end("failed", message);
   }
 
-  async #interrupt(command: string): Promise<void> {
-    const { working, confirmInterrupt } = this.agent.profile.screen;
+  async #stop(): Promise<void> {
+    const { screen, interruptKeys = ["esc"] } = this.agent.profile;
+    const { working, confirmInterrupt } = screen;
     await this.keyboard.waitFor(working);
     if (confirmInterrupt) await this.keyboard.press("esc", confirmInterrupt);
-    await this.keyboard.press("esc", (screen) => !working.test(screen));
+    for (const key of interruptKeys) await this.keyboard.press(key, () => sleep(KEY_GAP_MS, true));
+    await this.keyboard.waitFor((shown) => !working.test(shown));
+  }
+
+  async #interrupt(command: string): Promise<void> {
+    await this.#stop();
     this.#addResult(command, "", true);
     await this.#end("interrupted", "");
   }

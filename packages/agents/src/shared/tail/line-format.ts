@@ -12,6 +12,13 @@ export interface Base {
   records: number;
 }
 
+export interface Companion<Own> {
+  /** Relative to the log's folder. */
+  path: string;
+  /** `text` may be half written, in which case it is given again once it is whole. */
+  read(conversation: ConversationBuilder<Own>, text: string): void;
+}
+
 /** A log with one JSON record on each line. */
 export interface LineFormat<Own> {
   /** A name and a number. Raise the number when a log would read differently, and every log is read afresh. */
@@ -22,6 +29,10 @@ export interface LineFormat<Own> {
   skipLine?(conversation: ConversationBuilder<Own>, line: string): boolean;
   /** The first line is a header, which a reading of the tail needs too. */
   hasHeader: boolean;
+  /** The length of a line ahead of the header that the agent overwrites in place. That is no reason to read all again. */
+  overwrittenBytes?: number;
+  /** Small files beside the log that the agent writes afresh, such as one with the title. Each is read when it changes. */
+  companions?: Companion<Own>[];
   /** The log states running totals, so its tail alone gives the right usage. */
   hasTotals?: boolean;
   /** Everywhere the file may be, best first, for an agent that moves its logs. */

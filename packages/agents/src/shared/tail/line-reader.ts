@@ -2,6 +2,7 @@ import type { Batch, LogLocation, LogReader, LogSummary, MessageStore } from "..
 import { ConversationBuilder } from "../reduce/builder.ts";
 import { Checkpoint } from "../reduce/checkpoint.ts";
 import { freshState, type State, summarise } from "../reduce/state.ts";
+import { companionPaths, readCompanions } from "./companions.ts";
 import { type FileFacts, inspect } from "./files.ts";
 import { type Base, type LineFormat, lengthOf, reduceChunk } from "./line-format.ts";
 import { type Chunk, type Cursor, eachLine, firstLine, START, Tail } from "./tail.ts";
@@ -14,6 +15,8 @@ interface Saved<Own> {
   /** The bytes of conversation before the file being read. */
   origin: number;
   sidecar: Cursor;
+  /** The stamp of the companions that were last read. */
+  companions?: string;
 }
 
 /** The first of a log's possible places that holds a file. */
@@ -30,7 +33,7 @@ export class LineReader<Own> implements LogReader {
   readonly #format: LineFormat<Own>;
   readonly #location: LogLocation;
   readonly #sidecarPath: string | undefined;
-  readonly #tails = { own: new Tail(), base: new Tail(), sidecar: new Tail() };
+  readonly #tails: Record<"own" | "base" | "sidecar", Tail>;
   readonly #checkpoint: Checkpoint<Saved<Own>>;
   #path: string;
 
@@ -38,12 +41,14 @@ export class LineReader<Own> implements LogReader {
     this.#format = format;
     this.#location = location;
     this.#path = location.path;
+    this.#tails = { own: new Tail(format.overwrittenBytes), base: new Tail(), sidecar: new Tail() };
     this.#sidecarPath = format.sidecar?.path(location.path);
     this.#checkpoint = new Checkpoint(format.version, checkpoint, () => this.#fresh());
   }
 
   get files(): string[] {
-    return [...new Set([this.#path, this.#location.path, this.#sidecarPath ?? this.#path])];
+    const companions = companionPaths(this.#format, this.#path);
+    return [...new Set([this.#path, this.#location.path, this.#sidecarPath ?? this.#path, ...companions])];
   }
 
   get summary(): LogSummary {
@@ -68,6 +73,8 @@ export class LineReader<Own> implements LogReader {
     if (!saved.history && file.stamp !== saved.cursor.stampAtEnd) saved.history = await this.#findHistory(file);
     if (saved.history?.bases[0]) return this.#nextOfBase(saved.history, saved.history.bases[0], file, maxBytes);
 
+    // They come first, since they may name the folder that the log's paths are relative to.
+    const companions = readCompanions(this.#format, file.path, saved.companions);
     let chunk: Chunk | undefined;
     if (file.stamp !== saved.cursor.stampAtEnd) {
       chunk = await this.#tails.own.read(file, saved.cursor, maxBytes);
@@ -75,13 +82,20 @@ export class LineReader<Own> implements LogReader {
     }
     const extra = chunk?.progress || !saved.history ? undefined : await this.#readSidecar(maxBytes);
     const bytes = (chunk ? chunk.cursor.offset - saved.cursor.offset : 0) + (extra?.lines.length ?? 0);
-    if (bytes === 0 && !extra?.progress) {
+    if (bytes === 0 && !extra?.progress && !companions) {
       saved.cursor = chunk?.cursor ?? saved.cursor;
       saved.sidecar = extra?.cursor ?? saved.sidecar;
       return null;
     }
     const progress = chunk?.progress ?? (extra?.progress ? { done: file.size, total: file.size } : null);
-    return { bytes, progress, apply: (store) => this.#apply(store, chunk, extra) };
+    const apply = (store: MessageStore) => {
+      if (companions) {
+        companions.apply(new ConversationBuilder(saved.state, store));
+        saved.companions = companions.stamp;
+      }
+      this.#apply(store, chunk, extra);
+    };
+    return { bytes, progress, apply };
   }
 
   #apply(store: MessageStore, chunk: Chunk | undefined, extra: Chunk | undefined): void {

@@ -2,6 +2,7 @@ import { MemoryStore } from "../../memory-store.ts";
 import type { Entry, LogLocation, LogSummary } from "../../model.ts";
 import { ConversationBuilder } from "../reduce/builder.ts";
 import { freshState, summarise } from "../reduce/state.ts";
+import { readCompanions } from "./companions.ts";
 import { isCompressed } from "./content.ts";
 import type { FileFacts } from "./files.ts";
 import { type LineFormat, lengthOf, reduceChunk, reduceLine } from "./line-format.ts";
@@ -21,8 +22,9 @@ const STEP_BYTES = 256 * 1024;
 export async function previewLines<Own>(format: LineFormat<Own>, location: LogLocation): Promise<Preview | null> {
   const file = findLog(format, location.path);
   if (!file || isCompressed(file.path)) return null;
-  const header = (format.hasHeader && (await firstLine(file))) || "";
+  const header = (format.hasHeader && (await firstLine(file, format.overwrittenBytes))) || "";
   const origin = lengthOf((await format.history?.bases(file.path, header)) ?? []);
+  const companions = readCompanions(format, file.path);
 
   let preview: Preview | null = null;
   for (const window of WINDOWS) {
@@ -30,6 +32,7 @@ export async function previewLines<Own>(format: LineFormat<Own>, location: LogLo
     const partial = start > 0 || origin > 0;
     const store = new MemoryStore();
     const conversation = new ConversationBuilder(freshState(format.start(location)), store, partial);
+    companions?.apply(conversation);
     if (start > 0) reduceLine(format, conversation, header);
     for await (const chunk of chunksFrom(file, start)) reduceChunk(format, conversation, chunk, origin);
 

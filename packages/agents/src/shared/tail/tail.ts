@@ -47,7 +47,13 @@ export interface Chunk {
 
 /** Hands out the new lines of a file. */
 export class Tail {
+  readonly #overwrittenBytes: number;
   #content: Content | undefined;
+
+  /** The file's first `overwrittenBytes` may change without making it another file. */
+  constructor(overwrittenBytes = 0) {
+    this.#overwrittenBytes = overwrittenBytes;
+  }
 
   /** About `maxBytes` of lines after `from`, and more only where one line is longer. */
   async read(file: FileFacts, from: Cursor, maxBytes: number): Promise<Chunk> {
@@ -56,11 +62,11 @@ export class Tail {
     if (content?.file.stamp !== file.stamp || content.file.path !== file.path) {
       this.close();
       content = contentOf(file);
-      rewritten = !(await matches(content, from));
+      rewritten = !(await matches(content, from, this.#overwrittenBytes));
       // Until the caller has started afresh, every read must find the mismatch again.
       if (!rewritten) this.#content = content;
     }
-    const chunk = await readChunk(content, rewritten ? START : from, Math.max(maxBytes, 1));
+    const chunk = await readChunk(content, rewritten ? START : from, Math.max(maxBytes, 1), this.#overwrittenBytes);
     if (!chunk.progress) this.close();
     if (rewritten) content.close();
     return { ...chunk, rewritten };
@@ -94,32 +100,46 @@ export function eachLine(
   return true;
 }
 
-/** The first line of a file that holds anything. Undefined while it is unfinished. */
-export async function firstLine(file: FileFacts): Promise<string | undefined> {
+/** The first line of a file that holds anything, after one of `overwrittenBytes`. Undefined while it is unfinished. */
+export async function firstLine(file: FileFacts, overwrittenBytes = 0): Promise<string | undefined> {
   const tail = new Tail();
   const chunk = await tail.read(file, START, 32 * 1024).finally(() => tail.close());
   let first = chunk.cursor.offset > 0 ? "" : undefined;
-  eachLine(chunk, (line) => {
+  eachLine(chunk, (line, offset) => {
     first = line;
-    return line.trim() === "";
+    return line.trim() === "" || (offset === 0 && Buffer.byteLength(line) + 1 === overwrittenBytes);
   });
   return first;
 }
 
-async function matches(content: Content, { offset, head, tail }: Cursor): Promise<boolean> {
+/** Bytes as a checksum takes them: with zeros for the first `count`, if there are any. */
+function blanked(bytes: Buffer, count: number): Buffer {
+  return count > 0 ? Buffer.from(bytes).fill(0, 0, Math.min(count, bytes.length)) : bytes;
+}
+
+async function matches(content: Content, { offset, head, tail }: Cursor, overwrittenBytes: number): Promise<boolean> {
   if (offset === 0) return true;
   const holds = async (position: number, [length, checksum]: Checksum) => {
     const bytes = await content.read(position, length);
-    return bytes.length === length && crc32(bytes) === checksum;
+    return bytes.length === length && crc32(blanked(bytes, overwrittenBytes - position)) === checksum;
   };
   return (await holds(0, head)) && (await holds(offset - tail[0], tail));
 }
 
-async function readChunk(content: Content, from: Cursor, maxBytes: number): Promise<Omit<Chunk, "rewritten">> {
+async function readChunk(
+  content: Content,
+  from: Cursor,
+  maxBytes: number,
+  overwrittenBytes: number,
+): Promise<Omit<Chunk, "rewritten">> {
   const { offset } = from;
   const nothing = Buffer.alloc(0);
   const taking = (taken: Buffer, lines: Buffer, more: boolean, skipping = false) => {
-    const cursor = { ...advance(from, taken), skipping, stampAtEnd: more ? null : content.file.stamp };
+    const cursor = {
+      ...advance(from, blanked(taken, overwrittenBytes - offset)),
+      skipping,
+      stampAtEnd: more ? null : content.file.stamp,
+    };
     const progress = more ? { done: content.consumed(cursor.offset), total: content.file.size } : null;
     return { lines, offset, overlong: skipping && !from.skipping, cursor, progress };
   };

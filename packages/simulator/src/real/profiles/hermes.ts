@@ -28,5 +28,9 @@ model_catalog:
   screen: { ready: /❯/, working: /msg=interrupt/ },
   compaction: { command: "/compress", done: /ompressed/ },
   quit: "/quit",
-  logs: { files: ".hermes/state.db", sessionId: /'(\d{8}_\d{6}_\w+)'/, tables: /^(sessions|messages|session_model_usage)$/ },
+  logs: {
+    files: ".hermes/state.db",
+    sessionId: /'(\d{8}_\d{6}_\w+)'/,
+    tables: /^(sessions|messages|session_model_usage)$/,
+  },
 };

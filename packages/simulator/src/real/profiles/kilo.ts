@@ -1,4 +1,4 @@
-import type { Profile } from "../profile.ts";
+import { type Profile, todosOf } from "../profile.ts";
 import { profile as opencode } from "./opencode.ts";
 
 export const profile: Profile = {
@@ -13,5 +13,11 @@ export const profile: Profile = {
       KILO_DISABLE_SESSION_INGEST: "1",
     };
   },
-  logs: { ...opencode.logs, files: ".local/share/kilo/kilo.db" },
+  work: {
+    write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+    edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
+    plan: (steps) => ({ name: "todowrite", input: { todos: todosOf(steps) } }),
+    keepsCutOffText: true,
+  },
+  logs: { ...opencode.logs, files: ".local/share/kilo/kilo.db", tables: /^(session|message|part|kilo_board)$/ },
 };

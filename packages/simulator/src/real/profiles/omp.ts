@@ -18,6 +18,8 @@ export const profile: Profile = {
       modelRoles: { default: "mock/scripted" },
       startup: { checkUpdate: false, setupWizard: false, quiet: true },
       marketplace: { autoUpdate: "off" },
+      // It would answer again for as long as its plan is unfinished.
+      todo: { reminders: false },
       dev: { autoqa: false },
       // It would look for these on their usual ports, or for their credentials at a cloud's metadata address.
       disabledProviders: ["ollama", "llama.cpp", "lm-studio", "google-vertex", "amazon-bedrock"],
@@ -34,7 +36,16 @@ export const profile: Profile = {
   args: ({ approvals }) => (approvals ? ["--approval-mode", "write"] : []),
   headless: (prompt) => ({ args: ["-p", prompt] }),
   resume: () => ["--continue"],
-  screen: { ready: /scripted/, working: /Working/ },
+  screen: { ready: /scripted > /, working: /[⠁-⣿] .*scripted > /, blocked: /Allow tool:/ },
+  work: {
+    write: (path, content) => ({ name: "write", input: { i: "Write", path, content } }),
+    edit(_path, _from, to, written) {
+      const input = `${/\[.+#\w{4}\]/.exec(written)?.[0]}\nPUT 2.=2:\n${to.replace(/^/gm, "+")}`;
+      return { name: "edit", input: { i: "Edit", input } };
+    },
+    plan: (items) => ({ name: "todo", input: { i: "Plan", op: "init", list: [{ phase: "Notes", items }] } }),
+    keepsCutOffText: false,
+  },
   compaction: { command: "/compact", done: /ompacted/ },
   quit: "/quit",
   logs: { files: ".omp/agent/sessions/*/*.jsonl", sessionId: /"id":"(.+?)"/ },

@@ -1,0 +1,3 @@
+import { discoveryOf } from "../opencode/discover.ts";
+
+export const discovery = discoveryOf("kilo");
