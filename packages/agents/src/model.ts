@@ -66,6 +66,8 @@ export interface BackgroundTask {
   description: string;
   /** A subagent's own log, relative to the folder of the conversation's log. Null when it is not known. */
   path: string | null;
+  /** When it was started, which the builder fills in. */
+  at?: number;
 }
 
 /** A running subagent that holds no ending: its parent either waits in an open call, or is not woken by its report. */

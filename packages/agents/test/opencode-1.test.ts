@@ -31,13 +31,7 @@ const CONVERSATIONS = [
       [USER, injected("Summarize the task tool output above")],
       [REPLY, text("It is fine")],
     ],
-    lines: [
-      "user: See @a",
-      "assistant: Seen",
-      "user: /review",
-      "task(description=Review): Fine",
-      "assistant: It is fine",
-    ],
+    lines: ["user: See @a", "assistant: Seen", "user: /review", "task(Review): Fine", "assistant: It is fine"],
     turn: "finished",
   },
   {

@@ -13,6 +13,7 @@ import { Retention } from "./retention.ts";
 import { Search } from "./search/search.ts";
 import { ConversationQueries } from "./store/conversation-queries.ts";
 import { ConversationView } from "./store/conversation-view.ts";
+import { EditedPaths } from "./store/edited-paths.ts";
 import { Eraser } from "./store/eraser.ts";
 import type { Health } from "./store/health.ts";
 import { IndexStore } from "./store/index-store.ts";
@@ -57,6 +58,7 @@ export class Archive {
   readonly conversations: ConversationQueries;
   readonly lineage: Lineage;
   readonly work: WorkQueries;
+  readonly editedPaths: EditedPaths;
   readonly history: History;
   readonly usage: UsageQueries;
   readonly #database: Database;
@@ -74,6 +76,7 @@ export class Archive {
       this.conversations = new ConversationQueries(this.#database);
       this.lineage = new Lineage(this.#database);
       this.work = new WorkQueries(this.#database);
+      this.editedPaths = new EditedPaths(this.#database);
     } catch (error) {
       this.#database.$client.close();
       throw error;

@@ -34,10 +34,12 @@ test("a few small, read-only tools answer in the pane's scope", async () => {
     "history_read",
     "history_resume",
     "export",
+    "files",
+    "digest",
     "wait",
   ]);
   expect(tools.every(({ annotations }) => annotations?.readOnlyHint)).toBe(true);
-  expect(JSON.stringify(tools).length).toBeLessThan(9000);
+  expect(JSON.stringify(tools).length).toBeLessThan(11_000);
 
   expect((await call("list")).agents.map(({ name }) => name)).toEqual(["lead", "reviewer", "tester"]);
   expect((await call("get", { target: "codex" })).agent.lastToolResult.text).toContain("src/retry.ts");
@@ -132,4 +134,21 @@ test("replies are bounded, and what was left out can be reached", async () => {
 test("the server ends when its client goes", async () => {
   const world = await testWorld();
   expect(await world.shepherd(["mcp"])).toEqual({ code: 0, stdout: "", stderr: "" });
+});
+
+test("files, the digest, a plan and a conflict reach a model", async () => {
+  const { world, lead, reviewer } = await team();
+  const { call } = await connect(world, world.envOf(lead));
+  lead.prompt("Fix it").edit("/app/a.ts", "a", "b").answer("Fixed");
+  reviewer.prompt("Tidy").plan(["Edit", "Test"], 1).edit("/app/a.ts", "b", "c");
+  expect((await call("files", { path: "a.ts" })).files).toMatchObject([
+    { path: "/app/a.ts", added: 2, conflict: true },
+  ]);
+  expect((await call("get", { target: "reviewer" })).agent).toMatchObject({
+    progress: "1/2 Test",
+    conflict: "/app/a.ts is also edited by lead",
+    plan: [{ status: "completed" }, { status: "in_progress" }],
+  });
+  const entry = (await call("digest", { since: "1h" })).agents.find(({ agent }) => agent.name === "lead");
+  expect(entry.turns.at(-1)).toMatchObject({ prompt: "Fix it", outcome: "completed", text: "Fixed" });
 });

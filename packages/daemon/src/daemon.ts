@@ -25,9 +25,12 @@ export interface DaemonOptions {
 }
 
 async function serve(services: Services, options: DaemonOptions, ending: AbortSignal): Promise<void> {
-  const { health, runner, notifications, localOutcomes, sidebar } = services;
+  const { health, runner, activity, notifications, localOutcomes, sidebar } = services;
   try {
-    const ready = runner.start().catch(health.fault);
+    const ready = runner
+      .start()
+      .then(() => activity.start())
+      .catch(health.fault);
     void ready.then(() => ending.aborted || localOutcomes.start()).catch(health.fault);
     const handlers = createHandlers(services, () => options.stopping.abort());
     const server = await listen(createApp({ handlers, ready, fault: health.fault }), socketPathOf(options.home));

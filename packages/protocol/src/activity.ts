@@ -1,5 +1,6 @@
 // The routes that tell what agents did.
 import * as z from "zod";
+import { indexing, waiting } from "./history.ts";
 import { Agent, AgentSummary, OutcomeKind, Usage } from "./records.ts";
 import { Scope } from "./scope.ts";
 
@@ -48,12 +49,12 @@ export const activityCalls = {
       path: text.optional().describe("Only paths that contain this, in any letter case"),
       since: timestamp.optional(),
       limit: z.int().min(1).optional(),
-      wait: z.boolean().default(true),
+      ...waiting,
     }),
     response: z.object({
       files: z.array(ChangedFile).describe("The latest to have been changed come first"),
       more: z.boolean(),
-      indexing: z.boolean(),
+      indexing,
     }),
   },
   digest: {

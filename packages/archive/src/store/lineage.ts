@@ -4,8 +4,8 @@ import { conversations } from "./index-schema.ts";
 import type { Database } from "./open-database.ts";
 import { param } from "./statements.ts";
 
-const { id, number, kind, sessionId, parentSessionId, parentRelation, startedAt } = conversations;
-const COLUMNS = { id, number, kind, sessionId, parentSessionId, parentRelation, startedAt };
+const { id, number, kind, sessionId, parentSessionId, parentRelation, startedAt, updatedAt } = conversations;
+const COLUMNS = { id, number, kind, sessionId, parentSessionId, parentRelation, startedAt, updatedAt };
 
 export type Relative = Pick<typeof conversations.$inferSelect, keyof typeof COLUMNS>;
 

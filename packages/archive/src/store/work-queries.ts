@@ -35,10 +35,6 @@ const EDITS = `select after_id / ${ID_SPAN} as conversation, after_id % ${ID_SPA
 const IS_NO_OLD_COPY = `not (inherited and exists (
   select 1 from file_edits where path = edit.path and at < @since and call_id = edit.call_id))`;
 
-export function pathContains(path: string, text: string): boolean {
-  return path.toLowerCase().includes(text.toLowerCase());
-}
-
 export class WorkQueries {
   readonly #statements;
 
@@ -51,9 +47,6 @@ export class WorkQueries {
       editsOf: sqlite.prepare<{ path: string; since: number }, StoredEdit>(
         `${EDITS} where path = @path and at >= @since and ${IS_NO_OLD_COPY}`,
       ),
-      paths: sqlite
-        .prepare<[number, string], string>("select path from file_edits where at >= ? and path like ? order by at desc")
-        .pluck(),
       report: sqlite
         .prepare<Range & { at: number }, number>(
           `select id % ${ID_SPAN} from messages where id >= @from and id < @to and (id > @from or at >= @at) order by id limit 1`,
@@ -80,17 +73,6 @@ export class WorkQueries {
   /** The edits of one file from a time on, in every conversation. */
   editsOf(path: string, since: number): StoredEdit[] {
     return this.#statements.editsOf.all({ path, since });
-  }
-
-  /** Up to `limit` paths that have been edited since a time and that contain `text`, the latest first. */
-  latestPaths(since: number, text: string, limit: number): string[] {
-    // SQLite folds the case of ASCII letters alone, so any other character is a wildcard to it.
-    const pattern = `%${text.replace(/[^ -~]/gu, "_")}%`;
-    const paths = new Set<string>();
-    for (const path of this.#statements.paths.iterate(since, pattern)) {
-      if (pathContains(path, text) && paths.add(path).size >= limit) break;
-    }
-    return [...paths];
   }
 
   /** The `seq` of the result that reports an edit. An agent may log the edit a moment before that result. */

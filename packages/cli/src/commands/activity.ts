@@ -19,8 +19,15 @@ export function pathFilter(typed: string | undefined): string | undefined {
 export const activityHandlers: Handlers = {
   files: (flags, [target]) => {
     const { history, since, limit = flags.json ? undefined : FILES_SHOWN } = flags;
-    const { wait } = historyRequest(flags);
-    const request = { scope: scopeOf(flags), target, history, path: pathFilter(flags.path), since, limit, wait };
+    const request = {
+      scope: scopeOf(flags),
+      target,
+      history,
+      path: pathFilter(flags.path),
+      since,
+      limit,
+      ...historyRequest(flags),
+    };
     return show("files", request, flags, (reply, screen) => renderFiles(reply, screen, target));
   },
   digest: (flags) =>

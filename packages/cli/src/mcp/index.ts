@@ -7,9 +7,11 @@ import type { Scope } from "@shepherd/protocol/scope";
 import * as z from "zod";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
+import { pathFilter } from "../commands/activity.ts";
 import { waitForOutcomes } from "../commands/wait.ts";
 import { historyRequest } from "../history-flags.ts";
 import type { ScopeFlags } from "../scope.ts";
+import { digestReply, filesReply } from "./activity.ts";
 import { errorReply } from "./errors.ts";
 import { askHistory, exportReply, historyListReply, historyReadReply, resumeReply } from "./history.ts";
 import { getReply, listReply, readReply, searchReply, serialize, waitReply } from "./replies.ts";
@@ -70,7 +72,7 @@ function createServer(defaults: ScopeFlags): McpServer {
 
   tool(
     "get",
-    "One agent's state, latest prompt, answer, tool result and outcome.",
+    "One agent's state, plan, subagents, latest prompt, answer, tool result and outcome.",
     z.strictObject({ target, ...scopeFields }),
     ({ target }, scope) => ask("agent/get", { scope, target }).then(getReply),
   );
@@ -149,6 +151,30 @@ function createServer(defaults: ScopeFlags): McpServer {
       ...scopeFields,
     }),
     async ({ target, offset }, scope) => exportReply(await askHistory("export", { scope, target }), offset),
+  );
+
+  tool(
+    "files",
+    "Files that agents changed, latest first, and conflicts between them. Edits through a shell are not seen.",
+    z.strictObject({
+      target: word.optional().describe("An agent or a conversation's id"),
+      path: word.optional().describe("Part of a path"),
+      since,
+      history: z.boolean().optional().describe("Every conversation on the machine"),
+      limit,
+      ...scopeFields,
+    }),
+    ({ target, path, since, history, limit = 20 }, scope) => {
+      const request = { scope, target, path: pathFilter(path), since: since && parseMoment(since), history, limit };
+      return askHistory("files", request).then(filesReply);
+    },
+  );
+
+  tool(
+    "digest",
+    "Each agent's turns, files and cost in the last 8h, those that need the user first.",
+    z.strictObject({ since, ...scopeFields }),
+    ({ since }, scope) => ask("digest", { scope, since: since && parseMoment(since) }).then(digestReply),
   );
 
   tool(

@@ -1,5 +1,6 @@
 // What a model is given: the fields that it can act on, within a fixed size.
 
+import { describeConflicts, planProgress } from "@shepherd/base/activity";
 import { replyOf } from "@shepherd/base/agent-state";
 import { limitWarnings } from "@shepherd/base/limits";
 import { clip, firstChars } from "@shepherd/base/text";
@@ -25,13 +26,13 @@ export function leading<Item>(items: Item[]): Item[] {
   return tooMany < 0 ? items : items.slice(0, tooMany);
 }
 
-function bounded<Item>(key: string, items: Item[], advice: string) {
+export function bounded<Item>(key: string, items: Item[], advice: string) {
   const kept = leading(items);
   const left = items.length - kept.length;
   return { [key]: kept, note: left > 0 ? `${left} more left out for size. ${advice}` : null };
 }
 
-function identity({ id, name, agent, paneId, herdrSessionName, endedAt }: AgentSummary) {
+export function identity({ id, name, agent, paneId, herdrSessionName, endedAt }: AgentSummary) {
   return { id, name, agent, paneId, herdrSessionName, endedAt };
 }
 
@@ -41,7 +42,10 @@ function overview(agent: Agent) {
   const noHistory = binding.by === "none" ? binding.reason : null;
   const nearLimit = (!agent.endedAt && limitWarnings(history, Date.now()).join("; ")) || null;
   const reading = { turn, activity, failure, nearLimit, messageCount, indexing, error, noHistory };
-  return { ...identity(agent), state, agentStatus, ...reading };
+  const plan = planProgress(history.plan);
+  const progress = plan?.step && `${plan.count} ${plan.step}`;
+  const conflict = describeConflicts(history.conflicts, agent.cwd);
+  return { ...identity(agent), state, agentStatus, ...reading, progress, conflict };
 }
 
 function message({ compact, ...fields }: Message) {
@@ -66,6 +70,11 @@ export function listReply({ agents, more, unresponsive }: ResponseOf<"agent/list
   };
 }
 
+/** The start of a list, with the texts that `shorten` gives. Null if it is empty. */
+function firstFew<Item>(items: Item[], most: number, shorten: (item: Item) => Partial<Item>): Item[] | null {
+  return items.length > 0 ? items.slice(0, most).map((item) => ({ ...item, ...shorten(item) })) : null;
+}
+
 export function getReply({ agent }: ResponseOf<"agent/get">) {
   const { title, model, usage, lastUserMessage, lastAssistantMessage, lastToolResult } = agent.history;
   const limits = agent.history.limits.length > 0 ? agent.history.limits : null;
@@ -79,6 +88,12 @@ export function getReply({ agent }: ResponseOf<"agent/get">) {
       model,
       usage,
       limits,
+      plan: firstFew(agent.history.plan, 30, ({ text }) => ({ text: clip(text, LIST_EXCERPT / 2) })),
+      background: firstFew(agent.history.background, 10, ({ description, activity }) => ({
+        description: clip(description, LIST_EXCERPT),
+        activity: activity && clip(activity, LIST_EXCERPT),
+      })),
+      conflicts: firstFew(agent.history.conflicts, 10, ({ path }) => ({ path: clip(path, LIST_EXCERPT) })),
       lastOutcome: agent.lastOutcome,
       ...latest,
     },

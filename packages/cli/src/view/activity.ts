@@ -19,6 +19,10 @@ export function planNote({ history: { plan, turn }, state }: Agent): Span | unde
   return progress?.step && isUnderway ? [`${progress.count} ${progress.step}`, "cyan"] : undefined;
 }
 
+export function conflictsText({ history, cwd }: Agent): string {
+  return history.conflicts.map((conflict) => describeConflicts([conflict], cwd)).join("\n");
+}
+
 export function planText({ plan }: History): string | undefined {
   const steps = plan.map(({ text, status }) => `\n${STEP_MARKS[status]} ${text}`);
   return plan[0] && `${planProgress(plan)?.count}${steps.join("")}`;

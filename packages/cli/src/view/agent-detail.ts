@@ -4,7 +4,7 @@ import { formatCost, formatPercent, formatTokens } from "@shepherd/base/quantiti
 import { block, fields } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
-import { backgroundText, planText } from "./activity.ts";
+import { backgroundText, conflictsText, planText } from "./activity.ts";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
 import { notesOf } from "./notes.ts";
 import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
@@ -49,6 +49,8 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
   ];
   const limits = currentLimits(history.limits, screen.now).map((limit) => describeLimit(limit, screen.now));
   const messages = latest.filter((message) => message !== null).sort(byPlace);
+  // The fields give the plan and the conflicts whole, so their notes would only repeat them.
+  const unlisted = { ...agent, history: { ...history, plan: [], conflicts: [] } };
   return [
     agentHeading(agent, screen),
     ...fields(
@@ -59,6 +61,7 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
         ["ended", agent.endedAt && ago(agent.endedAt, screen)],
         ["plan", planText(history)],
         ["running", backgroundText(history, screen)],
+        ["conflict", conflictsText(agent), "red"],
         ["model", history.model],
         ["context", usage && contextText(usage)],
         ["usage", usage && usageText(usage)],
@@ -72,7 +75,7 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
       ],
       screen,
     ),
-    ...notesOf(agent, [agent], screen).flatMap((note) => block(note, screen, "  ")),
+    ...notesOf(unlisted, [agent], screen).flatMap((note) => block(note, screen, "  ")),
     ...messages.flatMap((message) => ["", ...messageLines(message, screen, `last ${message.role}`)]),
     ...agentFooter(agent, screen),
   ];

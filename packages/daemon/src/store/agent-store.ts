@@ -85,6 +85,12 @@ export class AgentStore {
       .map((row) => row.record);
   }
 
+  /** The first to have ended come first. */
+  endedIds(filter: EndedFilter): string[] {
+    const rows = this.#db.select({ id: agents.id }).from(agents).where(isEnded(filter)).orderBy(agents.endedAt);
+    return rows.all().map((row) => row.id);
+  }
+
   /** The conversations that these agents have held; all of them when `limit` is -1. */
   conversationsOfEnded(filter: EndedFilter, limit: number): string[] {
     // A cross join keeps SQLite from starting with the spans, all of which it would then go through.

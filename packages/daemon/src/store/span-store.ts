@@ -4,12 +4,16 @@ import { and, countDistinct, desc, eq, gt, sql } from "drizzle-orm";
 import { fromExcluded, isAmong, placeholders } from "./sql.ts";
 import { type Span, spans } from "./state-schema.ts";
 
+/** A span without its JSON, which is slow to read. */
+export type Hold = Pick<Span, "agentId" | "conversationId" | "joinedAt" | "leftAt">;
+
 /** Which agents have held which conversations. */
 export class SpanStore {
   readonly #db: Database;
   readonly #save;
   readonly #ofConversation;
   readonly #latest;
+  readonly #holds;
 
   constructor(db: Database) {
     const [agentId, conversationId] = [sql.placeholder("agentId"), sql.placeholder("conversationId")];
@@ -20,6 +24,16 @@ export class SpanStore {
       .onConflictDoUpdate({ target: [spans.agentId, spans.number], set: fromExcluded(spans) })
       .prepare();
     this.#ofConversation = db.select().from(spans).where(eq(spans.conversationId, conversationId)).prepare();
+    const hold = {
+      agentId: spans.agentId,
+      conversationId: spans.conversationId,
+      joinedAt: spans.joinedAt,
+      leftAt: spans.leftAt,
+    };
+    this.#holds = {
+      by: db.select(hold).from(spans).where(eq(spans.agentId, agentId)).prepare(),
+      on: db.select(hold).from(spans).where(eq(spans.conversationId, conversationId)).prepare(),
+    };
     this.#latest = db
       .select()
       .from(spans)
@@ -52,6 +66,14 @@ export class SpanStore {
 
   ofConversation(conversationId: string): Span[] {
     return this.#ofConversation.all({ conversationId });
+  }
+
+  holdsBy(agentId: string): Hold[] {
+    return this.#holds.by.all({ agentId });
+  }
+
+  holdsOn(conversationId: string): Hold[] {
+    return this.#holds.on.all({ conversationId });
   }
 
   /** An agent's latest span, of any conversation unless one is given. */

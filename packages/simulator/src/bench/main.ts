@@ -6,6 +6,7 @@ import * as z from "zod";
 import { installAgent } from "../real/install.ts";
 import { outwardInterfaces, runIsolated } from "../real/isolation.ts";
 import { size, Table } from "./report.ts";
+import { activity } from "./sections/activity.ts";
 import { commands } from "./sections/commands.ts";
 import { backfill, core } from "./sections/core.ts";
 import { formats, hugeDatabase, hugeLog, millionMessages } from "./sections/formats.ts";
@@ -21,6 +22,7 @@ const TENFOLD = {
   "500-agents": fiveHundredAgents,
   "2gb-log": hugeLog,
   million: millionMessages,
+  activity,
   search,
   "2gb-opencode": hugeDatabase,
 };

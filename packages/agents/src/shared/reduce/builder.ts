@@ -224,7 +224,7 @@ export class ConversationBuilder<Own> {
   }
 
   startTask(task: BackgroundTask): void {
-    startTask(this.state.turn, task);
+    startTask(this.state.turn, { ...task, at: this.state.at });
   }
 
   endTasks(hasEnded: (task: BackgroundTask) => boolean): void {

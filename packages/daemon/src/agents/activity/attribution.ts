@@ -2,7 +2,7 @@ import type { Archive } from "@shepherd/archive/archive";
 import type { Relative } from "@shepherd/archive/store/lineage";
 import type { StoredEdit } from "@shepherd/archive/store/work-queries";
 import { memoized } from "@shepherd/base/memoized";
-import type { Span } from "../../store/state-schema.ts";
+import type { Hold } from "../../store/span-store.ts";
 import type { Store } from "../../store/store.ts";
 import { creditedAgent, creditsOf } from "../credit.ts";
 import type { Edit } from "./edits.ts";
@@ -14,13 +14,21 @@ const MAX_DEPTH = 16;
 export class Attribution {
   readonly #store: Store;
   readonly #archive: Archive;
-  readonly #spansOf = memoized((id: string) => this.#store.spans.ofConversation(id));
+  readonly #holdsOn = memoized((id: string) => this.#store.spans.holdsOn(id));
   readonly #conversation = memoized((number: number) => this.#archive.lineage.byNumber(number));
   readonly #starterOf = memoized((subagent: Relative) => this.#holderAt(subagent, subagent.startedAt ?? 0, MAX_DEPTH));
   readonly #creditsOf = memoized((id: string) => {
-    const spans = this.#spansOf(id);
+    const spans = this.#store.spans.ofConversation(id);
     return spans[0] ? creditsOf(spans, this.#archive.view(spans[0].location)) : [];
   });
+  readonly #editsBy = memoized((since: number) =>
+    memoized((agentId: string) => {
+      const holds = this.#store.spans.holdsBy(agentId).filter(({ leftAt }) => (leftAt ?? since) >= since);
+      return [...new Set(holds.map(({ conversationId }) => conversationId))]
+        .flatMap((id) => this.editsIn(id, since))
+        .filter((edit) => edit.agentId === agentId);
+    }),
+  );
 
   constructor({ store, archive }: { store: Store; archive: Archive }) {
     this.#store = store;
@@ -28,9 +36,13 @@ export class Attribution {
   }
 
   /** The agent that is credited with a message. A subagent's go to the agent that started it. */
-  agentAt(conversation: Relative, seq: number): string | undefined {
-    const isHeld = this.#spansOf(conversation.id).length > 0;
-    return isHeld ? creditedAgent(this.#creditsOf(conversation.id), Math.max(seq, 1)) : this.#starterOf(conversation);
+  agentAt(conversation: Relative, seq: number, at: number): string | undefined {
+    const holds = this.#holdsOn(conversation.id);
+    const [first] = holds;
+    if (!first) return this.#starterOf(conversation);
+    // Nearly every conversation has had one agent, which needs no dividing up.
+    if (holds.length === 1 && at <= (first.leftAt ?? at)) return first.agentId;
+    return creditedAgent(this.#creditsOf(conversation.id), Math.max(seq, 1));
   }
 
   /** The edits of a conversation and its subagents from a time on, whoever made them. */
@@ -43,10 +55,7 @@ export class Attribution {
 
   /** An agent's own edits from a time on, in every conversation that it has had. */
   editsBy(agentId: string, since: number): Edit[] {
-    const spans = this.#store.spans.ofAgent(agentId).filter(({ leftAt }) => (leftAt ?? since) >= since);
-    return [...new Set(spans.map(({ conversationId }) => conversationId))]
-      .flatMap((id) => this.editsIn(id, since))
-      .filter((edit) => edit.agentId === agentId);
+    return this.#editsBy(since)(agentId);
   }
 
   /** The edits of one file in all conversations, with those of forks last. */
@@ -61,15 +70,18 @@ export class Attribution {
   }
 
   #credited(edit: StoredEdit, conversation: Relative): Edit {
-    return Object.assign(edit, { conversationId: conversation.id, agentId: this.agentAt(conversation, edit.after) });
+    return Object.assign(edit, {
+      conversationId: conversation.id,
+      agentId: this.agentAt(conversation, edit.after, edit.at),
+    });
   }
 
   /** Who had the nearest conversation above a subagent at this time or, if nobody did, was the first to inherit it. */
   #holderAt(subagent: Relative, time: number, depth: number): string | undefined {
     const parents = depth > 0 ? this.#archive.lineage.parentsOf(subagent) : [];
-    const spans = parents.flatMap(({ id }) => this.#spansOf(id));
+    const spans = parents.flatMap(({ id }) => this.#holdsOn(id));
     if (spans.length === 0) return parents[0] && this.#holderAt(parents[0], time, depth - 1);
-    const hasNotLeft = ({ leftAt }: Span) => leftAt === null || leftAt >= time;
+    const hasNotLeft = ({ leftAt }: Hold) => leftAt === null || leftAt >= time;
     return spans.filter(hasNotLeft).sort((one, other) => one.joinedAt - other.joinedAt)[0]?.agentId;
   }
 }

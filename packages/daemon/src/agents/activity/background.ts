@@ -58,11 +58,19 @@ function delegatedWork({ sessionId, description, prompt, at }: Delegation, subag
   return alike.length === 0 ? [] : [workOf("subagent", description, alike.length === 1 ? alike[0] : undefined)];
 }
 
-export function backgroundOf(summary: LogSummary, subagents: Subagent[], now: number): BackgroundWork[] {
+/** `startedAt` is when the agent's process began. The commands of an earlier one ended with it, unlogged. */
+export function backgroundOf(
+  summary: LogSummary,
+  subagents: Subagent[],
+  startedAt: number,
+  now: number,
+): BackgroundWork[] {
   const logOf = ({ kind, id }: BackgroundTask) =>
     subagents.find(({ sessionId }) => kind === "subagent" && sessionId === id);
   const work = [
-    ...summary.background.map((task) => workOf(task.kind, task.description, logOf(task))),
+    ...summary.background
+      .filter(({ kind, at = now }) => kind !== "shell" || at >= startedAt)
+      .map((task) => workOf(task.kind, task.description, logOf(task))),
     ...(summary.delegations ?? []).flatMap((delegation) => delegatedWork(delegation, subagents, now)),
   ];
   // A task with no log of its own is a group of subagents, such as a workflow. The parent's log does not name them.

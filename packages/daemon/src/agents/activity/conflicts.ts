@@ -4,7 +4,7 @@ import type { Store } from "../../store/store.ts";
 import type { Runner } from "../runner/runner.ts";
 import { allAgents, findAgent, idOf } from "../state.ts";
 import { Attribution } from "./attribution.ts";
-import { type Clash, CONFLICT_MS, clashesAmong, type Edit } from "./edits.ts";
+import { byPath, type Clash, CONFLICT_MS, clashesAmong, type Edit } from "./edits.ts";
 
 /** A conflict is no longer shown once either agent has gone on working for this long after it. */
 const SHOWN_MS = 60 * 60_000;
@@ -45,23 +45,26 @@ export class Conflicts {
   #refresh(): void {
     const { runner, clock } = this.#parts;
     const attribution = new Attribution(this.#parts);
-    let hasEdits = false;
+    let isStale = false;
     for (const id of this.#changed) {
-      hasEdits = this.#recent.delete(id) || hasEdits;
-      if (findAgent(runner.state, id)?.phase !== "running") continue;
+      const before = this.#recent.get(id)?.edits ?? [];
+      const isLive = findAgent(runner.state, id)?.phase === "running";
       const activeAt = runner.logs.of(id)?.latestEntryAt || clock.now();
-      const edits = attribution.editsBy(id, activeAt - SHOWN_MS - CONFLICT_MS);
+      const edits = isLive ? attribution.editsBy(id, activeAt - SHOWN_MS - CONFLICT_MS) : [];
       if (edits.length > 0) this.#recent.set(id, { activeAt, edits });
-      hasEdits ||= edits.length > 0;
+      else this.#recent.delete(id);
+      const hasAged = this.#byAgent.get(id)?.some(({ at }) => activeAt - at > SHOWN_MS);
+      isStale ||= hasAged || edits.length !== before.length || edits.some(({ at }, index) => at !== before[index]?.at);
     }
     this.#changed.clear();
-    if (hasEdits) this.#compare();
+    if (isStale) this.#compare();
   }
 
   #compare(): void {
     const recent = this.#recent;
     const edits = recent.size > 1 ? this.liveIds.flatMap((id) => recent.get(id)?.edits ?? []) : [];
-    const shown = clashesAmong(edits)
+    const shown = [...byPath(edits).values()]
+      .flatMap(clashesAmong)
       .filter(({ agentIds, at }) => agentIds.every((id) => (recent.get(id)?.activeAt ?? 0) - at <= SHOWN_MS))
       .sort((one, other) => other.at - one.at);
     this.#byAgent = new Map(

@@ -17,35 +17,45 @@ export interface Clash {
 }
 
 /**
- * Each edit once. A fork's copy keeps the call's id, its time or both, and is not always marked as a copy. Ids alone
- * prove nothing, since some providers number their calls from 0. Of two that are unmarked, the first is the original.
+ * Each edit of one file once. A fork's copy keeps the call's id, its time or both, and is not always marked as a copy.
+ * Ids alone prove nothing, since some providers number their calls from 0. Of two that are unmarked, the first counts.
  */
 export function withoutCopies(edits: Edit[]): Edit[] {
-  const seen = new Set<string>();
+  if (edits.length < 2) return edits;
+  const callIds = new Set<string>();
+  const byTime = new Map<number, Edit[]>();
   return edits
     .toSorted((one, other) => one.inherited - other.inherited)
-    .filter(({ path, callId, at, added, removed, inherited }) => {
-      const [exact, ...alike] = [`${at} ${callId}`, `id ${callId}`, `at ${at} ${added} ${removed}`];
-      const keys = [exact, ...alike].map((key) => `${key}\n${path}`);
-      const isCopy = keys.slice(0, inherited ? undefined : 1).some((key) => seen.has(key));
-      if (!isCopy) for (const key of keys) seen.add(key);
-      return !isCopy;
+    .filter((edit) => {
+      const { callId, at, added, removed, inherited } = edit;
+      const simultaneous = byTime.get(at) ?? [];
+      const isSame = (other: Edit) =>
+        other.callId === callId || (inherited && other.added === added && other.removed === removed);
+      if ((inherited && callIds.has(callId)) || simultaneous.some(isSame)) return false;
+      callIds.add(callId);
+      byTime.set(at, simultaneous);
+      simultaneous.push(edit);
+      return true;
     });
 }
 
-/** One clash for each file and pair of agents. What an agent only inherited was not its doing. */
+/** One clash for each pair of agents, among the edits of one file. What an agent only inherited was not its doing. */
 export function clashesAmong(edits: Edit[]): Clash[] {
-  const latestByPath = new Map<string, Map<string, number>>();
+  if (edits.every(({ agentId }) => agentId === edits[0]?.agentId)) return [];
+  const latest = new Map<string, number>();
   const clashes = new Map<string, Clash>();
   for (const { path, agentId, at, inherited } of withoutCopies(edits).sort((one, other) => one.at - other.at)) {
     if (inherited || !agentId) continue;
-    const latest = latestByPath.get(path) ?? new Map<string, number>();
     for (const [otherId, otherAt] of latest) {
+      if (otherId === agentId || at - otherAt > CONFLICT_MS) continue;
       const agentIds: Clash["agentIds"] = otherId < agentId ? [otherId, agentId] : [agentId, otherId];
-      if (otherId !== agentId && at - otherAt <= CONFLICT_MS)
-        clashes.set(`${agentIds} ${path}`, { path, agentIds, at });
+      clashes.set(agentIds.join(), { path, agentIds, at });
     }
-    latestByPath.set(path, latest.set(agentId, at));
+    latest.set(agentId, at);
   }
   return [...clashes.values()];
+}
+
+export function byPath(edits: Edit[]): Map<string, Edit[]> {
+  return Map.groupBy(edits, ({ path }) => path);
 }

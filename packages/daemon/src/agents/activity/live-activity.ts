@@ -2,6 +2,7 @@ import type { Archive, ConversationView } from "@shepherd/archive/archive";
 import type { Clock } from "@shepherd/base/clock";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import { safeText } from "@shepherd/base/excerpt";
+import { memoized } from "@shepherd/base/memoized";
 import type { Conflict } from "@shepherd/protocol";
 import type { Store } from "../../store/store.ts";
 import type { Runner } from "../runner/runner.ts";
@@ -9,10 +10,11 @@ import { findAgent } from "../state.ts";
 import { type LiveFacts, shortText } from "../view.ts";
 import { backgroundOf } from "./background.ts";
 import { Conflicts } from "./conflicts.ts";
+import type { Clash } from "./edits.ts";
 import { SubagentReader } from "./subagent-reader.ts";
 
 /** Every list and snapshot carries them, and `files` has the rest. */
-const MAX_CONFLICTS = 100;
+const MAX_CONFLICTS = 20;
 const CATCH_UP_MS = 250;
 
 interface Parts {
@@ -28,12 +30,21 @@ interface Followed {
   reader: SubagentReader;
 }
 
+function conflictedFiles(clashes: Clash[], agentId: string) {
+  return [...Map.groupBy(clashes, ({ path }) => path)].slice(0, MAX_CONFLICTS).map(([path, ofFile]) => ({
+    path: safeText(path),
+    at: new Date(ofFile[0]?.at ?? 0).toISOString(),
+    others: ofFile.flatMap(({ agentIds }) => agentIds.filter((id) => id !== agentId)),
+  }));
+}
+
 /** What is known of a live agent from logs other than its own: those of its subagents, and those of other agents. */
 export class LiveActivity {
   readonly conflicts: Conflicts;
   readonly #parts: Parts;
   /** By conversation. One that its agent has left stays until its subagents have been read a last time. */
   readonly #followed = new Map<string, Followed>();
+  readonly #files = new WeakMap<Clash[], ReturnType<typeof conflictedFiles>>();
   /** What listeners were last told of each agent, as JSON. */
   #told = new Map<string, string>();
 
@@ -47,7 +58,8 @@ export class LiveActivity {
     const { runner, clock } = this.#parts;
     const log = runner.logs.of(agentId);
     const subagents = (log && this.#followed.get(log.id)?.reader.subagents) ?? [];
-    const background = log?.summary ? backgroundOf(log.summary, subagents, clock.now()) : [];
+    const startedAt = findAgent(runner.state, agentId)?.record.binding?.process?.startedAt ?? 0;
+    const background = log?.summary ? backgroundOf(log.summary, subagents, startedAt, clock.now()) : [];
     return { background, conflicts: this.#conflictsOf(agentId) };
   }
 
@@ -59,6 +71,12 @@ export class LiveActivity {
       if (followed?.reader.isDue(followed.log)) await this.#read(followed);
     });
     return (await (wait ? Promise.all(reads) : waitAtMost(CATCH_UP_MS, Promise.all(reads)))) !== undefined;
+  }
+
+  /** Gives subagents a moment to be read, so that the first list has their work and their conflicts. */
+  async start(): Promise<void> {
+    const isRead = (id: string) => this.#parts.runner.logs.of(id)?.isCurrent;
+    await this.catchUp(this.conflicts.liveIds.filter(isRead), { wait: false });
   }
 
   /** Reads the subagents that may have something new, and tells of each agent that another's edit has changed. */
@@ -86,15 +104,16 @@ export class LiveActivity {
     if (await reader.catchUp(log)) this.#parts.runner.emit("agent", agentId);
   }
 
+  /** Names may change, so only the paths and times are kept for as long as the clashes stay the same. */
   #conflictsOf(agentId: string): Conflict[] {
-    const byPath = [...Map.groupBy(this.conflicts.of(agentId), ({ path }) => path)];
-    return byPath.slice(0, MAX_CONFLICTS).map(([path, clashes]) => ({
-      path: safeText(path),
-      at: new Date(clashes[0]?.at ?? 0).toISOString(),
-      agents: clashes
-        .flatMap(({ agentIds }) => agentIds.filter((id) => id !== agentId))
-        .flatMap((id) => findAgent(this.#parts.runner.state, id)?.record.summary ?? [])
-        .map(({ id, name, agent, paneId }) => ({ id, name: shortText(name), agent, paneId })),
-    }));
+    const clashes = this.conflicts.of(agentId);
+    if (clashes.length === 0) return [];
+    const files = this.#files.get(clashes) ?? conflictedFiles(clashes, agentId);
+    this.#files.set(clashes, files);
+    const named = memoized((other: string) => {
+      const summary = findAgent(this.#parts.runner.state, other)?.record.summary;
+      return summary ? { id: other, name: shortText(summary.name), agent: summary.agent, paneId: summary.paneId } : [];
+    });
+    return files.map(({ path, at, others }) => ({ path, at, agents: others.flatMap((other) => named(other)) }));
   }
 }

@@ -42,7 +42,12 @@ export class SubagentReader {
   }
 
   async #readBelow(parent: LogLocation, summary: LogSummary | undefined, seen: Set<string>): Promise<boolean> {
-    const files = summary && (await (await logsOf(parent.kind)).subagentLogs?.(parent, summary));
+    // What keeps these from being listed also keeps the parent's log from being read, and is reported there.
+    const files =
+      summary &&
+      (await logsOf(parent.kind)
+        .then((logs) => logs.subagentLogs?.(parent, summary))
+        .catch(() => []));
     const reads = (files ?? []).map(async ({ location, stamp }) => {
       const id = logKey(location);
       if (seen.has(id)) return false;

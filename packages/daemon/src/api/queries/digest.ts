@@ -7,6 +7,7 @@ import { excerpt } from "@shepherd/base/excerpt";
 import type { Agent, CheckedRequest, DigestEntry, DigestTurn, ResponseOf } from "@shepherd/protocol";
 import { Attribution } from "../../agents/activity/attribution.ts";
 import { idOf } from "../../agents/state.ts";
+import type { Hold } from "../../store/span-store.ts";
 import type { Span } from "../../store/state-schema.ts";
 import type { ApiContext } from "../context.ts";
 import { resolveScope } from "../scopes.ts";
@@ -39,13 +40,14 @@ function turnsIn(context: ApiContext, attribution: Attribution, agent: Agent, sp
   const goesOn = isPresent && (agent.history.turn === "working" || agent.history.turn === "waiting");
   const own = archive.work
     .turnsSince(conversation.number, since)
-    .filter(({ from, ending }) => !ending?.inherited && attribution.agentAt(conversation, from) === agent.id);
+    .filter(({ from, at, ending }) => !ending?.inherited && attribution.agentAt(conversation, from, at) === agent.id);
   return own.flatMap((turn) => {
     // Another agent may have finished the turn after this one had left.
     const isOpen = (goesOn && turn === own.at(-1)) || (turn.ending?.seq ?? 0) > log.lastSeq;
     const ending = isOpen ? null : turn.ending;
     const isAwaited = isPresent && turn === own.at(-1) && needsAttention(agent.state);
-    if (ending && ending.at < since && !isAwaited) return [];
+    const activeAt = ending?.at ?? (agent.state === "working" ? since : log.latestEntryAt);
+    if (activeAt < since && !isAwaited) return [];
     return { ...turn, log, ending, outcome: ending?.outcome ?? openOutcome(agent, isPresent) };
   });
 }
@@ -78,13 +80,22 @@ function turnsWithoutLog({ lastOutcome, state }: Agent, since: number): DigestTu
 }
 
 /** What an agent spent: in each span and, where nobody had the conversation before, in the past that it inherited. */
-function usageOf({ archive, store }: ApiContext, spans: Span[], since: number) {
-  const periods = spans.map(({ conversationId: id, joinedAt, leftAt }) => {
-    const earlier = store.spans.ofConversation(id).filter((other) => other.joinedAt < joinedAt);
+function usageOf({ archive, store }: ApiContext, holds: Hold[], since: number) {
+  const periods = holds.map(({ conversationId: id, joinedAt, leftAt }) => {
+    const earlier = store.spans.holdsOn(id).filter((other) => other.joinedAt < joinedAt);
     const from = Math.max(since, ...earlier.map((other) => Math.min(other.leftAt ?? joinedAt, joinedAt)));
     return { id, from, to: leftAt === null ? undefined : leftAt + 1 };
   });
   return archive.usage.during(periods);
+}
+
+/** Closing a workspace ends many agents that have long been idle, and each would be slow to describe. */
+function mayHaveNews({ directory, store, archive }: ApiContext, agentId: string, since: number): boolean {
+  if (directory.live(agentId)) return true;
+  const conversations = store.spans
+    .holdsBy(agentId)
+    .flatMap(({ conversationId }) => archive.lineage.family(conversationId));
+  return conversations.length === 0 || conversations.some(({ updatedAt }) => (updatedAt ?? 0) >= since);
 }
 
 export async function digest(context: ApiContext, request: CheckedRequest<"digest">): Promise<ResponseOf<"digest">> {
@@ -95,10 +106,14 @@ export async function digest(context: ApiContext, request: CheckedRequest<"diges
 
   const attribution = new Attribution(context);
   const summarise = fileSummariser(context, attribution);
-  const entries = agentsIn(context, scope, since).map((record): DigestEntry => {
+  const records = agentsIn(context, scope, since).flatMap(
+    (id) => (mayHaveNews(context, id, since) && directory.record(id)) || [],
+  );
+  const entries = records.map((record): DigestEntry => {
     const agent = directory.view(record);
-    const spans = store.spans.ofAgent(agent.id).filter(({ leftAt }) => (leftAt ?? since) >= since);
-    const turns = [...new Map(spans.map((span) => [span.conversationId, span])).values()]
+    const holds = store.spans.holdsBy(agent.id).filter(({ leftAt }) => (leftAt ?? since) >= since);
+    const turns = [...new Set(holds.map(({ conversationId }) => conversationId))]
+      .flatMap((id) => store.spans.latest(agent.id, id) ?? [])
       .flatMap((span) => turnsIn(context, attribution, agent, span, since))
       .sort((one, other) => one.at - other.at);
     const shown = turns.slice(-MAX_TURNS).map((turn) => turnView(turn, agent));
@@ -107,7 +122,7 @@ export async function digest(context: ApiContext, request: CheckedRequest<"diges
       turns: turns.length > 0 ? shown : turnsWithoutLog(agent, since),
       earlierTurns: turns.length - shown.length,
       files: byFile(attribution.editsBy(agent.id, since).filter(({ inherited }) => !inherited)).flatMap(summarise),
-      usage: usageOf(context, spans, since),
+      usage: usageOf(context, holds, since),
     };
   });
   const hasNews = ({ agent, turns, files }: DigestEntry) =>

@@ -1,16 +1,15 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { refOf } from "@shepherd/archive/present/refs";
-import { pathContains } from "@shepherd/archive/store/work-queries";
+import { pathContains } from "@shepherd/archive/store/edited-paths";
 import { safeText } from "@shepherd/base/excerpt";
 import { memoized } from "@shepherd/base/memoized";
 import type { ChangedFile, CheckedRequest, ResponseOf } from "@shepherd/protocol";
 import { Attribution } from "../../agents/activity/attribution.ts";
-import { clashesAmong, type Edit, withoutCopies } from "../../agents/activity/edits.ts";
+import { byPath, clashesAmong, type Edit, withoutCopies } from "../../agents/activity/edits.ts";
 import { SubagentReader } from "../../agents/activity/subagent-reader.ts";
 import { idOf } from "../../agents/state.ts";
 import { summaryView } from "../../agents/view.ts";
 import type { ResolvedScope } from "../../panes/location.ts";
-import type { AgentRecord } from "../../store/records.ts";
 import type { ApiContext } from "../context.ts";
 import { resolveTargetOrId } from "../conversations.ts";
 import { awaitHistory } from "../history.ts";
@@ -21,40 +20,40 @@ const FILES_AT_ONCE = 200;
 
 type Request = CheckedRequest<"files">;
 
-/** The live agents of a scope and those that have ended since a time, oldest first. */
-export function agentsIn({ directory, store }: ApiContext, scope: ResolvedScope, since: number): AgentRecord[] {
-  const live = directory.tracked(scope).map(({ record }) => record);
-  const ended = store.agents.ended({ scope, since }, -1).filter(({ summary }) => !directory.live(summary.id));
-  return [...live, ...ended].sort((one, other) => one.firstSeenAt - other.firstSeenAt);
+/** The agents of a scope that have ended since a time, and then the live ones, the oldest first. */
+export function agentsIn({ directory, store }: ApiContext, scope: ResolvedScope, since: number): string[] {
+  const live = directory.tracked(scope).sort((one, other) => one.record.firstSeenAt - other.record.firstSeenAt);
+  return [...new Set([...store.agents.endedIds({ scope, since }), ...live.map(idOf)])];
 }
 
 /** Makes the function that sums up the edits of one file. */
 export function fileSummariser(context: ApiContext, attribution: Attribution): (edits: Edit[]) => ChangedFile[] {
   const { archive, directory, activity } = context;
-  const liveEdits = activity.conflicts.liveIds.flatMap((id) => attribution.editsBy(id, 0));
-  const conflicts = new Set(clashesAmong(liveEdits).map(({ path }) => path));
+  const liveEdits = byPath(activity.conflicts.liveIds.flatMap((id) => attribution.editsBy(id, 0)));
+  const hasConflict = memoized((path: string) => clashesAmong(liveEdits.get(path) ?? []).length > 0);
+  const safePath = memoized(safeText);
   const agentOf = memoized((id: string) => {
     const record = directory.record(id);
     return record ? [summaryView(record.summary)] : [];
   });
   return (all) => {
-    const edits = withoutCopies(all).sort((one, other) => other.at - one.at || other.after - one.after);
+    const edits = withoutCopies(all).toSorted((one, other) => other.at - one.at || other.after - one.after);
     return edits.slice(0, 1).map((latest) => ({
-      path: safeText(latest.path),
+      path: safePath(latest.path),
       added: edits.reduce((sum, { added }) => sum + added, 0),
       removed: edits.reduce((sum, { removed }) => sum + removed, 0),
       at: new Date(latest.at).toISOString(),
       ref: refOf(latest.conversationId, archive.work.reportOf(latest)),
       conversationIds: [...new Set(edits.map(({ conversationId }) => conversationId))],
       agents: [...new Set(edits.flatMap(({ agentId }) => agentId ?? []))].flatMap(agentOf),
-      conflict: conflicts.has(latest.path),
+      conflict: hasConflict(latest.path),
     }));
   };
 }
 
 /** The edits of each file, with the file that was changed last first. */
 export function byFile(edits: Edit[]): Edit[][] {
-  const groups = [...Map.groupBy(withoutCopies(edits), ({ path }) => path).values()];
+  const groups = [...byPath(edits).values()];
   const dated = groups.map((group) => ({ group, at: group.reduce((latest, { at }) => Math.max(latest, at), 0) }));
   return dated.sort((one, other) => other.at - one.at).map(({ group }) => group);
 }
@@ -66,11 +65,20 @@ interface Subject {
   indexing: boolean;
 }
 
+/** The conversations that an agent has left are not followed, and an earlier release may have been the last to read them. */
+async function readLeft({ archive, store }: ApiContext, agentId: string): Promise<void> {
+  for (const { location } of store.spans.ofAgent(agentId).filter(({ leftAt }) => leftAt !== null)) {
+    await archive.catchUp(location);
+    await new SubagentReader(archive).catchUp(archive.view(location));
+  }
+}
+
 async function subjectOf(context: ApiContext, request: Request, since: number, signal: AbortSignal): Promise<Subject> {
   const { target, history, wait } = request;
   if (target !== undefined) {
     const { record, log, indexing } = await resolveTargetOrId(context, { ...request, target }, signal);
     const id = record?.summary.id;
+    if (id && wait) await readLeft(context, id);
     if (id) return { liveIds: [id], edits: (by) => by.editsBy(id, since), indexing };
     if (log && wait) await new SubagentReader(context.archive).catchUp(log);
     return { liveIds: [], edits: (by) => (log ? by.editsIn(log.id, since) : []), indexing };
@@ -79,7 +87,7 @@ async function subjectOf(context: ApiContext, request: Request, since: number, s
   const scope = await resolveScope(context, request.scope);
   return {
     liveIds: context.directory.tracked(scope).map(idOf),
-    edits: (by) => agentsIn(context, scope, since).flatMap(({ summary }) => by.editsBy(summary.id, since)),
+    edits: (by) => agentsIn(context, scope, since).flatMap((id) => by.editsBy(id, since)),
     indexing: false,
   };
 }
@@ -94,7 +102,7 @@ export async function files(context: ApiContext, request: Request, signal: Abort
   const summarise = fileSummariser(context, attribution);
   const found = edits
     ? byFile(edits(attribution).filter((edit) => pathContains(edit.path, path)))
-    : context.archive.work.latestPaths(since, path, limit + 1);
+    : context.archive.editedPaths.find(since, path, limit + 1);
   const changed: ChangedFile[] = [];
   for (const [index, file] of found.slice(0, limit).entries()) {
     if (index % FILES_AT_ONCE === FILES_AT_ONCE - 1) await nextTick(undefined, { signal });
