@@ -21,3 +21,13 @@ export function agentParts(...kept: AgentPart[]): Plugin {
     },
   };
 }
+
+/** Replaces the module that lists the agents' variables with its values, which keeps every descriptor out of a bundle. */
+export const variableNames: Plugin = {
+  name: "variable-names",
+  setup: (build) =>
+    build.onLoad({ filter: /\/agents\/src\/variable-names\.ts$/ }, async ({ path }) => ({
+      contents: JSON.stringify({ ...(await import(path)) }),
+      loader: "json",
+    })),
+};

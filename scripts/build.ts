@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, globSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { type AgentPart, agentParts } from "./agent-parts.ts";
+import { type AgentPart, agentParts, variableNames } from "./agent-parts.ts";
 import { listedModels } from "./listed-models.ts";
 import { writeNotices } from "./notices.ts";
 import { borrowPiPackages, lendPiPackages } from "./pi-plugins.ts";
@@ -53,7 +53,8 @@ const handlersApart: Plugin = {
 };
 
 const bundles = [
-  program("packages/cli/src/index.ts", "dist/cli.cjs"),
+  { ...program("packages/cli/src/index.ts", "dist/cli.cjs"), plugins: [variableNames] },
+  module("packages/cli/src/dispatch.ts", "dist/dispatch.mjs"),
   module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
   module("packages/cli/src/recovery.ts", "dist/recovery.mjs"),
   module("packages/cli/src/commands/log.ts", "dist/log.mjs"),

@@ -11,7 +11,7 @@ import type * as Recovery from "./recovery.ts";
 
 const SLOW_MS = 500;
 
-export const loadRecovery = () => importBundle<typeof Recovery>("recovery");
+const loadRecovery = () => importBundle<typeof Recovery>("recovery");
 
 /** If the reply is slow to come, this shows progress, and gives up on a daemon that hangs. */
 function callWithProgress<Name extends CallName>(name: Name, request: RequestOf<Name>, home: string): Promise<Buffer> {

@@ -3,7 +3,7 @@
 /** The bundles that export the `handlers` of commands. */
 export type BundleName = "commands" | "doctor" | "log" | "mcp" | "top";
 
-export function importBundle<Exports>(name: BundleName | "demo" | "recovery"): Promise<Exports> {
+export function importBundle<Exports>(name: BundleName | "demo" | "dispatch" | "recovery"): Promise<Exports> {
   // A computed name keeps the bundler from inlining it.
   const file = `./${name}.mjs`;
   return import(file);

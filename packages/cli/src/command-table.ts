@@ -1,74 +1,30 @@
 // The one description of the command line: parsing, help and completion all read it.
-import { choice, duration, moment, text, toggle, wholeNumber } from "@shepherd/base/commands/flags";
+import { duration, moment, text, toggle } from "@shepherd/base/commands/flags";
 import type { Command, Handlers as HandlersOf, Program } from "@shepherd/base/commands/table";
 import type { BundleName } from "./bundles.ts";
+import {
+  count,
+  full,
+  HISTORY_FLAGS,
+  notices,
+  outcomeId,
+  PAGE_FLAGS,
+  QUICK_COMMANDS,
+  SCOPE_FLAGS,
+  TARGET,
+  TARGET_RULE,
+} from "./quick-table.ts";
 
 /** A command without a bundle is part of `dist/cli.cjs` itself. */
 export type BundledCommand = Command & { bundle?: BundleName };
 
-const count = (help: string, most?: number) => wholeNumber(help, 1, most);
-const outcomeId = (help: string) => ({
-  ...wholeNumber(help, 0),
-  value: "ID",
-  expects: "an outcome id, which is a whole number",
-});
-
-const ACK = {
-  value: "ID|shown",
-  help: "Acknowledge up to this outcome, or what was last shown",
-  expects: "an outcome id, or the word shown",
-  complete: ["shown"],
-  read: (typed: string) => (typed.trim() === "shown" ? ("shown" as const) : outcomeId("").read(typed)),
-};
-
-const SCOPE_FLAGS = {
-  workspace: text("ID", "One workspace", "workspaces"),
-  session: text("NAME", "One Herdr session", "sessions"),
-  all: toggle("Every workspace of every session"),
-};
-
-/** For each command that needs all of history. `historyRequest` turns these into its request's fields. */
-const HISTORY_FLAGS = { "no-wait": toggle("Answer at once, from what has been indexed so far") };
-const FOLDER = text("DIR", "Only conversations in this folder or below it", "files");
-
-const TARGET = { name: "TARGET", complete: "agents" } as const;
-const TARGET_RULE = "TARGET is a pane, terminal or Shepherd id, an agent's name, or a kind that is unique in scope.";
-const full = toggle("The exact text, uncut and unmasked");
-const notices = toggle("Include slash commands, compactions, interrupts and API errors");
-const PAGE_FLAGS = {
-  limit: count("How many messages (default 20, at most 500)", 500),
-  before: text("REF", "The page before this message"),
-  after: text("REF", "The page after this message"),
-  full,
-  notices,
-};
 const ID = { name: "ID", complete: "conversations" } as const;
 const ID_RULE = "ID is Shepherd's id, the agent's own id or a unique prefix of it, or a ref.";
 
 const COMMANDS = {
-  "agent list": {
-    summary: "List live agents and what each last said",
-    flags: {
-      ended: toggle("The agents that have ended instead, latest first"),
-      limit: count("With --ended: how many (default 100, at most 500)", 500),
-      ...SCOPE_FLAGS,
-    },
-    examples: ["", "--all --json", "--ended"],
-  },
-  "agent get": {
-    summary: "Show one agent's state and latest messages",
-    details: TARGET_RULE,
-    operands: [TARGET],
-    flags: SCOPE_FLAGS,
-    examples: ["reviewer", "w1:p2 --session default --json"],
-  },
-  "agent read": {
-    summary: "Read an agent's conversation",
-    details: `${TARGET_RULE} A message's ref opens the page that ends with that message.`,
-    operands: [TARGET],
-    flags: { ...PAGE_FLAGS, ...SCOPE_FLAGS },
-    examples: ["reviewer", "w1:p2 --limit 1 --full"],
-  },
+  "agent list": QUICK_COMMANDS["agent list"],
+  "agent get": QUICK_COMMANDS["agent get"],
+  "agent read": QUICK_COMMANDS["agent read"],
   "agent wait": {
     summary: "Wait until agents finish, fail or block",
     details: `Gives each target's next outcome if it is working, and otherwise its latest. ${TARGET_RULE}`,
@@ -89,47 +45,9 @@ const COMMANDS = {
     examples: ["", "--all --json --after 0"],
     bundle: "commands",
   },
-  inbox: {
-    summary: "Show your unread outcomes",
-    details: "An inbox keeps each outcome in its scope until you acknowledge it.",
-    flags: {
-      as: text("NAME", "Use a named inbox instead of this pane's"),
-      ack: ACK,
-      remove: toggle("Give this inbox up, showing what was unread"),
-      limit: count("How many outcomes (default 100, at most 500)", 500),
-      ...SCOPE_FLAGS,
-    },
-    examples: ["", "--ack shown", "--as nightly --all --json"],
-  },
-  search: {
-    summary: "Search what live and ended agents said, or all of history",
-    details: "QUERY is plain text, in any letter case. Open a hit with `shepherd agent read REF`.",
-    operands: [{ name: "QUERY", many: true, isText: true }],
-    flags: {
-      agent: text("AGENT", "Only this id, name or kind", "agents"),
-      role: choice("ROLE", "Only user, assistant or tool_result", ["user", "assistant", "tool_result"]),
-      since: moment("No older than 2h, 7d or a date"),
-      limit: count("How many hits (default 20, at most 500)", 500),
-      history: toggle("Every conversation on this machine, in a pane or not"),
-      folder: FOLDER,
-      ...HISTORY_FLAGS,
-      ...SCOPE_FLAGS,
-    },
-    examples: ["parseConfig --all", '"race condition" --role assistant --since 2h', "parseConfig --history --folder ."],
-  },
-  "history list": {
-    summary: "List every conversation on this machine, latest first",
-    details: "It needs no Herdr. The first use indexes your agents' logs.",
-    flags: {
-      agent: text("KIND", "Only this kind of agent", "kinds"),
-      folder: FOLDER,
-      since: moment("Active within 2h, 7d or since a date"),
-      limit: count("How many (default 20, at most 500)", 500),
-      before: text("ID", "The page after this conversation", "conversations"),
-      ...HISTORY_FLAGS,
-    },
-    examples: ["", "--folder . --since 7d"],
-  },
+  inbox: QUICK_COMMANDS.inbox,
+  search: QUICK_COMMANDS.search,
+  "history list": QUICK_COMMANDS["history list"],
   "history read": {
     summary: "Read any conversation",
     details: ID_RULE,
@@ -264,7 +182,7 @@ const COMMANDS = {
     examples: ["agent read"],
     bundle: "commands",
   },
-  version: { summary: "Print the version" },
+  version: QUICK_COMMANDS.version,
 } satisfies Record<string, BundledCommand>;
 
 export const SHEPHERD = { name: "shepherd", commands: COMMANDS } satisfies Program;

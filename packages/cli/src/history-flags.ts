@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { homeVariablesOf } from "@shepherd/agents/kinds";
+import { homeVariablesOf } from "@shepherd/agents/caller";
 import { expandTilde } from "@shepherd/base/paths";
 
 /** The fields of a request for history: what `--no-wait` and `--folder` say, and the accounts that this shell names. */

@@ -2,20 +2,19 @@ import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { checkNode } from "@shepherd/base/node";
 import { plainText } from "@shepherd/base/text";
-import { loadRecovery } from "./ask.ts";
 import { importBundle } from "./bundles.ts";
-import { type BundledCommand, type Handlers, SHEPHERD } from "./command-table.ts";
 import { quickHandlers } from "./commands/quick.ts";
+import type * as Dispatch from "./dispatch.ts";
 import { printJson, warn } from "./output.ts";
+import { QUICK_COMMANDS } from "./quick-table.ts";
 
 const EXIT_CODES: Record<string, number> = { usage: 2, scope_required: 2, invalid_request: 2, timeout: 124 };
 
 async function run(args: string[]): Promise<unknown> {
   checkNode();
-  const parsed = parseCommandLine(SHEPHERD, args);
-  if ("problem" in parsed) throw (await loadRecovery()).usageError(SHEPHERD, parsed);
-  const { bundle }: BundledCommand = SHEPHERD.commands[parsed.name];
-  return runCommand(bundle ? (await importBundle<{ handlers: Handlers }>(bundle)).handlers : quickHandlers, parsed);
+  const parsed = parseCommandLine({ name: "shepherd", commands: QUICK_COMMANDS }, args);
+  if (!("problem" in parsed) && parsed.name !== "help") return runCommand<typeof QUICK_COMMANDS>(quickHandlers, parsed);
+  return (await importBundle<typeof Dispatch>("dispatch")).dispatch(args, quickHandlers);
 }
 
 /** Runs one command line and gives its exit code. */

@@ -1,4 +1,3 @@
-// The entry of dist/recovery.mjs: what a command needs only when its arguments are wrong or the daemon is absent or slow.
-export { usageError } from "@shepherd/base/commands/usage";
+// The entry of dist/recovery.mjs: what a command needs only when the daemon is absent or slow.
 export { startDaemon } from "@shepherd/client/lifecycle/start";
 export { awaitWithProgress } from "./progress.ts";

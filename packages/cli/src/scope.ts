@@ -1,4 +1,4 @@
-import { callingSession } from "@shepherd/agents/kinds";
+import { callingSession } from "@shepherd/agents/caller";
 import { callerOf } from "@shepherd/client/environment";
 import type { Scope } from "@shepherd/protocol/scope";
 

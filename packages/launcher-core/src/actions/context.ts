@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { callingSession } from "@shepherd/agents/kinds";
+import { callingSession } from "@shepherd/agents/caller";
 import type { Environment } from "@shepherd/base/environment";
 import { ShepherdError } from "@shepherd/base/errors";
 import { callerOf, shepherdHome } from "@shepherd/client/environment";

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { callingSession } from "@shepherd/agents/kinds";
+import { callingSession } from "@shepherd/agents/caller";
 import { ShepherdError } from "@shepherd/base/errors";
 import { isFolder } from "@shepherd/system/files";
 import type { Worktree } from "../records/run.ts";

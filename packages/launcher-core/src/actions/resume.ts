@@ -1,5 +1,5 @@
 // `run --resume`: a child that goes on with a conversation from history.
-import { homeVariablesOf } from "@shepherd/agents/kinds";
+import { homeVariablesOf } from "@shepherd/agents/caller";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { Run } from "../records/run.ts";
 import type { Resumed } from "../records/spec.ts";

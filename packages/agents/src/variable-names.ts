@@ -1,0 +1,9 @@
+// This file exports plain data alone. The build puts the values in its place, so a bundle needs no descriptor for them.
+import { AGENTS } from "./kinds.ts";
+
+export { HOME_VARIABLES } from "./kinds.ts";
+
+/** See `Capabilities.sharedServer`. */
+export const SESSION_VARIABLES = AGENTS.flatMap(({ kind, capabilities: { sharedServer } }) =>
+  sharedServer ? { kind, name: sharedServer.sessionVariable } : [],
+);
