@@ -97,6 +97,7 @@ CREATE TABLE `replies` (
 	`at` integer NOT NULL,
 	`key` text NOT NULL,
 	`inherited` integer NOT NULL,
+	`relayed` integer NOT NULL,
 	`is_copy` integer NOT NULL,
 	`provider` text,
 	`model` text,
@@ -154,6 +155,7 @@ CREATE TABLE `usage_totals` (
 	`tier` text NOT NULL,
 	`is_copy` integer NOT NULL,
 	`inherited` integer NOT NULL,
+	`relayed` integer NOT NULL,
 	`has_cost` integer NOT NULL,
 	`replies` integer NOT NULL,
 	`input_tokens` integer NOT NULL,
@@ -168,7 +170,7 @@ CREATE TABLE `usage_totals` (
 	`max_id` integer NOT NULL,
 	`min_prompt` integer NOT NULL,
 	`max_prompt` integer NOT NULL,
-	PRIMARY KEY(`conversation`, `period`, `provider`, `model`, `tier`, `is_copy`, `inherited`, `has_cost`)
+	PRIMARY KEY(`conversation`, `period`, `provider`, `model`, `tier`, `is_copy`, `inherited`, `relayed`, `has_cost`)
 );
 --> statement-breakpoint
 -- Messages stay where they are, uncompressed, so that this takes time for each conversation and turn but none for text.
@@ -221,7 +223,7 @@ FROM `bounded` LEFT JOIN `messages` AS `prompt` ON `prompt`.`at` <= `ended_at` A
 --> statement-breakpoint
 -- Format 1 stored no replies, so one total stands for each conversation until its log is read again.
 INSERT INTO `usage_totals`
-SELECT `number`, -1, '', coalesce(`model`, ''), '', 0, 0, coalesce(`usage` ->> 'costUsd', 0) > 0, 1, `usage` ->> 'inputTokens', `usage` ->> 'outputTokens',
+SELECT `number`, -1, '', coalesce(`model`, ''), '', 0, 0, 0, coalesce(`usage` ->> 'costUsd', 0) > 0, 1, `usage` ->> 'inputTokens', `usage` ->> 'outputTokens',
 	`usage` ->> 'cacheReadTokens', `usage` ->> 'cacheWriteTokens', 0, coalesce(`usage` ->> 'costUsd', 0), `updated_at`, `updated_at`, `number` << 32, `number` << 32, 0, 0
 FROM (SELECT *, `summary` -> 'usage' AS `usage` FROM `conversations`) WHERE `usage` ->> 'totalTokens' > 0 AND `updated_at` IS NOT NULL;
 --> statement-breakpoint

@@ -130,6 +130,8 @@ export interface ReplyRecord extends Placed {
   key: string;
   /** It lies in the past that a fork copied. */
   inherited: boolean;
+  /** It is a subagent's, of which this log only tells. It counts here only if the subagent's own log is missing. */
+  relayed: boolean;
   provider: string | null;
   model: string | null;
   /** A mode that has prices of its own, such as `fast`. */

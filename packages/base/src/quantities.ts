@@ -1,3 +1,6 @@
+/** What a report of usage can have a row for. */
+export const USAGE_GROUPINGS = ["day", "model", "agent", "folder", "conversation"] as const;
+
 /** Such as `950`, `42k`, `1.2M` or `3.9B`. */
 export function formatTokens(count: number): string {
   if (count < 1000) return String(count);

@@ -1,9 +1,11 @@
 // The one description of the command line: parsing, help and completion all read it.
-import { duration, moment, text, toggle } from "@shepherd/base/commands/flags";
+import { choice, duration, moment, text, toggle } from "@shepherd/base/commands/flags";
 import type { Command, Handlers as HandlersOf, Program } from "@shepherd/base/commands/table";
+import { USAGE_GROUPINGS } from "@shepherd/base/quantities";
 import type { BundleName } from "./bundles.ts";
 import {
   count,
+  FOLDER,
   full,
   HISTORY_FLAGS,
   notices,
@@ -103,6 +105,21 @@ const COMMANDS = {
       ...SCOPE_FLAGS,
     },
     examples: ["", "--since 1h --all"],
+    bundle: "commands",
+  },
+  usage: {
+    summary: "Show the tokens and cost of all agents on this machine",
+    details: "It covers all of history, with subagents, and needs no Herdr. ~ marks an estimate at list prices.",
+    flags: {
+      by: choice("WHAT", "day (the default), model, agent, folder or conversation", [...USAGE_GROUPINGS]),
+      since: moment("From today, 2h or 7d ago, or a date"),
+      until: moment("Only before this"),
+      folder: FOLDER,
+      agent: text("KIND", "Only this kind of agent", "kinds"),
+      limit: count("Only the latest days, or the dearest rows", 500),
+      ...HISTORY_FLAGS,
+    },
+    examples: ["--since 7d", "--since today --by conversation"],
     bundle: "commands",
   },
   log: {

@@ -24,7 +24,7 @@ test("every command that the skill shows works", async () => {
     const { code, stdout, stderr } = await shell(world, typed, world.envOf(lead)).finished;
     const warning = command.includes("history resume") ? expect.stringContaining("still has it open") : "";
     expect({ command, code, stderr }).toEqual({ command, code: 0, stderr: warning });
-    expect(stdout).toMatch(/history|export|--ended/.test(command) ? /codex|No agent has ended/i : /reviewer/);
+    expect(stdout).toMatch(/history|export|usage|--ended/.test(command) ? /codex|No agent has ended/i : /reviewer/);
   }
 });
 

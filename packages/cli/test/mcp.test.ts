@@ -34,6 +34,7 @@ test("a few small, read-only tools answer in the pane's scope", async () => {
     "history_read",
     "history_resume",
     "export",
+    "usage",
     "files",
     "digest",
     "wait",
@@ -42,6 +43,9 @@ test("a few small, read-only tools answer in the pane's scope", async () => {
   expect(JSON.stringify(tools).length).toBeLessThan(11_000);
 
   expect((await call("list")).agents.map(({ name }) => name)).toEqual(["lead", "reviewer", "tester"]);
+  expect(await call("usage", { by: "agent", since: "1h", agent: "claude" })).toMatchObject({
+    rows: [{ key: "claude", outputTokens: 80, costSource: "estimate" }],
+  });
   expect((await call("get", { target: "codex" })).agent.lastToolResult.text).toContain("src/retry.ts");
   const hit = await until(async () => (await call("search", { query: "parseconfig", since: "1h" })).hits[0]);
   const page = await call("read", { target: hit.ref, limit: 1 });

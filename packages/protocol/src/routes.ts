@@ -4,6 +4,7 @@ import { folder, historyCalls, MorePages, paging, waiting } from "./history.ts";
 import { notifyCalls } from "./notify.ts";
 import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
 import { Caller, Scope } from "./scope.ts";
+import { usageCalls } from "./usage.ts";
 
 const text = z.string().min(1).max(4096);
 const outcomeId = z.int().nonnegative();
@@ -156,6 +157,7 @@ export const calls = {
 
   ...activityCalls,
   ...historyCalls,
+  ...usageCalls,
 
   sidebar: { request: z.object({ on: z.boolean().optional() }), response: z.object({ on: z.boolean() }) },
   ...notifyCalls,

@@ -31,6 +31,18 @@ const Tokens = z.object({
 });
 export type Tokens = z.infer<typeof Tokens>;
 
+const Usage = Tokens.extend({
+  iterations: lenient(listOf(Tokens.extend({ type: maybeText }))),
+  cache_creation: lenient(z.object({ ephemeral_1h_input_tokens: maybeNumber })),
+  speed: maybeId,
+});
+export type Usage = z.infer<typeof Usage>;
+
+/** A subagent's reply, as some releases repeat it in the parent's log. */
+export const RelayedReply = z.object({
+  message: z.object({ timestamp: maybeText, message: z.object({ id: Id, model: Id, usage: Usage }) }),
+});
+
 export const Assistant = z.object({
   message: z.object({
     id: maybeId,
@@ -40,13 +52,7 @@ export const Assistant = z.object({
       listOf(z.object({ ...TextBlock.shape, id: maybeId, name: maybeId, input: z.unknown().optional() })),
       z.string(),
     ]),
-    usage: lenient(
-      Tokens.extend({
-        iterations: lenient(listOf(Tokens.extend({ type: maybeText }))),
-        cache_creation: lenient(z.object({ ephemeral_1h_input_tokens: maybeNumber })),
-        speed: maybeId,
-      }),
-    ),
+    usage: lenient(Usage),
   }),
   isApiErrorMessage: maybeFlag,
   isAbortedMidStream: maybeFlag,

@@ -10,7 +10,7 @@ import * as records from "./records.ts";
 import { readReply } from "./reply.ts";
 import { showEarlyResults } from "./results.ts";
 import { followPerson, noteContext } from "./rewind.ts";
-import { readChosenModel } from "./spending.ts";
+import { readChosenModel, readProgress } from "./spending.ts";
 import type { Claude } from "./state.ts";
 import { readInput, readUser } from "./user.ts";
 import { readEdit, statedEdit } from "./work.ts";
@@ -72,7 +72,9 @@ export function reduceClaude(claude: Claude, record: JsonObject): void {
     readAttachment(claude, record.attachment, parent);
   } else if (record.type === "system") {
     readSystem(claude, fieldsOf(records.System, record), parent);
-  } else if (record.type !== "progress") {
+  } else if (record.type === "progress") {
+    readProgress(claude, record);
+  } else {
     claude.skipUnknown(record.type);
   }
   if (record.type !== "attachment" && record.isMeta !== true) own.contextParent = null;

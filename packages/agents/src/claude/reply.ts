@@ -1,8 +1,7 @@
 import { type JsonObject, textOf } from "../shared/reduce/fields.ts";
-import { contextOf, type Tokens } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
 import { showEarlyResults } from "./results.ts";
-import { noteWindow } from "./spending.ts";
+import { readUsage } from "./spending.ts";
 import type { Claude } from "./state.ts";
 import { delegatedBy } from "./subagents.ts";
 
@@ -29,15 +28,7 @@ export function readReply(claude: Claude, record: JsonObject): void {
     return;
   }
   claude.setFact("model", model);
-  if (usage) {
-    // A reply that took several passes reports their sum, but only the last one fills the context.
-    const lastPass = usage.iterations?.findLast((pass) => pass && (pass.type ?? "message") === "message");
-    const tokens: Tokens = tokensOf(usage);
-    tokens.cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens;
-    tokens.context = lastPass ? contextOf(tokensOf(lastPass)) : undefined;
-    claude.addUsage(tokens, { id, tier: usage.speed === "standard" ? null : usage.speed });
-    noteWindow(claude);
-  }
+  if (usage) readUsage(claude, usage, id);
 
   const continues = own.reply !== null && own.reply.id === id;
   const reply = (continues && own.reply) || { id: id ?? "", hasText: false, hasCalls: false };
@@ -65,13 +56,4 @@ export function readReply(claude: Claude, record: JsonObject): void {
   // The blocks of the final reply are one ending, so the count is wound back for `complete` to give the same serial again.
   if (ended) state.turn.endings = ended.serial - 1;
   claude.complete(isFinal);
-}
-
-function tokensOf(usage: records.Tokens) {
-  return {
-    input: usage.input_tokens,
-    output: usage.output_tokens,
-    cacheRead: usage.cache_read_input_tokens,
-    cacheWrite: usage.cache_creation_input_tokens,
-  };
 }

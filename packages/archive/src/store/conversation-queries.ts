@@ -30,13 +30,19 @@ const IS_LISTED = and(
 );
 const LATEST_FIRST = [desc(updatedAt), desc(id)];
 
-/** The condition that a conversation began in this folder or below it. Agents log a path with its links resolved, or not. */
+/** A folder's paths, with no final slash. Agents log a path with its links resolved, or not. */
+export function spellingsOf(folder: string): string[] {
+  const paths = [folder, attempt(() => realPath(folder)) ?? folder];
+  return [...new Set(paths.map((path) => resolve(path).replace(/\/$/, "")))];
+}
+
+/** The condition that a conversation began in this folder or below it. */
 export function inFolder(folder: string): SQL | undefined {
-  const paths = new Set(
-    [folder, attempt(() => realPath(folder)) ?? folder].map((path) => resolve(path).replace(/\/$/, "")),
-  );
   return or(
-    ...[...paths].flatMap((path) => [eq(cwd, path), and(gte(cwd, `${path}/`), lt(cwd, `${path}/${LAST_CHARACTER}`))]),
+    ...spellingsOf(folder).flatMap((path) => [
+      eq(cwd, path),
+      and(gte(cwd, `${path}/`), lt(cwd, `${path}/${LAST_CHARACTER}`)),
+    ]),
   );
 }
 

@@ -17,9 +17,11 @@ export type PricedTotal = Total & Pick<Usage, "costSource">;
 export type Account = NonNullable<ReturnType<ReturnType<typeof prepareAll>["byNumber"]["get"]>>;
 
 function prepareAll(db: Database) {
-  const { number, id, kind, sessionId, parentSessionId, parentRelation, cwd, statedCost } = conversations;
+  const { number, id, kind, sessionId, parentSessionId, parentRelation, cwd, updatedAt, statedCost } = conversations;
   const select = () =>
-    db.select({ number, id, kind, sessionId, parentSessionId, parentRelation, cwd, statedCost }).from(conversations);
+    db
+      .select({ number, id, kind, sessionId, parentSessionId, parentRelation, cwd, updatedAt, statedCost })
+      .from(conversations);
   const isChild = and(eq(parentSessionId, param("sessionId")), eq(kind, param("kind")), eq(parentRelation, "subagent"));
   return {
     numbers: db.select({ number }).from(conversations).prepare(),
@@ -28,6 +30,9 @@ function prepareAll(db: Database) {
       .prepare(),
     byId: select()
       .where(eq(id, param("id")))
+      .prepare(),
+    bySession: select()
+      .where(and(eq(sessionId, param("sessionId")), eq(kind, param("kind"))))
       .prepare(),
     children: select().where(isChild).prepare(),
   };
@@ -54,6 +59,11 @@ export class Costs {
     return typeof conversation === "string" ? byId.get({ id: conversation }) : byNumber.get({ number: conversation });
   }
 
+  /** The logs of the conversation that started this subagent. */
+  parentsOf({ kind, parentSessionId: sessionId, parentRelation }: Account): Account[] {
+    return parentRelation === "subagent" ? this.#statements.bySession.all({ kind, sessionId }) : [];
+  }
+
   /** Its subagents, and theirs. */
   subagentsOf(account: Account): Account[] {
     const family = new Map([[account.number, account]]);
@@ -69,11 +79,11 @@ export class Costs {
    */
   totalsOf(account: Account): PricedTotal[] {
     const { number, statedCost: stated } = account;
-    const totals = this.#estimate(number);
+    const totals = this.#estimate(number).filter(({ relayed, isCopy }) => !(relayed && isCopy));
     if (!stated) return totals;
     const delegated = this.subagentsOf(account).flatMap((subagent) => this.#estimate(subagent.number));
     const counted = this.between(delegated, 0, stated.at + 1).filter(({ isCopy }) => !isCopy);
-    const left = Math.max(stated.usd - (Spending.of(counted).costUsd ?? 0), 0);
+    const left = Math.max(stated.usd - Spending.of(counted).costUsd, 0);
     return [...share(left, this.between(totals, 0, stated.at + 1)), ...this.between(totals, stated.at + 1)];
   }
 
@@ -91,7 +101,7 @@ export class Costs {
 
   /** The sum of a conversation's stored replies up to this time. Null if there is none. */
   tokensOf(conversation: number, time = Number.POSITIVE_INFINITY): LoggedUsage | null {
-    const { costSource: _, ...sums } = Spending.of(this.between(this.#estimate(conversation), 0, time + 1)).figures;
+    const { costSource: _, ...sums } = Spending.of(this.between(this.#own(conversation), 0, time + 1)).figures;
     return sums.totalTokens > 0 ? { ...sums, costUsd: null, contextTokens: null, contextWindow: null } : null;
   }
 
@@ -103,7 +113,7 @@ export class Costs {
     const { usage, statedCost: stated } = summary;
     if (!usage) return null;
     const lastId = baseOf(conversation ?? 0) + lastSeq;
-    const totals = (conversation === undefined ? [] : this.#estimate(conversation))
+    const totals = (conversation === undefined ? [] : this.#own(conversation))
       .flatMap((total) => (total.minId <= lastId && total.maxId > lastId ? this.#split(total) : total))
       .filter(({ maxId }) => maxId <= lastId);
     const spending = Spending.of(stated ? this.between(totals, stated.at + 1) : totals);
@@ -111,7 +121,12 @@ export class Costs {
     const provider = totals.findLast(({ model }) => model === summary.model)?.provider ?? "";
     const contextWindow =
       usage.contextWindow ?? this.#models.windowOf(provider, summary.model ?? "", usage.contextTokens ?? 0);
-    return { ...usage, contextWindow, costUsd: spending.costUsd, costSource: spending.costSource };
+    const { costUsd, costSource } = spending.figures;
+    return { ...usage, contextWindow, costUsd, costSource };
+  }
+
+  #own(conversation: number): PricedTotal[] {
+    return this.#estimate(conversation).filter(({ relayed }) => !relayed);
   }
 
   #estimate(conversation: number): PricedTotal[] {

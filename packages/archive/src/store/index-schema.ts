@@ -181,6 +181,7 @@ export const replies = sqliteTable(
     ...placed,
     key: text().notNull(),
     inherited: flag("inherited"),
+    relayed: flag("relayed"),
     /** Another conversation holds this reply too, and it counts there. Of the rows with one key, exactly one is no copy. */
     isCopy: flag("is_copy"),
     provider: text(),
@@ -207,6 +208,7 @@ export const usageTotals = sqliteTable(
     tier: text().notNull(),
     isCopy: flag("is_copy"),
     inherited: flag("inherited"),
+    relayed: flag("relayed"),
     /** The log states each of these replies' costs. */
     hasCost: flag("has_cost"),
     replies: integer().notNull(),
@@ -220,8 +222,8 @@ export const usageTotals = sqliteTable(
     minPrompt: integer("min_prompt").notNull(),
     maxPrompt: integer("max_prompt").notNull(),
   },
-  ({ conversation, period, provider, model, tier, isCopy, inherited, hasCost }) => [
-    primaryKey({ columns: [conversation, period, provider, model, tier, isCopy, inherited, hasCost] }),
+  ({ conversation, period, provider, model, tier, isCopy, inherited, relayed, hasCost }) => [
+    primaryKey({ columns: [conversation, period, provider, model, tier, isCopy, inherited, relayed, hasCost] }),
   ],
 );
 

@@ -25,6 +25,7 @@ const KEY = {
   tier: "coalesce(tier, '')",
   is_copy: "is_copy",
   inherited: "inherited",
+  relayed: "relayed",
   has_cost: "coalesce(cost_usd, 0) > 0",
 };
 
@@ -47,12 +48,12 @@ function tallySql(): string {
 }
 
 /**
- * Of the logs that hold a reply, it counts in the one that did not inherit it, that has the whole of it and had it
+ * Of the logs that hold a reply, it counts in the one that neither relays nor inherited it, that has the whole of it and had it
  * first. Some agents copy a past without a mark, and then the log that ends first is taken for the original.
  */
 const bestOf = (condition: string) => `select replies.rowid from replies
   left join conversations on number = after_id / ${ID_SPAN} where ${condition}
-  order by inherited, output_tokens desc, at, is_complete desc, updated_at, number limit 1`;
+  order by relayed, inherited, output_tokens desc, at, is_complete desc, updated_at, number limit 1`;
 
 function prepareAll(db: Database) {
   const client = db.$client;
@@ -77,7 +78,7 @@ function prepareAll(db: Database) {
     best: find<{ key: string }>(bestOf("key = :key")),
     within: client.prepare<Range, { row: number; key: string }>(`select rowid as row, key from replies where ${range}`),
     unmarkedCopies: client.prepare<Range, { row: number; key: string }>(
-      `select rowid as row, key from replies where ${range} and is_copy and not inherited`,
+      `select rowid as row, key from replies where ${range} and is_copy and not inherited and not relayed`,
     ),
     totals: db
       .select()
@@ -91,7 +92,7 @@ function prepareAll(db: Database) {
         and(
           between(replies.afterId, param("minId"), param("maxId")),
           sql`(${sql.raw(Object.values(KEY).slice(1).join())}) = (${param("period")}, ${param("provider")},
-            ${param("model")}, ${param("tier")}, ${param("isCopy")}, ${param("inherited")}, ${param("hasCost")})`,
+            ${param("model")}, ${param("tier")}, ${param("isCopy")}, ${param("inherited")}, ${param("relayed")}, ${param("hasCost")})`,
         ),
       )
       .prepare(),
@@ -152,7 +153,12 @@ export class Replies {
 
   /** The replies that make up a total, each as a total of its own. */
   partsOf(total: Total): Total[] {
-    const flags = { isCopy: +total.isCopy, inherited: +total.inherited, hasCost: +total.hasCost };
+    const flags = {
+      isCopy: +total.isCopy,
+      inherited: +total.inherited,
+      relayed: +total.relayed,
+      hasCost: +total.hasCost,
+    };
     return this.#statements.parts.all({ ...total, ...flags }).map((reply) => {
       const { afterId, at, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens } = reply;
       const prompt = inputTokens + cacheReadTokens + cacheWriteTokens;

@@ -7,7 +7,7 @@ export function tokensIn(tokens: Tokens): number {
   return tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
 }
 
-/** A running sum of tokens and dollars. Its cost is null until something has a price, and an estimate if any part is. */
+/** A running sum of tokens and dollars. It has no cost until something has a price, and an estimate if any part is one. */
 export class Spending {
   inputTokens = 0;
   outputTokens = 0;
@@ -15,8 +15,8 @@ export class Spending {
   cacheWriteTokens = 0;
   /** The tokens that the cost leaves out. */
   unpricedTokens = 0;
+  costUsd = 0;
   costSource: Usage["costSource"] = null;
-  #usd = 0;
 
   static of(parts: Iterable<Priced>): Spending {
     const spending = new Spending();
@@ -24,28 +24,25 @@ export class Spending {
     return spending;
   }
 
-  /** Rounded, so that the noise of adding fractions does not show. */
-  get costUsd(): number | null {
-    return this.costSource && Math.round(this.#usd * 1e9) / 1e9;
-  }
-
+  /** As the API gives them. The cost is rounded, so that the noise of adding fractions does not show. */
   get figures() {
-    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd, costSource } = this;
+    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costSource } = this;
     const totalTokens = tokensIn(this);
+    const costUsd = costSource && Math.round(this.costUsd * 1e9) / 1e9;
     return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, totalTokens, costUsd, costSource };
   }
 
-  add(part: Priced): void {
+  add(part: Priced & { unpricedTokens?: number }): void {
     this.inputTokens += part.inputTokens;
     this.outputTokens += part.outputTokens;
     this.cacheReadTokens += part.cacheReadTokens;
     this.cacheWriteTokens += part.cacheWriteTokens;
+    this.unpricedTokens += part.unpricedTokens ?? (part.costSource ? 0 : tokensIn(part));
     if (part.costSource) this.addCost(part.costUsd, part.costSource);
-    else this.unpricedTokens += tokensIn(part);
   }
 
   addCost(usd: number, source: "log" | "estimate"): void {
-    this.#usd += usd;
+    this.costUsd += usd;
     if (this.costSource !== "estimate") this.costSource = source;
   }
 }

@@ -1,26 +1,50 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { Account, PricedTotal } from "../store/costs.ts";
 import type { IndexStore } from "../store/index-store.ts";
+import { Spending } from "../store/spending.ts";
+import type { Days } from "./days.ts";
 
 /** Few enough that loading them holds up the daemon for a few milliseconds only. */
 const LOADS_PER_TICK = 100;
 
+/** What a conversation used of one model between two times. */
+export class ModelSum extends Spending {
+  model = "";
+  minAt = Number.POSITIVE_INFINITY;
+  maxAt = 0;
+}
+
+/** One sum for each model or, given `days`, for each model and day. */
+function sumsOf(totals: PricedTotal[], days?: Days): ModelSum[] {
+  const sums = new Map<string, ModelSum>();
+  for (const total of totals) {
+    const key = `${days?.of(total.minAt)} ${total.model}`;
+    const sum = sums.get(key) ?? new ModelSum();
+    sums.set(key, sum);
+    sum.add(total);
+    sum.model = total.model;
+    sum.minAt = Math.min(sum.minAt, total.minAt);
+    sum.maxAt = Math.max(sum.maxAt, total.maxAt);
+  }
+  return [...sums.values()];
+}
+
 export interface PricedConversation {
   account: Account;
   /** Without the replies that count in another log. */
-  totals: PricedTotal[];
-  /** The conversation that started this subagent, if it is stored. */
-  parent: PricedConversation | undefined;
+  sums: ModelSum[];
+  /** The conversation in whose row of a report it counts: the one that a person had, if this is a subagent of that. */
+  owner: Account;
 }
 
-/** Every conversation's priced totals, held in memory from the first report on. Only what has changed is read again. */
+const sessionOf = ({ kind }: Account, sessionId: string | null) => sessionId && `${kind} ${sessionId}`;
+
+/** What every conversation has used, held in memory from the first report on. Only what has changed is read again. */
 export class PricedHistory {
   readonly #store: IndexStore;
   readonly #conversations = new Map<number, PricedConversation>();
-  readonly #bySession = new Map<string, PricedConversation>();
-  /** Subagents whose parents have not been seen yet, or have gone. */
-  readonly #orphans = new Set<PricedConversation>();
   #isStarted = false;
+  #areOwnersKnown = false;
 
   constructor(store: IndexStore) {
     this.#store = store;
@@ -32,57 +56,73 @@ export class PricedHistory {
     this.#isStarted = true;
     let loads = 0;
     for (const number of changed) {
-      changed.delete(number);
       this.#load(number);
+      changed.delete(number);
       if (++loads % LOADS_PER_TICK === 0) await nextTick();
     }
-    if (loads > 0) for (const orphan of this.#orphans) this.#findParent(orphan);
+    if (!this.#areOwnersKnown) this.#findOwners();
     return this.#conversations.values();
   }
 
+  /**
+   * A conversation's sums from one time up to another, each within one of `days` if those are given. The store is read
+   * only where such a border runs through a sum.
+   */
+  sumsIn(conversation: PricedConversation, from: number, to: number, days?: Days): ModelSum[] {
+    const { account, sums } = conversation;
+    const isInside = ({ minAt, maxAt }: ModelSum) => minAt >= from && maxAt < to;
+    const touched = sums.every(isInside) ? sums : sums.filter(({ minAt, maxAt }) => maxAt >= from && minAt < to);
+    if (days && touched.some(({ minAt, maxAt }) => days.of(minAt) !== days.of(maxAt))) {
+      conversation.sums = sumsOf(this.#totalsOf(account), days);
+      return this.sumsIn(conversation, from, to, days);
+    }
+    if (touched === sums || touched.every(isInside)) return touched;
+    return sumsOf(this.#store.costs.between(this.#totalsOf(account), from, to), days);
+  }
+
+  #totalsOf(account: Account): PricedTotal[] {
+    return this.#store.costs.totalsOf(account).filter(({ isCopy }) => !isCopy);
+  }
+
   #load(number: number): void {
-    const { costs } = this.#store;
-    const account = costs.account(number);
+    const { costs, tables } = this.#store;
     const known = this.#conversations.get(number);
-    if (known) this.#reloadParent(known);
-    if (known && !account) this.#drop(known);
-    if (!account) return;
-    const totals = costs.totalsOf(account).filter(({ isCopy }) => !isCopy);
-    const conversation = Object.assign(known ?? { parent: undefined }, { account, totals });
-    this.#conversations.set(number, conversation);
-    if (account.sessionId) this.#bySession.set(`${account.kind} ${account.sessionId}`, conversation);
-    if (account.parentRelation !== "subagent" || conversation.parent) return;
-    this.#findParent(conversation);
-    this.#reloadParent(conversation);
-  }
-
-  /** A parent's share of its stated cost depends on what its subagents used. */
-  #reloadParent({ parent }: PricedConversation): void {
-    if (parent?.account.statedCost) this.#store.tables.replies.changed.add(parent.account.number);
-  }
-
-  #findParent(subagent: PricedConversation): void {
-    const parent = this.#bySession.get(`${subagent.account.kind} ${subagent.account.parentSessionId}`);
-    // Damaged logs could name each other as parents.
-    if (!parent || rootOf(parent) === subagent) return void this.#orphans.add(subagent);
-    subagent.parent = parent;
-    this.#orphans.delete(subagent);
-  }
-
-  #drop(gone: PricedConversation): void {
-    const session = `${gone.account.kind} ${gone.account.sessionId}`;
-    this.#conversations.delete(gone.account.number);
-    this.#orphans.delete(gone);
-    if (this.#bySession.get(session) === gone) this.#bySession.delete(session);
-    for (const conversation of this.#conversations.values()) {
-      if (conversation.parent !== gone) continue;
-      conversation.parent = undefined;
-      this.#orphans.add(conversation);
+    const account = costs.account(number);
+    if (account) {
+      this.#conversations.set(number, {
+        account,
+        sums: sumsOf(this.#totalsOf(account)),
+        owner: known?.owner ?? account,
+      });
+    } else {
+      this.#conversations.delete(number);
+    }
+    const links = ["sessionId", "parentSessionId", "cwd"] as const;
+    if (links.some((link) => account?.[link] !== known?.account[link])) this.#areOwnersKnown = false;
+    // A parent's share of its stated cost depends on what its subagents used.
+    const changed = account ?? known?.account;
+    for (const parent of changed ? costs.parentsOf(changed) : []) {
+      if (parent.statedCost && parent.parentRelation !== "subagent") tables.replies.changed.add(parent.number);
     }
   }
-}
 
-/** The conversation that a person had, of which this one is a subagent at any depth, or this one itself. */
-export function rootOf(conversation: PricedConversation): PricedConversation {
-  return conversation.parent ? rootOf(conversation.parent) : conversation;
+  /** Logs with one session id are one conversation, which the latest of them stands for. */
+  #findOwners(): void {
+    const latest = new Map<string | null, Account>();
+    for (const { account } of this.#conversations.values()) {
+      const session = sessionOf(account, account.sessionId);
+      if (session && (account.updatedAt ?? 0) >= (latest.get(session)?.updatedAt ?? 0)) latest.set(session, account);
+    }
+    for (const conversation of this.#conversations.values()) {
+      const { account } = conversation;
+      // The set ends the walk even if damaged logs name each other as parents.
+      const line = new Set([latest.get(sessionOf(account, account.sessionId)) ?? account]);
+      for (const member of line) {
+        conversation.owner = member;
+        const parent = member.parentRelation === "subagent" && latest.get(sessionOf(member, member.parentSessionId));
+        if (parent) line.add(parent);
+      }
+    }
+    this.#areOwnersKnown = true;
+  }
 }

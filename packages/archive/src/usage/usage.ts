@@ -1,9 +1,9 @@
 import type { Usage, UsageGrouping, UsageReport } from "@shepherd/protocol";
-import type { PricedTotal } from "../store/costs.ts";
+import { spellingsOf } from "../store/conversation-queries.ts";
 import type { IndexStore } from "../store/index-store.ts";
-import { Spending } from "../store/spending.ts";
+import { Spending, tokensIn } from "../store/spending.ts";
 import { Days } from "./days.ts";
-import { type PricedConversation, PricedHistory, rootOf } from "./priced-history.ts";
+import { type ModelSum, type PricedConversation, PricedHistory } from "./priced-history.ts";
 
 /** The key of a row for which the logs name no model or no folder. */
 const UNKNOWN = "unknown";
@@ -20,6 +20,8 @@ export interface ReportRequest extends Period {
   folder?: string | undefined;
   kind?: string | undefined;
   timeZone?: string | undefined;
+  /** Only the latest days, or the dearest of other rows. */
+  limit?: number | undefined;
 }
 
 /** Answers what was used and what it cost. */
@@ -58,66 +60,84 @@ export class UsageQueries {
   }
 
   /** All of history, each reply once. Days come in order, and other rows dearest first. Its keys are not masked. */
-  async report(request: ReportRequest): Promise<UsageReport> {
-    const { by, from = 0, to, folder, kind } = request;
+  async report({ by, from = 0, to = Infinity, folder, kind, timeZone, limit }: ReportRequest): Promise<UsageReport> {
     const conversations = await this.#history.current();
-    const keyOf = this.#keys(request);
-    const below = folder?.replace(/\/?$/, "/") ?? "";
-    const rows = new Map<string, Spending>();
-    const whole = new Spending();
+    const days = by === "day" ? this.#daysOf(timeZone) : undefined;
+    const below = folder && spellingsOf(folder).map((path) => `${path}/`);
+    const rows = new Map<string, Row>();
     const unpriced = new Set<string>();
     for (const conversation of conversations) {
       if (kind && conversation.account.kind !== kind) continue;
-      if (folder && !`${folderOf(conversation)}/`.startsWith(below)) continue;
-      for (const total of this.#store.costs.between(conversation.totals, from, to)) {
-        const key = keyOf(conversation, total);
-        (rows.get(key) ?? rows.set(key, new Spending()).get(key))?.add(total);
-        whole.add(total);
-        if (!total.costSource) unpriced.add(total.model || UNKNOWN);
+      if (below && !below.some((path) => `${conversation.owner.cwd}/`.startsWith(path))) continue;
+      for (const sum of this.#history.sumsIn(conversation, from, to, days)) {
+        const key = by === "day" ? days?.of(sum.minAt) : KEYS[by](conversation, sum);
+        rowOf(rows, key || UNKNOWN).add(sum);
+        if (sum.unpricedTokens > 0) unpriced.add(sum.model || UNKNOWN);
       }
     }
-    const listed = Array.from(rows, ([key, spending]) => ({ key, ...figuresOf(spending) }));
+    const all = [...rows.values()].sort(days ? byKey : byCost);
+    const total = Spending.of(all);
+    const shown = limit ? (days ? all.slice(-limit) : all.slice(0, limit)) : all;
     return {
-      rows: listed.sort(by === "day" ? byKey : byCost),
-      total: figuresOf(whole),
+      rows: shown.map(rowView),
+      total: { ...total.figures, unpricedTokens: total.unpricedTokens },
       unpricedModels: [...unpriced].sort(),
+      omitted: all.length - shown.length,
     };
   }
 
-  #keys({ by, timeZone }: ReportRequest): (conversation: PricedConversation, total: PricedTotal) => string {
-    switch (by) {
-      case "day": {
-        const days = this.#days && this.#days.timeZone === timeZone ? this.#days : new Days(timeZone);
-        this.#days = days;
-        return (_, { minAt }) => days.of(minAt);
-      }
-      case "model":
-        return (_, { model }) => model || UNKNOWN;
-      case "agent":
-        return ({ account }) => account.kind;
-      case "folder":
-        return folderOf;
-      case "conversation":
-        return (conversation) => rootOf(conversation).account.id;
-    }
+  #daysOf(timeZone: string | undefined): Days {
+    if (!this.#days || this.#days.timeZone !== timeZone) this.#days = new Days(timeZone);
+    return this.#days;
   }
 }
 
-/** A subagent's work belongs to the project that it was started for, even if it ran in a folder of its own. */
-function folderOf(conversation: PricedConversation): string {
-  return rootOf(conversation).account.cwd ?? UNKNOWN;
+const KEYS: Record<
+  Exclude<UsageGrouping, "day">,
+  (conversation: PricedConversation, sum: ModelSum) => string | null
+> = {
+  model: (_, { model }) => model,
+  agent: ({ account }) => account.kind,
+  folder: ({ owner }) => owner.cwd,
+  conversation: ({ owner }) => owner.id,
+};
+
+class Row extends Spending {
+  key = "";
 }
 
-function figuresOf(spending: Spending): UsageReport["total"] {
-  return Object.assign(spending.figures, { unpricedTokens: spending.unpricedTokens });
+function rowOf(rows: Map<string, Row>, key: string): Row {
+  let row = rows.get(key);
+  if (!row) {
+    row = new Row();
+    row.key = key;
+    rows.set(key, row);
+  }
+  return row;
 }
 
-type Row = UsageReport["rows"][number];
+/** Spelt out, since copying one object into another takes twice as long for 10,000 rows. */
+function rowView(row: Row): UsageReport["rows"][number] {
+  const { key, unpricedTokens } = row;
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, totalTokens, costUsd, costSource } =
+    row.figures;
+  return {
+    key,
+    inputTokens,
+    outputTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    totalTokens,
+    costUsd,
+    costSource,
+    unpricedTokens,
+  };
+}
 
 function byKey(one: Row, other: Row): number {
   return one.key < other.key ? -1 : 1;
 }
 
 function byCost(one: Row, other: Row): number {
-  return (other.costUsd ?? 0) - (one.costUsd ?? 0) || other.totalTokens - one.totalTokens || byKey(one, other);
+  return other.costUsd - one.costUsd || tokensIn(other) - tokensIn(one) || byKey(one, other);
 }

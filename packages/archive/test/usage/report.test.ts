@@ -82,6 +82,22 @@ test("subagents count with the conversation and the folder that started them, wh
   expect(index.usage.during([{ id: "parent" }, { id: "child" }]).costUsd).toBe(3);
 });
 
+test("a subagent's reply that its parent's log relays counts once, and never as the parent's own", async () => {
+  using index = new UsageIndex();
+  index.write("parent", [{ key: "1" }, { key: "2", relayed: true }], { usage: USAGE });
+  expect(await index.costs({ by: "conversation" })).toEqual({ parent: 2 });
+  index.write("child", [{ key: "2", outputTokens: 300 }], subagentOf("parent"));
+  expect(await index.costs({ by: "conversation" })).toEqual({ parent: 4 });
+  expect(index.usage.of("parent").costUsd).toBe(1);
+});
+
+test("logs with one session id are one row, under the latest one's id", async () => {
+  using index = new UsageIndex();
+  index.write("current", [{ key: "1" }, { key: "3", at: NOON + 2 }], { sessionId: "thread" });
+  index.write("superseded", [{ key: "1" }, { key: "2", at: NOON + 1 }], { sessionId: "thread" });
+  expect(await index.costs({ by: "conversation" })).toEqual({ current: 3 });
+});
+
 test("logs that name each other as parents still count once", async () => {
   using index = new UsageIndex();
   index.write("a", [{ key: "1" }], subagentOf("b"));
@@ -159,7 +175,7 @@ test("after any writes, revisions and erasures, a report equals a sum over the d
         const cents = fullest
           .values()
           .reduce((sum, each) => sum + each.outputTokens * (each.inputTokens > 1000 ? 3 : 1), 0);
-        const { total } = await index.usage.report({ by: "day", from, to });
+        const { total } = await index.usage.report({ by: from % 7 ? "day" : "model", from, to, timeZone: "+11:45" });
         expect(total.costUsd).toBe(cents / 100 || null);
       }
     }),

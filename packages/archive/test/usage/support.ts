@@ -17,7 +17,16 @@ const MODELS = {
 };
 
 const REPLY = {
-  ...{ after: 1, at: NOON, inherited: false, provider: null, model: "known", tier: null, costUsd: null },
+  ...{
+    after: 1,
+    at: NOON,
+    inherited: false,
+    relayed: false,
+    provider: null,
+    model: "known",
+    tier: null,
+    costUsd: null,
+  },
   ...{ inputTokens: 10, outputTokens: 100, cacheReadTokens: 0, cacheWriteTokens: 0, cacheWrite1hTokens: 0 },
 };
 

@@ -8,6 +8,7 @@ import { help } from "./help.ts";
 import { historyHandlers } from "./history.ts";
 import { notify } from "./notify.ts";
 import { sidebar } from "./sidebar.ts";
+import { usage } from "./usage.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
@@ -22,4 +23,5 @@ export const handlers: Handlers = {
   watch,
   sidebar,
   notify,
+  usage,
 };

@@ -2,8 +2,10 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { parseMoment } from "@shepherd/base/moment";
+import { USAGE_GROUPINGS } from "@shepherd/base/quantities";
 import { VERSION } from "@shepherd/base/release";
 import type { Scope } from "@shepherd/protocol/scope";
+import { localTimeZone } from "@shepherd/system/time-zone";
 import * as z from "zod";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
@@ -14,7 +16,7 @@ import type { ScopeFlags } from "../scope.ts";
 import { digestReply, filesReply } from "./activity.ts";
 import { errorReply } from "./errors.ts";
 import { askHistory, exportReply, historyListReply, historyReadReply, resumeReply } from "./history.ts";
-import { getReply, listReply, readReply, searchReply, serialize, waitReply } from "./replies.ts";
+import { getReply, listReply, readReply, searchReply, serialize, usageReply, waitReply } from "./replies.ts";
 import { scopeOfCall } from "./scope.ts";
 
 const INSTRUCTIONS =
@@ -151,6 +153,22 @@ function createServer(defaults: ScopeFlags): McpServer {
       ...scopeFields,
     }),
     async ({ target, offset }, scope) => exportReply(await askHistory("export", { scope, target }), offset),
+  );
+
+  tool(
+    "usage",
+    "Tokens and cost of all agents on this machine. A cost may be an estimate, and is absent if unknown.",
+    z.strictObject({
+      by: z.enum(USAGE_GROUPINGS).optional(),
+      since,
+      folder,
+      agent: word.optional().describe("Kind"),
+      limit,
+    }),
+    async ({ folder, since, limit = 20, ...rest }) => {
+      const request = { ...rest, limit, since: since && parseMoment(since), timeZone: localTimeZone(process.env) };
+      return usageReply(await askHistory("usage", { ...request, ...historyRequest({ folder }) }));
+    },
   );
 
   tool(

@@ -150,6 +150,15 @@ export function searchReply({ hits, indexing }: ResponseOf<"search">, isOfHistor
   return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null, hint };
 }
 
+export function usageReply({ rows, omitted, indexing, ...rest }: ResponseOf<"usage">) {
+  return {
+    ...bounded("rows", rows, "Lower the limit."),
+    ...rest,
+    omitted: omitted || null,
+    indexing: indexing || null,
+  };
+}
+
 export function waitReply({ outcomes, unfinished }: WaitResult) {
   const rows = outcomes.map((outcome) => ({ ...outcome, agent: identity(outcome.agent) }));
   const timedOut = unfinished.length > 0;

@@ -14,6 +14,7 @@ import { read } from "./queries/read.ts";
 import { search } from "./queries/search.ts";
 import { searchHistory } from "./queries/search-history.ts";
 import { skipped, status } from "./queries/status.ts";
+import { usage } from "./queries/usage.ts";
 import { mark, wait } from "./queries/wait.ts";
 import { resolveScope } from "./scopes.ts";
 import type { Handlers } from "./server/app.ts";
@@ -38,6 +39,7 @@ export function createHandlers(context: ApiContext, stop: () => void): Handlers 
     "history/read": (request, signal) => readHistory(context, request, signal()),
     "history/resume": (request, signal) => resume(context, request, signal()),
     export: (request, signal) => exportMarkdown(context, request, signal()),
+    usage: (request, signal) => usage(context, request, signal()),
     watch: async (request, signal) =>
       new Watch(context, request, await resolveScope(context, request.scope)).events(signal()),
     "owner/status": ({ connection }) => owners.ownership(owners.connection(connection)),

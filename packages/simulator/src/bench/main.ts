@@ -16,8 +16,9 @@ import { pi } from "./sections/pi.ts";
 import { references } from "./sections/references.ts";
 import { search } from "./sections/search.ts";
 import type { Section } from "./sections/section.ts";
+import { tenfoldUsage, usage } from "./sections/usage.ts";
 
-const USUAL = { core, backfill, formats, commands, idle: hundredAgents, pi, launcher };
+const USUAL = { core, backfill, formats, commands, idle: hundredAgents, pi, launcher, usage };
 const TENFOLD = {
   "500-agents": fiveHundredAgents,
   "2gb-log": hugeLog,
@@ -25,6 +26,7 @@ const TENFOLD = {
   activity,
   search,
   "2gb-opencode": hugeDatabase,
+  "5gb-usage": tenfoldUsage,
 };
 const SECTIONS: Record<string, Section> = { ...USUAL, references, ...TENFOLD };
 

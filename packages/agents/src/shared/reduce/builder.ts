@@ -93,13 +93,15 @@ export class ConversationBuilder<Own> {
   }
 
   /** Stores a reply without adding it to the totals, for a log that states those itself. */
-  storeReply(tokens: Tokens, { id, provider = null, model, tier = null }: Reply, after = this.state.seq): void {
+  storeReply(tokens: Tokens, reply: Reply, after = this.state.seq): void {
+    const { id, provider = null, tier = null, relayed = false, at = this.state.at } = reply;
     // A request that failed reports zeros.
     if (contextOf({ ...tokens, context: null }) === 0 && !tokens.cost) return;
-    const { at, inherited, facts } = this.state;
+    const { inherited, facts } = this.state;
+    const model = reply.model ?? facts.model;
     const figures = figuresOf(tokens);
     const key = id || `${at} ${figures.inputTokens} ${figures.outputTokens} ${figures.cacheReadTokens}`;
-    this.#store.putReply({ after, at, key, inherited, provider, model: model ?? facts.model, tier, ...figures });
+    this.#store.putReply({ after, at, key, inherited, relayed, provider, model, tier, ...figures });
   }
 
   prompt(text: string): number {

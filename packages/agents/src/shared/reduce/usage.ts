@@ -23,6 +23,9 @@ export interface Reply {
   /** The conversation's model, unless given. */
   model?: string | null;
   tier?: string | null;
+  relayed?: boolean;
+  /** The time of the record being read, unless given. */
+  at?: number;
 }
 
 /** Far above any real figure, and low enough that sums stay exact. */

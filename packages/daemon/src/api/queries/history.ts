@@ -16,7 +16,7 @@ import { readPage } from "./page.ts";
 
 const SUBAGENTS_IN_PAGE = 50;
 
-function assertKind(kind: string | undefined): void {
+export function assertKind(kind: string | undefined): void {
   if (kind === undefined || KINDS.includes(kind)) return;
   const guess = suggestName(kind, KINDS);
   const advice = guess ? `Did you mean ${guess}?` : `The kinds are ${KINDS.join(", ")}.`;
