@@ -1,8 +1,7 @@
 // The rules for imports. Most are read from the tables of docs/architecture.md, so that the page stays true.
 import { findCycles, type Import, importsRunBy, packageOf } from "./graph.ts";
+import { checkReadOnly } from "./read-only.ts";
 
-const HERDR_CONTROLLER = "packages/herdr/src/controller";
-const MAY_CONTROL_HERDR = /^(herdr|simulator|shepherd-launcher|launcher-\w+)$/;
 const PI_EXTENSION = "packages/shepherd-pi/src/index.ts";
 
 /** Each table of a Markdown page as rows of cells, the header first. */
@@ -50,12 +49,6 @@ function checkOrder(imports: Import[], folder: string, rows: string[][]): string
     if (!to?.startsWith(folder) || rankOf(to) <= rankOf(from)) return [];
     return `${from} imports ${to}, but ${partOf(from)} may import only what the table of ${folder} names before it.`;
   });
-}
-
-function checkReadOnly(imports: Import[]): string[] {
-  return imports
-    .filter(({ from, to }) => to?.startsWith(HERDR_CONTROLLER) && !MAY_CONTROL_HERDR.test(packageOf(from)))
-    .map(({ from }) => `${from} imports Herdr's controller, but ${packageOf(from)} is read-only.`);
 }
 
 /** Pi loads the extension from source, in an install that has no `node_modules`, and provides only its own packages. */

@@ -138,8 +138,9 @@ const COMMANDS = {
   },
   top: {
     summary: "Show a live board of agents",
-    details: "Enter opens a conversation and follows it, / searches, q quits. Without a terminal it prints once.",
-    flags: SCOPE_FLAGS,
+    details:
+      "It covers every workspace of your session. f goes to the selected agent's pane, n selects the next in need, w narrows to one workspace, Enter opens a conversation, / searches, q quits. Without a terminal it prints once.",
+    flags: { popup: toggle("Quit after going to a pane, and on Esc"), ...SCOPE_FLAGS },
     examples: ["", "--all"],
     bundle: "top",
   },

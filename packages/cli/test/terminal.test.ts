@@ -11,12 +11,12 @@ const withTmux = test.runIf(isInstalled("tmux"));
 withTmux("the board is pushed to, puts the blocked first, and survives a resize and a restart", async () => {
   const { world, lead, reviewer, tester } = await team();
   const top = await terminal(world, 'shepherd top; echo "left with $?"; sleep 600', world.envOf(lead));
-  await top.shows(/3 agents[\s\S]*▌ lead[\s\S]*認証のテストはすべて通りました/);
+  await top.shows(/3 agents[\s\S]*▌ ○ idle +lead[\s\S]*認証のテストはすべて通りました/);
 
   tester.prompt("片付けて").requestApproval("rm -rf build");
-  await top.shows(/1 blocked[\s\S]*tester +claude +▲ blocked[\s\S]*\? .*rm -rf build[\s\S]*lead/);
+  await top.shows(/1 blocked[\s\S]*▲ blocked +tester +claude[\s\S]*\? .*rm -rf build[\s\S]*lead/);
   await top.resize(200);
-  await top.shows(/tester .*\n.*\? .*rm -rf build/);
+  await top.shows(/│ asks\n.*│ +Bash: rm -rf build/);
 
   await world.json(["daemon", "stop"]);
   await top.shows(/reconnecting/);

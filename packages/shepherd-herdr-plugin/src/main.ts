@@ -1,18 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { hasFlag, setFlag } from "./flags.ts";
 import { callHerdr } from "./herdr.ts";
+import { goToNext } from "./next.ts";
+import { shepherd } from "./shepherd.ts";
 import { restoreView, showAll, showFocus } from "./view.ts";
 
 const SIDEBAR_TURNED_ON = "sidebar-turned-on";
-
-function shepherd(...args: string[]): void {
-  const { error, status, stderr } = spawnSync("shepherd", args, {
-    encoding: "utf8",
-    stdio: ["ignore", "inherit", "pipe"],
-  });
-  if (error) throw new Error("`shepherd` is not on Herdr's PATH. Install it, then restart Herdr.", { cause: error });
-  if (status !== 0) throw new Error(stderr.trim() || `\`shepherd ${args.join(" ")}\` failed. Run \`shepherd doctor\`.`);
-}
 
 function start(): void {
   shepherd("daemon", "start");
@@ -30,7 +22,7 @@ async function startup(): Promise<void> {
   }
 }
 
-const commands: Record<string, () => unknown> = { startup, start, focus: showFocus, all: showAll };
+const commands: Record<string, () => unknown> = { startup, start, next: goToNext, focus: showFocus, all: showAll };
 
 try {
   const command = commands[process.argv[2] ?? ""];

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { clearFlag, hasFlag, setFlag } from "./flags.ts";
+import { clearFlag, hasFlag, sessionFlag, setFlag } from "./flags.ts";
 import { callHerdr, herdrVariable } from "./herdr.ts";
 
 /** The Focus view hides the agents that the launcher started, unless they may need the user. */
@@ -16,21 +15,18 @@ const FOCUS_FILTER = {
 /** Herdr drops a view with this source when the plugin is disabled. */
 const source = () => `plugin:${herdrVariable("HERDR_PLUGIN_ID")}`;
 
-/** Each Herdr session has its own view, so the flag's name includes the session's socket. */
-const focusFlag = () => `focus-${createHash("sha256").update(herdrVariable("HERDR_SOCKET_PATH")).digest("hex")}`;
-
 export async function showFocus(): Promise<void> {
   await callHerdr("agent.view.set", { source: source(), label: "Focus", filter: FOCUS_FILTER });
-  setFlag(focusFlag());
+  setFlag(sessionFlag("focus"));
 }
 
 /** Clears only this plugin's view, so one that another plugin has set since stays. */
 export async function showAll(): Promise<void> {
   await callHerdr("agent.view.clear", { source: source() });
-  clearFlag(focusFlag());
+  clearFlag(sessionFlag("focus"));
 }
 
 /** Herdr forgets its view at every restart and handoff. */
 export async function restoreView(): Promise<void> {
-  if (hasFlag(focusFlag())) await showFocus();
+  if (hasFlag(sessionFlag("focus"))) await showFocus();
 }

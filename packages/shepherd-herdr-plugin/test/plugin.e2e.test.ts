@@ -2,15 +2,15 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
 import { RealHerdr, realAgent, startRealAgent, until } from "@shepherd/simulator";
-import { testModel, testWorld } from "@shepherd/simulator/testing";
+import { readFromRepository, testModel, testWorld } from "@shepherd/simulator/testing";
 import { describe, expect, test } from "vitest";
 import { terminal } from "../../cli/test/support.ts";
 
 /** A real Herdr with the plugin linked and the documented rows, started again so that the startup hook runs. */
-async function linked(prepare = () => {}) {
+async function linked(prepare = () => {}, config = SIDEBAR_CONFIG) {
   const world = await testWorld();
   await world.herdr.stop();
-  const herdr = await RealHerdr.start({ home: world.home, env: world.env, config: SIDEBAR_CONFIG });
+  const herdr = await RealHerdr.start({ home: world.home, env: world.env, config });
   world.defer(() => herdr.stop());
   await herdr.cli("plugin", "link", join(import.meta.dirname, ".."));
   await herdr.client.call("workspace.create", { cwd: world.folder("shop") });
@@ -35,11 +35,30 @@ describe.runIf(RealHerdr.binary)("in the real Herdr", () => {
 
     // The agent's own tab is out of sight, so this text can only be Shepherd's.
     const screen = await attach(columns);
-    await screen.shows(/1 (done|idle)[\s\S]*合計金額のバグ[\s\S]*直しました。 原因/);
+    await screen.shows(/1 (done|idle)[\s\S]*fixer[\s\S]*直しました。 原因/);
     await invoke("board");
-    await screen.shows(/fixer +claude +. (done|idle)[\s\S]*直しました。 原因は丸め誤差です。/);
-    await screen.press("q");
-    await until(async () => (await herdr.client.call("pane.list", {})).length === 2);
+    await screen.shows(/1 agent[\s\S]*fixer[\s\S]*直しました。 原因は丸め誤差です。/);
+    await screen.press("f");
+    await screen.shows((text) => !text.includes("1 agent"));
+    expect(await herdr.client.call("agent.get", { target: "fixer" })).toMatchObject({ focused: true });
+  });
+
+  test("the documented set-up shows a toast with the question, and its key goes to the agent that asks", async () => {
+    const blocks = (page) => Array.from(readFromRepository(page).matchAll(/```toml\n(.*?)```/gs), ([, text]) => text);
+    const keys = blocks("docs/herdr.md").filter((text) => text.startsWith("[[keys"));
+    const { world, herdr, attach } = await linked(undefined, [...keys, ...blocks("docs/notifications.md")].join(""));
+    await world.json(["notify", "on"]);
+    const model = await testModel(() => ({ shell: "touch asked-for" }));
+    const agent = await realAgent("claude", { home: world.home, cwd: world.folder("api"), model, approvals: true });
+    await startRealAgent(herdr, agent, "fixer");
+    const screen = await attach(80);
+    await screen.shows(/fixer/);
+
+    await herdr.client.call("agent.prompt", { target: "fixer", text: "Go" });
+    await screen.shows(/fixer needs you \(claude in api\).*\n.*Bash: touch asked-for/);
+    await screen.press("C-b", "a");
+    await screen.shows(/Do you want to proceed/);
+    expect(await herdr.client.call("agent.get", { target: "fixer" })).toMatchObject({ focused: true });
   });
 
   test("Focus hides children that need nobody, comes back after a handoff, and All shows them", async () => {

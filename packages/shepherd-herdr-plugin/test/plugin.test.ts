@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { SIDEBAR_CONFIG } from "@shepherd/herdr/sidebar";
-import { Child, writeText } from "@shepherd/simulator";
+import { Child, until, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
@@ -92,15 +92,49 @@ test("All leaves another program's view alone", async () => {
   expect(world.herdr.view).toEqual({ source: "theirs" });
 });
 
-test("the board shows the agents of the workspace that it opens in", async () => {
+test("the board shows the agents of every workspace", async () => {
   const { world, action, pane, herdrCalls } = await pluginWorld();
   world.addAgent({ kind: "pi", name: "scout" });
   world.addAgent({ kind: "pi", name: "stranger", workspace: "new" });
   await action("board");
-  expect(herdrCalls()).toBe("plugin pane open --plugin shepherd.agents --entrypoint board --focus\n");
-  const { stdout } = await pane("board", world.herdr.addPane().env);
-  expect(stdout).toContain("scout");
-  expect(stdout).not.toContain("stranger");
+  expect(herdrCalls()).toBe("plugin pane open --plugin shepherd.agents --entrypoint popup\n");
+  for (const id of ["popup", "board"]) expect((await pane(id)).stdout).toMatch(/scout[\s\S]*stranger/);
+});
+
+test("Next goes to whoever has waited longest in its own session, and to a wait that was seen only after the rest", async () => {
+  const { world, action } = await pluginWorld();
+  const shell = world.herdr.addPane();
+  const other = await world.addSession({ session: "other" });
+  const add = (name, options) => world.addAgent({ kind: "claude", name, workspace: "new", ...options });
+  const [elsewhere, late, early, broken] = [
+    add("elsewhere", { herdr: other }),
+    add("late"),
+    add("early"),
+    add("broken"),
+  ];
+  await world.json(["daemon", "start"]);
+  const reaches = (name, state) =>
+    until(async () => (await world.ask("agent/get", { scope: { all: true }, target: name })).agent.state === state);
+  const focused = () => world.herdr.panes.find((pane) => pane.id !== shell.id && pane.info.focused)?.name;
+  const next = async () => {
+    const here = focused() ? world.herdr.pane(focused()) : shell;
+    expect(await action("next", { HERDR_PANE_ID: here.id })).toMatchObject({ code: 0 });
+    return focused();
+  };
+  elsewhere.prompt("Go").requestApproval("make");
+  await reaches("elsewhere", "blocked");
+  expect(await next()).toBeUndefined();
+
+  broken.prompt("Go").apiError("Overloaded");
+  await reaches("broken", "failed");
+  early.prompt("Go").requestApproval("make");
+  await reaches("early", "blocked");
+  late.prompt("Go").requestApproval("make");
+  await reaches("late", "blocked");
+  expect([await next(), await next()]).toEqual(["broken", "early"]);
+  early.toolResult("ok");
+  await reaches("early", "working");
+  expect([await next(), await next(), await next()]).toEqual(["late", "broken", "late"]);
 });
 
 test("without shepherd on the PATH the user is told, and Focus still comes back", async () => {
@@ -113,7 +147,7 @@ test("without shepherd on the PATH the user is told, and Focus still comes back"
   expect(world.herdr.requests.at(-1)).toMatchObject({ method: "notification.show", params: { title: "Shepherd" } });
   expect(herdrCalls()).toContain("--entrypoint help");
   expect(world.herdr.view).toMatchObject({ label: "Focus" });
-  for (const id of ["help", "board"]) expect((await pane(id)).stdout).toContain("needs `shepherd`");
+  for (const id of ["help", "board", "popup"]) expect((await pane(id)).stdout).toContain("needs `shepherd`");
 });
 
 test("an unreachable Herdr is an error with no stack trace, and Focus is not remembered", async () => {

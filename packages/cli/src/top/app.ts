@@ -1,31 +1,42 @@
 import { isKeyRelease, matchesKey, ProcessTerminal, TuiAltScreen, VStack } from "@earendil-works/pi-tui";
 import { messageOf } from "@shepherd/base/errors";
 import { line } from "@shepherd/base/terminal/layout";
-import { type Screen, screen } from "@shepherd/base/terminal/screen";
+import { paint, type Screen, screen } from "@shepherd/base/terminal/screen";
 import { call, isDaemonAway } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
+import type { AgentSummary } from "@shepherd/protocol/records";
 import type { CallName, RequestOf, WatchEvent } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { Board } from "./board.ts";
 import { Finder } from "./finder.ts";
-import { type Host, lines, type Page } from "./page.ts";
+import { jump } from "./jump.ts";
+import { type Host, lines, type Opening, type Page } from "./page.ts";
 import { Reader } from "./reader.ts";
 
 const CHROME_ROWS = 2;
+
+function keysLine(keys: string[], screen: Screen): string {
+  if (keys.length > 1 && keys.join("  ").length > screen.width) return keysLine(keys.toSpliced(-2, 1), screen);
+  return keys.map((each) => each.replace(/ .*/, (meaning) => paint(meaning, "dim", screen))).join("  ");
+}
 
 /** The screen: a stack of pages over the board. */
 export class App implements Host {
   readonly scope: Scope;
   readonly #quit: () => void;
+  /** It lies over the panes, and so must get out of the way. */
+  readonly #isPopup: boolean;
   readonly #tui = new TuiAltScreen(new ProcessTerminal(), true);
   readonly #board = new Board(this);
   readonly #opened: Page[] = [];
   #trouble: string | undefined;
+  #message: string | undefined;
   #clock: NodeJS.Timeout | undefined;
 
-  constructor(scope: Scope, quit: () => void) {
+  constructor(scope: Scope, quit: () => void, isPopup: boolean) {
     this.scope = scope;
     this.#quit = quit;
+    this.#isPopup = isPopup;
   }
 
   get #page(): Page {
@@ -45,17 +56,32 @@ export class App implements Host {
     this.#tui.requestRender();
   }
 
-  open(target: string): void {
-    this.#opened.push(new Reader(this, target));
+  open(opening: Opening): void {
+    this.#opened.push(new Reader(this, opening));
   }
 
-  async call<Name extends CallName>(name: Name, request: RequestOf<Name>) {
+  jump(agent: AgentSummary): void {
+    jump(this, agent).then(
+      (isInSight) => {
+        if (!isInSight) this.say(`Focused ${agent.paneId} in Herdr session ${agent.herdrSessionName}.`);
+        else if (this.#isPopup) this.#quit();
+      },
+      (error) => this.say(messageOf(error)),
+    );
+  }
+
+  say(message: string): void {
+    this.#message = message;
+    this.redraw();
+  }
+
+  async call<Name extends CallName>(name: Name, request: RequestOf<Name>, options?: { isOptional: boolean }) {
     try {
       const reply = await call(name, request, { socketPath: socketPathOf(shepherdHome()) });
-      this.#trouble = undefined;
+      if (!options?.isOptional) this.#trouble = undefined;
       return reply;
     } catch (error) {
-      this.fail(error);
+      if (!options?.isOptional) this.fail(error);
       return undefined;
     }
   }
@@ -94,26 +120,26 @@ export class App implements Host {
   #press(key: string): void {
     if (isKeyRelease(key)) return;
     const page = this.#page;
+    this.#message = undefined;
     if (matchesKey(key, "ctrl+c") || (!page.typing && matchesKey(key, "q"))) this.#quit();
-    else if (matchesKey(key, "escape")) this.#opened.pop();
+    else if (matchesKey(key, "escape")) this.#back();
     else if (!page.typing && matchesKey(key, "/")) this.#opened.push(new Finder(this));
     else page.press(key);
     if (this.#page !== page) this.#layOut();
     this.redraw();
   }
 
+  #back(): void {
+    if (!this.#opened.pop() && !this.#board.back() && this.#isPopup) this.#quit();
+  }
+
   #layOut(): void {
     const page = this.#page;
     const heading = lines((width) => [page.heading(this.screen(width))]);
-    const footer = lines((width) => [
-      line(
-        [
-          [this.#trouble, "yellow"],
-          [page.keys, "dim"],
-        ],
-        this.screen(width),
-      ),
-    ]);
+    const footer = lines((width) => {
+      const notice = this.#message ?? this.#trouble;
+      return [notice ? line([[notice, "yellow"]], this.screen(width)) : keysLine(page.keys, this.screen(width))];
+    });
     const body = { component: page.body, basis: 0, grow: 1, minSize: 1 };
     this.#tui.setLayoutRoot(new VStack([heading, body, footer]));
     const capturesViewportInput = !(page instanceof Reader);

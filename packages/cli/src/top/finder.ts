@@ -9,7 +9,7 @@ const HITS = 50;
 
 /** Searches as the query is typed. */
 export class Finder implements Page {
-  readonly keys = "type to search · ↑↓ select · enter open · esc back";
+  readonly keys = ["↵ open", "↑↓ select", "esc back"];
   readonly typing = true;
   readonly body = lines((width) => this.#render(width));
   readonly #host: Host;
@@ -36,7 +36,7 @@ export class Finder implements Page {
     else if (!matchesKey(key, "enter")) {
       this.#input.handleInput(key);
       void this.#search();
-    } else if (hit) this.#host.open(hit.ref);
+    } else if (hit) this.#host.open({ target: hit.ref });
   }
 
   /** One request at a time; when it returns, the next is for whatever has been typed since. */
@@ -56,7 +56,7 @@ export class Finder implements Page {
     const screen = this.#host.screen(width - MARGIN);
     const { query, hits } = this.#found;
     if (query && hits.length === 0) return block(["No matches.", "dim"], screen, "  ");
-    const items = hits.map((hit) => hitLines(hit, screen));
+    const items = hits.map((hit) => ({ lines: hitLines(hit, screen) }));
     return this.#window.show(items, this.#selected, this.#host.height(), screen);
   }
 }

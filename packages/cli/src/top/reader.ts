@@ -2,7 +2,7 @@ import { matchesKey, ScrollView } from "@earendil-works/pi-tui";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message } from "@shepherd/protocol/records";
 import { agentFooter, agentHeading, conversation } from "../view/conversation.ts";
-import { type Host, lines, type Page, stepOf } from "./page.ts";
+import { type Host, lines, type Opening, type Page, stepOf } from "./page.ts";
 
 const PAGE_MESSAGES = 50;
 const KEPT_MESSAGES = 200;
@@ -10,7 +10,7 @@ const AGE_STEP_MS = 5000;
 
 /** One conversation. It follows new messages at the bottom, and loads earlier ones at the top. */
 export class Reader implements Page {
-  readonly keys = "↑↓ scroll · end latest · / search · esc back · q quit";
+  readonly keys = ["f go", "esc back", "↑↓ scroll", "end latest", "/ search", "q quit"];
   readonly body = new ScrollView(
     lines((width) => this.#render(width)),
     { follow: "end", primary: true },
@@ -25,7 +25,7 @@ export class Reader implements Page {
   #loads: Promise<void> = Promise.resolve();
   readonly #queued = new Set<string>();
 
-  constructor(host: Host, target: string) {
+  constructor(host: Host, { target }: Opening) {
     this.#host = host;
     this.#target = target;
     this.#load("latest");
@@ -40,6 +40,7 @@ export class Reader implements Page {
     const step = stepOf(key);
     if (step > 0 && this.#more.after && this.body.isFollowingEnd) this.#load("later");
     else if (step !== 0) this.body.scrollBy(step);
+    else if (matchesKey(key, "f") && this.#agent) this.#host.jump(this.#agent);
     else if (matchesKey(key, "home") || matchesKey(key, "g")) this.body.scrollToStart();
     else if (matchesKey(key, "end") || matchesKey(key, "shift+g")) {
       this.body.scrollToEnd();

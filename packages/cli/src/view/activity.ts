@@ -5,7 +5,7 @@ import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, History } from "@shepherd/protocol/records";
 import { ago } from "./words.ts";
 
-const STEP_MARKS = { completed: "✓", in_progress: "▸", pending: "○" };
+export const STEP_MARKS = { completed: "✓", in_progress: "▸", pending: "○" };
 
 export function conflictNote({ history, cwd }: Agent): Span | undefined {
   const words = describeConflicts(history.conflicts, cwd);

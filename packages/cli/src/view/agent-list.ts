@@ -8,7 +8,7 @@ import { notesOf } from "./notes.ts";
 import { activityOf, age, contextUse, folderOf, gist, historyNote, statusOf, troubleOf } from "./words.ts";
 
 /** Below this, one line cannot hold an agent's facts, as in a pane of an 80-column Herdr. */
-const NARROW = 72;
+export const NARROW = 72;
 /** Below this, excerpts get lines of their own under each row. */
 const WIDE = 140;
 
@@ -26,7 +26,7 @@ function sessionOf({ herdrSessionName }: Agent, agents: Agent[]): Span {
 /** The columns that tell agents apart. */
 export function agentColumns(agents: Agent[], screen: Screen) {
   return {
-    name: { title: "name", most: 36, least: 18, share: 2, cell: nameSpan },
+    name: { title: "name", most: 36, least: 14, share: 2, cell: nameSpan },
     kind: { title: "agent", most: 12, cell: ({ agent }) => [agent] },
     status: { title: "status", cell: statusOf },
     pane: { title: "pane", cell: ({ paneId }) => [paneId] },
@@ -39,7 +39,7 @@ export function agentColumns(agents: Agent[], screen: Screen) {
 }
 
 /** What the agent is doing or asking, or why it has stopped or has no history. */
-const situationOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent) ?? troubleOf(agent);
+export const situationOf = (agent: Agent) => historyNote(agent.history) ?? activityOf(agent) ?? troubleOf(agent);
 
 /** An answer to an earlier prompt is left out, or it would look like the reply to the prompt beside it. */
 export function latestOf(agent: Agent): Span {
@@ -51,7 +51,7 @@ export function latestOf(agent: Agent): Span {
   return shorten || !reply ? situation : [`${text} ‹ ${reply}`, tone];
 }
 
-function indented(spans: Span[], screen: Screen): string[] {
+export function indented(spans: Span[], screen: Screen): string[] {
   return spans.some(([text]) => text) ? [`  ${line(spans, screen, " · ", screen.width - 2)}`] : [];
 }
 
