@@ -103,3 +103,13 @@ test("Codex's replies add up to its running total, even where one was not logged
   const { store } = await read("codex", [10, 20, 20, 40].map(counted));
   expect([...store.replies.values()].map(({ inputTokens }) => inputTokens)).toEqual([10, 10, 10, 10]);
 });
+
+test("a patch that waits for approval is described by its files, and not by its first lines", async () => {
+  const input = `*** Begin Patch\n*** Add File: a.ts\n${"+line\n".repeat(2000)}*** Delete File: src/b.ts\n*** End Patch`;
+  const payload = { type: "custom_tool_call", call_id: "c", name: "apply_patch", input };
+  const { summary } = await read("codex", [
+    codexEvent({ type: "task_started" }),
+    { type: "response_item", timestamp, payload },
+  ]);
+  expect(summary.activity).toBe("apply_patch: a.ts src/b.ts");
+});

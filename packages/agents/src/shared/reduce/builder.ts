@@ -3,7 +3,7 @@ import type * as z from "zod";
 import type { BackgroundTask, Ending, Entry, FileEdit, MessageStore, Parent, PlanStep } from "../../model.ts";
 import { entriesAfter, recall, remember } from "./branch.ts";
 import { type Delegated, delegationOf } from "./delegation.ts";
-import { absolutePath } from "./edits.ts";
+import { absolutePath, describePatch } from "./edits.ts";
 import { fit } from "./fields.ts";
 import { type LongLine, resolveLong } from "./long-line.ts";
 import { errorNotice } from "./notices.ts";
@@ -136,7 +136,7 @@ export class ConversationBuilder<Own> {
   /** Gives an open call its input, which some logs state only after its name. */
   setInput(call: ToolCall, input: unknown, { describedBy = input, delegates }: CallOptions = {}): void {
     if (delegates) call.delegation = delegationOf(delegates, call.delegation?.at ?? this.state.at);
-    call.input = call.delegation?.description || describeInput(describedBy);
+    call.input = call.delegation?.description || describeInput(describePatch(input) ?? describedBy);
     const json = inputAsJson(input);
     const long = resolveLong(this.longLines, json, "json");
     const { id, after, name } = call;

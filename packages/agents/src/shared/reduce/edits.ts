@@ -75,6 +75,17 @@ function textIn(input: JsonObject, fields: string[]): string | undefined {
   return fields.map((field) => input[field]).find((value) => typeof value === "string");
 }
 
+/** The files of an input that is nothing but a patch. They say more about the call than its first lines do. */
+export function describePatch(input: unknown): string | undefined {
+  const patch = isObject(input) ? textIn(input, PATCH_FIELDS) : input;
+  if (typeof patch !== "string" || !patch.trimStart().startsWith(PATCH_START)) return undefined;
+  return (
+    editsOfPatch(patch)
+      .map(({ path }) => path)
+      .join(" ") || undefined
+  );
+}
+
 /** What the input of an edit tool asks for, under the names that agents use. It cannot tell what a write replaced. */
 export function editsOfInput(input: unknown): FileEdit[] {
   const patch = isObject(input) ? textIn(input, PATCH_FIELDS) : input;
