@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { until } from "@shepherd/simulator";
+import { ScriptedAgent, until } from "@shepherd/simulator";
 import { checkProperty, testWorld } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import stringWidth from "string-width";
@@ -46,6 +46,26 @@ test.runIf(isInstalled("tmux"))(
     expect(focusCalls()).toHaveLength(1);
   },
 );
+
+test.runIf(isInstalled("tmux"))("a search widens to history, where a conversation shows how to resume it", async () => {
+  const world = await testWorld();
+  const live = world.addAgent({ kind: "pi", history: (agent) => agent.turn("Hello", "Ready.") });
+  const old = new ScriptedAgent({ kind: "claude", home: world.home, cwd: world.folder("old") });
+  old.turn("Where is the zebra?", "In the garden.");
+  await settled(world);
+  const top = await terminal(world, "shepherd top", world.envOf(live), 160);
+  await top.shows(/Ready/);
+  await top.type("/zebra");
+  await top.shows(/No matches. Tab/);
+  await top.press("Tab");
+  await top.shows(/^history \/ zebra[\s\S]*▌ +Where is the zebra/);
+  await top.press("Enter");
+  expect(await top.shows(/resume: /)).toContain(`cd ${old.cwd} && claude --resume ${old.sessionId}`);
+  await top.press("End");
+  await top.shows(/In the garden/);
+  await top.press("f");
+  await top.shows(/No agent on this board/);
+});
 
 function boardOf(agents, width, height, color = false) {
   const host = { scope: {}, height: () => height, screen: (cells) => screenOf(cells, color), redraw() {}, say() {} };

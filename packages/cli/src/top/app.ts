@@ -4,7 +4,6 @@ import { line } from "@shepherd/base/terminal/layout";
 import { paint, type Screen, screen } from "@shepherd/base/terminal/screen";
 import { call, isDaemonAway } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
-import type { AgentSummary } from "@shepherd/protocol/records";
 import type { CallName, RequestOf, WatchEvent } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 import { Board } from "./board.ts";
@@ -60,7 +59,13 @@ export class App implements Host {
     this.#opened.push(new Reader(this, opening));
   }
 
-  jump(agent: AgentSummary): void {
+  jump(agentId: string | null | undefined): void {
+    // The board has the agent's pane as it is now, even after a move.
+    const agent = this.#board.agents.get(agentId ?? "");
+    if (!agent) {
+      this.say("No agent on this board has that conversation open.");
+      return;
+    }
     jump(this, agent).then(
       (isInSight) => {
         if (!isInSight) this.say(`Focused ${agent.paneId} in Herdr session ${agent.herdrSessionName}.`);

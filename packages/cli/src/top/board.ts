@@ -53,7 +53,7 @@ export class Board implements Page {
     if (!agent) return;
     this.#selected = { id: agent.id, index: agents.indexOf(agent) };
     if (matchesKey(key, "enter")) this.#host.open({ target: agent.id });
-    else if (matchesKey(key, "f")) this.#host.jump(agent);
+    else if (matchesKey(key, "f")) this.#host.jump(agent.id);
     else if (matchesKey(key, "n")) this.#selectAfter(agent);
     else if (matchesKey(key, "w")) this.#only = this.#only ? undefined : groupOf(agent);
     else if (matchesKey(key, "tab")) this.#isPanelAlone = !this.#isPanelAlone;

@@ -5,16 +5,14 @@ import type { AgentSummary } from "@shepherd/protocol/records";
 import type { Host } from "./page.ts";
 
 /** Focuses an agent's pane. Resolves to whether the terminal in which the board runs now shows it. */
-export async function jump(host: Host, { herdrSessionName: name, paneId, endedAt }: AgentSummary): Promise<boolean> {
-  const gone = new ShepherdError("agent_not_found", "That agent has ended.");
-  if (endedAt) throw gone;
+export async function jump(host: Host, { herdrSessionName: name, paneId }: AgentSummary): Promise<boolean> {
   const own = host.scope.caller?.socketPath;
   const isOwn = own !== undefined && sessionNameOf(own) === name;
   const sessions = isOwn ? [] : (await host.call("daemon/status", {}))?.sessions;
   const socketPath = isOwn ? own : sessions?.find((session) => session.name === name)?.socketPath;
   if (!socketPath) throw new ShepherdError("herdr_unreachable", `Herdr session ${name} cannot be reached.`);
   await focusAgent(socketPath, paneId).catch((error) => {
-    throw isHerdrError(error, "agent_not_found") ? gone : error;
+    throw isHerdrError(error, "agent_not_found") ? new ShepherdError(error.code, "That agent has just ended.") : error;
   });
   return isOwn;
 }

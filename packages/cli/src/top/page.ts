@@ -1,6 +1,6 @@
 import { type Component, getKeybindings, getSelectPageIndex, matchesKey } from "@earendil-works/pi-tui";
 import { paint, type Screen } from "@shepherd/base/terminal/screen";
-import type { Agent, AgentSummary } from "@shepherd/protocol/records";
+import type { Agent } from "@shepherd/protocol/records";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
 
@@ -37,7 +37,7 @@ export interface Host {
   ): Promise<ResponseOf<Name> | undefined>;
   open(opening: Opening): void;
   /** Focuses the agent's pane. Call this only for a key that the person has pressed. */
-  jump(agent: AgentSummary): void;
+  jump(agentId: string | null | undefined): void;
   /** Shows a message until the next key. */
   say(message: string): void;
   redraw(now?: boolean): void;

@@ -1,8 +1,12 @@
 import { matchesKey, ScrollView } from "@earendil-works/pi-tui";
+import { block } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message } from "@shepherd/protocol/records";
-import { agentFooter, agentHeading, conversation } from "../view/conversation.ts";
+import { historyRequest } from "../history-flags.ts";
+import { conversation } from "../view/conversation.ts";
+import { resumeLine } from "../view/history.ts";
 import { type Host, lines, type Opening, type Page, stepOf } from "./page.ts";
+import { readPage, type Subject } from "./subject.ts";
 
 const PAGE_MESSAGES = 50;
 const KEPT_MESSAGES = 200;
@@ -16,8 +20,10 @@ export class Reader implements Page {
     { follow: "end", primary: true },
   );
   readonly #host: Host;
-  readonly #target: string;
-  #agent: Agent | undefined;
+  readonly #opening: Opening;
+  #subject: Subject | undefined;
+  /** The line is undefined for a kind of agent that cannot resume. */
+  #resume: { conversationId: string; line: string | undefined } | undefined;
   #messages: Message[] = [];
   #more = { before: false, after: false };
   #drawn = { key: "", lines: [] as string[] };
@@ -25,14 +31,14 @@ export class Reader implements Page {
   #loads: Promise<void> = Promise.resolve();
   readonly #queued = new Set<string>();
 
-  constructor(host: Host, { target }: Opening) {
+  constructor(host: Host, opening: Opening) {
     this.#host = host;
-    this.#target = target;
+    this.#opening = opening;
     this.#load("latest");
   }
 
   heading(screen: Screen): string {
-    return this.#agent ? agentHeading(this.#agent, screen) : "";
+    return this.#subject?.heading(screen) ?? "";
   }
 
   press(key: string): void {
@@ -40,7 +46,7 @@ export class Reader implements Page {
     const step = stepOf(key);
     if (step > 0 && this.#more.after && this.body.isFollowingEnd) this.#load("later");
     else if (step !== 0) this.body.scrollBy(step);
-    else if (matchesKey(key, "f") && this.#agent) this.#host.jump(this.#agent);
+    else if (matchesKey(key, "f")) this.#host.jump(this.#subject?.agentId);
     else if (matchesKey(key, "home") || matchesKey(key, "g")) this.body.scrollToStart();
     else if (matchesKey(key, "end") || matchesKey(key, "shift+g")) {
       this.body.scrollToEnd();
@@ -49,7 +55,7 @@ export class Reader implements Page {
   }
 
   changed(agent?: Pick<Agent, "id">): void {
-    if (!this.#more.after && (!agent || !this.#agent || agent.id === this.#agent.id)) this.#load("latest");
+    if (!this.#more.after && (!agent || !this.#subject || agent.id === this.#subject.agentId)) this.#load("latest");
   }
 
   /** Loads run one at a time, and a burst of changes asks only once. */
@@ -65,21 +71,18 @@ export class Reader implements Page {
 
   async #fetch(which: "earlier" | "later" | "latest"): Promise<void> {
     const held = this.#messages;
-    const page = await this.#host.call("agent/read", {
-      scope: this.#host.scope,
-      target: this.#agent?.id ?? this.#target,
+    const page = await readPage(this.#host, this.#subject?.opening ?? this.#opening, {
       limit: PAGE_MESSAGES,
-      notices: true,
       before: which === "earlier" ? held[0]?.ref : undefined,
       after: which === "later" ? held.at(-1)?.ref : undefined,
     });
     // After a failure, frames stop asking for earlier messages until a key is pressed.
     this.#failed = !page;
     if (!page) return;
-    const { messages } = page.agent;
+    const { messages, subject } = page;
     const rowsBefore = this.#drawn.lines.length;
     const top = this.body.scrollTop;
-    this.#agent = page.agent;
+    this.#subject = subject;
     if (which === "earlier") this.#hold([...messages, ...held], page.more.before, this.#more.after);
     else if (which === "later") this.#hold([...held, ...messages], this.#more.before, page.more.after);
     else {
@@ -92,6 +95,16 @@ export class Reader implements Page {
     this.#host.redraw(which !== "latest");
     if (which === "earlier") this.body.scrollTo(top + this.#drawn.lines.length - rowsBefore);
     if (which === "later") this.body.scrollTo(top + 1);
+    await this.#fetchResume(subject);
+  }
+
+  async #fetchResume({ conversationId }: Subject): Promise<void> {
+    if (!conversationId || conversationId === this.#resume?.conversationId) return;
+    const request = { id: conversationId, ...historyRequest({ noWait: true }) };
+    const reply = await this.#host.call("history/resume", request, { isOptional: true });
+    this.#resume = { conversationId, line: reply && resumeLine(reply) };
+    this.#drawn.key = "";
+    this.#host.redraw();
   }
 
   #hold(messages: Message[], before: boolean, after: boolean): void {
@@ -103,9 +116,12 @@ export class Reader implements Page {
   #render(width: number): string[] {
     const screen = this.#host.screen(width);
     const key = `${width} ${Math.floor(screen.now / AGE_STEP_MS)}`;
-    if (this.#agent && key !== this.#drawn.key) {
-      const footer = this.#more.after ? ["", "↓ later messages"] : agentFooter(this.#agent, screen);
-      this.#drawn = { key, lines: [...conversation(this.#messages, screen), ...footer] };
+    const subject = this.#subject;
+    if (subject && key !== this.#drawn.key) {
+      const footer = this.#more.after ? ["", "↓ later messages"] : subject.footer(screen);
+      const command = this.#resume?.conversationId === subject.conversationId && this.#resume.line;
+      const resume = command ? ["", ...block([`resume: ${command}`, "dim"], screen)] : [];
+      this.#drawn = { key, lines: [...conversation(this.#messages, screen), ...footer, ...resume] };
     }
     const atTop = this.body.scrollTop === 0 && !this.body.isFollowingEnd;
     if (atTop && this.#more.before && !this.#failed) this.#load("earlier");
