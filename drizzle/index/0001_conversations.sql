@@ -36,7 +36,7 @@ CREATE TABLE `conversations` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `conversations_id_unique` ON `conversations` (`id`);
 --> statement-breakpoint
-CREATE INDEX `conversations_updated_at` ON `conversations` (`updated_at`);
+CREATE INDEX `conversations_updated_at` ON `conversations` (`updated_at`,`id`,`kind`,`cwd`);
 --> statement-breakpoint
 CREATE INDEX `conversations_session_id` ON `conversations` (`session_id`);
 --> statement-breakpoint

@@ -117,6 +117,33 @@ test("a search points to --history, which finds what no pane had and what one sa
   expect(conversation).toMatchObject({ agentId: null, messages: [{ text: "Hi" }, { text: "A narwhal." }] });
 });
 
+test("a filter that hundreds of conversations pass gives the same hits, however far back they lie", async () => {
+  const world = await worldWithoutHerdr();
+  const many = Array.from({ length: 305 }, (_, index) =>
+    past(world, { cwd: "many", hoursAgo: index + 2 }).turn(`walrus ${index}`, "Yes."),
+  );
+  const noisy = past(world, { cwd: "noisy" });
+  for (let turn = 0; turn < 10; turn++) noisy.turn("walrus", "No.");
+  await world.json(["history", "list"]);
+  const found = async (query: string, limit: number) => {
+    const { hits } = await world.ask("search", { query, limit, folder: many[0].cwd });
+    return hits.map(({ snippet }) => snippet);
+  };
+  expect(await found("walrus", 2)).toEqual(["walrus 0", "walrus 1"]);
+  expect(await found("walrus", 6)).toEqual([0, 1, 2, 3, 4, 5].map((index) => `walrus ${index}`));
+  expect(await found("walrus 304", 20)).toEqual(["walrus 304"]);
+});
+
+test("a log that cannot be read is counted, and named by the doctor", async () => {
+  const world = await worldWithoutHerdr();
+  past(world).turn("Hi", "Hello.");
+  const broken = past(world, { kind: "opencode" }).turn("Hi", "Hello.");
+  broken.close();
+  writeFileSync(broken.logPath, "Not a database. ".repeat(100));
+  expect((await world.shepherd(["history", "list"])).stdout).toMatch(/ claude .*1 log could not be read/s);
+  expect((await world.shepherd(["doctor"])).stdout).toMatch(/history +! .*opencode\.db/);
+});
+
 test("export takes an agent or an ID, keeps a long answer whole, and masks unless --full", async () => {
   const world = await testWorld();
   const long = `${"word ".repeat(10_000)}end`;

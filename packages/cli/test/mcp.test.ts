@@ -1,6 +1,6 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { until, type World } from "@shepherd/simulator";
+import { ScriptedAgent, until, type World } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { listReply, MAX_REPLY_BYTES, serialize } from "../src/mcp/replies.ts";
@@ -59,6 +59,26 @@ test("a few small, read-only tools answer in the pane's scope", async () => {
 
   expect((await call("get", { target: "nobody" })).error.code).toBe("agent_not_found");
   expect((await client.callTool({ name: "read", arguments: { target: "reviewer", limit: 0 } })).isError).toBe(true);
+});
+
+test("history is listed, searched, read, exported in pieces and resumed, with no scope", async () => {
+  const world = await testWorld();
+  const past = new ScriptedAgent({ kind: "codex", home: world.home, cwd: world.folder("old") });
+  past.turn("Why?", `The walrus. ${"あ".repeat(20_000)}`).close();
+  const { call } = await connect(world);
+  expect((await call("search", { query: "walrus", all: true })).hint).toContain("history");
+  const { conversations } = await call("history_list", { folder: past.cwd, since: "1h" });
+  expect(conversations).toMatchObject([{ agent: "codex", title: "Why?" }]);
+  const { id } = conversations[0];
+  const [hit] = (await call("search", { query: "walrus", history: true })).hits;
+  expect(hit.conversation.id).toBe(id);
+  expect((await call("history_read", { id, before: hit.ref })).messages).toMatchObject([{ text: "Why?" }]);
+  expect((await call("history_resume", { id })).line).toBe(`cd ${past.cwd} && codex resume ${past.sessionId}`);
+
+  const first = await call("export", { target: id });
+  const rest = await call("export", { target: id, offset: first.nextOffset });
+  expect(first.markdown + rest.markdown).toBe((await world.ask("export", { target: id })).markdown);
+  expect((await call("history_read", { id: "nothing" })).error.message).toContain("`history_list` tool");
 });
 
 test("a wait that times out gives the outcomes that came, and no error recommends a command", async () => {

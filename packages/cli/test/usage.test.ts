@@ -23,7 +23,7 @@ test.each([
   ["agent read a --limt 5", "Did you mean --limit?"],
   ["agent list -all", "Did you mean --all?"],
   ["agent list --toString", "has no flag"],
-  ["agent list --limit 5", "See `shepherd help agent list`."],
+  ["agent list --timeout 5", "See `shepherd help agent list`."],
   ["agent list --all=no", "--all takes no value."],
   ["agent list --workspace --json", "--workspace needs a value"],
   ["agent list --session=", "--session needs a value"],

@@ -76,6 +76,9 @@ export const calls = {
       skipped: z.array(
         z.object({ agent: z.string(), version: z.string().nullable(), why: z.string(), count: z.int() }),
       ),
+      unreadable: z
+        .array(z.object({ path: z.string(), error: z.string() }))
+        .describe("The logs and folders that history could not read at its last look"),
       lost: z
         .object({ conversations: z.int(), messages: z.int() })
         .describe("What a rebuilt index could not read again, because the logs no longer hold it"),

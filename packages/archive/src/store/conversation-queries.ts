@@ -96,11 +96,15 @@ export class ConversationQueries {
       .all();
   }
 
-  /** The ids of all that fit, subagents included. */
-  ids(filter: ConversationFilter): string[] {
+  /** The ids of up to `limit` (-1 for all) that fit, subagents included. With `among`, only of those. */
+  ids(filter: ConversationFilter, limit: number, among?: string[]): string[] {
     const rows = this.#db.select({ id }).from(conversations);
     return rows
-      .where(and(HAS_TEXT, fits(filter)))
+      .where(
+        and(HAS_TEXT, fits(filter), among && sql`${id} in (select value from json_each(${JSON.stringify(among)}))`),
+      )
+      .orderBy(...LATEST_FIRST)
+      .limit(limit)
       .all()
       .map((row) => row.id);
   }

@@ -82,7 +82,8 @@ export const conversations = sqliteTable(
     checkpoint: text(),
   },
   (table) => [
-    index("conversations_updated_at").on(table.updatedAt),
+    // It holds the columns that lists filter by, so that a filter which few pass need not read every row.
+    index("conversations_updated_at").on(table.updatedAt, table.id, table.kind, table.cwd),
     index("conversations_session_id").on(table.sessionId),
     index("conversations_parent").on(table.parentSessionId),
     index("conversations_followed").on(table.id).where(sql`was_followed`),

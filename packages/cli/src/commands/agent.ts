@@ -1,3 +1,4 @@
+import { ShepherdError } from "@shepherd/base/errors";
 import { ask, show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { scopeOf } from "../scope.ts";
@@ -11,6 +12,7 @@ const NO_HERDR = "No Herdr session is running. Start one with `herdr`, or try `s
 export const agentHandlers: Handlers = {
   "agent list": (flags) => {
     const { ended, limit, all = false } = flags;
+    if (limit && !ended) throw new ShepherdError("usage", "--limit goes with --ended.");
     return show("agent/list", { scope: scopeOf(flags), ended, limit }, flags, async (reply, screen) => {
       const { agents, unresponsive } = reply;
       if (ended) return endedList(reply, all, screen);

@@ -50,6 +50,17 @@ export function checkIndex(status: DaemonStatus, lost: ResponseOf<"daemon/skippe
   return findings;
 }
 
+const UNREADABLE_NAMED = 10;
+
+export function checkHistory(unreadable: ResponseOf<"daemon/skipped">["unreadable"]): Finding[] {
+  const { warning } = findingsIn("history");
+  const named = unreadable
+    .slice(0, UNREADABLE_NAMED)
+    .map(({ path, error }) => warning(error.includes(path) ? error : `${path}: ${error}`));
+  const rest = unreadable.length - named.length;
+  return rest > 0 ? [...named, warning(`${pluralize(rest, "more log")} could not be read.`)] : named;
+}
+
 /** The reasons for having no history that are no sign of a fault. */
 const EXPECTED = new Set<Binding["code"]>([
   "no_log_yet",

@@ -1,5 +1,5 @@
 export type Area =
-  "node" | "herdr" | "integrations" | "daemon" | "index" | "bindings" | "records" | "sidebar" | "notify";
+  "node" | "herdr" | "integrations" | "daemon" | "index" | "history" | "bindings" | "records" | "sidebar" | "notify";
 
 /** Never holds conversation text, so that a report can be pasted anywhere. */
 export interface Finding {

@@ -11,7 +11,7 @@ import type { HerdrSession } from "@shepherd/herdr";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { answer } from "../output.ts";
-import { checkBinding, checkDaemon, checkIndex, checkRecords, withPlainNames } from "./daemon.ts";
+import { checkBinding, checkDaemon, checkHistory, checkIndex, checkRecords, withPlainNames } from "./daemon.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 import { checkHerdr, runningSessions } from "./herdr.ts";
 import { checkIntegrations } from "./integrations.ts";
@@ -37,6 +37,7 @@ async function examineDaemon(sessions: HerdrSession[]) {
       ...(await checkIntegrations(agents)),
       ...checkDaemon(status, started, sessions),
       ...checkIndex(status, records.lost),
+      ...checkHistory(records.unreadable),
       ...agents.map(checkBinding),
       ...checkRecords(skipped),
       ...checkNotify(await ask("notify", {})),

@@ -1,3 +1,4 @@
+import { safeText } from "@shepherd/base/excerpt";
 import { VERSION } from "@shepherd/base/release";
 import { socketPathOf } from "@shepherd/client/environment";
 import type { ResponseOf } from "@shepherd/protocol";
@@ -42,6 +43,9 @@ export function skipped({ archive }: ApiContext): ResponseOf<"daemon/skipped"> {
   const { losses } = archive;
   return {
     skipped: [...groups.values()].flatMap((group) => (group[0] ? { ...group[0], count: total(group) } : [])),
+    unreadable: archive.history
+      .unreadable()
+      .map(({ path, error }) => ({ path: safeText(path), error: safeText(error) })),
     lost: { conversations: losses.length, messages: losses.reduce((sum, loss) => sum + loss.lostMessages, 0) },
   };
 }
