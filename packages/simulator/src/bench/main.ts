@@ -10,6 +10,7 @@ import { activity } from "./sections/activity.ts";
 import { commands } from "./sections/commands.ts";
 import { backfill, core } from "./sections/core.ts";
 import { formats, hugeDatabase, hugeLog, millionMessages } from "./sections/formats.ts";
+import { generatedHistory, oldConversations, realHistory, tenfoldGeneratedHistory, tenfoldRealHistory } from "./sections/history.ts";
 import { launcher } from "./sections/launcher.ts";
 import { fiveHundredAgents, hundredAgents } from "./sections/many-agents.ts";
 import { pi } from "./sections/pi.ts";
@@ -18,7 +19,7 @@ import { search } from "./sections/search.ts";
 import type { Section } from "./sections/section.ts";
 import { tenfoldUsage, usage } from "./sections/usage.ts";
 
-const USUAL = { core, backfill, formats, commands, idle: hundredAgents, pi, launcher, usage };
+const USUAL = { core, backfill, formats, commands, idle: hundredAgents, pi, launcher, usage, history: generatedHistory };
 const TENFOLD = {
   "500-agents": fiveHundredAgents,
   "2gb-log": hugeLog,
@@ -27,11 +28,17 @@ const TENFOLD = {
   search,
   "2gb-opencode": hugeDatabase,
   "5gb-usage": tenfoldUsage,
+  "history-tenfold": tenfoldGeneratedHistory,
+  "10000-conversations": oldConversations,
 };
-const SECTIONS: Record<string, Section> = { ...USUAL, references, ...TENFOLD };
+/** These need `--logs`. */
+const REAL = { "real-history": realHistory, "real-history-tenfold": tenfoldRealHistory };
+const SECTIONS: Record<string, Section> = { ...USUAL, references, ...TENFOLD, ...REAL };
 
-const USAGE = `Usage: npm run bench -- [SECTION...] [--peer PATH] [--ccusage PATH] [--deja PATH] [--runs N] [--seed N]
+const USAGE = `Usage: npm run bench -- [SECTION...] [--peer PATH] [--ccusage PATH] [--deja PATH] [--agentsview PATH]
+  [--logs HOME] [--runs N] [--seed N]
 Sections: ${Object.keys(USUAL).join(" ")} (the default), references, ${Object.keys(TENFOLD).join(" ")} (or "tenfold"), or "all".
+With --logs: ${Object.keys(REAL).join(" ")}.
 Prints Markdown on stdout and progress on stderr.`;
 
 // npm runs scripts from the package's root.
@@ -40,6 +47,8 @@ const settingsSchema = z.object({
   peer: path.optional(),
   ccusage: path.optional(),
   deja: path.optional(),
+  agentsview: path.optional(),
+  logs: path.optional(),
   runs: z.coerce.number().int().positive().default(15),
   seed: z.coerce.number().int().default(1),
 });
@@ -54,7 +63,7 @@ function parse() {
     const usual = [...Object.keys(USUAL), ...(settings.ccusage || settings.deja ? ["references"] : [])];
     const groups: Record<string, string[]> = {
       tenfold: Object.keys(TENFOLD),
-      all: [...usual, ...Object.keys(TENFOLD)],
+      all: [...usual, ...Object.keys(TENFOLD), ...(settings.logs ? Object.keys(REAL) : [])],
     };
     const names = positionals.length > 0 ? positionals.flatMap((name) => groups[name] ?? name) : usual;
     const sections = names.map((name) => SECTIONS[z.enum(Object.keys(SECTIONS)).parse(name)] as Section);

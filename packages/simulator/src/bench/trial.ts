@@ -20,6 +20,9 @@ export interface Settings {
   peer?: string;
   ccusage?: string;
   deja?: string;
+  agentsview?: string;
+  /** A home with real logs. */
+  logs?: string;
 }
 
 const GIVE_UP_MS = 10 * 60_000;

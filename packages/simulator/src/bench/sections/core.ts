@@ -32,7 +32,9 @@ export const core = compared("30 live agents, one 200 MB log, 300 old logs", asy
   record("Cold start until the small logs' rows are right", duration(smallMs), "before the big one");
   if (!trial.isPeer) {
     await trial.world.json(["agent", "read", "big", ...SCOPE]);
-    record("Cold start until the big log is read whole", ratioOf(since(), parseMs));
+    record("Cold start until `agent read` answers from the big log's end", duration(since()));
+    await trial.indexed();
+    record("Cold start until the big log is read whole", ratioOf(since(), parseMs), "2.5x");
     record("Cold start until the search index is built", duration((await trial.settled()) - start));
   }
 
