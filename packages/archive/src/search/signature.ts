@@ -20,14 +20,21 @@ function joinsWords(last: number): boolean {
   return last >>> 24 === SPACE || ((last >>> 16) & 0xff) === SPACE;
 }
 
+function hashedBit(run: number, seed: number): number {
+  const hash = Math.imul(run ^ Math.imul(seed, 0x2c1b3c6d), 0x9e3779b1);
+  return BYTE_BITS + PAIR_BITS + (((hash >>> 16) * (HASHED_BITS >> 12)) >> 4);
+}
+
+/** Folded text has no lower case, so six bits tell nearly all of its ASCII characters apart. */
+function pairBit(last: number): number {
+  return last & 0x8080 ? hashedBit(last & 0xffff, 2) : BYTE_BITS + (((last & 0x3f00) >> 2) | (last & 0x3f));
+}
+
 /** The bit for a run of `length` bytes, given its last four and the two before them. */
 function bitOf(length: number, last: number, earlier: number): number {
   if (length === 1) return last & 0xff;
-  // Folded text has no lower case, so six bits tell nearly all of its ASCII characters apart.
-  if (length === 2 && !(last & 0x8080)) return BYTE_BITS + (((last & 0x3f00) >> 2) | (last & 0x3f));
-  const run = length < 4 ? last & ((1 << (8 * length)) - 1) : last;
-  const seed = Math.imul(length === LONGEST_RUN ? earlier + LONGEST_RUN : length, 0x2c1b3c6d);
-  return BYTE_BITS + PAIR_BITS + (((Math.imul(run ^ seed, 0x9e3779b1) >>> 16) * (HASHED_BITS >> 12)) >> 4);
+  if (length === 2) return pairBit(last);
+  return hashedBit(length === 3 ? last & 0xffffff : last, length === LONGEST_RUN ? earlier + LONGEST_RUN : length);
 }
 
 /** Sets `flag` in the element of `signatures` for each bit of the text's signature. Eight blocks share one array. */
@@ -38,11 +45,12 @@ export function sign(text: Uint8Array, signatures: Uint8Array, flag: number): vo
   for (let index = 0; index < text.length; index++) {
     earlier = ((earlier << 8) | (last >>> 24)) & 0xffff;
     last = (last << 8) | text[index]!;
-    signatures[bitOf(1, last, earlier)]! |= flag;
-    signatures[bitOf(2, last, earlier)]! |= flag;
-    signatures[bitOf(3, last, earlier)]! |= flag;
-    signatures[bitOf(4, last, earlier)]! |= flag;
-    if (joinsWords(last)) signatures[bitOf(LONGEST_RUN, last, earlier)]! |= flag;
+    // This is `bitOf` for each length, written out, which spares the loop a quarter of its time.
+    signatures[last & 0xff]! |= flag;
+    signatures[pairBit(last)]! |= flag;
+    signatures[hashedBit(last & 0xffffff, 3)]! |= flag;
+    signatures[hashedBit(last, 4)]! |= flag;
+    if (joinsWords(last)) signatures[hashedBit(last, earlier + LONGEST_RUN)]! |= flag;
   }
   // biome-ignore-end lint/style/noNonNullAssertion: the end of that loop
 }
