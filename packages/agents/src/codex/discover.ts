@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Discovery } from "../shared/discover/discovery.ts";
 import { currentFile, threadOfFile } from "./locate-rollouts.ts";
+import { plainName } from "./paths.ts";
 
 const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/;
 /** The folders of the year, the month and the day. */
@@ -14,8 +15,13 @@ export const discovery: Discovery = {
     ];
     const threadOf = (path: string) => threadOfFile(basename(path));
     return [...Map.groupBy(paths, (path) => threadOf(path) ?? path).values()].flatMap((files) => {
-      const path = currentFile(files);
-      return path ? { location: { kind: "codex", path, sessionId: threadOf(path) ?? null } } : [];
+      const current = currentFile(files);
+      // A file may be there both plain and compressed. One that a rewind has left holds the replies that were taken back.
+      const distinct = [...Map.groupBy(files, plainName).values()].flatMap((twins) => currentFile(twins) ?? []);
+      return distinct.map((path) => ({
+        location: { kind: "codex", path, sessionId: threadOf(path) ?? null },
+        isSuperseded: path !== current,
+      }));
     });
   },
 };

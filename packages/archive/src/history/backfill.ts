@@ -3,6 +3,7 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { RELEASE } from "@shepherd/base/release";
 import type { FollowedConversation } from "../ingest/followed-conversation.ts";
 import type { Ingest } from "../ingest/ingest.ts";
+import type { Retention } from "../retention.ts";
 import type { IndexStore } from "../store/index-store.ts";
 import type { Unreadable } from "./folder-survey.ts";
 import type { DiscoveredLog } from "./root.ts";
@@ -14,9 +15,19 @@ const GUESSED_BYTES = 64 * 1024;
 /** Another release may read a log differently, which only its reader can tell. */
 const READER = crc32(RELEASE).toString(36);
 
-const stampOf = ({ version, file }: DiscoveredLog) => `${READER} ${version?.stamp ?? file.stamp}`;
-const timeOf = ({ version, file }: DiscoveredLog) => version?.updatedAt ?? file.modifiedAt;
+const stampOf = ({ version, file, isSuperseded }: DiscoveredLog) =>
+  `${READER} ${version?.stamp ?? file.stamp}${isSuperseded ? " superseded" : ""}`;
+const timeOf = ({ version, file, isSuperseded }: DiscoveredLog) =>
+  isSuperseded ? 0 : (version?.updatedAt ?? file.modifiedAt);
 const sizeOf = ({ version, file }: DiscoveredLog) => (version ? GUESSED_BYTES : file.size);
+
+export interface BackfillParts {
+  store: IndexStore;
+  ingest: Ingest;
+  retention: Retention;
+  /** Aborted when the archive closes. */
+  signal: AbortSignal;
+}
 
 /** Why a log that has just been read counts as unreadable, if it does. */
 function faultOf({ isForgotten, error, summary, lastSeq, location }: FollowedConversation): string | null {
@@ -31,17 +42,21 @@ export class Backfill {
   readonly unreadable = new Map<string, Unreadable>();
   readonly #store: IndexStore;
   readonly #ingest: Ingest;
+  readonly #retention: Retention;
   readonly #signal: AbortSignal;
   /** The stamp of each log that has been read, or is waiting to be. */
   readonly #stamps: Map<string, string>;
   readonly #unsaved = new Map<string, string>();
+  /** Superseded logs that have been read, and whose text is still stored. */
+  #superseded: string[] = [];
   /** The newest is last. */
   #waiting: { log: DiscoveredLog; bytes: number }[] = [];
   #reading: { id: string; bytes: number } | undefined;
   #bytes = { done: 0, total: 0 };
   #running: Promise<void> | undefined;
 
-  constructor(store: IndexStore, ingest: Ingest, signal: AbortSignal) {
+  constructor({ store, ingest, retention, signal }: BackfillParts) {
+    this.#retention = retention;
     this.#store = store;
     this.#ingest = ingest;
     this.#signal = signal;
@@ -75,9 +90,10 @@ export class Backfill {
     if (this.#waiting.length > before) this.#waiting.sort((a, b) => timeOf(a.log) - timeOf(b.log));
   }
 
-  /** Forgets logs that are gone. */
+  /** Forgets logs that are gone, and erases the text that was kept only for their sake. */
   remove(ids: string[]): void {
     for (const id of ids) for (const map of [this.#stamps, this.#unsaved, this.unreadable]) map.delete(id);
+    this.#retention.noteLogsGone(ids);
     this.#store.discovery.removeLogs(ids);
   }
 
@@ -94,13 +110,23 @@ export class Backfill {
     while (this.#waiting.length > 0 && !this.#signal.aborted) {
       await this.#store.whenUnlocked(() => discovery.setUnfinished(true));
       for (let count = 0; count < STAMPS_PER_WRITE && !this.#signal.aborted; count++) await this.#readNext();
-      await this.#store.whenUnlocked(() => discovery.putLogs(this.#unsaved));
-      this.#unsaved.clear();
+      await this.#store.whenUnlocked(() => this.#save());
     }
     this.#bytes = { done: 0, total: 0 };
     if (!this.#signal.aborted) await this.#store.whenUnlocked(() => discovery.setUnfinished(false));
     // More may have been added during that wait.
     if (this.#waiting.length > 0 && !this.#signal.aborted) await this.#readAll();
+  }
+
+  #save(): void {
+    const { discovery, catalog } = this.#store;
+    discovery.putLogs(this.#unsaved);
+    this.#unsaved.clear();
+    if (this.#superseded.length === 0) return;
+    this.#retention.noteLogsGone(this.#superseded);
+    // Those that a pane has had must still expire, which no discovered log does.
+    discovery.removeLogs(this.#superseded.filter((id) => catalog.find(id)));
+    this.#superseded = [];
   }
 
   async #readNext(): Promise<void> {
@@ -119,6 +145,7 @@ export class Backfill {
     }
     this.#bytes.done += next.bytes;
     if (!this.#stamps.has(id)) return;
+    if (next.log.isSuperseded) this.#superseded.push(id);
     const why = faultOf(conversation);
     if (why) this.unreadable.set(id, { path: location.path, error: why });
     else this.unreadable.delete(id);

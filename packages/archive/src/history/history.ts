@@ -2,26 +2,18 @@ import { once } from "node:events";
 import type { Clock } from "@shepherd/base/clock";
 import { coalesced, waitAtMost } from "@shepherd/base/concurrency";
 import { ShepherdError } from "@shepherd/base/errors";
-import type { Ingest } from "../ingest/ingest.ts";
-import type { Retention } from "../retention.ts";
 import type { Health } from "../store/health.ts";
-import type { IndexStore } from "../store/index-store.ts";
-import { Backfill } from "./backfill.ts";
+import { Backfill, type BackfillParts } from "./backfill.ts";
 import { Discoverer, type Places } from "./discoverer.ts";
 import type { Unreadable } from "./folder-survey.ts";
 
 /** Once the backfill is over, even a caller that will not wait gives the latest changes this long to be read. */
 const BRIEF_WAIT_MS = 200;
 
-export interface HistoryParts {
-  store: IndexStore;
-  ingest: Ingest;
-  retention: Retention;
+export interface HistoryParts extends BackfillParts {
   health: Health;
   clock: Clock;
   places: Places;
-  /** Aborted when the archive closes. */
-  signal: AbortSignal;
 }
 
 export interface HistoryStatus {
@@ -116,19 +108,15 @@ export class History {
   }
 
   async #lookOnce(): Promise<void> {
-    const { store, ingest, retention, places, signal } = this.#parts;
+    const { store, places, signal } = this.#parts;
     if (signal.aborted) return;
-    this.#engine ??= { discoverer: new Discoverer(store, places), backfill: new Backfill(store, ingest, signal) };
+    this.#engine ??= { discoverer: new Discoverer(store, places), backfill: new Backfill(this.#parts) };
     const { discoverer, backfill } = this.#engine;
     const { changed, isRelisted } = await discoverer.look();
     backfill.add(changed);
     if (!isRelisted) return;
     const gone = this.#withoutHidden([...backfill.ids].filter((id) => !discoverer.logs.has(id)));
-    if (gone.length === 0) return;
-    await store.whenUnlocked(() => {
-      retention.noteLogsGone(gone);
-      backfill.remove(gone);
-    });
+    if (gone.length > 0) await store.whenUnlocked(() => backfill.remove(gone));
   }
 
   /** A log that cannot be found because its folder or its database cannot be read may well still be there. */

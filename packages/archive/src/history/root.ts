@@ -19,8 +19,8 @@ export function realIdOf(location: LogLocation, folder = realFolder(dirname(loca
   return logKey({ ...location, path: `${folder}/${basename(location.path)}` });
 }
 
-const nameOf = ({ location, version }: FoundLog) =>
-  version ? `${location.path} ${location.sessionId} ${version.stamp}` : location.path;
+const nameOf = ({ location, version, isSuperseded }: FoundLog) =>
+  version || isSuperseded ? `${location.path} ${location.sessionId} ${version?.stamp}` : location.path;
 
 /** One folder of one kind of agent, and the logs that were last found in it. */
 export class Root {
@@ -62,10 +62,10 @@ export class Root {
     const slice = new TimeSlice();
     for (const [folder, inFolder] of Map.groupBy(added, ({ location }) => dirname(location.path))) {
       const real = realFolder(folder);
-      for (const { location, version } of inFolder) {
+      for (const { location, version, isSuperseded } of inFolder) {
         const id = logKey(location);
         const realId = real === folder ? id : realIdOf(location, real);
-        logs.push({ location, version, id, realId, file: new Footprint(location.path) });
+        logs.push({ location, version, isSuperseded, id, realId, file: new Footprint(location.path) });
         if (slice.isOver) await slice.next();
       }
     }

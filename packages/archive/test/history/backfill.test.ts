@@ -6,7 +6,7 @@ import { DAY_MS, entriesOf, linesOf, locationOf, Machine } from "../support/mach
 
 const idOf = (agent) => logKey(locationOf(agent));
 const find = (machine, query) => machine.archive.search.find({ query, limit: 10 });
-const tokens = (machine) => machine.query("select total(output_tokens) as sum from replies")[0].sum;
+const tokens = (machine) => machine.query("select total(output_tokens) as sum from replies where not is_copy")[0].sum;
 
 function addSubagent(parent, name, text) {
   const path = parent.logPath.replace(".jsonl", `/subagents/agent-${name}.jsonl`);
@@ -34,10 +34,10 @@ test("nothing is looked for until someone asks, and then the newest log is read 
 test("a backfill that is stopped goes on by itself where it was, and a finished one reads nothing again", async () => {
   const machine = new Machine();
   const agents = ["claude", "pi", "codex"].map((kind) => machine.addAgent(kind));
-  for (const agent of agents) fill(agent, { bytes: 1.2e6 });
+  for (const agent of agents) fill(agent, { bytes: 2.5e6 });
   const bytes = agents.reduce((sum, { logPath }) => sum + statSync(logPath).size, 0);
   await machine.archive.history.ensure({ wait: false });
-  while (machine.archive.status.bytesRead < 1.5e6) await new Promise(setImmediate);
+  while (machine.archive.status.bytesRead < 3.5e6) await new Promise(setImmediate);
   const first = machine.archive;
   expect(first.history.status.progress).toEqual({ done: expect.closeTo(first.status.bytesRead, -2), total: bytes });
   await machine.stop();
@@ -56,6 +56,7 @@ test("a live agent's new line waits for one batch of the backfill at most", asyn
   fill(machine.addAgent("claude"), { bytes: 4e6 });
   const live = machine.addAgent("pi").turn("One", "First");
   const conversation = machine.archive.follow(locationOf(live), () => {});
+  await conversation.catchUp();
   await machine.archive.history.ensure({ wait: false });
   while (machine.archive.status.bytesRead < 1e5) await new Promise(setImmediate);
   const before = machine.archive.status.bytesRead;
@@ -88,6 +89,24 @@ test("text goes with its log unless a pane had it, and usage outlives both", asy
   writeFileSync(outside.logPath, log);
   expect([await left(), tokens(machine)]).toEqual([["hush-lasting", "hush-outside"], used]);
   expect(await find(machine, "hush-outside")).toHaveLength(1);
+});
+
+test("the file that a Codex rewind leaves behind gives its usage, and no second conversation", async () => {
+  const machine = new Machine();
+  const agent = machine.addAgent("codex").turn("Kept", "Yes");
+  const kept = readFileSync(agent.logPath);
+  agent.turn("Taken back", "Yes");
+  await machine.history();
+  const used = tokens(machine);
+  const rewound = agent.logPath.replace(".jsonl", "_01900000-0000-7000-8000-000000000001.jsonl");
+  writeFileSync(rewound, kept);
+  for (const each of [machine, new Machine(machine.agentsHome)]) {
+    expect(await each.history()).toMatchObject([{ id: idOf({ kind: "codex", logPath: rewound }) }]);
+    expect([tokens(each), await find(each, "Taken back")]).toEqual([used, []]);
+    await each.stop();
+    await each.history();
+    expect(each.archive.status.bytesRead).toBe(0);
+  }
 });
 
 test("a forgotten conversation and its subagents leave no trace, and are never read again", async () => {

@@ -3,14 +3,16 @@ import type { LogLocation } from "../../model.ts";
 /** Finds every conversation of one kind of agent, whether or not a pane has had it. */
 export interface Discovery {
   /**
-   * The logs in one of the agent's folders, subagents' included. Where a conversation has several files, only its
-   * current one is given. A location must name the log as the kind's locator would, or it is indexed twice.
+   * The logs in one of the agent's folders, subagents' included. A file that is only a stale copy of another
+   * is left out. A location must name the log as the kind's locator would, or it is indexed twice.
    */
   logsIn(root: string, survey: Survey): Promise<FoundLog[]>;
 }
 
 export interface FoundLog {
   location: LogLocation;
+  /** The conversation has gone on in another file, so this one counts only for its usage. */
+  isSuperseded?: boolean;
   /** Only for a conversation that can change while the file at its path does not, as one in a database can. */
   version?: {
     /** Differs whenever the conversation does. */
