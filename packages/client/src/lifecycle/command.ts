@@ -16,12 +16,15 @@ const DESKTOP = ["DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_
 
 // Left alone, V8 and glibc size themselves by the machine, and the same work takes half as much memory again.
 // The heap keeps some room to grow, or an idle daemon would spend a third of its time on full collections.
-const FRUGAL_NODE = ["--optimize-for-size", "--max-semi-space-size=4", "--heap-growing-percent=80"];
+const FRUGAL_NODE = ["--max-semi-space-size=2", "--heap-growing-percent=80"];
+// A small heap is collected often. Each time, V8 would wake several threads, and drop the shapes of the logs' records
+// together with all the code that it had optimised for them.
+const STEADY_NODE = ["--no-parallel-scavenge", "--retain-maps-for-n-gc=20"];
 const FRUGAL_MALLOC = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "131072" };
 
 /** Node's arguments. The home is among them only so that `ps`, and `daemon stop`, can tell one home's daemon from another's. */
 export function daemonArguments(home: string): string[] {
-  return [...FRUGAL_NODE, join(import.meta.dirname, "daemon.mjs"), home];
+  return [...FRUGAL_NODE, ...STEADY_NODE, join(import.meta.dirname, "daemon.mjs"), home];
 }
 
 /** The daemon serves every pane and account, so it inherits only listed variables from whoever started it. */
