@@ -19,8 +19,8 @@ export async function openLog(location: LogLocation, checkpoint: string | null):
 }
 
 /** The end of a log, read without the rest. Null where that cannot be done. */
-export async function previewLog(location: LogLocation): Promise<Preview | null> {
-  return (await (await logsOf(location.kind)).preview?.(location)) ?? null;
+export async function previewLog(location: LogLocation, messages?: number): Promise<Preview | null> {
+  return (await (await logsOf(location.kind)).preview?.(location, messages)) ?? null;
 }
 
 /** Nine characters that name a conversation's log, wherever its agent moves it. */

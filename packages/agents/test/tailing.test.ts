@@ -151,7 +151,7 @@ describe("a preview", () => {
     agent.prompt("Last").tool("cat big", "x".repeat(300_000)).answer("Seen").prompt("Go on").toolCall("make");
     const preview = await previewLog(location);
     const { entries, summary } = (await readOnce(location)).result;
-    const withoutLinks = (list) => list.map((entry) => ({ ...entry, previous: 0 }));
+    const withoutLinks = (list) => list.map((entry) => ({ ...entry, previous: 0, whole: undefined }));
     expect(preview.entries.map(lineOf)).toContain("assistant: Seen");
     expect(withoutLinks(preview.entries)).toEqual(withoutLinks(entries.slice(-preview.entries.length)));
     expect(preview.summary).toMatchObject({

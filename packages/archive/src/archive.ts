@@ -23,6 +23,7 @@ import type { Position } from "./store/position.ts";
 import { WorkQueries } from "./store/work-queries.ts";
 import { UsageQueries } from "./usage/usage.ts";
 
+export type { Messages } from "./ingest/log-end.ts";
 export type { Range } from "./store/messages.ts";
 export type { ConversationView, FollowedConversation };
 

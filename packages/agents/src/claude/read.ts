@@ -16,6 +16,6 @@ const format: LineFormat<ClaudeState> = {
 
 export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
-  preview: (location) => previewLines(format, location),
+  preview: (location, messages) => previewLines(format, location, messages),
   subagentLogs,
 };

@@ -5,7 +5,7 @@ import { LineReader } from "../shared/tail/line-reader.ts";
 import { previewLines } from "../shared/tail/preview.ts";
 import { baseIncludes, basesOf, placesOf } from "./files.ts";
 import { homeOf } from "./paths.ts";
-import { readIndexLine, reduceCodex, skipNoise } from "./reduce.ts";
+import { readIndexLine, reduceCodex, skipNoise, titledThread } from "./reduce.ts";
 import type { CodexState } from "./state.ts";
 import { subagentLogs } from "./subagents.ts";
 
@@ -36,12 +36,13 @@ const format: LineFormat<CodexState> = {
       const home = homeOf(logPath);
       return home === undefined ? undefined : join(home, "session_index.jsonl");
     },
+    sessionOf: titledThread,
     reduce: readIndexLine,
   },
 };
 
 export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
-  preview: (location) => previewLines(format, location),
+  preview: (location, messages) => previewLines(format, location, messages),
   subagentLogs,
 };

@@ -41,11 +41,15 @@ export function reduceCodex(codex: Codex, { type, payload, timestamp }: JsonObje
 }
 
 /** A line of `session_index.jsonl`, where every thread's title is. */
+const indexEntryOf = (line: string) => fit(records.IndexEntry, parseObject(line));
+
+export function titledThread(line: string): string | undefined {
+  const entry = indexEntryOf(line);
+  return entry?.thread_name ? entry.id : undefined;
+}
+
 export function readIndexLine(codex: Codex, line: string): void {
-  const { sessionId } = codex.state.facts;
-  if (!sessionId || !line.includes(sessionId)) return;
-  const entry = fit(records.IndexEntry, parseObject(line));
-  if (entry?.id === sessionId) codex.setFact("title", entry.thread_name);
+  codex.setFact("title", indexEntryOf(line)?.thread_name);
 }
 
 /** Only the file's own first header counts: the others are those of its bases, or copies of its parent's. */

@@ -23,6 +23,6 @@ export const logs: AgentLogs = {
     isLegacy(location)
       ? new LegacyGeminiReader(location.path, checkpoint)
       : new LineReader(format, location, checkpoint),
-  preview: async (location) => (isLegacy(location) ? null : previewLines(format, location)),
+  preview: async (location, messages) => (isLegacy(location) ? null : previewLines(format, location, messages)),
   subagentLogs,
 };

@@ -17,7 +17,7 @@ const format: LineFormat<OmpState> = {
 
 export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
-  preview: (location) => previewLines(format, location),
+  preview: (location, messages) => previewLines(format, location, messages),
   subagentLogs: async ({ kind, path }) =>
     subagentFiles(kind, await filesBelow(path.replace(/\.jsonl$/, ""), /\.jsonl$/)),
 };

@@ -13,5 +13,5 @@ const format: LineFormat<PiState> = {
 
 export const logs: AgentLogs = {
   open: (location, checkpoint) => new LineReader(format, location, checkpoint),
-  preview: (location) => previewLines(format, location),
+  preview: (location, messages) => previewLines(format, location, messages),
 };

@@ -16,11 +16,12 @@ import { ConversationView } from "../store/conversation-view.ts";
 import type { ConversationRow } from "../store/index-schema.ts";
 import type { IndexStore } from "../store/index-store.ts";
 import { rootCause } from "../store/open-database.ts";
+import { LogEnd } from "./log-end.ts";
 
-/** Small enough that a batch holds up a live update for a few milliseconds only. */
-const BATCH_BYTES = 512 * 1024;
 /** With more than this still to read, the end of the log is previewed first. */
 const PREVIEW_BYTES = 4 * 2 ** 20;
+/** With less than this to go, a whole answer is worth the wait. */
+const FAR_BEHIND_BYTES = 16 * 2 ** 20;
 
 interface Preview {
   summary: LogSummary;
@@ -31,6 +32,8 @@ export interface FollowedParts {
   store: IndexStore;
   clock: Clock;
   catchUp(): Promise<void>;
+  /** Resolves after one more batch, and a fresh preview if there is a backlog. */
+  readSome(): Promise<void>;
 }
 
 /** A conversation with a reader open on its log, from which it stores a batch whenever it is told to. */
@@ -45,13 +48,15 @@ export class FollowedConversation extends ConversationView {
   progressedAt: number;
   /** Resolves once all that the log held at the call is committed, or has failed to be. */
   readonly catchUp: () => Promise<void>;
+  readonly #readSome: () => Promise<void>;
   readonly #clock: Clock;
   #reader: LogReader | undefined;
   #preview: Preview | undefined;
 
-  constructor({ store, clock, catchUp }: FollowedParts, id: string, location: LogLocation) {
+  constructor({ store, clock, catchUp, readSome }: FollowedParts, id: string, location: LogLocation) {
     super(store, id, location);
     this.catchUp = catchUp;
+    this.#readSome = readSome;
     this.#clock = clock;
     this.progressedAt = clock.monotonic();
     this.#noteProgress();
@@ -73,18 +78,31 @@ export class FollowedConversation extends ConversationView {
     return this.#preview ? this.#preview.latest.get(role) : super.latest(role);
   }
 
+  /** Whether so much is left to read that the preview, which this brings up to date, should answer in the meantime. */
+  async isFarBehind(): Promise<boolean> {
+    await this.#readSome();
+    const { done = 0, total = 0 } = this.indexing ?? {};
+    return this.hasPreview && total - done > FAR_BEHIND_BYTES;
+  }
+
+  /** The log's end, read by itself. Undefined unless that gives more than `count` messages, under their true refs. */
+  async readEnd(count: number): Promise<LogEnd | undefined> {
+    const entries = (await this.#previewLog(count + 1))?.entries ?? [];
+    return entries.filter(({ role }) => role !== "notice").length > count ? new LogEnd(this.id, entries) : undefined;
+  }
+
   /**
    * Reads and commits one batch, and returns its size, or null if there was none. A fault of the log is kept in
    * `error`, and a fault of the index is thrown.
    */
-  async readBatch(isFollowed: boolean): Promise<number | null> {
+  async readBatch(maxBytes: number, isFollowed: boolean): Promise<number | null> {
     let batch: Batch | null = null;
     try {
       this.store.refuseForgotten(this.id, this.location);
       const logs = await logsOf(this.location.kind);
       this.#reader ??= logs.open(this.location, this.row?.checkpoint ?? null);
       const reader = this.#reader;
-      batch = await reader.next(BATCH_BYTES);
+      batch = await reader.next(maxBytes);
       if (batch) await this.store.locked;
       if (reader !== this.#reader) return null;
       this.error = null;
@@ -102,18 +120,25 @@ export class FollowedConversation extends ConversationView {
   /** While a long backlog is read, the log's end stands in for it, so that lists show the present and not the middle. */
   async readPreview(): Promise<void> {
     if (!this.indexing || (!this.#preview && this.indexing.total - this.indexing.done < PREVIEW_BYTES)) return;
-    const end = await previewLog(this.location).catch(() => null);
-    if (!end) return;
-    // After a rewrite, the numbers that the preview gives its messages may be those of other, stored ones.
-    const hasRightSeqs = end.entries.every(({ seq, at }) => seq > this.lastSeq || this.timeOf(seq) === at);
-    const latest = new Map(end.entries.map((entry) => [entry.role, entry]));
-    this.#preview = hasRightSeqs ? { summary: end.summary, latest } : undefined;
+    const end = await this.#previewLog();
+    if (end === undefined) return;
+    this.#preview = end
+      ? { summary: end.summary, latest: new Map(end.entries.map((entry) => [entry.role, entry])) }
+      : undefined;
   }
 
   /** The next read opens a new reader at the stored checkpoint. */
   closeReader(): void {
     this.#reader?.close();
     this.#reader = undefined;
+  }
+
+  /** Undefined if the end cannot be read by itself, and null if it would be misnumbered. */
+  async #previewLog(messages?: number) {
+    const end = await previewLog(this.location, messages).catch(() => null);
+    if (!end) return undefined;
+    // After a rewrite, the numbers that the preview gives its messages may be those of other, stored ones.
+    return end.entries.every(({ seq, at }) => seq > this.lastSeq || this.timeOf(seq) === at) ? end : null;
   }
 
   /** Returns false if the batch cannot be made sense of, which is a fault of the log. */

@@ -6,6 +6,11 @@ import { FollowedConversation } from "./followed-conversation.ts";
 import type { LogWatches } from "./log-watches.ts";
 import type { ReadJob, ReadQueue } from "./read-queue.ts";
 
+/** Small enough that a batch holds up a live update for a few milliseconds only. */
+const BATCH_BYTES = 512 * 1024;
+/** With no live log to hold up, fewer commits are quicker. */
+const UNDISTURBED_BATCH_BYTES = 4 * BATCH_BYTES;
+
 export interface JobParts {
   store: IndexStore;
   clock: Clock;
@@ -25,12 +30,18 @@ export class LogJob implements ReadJob {
   readonly #parts: JobParts;
   /** Callers of `catchUp`. */
   #waiting: (() => void)[] = [];
+  /** Callers of `readSome`. */
+  #waitingForBatch: (() => void)[] = [];
   #isPreviewStale = true;
   #isClosed = false;
 
   constructor(parts: JobParts, id: string, location: LogLocation) {
     this.#parts = parts;
-    this.conversation = new FollowedConversation({ ...parts, catchUp: () => this.#catchUp() }, id, location);
+    this.conversation = new FollowedConversation(
+      { ...parts, catchUp: () => this.#catchUp(), readSome: () => this.#readSome() },
+      id,
+      location,
+    );
   }
 
   get bytesLeft(): number {
@@ -64,6 +75,7 @@ export class LogJob implements ReadJob {
     const { error, isCurrent } = conversation;
     // Only a read that begins after a caller has asked can answer it.
     const waiting = this.#waiting.splice(0);
+    const waitingForBatch = this.#waitingForBatch.splice(0);
     const hasStored = await this.#readBatch();
     if (this.bytesLeft > 0) this.#waiting.push(...waiting.splice(0));
     if (this.bytesLeft > 0 && this.listeners.size > 0 && this.#isPreviewStale) {
@@ -71,7 +83,7 @@ export class LogJob implements ReadJob {
       await conversation.readPreview();
     }
     // They resume only after the listeners below have run.
-    for (const resolve of waiting) resolve();
+    for (const resolve of [...waiting, ...waitingForBatch]) resolve();
     if (this.#isClosed) return false;
     const hasChanged = hasStored || error !== conversation.error || isCurrent !== conversation.isCurrent;
     try {
@@ -95,7 +107,7 @@ export class LogJob implements ReadJob {
     this.#parts.queue.remove(this);
     this.#parts.watches.set(this.fileChanged, []);
     this.conversation.closeReader();
-    for (const resolve of this.#waiting.splice(0)) resolve();
+    for (const resolve of [...this.#waiting.splice(0), ...this.#waitingForBatch.splice(0)]) resolve();
   }
 
   async #catchUp(): Promise<void> {
@@ -104,11 +116,21 @@ export class LogJob implements ReadJob {
     await new Promise<void>((resolve) => this.#waiting.push(resolve));
   }
 
+  async #readSome(): Promise<void> {
+    if (this.#isClosed) return;
+    this.fileChanged();
+    await new Promise<void>((resolve) => this.#waitingForBatch.push(resolve));
+  }
+
   async #readBatch(): Promise<boolean> {
     const { conversation } = this;
-    const { health, onCommit } = this.#parts;
+    const { health, watches, onCommit } = this.#parts;
     try {
-      const bytes = await conversation.readBatch(this.listeners.size > 0);
+      const isUndisturbed = this.listeners.size === 0 && watches.isEmpty;
+      const bytes = await conversation.readBatch(
+        isUndisturbed ? UNDISTURBED_BATCH_BYTES : BATCH_BYTES,
+        this.listeners.size > 0,
+      );
       conversation.storageError = null;
       if (bytes === null) return false;
       health.succeeded("index");

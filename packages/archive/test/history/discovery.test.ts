@@ -5,6 +5,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -104,6 +105,13 @@ test("a Codex thread stays one conversation as it is archived and compressed", a
   rmSync(archived);
   expect(await machine.history()).toMatchObject([{ number, first_prompt: "One" }]);
   expect(await new Machine(machine.agentsHome).history()).toMatchObject([{ id: idOf(agent), first_prompt: "One" }]);
+});
+
+test("Codex's list of titles is read once for all its threads", async () => {
+  const machine = new Machine();
+  const agents = [1, 2, 3].map((n) => machine.addAgent("codex").turn("One", "First").title("Old").title(`Title ${n}`));
+  expect((await machine.history()).map(({ title }) => title).sort()).toEqual(["Title 1", "Title 2", "Title 3"]);
+  expect(machine.archive.status.bytesRead).toBe(agents.reduce((sum, { logPath }) => sum + statSync(logPath).size, 0));
 });
 
 test("of a conversation's several files only the current one is found", async () => {

@@ -10,7 +10,13 @@ import { activity } from "./sections/activity.ts";
 import { commands } from "./sections/commands.ts";
 import { backfill, core } from "./sections/core.ts";
 import { formats, hugeDatabase, hugeLog, millionMessages } from "./sections/formats.ts";
-import { generatedHistory, oldConversations, realHistory, tenfoldGeneratedHistory, tenfoldRealHistory } from "./sections/history.ts";
+import {
+  generatedHistory,
+  oldConversations,
+  realHistory,
+  tenfoldGeneratedHistory,
+  tenfoldRealHistory,
+} from "./sections/history.ts";
 import { launcher } from "./sections/launcher.ts";
 import { fiveHundredAgents, hundredAgents } from "./sections/many-agents.ts";
 import { pi } from "./sections/pi.ts";

@@ -46,7 +46,8 @@ export async function peakMemoryUntilEnd(child: Child): Promise<number> {
     readdirSync(`/proc/${pid}/task`).flatMap(
       (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g)?.map(Number) ?? [],
     );
-  const withChildren = (pid: number): number => childrenOf(pid).reduce((sum, each) => sum + withChildren(each), peakMemory(pid));
+  const withChildren = (pid: number): number =>
+    childrenOf(pid).reduce((sum, each) => sum + withChildren(each), peakMemory(pid));
   let peak = 0;
   while (child.running) {
     peak = Math.max(peak, attempt(() => withChildren(child.pid)) || 0);

@@ -45,6 +45,8 @@ export interface LineFormat<Own> {
   /** A second line log, shared by many conversations, that has something to say about this one. */
   sidecar?: {
     path(logPath: string): string | undefined;
+    /** The session that a line is about, if it says anything. Only the latest for each session counts. */
+    sessionOf(line: string): string | undefined;
     reduce(conversation: ConversationBuilder<Own>, line: string): void;
   };
 }

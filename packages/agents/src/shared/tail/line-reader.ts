@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import type { Batch, LogLocation, LogReader, LogSummary, MessageStore } from "../../model.ts";
 import { ConversationBuilder } from "../reduce/builder.ts";
 import { Checkpoint } from "../reduce/checkpoint.ts";
@@ -5,7 +6,8 @@ import { freshState, type State, summarise } from "../reduce/state.ts";
 import { companionPaths, readCompanions } from "./companions.ts";
 import { type FileFacts, inspect } from "./files.ts";
 import { type Base, type LineFormat, lengthOf, reduceChunk } from "./line-format.ts";
-import { type Chunk, type Cursor, eachLine, firstLine, START, Tail } from "./tail.ts";
+import { Sidecar } from "./sidecar.ts";
+import { type Chunk, type Cursor, firstLine, START, Tail } from "./tail.ts";
 
 interface Saved<Own> {
   state: State<Own>;
@@ -14,7 +16,8 @@ interface Saved<Own> {
   history: { bases: Base[]; cursor: Cursor } | null;
   /** The bytes of conversation before the file being read. */
   origin: number;
-  sidecar: Cursor;
+  /** The checksum of the line that was last taken from the sidecar. */
+  sidecar?: number;
   /** The stamp of the companions that were last read. */
   companions?: string;
 }
@@ -32,8 +35,8 @@ export function findLog<Own>(format: LineFormat<Own>, path: string): FileFacts |
 export class LineReader<Own> implements LogReader {
   readonly #format: LineFormat<Own>;
   readonly #location: LogLocation;
-  readonly #sidecarPath: string | undefined;
-  readonly #tails: Record<"own" | "base" | "sidecar", Tail>;
+  readonly #sidecar: Sidecar | undefined;
+  readonly #tails: Record<"own" | "base", Tail>;
   readonly #checkpoint: Checkpoint<Saved<Own>>;
   #path: string;
 
@@ -41,14 +44,15 @@ export class LineReader<Own> implements LogReader {
     this.#format = format;
     this.#location = location;
     this.#path = location.path;
-    this.#tails = { own: new Tail(format.overwrittenBytes), base: new Tail(), sidecar: new Tail() };
-    this.#sidecarPath = format.sidecar?.path(location.path);
+    this.#tails = { own: new Tail(format.overwrittenBytes), base: new Tail() };
+    const sidecarPath = format.sidecar?.path(location.path);
+    if (format.sidecar && sidecarPath) this.#sidecar = Sidecar.at(sidecarPath, format.sidecar.sessionOf);
     this.#checkpoint = new Checkpoint(format.version, checkpoint, () => this.#fresh());
   }
 
   get files(): string[] {
     const companions = companionPaths(this.#format, this.#path);
-    return [...new Set([this.#path, this.#location.path, this.#sidecarPath ?? this.#path, ...companions])];
+    return [...new Set([this.#path, this.#location.path, this.#sidecar?.path ?? this.#path, ...companions])];
   }
 
   get summary(): LogSummary {
@@ -80,34 +84,33 @@ export class LineReader<Own> implements LogReader {
       chunk = await this.#tails.own.read(file, saved.cursor, maxBytes);
       if (chunk.rewritten) return this.#restart(file);
     }
-    const extra = chunk?.progress || !saved.history ? undefined : await this.#readSidecar(maxBytes);
-    const bytes = (chunk ? chunk.cursor.offset - saved.cursor.offset : 0) + (extra?.lines.length ?? 0);
-    if (bytes === 0 && !extra?.progress && !companions) {
+    await this.#sidecar?.update();
+    const bytes = chunk ? chunk.cursor.offset - saved.cursor.offset : 0;
+    if (bytes === 0 && !companions && this.#newSidecarLine() === undefined) {
       saved.cursor = chunk?.cursor ?? saved.cursor;
-      saved.sidecar = extra?.cursor ?? saved.sidecar;
       return null;
     }
-    const progress = chunk?.progress ?? (extra?.progress ? { done: file.size, total: file.size } : null);
     const apply = (store: MessageStore) => {
       if (companions) {
         companions.apply(new ConversationBuilder(saved.state, store));
         saved.companions = companions.stamp;
       }
-      this.#apply(store, chunk, extra);
+      this.#apply(store, chunk);
     };
-    return { bytes, progress, apply };
+    return { bytes, progress: chunk?.progress ?? null, apply };
   }
 
-  #apply(store: MessageStore, chunk: Chunk | undefined, extra: Chunk | undefined): void {
+  #apply(store: MessageStore, chunk: Chunk | undefined): void {
     const { saved } = this.#checkpoint;
     const conversation = new ConversationBuilder(saved.state, store);
     if (chunk) {
       reduceChunk(this.#format, conversation, chunk, saved.origin);
       saved.cursor = chunk.cursor;
     }
-    if (extra) {
-      eachLine(extra, (line) => this.#format.sidecar?.reduce(conversation, line));
-      saved.sidecar = extra.cursor;
+    const line = this.#newSidecarLine();
+    if (line !== undefined) {
+      this.#format.sidecar?.reduce(conversation, line);
+      saved.sidecar = crc32(line);
     }
   }
 
@@ -145,15 +148,10 @@ export class LineReader<Own> implements LogReader {
     return { bytes: chunk?.lines.length ?? 0, progress: { done, total }, apply };
   }
 
-  /** The conversation does not depend on it, so a sidecar that cannot be read is passed over. */
-  async #readSidecar(maxBytes: number): Promise<Chunk | undefined> {
-    try {
-      const file = this.#sidecarPath === undefined ? undefined : inspect(this.#sidecarPath);
-      if (!file || file.stamp === this.#checkpoint.saved.sidecar.stampAtEnd) return undefined;
-      return await this.#tails.sidecar.read(file, this.#checkpoint.saved.sidecar, maxBytes);
-    } catch {
-      return undefined;
-    }
+  #newSidecarLine(): string | undefined {
+    const { state, sidecar } = this.#checkpoint.saved;
+    const line = this.#sidecar?.lineOf(state.facts.sessionId);
+    return line === undefined || crc32(line) === sidecar ? undefined : line;
   }
 
   #restart(file: FileFacts): Batch {
@@ -166,6 +164,6 @@ export class LineReader<Own> implements LogReader {
 
   #fresh(): Saved<Own> {
     const state = freshState(this.#format.start(this.#location));
-    return { state, cursor: START, history: null, origin: 0, sidecar: START };
+    return { state, cursor: START, history: null, origin: 0 };
   }
 }

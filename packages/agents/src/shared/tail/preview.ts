@@ -1,5 +1,5 @@
 import { MemoryStore } from "../../memory-store.ts";
-import type { Entry, LogLocation, LogSummary } from "../../model.ts";
+import type { LogLocation, LogSummary, StoredEntry } from "../../model.ts";
 import { ConversationBuilder } from "../reduce/builder.ts";
 import { freshState, summarise } from "../reduce/state.ts";
 import { readCompanions } from "./companions.ts";
@@ -11,7 +11,7 @@ import { type Chunk, firstLine, START, Tail } from "./tail.ts";
 
 export interface Preview {
   /** The end of the live branch. */
-  entries: Entry[];
+  entries: StoredEntry[];
   /** Its ending's `serial` counts from the start of the tail, and usage is null where it would be a partial sum. */
   summary: LogSummary;
 }
@@ -19,7 +19,12 @@ export interface Preview {
 const WINDOWS = [128 * 1024, 1024 * 1024, 8 * 1024 * 1024];
 const STEP_BYTES = 256 * 1024;
 
-export async function previewLines<Own>(format: LineFormat<Own>, location: LogLocation): Promise<Preview | null> {
+/** It holds the last answer with its prompt, and at least `messages` messages if they lie near enough to the end. */
+export async function previewLines<Own>(
+  format: LineFormat<Own>,
+  location: LogLocation,
+  messages = 0,
+): Promise<Preview | null> {
   const file = findLog(format, location.path);
   if (!file || isCompressed(file.path)) return null;
   const header = (format.hasHeader && (await firstLine(file, format.overwrittenBytes))) || "";
@@ -36,15 +41,15 @@ export async function previewLines<Own>(format: LineFormat<Own>, location: LogLo
     if (start > 0) reduceLine(format, conversation, header);
     for await (const chunk of chunksFrom(file, start)) reduceChunk(format, conversation, chunk, origin);
 
-    const { entries } = store;
+    const entries = store.entries.map((entry) => store.withCall(entry));
     const summary = summarise(conversation.state);
     if (partial && !format.hasTotals) summary.usage = null;
     const prompt = entries.findIndex((entry) => entry.role === "user");
     const answered = prompt >= 0 && entries.findLastIndex((entry) => entry.role === "assistant") > prompt;
     // What precedes the first prompt may have begun before the window, and so lack its call or its true place.
-    if (answered && start > 0) return { entries: entries.slice(prompt), summary };
-    preview = entries.length > 0 || !partial ? { entries, summary } : null;
-    if (start === 0) break;
+    const kept = answered && start > 0 ? entries.slice(prompt) : entries;
+    preview = kept.length > 0 || !partial ? { entries: kept, summary } : null;
+    if (start === 0 || (answered && kept.filter(({ role }) => role !== "notice").length >= messages)) break;
   }
   return preview;
 }

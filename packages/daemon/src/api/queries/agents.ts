@@ -1,4 +1,4 @@
-import type { ConversationView } from "@shepherd/archive/archive";
+import type { ConversationView, FollowedConversation } from "@shepherd/archive/archive";
 import type { CheckedRequest, ResponseOf } from "@shepherd/protocol";
 import { isShown } from "../../agents/state.ts";
 import { detailedAgentView } from "../../agents/view.ts";
@@ -48,9 +48,19 @@ export async function upToDate(
   return { record, log: span ? await directory.read(span) : followed };
 }
 
+/** A live agent's conversation, if it has such a backlog that an answer should come from its log's end. */
+export async function farBehind(
+  { runner }: ApiContext,
+  { summary }: AgentRecord,
+): Promise<FollowedConversation | null> {
+  const followed = runner.logs.of(summary.id);
+  return followed && (await followed.isFarBehind()) ? followed : null;
+}
+
 export async function get(context: ApiContext, request: CheckedRequest<"agent/get">): Promise<ResponseOf<"agent/get">> {
   const found = await resolveTarget(context, request.target, request.scope, { orEnded: true });
-  const { record, log } = await upToDate(context, found);
+  const behind = await farBehind(context, found);
+  const { record, log } = behind ? { record: found, log: behind } : await upToDate(context, found);
   const { id } = record.summary;
   await context.activity.catchUp([id], { wait: false });
   return { agent: detailedAgentView(record, log, context.activity.of(id)) };

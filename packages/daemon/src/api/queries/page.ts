@@ -1,5 +1,5 @@
 // One page of a conversation's messages, for an agent or for history.
-import type { ConversationView, Range } from "@shepherd/archive/archive";
+import type { Messages, Range } from "@shepherd/archive/archive";
 import { type TextOptions, toMessage } from "@shepherd/archive/present/message";
 import type { Message } from "@shepherd/protocol";
 
@@ -7,7 +7,7 @@ import type { Message } from "@shepherd/protocol";
 const ENTRIES_AT_ONCE = 25;
 const MAX_PAGE_CHARS = 32 * 2 ** 20;
 
-function readRange(log: ConversationView, range: Range, options: TextOptions) {
+function readRange(log: Messages, range: Range, options: TextOptions) {
   const isBackward = range.from === "newest";
   const rest = { ...range };
   const page: { seq: number; message: Message }[] = [];
@@ -38,7 +38,7 @@ function readRange(log: ConversationView, range: Range, options: TextOptions) {
 
 /** Each place is a `seq`. The page ends with `at`, unless `before` or `after` is given. */
 export function readPage(
-  log: ConversationView,
+  log: Messages,
   { at, before, after }: { at?: number; before?: number; after?: number },
   options: TextOptions & Pick<Range, "limit" | "notices">,
 ) {

@@ -6,7 +6,7 @@ import { detailedAgentView } from "../../agents/view.ts";
 import type { AgentRecord } from "../../store/records.ts";
 import type { ApiContext } from "../context.ts";
 import { resolveTarget } from "../targets.ts";
-import { upToDate } from "./agents.ts";
+import { farBehind, upToDate } from "./agents.ts";
 import { readPage } from "./page.ts";
 
 /** The agent that is credited with a ref's message. Undefined when the text is no ref of a conversation that was held. */
@@ -29,6 +29,15 @@ async function placeOf({ directory }: ApiContext, { summary }: AgentRecord, text
   throw new ShepherdError("ref_not_found", `"${text}" is not the ref of one of this agent's messages. ${advice}`);
 }
 
+/** The latest page, without waiting for a long backlog. Undefined if there is none, or the log's end cannot tell. */
+async function readFromEnd(context: ApiContext, record: AgentRecord, request: CheckedRequest<"agent/read">) {
+  const log = await farBehind(context, record);
+  const end = await log?.readEnd(request.limit);
+  if (!end) return undefined;
+  const { messages, more } = readPage(end, {}, request);
+  return { agent: { ...detailedAgentView(record, log, context.activity.of(record.summary.id)), messages }, more };
+}
+
 export async function read(
   context: ApiContext,
   request: CheckedRequest<"agent/read">,
@@ -36,6 +45,8 @@ export async function read(
   const { target, scope } = request;
   const byRef = await agentOfRef(context, target);
   const found = byRef ?? (await resolveTarget(context, target, scope, { orEnded: true }));
+  const latest = byRef || request.before || request.after ? undefined : await readFromEnd(context, found, request);
+  if (latest) return latest;
   const { record, log: present } = await upToDate(context, found);
   const [at, before, after] = await Promise.all(
     [byRef && target, request.before, request.after].map((ref) => (ref ? placeOf(context, record, ref) : undefined)),

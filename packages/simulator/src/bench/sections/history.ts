@@ -12,7 +12,12 @@ import { LIGHT, ours, type Section } from "./section.ts";
 const CONVERSATIONS = 283;
 const MEAN_BYTES = 950_000;
 const OLD_CONVERSATIONS = 10_000;
-const QUERIES = { "a common word": "error", "a phrase": "the test file", "an absent word": "zzzqqq", "two letters": "zq" };
+const QUERIES = {
+  "a common word": "error",
+  "a phrase": "the test file",
+  "an absent word": "zzzqqq",
+  "two letters": "zq",
+};
 /** Long enough for the daemon to end the threads that it no longer needs. */
 const SETTLE_MS = 15_000;
 const IDLE_MS = 20_000;
@@ -40,10 +45,15 @@ function compareHistory(title: string, scale: number, addLogs: (trial: Trial, se
           record("Peak memory until then", size(peak), "200 MB");
           await tool.serve?.();
           for (const [work, query] of Object.entries(QUERIES)) {
-            record(`Search for ${work}, over \`node -e 0\``, await trial.timeProgram(tool.search(query), tool.env), "1.7x");
+            record(
+              `Search for ${work}, over \`node -e 0\``,
+              await trial.timeProgram(tool.search(query), tool.env),
+              "1.7x",
+            );
           }
           record("List", await trial.timeProgram(tool.list, tool.env), "1.6x");
-          if (tool === own) record("Memory afterwards", size(await sleep(SETTLE_MS).then(() => currentMemory(trial.pid))), LIGHT);
+          if (tool === own)
+            record("Memory afterwards", size(await sleep(SETTLE_MS).then(() => currentMemory(trial.pid))), LIGHT);
           await tool.stop?.();
           record("On disk", size(tool.diskBytes()), `${size(scale * 75e6)} for ${size(scale * 271e6)}`);
         }
@@ -56,7 +66,8 @@ const generated = (title: string, scale: number) =>
 
 const real = (title: string, scale: number) =>
   compareHistory(title, scale, (trial, { logs }) => {
-    if (!logs) throw new Error("This section needs `--logs HOME`, a folder with `.claude`, `.codex`, `.gemini` or `.pi` in it.");
+    if (!logs)
+      throw new Error("This section needs `--logs HOME`, a folder with `.claude`, `.codex`, `.gemini` or `.pi` in it.");
     copyLogs(trial, logs, scale);
   });
 
@@ -95,7 +106,11 @@ export const oldConversations = ours("10,000 old conversations and 5 live agents
   const backfill = elapsed(() => tool.index()).finally(() => {
     isBusy = false;
   });
-  record("Append until visible in `list` during the backfill, p95", await appendLatency(trial, worker, () => isBusy), "50 ms");
+  record(
+    "Append until visible in `list` during the backfill, p95",
+    await appendLatency(trial, worker, () => isBusy),
+    "50 ms",
+  );
   record("The backfill", duration(await backfill));
   record("`history list`, over `node -e 0`", await trial.timeProgram(tool.list), "1.6x");
   record("`search --history`", await trial.timeProgram(tool.search("error")), "1.7x");
