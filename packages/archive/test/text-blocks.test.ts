@@ -51,3 +51,22 @@ test("the blocks of a batch that failed are not taken for those of the next", ()
   const number = writer.write("log", fill("b"));
   expect(writer.store.tables.messages.get(number, 1).text).toBe("b".repeat(20_000));
 });
+
+test("reading a conversation back looks at each call about once, however long it is", () => {
+  const writer = newWriter();
+  const number = writer.write("log", (store) => {
+    for (let seq = 1; seq < 400; seq += 2) {
+      const call = { after: store.append(entry(seq, "Look")), at: seq, id: `${seq}`, name: "Bash", input: '"ls"' };
+      store.putCall(call);
+      store.answerCall(call, store.append(entry(seq + 1, "a.txt", { role: "tool_result", input: "l…" })));
+    }
+  });
+  let looks = 0;
+  const sqlite = writer.database.$client.function("counted", (value) => ++looks && value);
+  sqlite.exec(
+    "create temp view tool_calls as select rowid, after_id, counted(result) as result, input, place from main.tool_calls",
+  );
+  const inputs = [...new IndexReader(sqlite).messagesAfter(number, 0)].map(({ wholeInput }) => wholeInput);
+  expect(new Set(inputs)).toEqual(new Set([null, "ls"]));
+  expect(looks).toBeLessThan(600);
+});

@@ -36,10 +36,10 @@ type Flag = 0 | 1;
 type Stored = [text: PackedText | null, place: Place | null];
 type Row = [number, Role, number, Flag, string | null, string | null, Flag, ...message: Stored, ...call: Stored];
 
-/** Each with the call that it answers, which is nearly always the last before it. */
+/** Each with the call that it answers. That is nearly always the last before it, but to find none takes a long search. */
 const MESSAGES = `select m.id - @base, role, m.at, live, tool_name, m.input, is_error, text, m.place, c.input, c.place
-  from messages m left join tool_calls c on m.input is not null and c.rowid = (
-    select rowid from tool_calls where after_id between @base and m.id and result = m.id - @base order by after_id desc)
+  from messages m left join tool_calls c on c.rowid = iif(m.input is null, null, (
+    select rowid from tool_calls where after_id between @base and m.id and result = m.id - @base order by after_id desc))
   where m.id > @base + @above and m.id < @base + @below order by m.id`;
 
 /** Reads `index.db` beside its writer. Each statement is short, so that it never holds up a checkpoint. */
