@@ -134,11 +134,21 @@ export class Finder {
     }
   }
 
+  /** A common term is in hundreds of a block's entries, so each is offered only once the one before has been checked. */
   #offerEntries(entries: SearchEntry[]): void {
-    for (const { conversation, seq, role, at } of entries) {
-      if (!this.#hasRole({ role }) || !this.#isInScope(conversation, seq, seq)) continue;
-      this.#offer({ at, seq }, () => this.#check(conversation, seq, at));
-    }
+    const wanted = entries.filter(
+      (entry) => this.#hasRole(entry) && this.#isInScope(entry.conversation, entry.seq, entry.seq),
+    );
+    wanted.sort((a, b) => newestFirst(b, a));
+    const offerNext = () => {
+      const entry = wanted.pop();
+      if (!entry) return;
+      this.#offer(entry, () => {
+        this.#check(entry.conversation, entry.seq, entry.at);
+        offerNext();
+      });
+    };
+    offerNext();
   }
 
   /** The index may be out of date about a message, so only what `index.db` says of it now is believed and shown. */

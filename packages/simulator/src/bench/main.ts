@@ -25,7 +25,17 @@ import { search } from "./sections/search.ts";
 import type { Section } from "./sections/section.ts";
 import { tenfoldUsage, usage } from "./sections/usage.ts";
 
-const USUAL = { core, backfill, formats, commands, idle: hundredAgents, pi, launcher, usage, history: generatedHistory };
+const USUAL = {
+  core,
+  backfill,
+  formats,
+  commands,
+  idle: hundredAgents,
+  pi,
+  launcher,
+  usage,
+  history: generatedHistory,
+};
 const TENFOLD = {
   "500-agents": fiveHundredAgents,
   "2gb-log": hugeLog,
