@@ -16,10 +16,10 @@ const ID = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{10}|(?:msg|req)_\w{18})\w\w
 /** Writes conversations of the last year, of `bytes` each on average. */
 export function generateLogs({ world, random }: Trial, count: number, bytes: number): void {
   for (let index = 0; index < count; index++) {
-    let time = Date.now() - DAY_MS * (1 + (365 * index) / count);
+    let time = Math.floor(Date.now() - DAY_MS * (1 + (365 * index) / count));
     const [kind, seed] = [random.pick(KINDS), random.between(1, 2 ** 31)];
     const cwd = world.folder(`code/project${index % PROJECTS}`);
-    const agent = new ScriptedAgent({ kind, cwd, home: world.home, seed, now: () => Math.floor((time += 50)) });
+    const agent = new ScriptedAgent({ kind, cwd, home: world.home, seed, now: () => time++ });
     fill(agent, { seed, bytes: random.between(1, 2 * bytes) });
     agent.turn("Sum up.", `conversation-${index}-end`).close();
     utimesSync(agent.logPath, time / 1000, time / 1000);
