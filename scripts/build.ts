@@ -54,7 +54,7 @@ const handlersApart: Plugin = {
 
 const bundles = [
   { ...program("packages/cli/src/index.ts", "dist/cli.cjs"), plugins: [variableNames] },
-  module("packages/cli/src/dispatch.ts", "dist/dispatch.mjs"),
+  module("packages/cli/src/dispatch.ts", "dist/dispatch.cjs", { format: "cjs", banner: {}, plugins: [variableNames] }),
   module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
   module("packages/cli/src/recovery.ts", "dist/recovery.mjs"),
   module("packages/cli/src/commands/log.ts", "dist/log.mjs"),

@@ -3,8 +3,14 @@
 /** The bundles that export the `handlers` of commands. */
 export type BundleName = "commands" | "doctor" | "log" | "mcp" | "top";
 
-export function importBundle<Exports>(name: BundleName | "demo" | "dispatch" | "recovery"): Promise<Exports> {
+export function importBundle<Exports>(name: BundleName | "demo" | "recovery"): Promise<Exports> {
   // A computed name keeps the bundler from inlining it.
   const file = `./${name}.mjs`;
   return import(file);
+}
+
+/** A CommonJS bundle spares Node the start of its loader for ES modules. */
+export function requireBundle<Exports>(name: "dispatch"): Exports {
+  const file = `./${name}.cjs`;
+  return require(file);
 }

@@ -17,7 +17,7 @@ import {
   TARGET_RULE,
 } from "./quick-table.ts";
 
-/** A command without a bundle is part of `dist/cli.cjs` itself. */
+/** A command without a bundle is part of `dist/cli.cjs` or of `dist/dispatch.cjs`. */
 export type BundledCommand = Command & { bundle?: BundleName };
 
 const ID = { name: "ID", complete: "conversations" } as const;
@@ -95,7 +95,6 @@ const COMMANDS = {
       ...SCOPE_FLAGS,
     },
     examples: ["reviewer", "--history --path src/checkout.ts"],
-    bundle: "commands",
   },
   digest: {
     summary: "Sum up what happened while you were away",
@@ -105,7 +104,6 @@ const COMMANDS = {
       ...SCOPE_FLAGS,
     },
     examples: ["", "--since 1h --all"],
-    bundle: "commands",
   },
   usage: {
     summary: "Show the tokens and cost of all agents on this machine",
@@ -120,7 +118,6 @@ const COMMANDS = {
       ...HISTORY_FLAGS,
     },
     examples: ["--since 7d", "--since today --by conversation"],
-    bundle: "commands",
   },
   log: {
     summary: "Read any agent's log, without Herdr or the daemon",

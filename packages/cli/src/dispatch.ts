@@ -1,12 +1,16 @@
-// The entry of dist/dispatch.mjs. It runs each command line that is not a quick command's, with the whole table.
+// The entry of dist/dispatch.cjs. It runs each command line that is not a quick command's, with the whole table.
 import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { usageError } from "@shepherd/base/commands/usage";
 import { importBundle } from "./bundles.ts";
 import { type BundledCommand, type Handlers, SHEPHERD } from "./command-table.ts";
+import { activityHandlers } from "./commands/activity.ts";
+import { usage } from "./commands/usage.ts";
 
 export async function dispatch(args: string[], quickHandlers: Handlers): Promise<unknown> {
   const parsed = parseCommandLine(SHEPHERD, args);
   if ("problem" in parsed) throw usageError(SHEPHERD, parsed);
   const { bundle }: BundledCommand = SHEPHERD.commands[parsed.name];
-  return runCommand(bundle ? (await importBundle<{ handlers: Handlers }>(bundle)).handlers : quickHandlers, parsed);
+  // The reports are here, since loading an ES bundle would make them a third slower.
+  const own = { ...quickHandlers, ...activityHandlers, usage };
+  return runCommand(bundle ? (await importBundle<{ handlers: Handlers }>(bundle)).handlers : own, parsed);
 }

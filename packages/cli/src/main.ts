@@ -2,7 +2,7 @@ import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { checkNode } from "@shepherd/base/node";
 import { plainText } from "@shepherd/base/text";
-import { importBundle } from "./bundles.ts";
+import { requireBundle } from "./bundles.ts";
 import { quickHandlers } from "./commands/quick.ts";
 import type * as Dispatch from "./dispatch.ts";
 import { printJson, warn } from "./output.ts";
@@ -14,7 +14,7 @@ async function run(args: string[]): Promise<unknown> {
   checkNode();
   const parsed = parseCommandLine({ name: "shepherd", commands: QUICK_COMMANDS }, args);
   if (!("problem" in parsed) && parsed.name !== "help") return runCommand<typeof QUICK_COMMANDS>(quickHandlers, parsed);
-  return (await importBundle<typeof Dispatch>("dispatch")).dispatch(args, quickHandlers);
+  return requireBundle<typeof Dispatch>("dispatch").dispatch(args, quickHandlers);
 }
 
 /** Runs one command line and gives its exit code. */

@@ -75,9 +75,9 @@ export class UsageQueries {
         if (sum.unpricedTokens > 0) unpriced.add(sum.model || UNKNOWN);
       }
     }
-    const all = [...rows.values()].sort(days ? byKey : byCost);
+    const all = [...rows.values()];
     const total = Spending.of(all);
-    const shown = limit ? (days ? all.slice(-limit) : all.slice(0, limit)) : all;
+    const shown = days ? all.sort(byKey).slice(-(limit ?? all.length)) : dearest(all, limit ?? all.length);
     return {
       rows: shown.map(rowView),
       total: { ...total.figures, unpricedTokens: total.unpricedTokens },
@@ -132,6 +132,15 @@ function rowView(row: Row): UsageReport["rows"][number] {
     costSource,
     unpricedTokens,
   };
+}
+
+/** Only the rows that can be among the first `limit` are sorted in full, since sorting bare numbers is much faster. */
+function dearest(rows: Row[], limit: number): Row[] {
+  const least = new Float64Array(rows.map(({ costUsd }) => costUsd)).sort().at(-limit) ?? 0;
+  return rows
+    .filter(({ costUsd }) => costUsd >= least)
+    .sort(byCost)
+    .slice(0, limit);
 }
 
 function byKey(one: Row, other: Row): number {

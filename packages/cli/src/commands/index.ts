@@ -1,6 +1,5 @@
 // The entry of dist/commands.mjs: everything small that the quick commands can do without.
 import type { Handlers } from "../command-table.ts";
-import { activityHandlers } from "./activity.ts";
 import { completionHandlers } from "./completion.ts";
 import { daemonHandlers } from "./daemon.ts";
 import { demo } from "./demo.ts";
@@ -8,12 +7,10 @@ import { help } from "./help.ts";
 import { historyHandlers } from "./history.ts";
 import { notify } from "./notify.ts";
 import { sidebar } from "./sidebar.ts";
-import { usage } from "./usage.ts";
 import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
 export const handlers: Handlers = {
-  ...activityHandlers,
   ...daemonHandlers,
   ...historyHandlers,
   help,
@@ -23,5 +20,4 @@ export const handlers: Handlers = {
   watch,
   sidebar,
   notify,
-  usage,
 };

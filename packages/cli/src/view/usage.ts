@@ -29,7 +29,7 @@ function costOf(row: Row): Span {
   return row.costUsd === null ? ["unknown", "dim"] : [`${row.unpricedTokens > 0 ? "≥ " : ""}${formatCost(row)}`];
 }
 
-function notesOn({ rows, total, unpricedModels: models, omitted }: Report, by: UsageGrouping): string[] {
+function notesOn({ total, unpricedModels: models, omitted }: Report, by: UsageGrouping): string[] {
   const named = models
     .slice(0, NAMED_MODELS)
     .map((model) => (model === "unknown" ? "replies that name no model" : model));
@@ -39,7 +39,7 @@ function notesOn({ rows, total, unpricedModels: models, omitted }: Report, by: U
     : "";
   const notes = [
     omitted > 0 &&
-      `The total includes ${pluralize(omitted, `more ${by}`)}. --limit or --json shows more than ${rows.length}.`,
+      `The total includes ${pluralize(omitted, by === "day" ? "earlier day" : `more ${by}`)}. A higher --limit shows more.`,
     total.costSource === "estimate" && "~ marks an estimate at list prices, which a subscription does not pay.",
     models.length > 0 &&
       `The cost leaves out ${formatTokens(total.unpricedTokens)} tokens of ${named.join(", ")}${others}.${advice}`,
