@@ -59,6 +59,8 @@ const bundles = [
   module("packages/cli/src/recovery.ts", "dist/recovery.mjs"),
   module("packages/cli/src/commands/log.ts", "dist/log.mjs"),
   module("packages/cli/src/doctor/index.ts", "dist/doctor.mjs"),
+  module("packages/cli/src/hosts/commands.ts", "dist/host.mjs"),
+  module("packages/cli/src/hosts/ask.ts", "dist/widen.mjs", { banner: {} }),
   module("packages/cli/src/mcp/index.ts", "dist/mcp.mjs"),
   module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 

@@ -5,8 +5,7 @@ const OLDEST_NODE = { major: 22, minor: 19 };
 /** Refuses a Node that Shepherd cannot run on: one for Windows, or an old one. */
 export function checkNode(): void {
   if (process.platform === "win32") {
-    const advice = "Install WSL with `wsl --install`, and run Herdr, your agents and Shepherd inside it.";
-    throw new ShepherdError("needs_wsl", `On Windows, Shepherd needs WSL. ${advice}`);
+    throw new ShepherdError("needs_wsl", "On Windows, Shepherd needs WSL. Run `wsl --install`, and work inside it.");
   }
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   if (major > OLDEST_NODE.major || (major === OLDEST_NODE.major && minor >= OLDEST_NODE.minor)) return;

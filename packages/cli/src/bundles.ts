@@ -1,9 +1,9 @@
 // `dist/cli.cjs` holds only the quick commands, so that it loads fast. The rest is in bundles beside it.
 
 /** The bundles that export the `handlers` of commands. */
-export type BundleName = "commands" | "doctor" | "log" | "mcp" | "top";
+export type BundleName = "commands" | "doctor" | "host" | "log" | "mcp" | "top";
 
-export function importBundle<Exports>(name: BundleName | "demo" | "recovery"): Promise<Exports> {
+export function importBundle<Exports>(name: BundleName | "demo" | "recovery" | "widen"): Promise<Exports> {
   // A computed name keeps the bundler from inlining it.
   const file = `./${name}.mjs`;
   return import(file);

@@ -32,7 +32,7 @@ export async function main(args: string[]): Promise<number> {
     process.exitCode = EXIT_CODES[code] ?? 1;
     warn(failure.message);
     const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-    if (flags.includes("--json")) printJson({ error: failure });
+    if (flags.includes("--json")) printJson({ error: failure, unreachable: Object(error).unreachable });
     return process.exitCode;
   }
 }

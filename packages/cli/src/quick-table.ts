@@ -1,12 +1,14 @@
 // The part of the command table that is in `dist/cli.cjs`, and the flags that other commands share with it.
 import { choice, moment, text, toggle, wholeNumber } from "@shepherd/base/commands/flags";
 import type { Commands } from "@shepherd/base/commands/table";
+import { isPlaces } from "@shepherd/client/hosts/wide-request";
 
 export const count = (help: string, most?: number) => wholeNumber(help, 1, most);
 export const outcomeId = (help: string) => ({
-  ...wholeNumber(help, 0),
+  help,
   value: "ID",
-  expects: "an outcome id, which is a whole number",
+  expects: "an outcome id, or HOST/ID",
+  read: (typed: string) => (isPlaces(typed) ? typed : wholeNumber("", 0).read(typed)),
 });
 
 const ACK = {
@@ -17,10 +19,13 @@ const ACK = {
   read: (typed: string) => (typed.trim() === "shown" ? ("shown" as const) : outcomeId("").read(typed)),
 };
 
+export const host = text("NAME", "Another machine, or all", "machines");
+
 export const SCOPE_FLAGS = {
   workspace: text("ID", "One workspace", "workspaces"),
   session: text("NAME", "One Herdr session", "sessions"),
   all: toggle("Every workspace of every session"),
+  host,
 };
 
 /** For each command that needs all of history. `historyRequest` turns these into its request's fields. */
@@ -102,6 +107,7 @@ export const QUICK_COMMANDS = {
       limit: count("How many (default 20, at most 500)", 500),
       before: text("ID", "The page after this conversation", "conversations"),
       ...HISTORY_FLAGS,
+      host,
     },
     examples: ["", "--folder . --since 7d"],
   },

@@ -101,7 +101,7 @@ test.runIf(existsSync("/dev/full"))("output that cannot be written is a failure,
 
 test("the executable stays small, and loads only three of Node's modules up front", () => {
   const bundle = readFromRepository("dist/cli.cjs");
-  expect(bundle.length).toBeLessThan(40_000);
+  expect(bundle.length).toBeLessThan(41_000);
   const required = new Set([...bundle.matchAll(/require\("(.+?)"\)/g)].map(([, name]) => name));
   expect([...required].sort()).toEqual(["fs", "path", "util"]);
   expect(bundle).not.toContain("Intl.");

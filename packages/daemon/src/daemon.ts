@@ -25,13 +25,14 @@ export interface DaemonOptions {
 }
 
 async function serve(services: Services, options: DaemonOptions, ending: AbortSignal): Promise<void> {
-  const { health, runner, activity, notifications, localOutcomes, sidebar } = services;
+  const { health, runner, activity, notifications, localOutcomes, hosts, hostOutcomes, sidebar } = services;
   try {
     const ready = runner
       .start()
       .then(() => activity.start())
       .catch(health.fault);
     void ready.then(() => ending.aborted || localOutcomes.start()).catch(health.fault);
+    void ready.then(() => ending.aborted || hostOutcomes.start()).catch(health.fault);
     const handlers = createHandlers(services, () => options.stopping.abort());
     const server = await listen(createApp({ handlers, ready, fault: health.fault }), socketPathOf(options.home));
     startScheduler(services, ending);
@@ -40,6 +41,8 @@ async function serve(services: Services, options: DaemonOptions, ending: AbortSi
     server.close();
   } finally {
     localOutcomes.close();
+    hostOutcomes.close();
+    hosts.close();
     await Promise.all([notifications.close(), sidebar.close()]);
     await runner.close();
   }

@@ -9,6 +9,8 @@ import { Runner } from "./agents/runner/runner.ts";
 import { Inboxes } from "./delivery/inboxes.ts";
 import { Owners } from "./delivery/owners.ts";
 import { PaneMoves } from "./delivery/pane-moves.ts";
+import { Hosts } from "./hosts/hosts.ts";
+import { HostOutcomes } from "./notify/host-outcomes.ts";
 import { LocalOutcomes } from "./notify/local-outcomes.ts";
 import { Notifications } from "./notify/notifications.ts";
 import type { Sessions } from "./panes/sessions.ts";
@@ -47,8 +49,12 @@ export function createServices(resources: Resources) {
   const sidebar = new Sidebar({ ...resources, runner, directory });
   const notifications = new Notifications(resources);
   const localOutcomes = new LocalOutcomes({ ...resources, notifications, runner, directory });
+  const hosts = new Hosts(resources);
+  const hostOutcomes = new HostOutcomes({ ...resources, notifications, hosts });
   return {
     ...resources,
+    hosts,
+    hostOutcomes,
     inboxes,
     owners,
     runner,

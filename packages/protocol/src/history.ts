@@ -43,6 +43,10 @@ export const historyCalls = {
       since: z.iso.datetime().optional().describe("Only those with a message since then"),
       limit: paging.limit,
       before: id.optional().describe("The last conversation of the page before"),
+      earlierThan: z
+        .object({ id: text, updatedAt: z.iso.datetime().nullable() })
+        .optional()
+        .describe("In place of `before`, where that conversation is on another machine"),
       storedOnly: z.boolean().default(false).describe("Reads no log and never turns history on, as for completion"),
       ...waiting,
     }),

@@ -2,6 +2,7 @@
 
 export * from "./activity.ts";
 export * from "./history.ts";
+export * from "./hosts.ts";
 export * from "./notify.ts";
 export * from "./records.ts";
 export * from "./routes.ts";

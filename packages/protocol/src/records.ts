@@ -3,6 +3,7 @@ import * as z from "zod";
 
 const timestamp = z.iso.datetime();
 const count = z.int().nonnegative();
+const host = z.string().nullable().describe("The name of the host that it is on; null for this machine");
 
 export const AgentStatus = z.enum(["working", "blocked", "idle", "done", "unknown"]);
 export type AgentStatus = z.infer<typeof AgentStatus>;
@@ -163,6 +164,7 @@ export type OutcomeNote = z.infer<typeof OutcomeNote>;
 export const AgentSummary = z
   .object({
     id: z.string(),
+    host,
     name: z.string().nullable(),
     title: z.string().nullable().describe("Its conversation's title, or else the start of the first prompt"),
     agent: z.string().describe("The kind"),
@@ -197,13 +199,14 @@ export const Agent = z
   .meta({ id: "Agent" });
 export type Agent = z.infer<typeof Agent>;
 
-export const Outcome = z.object({ ...OutcomeNote.shape, agent: AgentSummary }).meta({ id: "Outcome" });
+export const Outcome = z.object({ ...OutcomeNote.shape, host, agent: AgentSummary }).meta({ id: "Outcome" });
 export type Outcome = z.infer<typeof Outcome>;
 
 /** What one log holds, whether or not a pane ever had it. */
 export const Conversation = z
   .object({
     id: z.string(),
+    host,
     agent: z.string().describe("The kind"),
     agentLabel: z.string().describe("The name that people know the kind by"),
     sessionId: z.string().nullable().describe("The agent's own id for it"),

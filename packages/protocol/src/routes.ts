@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { activityCalls } from "./activity.ts";
 import { folder, historyCalls, MorePages, paging, waiting } from "./history.ts";
+import { hostCalls, viaHost } from "./hosts.ts";
 import { notifyCalls } from "./notify.ts";
 import { Agent, Hit, Message, Outcome, Role } from "./records.ts";
 import { Caller, Scope } from "./scope.ts";
@@ -161,6 +162,7 @@ export const calls = {
   ...activityCalls,
   ...historyCalls,
   ...usageCalls,
+  ...hostCalls,
 
   sidebar: { request: z.object({ on: z.boolean().optional() }), response: z.object({ on: z.boolean() }) },
   ...notifyCalls,
@@ -181,18 +183,20 @@ export type Resume = z.infer<typeof Resume>;
 /** It is optional because `shepherd watch --json` prints these events without it. */
 const cursor = z.string().optional().describe("Send the latest one when reconnecting, to go on after this event");
 
-export const WatchEvent = z.discriminatedUnion("type", [
-  z.object({
-    type: z.literal("ready"),
-    after: outcomeId.describe("Every outcome in scope with a greater id follows"),
-    agents: z.array(Agent).optional().describe("With `snapshot`"),
-    resume: Resume.optional().describe("With `snapshot`, for a client that resumes by refs and not by `cursor`"),
-    cursor,
-  }),
-  z.object({ type: z.literal("agent"), change: z.enum(["added", "changed", "removed"]), agent: Agent, cursor }),
-  z.object({ type: z.literal("message"), ...Message.shape, agent: Outcome.shape.agent, cursor }),
-  z.object({ type: z.literal("outcome"), ...Outcome.shape, cursor }),
-]);
+export const WatchEvent = z
+  .discriminatedUnion("type", [
+    z.object({
+      type: z.literal("ready"),
+      after: outcomeId.describe("Every outcome in scope with a greater id follows"),
+      agents: z.array(Agent).optional().describe("With `snapshot`"),
+      resume: Resume.optional().describe("With `snapshot`, for a client that resumes by refs and not by `cursor`"),
+      cursor,
+    }),
+    z.object({ type: z.literal("agent"), change: z.enum(["added", "changed", "removed"]), agent: Agent, cursor }),
+    z.object({ type: z.literal("message"), ...Message.shape, agent: Outcome.shape.agent, cursor }),
+    z.object({ type: z.literal("outcome"), ...Outcome.shape, cursor }),
+  ])
+  .meta({ id: "WatchEvent" });
 export type WatchEvent = z.infer<typeof WatchEvent>;
 
 export const OwnerEvent = z.discriminatedUnion("type", [
@@ -208,22 +212,33 @@ export const OwnerEvent = z.discriminatedUnion("type", [
 ]);
 export type OwnerEvent = z.infer<typeof OwnerEvent>;
 
+const WatchRequest = z
+  .object({
+    scope,
+    after: outcomeId.optional(),
+    snapshot: z.boolean().default(false),
+    cursor: z
+      .string()
+      .regex(/^\d{1,15}\.\d{1,10}$/, "must be the cursor of an earlier event")
+      .optional()
+      .describe("First replays every message and outcome since the event that carried it"),
+    resume: Resume.optional().describe("Without `cursor`: first replays the messages after these refs"),
+    rewindMs: z
+      .int()
+      .nonnegative()
+      .optional()
+      .describe("Without `cursor`: first replays what happened this long ago or since"),
+    types: z.array(z.enum(["agent", "message", "outcome"])).default(["agent", "message", "outcome"]),
+  })
+  .meta({ id: "WatchRequest" });
+
 /** Each stream is `POST /v1/<name>` with a JSON body, and answers with one JSON object a line until either side leaves. */
 export const streams = {
-  watch: {
-    request: z.object({
-      scope,
-      after: outcomeId.optional(),
-      snapshot: z.boolean().default(false),
-      cursor: z
-        .string()
-        .regex(/^\d{1,15}\.\d{1,10}$/, "must be the cursor of an earlier event")
-        .optional()
-        .describe("First replays every message and outcome since the event that carried it"),
-      resume: Resume.optional().describe("Without `cursor`: first replays the messages after these refs"),
-      types: z.array(z.enum(["agent", "message", "outcome"])).default(["agent", "message", "outcome"]),
-    }),
-    event: WatchEvent,
+  watch: { request: WatchRequest, event: WatchEvent },
+  /** A host's `watch`. It ends with `lost`, after which a client comes back with its cursor. */
+  "host/watch": {
+    request: z.object({ ...viaHost, request: WatchRequest }),
+    event: z.union([WatchEvent, z.object({ type: z.literal("lost"), message: z.string() })]),
   },
   /** A Pi registers its log and stays connected. Refused with `not_pane_agent` unless it is its pane's own agent. */
   "owner/connect": {

@@ -85,7 +85,7 @@ export class ConversationQueries {
   }
 
   /** Latest first, without subagents and conversations in which nothing was said. */
-  list(filter: ConversationFilter, limit: number, before?: CatalogEntry): CatalogEntry[] {
+  list(filter: ConversationFilter, limit: number, before?: Pick<CatalogEntry, "id" | "updatedAt">): CatalogEntry[] {
     const isEarlier = before && sql`(${updatedAt}, ${id}) < (${before.updatedAt ?? 0}, ${before.id})`;
     return this.#db
       .select(ENTRY)

@@ -16,7 +16,8 @@ export const agentHandlers: Handlers = {
     return show("agent/list", { scope: scopeOf(flags), ended, limit }, flags, async (reply, screen) => {
       const { agents, unresponsive } = reply;
       if (ended) return endedList(reply, all, screen);
-      if (agents.length === 0 && (await ask("daemon/status", {})).sessions.length === 0) return [NO_HERDR];
+      if (agents.length === 0 && !flags.host && (await ask("daemon/status", {})).sessions.length === 0)
+        return [NO_HERDR];
       return agentList(agents, flags, screen, unresponsive);
     });
   },

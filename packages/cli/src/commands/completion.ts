@@ -1,4 +1,5 @@
 import { AGENTS } from "@shepherd/agents/kinds";
+import { attempt } from "@shepherd/base/attempt";
 import type { Completion } from "@shepherd/base/commands/flags";
 import { splitArguments } from "@shepherd/base/commands/parse";
 import { type Commands, commandOf, commandsIn, flagsOf, operandAt, operandsOf } from "@shepherd/base/commands/table";
@@ -6,6 +7,8 @@ import { clip, oneLine } from "@shepherd/base/text";
 import { topicOf } from "@shepherd/base/topic";
 import { call } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
+import { readHosts } from "@shepherd/client/hosts/host-file";
+import { ALL } from "@shepherd/client/hosts/names";
 import type { Agent } from "@shepherd/protocol/records";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
@@ -61,6 +64,12 @@ async function values(completion: Completion | undefined, given: Given, operands
       return conversations();
     case "agents and conversations":
       return (await Promise.all([targets(given), conversations()])).flat();
+    case "hosts":
+    case "machines": {
+      const hosts = attempt(() => readHosts(shepherdHome()).hosts) ?? [];
+      const named = hosts.map(({ name, destination }): Candidate => [name, destination]);
+      return completion === "hosts" ? named : [...named, [ALL, "every machine"]];
+    }
     case "kinds":
       return AGENTS.map(({ kind, label }) => [kind, label]);
     case "commands":

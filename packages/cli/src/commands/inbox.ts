@@ -1,4 +1,5 @@
 import { block } from "@shepherd/base/terminal/layout";
+import { isPlaces } from "@shepherd/client/hosts/wide-request";
 import { show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { scopeOf } from "../scope.ts";
@@ -6,7 +7,8 @@ import { outcomeList } from "../view/outcomes.ts";
 
 export const inbox: Handlers["inbox"] = (flags) => {
   const { as, ack, remove, limit } = flags;
-  return show("inbox", { scope: scopeOf(flags), as, ack, remove, limit }, flags, ({ outcomes, unread }, view) => {
+  const request = { scope: scopeOf(flags), as, remove, limit, ...(isPlaces(ack) ? { places: ack } : { ack }) };
+  return show("inbox", request, flags, ({ outcomes, unread }, view) => {
     const last = outcomes.at(-1);
     if (remove) return [...outcomeList(outcomes, view), ...(last ? [""] : []), "The inbox has been removed."];
     if (!last) return ["No unread outcomes."];

@@ -1,5 +1,15 @@
 export type Area =
-  "node" | "herdr" | "integrations" | "daemon" | "index" | "history" | "bindings" | "records" | "sidebar" | "notify";
+  | "node"
+  | "herdr"
+  | "integrations"
+  | "daemon"
+  | "index"
+  | "history"
+  | "bindings"
+  | "records"
+  | "sidebar"
+  | "notify"
+  | "hosts";
 
 /** Never holds conversation text, so that a report can be pasted anywhere. */
 export interface Finding {

@@ -14,6 +14,7 @@ import { answer } from "../output.ts";
 import { checkBinding, checkDaemon, checkHistory, checkIndex, checkRecords, withPlainNames } from "./daemon.ts";
 import { type Finding, findingsIn } from "./finding.ts";
 import { checkHerdr, runningSessions } from "./herdr.ts";
+import { checkHosts } from "./hosts.ts";
 import { checkIntegrations } from "./integrations.ts";
 import { checkNotify } from "./notify.ts";
 import { checkSidebar } from "./sidebar.ts";
@@ -41,6 +42,7 @@ async function examineDaemon(sessions: HerdrSession[]) {
       ...agents.map(checkBinding),
       ...checkRecords(skipped),
       ...checkNotify(await ask("notify", {})),
+      ...(await checkHosts()),
     ];
     return { findings, skipped, isSidebarOn: status.sidebar };
   } catch (error) {

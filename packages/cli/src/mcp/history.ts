@@ -4,7 +4,7 @@ import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes"
 import { ask } from "../ask.ts";
 import { historyRequest } from "../history-flags.ts";
 import { resumeLine } from "../view/history.ts";
-import { conversationOverview, excerpt, leading, type Paging, pageReply } from "./replies.ts";
+import { conversationOverview, excerpt, leading, type Paging, pageReply, unreachableOf } from "./replies.ts";
 
 /** Clients commonly give up on a tool after 60 s, and the first backfill of a large history can take longer. */
 const BACKFILL_WAIT_MS = 40_000;
@@ -20,10 +20,10 @@ export async function askHistory<Name extends CallName>(
   return (await waitAtMost(BACKFILL_WAIT_MS, ask(name, whole))) ?? ask(name, { ...whole, wait: false });
 }
 
-export function historyListReply({ conversations, more, indexing }: ResponseOf<"history/list">) {
+export function historyListReply({ conversations, more, indexing, ...rest }: ResponseOf<"history/list">) {
   const kept = leading(conversations.map(conversationOverview));
   const before = more || kept.length < conversations.length ? kept.at(-1)?.id : null;
-  return { conversations: kept, before, indexing: indexing || null };
+  return { conversations: kept, before, indexing: indexing || null, ...unreachableOf(rest) };
 }
 
 export function historyReadReply(

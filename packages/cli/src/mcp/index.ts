@@ -4,7 +4,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { parseMoment } from "@shepherd/base/moment";
 import { USAGE_GROUPINGS } from "@shepherd/base/quantities";
 import { VERSION } from "@shepherd/base/release";
-import type { Scope } from "@shepherd/protocol/scope";
+import type { WideScope } from "@shepherd/client/hosts/wide-request";
 import { localTimeZone } from "@shepherd/system/time-zone";
 import * as z from "zod";
 import { ask } from "../ask.ts";
@@ -39,7 +39,9 @@ const pageFields = {
   offset: z.int().nonnegative().optional().describe("With a ref: its nextOffset"),
   notices: z.boolean().optional().describe("Add commands, interrupts and API errors"),
 };
+const host = word.optional().describe("Another machine, or all");
 const scopeFields = {
+  host,
   all: z.boolean().optional().describe("Every workspace; the default is your own"),
   session: word.optional().describe("Herdr session"),
   workspace: word.optional().describe("Workspace id"),
@@ -52,7 +54,7 @@ function createServer(defaults: ScopeFlags): McpServer {
     name: string,
     description: string,
     inputSchema: z.ZodType<Input>,
-    run: (input: Input, scope: Scope, signal: AbortSignal) => Promise<unknown>,
+    run: (input: Input, scope: WideScope, signal: AbortSignal) => Promise<unknown>,
   ): void {
     const annotations = { readOnlyHint: true, openWorldHint: false };
     server.registerTool(name, { description, inputSchema, annotations }, async (input, { mcpReq }) => {
@@ -119,9 +121,9 @@ function createServer(defaults: ScopeFlags): McpServer {
   tool(
     "history_list",
     "List past conversations of all agents on this machine, latest first. To page, pass back the reply's `before`.",
-    z.strictObject({ agent: word.optional().describe("Kind"), folder, since, limit, before: word.optional() }),
-    ({ folder, since, ...rest }) => {
-      const request = { ...rest, since: since && parseMoment(since), ...historyRequest({ folder }) };
+    z.strictObject({ agent: word.optional().describe("Kind"), folder, since, limit, before: word.optional(), host }),
+    ({ folder, since, ...rest }, { host }) => {
+      const request = { ...rest, host, since: since && parseMoment(since), ...historyRequest({ folder }) };
       return askHistory("history/list", request).then(historyListReply);
     },
   );
@@ -129,7 +131,7 @@ function createServer(defaults: ScopeFlags): McpServer {
   tool(
     "history_read",
     "Like read, for any conversation.",
-    z.strictObject({ id: conversationId, ...pageFields }),
+    z.strictObject({ id: conversationId, ...pageFields, host }),
     async ({ offset, ...request }) =>
       historyReadReply(await askHistory("history/read", { ...request, masked: true }), {
         after: request.after,
@@ -164,9 +166,16 @@ function createServer(defaults: ScopeFlags): McpServer {
       folder,
       agent: word.optional().describe("Kind"),
       limit,
+      host,
     }),
-    async ({ folder, since, limit = 20, ...rest }) => {
-      const request = { ...rest, limit, since: since && parseMoment(since), timeZone: localTimeZone(process.env) };
+    async ({ folder, since, limit = 20, ...rest }, { host }) => {
+      const request = {
+        ...rest,
+        host,
+        limit,
+        since: since && parseMoment(since),
+        timeZone: localTimeZone(process.env),
+      };
       return usageReply(await askHistory("usage", { ...request, ...historyRequest({ folder }) }));
     },
   );
@@ -201,7 +210,10 @@ function createServer(defaults: ScopeFlags): McpServer {
     z.strictObject({
       targets: z.array(target).min(1).max(100),
       any: z.boolean().optional().describe("Return at the first outcome"),
-      after: z.int().nonnegative().optional().describe("Only an outcome newer than this id"),
+      after: z
+        .union([z.int().nonnegative(), word])
+        .optional()
+        .describe("Only an outcome newer than this id, or HOST/ID"),
       timeoutSeconds: z.number().min(0).max(3600).default(DEFAULT_WAIT_SECONDS),
       ...scopeFields,
     }),

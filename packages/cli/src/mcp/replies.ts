@@ -32,8 +32,13 @@ export function bounded<Item>(key: string, items: Item[], advice: string) {
   return { [key]: kept, note: left > 0 ? `${left} more left out for size. ${advice}` : null };
 }
 
-export function identity({ id, name, agent, paneId, herdrSessionName, endedAt }: AgentSummary) {
-  return { id, name, agent, paneId, herdrSessionName, endedAt };
+/** A reply names the hosts that it lacks, so that a model does not take it for whole. */
+export function unreachableOf(reply: object): { unreachable?: unknown } {
+  return "unreachable" in reply && Object(reply.unreachable).length > 0 ? { unreachable: reply.unreachable } : {};
+}
+
+export function identity({ id, host, name, agent, paneId, herdrSessionName, endedAt }: AgentSummary) {
+  return { id, host, name, agent, paneId, herdrSessionName, endedAt };
 }
 
 function overview(agent: Agent) {
@@ -52,7 +57,7 @@ function message({ compact, ...fields }: Message) {
   return { ...fields, isError: compact?.isError || null };
 }
 
-export function listReply({ agents, more, unresponsive }: ResponseOf<"agent/list">) {
+export function listReply({ agents, more, unresponsive, ...rest }: ResponseOf<"agent/list">) {
   const rows = agents.map((agent) => {
     const { lastUserMessage: asked, lastAssistantMessage: answered } = agent.history;
     return {
@@ -67,6 +72,7 @@ export function listReply({ agents, more, unresponsive }: ResponseOf<"agent/list
     ...bounded("agents", rows, "Narrow the scope with `session` or `workspace`."),
     more: more || null,
     unresponsive,
+    ...unreachableOf(rest),
   };
 }
 
@@ -134,12 +140,12 @@ export function readReply({ agent, more }: ResponseOf<"agent/read">, paging: Pag
 }
 
 export function conversationOverview(conversation: Conversation) {
-  const { id, agent, cwd, updatedAt, messageCount, parentId, relation, agentId } = conversation;
+  const { id, host, agent, cwd, updatedAt, messageCount, parentId, relation, agentId } = conversation;
   const title = clip(topicOf(conversation), LIST_EXCERPT);
-  return { id, agent, cwd, title, updatedAt, messageCount, parentId, relation, agentId };
+  return { id, host, agent, cwd, title, updatedAt, messageCount, parentId, relation, agentId };
 }
 
-export function searchReply({ hits, indexing }: ResponseOf<"search">, isOfHistory = false) {
+export function searchReply({ hits, indexing, ...rest }: ResponseOf<"search">, isOfHistory = false) {
   const rows = hits.map(({ agent, conversation, highlights: _, ...hit }: Hit) => ({
     agent: agent && identity(agent),
     conversation: conversation && conversationOverview(conversation),
@@ -147,7 +153,7 @@ export function searchReply({ hits, indexing }: ResponseOf<"search">, isOfHistor
   }));
   const hint =
     hits.length === 0 && !isOfHistory ? "`history: true` searches every conversation on this machine." : null;
-  return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null, hint };
+  return { ...bounded("hits", rows, "Narrow the query."), indexing: indexing || null, hint, ...unreachableOf(rest) };
 }
 
 export function usageReply({ rows, omitted, indexing, ...rest }: ResponseOf<"usage">) {
@@ -159,11 +165,12 @@ export function usageReply({ rows, omitted, indexing, ...rest }: ResponseOf<"usa
   };
 }
 
-export function waitReply({ outcomes, unfinished }: WaitResult) {
+export function waitReply({ outcomes, unfinished, ...rest }: WaitResult) {
   const rows = outcomes.map((outcome) => ({ ...outcome, agent: identity(outcome.agent) }));
   const timedOut = unfinished.length > 0;
   return {
     ...bounded("outcomes", rows, "Call again for the other targets."),
+    ...unreachableOf(rest),
     timedOut: timedOut || null,
     // With no outcome at all, the list of pending targets would only repeat the request.
     waitingFor: timedOut && outcomes.length > 0 ? unfinished : null,

@@ -4,8 +4,11 @@ import { line } from "@shepherd/base/terminal/layout";
 import { paint, type Screen, screen } from "@shepherd/base/terminal/screen";
 import { call, isDaemonAway } from "@shepherd/client/client";
 import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
+import type { WideEvent } from "@shepherd/client/hosts/watch";
+import { isWide, type WideRequest } from "@shepherd/client/hosts/wide-request";
 import type { CallName, RequestOf, WatchEvent } from "@shepherd/protocol/routes";
 import type { Scope } from "@shepherd/protocol/scope";
+import { ask } from "../ask.ts";
 import { Board } from "./board.ts";
 import { Finder } from "./finder.ts";
 import { jump } from "./jump.ts";
@@ -19,9 +22,17 @@ function keysLine(keys: string[], screen: Screen): string {
   return keys.map((each) => each.replace(/ .*/, (meaning) => paint(meaning, "dim", screen))).join("  ");
 }
 
+/** The board's own ids say which machine is meant, so no other is asked, nor waited for. */
+function withoutHost<Request extends object>(request: Request): Request & WideRequest {
+  const { target, id, scope }: WideRequest = request;
+  return scope?.host && (target ?? id) ? { ...request, scope: { all: true } } : request;
+}
+
 /** The screen: a stack of pages over the board. */
 export class App implements Host {
   readonly scope: Scope;
+  /** The hosts that do not answer. */
+  readonly #away = new Set<string>();
   readonly #quit: () => void;
   /** It lies over the panes, and so must get out of the way. */
   readonly #isPopup: boolean;
@@ -47,7 +58,7 @@ export class App implements Host {
   }
 
   height(): number {
-    return this.#tui.terminal.rows - CHROME_ROWS;
+    return this.#tui.terminal.rows - CHROME_ROWS - Math.min(this.#away.size, 1);
   }
 
   redraw(now = false): void {
@@ -82,7 +93,10 @@ export class App implements Host {
 
   async call<Name extends CallName>(name: Name, request: RequestOf<Name>, options?: { isOptional: boolean }) {
     try {
-      const reply = await call(name, request, { socketPath: socketPathOf(shepherdHome()) });
+      const narrowed = withoutHost(request);
+      const reply = await (isWide(narrowed)
+        ? ask(name, narrowed)
+        : call(name, narrowed, { socketPath: socketPathOf(shepherdHome()) }));
       if (!options?.isOptional) this.#trouble = undefined;
       return reply;
     } catch (error) {
@@ -93,6 +107,20 @@ export class App implements Host {
 
   fail(error: unknown): void {
     this.#trouble = isDaemonAway(error) ? "◇ reconnecting: the daemon is not running" : messageOf(error);
+    this.redraw();
+  }
+
+  recover(): void {
+    this.#trouble = undefined;
+    this.redraw();
+  }
+
+  /** The agents of a host that is away stay as they were last known. */
+  receiveWidely(event: WideEvent): void {
+    if (event.type === "ready") for (const { host } of event.unreachable) this.#away.add(host);
+    if (event.type !== "host") this.receive(event);
+    else if (event.reachable) this.#away.delete(event.host);
+    else this.#away.add(event.host);
     this.redraw();
   }
 
@@ -140,7 +168,10 @@ export class App implements Host {
 
   #layOut(): void {
     const page = this.#page;
-    const heading = lines((width) => [page.heading(this.screen(width))]);
+    const heading = lines((width) => {
+      const away = this.#away.size > 0 && `◇ No answer from ${[...this.#away].join(", ")}: see \`shepherd host list\`.`;
+      return [page.heading(this.screen(width)), ...(away ? [line([[away, "yellow"]], this.screen(width))] : [])];
+    });
     const footer = lines((width) => {
       const notice = this.#message ?? this.#trouble;
       return [notice ? line([[notice, "yellow"]], this.screen(width)) : keysLine(page.keys, this.screen(width))];

@@ -22,14 +22,15 @@ export function inNeed(agents: Agent[]): Agent[] {
 }
 
 /** Every session has a `w1` of its own. */
-export const groupOf = ({ herdrSessionName, workspaceId }: Agent) => JSON.stringify([herdrSessionName, workspaceId]);
+export const groupOf = ({ host, herdrSessionName, workspaceId }: Agent) =>
+  JSON.stringify([host, herdrSessionName, workspaceId]);
 
 /** One group for each workspace. Those with an agent in need come first, so that a short screen shows them. */
 export function groupsOf(agents: Agent[]): Group[] {
   const hasOneSession = new Set(agents.map((agent) => agent.herdrSessionName)).size === 1;
   const groups = Array.from(Map.groupBy(agents, groupOf), ([key, members]): Group => {
-    const { workspaceLabel, workspaceId, herdrSessionName } = members[0] as Agent;
-    const label = `${workspaceLabel ?? workspaceId}${hasOneSession ? "" : ` in ${herdrSessionName}`}`;
+    const { workspaceLabel, workspaceId, herdrSessionName, host } = members[0] as Agent;
+    const label = `${workspaceLabel ?? workspaceId}${hasOneSession ? "" : ` in ${herdrSessionName}`}${host ? ` on ${host}` : ""}`;
     return { key, label, agents: boardOrder(members) };
   });
   const isCalm = (group: Group) => Number(inNeed(group.agents).length === 0);

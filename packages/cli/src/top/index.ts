@@ -1,9 +1,10 @@
 // The entry of dist/top.mjs.
 
 import { isTerminal, STDIN, STDOUT, screen } from "@shepherd/base/terminal/screen";
+import { watchMachines } from "@shepherd/client/hosts/watch";
+import type { WideScope } from "@shepherd/client/hosts/wide-request";
 import { follow } from "@shepherd/client/reconnect";
 import { sessionNameOf } from "@shepherd/herdr";
-import type { Scope } from "@shepherd/protocol/scope";
 import { ask } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { reconnectOptions } from "../connection.ts";
@@ -14,9 +15,9 @@ import { App } from "./app.ts";
 import { boardOrder } from "./groups.ts";
 
 /** Without a flag, the board covers every workspace that the person can go to: those of this session, or outside Herdr all. */
-function boardScope(flags: ScopeFlags): Scope {
+function boardScope(flags: ScopeFlags): WideScope {
   const scope = scopeOf(flags);
-  if (scope.all || scope.session || scope.workspace) return scope;
+  if (scope.all || scope.session || scope.workspace || scope.host) return scope;
   return scope.caller ? { ...scope, session: sessionNameOf(scope.caller.socketPath) } : { all: true };
 }
 
@@ -24,8 +25,9 @@ export const handlers: Handlers = {
   top: async (flags) => {
     const scope = boardScope(flags);
     // This is asked before the screen opens, so that a bad scope is printed as an ordinary error.
-    const listed = await ask("agent/list", { scope });
-    if (flags.json || !isTerminal(STDIN) || !isTerminal(STDOUT)) {
+    const printsOnce = flags.json || !isTerminal(STDIN) || !isTerminal(STDOUT);
+    const listed = await ask("agent/list", { scope }, printsOnce ? flags : undefined);
+    if (printsOnce) {
       const agents = boardOrder(listed.agents);
       return answer(flags, { ...listed, agents }, () => agentList(agents, scope, screen(), listed.unresponsive));
     }
@@ -42,12 +44,17 @@ export const handlers: Handlers = {
       onAway: (error) => app.fail(error),
     });
     // Every failure is retried, so this ends only when the person quits.
-    await follow(
-      "watch",
-      () => ({ scope, snapshot: true }),
-      options,
-      (event) => app.receive(event),
-    ).catch(() => {});
+    const watching = scope.host
+      ? watchMachines({ scope, isForDisplay: true, onConnect: () => app.recover() }, options, (event) =>
+          app.receiveWidely(event),
+        )
+      : follow(
+          "watch",
+          () => ({ scope, snapshot: true }),
+          options,
+          (event) => app.receive(event),
+        );
+    await watching.catch(() => {});
     app.stop();
   },
 };

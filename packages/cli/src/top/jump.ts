@@ -5,7 +5,9 @@ import type { AgentSummary } from "@shepherd/protocol/records";
 import type { Host } from "./page.ts";
 
 /** Focuses an agent's pane. Resolves to whether the terminal in which the board runs now shows it. */
-export async function jump(host: Host, { herdrSessionName: name, paneId }: AgentSummary): Promise<boolean> {
+export async function jump(host: Host, agent: AgentSummary): Promise<boolean> {
+  const { herdrSessionName: name, paneId } = agent;
+  if (agent.host) throw new ShepherdError("usage", `That agent is on ${agent.host}. Go to it in Herdr there.`);
   const own = host.scope.caller?.socketPath;
   const isOwn = own !== undefined && sessionNameOf(own) === name;
   const sessions = isOwn ? [] : (await host.call("daemon/status", {}))?.sessions;

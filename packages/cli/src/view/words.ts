@@ -44,7 +44,7 @@ export function statusOf(agent: AgentSummary): Span {
 
 /** What to type for this agent. */
 export function nameOf(agent: AgentSummary): string {
-  return agent.name ?? agent.paneId;
+  return agent.name && agent.host ? `${agent.host}/${agent.name}` : (agent.name ?? agent.paneId);
 }
 
 export function age(timestamp: string, { now }: Screen): string {

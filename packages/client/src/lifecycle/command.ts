@@ -10,7 +10,8 @@ export interface StartOptions {
   variables?: readonly string[];
 }
 
-const BASICS = /^(HOME|USER|LOGNAME|PATH|LD_LIBRARY_PATH|TMPDIR|TZ|LANG|LC_\w+|XDG_CONFIG_HOME|SHEPHERD_\w+)$/;
+const BASICS =
+  /^(HOME|USER|LOGNAME|PATH|LD_LIBRARY_PATH|TMPDIR|TZ|LANG|LC_\w+|XDG_CONFIG_HOME|SSH_AUTH_SOCK|SHEPHERD_\w+)$/;
 /** Without these, a `notify.command` could not reach the desktop. */
 const DESKTOP = ["DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"];
 

@@ -114,6 +114,7 @@ export function summaryView(summary: StoredSummary): AgentSummary {
   const { name, cwd, foregroundCwd, agentSession: session } = summary;
   return {
     ...summary,
+    host: null,
     name: shortText(name),
     title: shortText(summary.title),
     tabLabel: shortText(summary.tabLabel),
@@ -127,7 +128,7 @@ export function summaryView(summary: StoredSummary): AgentSummary {
 }
 
 export function outcomeView(outcome: StoredOutcome): Outcome {
-  return { ...outcome, agent: summaryView(outcome.agent) };
+  return { ...outcome, host: null, agent: summaryView(outcome.agent) };
 }
 
 export function agentView(record: AgentRecord, log: ConversationView | null, live: LiveFacts): Agent {

@@ -6,6 +6,7 @@ import type { Directory } from "../agents/directory.ts";
 import type { Runner } from "../agents/runner/runner.ts";
 import type { Inboxes } from "../delivery/inboxes.ts";
 import type { Owners } from "../delivery/owners.ts";
+import type { Hosts } from "../hosts/hosts.ts";
 import type { Notifications } from "../notify/notifications.ts";
 import type { Sessions } from "../panes/sessions.ts";
 import type { Sidebar } from "../sidebar/sidebar.ts";
@@ -22,6 +23,7 @@ export interface ApiContext {
   runner: Runner;
   activity: LiveActivity;
   directory: Directory;
+  hosts: Hosts;
   inboxes: Inboxes;
   owners: Owners;
   sidebar: Sidebar;

@@ -42,6 +42,7 @@ function liveAgentOf({ directory }: ApiContext, conversationId: string): string 
 export function conversationView(context: ApiContext, row: CatalogEntry): Conversation {
   return {
     id: row.id,
+    host: null,
     agent: row.kind,
     agentLabel: labelOf(row.kind),
     sessionId: shortText(row.sessionId ?? row.location.sessionId),

@@ -5,6 +5,7 @@ import { connect } from "./commands/connect.ts";
 import { forget } from "./commands/forget.ts";
 import { inbox } from "./commands/inbox.ts";
 import type { ApiContext } from "./context.ts";
+import { hostHandlers } from "./hosts.ts";
 import { get, list, self } from "./queries/agents.ts";
 import { digest } from "./queries/digest.ts";
 import { exportMarkdown } from "./queries/export.ts";
@@ -43,6 +44,7 @@ export function createHandlers(context: ApiContext, stop: () => void): Handlers 
     watch: async (request, signal) =>
       new Watch(context, request, await resolveScope(context, request.scope)).events(signal()),
     "owner/status": ({ connection }) => owners.ownership(owners.connection(connection)),
+    ...hostHandlers(context.hosts),
 
     // Commands.
     "daemon/stop": () => {

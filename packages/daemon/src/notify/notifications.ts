@@ -72,13 +72,6 @@ export class Notifications extends EventEmitter<{ change: [] }> {
     return this.#isOn && (outcome === "completed" ? this.#config.completed : outcome !== "interrupted");
   }
 
-  /** For an outcome that belongs to no session here. The caller sees to it that each is sent only once. */
-  send(outcome: Outcome, isCurrent = () => true): void {
-    const notice = { current: () => (this.wants(outcome) && isCurrent() ? outcome : undefined), setDone() {} };
-    for (const { socketPath } of this.#parts.sessions.running) this.show(notice, socketPath);
-    this.run(notice);
-  }
-
   /** Shows it in one Herdr session, as soon as that accepts it. */
   show(notice: Notice, socketPath: string): void {
     if (this.#isClosed) return;

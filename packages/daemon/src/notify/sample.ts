@@ -7,8 +7,9 @@ export function sampleOutcome(now: number): Outcome {
   const note = { id: 0, outcome: "blocked", at, confirmed: true, text, ref: null } as const;
   return {
     ...note,
+    host: null,
     agent: {
-      ...{ id: "ag_test", name: "Shepherd", title: null, agent: "test", agentLabel: "Test" },
+      ...{ id: "ag_test", host: null, name: "Shepherd", title: null, agent: "test", agentLabel: "Test" },
       ...{ state: "blocked", agentStatus: "blocked", paneId: "w0:p0", terminalId: "term_test" },
       ...{ tabId: "w0:t0", tabLabel: null, workspaceId: "w0", workspaceLabel: "Herdr", herdrSessionName: "default" },
       ...{ branch: null, cwd: null, foregroundCwd: null, focused: false, agentSession: null },

@@ -30,7 +30,8 @@ const WORDS: Record<OutcomeKind, [verb: string, withoutText: string]> = {
   interrupted: ["was interrupted", "Its turn was stopped."],
 };
 
-const whoIs = ({ agent }: Outcome, cells: number) => truncate(displayName(agent), cells).text;
+const whoIs = ({ agent, host }: Outcome, cells: number) =>
+  truncate(`${host ? `${host}/` : ""}${displayName(agent)}`, cells).text;
 
 function whatOf({ outcome, text, agent }: Outcome, cells: number): string {
   if (!text) return WORDS[outcome][1];

@@ -43,6 +43,12 @@ export class EventStore {
     return rows.where(where).orderBy(events.id).limit(1).get()?.id ?? undefined;
   }
 
+  /** The id from which on every event was recorded at this time or later. */
+  firstSince(time: number): number {
+    const rows = this.#db.select({ id: events.id }).from(events).where(lt(events.recordedAt, time));
+    return (rows.orderBy(desc(events.id)).limit(1).get()?.id ?? 0) + 1;
+  }
+
   lastRecordedAt(): number | undefined {
     return this.#db.select({ at: events.recordedAt }).from(events).orderBy(desc(events.id)).limit(1).get()?.at;
   }

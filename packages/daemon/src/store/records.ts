@@ -135,6 +135,16 @@ export const NotifyProgress = z.object({
 });
 export type NotifyProgress = z.infer<typeof NotifyProgress>;
 
+/** How far the notifications of one host's outcomes have got. */
+export const HostProgress = z.object({
+  /** When they were turned on for it, by this machine's clock. */
+  since: number,
+  /** The id of the last outcome that has been considered. Null until the host has first answered. */
+  through: number.nullable(),
+  unsent: z.array(z.object({ id: number, to: z.enum(["herdr", "command"]) })),
+});
+export type HostProgress = z.infer<typeof HostProgress>;
+
 const StoredPane = z.object({ socketPath: text, terminalId: text, paneId: text, workspaceId: text });
 
 export const Inbox = z.object({

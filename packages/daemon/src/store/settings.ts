@@ -1,7 +1,7 @@
 import type { Database } from "@shepherd/archive/store/open-database";
 import { eq } from "drizzle-orm";
 import * as z from "zod";
-import { NotifyProgress } from "./records.ts";
+import { HostProgress, NotifyProgress } from "./records.ts";
 import { settings } from "./state-schema.ts";
 
 /** Each setting, with its value until it is set. */
@@ -9,6 +9,7 @@ const Values = z.object({
   sidebar: z.boolean().catch(false),
   notify: z.boolean().catch(false),
   notifyProgress: NotifyProgress.nullable().catch(null),
+  hostProgress: z.record(z.string(), HostProgress).catch({}),
   /** A timestamp at which a daemon is known to have been watching. */
   watchedAt: z.number().nullable().catch(null),
   /** Rows that quote conversations have been deleted, and are still in the file until it is rewritten. */

@@ -17,6 +17,7 @@ import {
   tenfoldGeneratedHistory,
   tenfoldRealHistory,
 } from "./sections/history.ts";
+import { hosts } from "./sections/hosts.ts";
 import { launcher } from "./sections/launcher.ts";
 import { fiveHundredAgents, hundredAgents } from "./sections/many-agents.ts";
 import { pi } from "./sections/pi.ts";
@@ -35,6 +36,7 @@ const USUAL = {
   launcher,
   usage,
   history: generatedHistory,
+  hosts,
 };
 const TENFOLD = {
   "500-agents": fiveHundredAgents,

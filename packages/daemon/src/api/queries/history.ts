@@ -34,7 +34,9 @@ export async function listHistory(
   const indexing = request.storedOnly ? history.status.indexing : await awaitHistory(context, request, signal);
   const before = request.before ? await resolveConversation(context, { id: request.before, wait }, signal) : undefined;
   const since = request.since === undefined ? undefined : Date.parse(request.since);
-  const rows = conversations.list({ kind, folder, since }, limit + 1, before?.row);
+  const { earlierThan } = request;
+  const elsewhere = earlierThan && { id: earlierThan.id, updatedAt: Date.parse(earlierThan.updatedAt ?? "") || 0 };
+  const rows = conversations.list({ kind, folder, since }, limit + 1, before?.row ?? elsewhere);
   return {
     conversations: rows.slice(0, limit).map((row) => conversationView(context, row)),
     more: rows.length > limit,

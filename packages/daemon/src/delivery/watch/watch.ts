@@ -90,7 +90,9 @@ export class Watch {
   /** Sends `ready`, and then whatever the request asks for from before the cursor. */
   async *#begin(): AsyncGenerator<WatchEvent> {
     const { directory, store, runner, clock } = this.#parts;
-    const { cursor, snapshot, after, types } = this.#request;
+    const { snapshot, after, types, rewindMs } = this.#request;
+    const rewound = rewindMs && formatCursor({ from: store.events.firstSince(clock.now() - rewindMs), seq: 0 });
+    const cursor = this.#request.cursor ?? rewound;
     const resume = cursor ? undefined : this.#request.resume;
     const end = { from: store.events.ids.latest + 1, seq: 0 };
     // A cursor beyond the end is from another home, or from before a backup was restored.
