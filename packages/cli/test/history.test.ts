@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { calls } from "@shepherd/protocol";
-import { FORMATS, ScriptedAgent, until, type World } from "@shepherd/simulator";
+import { FORMATS, ScriptedAgent, until, type World, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { resumeLine } from "../src/view/history.ts";
@@ -77,9 +77,44 @@ test("an ID is Shepherd's, the agent's own, a unique prefix of that, or a ref", 
     code: "ambiguous_conversation",
     message: expect.stringContaining(other.sessionId),
   });
+  expect((await failure(world, "agent", "read", messages[1].ref)).message).toContain("shepherd history read");
   await expect(read("%")).rejects.toMatchObject({ code: "conversation_not_found" });
   await expect(read(`${id}-zzzzz`)).rejects.toMatchObject({ code: "ref_not_found" });
   await expect(read(other.sessionId, { before: messages[1].ref })).rejects.toMatchObject({ code: "ref_not_found" });
+});
+
+test("subagents and forks lead to their parent, and an id that two accounts have is refused", async () => {
+  const world = await worldWithoutHerdr();
+  const agent = past(world).turn("Explore it", "Explored.");
+  const { sessionId, logPath } = agent;
+  const records = readFileSync(logPath, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  writeText(
+    join(logPath.replace(".jsonl", ""), "subagents/agent-a1b2c3.jsonl"),
+    records.map((record) => `${JSON.stringify({ ...record, isSidechain: true, agentId: "a1b2c3" })}\n`).join(""),
+  );
+  const original = past(world, { kind: "pi", hoursAgo: 2 }).turn("One", "Two.");
+  original.fork().turn("Three", "Four.");
+  const [parent, fork, forked, ...rest] = (await world.json(["history", "list"])).conversations;
+  expect([fork, rest]).toMatchObject([{ relation: "fork", parentId: forked.id }, []]);
+  const { subagents } = await world.ask("history/read", { id: sessionId });
+  expect(subagents).toMatchObject([{ relation: "subagent", parentId: parent.id }]);
+  expect(await world.ask("history/resume", { id: subagents[0].id })).toMatchObject({
+    command: ["claude", "--resume", sessionId],
+    warnings: [expect.stringContaining("resumes its parent")],
+  });
+
+  const env = { CLAUDE_CONFIG_DIR: join(world.home, "work") };
+  const copy = logPath.replace("/.claude/", "/work/");
+  writeText(copy, readFileSync(logPath, "utf8"));
+  await expect(world.ask("history/resume", { id: sessionId, env })).rejects.toMatchObject({
+    code: "ambiguous_conversation",
+    message: expect.stringContaining(copy),
+  });
+  expect((await world.ask("history/forget", { id: parent.id })).related).toHaveLength(2);
+  expect((await world.ask("search", { query: "Explored", history: true })).hits).toEqual([]);
 });
 
 test("a search points to --history, which finds what no pane had and what one said before it was cleared", async () => {

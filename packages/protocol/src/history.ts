@@ -74,13 +74,14 @@ export const historyCalls = {
       env: z.record(z.string(), z.string()),
       conversation: Conversation.describe("The one that this resumes, which for a subagent is its parent"),
       warnings: z.array(z.string()),
+      indexing,
     }),
   },
   "history/forget": {
     request: z.object({ id, ...waiting }),
     response: z.object({
       forgotten: z.string().describe("Its id"),
-      related: z.array(z.string()).describe("The ids of its subagents and of copies of its log, which went with it"),
+      related: z.array(z.string()).describe("The ids of its subagents and of its other logs, which went with it"),
       indexing,
     }),
   },

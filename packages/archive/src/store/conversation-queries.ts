@@ -23,11 +23,9 @@ export interface ConversationFilter {
 /** Sorts after every character that an id or a path can go on with. */
 const LAST_CHARACTER = "\u{10ffff}";
 const HAS_TEXT = isNull(conversations.textErasedAt);
-const IS_LISTED = and(
-  HAS_TEXT,
-  sql`${parentRelation} is not 'subagent'`,
-  sql`${conversations.counts} ->> 'messages' > 0`,
-);
+/** Agents leave many logs in which nothing was said. */
+const HAS_MESSAGES = sql`${conversations.counts} ->> 'messages' > 0`;
+const IS_LISTED = and(HAS_TEXT, sql`${parentRelation} is not 'subagent'`, HAS_MESSAGES);
 const LATEST_FIRST = [desc(updatedAt), desc(id)];
 
 /** A folder's paths, with no final slash. Agents log a path with its links resolved, or not. */
@@ -73,7 +71,7 @@ export class ConversationQueries {
     this.#bySession = where(eq(sessionId, param("sessionId")))
       .orderBy(...LATEST_FIRST)
       .prepare();
-    this.#byPrefix = where(gte(sessionId, param("from")), lt(sessionId, param("to")))
+    this.#byPrefix = where(HAS_MESSAGES, gte(sessionId, param("from")), lt(sessionId, param("to")))
       .orderBy(sessionId)
       .limit(param("limit"))
       .prepare();

@@ -1,5 +1,6 @@
 // Which conversation a request's ID names, and how a conversation is served.
-import { labelOf } from "@shepherd/agents/kinds";
+import { dirname } from "node:path";
+import { descriptorOf, labelOf } from "@shepherd/agents/kinds";
 import type { ConversationView } from "@shepherd/archive/archive";
 import { parseRef } from "@shepherd/archive/present/refs";
 import type { CatalogEntry } from "@shepherd/archive/store/conversation-queries";
@@ -72,25 +73,33 @@ function byOwnId({ archive, directory }: ApiContext, text: string): Pick<Found, 
 }
 
 function ambiguous(context: ApiContext, text: string, rows: CatalogEntry[]): ShepherdError {
+  const isOneId = rows.every(({ sessionId }) => sessionId === rows[0]?.sessionId);
   const lines = rows.slice(0, LISTED).map((row) => {
     const conversation = conversationView(context, row);
-    const { id, agent, sessionId } = conversation;
-    return `\n  ${id}  ${agent}  ${sessionId}  ${clip(oneLine(topicOf(conversation)), TOPIC_CHARS)}`;
+    const { id, agent, sessionId, source } = conversation;
+    return `\n  ${id}  ${agent}  ${isOneId ? source : `${sessionId}  ${clip(oneLine(topicOf(conversation)), TOPIC_CHARS)}`}`;
   });
   const count = rows.length > LISTED ? `more than ${LISTED}` : rows.length;
-  const message = `"${text}" fits ${count} conversations:${lines.join("")}\nGive more of it, or an id from the first column.`;
-  return new ShepherdError("ambiguous_conversation", message);
+  const advice = `Give ${isOneId ? "" : "more of it, or "}an id from the first column.`;
+  return new ShepherdError(
+    "ambiguous_conversation",
+    `"${text}" fits ${count} conversations:${lines.join("")}\n${advice}`,
+  );
 }
 
-/** The agent's own id, or a prefix of it. Logs that share an id are copies of one conversation, and the latest counts. */
+/** The same for the logs of one conversation, of which an agent may write several in one account. */
+function identityOf({ id, kind, sessionId, location: { path } }: CatalogEntry): string {
+  if (sessionId === null) return id;
+  return JSON.stringify([kind, sessionId, descriptorOf(kind)?.resume?.({ path, sessionId }).account ?? dirname(path)]);
+}
+
+/** The agent's own id, or a prefix of it. Of a conversation's logs, the latest counts. */
 function bySessionId(context: ApiContext, text: string): CatalogEntry | undefined {
   const { conversations } = context.archive;
   const exact = conversations.withSessionId(text);
   const rows = exact.length > 0 ? exact : conversations.withPrefix(text, PREFIX_ROWS);
   const latestFirst = rows.toSorted((one, other) => (other.updatedAt ?? 0) - (one.updatedAt ?? 0));
-  const distinct = [...Map.groupBy(latestFirst, ({ kind, sessionId }) => `${kind} ${sessionId}`).values()].flatMap(
-    (copies) => copies.slice(0, 1),
-  );
+  const distinct = [...Map.groupBy(latestFirst, identityOf).values()].flatMap((logs) => logs.slice(0, 1));
   if (distinct.length > 1) throw ambiguous(context, text, distinct);
   return distinct[0];
 }
@@ -108,15 +117,20 @@ export async function resolveConversation(
   signal: AbortSignal,
 ): Promise<Found> {
   const { archive } = context;
-  // What is already stored needs no other log, so it neither turns history on nor waits for a backfill.
-  const { isOn, indexing: isBackfilling } = archive.history.status;
-  const isKnown = (!isOn || isBackfilling) && byOwnId(context, text) !== undefined;
+  // What a pane has had is stored already, and naming it must not turn on a history that its user may never want.
+  const isKnown = !archive.history.status.isOn && byOwnId(context, text) !== undefined;
   const indexing = isKnown ? false : await awaitHistory(context, { wait, env }, signal);
   const own = byOwnId(context, text);
   const row = own?.row ?? bySessionId(context, text);
   if (!row) throw notFound(text, indexing);
   if (wait) await archive.catchUp(row.location);
-  return { row: archive.conversations.get(row.id) ?? row, log: archive.view(row.location), seq: own?.seq, indexing };
+  const log = archive.view(row.location);
+  return {
+    row: archive.conversations.get(row.id) ?? row,
+    log,
+    seq: own?.seq,
+    indexing: indexing || log.indexing !== null,
+  };
 }
 
 /** An agent in scope comes first, and gives what it holds of its conversation. Anything else is an ID, which needs no scope. */
@@ -128,7 +142,9 @@ export async function resolveTargetOrId(
   let noAgent: unknown;
   try {
     const known = await resolveTarget(context, target, scope, { orEnded: true });
-    return { ...(await upToDate(context, known)), indexing: false };
+    const { record, log } = await upToDate(context, known);
+    if (wait && log?.indexing) await context.archive.catchUp(log.location);
+    return { record, log, indexing: Boolean(log?.indexing) };
   } catch (error) {
     if (!NO_SUCH_AGENT.includes(codeOf(error) ?? "")) throw error;
     noAgent = error;

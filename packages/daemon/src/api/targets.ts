@@ -1,4 +1,5 @@
 // Which agent, live or ended, a request's target names.
+import { parseRef } from "@shepherd/archive/present/refs";
 import { ShepherdError } from "@shepherd/base/errors";
 import { suggestName } from "@shepherd/base/nearest";
 import { ambiguousTarget, describeTarget, matchTarget, type TargetField } from "@shepherd/base/targets";
@@ -62,6 +63,10 @@ export async function resolveTarget(
   // A Shepherd id names one agent for good, so it needs no scope.
   const byId = context.directory.record(target);
   if (byId) return byId;
+  if (context.archive.conversations.get(parseRef(target)?.key ?? target)) {
+    const message = `"${target}" names a conversation, not an agent. Read it with \`shepherd history read ${target}\`.`;
+    throw new ShepherdError("agent_not_found", message);
+  }
   const scope = await resolveScope(context, flags);
   // A pane's id is meant as it stands, in whichever workspace of the caller's session.
   const paneScope = hasScopeFlags(flags) ? scope : { socketPath: scope.socketPath };

@@ -91,7 +91,7 @@ export async function resume(
   request: CheckedRequest<"history/resume">,
   signal: AbortSignal,
 ): Promise<ResponseOf<"history/resume">> {
-  const { row: named } = await resolveConversation(context, request, signal);
+  const { row: named, indexing } = await resolveConversation(context, request, signal);
   const row = resumable(context, named);
   const { cwd, location } = row;
   const conversation = conversationView(context, row);
@@ -108,5 +108,5 @@ export async function resume(
     cwd === null && "Its log does not name its folder, so run this in the folder where it was held.",
     cwd !== null && !isFolder(cwd) && `Its folder ${conversation.cwd} is gone.`,
   ];
-  return { cwd, command, env, conversation, warnings: warnings.flatMap((warning) => warning || []) };
+  return { cwd, command, env, conversation, warnings: warnings.flatMap((warning) => warning || []), indexing };
 }
