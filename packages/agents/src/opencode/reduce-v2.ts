@@ -10,6 +10,7 @@ const MAX_RUNNING_SHELLS = 8;
 const SILENT_TYPES = new Set(["system", "agent-switched", "model-switched", "location-switched"]);
 /** How a declined approval and a dismissed question are worded. Both end the turn with no `idle` message. */
 const REFUSAL = /^The user (?:declined|dismissed) /;
+const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
 const OBJECTIVE = /<untrusted_objective>\n(.*?)\n<\/untrusted_objective>/s;
 const ESCAPES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
@@ -36,7 +37,7 @@ function readOnce(oc: OpenCode, current: Current, message: MessageV2): void {
 function typedText({ type, name, text, files }: MessageV2): string | undefined {
   if (type === "skill") return `/${name ?? "skill"}`;
   if (type !== "user") return undefined;
-  return text?.trim() || (files?.length ? "[file]" : "");
+  return text?.replace(SUBAGENT_PREAMBLE, "").trim() || (files?.length ? "[file]" : "");
 }
 
 function readPrompt(oc: OpenCode, text: string): void {
