@@ -127,6 +127,12 @@ test("a subagent is shown with its task and latest activity, and its edits are i
   expect(await filesOf(daemon, { target: "lead" })).toEqual(["a.ts +2 -1 lead !"]);
   expect(await filesOf(daemon, { target: running.conversationId })).toEqual(["a.ts +2 -1 lead !"]);
   expect(await conflictsOf(daemon, other)).toEqual(["a.ts: lead"]);
+  await daemon.stop();
+  await daemon.start();
+  await until(async () => (await conflictsOf(daemon, other)).length === 1);
+  const [{ ref }] = (await daemon.ask("files", { ...ALL, target: "lead" })).files;
+  await expect(daemon.ask("agent/read", { target: ref })).rejects.toThrow(`history read ${ref}`);
+  expect((await daemon.ask("history/read", { id: ref })).conversation.messages.at(-1).toolName).toBe("Edit");
 
   subagent((steps) => steps.toolResult("ok").edit("b.ts", "a", "b").answer("Tidied"));
   lead.toolResult("Tidied\nagentId: a1b2c3d4 (for resuming)\n<usage>total_tokens: 9</usage>").answer("All tidy");
@@ -173,4 +179,33 @@ test("a digest has each turn of the period, ended agents too, and those that nee
   expect(agents[2]).toMatchObject({ files: [{ path: join(busy.cwd, "new.ts") }], usage: { outputTokens: 3 * 40 } });
   const longer = await daemon.ask("digest", { ...ALL, since: new Date(0).toISOString() });
   expect(longer.agents.map(({ agent }) => agent.name)).toContain("quiet");
+});
+
+test("an agent that resumes another's conversation is credited with its own part alone", async () => {
+  const daemon = await daemonWorld();
+  // Pi's replies have no ids, so two of one size in the same millisecond would pass for one.
+  let time = 0;
+  const now = () => {
+    time = Math.max(time + 1, Date.now());
+    return time;
+  };
+  const alice = await daemon.add({ kind: "pi", name: "alice", cwd: "app", now });
+  alice.prompt("First").edit("a.ts", "a", "b").answer("Alice's");
+  await until(async () => (await daemon.texts("alice")).includes("Alice's"));
+  const aliceId = await daemon.close(alice.pane);
+  alice.autoStatus = false;
+  const pane = daemon.world.herdr.addAgent({ kind: "pi", name: "bob", cwd: alice.cwd, session: alice.agentSession });
+  await until(async () => (await daemon.row(pane))?.history.messageCount === 3);
+  alice.prompt("Second").edit("a.ts", "b", "c\nd").answer("Bob's");
+
+  expect(await filesOf(daemon, { target: "bob" })).toEqual(["a.ts +2 -1 bob"]);
+  expect(await filesOf(daemon, { target: aliceId })).toEqual(["a.ts +1 -1 alice"]);
+  expect(await filesOf(daemon)).toEqual(["a.ts +3 -2 alice,bob"]);
+  const { agents } = await daemon.ask("digest", ALL);
+  expect(
+    agents.map(({ agent, turns, usage }) => [agent.name, turns.map(({ text }) => text), usage.outputTokens]),
+  ).toEqual([
+    ["bob", ["Bob's"], 80],
+    ["alice", ["Alice's"], 80],
+  ]);
 });

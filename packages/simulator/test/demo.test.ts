@@ -13,6 +13,7 @@ test("the demo says that Herdr is simulated, shows an outcome and ends by itself
   expect(stdout).toMatch(
     /agent list[\s\S]*agent get[\s\S]*agent read[\s\S]*agent wait[\s\S]*completed[\s\S]*Fixed: retries/,
   );
+  expect(stdout).toMatch(/conflict: src\/payments.ts[\s\S]*shepherd usage[\s\S]*\$0\.[\s\S]*Waiting for you: migrator/);
   expect(stdout).not.toContain("\x1b");
   expect(readdirSync(world.home)).toEqual(before);
 });

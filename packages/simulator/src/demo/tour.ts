@@ -54,6 +54,10 @@ export async function tour(world: World, display: DemoOutput, signal: AbortSigna
   display.heading("Which files changed, and where two agents are in the same one");
   await show("files");
 
+  await display.pause("what they cost");
+  display.heading("What it cost");
+  await show("usage", "--by", "agent");
+
   await display.pause("the digest");
   display.heading("What happened while you were away");
   await show("digest");

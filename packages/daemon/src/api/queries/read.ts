@@ -13,6 +13,10 @@ import { readPage } from "./page.ts";
 async function agentOfRef({ directory, store, archive }: ApiContext, text: string): Promise<AgentRecord | undefined> {
   const ref = parseRef(text);
   const [span] = ref ? store.spans.ofConversation(ref.key) : [];
+  if (ref && !span && archive.conversations.get(ref.key)) {
+    const message = `"${text}" is in a subagent's conversation, or one that no pane had.`;
+    throw new ShepherdError("ref_not_found", `${message} Open it with \`shepherd history read ${text}\`.`);
+  }
   if (!ref || !span) return undefined;
   await archive.read(span.location);
   return directory.record(creditedAgent(directory.credits(ref.key), ref.seq) ?? span.agentId);
