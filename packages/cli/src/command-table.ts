@@ -86,7 +86,7 @@ const COMMANDS = {
   files: {
     summary: "List the files that agents changed, and their conflicts",
     details: "Without TARGET or a conversation's ID, it covers the live and ended agents in scope.",
-    operands: [{ name: "TARGET|ID", optional: true, complete: "agents" }],
+    operands: [{ name: "TARGET|ID", optional: true, complete: "agents and conversations" }],
     flags: {
       path: text("TEXT", "Only paths that contain this", "files"),
       since: moment("No older than 2h, 7d or a date"),

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { describeConflicts, planProgress, relativeTo } from "@shepherd/base/activity";
 import { displayName } from "@shepherd/base/agent-names";
 import { needsAttention } from "@shepherd/base/agent-state";
@@ -14,8 +15,8 @@ import { age, ago, gist, homeRelative, OUTCOME_TONES, statusOf } from "./words.t
 /** The agents share this many turns, but each gets at least a few. */
 const TURNS_ON_SCREEN = 24;
 const LEAST_TURNS = 4;
-const AGE_WIDTH = 3;
-const MARGIN = " ".repeat(2 + AGE_WIDTH + 1);
+const AGE_WIDTH = 5;
+const MARGIN = " ".repeat(AGE_WIDTH + 1);
 
 const MARKS: Record<DigestTurn["outcome"], string> = {
   completed: "✓",
@@ -44,7 +45,7 @@ function row(spans: Span[], screen: Screen, margin = MARGIN): string[] {
 
 /** The latest turn gets a line for its prompt and two for its ending. An earlier one gets one line in all. */
 function turnLines(turn: DigestTurn, { agent, turns }: DigestEntry, screen: Screen): string[] {
-  const margin = `  ${age(turn.at, screen).padStart(AGE_WIDTH)} `;
+  const margin = `${age(turn.at, screen).padStart(AGE_WIDTH)} `;
   const room = screen.width - MARGIN.length;
   if (turn !== turns.at(-1)) {
     return row([[truncate(oneLine(promptOf(turn) ?? ""), room >> 1).text, "dim"], endingOf(turn)], screen, margin);
@@ -58,8 +59,10 @@ function turnLines(turn: DigestTurn, { agent, turns }: DigestEntry, screen: Scre
 
 function filesLine({ agent, files }: DigestEntry, screen: Screen): string[] {
   if (files.length === 0) return [];
-  const names = files.slice(0, 20).map(({ path }) => homeRelative(relativeTo(agent.cwd, path)));
-  return row([[`${pluralize(files.length, "file")}, ${linesChanged(files)}:`, "cyan"], [names.join(", ")]], screen);
+  const totals = `${pluralize(files.length, "file")}, ${linesChanged(files)}:`;
+  const paths = files.slice(0, 20).map(({ path }) => homeRelative(relativeTo(agent.cwd, path)) ?? "");
+  const hasRoom = `${MARGIN}${totals}  ${paths.join(", ")}`.length <= screen.width;
+  return row([[totals, "cyan"], [paths.map((path) => (hasRoom ? path : basename(path))).join(", ")]], screen);
 }
 
 /** A conflict that `list` has stopped showing still happened in this period. */

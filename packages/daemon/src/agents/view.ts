@@ -101,6 +101,8 @@ function historyOf(
     ...reading,
     turn: turn === "working" && summary.state === "blocked" ? "waiting" : turn,
     activity: reading.activity ?? (isHeld ? (question ?? shortText(describeBackground(log))) : null),
+    // Neither the middle of a log nor its end alone tells the present plan.
+    plan: log?.indexing ? [] : reading.plan,
     conversationId: log?.id ?? null,
     source: safe(log?.location.path),
     sessionId: shortText(log?.summary?.sessionId ?? log?.location.sessionId),

@@ -59,7 +59,8 @@ export class LiveActivity {
     const log = runner.logs.of(agentId);
     const subagents = (log && this.#followed.get(log.id)?.reader.subagents) ?? [];
     const startedAt = findAgent(runner.state, agentId)?.record.binding?.process?.startedAt ?? 0;
-    const background = log?.summary ? backgroundOf(log.summary, subagents, startedAt, clock.now()) : [];
+    const background =
+      log?.summary && !log.indexing ? backgroundOf(log.summary, subagents, startedAt, clock.now()) : [];
     return { background, conflicts: this.#conflictsOf(agentId) };
   }
 

@@ -59,7 +59,7 @@ function turnView(
   const asked = prompts.flatMap((seq) => log.entry(seq) ?? []);
   const latest = log.latestSeq("assistant") >= from ? log.latest("assistant") : undefined;
   const said = ending ? log.describeEnding(ending) : { text: latest?.text, entry: latest };
-  const text = outcome === "blocked" ? (history.activity ?? said.text) : said.text;
+  const text = outcome === "blocked" || outcome === "stalled" ? (history.activity ?? said.text) : said.text;
   const seq = (said.entry ?? asked[0])?.seq;
   const share = Math.max(Math.floor(TEXT_CHARS / asked.length), 100);
   return {
