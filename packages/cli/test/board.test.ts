@@ -77,12 +77,12 @@ function boardOf(agents, width, height, color = false) {
 test("eight agents in three workspaces fit a pane of an 80-column Herdr, with each question and folder", () => {
   const agents = Array.from({ length: 8 }, (_, index) =>
     sampleAgent(
-      { id: `a${index}`, name: `agent${index}`, workspaceId: `w${index % 3}`, state: index < 5 ? "blocked" : "idle" },
-      { activity: index < 5 ? `Bash: make ${index}` : null },
+      { id: `a${index}`, name: `agent${index}`, workspaceId: `w${index % 3}`, state: index < 4 ? "blocked" : "failed" },
+      { activity: index < 4 ? `Bash: make ${index}` : null },
     ),
   );
-  const shown = boardOf(agents, 51, 20).lines().join("\n");
-  expect([shown.match(/agent\d.*\/src\/api/g).length, shown.match(/\? Bash: make/g).length]).toEqual([8, 5]);
+  const shown = boardOf(agents, 51, 19).lines().join("\n");
+  expect([shown.match(/agent\d.*\/src\/api/g).length, shown.match(/\? Bash: make/g).length]).toEqual([8, 4]);
 });
 
 test("the board fits any screen, shows no control sequence and keeps the selection in view", async () => {

@@ -8,18 +8,19 @@ function withoutFirstFolder(word: string): string {
 
 /** Drops leading folders, from the longest path first, until the text fits or only the files' names are left. */
 export function withoutFolders(text: string, cells: number): string {
-  const words = text.split(" ");
   let excess = widthOf(text) - cells;
-  while (excess > 0) {
-    // One slash alone may as well be `and/or` or a branch.
-    const paths = words.filter((word) => /\/.*\//.test(word) && withoutFirstFolder(word) !== word);
-    const [longest] = paths.sort((one, other) => other.length - one.length);
-    if (!longest) break;
-    const shorter = withoutFirstFolder(longest);
-    words[words.indexOf(longest)] = shorter;
-    excess -= widthOf(longest) - widthOf(shorter);
+  if (excess <= 0) return text;
+  const words = text.split(" ").map((word) => ({ word }));
+  // One slash alone may as well be `and/or` or a branch.
+  const paths = words.filter(({ word }) => word.indexOf("/") !== word.lastIndexOf("/"));
+  while (excess > 0 && paths.length > 0) {
+    const longest = paths.reduce((one, other) => (other.word.length > one.word.length ? other : one));
+    const shorter = withoutFirstFolder(longest.word);
+    if (shorter === longest.word) paths.splice(paths.indexOf(longest), 1);
+    excess -= widthOf(longest.word) - widthOf(shorter);
+    longest.word = shorter;
   }
-  return words.join(" ");
+  return words.map(({ word }) => word).join(" ");
 }
 
 /** Fits text in `cells`. If dropping folders is not enough and it ends in a file's name, the cut comes before that. */

@@ -12,7 +12,7 @@ import { truncate } from "@shepherd/base/width";
 import type { Agent, ResponseOf } from "@shepherd/protocol";
 import { STEP_MARKS } from "../view/activity.ts";
 import { indented, situationOf } from "../view/agent-list.ts";
-import { notesOf } from "../view/notes.ts";
+import { isWarning, notesOf } from "../view/notes.ts";
 import { ago, folderOf, gist, homeRelative, statusOf } from "../view/words.ts";
 
 export type Files = Pick<ResponseOf<"files">, "files" | "more">;
@@ -150,7 +150,9 @@ export function panelLines(details: Details, screen: Screen, height: number): st
     paint(line([[displayName(agent)]], screen), "bold", screen),
     line([statusOf(agent), [since], [agent.agent], [agent.paneId, "dim"]], screen),
     line([[agent.tabLabel && `tab ${agent.tabLabel}`, "dim"], [agent.branch, "dim"], folderOf(agent)], screen),
-    ...notesOf(agent, [agent], screen).map((note) => line([note], screen)),
+    ...notesOf(agent, [agent], screen)
+      .filter(isWarning)
+      .flatMap((note) => block(note, screen)),
   ];
   return [...top, ...fitted(sectionsOf(details, screen), height - top.length, screen)].slice(0, height);
 }

@@ -3,11 +3,14 @@ import { countStates, needsAttention } from "@shepherd/base/agent-state";
 import { type Column, line, type Span, table } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
-import { agentColumns, indented, latestOf, NARROW } from "../view/agent-list.ts";
-import { notesOf } from "../view/notes.ts";
+import { agentColumns, indented, latestOf } from "../view/agent-list.ts";
+import { isWarning, notesOf } from "../view/notes.ts";
 import { STATE_LOOKS } from "../view/words.ts";
 import type { Group } from "./groups.ts";
 import { type Item, rowsOf } from "./page.ts";
+
+/** Below this, a state is only its mark, and the kind is left to the panel. */
+const NARROW = 64;
 
 export function tallies(agents: Agent[]): Span[] {
   return countStates(agents).map(({ state, count }) => [`${count} ${state}`, STATE_LOOKS[state][1]]);
@@ -25,7 +28,12 @@ function columnsFor(agents: Agent[], screen: Screen): Column<Agent>[] {
 }
 
 /** Which agents have a line for their latest words, from the longest layout to the shortest. */
-const LAYOUTS: ((agent: Agent) => boolean)[] = [() => true, ({ state }) => needsAttention(state), () => false];
+const LAYOUTS: ((agent: Agent) => boolean)[] = [
+  () => true,
+  ({ state }) => needsAttention(state),
+  ({ state }) => state === "blocked",
+  () => false,
+];
 
 /** One item for each agent, in the groups' order, in the longest layout that fits in `height`. */
 export function boardItems(groups: Group[], screen: Screen, height: number): Item[] {
@@ -34,7 +42,7 @@ export function boardItems(groups: Group[], screen: Screen, height: number): Ite
   let items: Item[] = [];
   for (const hasWords of LAYOUTS) {
     // The shorter layouts keep only the notes that are warnings.
-    const isKept = ([, tone]: Span) => hasWords === LAYOUTS[0] || tone === "red" || tone === "yellow";
+    const isKept = (note: Span) => hasWords === LAYOUTS[0] || isWarning(note);
     items = groups.flatMap((group) =>
       group.agents.map((agent, index) => ({
         heading: index === 0 ? line([[group.label, "cyan"], ...tallies(group.agents)], screen) : undefined,

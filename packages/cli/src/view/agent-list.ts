@@ -8,7 +8,7 @@ import { notesOf } from "./notes.ts";
 import { activityOf, age, contextUse, folderOf, gist, historyNote, statusOf, troubleOf } from "./words.ts";
 
 /** Below this, one line cannot hold an agent's facts, as in a pane of an 80-column Herdr. */
-export const NARROW = 72;
+const NARROW = 72;
 /** Below this, excerpts get lines of their own under each row. */
 const WIDE = 140;
 

@@ -16,6 +16,8 @@ const limitNote: Note = ({ history, endedAt }, _, { now }) => {
 /** The most urgent comes first, since a narrow terminal cuts the line's end. */
 const NOTES: Note[] = [conflictNote, limitNote, planNote];
 
+export const isWarning = ([, tone]: Span) => tone === "red" || tone === "yellow";
+
 export function notesOf(agent: Agent, agents: Agent[], screen: Screen): Span[] {
   return NOTES.map((note) => note(agent, agents, screen)).filter((span) => span !== undefined);
 }
