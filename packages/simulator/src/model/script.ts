@@ -46,6 +46,8 @@ export interface Reply {
   toolCalls?: ToolCall[];
   error?: { status: number; message: string };
   usage?: Usage;
+  /** More HTTP headers for a streamed reply, such as those that tell rate limits. */
+  headers?: Record<string, string>;
   /** Send nothing until released. */
   hold?: Hold;
   /** Stream the text, then leave the reply unfinished until released. */
