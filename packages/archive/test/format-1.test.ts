@@ -40,6 +40,12 @@ test("conversations whose logs are gone open whole, with their ids, refs, epochs
   expect(machine.bytesOf("index.db.ruined")).toHaveLength(0);
 });
 
+test("usage whose logs are gone is still reported", async () => {
+  const { total } = await upgraded().archive.usage.report({ by: "model" });
+  expect(total.totalTokens).toBe(CONVERSATIONS.reduce((sum, { summary }) => sum + (summary.usage?.totalTokens ?? 0), 0));
+  expect(total.totalTokens).toBeGreaterThan(0);
+});
+
 test.each(CONVERSATIONS)("a $location.kind log that is read again keeps its refs", async (conversation) => {
   const view = await readAgain(conversation);
   expect(entriesOf(view)).toEqual(conversation.entries);

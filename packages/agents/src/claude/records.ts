@@ -113,7 +113,7 @@ export const System = z.object({
   logicalParentUuid: maybeId,
   pendingBackgroundAgentCount: maybeNumber,
   pendingWorkflowCount: maybeNumber,
-  compactMetadata: lenient(z.object({ trigger: maybeText })),
+  compactMetadata: lenient(z.object({ trigger: maybeText, postTokens: maybeNumber })),
 });
 export type System = z.infer<typeof System>;
 

@@ -1,6 +1,5 @@
 import { MAX_PATH_CHARS } from "../shared/reduce/edits.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
-import { COMPACTED } from "../shared/reduce/notices.ts";
 import { readGoal, readPendingCount } from "./background.ts";
 import { adoptSummary, readBookkeeping } from "./bookkeeping.ts";
 import { readLocalCommand } from "./commands.ts";
@@ -110,7 +109,7 @@ function readSystem(claude: Claude, system: records.System, parent: records.Pare
       // A compaction starts a new chain, but the conversation goes on.
       if (system.compactMetadata?.trigger !== "auto")
         followPerson(claude, parent ?? system.logicalParentUuid ?? undefined);
-      claude.notice(COMPACTED);
+      claude.compacted(system.compactMetadata?.postTokens);
       break;
     case "local_command":
       if (content.startsWith("<command-")) followPerson(claude, parent);

@@ -1,4 +1,4 @@
-import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import { shellNotice } from "../shared/reduce/notices.ts";
 import { count } from "../shared/reduce/usage.ts";
 import type { Content, Message, ToolCall } from "./records.ts";
 import { unwrapShell } from "./shell.ts";
@@ -85,7 +85,7 @@ function readUser(gemini: Gemini, message: Message): number {
     const [, command = "", ...output] = text.split(/\n*```(?:sh)?\n*/);
     gemini.notice(shellNotice(command, output.slice(1).join("\n")));
   } else if (isSnapshot(text)) {
-    gemini.notice(COMPACTED);
+    gemini.compacted();
     gemini.own.copies = [];
   }
   return 0;

@@ -1,6 +1,6 @@
 // What the messages of OpenCode 1 mean, and what the parts of a reply mean in either version.
 import { isObject } from "../shared/reduce/fields.ts";
-import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import { shellNotice } from "../shared/reduce/notices.ts";
 import { describeInput } from "../shared/reduce/tool-input.ts";
 import { count } from "../shared/reduce/usage.ts";
 import type { Message, Part } from "./records.ts";
@@ -46,7 +46,7 @@ function readPrompt(oc: OpenCode, current: Current, parts: Part[]): void {
   } else if (text) {
     current.entries = [oc.prompt(text)];
   } else if (parts.some((part) => part.type === "compaction")) {
-    current.entries = [oc.notice(COMPACTED)];
+    current.entries = [oc.compacted()];
   } else if (parts.some((part) => part.text?.startsWith(SHELL_PROMPT))) {
     oc.own.shellPrompt = current.id;
   } else if (parts.length > 0 && !parts.some((part) => part.metadata?.compaction_continue)) {
@@ -94,6 +94,8 @@ export function readReply(
   current.ended = true;
   oc.time(message.time?.completed);
   if (!isShell) addUsage(oc, message);
+  // The request for a summary held the context that the summary replaces.
+  if (purpose === "summary") oc.setContext(null);
   return true;
 }
 

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { CallOptions, ConversationBuilder } from "../shared/reduce/builder.ts";
 import { countChanges, editsOfInput } from "../shared/reduce/edits.ts";
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
-import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import { shellNotice } from "../shared/reduce/notices.ts";
 import { stepsOf } from "../shared/reduce/plan.ts";
 import * as records from "./records.ts";
 
@@ -61,7 +61,7 @@ function readHeader(pi: Pi, record: JsonObject): void {
 function readEntry(pi: Pi, type: string, record: JsonObject, optionsOf?: OptionsOf): void {
   if (type === "message") readMessage(pi, isObject(record.message) ? record.message : {}, optionsOf);
   else if (type === "custom_message") readExtensionMessage(pi, record);
-  else if (type === "compaction") pi.notice(COMPACTED);
+  else if (type === "compaction") pi.compacted();
   else if (type === "branch_summary") pi.notice("Moved to another branch of the conversation");
   else if (type === "model_change") pi.setFact("model", fieldsOf(records.Setting, record).modelId);
   else if (type === "session_info") pi.setFact("title", fieldsOf(records.Setting, record).name);

@@ -1,4 +1,4 @@
-import { asClaude, attached, block, log, loose, typed } from "./claude-records.ts";
+import { asClaude, attached, block, log, loose, system, typed } from "./claude-records.ts";
 import { asCodex, event, legacy, meta, thread, turn } from "./codex-records.ts";
 
 const chosen = (modelId) => attached({ type: "model", identity: { modelId } });
@@ -38,6 +38,12 @@ const limitsOf = (name, logged, limits) =>
     summary: { limits },
   });
 
+const contextAfter = (name, compactMetadata, contextTokens) => {
+  const records = [reply("m", 190_000), system("compact_boundary", { compactMetadata })];
+  const fixture = claude(`the context after ${name}`, "2.1.358", records, { usage: { contextTokens } });
+  return { ...fixture, lines: [...fixture.lines, "notice: Conversation compacted"] };
+};
+
 const OPUS = "claude-opus-4-6";
 
 export const SPENDING = [
@@ -47,6 +53,8 @@ export const SPENDING = [
   windowOf("a release that does not tell", "2.1.101", [reply(OPUS, 1)], null),
   windowOf("a conversation that once outgrew the short one", "2.1.39", [reply(OPUS, 300_000), reply(OPUS, 1)], 1e6),
   windowOf("another model than was asked for", "2.1.358", [chosen(`${OPUS}[1m]`), reply("claude-haiku-4-5", 1)], null),
+  contextAfter("a compaction that tells its result", { trigger: "manual", postTokens: 3000 }, 3000),
+  contextAfter("a compaction that does not", { trigger: "manual" }, null),
   costOf("a stated cost", { modelUsage: { m: { outputTokens: 5 }, side: { outputTokens: 9 } } }, { usd: 2 }),
   costOf("a stated cost that misses an earlier run", { modelUsage: { m: { outputTokens: 4 } } }, null),
   costOf("a stated cost that is a guess", { hasUnknownModelCost: true }, null),

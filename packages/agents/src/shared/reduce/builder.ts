@@ -6,7 +6,7 @@ import { type Delegated, delegationOf } from "./delegation.ts";
 import { absolutePath, describePatch } from "./edits.ts";
 import { fit } from "./fields.ts";
 import { type LongLine, resolveLong } from "./long-line.ts";
-import { errorNotice } from "./notices.ts";
+import { COMPACTED, errorNotice } from "./notices.ts";
 import { addVersion, type StepChange, versionsAt, withStep } from "./plan.ts";
 import type { Fact, State } from "./state.ts";
 import { describeInput, inputAsJson } from "./tool-input.ts";
@@ -117,6 +117,16 @@ export class ConversationBuilder<Own> {
     if (text.trim() === "") return 0;
     this.state.turn.answer = this.#append("assistant", text);
     return this.state.turn.answer;
+  }
+
+  /** A compaction leaves a context of this size. Where the log does not say, that is unknown until the next reply. */
+  compacted(contextTokens?: number | null): number {
+    this.setContext(contextTokens);
+    return this.notice(COMPACTED);
+  }
+
+  setContext(tokens?: number | null): void {
+    if (this.state.usage) this.state.usage.contextTokens = count(tokens) || null;
   }
 
   notice(text: string, isError = false): number {
