@@ -42,7 +42,9 @@ test("conversations whose logs are gone open whole, with their ids, refs, epochs
 
 test("usage whose logs are gone is still reported", async () => {
   const { total } = await upgraded().archive.usage.report({ by: "model" });
-  expect(total.totalTokens).toBe(CONVERSATIONS.reduce((sum, { summary }) => sum + (summary.usage?.totalTokens ?? 0), 0));
+  expect(total.totalTokens).toBe(
+    CONVERSATIONS.reduce((sum, { summary }) => sum + (summary.usage?.totalTokens ?? 0), 0),
+  );
   expect(total.totalTokens).toBeGreaterThan(0);
 });
 

@@ -39,8 +39,11 @@ test("Codex's rate limits are read, and its fast mode is priced as such", async 
   expect(report.rows).toMatchObject([{ key: "gpt-5.5", costUsd: 1.325, costSource: "estimate" }]);
 });
 
-test.each(["pi", "opencode"])("%s logs a cost of 0 for a model that it has no price for, which is no cost", async (name) => {
-  const { conversation, report } = await oneTurn(name);
-  expect(conversation.usage).toMatchObject({ totalTokens: 101_000, costUsd: null, costSource: null });
-  expect(report).toMatchObject({ total: { costUsd: null }, unpricedModels: [conversation.model] });
-});
+test.each(["pi", "opencode"])(
+  "%s logs a cost of 0 for a model that it has no price for, which is no cost",
+  async (name) => {
+    const { conversation, report } = await oneTurn(name);
+    expect(conversation.usage).toMatchObject({ totalTokens: 101_000, costUsd: null, costSource: null });
+    expect(report).toMatchObject({ total: { costUsd: null }, unpricedModels: [conversation.model] });
+  },
+);

@@ -91,7 +91,9 @@ export class ScriptedModel {
     const streamed = path.includes(":stream") || streamFlag.parse(request.body).stream;
     if (!streamed && api.whole) return sendJson(response, 200, api.whole(answer));
     const { opening, closing } = api.stream(answer);
-    response.writeHead(200, { "content-type": "text/event-stream", ...reply.headers }).write(opening.map(frame).join(""));
+    response
+      .writeHead(200, { "content-type": "text/event-stream", ...reply.headers })
+      .write(opening.map(frame).join(""));
     await reply.holdAfterText?.wait();
     response.end(closing.map(frame).join(""));
   }
