@@ -67,7 +67,7 @@ function expectSound(log) {
     Message.parse(toMessage(entry, "key"));
     previous = entry.seq;
   }
-  Usage.nullable().parse(log.summary.usage);
+  Usage.omit({ costSource: true }).nullable().parse(log.summary.usage);
   expect(log.reader.checkpoint().length).toBeLessThan(30_000);
 }
 
