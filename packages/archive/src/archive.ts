@@ -1,5 +1,5 @@
 import { type LogLocation, type LogSummary, logKey } from "@shepherd/agents";
-import { capabilitiesOf } from "@shepherd/agents/kinds";
+import { OUTDATED } from "@shepherd/agents/shared/reduce/checkpoint";
 import type { Clock } from "@shepherd/base/clock";
 import { pluralize } from "@shepherd/base/quantities";
 import type { Logger } from "pino";
@@ -117,10 +117,7 @@ export class Archive {
 
   /** Keeps a conversation up with its log until each listener has been released. The listener hears of every change. */
   follow(location: LogLocation, listener: () => void): FollowedConversation {
-    // A variable can put a database anywhere, under any name.
-    if (capabilitiesOf(location.kind).sharedDatabase && !location.path.endsWith(".json")) {
-      this.history.addRoot(location.kind, location.path);
-    }
+    this.history.addRootOf(location);
     return this.#ingest.follow(location, listener);
   }
 
@@ -173,7 +170,7 @@ export class Archive {
     return view;
   }
 
-  /** Replaces the set of conversations that must not expire. Those that the index lacks are read from their logs. */
+  /** Replaces the set of conversations that must not expire. Those that the index lacks, or has from an older format, are read from their logs. */
   pin(pins: Iterable<Pin>): void {
     this.#pins = new Map();
     for (const pin of pins) {
@@ -182,7 +179,11 @@ export class Archive {
       if (pin.messageCount >= (this.#pins.get(id)?.messageCount ?? 0)) this.#pins.set(id, pin);
     }
     for (const [id, { location }] of this.#pins) {
-      if (!this.#store.catalog.find(id)?.isComplete) this.#ingest.backfill(location);
+      const row = this.#store.catalog.find(id);
+      // Format 1 stored no folders, edits or replies, and did not note in which accounts its logs lay.
+      const isMigrated = row?.checkpoint === OUTDATED;
+      if (isMigrated) this.history.addRootOf(location);
+      if (isMigrated || !row?.isComplete) this.#ingest.backfill(location);
     }
   }
 

@@ -1,8 +1,8 @@
 // The fixtures are an `index.db` as the first release wrote it, and what that release read from it.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { logKey } from "@shepherd/agents";
-import { writeText } from "@shepherd/simulator";
+import { until, writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
@@ -53,6 +53,20 @@ test.each(CONVERSATIONS)("a $location.kind log that is read again keeps its refs
   expect(entriesOf(view)).toEqual(conversation.entries);
   expect(view.endings(0, -1)).toMatchObject(conversation.endings);
   expect(view.summary.usage).toEqual(conversation.summary.usage);
+});
+
+test("a pinned conversation gains what format 1 lacked, and its account becomes part of history", async () => {
+  const { id, location: stored, log, entries } = CONVERSATIONS.find(({ location }) => location.kind === "pi");
+  const location = { ...stored, path: join(testFolder(), stored.path) };
+  writeText(location.path, log);
+  writeText(join(dirname(location.path), "other.jsonl"), log.replace("pi-1", "pi-2"));
+  const machine = upgraded(`update logs set key = '${logKey(location)}' where key = '${id}'`);
+  machine.archive.pin([{ location, messageCount: 4 }]);
+  await until(() => machine.archive.status.backlog === 0);
+  const view = machine.archive.view(location);
+  expect([view.summary.cwd, entriesOf(view)]).toEqual(["/app", entries]);
+  expect(machine.query("select 1 from replies")).toHaveLength(4);
+  expect(await machine.history()).toContainEqual(expect.objectContaining({ session_id: "pi-2" }));
 });
 
 test("a log that has lost its end since the upgrade takes nothing away", async () => {

@@ -69,6 +69,7 @@ test("an erasure that a stop cuts short is finished by the next daemon", async (
     "conversations",
     "meta",
     "replies",
+    "roots",
     "sqlite_sequence",
     "usage_totals",
   ]);

@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import type { LogLocation } from "@shepherd/agents";
+import { descriptorOf } from "@shepherd/agents/kinds";
 import type { Clock } from "@shepherd/base/clock";
 import { coalesced, waitAtMost } from "@shepherd/base/concurrency";
 import { ShepherdError } from "@shepherd/base/errors";
@@ -82,6 +84,20 @@ export class History {
     const { store, health, signal } = this.#parts;
     const add = () => signal.aborted || store.discovery.addRoot(kind, path);
     store.whenUnlocked(add).catch((error) => health.failed("index", error));
+  }
+
+  /** The same for the account that a pane's log lies in, where its path tells. */
+  addRootOf({ kind, path, sessionId }: LogLocation): void {
+    const descriptor = descriptorOf(kind);
+    if (!descriptor) return;
+    const { homes, capabilities } = descriptor;
+    const account = descriptor.resume?.({ path, sessionId: sessionId ?? "" }).account;
+    // A variable can put a database anywhere, under any name.
+    const isDatabase = capabilities.sharedDatabase && !path.endsWith(".json");
+    const root = isDatabase
+      ? path
+      : account && homes.rootOf({ HOME: this.#parts.places.env.HOME, [homes.variable]: account });
+    if (root) this.addRoot(kind, root);
   }
 
   /** Erases a conversation with its subagents, and never reads their logs again. Returns the ids that it erased. */

@@ -8,7 +8,7 @@ import type { ReadJob, ReadQueue } from "./read-queue.ts";
 
 /** Small enough that a batch holds up a live update for a few milliseconds only. */
 const BATCH_BYTES = 512 * 1024;
-/** With no live log to hold up, fewer commits are quicker. */
+/** With no live log to hold up, history is read more quickly in fewer commits. */
 const UNDISTURBED_BATCH_BYTES = 4 * BATCH_BYTES;
 
 export interface JobParts {
@@ -33,6 +33,7 @@ export class LogJob implements ReadJob {
   /** Callers of `readSome`. */
   #waitingForBatch: (() => void)[] = [];
   #isPreviewStale = true;
+  #isForHistory = false;
   #isClosed = false;
 
   constructor(parts: JobParts, id: string, location: LogLocation) {
@@ -66,6 +67,7 @@ export class LogJob implements ReadJob {
 
   /** Resolves once the log has been read to its end, in the time that no pane's log needs. */
   readWhenIdle(): Promise<void> {
+    this.#isForHistory = true;
     this.#parts.queue.addHistory(this);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
@@ -126,7 +128,7 @@ export class LogJob implements ReadJob {
     const { conversation } = this;
     const { health, watches, onCommit } = this.#parts;
     try {
-      const isUndisturbed = this.listeners.size === 0 && watches.isEmpty;
+      const isUndisturbed = this.#isForHistory && this.listeners.size === 0 && watches.isEmpty;
       const bytes = await conversation.readBatch(
         isUndisturbed ? UNDISTURBED_BATCH_BYTES : BATCH_BYTES,
         this.listeners.size > 0,

@@ -84,7 +84,7 @@ export class IndexStore {
     const { row } = writer;
     // The reader goes on changing its own summary, so the row gets a copy.
     const summary = this.#withKeptPast(row, structuredClone(reader.summary));
-    this.refuseForgotten(id, location, summary.parent);
+    this.refuseForgotten(id, { ...location, sessionId: location.sessionId ?? summary.sessionId }, summary.parent);
     // Neither reading an old log again nor going on with it outside a pane prolongs its retention.
     const usedAt = row.wasFollowed && row.followedAt > 0 ? row.followedAt : Math.min(row.updatedAt ?? 0, now);
     const followedAt = Math.max(row.followedAt, isFollowed ? now : usedAt);

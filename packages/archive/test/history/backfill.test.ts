@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { logKey } from "@shepherd/agents";
 import { fill, until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
@@ -129,6 +129,15 @@ test("a forgotten conversation and its subagents leave no trace, and are never r
   expect([linesOf(inPane), inPane.error]).toEqual([[], expect.stringContaining("forgotten")]);
   expect([machine.archive.losses, machine.archive.history.status.unreadable]).toEqual([[], 0]);
   expect(readFileSync(secret.logPath, "utf8")).toContain("hush-parent");
+});
+
+test("a forgotten conversation stays so when its agent moves it to a new log", async () => {
+  const machine = new Machine();
+  const agent = machine.addAgent("gemini").turn("hush", "Yes");
+  await machine.history();
+  await machine.archive.history.forget(idOf(agent));
+  renameSync(agent.logPath, agent.logPath.replace("session-", "session-1-"));
+  expect(await machine.history()).toEqual([]);
 });
 
 test("a live agent's conversation cannot be forgotten", async () => {

@@ -4,6 +4,9 @@ import type { MessageStore } from "../../model.ts";
 /** Raise this when shared code changes what any log reads as. Each agent's reader has a version of its own too. */
 const SHARED_VERSION = 4;
 
+/** A checkpoint that no reader takes for its own, so that the next one starts again. */
+export const OUTDATED = "outdated";
+
 /** All that a reader needs in order to go on, and the text as which that is stored. */
 export class Checkpoint<Saved> {
   saved: Saved;
@@ -23,8 +26,7 @@ export class Checkpoint<Saved> {
   }
 
   serialize(): string {
-    // No label matches this, so the next reader still knows to start again.
-    if (this.isOutdated) return "outdated";
+    if (this.isOutdated) return OUTDATED;
     const body = JSON.stringify(this.saved);
     return `${labelOf(this.#reader, body)}\n${body}`;
   }
