@@ -8,7 +8,7 @@ import { TimeSlice } from "./time-slice.ts";
 const SCRIPT = new URL(IS_BUNDLED ? "stat-worker.mjs" : "stat-worker.ts", import.meta.url);
 /** Fewer than this take a few milliseconds, which does not repay a thread's memory. */
 const MIN_SHARED = 2000;
-const IDLE_MS = 10 * 60_000;
+const IDLE_MS = 60_000;
 
 /**
  * Finds which of many files and folders have changed. Only `stat` can tell that a log has grown, so each is asked, and
