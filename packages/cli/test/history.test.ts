@@ -198,7 +198,7 @@ test("export takes an agent or an ID, keeps a long answer whole, and masks unles
 test("an ended agent is listed with its ids, and forgetting leaves none of its text in Shepherd's files", async () => {
   const world = await testWorld();
   const [ended, cleared] = ["gone", "cleared"].map((name) =>
-    world.addAgent({ kind: "claude", name }).turn("Hi", "Hi."),
+    world.addAgent({ kind: "claude", name }).turn("Find the marimba", "Hi."),
   );
   await settled(world);
   const scope = { all: true };
@@ -223,8 +223,9 @@ test("an ended agent is listed with its ids, and forgetting leaves none of its t
   const holders = () =>
     readdirSync(world.shepherdHome)
       .filter((name) => name.includes(".db"))
-      .filter((name) => readFileSync(join(world.shepherdHome, name)).includes("xylophone"));
+      .filter((name) => /xylophone|marimba/.test(readFileSync(join(world.shepherdHome, name), "latin1")));
   expect(holders()).toEqual([]);
+  await until(async () => (await list())[0].title === "Something else");
 
   await world.json(["daemon", "restart"]);
   expect((await world.ask("history/list", {})).conversations).toMatchObject([{ firstPrompt: "Something else" }]);

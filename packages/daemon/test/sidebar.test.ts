@@ -105,7 +105,8 @@ test("a stopping daemon takes its rows down, the next puts them back, and all ex
 });
 
 test("a hung session, an old one and a pane that is full of tokens hold up no other", async () => {
-  const { world, herdr, add } = await sidebarWorld();
+  const { world, add, ask } = await daemonWorld();
+  const { herdr } = world;
   const hung = await world.addSession({ session: "hung" });
   const old = await world.addSession({ session: "old", version: "0.7.0" });
   const agents = [];
@@ -116,6 +117,7 @@ test("a hung session, an old one and a pane that is full of tokens hold up no ot
     await herdr.client.call("pane.report_metadata", { pane_id: full.pane.id, source: "x", tokens });
   }
 
+  await ask("sidebar", { on: true });
   hung.fault = "hang";
   for (const agent of agents) agent.turn("Look around the repository", "Seen.");
   await eventually(() => fine.pane.tokens.shepherd_last).toBe("Seen.");

@@ -2,7 +2,7 @@ import type { Database } from "@shepherd/archive/store/open-database";
 import { compact } from "@shepherd/archive/store/sqlite";
 import { AgentStore } from "./agent-store.ts";
 import { EventStore } from "./event-store.ts";
-import { noteWithout, recordWithout } from "./forget.ts";
+import { noteWithout, recordWithout, summaryWithout } from "./forget.ts";
 import { InboxStore } from "./inbox-store.ts";
 import { OutcomeStore } from "./outcome-store.ts";
 import { Settings } from "./settings.ts";
@@ -56,9 +56,7 @@ export class Store {
         const record = this.agents.find(span.agentId);
         if (record) this.agents.save(recordWithout(record, span));
         for (const outcome of this.outcomes.allOf(span.agentId)) {
-          const { agent } = outcome;
-          const lastOutcome = agent.lastOutcome && noteWithout(agent.lastOutcome, span);
-          this.outcomes.replace({ ...noteWithout(outcome, span), agent: { ...agent, lastOutcome } });
+          this.outcomes.replace({ ...noteWithout(outcome, span), agent: summaryWithout(outcome.agent, span) });
         }
         this.spans.delete(span);
         this.settings.set("needsCompaction", true);

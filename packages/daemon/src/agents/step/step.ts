@@ -39,6 +39,7 @@ function apply(draft: Draft, event: AgentEvent): void {
       break;
     case "forgotten":
       update(event.span.agentId, (agent) => withRecord(agent, recordWithout(agent.record, event.span)));
+      if (draft.agents[event.span.agentId]) draft.effects.push({ type: "read", agentId: event.span.agentId });
       break;
     case "stored":
       for (const commit of event.commits) {
