@@ -75,7 +75,14 @@ describe.runIf(RealHerdr.binary)("in the real Herdr", () => {
     await add("vague", "unknown");
     await add("broken", "idle", true, { shepherd_attention: "failed" });
     const screen = await attach(120);
-    const lists = (names) => screen.shows((text) => text.match(/parent|busy|stuck|vague|broken/g)?.join(" ") === names);
+    const lists = (names) =>
+      screen.shows(
+        (text) =>
+          text
+            .toLowerCase()
+            .match(/parent|busy|stuck|vague|broken/g)
+            ?.join(" ") === names,
+      );
 
     await lists("parent busy stuck vague broken");
     await invoke("focus");

@@ -14,6 +14,7 @@ export const sidebar: Handlers["sidebar"] = async (flags, [wanted]) => {
   const { on } = await ask("sidebar", { on: wanted === undefined ? undefined : wanted === "on" });
   const config = flags.long ? LONG_SIDEBAR_CONFIG : SIDEBAR_CONFIG;
   const advice = flags.long ? ADVICE : `${ADVICE} ${OFFER}`;
-  const words = () => (on ? [...block([advice], screen()), "", config.trimEnd()] : "The sidebar is off.");
+  const rows = on || flags.long ? ["", config.trimEnd()] : [];
+  const words = () => [...block([on ? advice : "The sidebar is off."], screen()), ...rows];
   answer(flags, { on, config }, words);
 };

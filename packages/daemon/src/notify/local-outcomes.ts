@@ -70,7 +70,9 @@ export class LocalOutcomes {
   #takeNew(): void {
     const { notifications, store, clock } = this.#parts;
     const { through, unsent } = this.#progress;
-    if (!this.#isStarted || !notifications.isOn || store.outcomes.ids.latest <= through) return;
+    if (!this.#isStarted || !notifications.isOn) return;
+    const { latest } = store.outcomes.ids;
+    if (latest <= through) return;
     const { command, awayMs } = notifications.config;
     const outcomes = [...store.outcomes.after(through, {})];
     const added = outcomes.flatMap((outcome): Unsent[] => {
@@ -81,7 +83,7 @@ export class LocalOutcomes {
       // A pane stays focused when the person walks away, which only a question that nobody answers can show.
       return command && outcome.outcome === "blocked" ? [{ ...due, at: due.at + awayMs, to: "away" }] : [];
     });
-    this.#save({ through: outcomes.at(-1)?.id ?? through, unsent: [...unsent, ...added] });
+    this.#save({ through: latest, unsent: [...unsent, ...added] });
     for (const each of added) this.#send(each);
   }
 
