@@ -113,7 +113,7 @@ export async function digest(context: ApiContext, request: CheckedRequest<"diges
     const agent = directory.view(record);
     const holds = store.spans.holdsBy(agent.id).filter(({ leftAt }) => (leftAt ?? since) >= since);
     const turns = [...new Set(holds.map(({ conversationId }) => conversationId))]
-      .flatMap((id) => store.spans.latest(agent.id, id) ?? [])
+      .flatMap((id) => directory.spanOf(agent.id, id) ?? [])
       .flatMap((span) => turnsIn(context, attribution, agent, span, since))
       .sort((one, other) => one.at - other.at);
     const shown = turns.slice(-MAX_TURNS).map((turn) => turnView(turn, agent));
