@@ -150,6 +150,9 @@ withSshd("what a host sends is checked, and made safe to show", async () => {
   expect([shown.host, shown.name, shown.extra]).toEqual(["box", "a b", undefined]);
   expect(shown.history.lastAssistantMessage.text).toMatch(/^export API_KEY=(?!.*abcd1234)/);
 
+  reply = { markdown: "\x1b]52;c;eA==\x07KEY=abcd1234efgh5678", indexing: false };
+  expect((await here.shepherd(["export", "box/far", "--full"])).stdout).toBe("KEY=abcd1234efgh5678\n");
+
   reply = { agents: [{ ...agent, state: "\x1b[2J" }] };
   await expect(here.json(["agent", "list", "--host", "box"])).rejects.toThrow("cannot be read, at agents[0].state");
 });

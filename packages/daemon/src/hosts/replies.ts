@@ -1,7 +1,7 @@
 // A host is trusted no more than a log: what it sends is checked against the route's schema, and made safe to show.
 import { attempt } from "@shepherd/base/attempt";
 import { ShepherdError } from "@shepherd/base/errors";
-import { safeText } from "@shepherd/base/excerpt";
+import { safeText, withoutControls } from "@shepherd/base/excerpt";
 import { maskCredentials } from "@shepherd/base/mask";
 import { VERSION } from "@shepherd/base/release";
 import { clip, oneLine } from "@shepherd/base/text";
@@ -13,7 +13,9 @@ import { HostError, tooOld } from "./ssh.ts";
 /** These may have several lines. */
 const PROSE = new Set(["text", "markdown", "prompt"]);
 /** These are left as they are for `full`. */
-const EXACT = new Set(["text", "markdown", "input", "arguments"]);
+const EXACT = new Set(["text", "input", "arguments"]);
+/** Most values are short words or times, which can hide nothing. Masking them would be most of the work. */
+const HARMLESS = /^(?:\w{0,15}|\d{4}-[\d:.TZ-]{0,20})$/;
 const MESSAGE_CHARS = 2000;
 /** Such a refusal must not be taken for this machine's daemon being away. */
 const DAEMON_TROUBLE = /^(daemon_|host_|start_failed$|stop_failed$)/;
@@ -33,10 +35,13 @@ function madeSafe(value: unknown, key: string, host: Host, fidelity: Fidelity, i
     return maskCredentials(typeof value === "string" ? value : JSON.stringify(value));
   }
   if (key === "arguments") return undefined;
+  if (typeof value === "string" && HARMLESS.test(value)) return value;
+  // An export is printed as it comes, so even a whole one loses its escape sequences.
+  if (typeof value === "string" && key === "markdown" && fidelity.full) return withoutControls(value);
   if (typeof value === "string") return PROSE.has(key) ? safeText(value) : safeText(value).replace(/[\n\t]/g, " ");
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => madeSafe(item, key, host, fidelity, isInMessage));
-  const isInside = key === "" || key === "messages" || (isInMessage && key === "compact");
+  const isInside = key === "messages" || (isInMessage && key === "compact");
   const fields = Object.entries(value).map(([name, item]) => [name, madeSafe(item, name, host, fidelity, isInside)]);
   const safe = Object.fromEntries(fields);
   // Highlights are offsets into the snippet as it was sent.

@@ -13,6 +13,7 @@ import type { Host } from "@shepherd/client/hosts/host-file";
  */
 const OPTIONS = [
   "BatchMode=yes",
+  "LogLevel=ERROR",
   "ConnectTimeout=10",
   "ServerAliveInterval=15",
   "ServerAliveCountMax=2",

@@ -37,6 +37,7 @@ async function addHost(port: number, config: string, latencyMs: number): Promise
   await once(server.listen(port, "127.0.0.1"), "listening");
 }
 
+process.setMaxListeners(0);
 process.on("disconnect", () => process.exit());
 process.on("message", async (order: Order) => {
   const wire = wires.get(order.port);
