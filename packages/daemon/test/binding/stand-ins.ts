@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Child, ScriptedAgent, until, writeText } from "@shepherd/simulator";
 import { expect } from "vitest";
 import { daemonWorld } from "../daemon-world.ts";
@@ -56,6 +57,8 @@ export async function standIns(options) {
   ) {
     const { child, listed } = await spawn(kind, { cwd, ...more });
     pane.startAgent({ kind, session, processes: [listed] });
+    // On macOS, what is written in the second of a start may be an earlier agent's. No real agent is so quick.
+    if (world.macos || process.platform === "darwin") await sleep(1001 - (Date.now() % 1000));
     await until(() => daemon.row(pane));
     const history = async () => (await daemon.row(pane)).history;
     let last = null;
