@@ -7,7 +7,7 @@ import type { Launch } from "./shared/launch/launch.ts";
 import type { Locator } from "./shared/locate/locator.ts";
 
 /**
- * All that the rest of Shepherd knows of one kind of agent. Every command loads every descriptor, so a descriptor must
+ * All that the rest of Shepherd knows of one kind of agent. Most commands load every descriptor, so a descriptor must
  * import no library, and reaches its heavy parts through loaders.
  */
 export interface AgentDescriptor {
@@ -15,7 +15,7 @@ export interface AgentDescriptor {
   kind: string;
   /** The name that people know it by. */
   label: string;
-  /** The kind whose reader it shares. Their logs look alike, so a fork is asked first whether a log is its own. */
+  /** The kind that it began as a copy of, and whose code it may use. Their logs look alike, so a fork is asked first whether a log is its own. */
   forkOf?: string;
   /** Matches the path of its executable or script. */
   program: RegExp;

@@ -12,14 +12,12 @@ interface OtherAgent {
  */
 const OTHER_AGENTS: OtherAgent[] = [
   { kind: "droid", label: "Factory Droid", opensWith: ({ type }) => type === "session_start" },
-  { kind: "copilot", label: "GitHub Copilot CLI", opensWith: ({ type }) => type === "session.start" },
   {
     kind: "qwen",
     label: "Qwen Code",
-    opensWith: ({ message, messages, systemPayload }) =>
-      (isObject(message) && "parts" in message) ||
-      systemPayload !== undefined ||
-      (Array.isArray(messages) && messages.some((other) => isObject(other) && other.type === "qwen")),
+    // Its earliest releases kept Gemini CLI's format, which is not read.
+    opensWith: ({ messages }) =>
+      Array.isArray(messages) && messages.some((other) => isObject(other) && other.type === "qwen"),
   },
 ];
 

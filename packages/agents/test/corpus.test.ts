@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { toMessage } from "../../archive/src/present/message.ts";
 import { logKey, readWholeLog } from "../src/index.ts";
 import { CORPUS, expectReading, expectState, OTHER_AGENTS, RECORDED } from "./support/corpus.ts";
@@ -27,6 +27,8 @@ describe("logs that the real agents wrote", () => {
     async ({ kind, sessions: [session], copyTo }) => {
       const home = scratch();
       copyTo(home);
+      vi.stubEnv("TZ", session.timeZone);
+      onTestFinished(() => void vi.unstubAllEnvs());
       const { endings, store, summary } = await readOnce({
         kind,
         path: join(home, session.log),

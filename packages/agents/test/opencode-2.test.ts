@@ -192,10 +192,10 @@ describe("a database in a shape that is not known is an error", () => {
     await expect(log.catchUp()).rejects.toThrow("in a format that Shepherd cannot read");
     await expect(readWholeLog(store.location.path, store.location)).rejects.toMatchObject({ code: "unknown_format" });
   });
+});
 
-  test("Kilo's, which has the same tables", async () => {
-    const store = databaseV2(scratch());
-    store.run("CREATE TABLE kilo_board (id)");
-    await expect(readWholeLog(store.location.path, store.location)).rejects.toMatchObject({ code: "unknown_format" });
-  });
+test("a database with Kilo's own table is Kilo's, whatever it is named", async () => {
+  const store = databaseV2(scratch());
+  store.run("CREATE TABLE kilo_board (id)");
+  expect((await readWholeLog(store.location.path, store.location)).location.kind).toBe("kilo");
 });

@@ -14,7 +14,8 @@ const asShown = (message) =>
         text: expect.stringContaining(message.contains),
         compact: { isError: message.isError },
       }
-    : message;
+    : // An answer that is cut off may end in blank lines.
+      { ...message, text: expect.toSatisfy((text) => text.trimEnd() === message.text) };
 
 // No integration reports these agents' sessions, so Shepherd has to find each log as well.
 test.each([...REAL_AGENTS, ...OPTIONAL_AGENTS])(

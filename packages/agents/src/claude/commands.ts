@@ -1,7 +1,7 @@
 import { parseObject } from "../shared/reduce/fields.ts";
+import { inside } from "../shared/reduce/tags.ts";
 import { readForkedSkill, startGoal } from "./background.ts";
 import type { Claude, LastInput } from "./state.ts";
-import { inside } from "./tags.ts";
 
 const OUTPUTS = ["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "user-memory-input"];
 /** In older releases, a command that the model runs with one of these is logged like the person's. */

@@ -1,10 +1,11 @@
 import { textOf } from "../shared/reduce/fields.ts";
+import { inside } from "../shared/reduce/tags.ts";
 import { readTaskResult } from "./background.ts";
 import { isRecent } from "./copies.ts";
 import type { Parent, UserBlock } from "./records.ts";
 import type { Claude, EarlyResult } from "./state.ts";
 import { collectedReport, readSubagentResult } from "./subagents.ts";
-import { INTERRUPT, inside } from "./tags.ts";
+import { INTERRUPT } from "./tags.ts";
 import { needsInput, readEdit, readPlan, statedEdit } from "./work.ts";
 
 const MAX_EARLY_RESULTS = 64;

@@ -4,10 +4,10 @@ import type { SubagentLogFile } from "../agent-logs.ts";
 import type { LogLocation, LogSummary } from "../model.ts";
 import { type Delegated, launchReceipt, noteSubagent, subagentReport } from "../shared/reduce/delegation.ts";
 import { fit, isObject } from "../shared/reduce/fields.ts";
+import { inside } from "../shared/reduce/tags.ts";
 import { filesBelow, subagentFiles } from "../shared/subagent-files.ts";
 import { TaskResult } from "./records.ts";
 import type { Claude } from "./state.ts";
-import { inside } from "./tags.ts";
 
 const SUBAGENT_TOOLS = new Set(["Agent", "Task"]);
 const LAUNCHED = /^(?:Async agent launched|Workflow launched in background)/;

@@ -17,8 +17,10 @@ export function callOptions(name: string, input: unknown): CallOptions {
     const files = Array.from(input.input.matchAll(PATCHED_FILE), ([, path]) => path);
     return files.length > 0 ? { describedBy: files } : {};
   }
+  if (name === "task" && Array.isArray(input.tasks))
+    return { describedBy: input.tasks.filter(isObject).map(({ task }) => task) };
   // Every call states its intent as `i`.
-  if (name === "task" || name === "todo") return { describedBy: input.i ?? input };
+  if (name === "todo") return { describedBy: input.i };
   return { asks: name === "ask" };
 }
 

@@ -1,12 +1,12 @@
-import { codeOf, ShepherdError } from "@shepherd/base/errors";
+import { ShepherdError } from "@shepherd/base/errors";
 import type { ListedSession } from "../agent-logs.ts";
 import { parseObject } from "../shared/reduce/fields.ts";
 import { LONG_LINE_BYTES, LongLine } from "../shared/reduce/long-line.ts";
+import { Connection, isBusy, withDatabase } from "../shared/sqlite/connection.ts";
 import { MAX_LINE_BYTES } from "../shared/tail/tail.ts";
-import { Connection } from "./connection.ts";
 import { Session } from "./records.ts";
 import type { MessageKey, Row, SessionSource } from "./source.ts";
-import { type Layout, latestCopies, latestCopy } from "./tables.ts";
+import { type Layout, latestCopies, latestCopy, tablesOf } from "./tables.ts";
 
 /** A row has the same limits as a line of any other log. A long one is taken as bytes, which need less memory. */
 const DATA = `CASE WHEN octet_length(data) <= ${LONG_LINE_BYTES} THEN CAST(data AS TEXT)
@@ -46,7 +46,7 @@ export class DatabaseSource implements SessionSource {
   }
 
   session(): Session | undefined {
-    const tables = this.#open.tables();
+    const tables = tablesOf(this.#open.database);
     const copies = tables.sessions.flatMap((table) =>
       this.#open
         .query<{ updatedAt: number }>(`SELECT ${table.updatedAt} AS updatedAt FROM ${table.name} WHERE id = ?`)
@@ -145,7 +145,7 @@ function toRow({ id, data }: StoredRow): Row {
 }
 
 function unlessBusy(error: unknown): undefined {
-  if (codeOf(error)?.startsWith("SQLITE_BUSY")) return undefined;
+  if (isBusy(error)) return undefined;
   throw error;
 }
 
@@ -159,10 +159,8 @@ export async function listSessions(
   path: string,
   isOwn = (_tables: Set<string>) => true,
 ): Promise<ListedSession[] | undefined> {
-  const connection = Connection.acquire(path);
-  try {
-    if (!(await connection.version())) return undefined;
-    const { sessions, names, hasUnknownShape } = connection.tables();
+  return withDatabase(path, (connection) => {
+    const { sessions, names, hasUnknownShape } = tablesOf(connection.database);
     const readable = sessions.filter(({ layout }) => layout);
     if (readable.length === 0 || !isOwn(names)) return undefined;
     const columns = "id, coalesce(title, 'Untitled') AS title, directory, time_updated AS updatedAt";
@@ -171,7 +169,5 @@ export async function listSessions(
     );
     if (copies.length === 0 && hasUnknownShape) throw unknownTables(path);
     return latestCopies(copies).sort((a, b) => b.updatedAt - a.updatedAt);
-  } finally {
-    connection.release();
-  }
+  });
 }

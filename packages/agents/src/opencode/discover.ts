@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Discovery, FoundLog } from "../shared/discover/discovery.ts";
-import { Connection } from "./connection.ts";
+import { withDatabase } from "../shared/sqlite/connection.ts";
 import { unknownTables } from "./database-source.ts";
-import { type Layout, latestCopies } from "./tables.ts";
+import { type Layout, latestCopies, tablesOf } from "./tables.ts";
 
 const SESSION_FILE = /^ses.*\.json$/;
 /** A reply that is still being written can have a few queued prompts after it. */
@@ -27,10 +27,8 @@ function selectFrom(sessions: string, { messages, order, parts }: Layout, hasPar
 
 /** All the sessions of a database, or only the subagents of one. */
 export async function sessionsIn(kind: string, path: string, parentId?: string): Promise<FoundLog[]> {
-  const connection = Connection.acquire(path);
-  try {
-    if (!(await connection.version())) return [];
-    const { sessions, names, hasUnknownShape } = connection.tables();
+  const found = await withDatabase(path, (connection) => {
+    const { sessions, names, hasUnknownShape } = tablesOf(connection.database);
     const [filter, ...values] = parentId === undefined ? [""] : [" WHERE parent_id = ?", parentId];
     const copies = sessions.flatMap(({ name, layout }) =>
       layout
@@ -42,9 +40,8 @@ export async function sessionsIn(kind: string, path: string, parentId?: string):
       location: { kind, path, sessionId: id },
       version: { stamp: `${updatedAt}:${crc32(state)}`, updatedAt },
     }));
-  } finally {
-    connection.release();
-  }
+  });
+  return found ?? [];
 }
 
 export const discoveryOf = (kind: string): Discovery => ({

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
-import { attempt, parseAs } from "@shepherd/base/attempt";
+import { parseAs } from "@shepherd/base/attempt";
 import { codeOf } from "@shepherd/base/errors";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import * as z from "zod";
 import { type FileCache, type Parser, realFolder } from "../shared/locate/file-cache.ts";
 import { type Session, sessionOf } from "../shared/locate/locator.ts";
+import { DatabaseCache } from "../shared/sqlite/database-cache.ts";
 import { type Layout, latestCopies, tablesOf } from "./tables.ts";
 
 export type TitledSession = Session & { title: string };
@@ -43,21 +44,17 @@ function toSession(kind: string, path: string, row: Omit<z.infer<typeof Row>, "u
   return { ...session, title: row.title };
 }
 
-/** The sessions in one database. Answers are kept until something is committed to it. */
+/** The sessions in one database. */
 export class SessionTable {
   readonly #kind: string;
   readonly #path: string;
-  readonly #cache: FileCache;
-  readonly #answers = new Map<string, TitledSession[]>();
-  #open: { database: Database.Database; inode: number } | null = null;
+  readonly #rows: DatabaseCache<TitledSession>;
   #since = Number.POSITIVE_INFINITY;
-  #version: unknown;
-  #checkedIn: number | undefined;
 
   constructor(kind: string, path: string, cache: FileCache) {
     this.#kind = kind;
     this.#path = path;
-    this.#cache = cache;
+    this.#rows = new DatabaseCache(path, cache);
   }
 
   byId(id: string): TitledSession | undefined {
@@ -73,7 +70,7 @@ export class SessionTable {
 
   /** Whether it may hold sessions that cannot be read. */
   get hasUnknownShape(): boolean {
-    const database = this.#refresh();
+    const { database } = this.#rows;
     try {
       return database !== undefined && tablesOf(database).hasUnknownShape;
     } catch (error) {
@@ -88,22 +85,15 @@ export class SessionTable {
 
   /** Whether there is a database, and no session in it has a title that begins so. */
   lacksTitle(start: string): boolean {
-    return this.#select("instr(s.title, ?) = 1 LIMIT 1", start).length === 0 && this.#open !== null;
+    return this.#select("instr(s.title, ?) = 1 LIMIT 1", start).length === 0 && this.#rows.database !== undefined;
   }
 
   close(): void {
-    this.#open?.database.close();
-    this.#open = null;
-    this.#version = undefined;
-    this.#answers.clear();
+    this.#rows.close();
   }
 
   #select(condition: string, ...values: (string | number)[]): TitledSession[] {
-    const database = this.#refresh();
-    const key = `${condition} ${values.join("\0")}`;
-    const answer = this.#answers.get(key) ?? (database && attempt(() => this.#query(database, condition, values)));
-    if (answer) this.#answers.set(key, answer);
-    return answer ?? [];
+    return this.#rows.rows(`${condition} ${values.join("\0")}`, (database) => this.#query(database, condition, values));
   }
 
   #query(database: Database.Database, condition: string, values: (string | number)[]): TitledSession[] {
@@ -112,23 +102,6 @@ export class SessionTable {
     );
     const copies = rows.flatMap((row) => Row.safeParse(row).data ?? []);
     return latestCopies(copies).map((row) => toSession(this.#kind, this.#path, row));
-  }
-
-  #refresh(): Database.Database | undefined {
-    // Once a round, whatever the file's times say: commits go to its write-ahead log and leave those alone.
-    if (this.#cache.round === this.#checkedIn) return this.#open?.database;
-    this.#checkedIn = this.#cache.round;
-    const file = this.#cache.stat(this.#path);
-    if (file?.ino !== this.#open?.inode) this.close();
-    if (!file?.isFile()) return undefined;
-    this.#open ??= attempt(() => ({
-      database: new Database(this.#path, { readonly: true, timeout: 0 }),
-      inode: file.ino,
-    }));
-    const version = attempt(() => this.#open?.database.pragma("data_version", { simple: true })) ?? this.#version;
-    if (version !== this.#version) this.#answers.clear();
-    this.#version = version;
-    return this.#open?.database;
   }
 }
 

@@ -6,8 +6,13 @@ import { CLAUDE_CHAIN } from "./claude-chain.ts";
 import { CLAUDE_INPUT } from "./claude-input.ts";
 import { CODEX } from "./codex.ts";
 import { CODEX_RELEASES } from "./codex-releases.ts";
+import { COPILOT } from "./copilot.ts";
 import { GEMINI } from "./gemini.ts";
+import { GROK } from "./grok.ts";
+import { KIMI } from "./kimi.ts";
+import { OMP } from "./omp.ts";
 import { PI } from "./pi.ts";
+import { QWEN } from "./qwen.ts";
 import { SPENDING } from "./spending.ts";
 
 /** Small line logs in every dialect, each with what it must read as. */
@@ -19,6 +24,11 @@ export const DIALECTS = [
   ...CODEX_RELEASES,
   ...GEMINI,
   ...PI,
+  ...QWEN,
+  ...OMP,
+  ...KIMI,
+  ...GROK,
+  ...COPILOT,
   ...SPENDING,
   ...BACKGROUND,
 ];

@@ -1,6 +1,6 @@
 import { ticker } from "../support/follow.ts";
 
-const header = (more = {}) => ({
+export const header = (more = {}) => ({
   type: "session",
   version: 3,
   id: "pi-1",
@@ -10,7 +10,7 @@ const header = (more = {}) => ({
 });
 
 /** Chains entries: each follows the one before, unless it names a `parentId`. */
-function tree(...entries) {
+export function tree(...entries) {
   const now = ticker();
   let last = null;
   return entries.map(({ type, ...entry }, index) => {
@@ -20,12 +20,12 @@ function tree(...entries) {
   });
 }
 
-const message = (role, fields, more = {}) => ({ type: "message", message: { role, ...fields }, ...more });
-const user = (text, more = {}) => message("user", { content: [{ type: "text", text }] }, more);
+export const message = (role, fields, more = {}) => ({ type: "message", message: { role, ...fields }, ...more });
+export const user = (text, more = {}) => message("user", { content: [{ type: "text", text }] }, more);
 const usage = { input: 10, output: 5, cacheRead: 100, cacheWrite: 0, cost: { total: 0.5 } };
-const reply = (stopReason, content, fields = {}) =>
+export const reply = (stopReason, content, fields = {}) =>
   message("assistant", { content, stopReason, model: "sonnet", usage, ...fields });
-const answer = (text, more = {}) => ({
+export const answer = (text, more = {}) => ({
   ...reply("stop", [
     { type: "thinking", thinking: "private" },
     { type: "text", text },

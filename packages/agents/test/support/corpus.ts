@@ -9,7 +9,7 @@ const SHARED = resolve(import.meta.dirname, "../../../../../shared");
 /** Copies a recorded home, since opening a database writes beside it, and builds each database that was saved as SQL. */
 function copyHome(from, to) {
   cpSync(from, to, { recursive: true });
-  for (const dump of globSync(".*/**/*.db.sql", { cwd: to })) {
+  for (const dump of globSync(".*/**/*.db.sql", { cwd: from })) {
     new Sqlite(join(to, dump.replace(/\.sql$/, ""))).exec(readFileSync(join(to, dump), "utf8")).close();
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type LogLocation, logKey } from "@shepherd/agents";
 import { descriptorOf } from "@shepherd/agents/kinds";
@@ -48,8 +49,11 @@ export class Root {
   async discover(changed = new Set<Footprint>()): Promise<boolean> {
     if (!this.#survey.dropStale(changed) && this.#isSurveyed) return false;
     this.#isSurveyed = false;
-    const discovery = await descriptorOf(this.#kind)?.discover();
-    const found = discovery ? await this.#survey.run((survey) => discovery.logsIn(this.#path, survey)) : [];
+    const found = await this.#survey.run(async (survey) => {
+      // A kind that has no folder is not even loaded. The survey notes the folder, and so sees it appear.
+      if (!existsSync(this.#path)) return survey.folders(this.#path).then(() => []);
+      return (await descriptorOf(this.#kind)?.discover())?.logsIn(this.#path, survey) ?? [];
+    });
     this.logs = await this.#describe(found);
     this.#isSurveyed = true;
     return true;

@@ -5,7 +5,7 @@ import type { Environment } from "@shepherd/base/environment";
 import type { KindLocator } from "./locators.ts";
 import type { PaneProcess } from "./pane.ts";
 
-const INTERPRETER = /^(node|nodejs|bun|deno)[\d.]*$/;
+const INTERPRETER = /^(node|nodejs|bun|deno|[Pp]ython)[\d.]*$/;
 
 /** Lists the processes of a program on the whole machine. */
 export type ProcessSearch = (program: RegExp) => Promise<ProcessFacts[]>;
@@ -72,12 +72,12 @@ export function agentProcesses(program: RegExp, all: ListedProcess[]): ListedPro
 
 /** Adds what a launcher or wrapper has started since Herdr listed the pane's processes. */
 export async function withDescendants(
-  { program, sandbox }: KindLocator,
+  { program, sandbox, relaunches = 1 }: KindLocator,
   listed: ListedProcess[],
   search: ProcessSearch,
 ): Promise<ListedProcess[]> {
-  const [agent, relaunched] = agentProcesses(program, listed);
-  if (!agent?.facts || (relaunched?.facts && !sandbox)) return listed;
+  const [agent, ...relaunched] = agentProcesses(program, listed);
+  if (!agent?.facts || (relaunched[relaunches - 1]?.facts && !sandbox)) return listed;
   if (runsProgram(program, agent) && !isScript(argvOf(agent, program))) return listed;
   const found = [...(await search(program)), ...(sandbox ? await search(sandbox.program) : [])];
   const all = [...listed];

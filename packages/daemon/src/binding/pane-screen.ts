@@ -1,5 +1,5 @@
 import { previewLog } from "@shepherd/agents";
-import type { FileCache, Session } from "@shepherd/agents/shared/locate/index";
+import type { FileCache, Locator, Session } from "@shepherd/agents/shared/locate/index";
 import { couldBeIn } from "./eligibility.ts";
 import { type CandidateLog, NO_SCREEN, type PaneEvidence, type ScreenEvidence } from "./evidence.ts";
 import type { AgentInstance } from "./instance.ts";
@@ -21,6 +21,20 @@ const versionOf = ({ key, log, activeAt, size }: Session) => `${key} ${log?.path
 /** A headless agent that a turn starts can print its answer on its parent's screen while that turn is still open. */
 function isStartedBy(parent: Session, { createdAt }: Session): boolean {
   return parent.midTurn && createdAt !== null && createdAt > parent.activeAt;
+}
+
+/** The part of a screen that is about the session which is open now. */
+function presentPart(screen: string, { keepsEarlierScreen, sessionChangeNotice }: Locator): string {
+  if (!keepsEarlierScreen) return screen;
+  const lines = screen.split("\n");
+  return lines
+    .slice(
+      Math.max(
+        lines.findLastIndex((line) => sessionChangeNotice?.test(line)),
+        0,
+      ),
+    )
+    .join("\n");
 }
 
 /** Reads one pane's screen, no more often than it can have changed, and compares it with logs. */
@@ -89,7 +103,12 @@ export class PaneScreen {
     const evidence = isSame
       ? last.evidence
       : {
-          matches: await this.#match(screenLinesOf(screen), sessions, since, status === "working"),
+          matches: await this.#match(
+            screenLinesOf(presentPart(screen, instance.locator)),
+            sessions,
+            since,
+            status === "working",
+          ),
           showsSessionChange: instance.locator.sessionChangeNotice?.test(screen) ?? false,
         };
     this.#last = { evidence, screen, inputs, changedAt, readAt: now, bytes: bytes ?? 0 };

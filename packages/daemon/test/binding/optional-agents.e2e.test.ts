@@ -30,6 +30,11 @@ describe.skipIf(OPTIONAL_AGENTS.length === 0)("two in one folder", { timeout: 60
     await left.shows("after new");
     await right.shows("one", "two");
 
+    if (kind === "copilot") {
+      // It closes only the session that it shows, and goes back to the other.
+      await left.keyboard.submit("/exit", /Answer to: .from left. two/);
+      await left.shows("one", "two");
+    }
     await left.quit();
     const { command } = descriptorOf(kind).resume({ path: first.source, sessionId: first.sessionId });
     await left.start(command.slice(1).join(" "));

@@ -124,7 +124,11 @@ export async function realPanes(name, options = {}) {
         await watch?.record((event) => event.change === "removed" && event.agent.id === id);
       },
       /** Starts a new conversation, after one that has had an answer. */
-      clear: () => keyboard.submit(controls.clear, (screen) => !screen.includes("Answer to")),
+      clear: () =>
+        keyboard.submit(
+          controls.clear,
+          (screen) => !screen.includes("Answer to") || screen.includes("New session started!"),
+        ),
       /** Sends a prompt, and waits until its answer is this pane's outcome or, with no daemon, on its screen. */
       async ask(text) {
         await keyboard.submit(said(text), () => model.requests.some(({ prompt }) => prompt.includes(said(text))));

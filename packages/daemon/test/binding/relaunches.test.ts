@@ -1,11 +1,11 @@
-import { ScriptedAgent } from "@shepherd/simulator";
+import { ScriptedAgent, writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { Binder } from "../../src/binding/binder.ts";
 
-/** Binds a Gemini that Herdr listed when only its launcher ran. `children` are its descendants, each below the last. */
-async function bindGemini(home, args, children) {
-  const launcher = { argv: ["node", "/usr/bin/gemini", ...args], cwd: `${home}/app`, env: { HOME: home } };
+/** Binds an agent that Herdr listed when only `listed` of its processes ran. `children` are further ones, each below the last. */
+async function bindRelaunched(home, args, children, { kind = "gemini", listed = 1 } = {}) {
+  const launcher = { argv: ["node", `/usr/bin/${kind}`, ...args], cwd: `${home}/app`, env: { HOME: home } };
   const all = [{}, {}, ...children].map((child, at) => {
     return { ...launcher, pid: 10 + at, parentPid: 9 + at, startedAt: Date.now() - 5000, stamp: "1", ...child };
   });
@@ -19,8 +19,12 @@ async function bindGemini(home, args, children) {
   const binder = new Binder({ env: {}, roots: {}, processes, readScreen: async () => "" });
   onTestFinished(() => binder.close());
   const { argv, cwd } = launcher;
-  const pane = { agentId: "a", kind: "gemini", status: "idle", cwd, foregroundCwd: cwd, terminalTitle: null };
-  const rest = { agentSession: null, processes: [{ pid: 10, name: "node", argv, cwd }], registration: null };
+  const pane = { agentId: "a", kind, status: "idle", cwd, foregroundCwd: cwd, terminalTitle: null };
+  const rest = {
+    agentSession: null,
+    processes: all.slice(0, listed).map(({ pid }) => ({ pid, name: "node", argv, cwd })),
+    registration: null,
+  };
   return (await binder.bind([{ ...pane, ...rest, previous: null }])).get("a");
 }
 
@@ -30,14 +34,14 @@ test("`gemini --worktree` keeps its logs under the folder that it has moved to",
   const home = testFolder();
   const cwd = `${home}/app/.gemini/worktrees/cart`;
   const [path] = [chat(home, cwd), chat(home, `${home}/app`)];
-  expect(await bindGemini(home, ["-w", "cart"], [{ cwd }])).toMatchObject({ log: { path }, code: "start_up_log" });
+  expect(await bindRelaunched(home, ["-w", "cart"], [{ cwd }])).toMatchObject({ log: { path }, code: "start_up_log" });
 });
 
 test("`gemini --sandbox` on macOS keeps its logs under ~/.cache", async () => {
   const home = testFolder();
   const [path] = [chat(`${home}/.cache`, `${home}/app`), chat(home, `${home}/app`)];
   const inner = { env: { HOME: home, SANDBOX: "sandbox-exec" } };
-  expect(await bindGemini(home, ["-s"], [inner])).toMatchObject({ log: { path } });
+  expect(await bindRelaunched(home, ["-s"], [inner])).toMatchObject({ log: { path } });
 });
 
 test.each(["docker", "/usr/bin/podman"])("`gemini --sandbox` in %s keeps its logs in a volume", async (engine) => {
@@ -45,5 +49,13 @@ test.each(["docker", "/usr/bin/podman"])("`gemini --sandbox` in %s keeps its log
   const [path] = [chat(volume, `${home}/app`), chat(home, `${home}/app`)];
   const volumes = [`${home}/app:${home}/app`, `${volume}/.gemini:/home/node/.gemini:rw`];
   const argv = [engine, "run", ...volumes.flatMap((each) => ["--volume", each]), "image", "bash", "-c", "gemini -s"];
-  expect(await bindGemini(home, ["-s"], [{ argv }])).toMatchObject({ log: { path } });
+  expect(await bindRelaunched(home, ["-s"], [{ argv }])).toMatchObject({ log: { path } });
+});
+
+test("Qwen Code's pid file is that of its second relaunch, which may start after Herdr has listed the first", async () => {
+  const home = testFolder();
+  writeText(`${home}/.qwen/sessions/12.json`, JSON.stringify({ sessionId: "third" }));
+  expect(await bindRelaunched(home, [], [{}], { kind: "qwen", listed: 2 })).toMatchObject({
+    log: { sessionId: "third" },
+  });
 });

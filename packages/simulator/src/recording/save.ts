@@ -35,9 +35,10 @@ export function fixtureOf(session: ScriptedSession, home: string): Map<string, s
   const { agent, model, reading } = session;
   const { files, beside = [], tables, sessionId } = agent.profile.logs;
   const scrubber = new Scrubber([...model.requests, ...model.sideRequests], session.scriptTexts, [
-    // Agents also spell the home with hyphens, to name a folder after it.
+    // Agents also spell the home with hyphens or percent signs, to name a folder after it.
     [home.slice(1), "home/dev"],
     [home.slice(1).replaceAll("/", "-"), "home-dev"],
+    [encodeURIComponent(home), "%2Fhome%2Fdev"],
     [cacheDirectory(), "/opt/agents"],
     [dirname(process.execPath), "/usr/bin"],
     [release(), "6.0.0"],
@@ -55,6 +56,8 @@ export function fixtureOf(session: ScriptedSession, home: string): Map<string, s
     cwd: scrubber.path(agent.cwd),
     sessionId: sessionId.exec(content)?.[1],
     log: scrubber.path(log),
+    // A log may give local times.
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     ...reading,
   };
   const fixture = new Map([

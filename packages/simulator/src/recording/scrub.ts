@@ -8,6 +8,9 @@ const NOTE_LENGTH = 120;
 /** A command's output with what an agent wraps it in is shorter than this. */
 const OUTPUT_LENGTH = 300;
 
+/** A change to the script's own file. */
+const DIFF = /^\s*(?:diff --git|Index:|---) [^\n]*notes\.txt\n(?:.*\n){0,5}@@ /;
+
 const wordCount = (text: string) => text.trim().split(/\s+/).length;
 
 function* stringsIn(value: unknown): Generator<string> {
@@ -56,13 +59,13 @@ export class Scrubber {
   }
 
   #text(text: string): string {
-    if (wordCount(text) < 4) return text;
+    if (wordCount(text) < 4 || DIFF.test(text)) return text;
     const isKept = this.#isScripted(text)
       ? text.length <= OUTPUT_LENGTH
       : text.length <= NOTE_LENGTH && !this.#instructions.includes(text);
     if (isKept) return text;
     // Readers know injected text by the tag around it.
-    const opening = /^\s*<[\w -]+>/.exec(text)?.[0] ?? "";
+    const opening = /^\s*(?:<[\w -]+>|\[[A-Z —]+\])/.exec(text)?.[0] ?? "";
     const closing = /<\/[\w -]+>\s*$/.exec(text)?.[0] ?? "";
     const scripted = this.#scriptTexts.filter((own) => text.includes(own));
     return opening + [PLACEHOLDER, ...scripted].join("\n") + closing;

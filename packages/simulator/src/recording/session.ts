@@ -164,8 +164,12 @@ export class ScriptedSession {
   }
 
   async #approve(dialog: RegExp): Promise<void> {
-    const key = this.agent.profile.approvalKey?.(await this.keyboard.screen()) ?? "enter";
-    await this.keyboard.answer(dialog, key, (screen) => !dialog.test(screen));
+    const before = await this.keyboard.screen();
+    const key = this.agent.profile.approvalKey?.(before) ?? "enter";
+    // Of parallel calls, the second one's dialog can take the place of the first's at once.
+    const subjectOf = (screen: string) => screen.match(/slow\.sh|notes\.txt/g)?.at(-1);
+    const isNext = (screen: string) => subjectOf(screen) !== subjectOf(before);
+    await this.keyboard.answer(dialog, key, (screen) => !dialog.test(screen) || isNext(screen));
   }
 
   /** Has the model make calls that all succeed, and approves those that the agent asks about. */

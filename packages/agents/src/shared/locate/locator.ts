@@ -129,6 +129,10 @@ export interface Locator {
   createsLogAtStart?: boolean;
   /** What it prints on changing to another session, where it may leave no other trace of that until the next prompt. */
   sessionChangeNotice?: RegExp;
+  /** It does not clear the screen then, so what stands above that notice is another session's. */
+  keepsEarlierScreen?: boolean;
+  /** How often a script starts itself again as its own child, if more than once. The last of them writes the log. */
+  relaunches?: number;
   /** For an agent that can relaunch itself in a container. */
   sandbox?: {
     /** Matches the container engine's client, which stays in the pane as the agent's child. */

@@ -176,6 +176,11 @@ export class ConversationBuilder<Own> {
     return seq;
   }
 
+  /** Fails the calls that are open, for a log that gives a stopped call no result. */
+  stopCalls(): void {
+    for (const { id } of [...this.state.turn.calls]) this.result(id, "Interrupted", true);
+  }
+
   /** Records a change to a file that a call has made. */
   edit(callId: string, { path, added, removed }: FileEdit): void {
     const { seq: after, at, facts, inherited } = this.state;

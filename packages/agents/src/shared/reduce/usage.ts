@@ -30,6 +30,7 @@ export interface Reply {
 
 /** Far above any real figure, and low enough that sums stay exact. */
 const MAX_COUNT = 2 ** 48;
+const MAX_PARTS = 1000;
 
 export function count(figure: Figure): number {
   return figure && figure > 0 ? Math.min(Math.round(figure), MAX_COUNT) : 0;
@@ -59,6 +60,16 @@ export function addTokens(usage: LoggedUsage | null, tokens: Tokens, before?: To
     contextWindow: usage?.contextWindow ?? null,
     costUsd: tokens.cost == null ? cost : (cost ?? 0) + dollars(tokens.cost) - dollars(before?.cost),
   };
+}
+
+/** A price can depend on a request's size, so a sum over several is taken as that many of equal size. */
+export function splitEvenly(sum: Tokens, requests: Figure): Tokens[] {
+  const parts = Math.min(Math.max(count(requests), 1), MAX_PARTS);
+  return Array.from({ length: parts }, (_, at) => {
+    const share = (figure: Figure) => Math.floor((count(figure) + at) / parts);
+    const [input, output, cacheRead, cacheWrite] = [sum.input, sum.output, sum.cacheRead, sum.cacheWrite].map(share);
+    return { input, output, cacheRead, cacheWrite, context: sum.context, cost: sum.cost && sum.cost / parts };
+  });
 }
 
 /** One reply's figures, as they are stored. */

@@ -17,7 +17,9 @@ function kindOfPackage(script: string): string | undefined {
 export function agentKindOf(processes: ForegroundProcess[]): string | undefined {
   for (const { name, argv: [program = "", ...args] = [] } of processes) {
     const script = (INTERPRETER.test(basename(program)) && args.find((arg) => !arg.startsWith("-"))) || "";
-    const names = [name, program, script].map((path) => basename(path).replace(/^\.|\.(exe|[cm]?[jt]s)$/g, ""));
+    const names = [name, program, script].map((path) =>
+      basename(path).replace(/^\.|(-code)?(\.(exe|[cm]?[jt]s))?$/g, ""),
+    );
     const kind = names.find(isAgentKind) ?? kindOfPackage(script);
     if (kind) return kind;
   }

@@ -18,8 +18,14 @@ export const profile: Profile = {
   args: ({ approvals }) => (approvals ? ["--allow-tool=write"] : ["--allow-all-tools"]),
   headless: (prompt) => ({ args: ["-p", prompt] }),
   resume: () => ["--continue"],
-  screen: { ready: /commands/, working: /esc (cancel|interrupt)/, blocked: /enter to (select|confirm)/i },
-  compaction: { command: "/compact", done: /ompacted/ },
+  screen: { ready: /\/ commands|@ files/, working: /esc (interrupt|edit prompt)/, blocked: /enter to select/ },
+  interruptKeys: ["esc", "esc"],
+  work: {
+    write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
+    edit: (path, old_str, new_str) => ({ name: "edit", input: { path, old_str, new_str } }),
+    keepsCutOffText: false,
+  },
+  compaction: { command: "/compact", done: /Compaction completed/ },
   quit: "/exit",
   logs: {
     files: ".copilot/session-state/*/events.jsonl",

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { writeText } from "../../files.ts";
-import { DUMMY_KEY, type Profile } from "../profile.ts";
+import { DUMMY_KEY, type Profile, todosOf } from "../profile.ts";
 
 export const profile: Profile = {
   releases: { grok: { package: "@xai-official/grok", version: "1.0.41", ignoreScripts: true } },
@@ -22,6 +22,12 @@ auto_update = false
 telemetry = false
 feedback = false
 remote_fetch = false
+turn_summary = false
+title_refresh = false
+session_recap = false
+
+[ui]
+prompt_suggestions = false
 `;
     writeText(join(home, ".grok/config.toml"), settings);
     return { SCRIPTED_KEY: DUMMY_KEY };
@@ -29,8 +35,20 @@ remote_fetch = false
   args: ({ approvals }) => (approvals ? [] : ["--always-approve"]),
   headless: (prompt) => ({ args: ["-p", prompt] }),
   resume: () => ["-c"],
-  screen: { ready: /scripted/, working: /\[stop\]/, blocked: /Yes, proceed/ },
-  compaction: { command: "/compact", done: /ompacted/ },
+  screen: { ready: /╰─.* scripted/, working: /\[stop\]/, blocked: /No, reject/ },
+  interruptKeys: ["ctrl+c"],
+  approvalKey: (screen) => /(\d) \(.\) Yes(, proceed| *$)/m.exec(screen)?.[1] ?? "enter",
+  work: {
+    write: (file_path, content) => ({ name: "write", input: { file_path, content } }),
+    edit: (file_path, old_string, new_string) => ({
+      name: "search_replace",
+      input: { file_path, old_string, new_string },
+    }),
+    plan: (steps) => ({ name: "todo_write", input: { todos: todosOf(steps) } }),
+    keepsCutOffText: true,
+  },
+  // It refuses a short summary.
+  compaction: { command: "/compact", done: /Compaction completed/, format: (summary) => `${summary}\n`.repeat(40) },
   quit: "/exit",
   logs: {
     files: ".grok/sessions/*/*/updates.jsonl",

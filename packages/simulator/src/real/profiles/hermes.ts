@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { writeText } from "../../files.ts";
-import { DUMMY_KEY, type Profile } from "../profile.ts";
+import { DUMMY_KEY, type Profile, todosOf } from "../profile.ts";
 
 export const profile: Profile = {
   releases: { hermes: { package: "hermes-agent", version: "0.19.0", registry: "pypi" } },
@@ -16,6 +16,9 @@ export const profile: Profile = {
 security:
   tirith_enabled: false
   allow_lazy_installs: false
+approvals:
+  mode: manual
+  destructive_slash_confirm: false
 model_catalog:
   enabled: false
 `;
@@ -25,12 +28,25 @@ model_catalog:
   args: ({ approvals }) => ["chat", "-t", "terminal,file,todo,clarify", ...(approvals ? [] : ["--yolo"])],
   headless: (prompt) => ({ args: ["-Q", "-q", prompt] }),
   resume: () => ["--continue"],
-  screen: { ready: /❯/, working: /msg=interrupt/ },
-  compaction: { command: "/compress", done: /ompressed/ },
+  screen: { ready: /^❯/m, working: /msg=interrupt/, blocked: /Enter to confirm/ },
+  interruptKeys: ["ctrl+c"],
+  // It asks only about commands that look dangerous.
+  callNeedingApproval: (command) => ({ name: "terminal", input: { command: `rm -rf ./junk; ${command}` } }),
+  work: {
+    write: (path, content) => ({ name: "write_file", input: { path, content } }),
+    edit: (path, old_string, new_string) => ({
+      name: "patch",
+      input: { mode: "replace", path, old_string, new_string },
+    }),
+    plan: (steps) => ({ name: "todo", input: { todos: todosOf(steps) } }),
+    keepsCutOffText: true,
+  },
+  compaction: { command: "/compress", done: /Compressed: / },
   quit: "/quit",
   logs: {
     files: ".hermes/state.db",
     sessionId: /'(\d{8}_\d{6}_\w+)'/,
-    tables: /^(sessions|messages|session_model_usage)$/,
+    tables: /^(sessions|messages)$/,
+    beside: ".hermes/logs/errors.log",
   },
 };

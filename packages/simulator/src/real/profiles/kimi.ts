@@ -1,9 +1,14 @@
-import { DUMMY_KEY, type Profile } from "../profile.ts";
+import { createHash } from "node:crypto";
+import { basename, join } from "node:path";
+import { mergeJsonFile } from "../../files.ts";
+import { DUMMY_KEY, type Profile, todosOf } from "../profile.ts";
 
 export const profile: Profile = {
   releases: { kimi: { package: "@moonshot-ai/kimi-code", version: "2.11.1", ignoreScripts: true } },
   isOptional: true,
-  configure({ url }) {
+  configure({ home, cwd, url }) {
+    const hash = createHash("sha256").update(cwd).digest("hex").slice(0, 12);
+    mergeJsonFile(join(home, ".kimi-code/workspace-trust", `wd_${basename(cwd)}_${hash}`), { root: cwd, trustedAt: 1 });
     return {
       KIMI_MODEL_NAME: "scripted",
       KIMI_MODEL_API_KEY: DUMMY_KEY,
@@ -13,11 +18,21 @@ export const profile: Profile = {
       KIMI_CODE_NO_AUTO_UPDATE: "1",
     };
   },
-  args: ({ approvals }) => (approvals ? [] : ["--yolo"]),
+  // It refuses `--yolo` beside `-p`, so at a terminal it always asks.
+  args: () => [],
   headless: (prompt) => ({ args: ["-p", prompt] }),
   resume: () => ["-c"],
-  screen: { ready: /context:/, working: /working/, blocked: /↵ confirm/ },
-  compaction: { command: "/compact", done: /ompact/ },
+  screen: { ready: /context: /, working: /[🌑-🌘]|[⠁-⣿] (Working|Thinking)/u, blocked: /↵ confirm/ },
+  work: {
+    write: (path, content) => ({ name: "Write", input: { path, content } }),
+    edit: (path, old_string, new_string) => ({ name: "Edit", input: { path, old_string, new_string } }),
+    plan: (steps) => ({
+      name: "TodoList",
+      input: { todos: todosOf(steps).map(({ content, status }) => ({ title: content, status })) },
+    }),
+    keepsCutOffText: true,
+  },
+  compaction: { command: "/compact", done: /Compaction complete/ },
   quit: "/exit",
   logs: {
     files: ".kimi-code/sessions/*/*/agents/main/wire.jsonl",

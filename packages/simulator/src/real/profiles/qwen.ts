@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { mergeJsonFile } from "../../files.ts";
-import { DUMMY_KEY, type Profile } from "../profile.ts";
+import { DUMMY_KEY, type Profile, todosOf } from "../profile.ts";
 
 export const profile: Profile = {
   releases: { qwen: { package: "@qwen-code/qwen-code", version: "0.24.4", ignoreScripts: true } },
@@ -11,6 +11,7 @@ export const profile: Profile = {
       privacy: { usageStatisticsEnabled: false },
       telemetry: { enabled: false },
       security: { auth: { selectedType: "openai" }, folderTrust: { enabled: false } },
+      tools: { useRipgrep: false, todoWrite: { enabled: true } },
       memory: { enableManagedAutoMemory: false },
       ui: { enableFollowupSuggestions: false },
     });
@@ -20,6 +21,12 @@ export const profile: Profile = {
   headless: (prompt) => ({ args: [`--prompt=${prompt}`] }),
   resume: () => ["--continue"],
   screen: { ready: /Type your message/, working: /esc to cancel/i, blocked: /Allow execution|Apply this change/ },
+  work: {
+    write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+    edit: (file_path, old_string, new_string) => ({ name: "edit", input: { file_path, old_string, new_string } }),
+    plan: (steps) => ({ name: "todo_write", input: { todos: todosOf(steps).map(({ priority, ...todo }) => todo) } }),
+    keepsCutOffText: true,
+  },
   compaction: {
     command: "/compress",
     done: /history compressed/,

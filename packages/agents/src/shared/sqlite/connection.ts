@@ -1,6 +1,6 @@
+import { codeOf } from "@shepherd/base/errors";
 import type Database from "better-sqlite3";
-import { inspect } from "../shared/tail/files.ts";
-import { type Tables, tablesOf } from "./tables.ts";
+import { inspect } from "../tail/files.ts";
 
 /** Waiting blocks the whole process, and in WAL mode a reader hardly ever has to. */
 const BUSY_TIMEOUT_MS = 250;
@@ -49,7 +49,7 @@ export class Connection {
   }
 
   query<Result = unknown>(sql: string): Database.Statement<unknown[], Result> {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement as Database.Statement<unknown[], Result>;
   }
@@ -58,11 +58,7 @@ export class Connection {
     return this.#open?.database.transaction(read)();
   }
 
-  tables(): Tables {
-    return tablesOf(this.#database);
-  }
-
-  get #database(): Database.Database {
+  get database(): Database.Database {
     if (!this.#open) throw new Error("the database was closed");
     return this.#open.database;
   }
@@ -71,5 +67,18 @@ export class Connection {
     this.#statements.clear();
     this.#open?.database.close();
     this.#open = undefined;
+  }
+}
+
+/** A writer's lock has held up the read, which will be tried again. */
+export const isBusy = (error: unknown) => codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
+
+/** What `read` makes of a database. Undefined if there is no such file. */
+export async function withDatabase<T>(path: string, read: (connection: Connection) => T): Promise<T | undefined> {
+  const connection = Connection.acquire(path);
+  try {
+    return (await connection.version()) ? read(connection) : undefined;
+  } finally {
+    connection.release();
   }
 }
