@@ -48,6 +48,8 @@ export interface Resumption {
   account?: string;
   /** Any other variables that it needs to find the log. */
   env?: Record<string, string>;
+  /** What the person must do before the command works. */
+  warning?: string;
 }
 
 /** Where an agent keeps its logs. */

@@ -11,7 +11,7 @@ import type { LogLocation } from "./model.ts";
 export function resumeCommand(
   { kind, path, sessionId }: LogLocation,
   shell: Environment & { HOME: string },
-): { command: string[]; env: Record<string, string> } {
+): { command: string[]; env: Record<string, string>; warning?: string } {
   const descriptor = descriptorOf(kind);
   if (!descriptor?.resume) {
     throw new ShepherdError("cannot_resume", `${labelOf(kind)} cannot be told which conversation to open.`);
@@ -20,12 +20,12 @@ export function resumeCommand(
   if (!sessionId || sessionId.startsWith("-")) {
     throw new ShepherdError("cannot_resume", `${path} gives no id by which ${labelOf(kind)} could open it.`);
   }
-  const { command, account, env = {} } = descriptor.resume({ path, sessionId });
-  if (account === undefined) return { command, env };
+  const { command, account, env = {}, warning } = descriptor.resume({ path, sessionId });
+  if (account === undefined) return { command, env, warning };
   const { variable, defaultFolder } = descriptor.homes;
   const present = shell[variable];
   const isAccount = (folder: string) => resolve(folder) === resolve(account);
   const isNamed = !isAccount(join(shell.HOME, defaultFolder)) || (present && isAccount(present));
-  if (isNamed) return { command, env: { [variable]: account, ...env } };
-  return { command: present ? ["env", "-u", variable, ...command] : command, env };
+  if (isNamed) return { command, env: { [variable]: account, ...env }, warning };
+  return { command: present ? ["env", "-u", variable, ...command] : command, env, warning };
 }

@@ -1,5 +1,14 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, join } from "node:path";
 import { calls } from "@shepherd/protocol";
 import { FORMATS, ScriptedAgent, until, type World, writeText } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
@@ -258,6 +267,16 @@ test("the resume line starts the agent in its folder and account, whatever this 
   ]);
   rmSync(work.logPath);
   expect((await failure(world, "history", "resume", work.sessionId)).code).toBe("conversation_not_found");
+});
+
+test("a conversation that Codex has archived keeps its id, and its line comes with the step before", async () => {
+  const world = await worldWithoutHerdr();
+  const { logPath, sessionId } = past(world, { kind: "codex" }).turn("Hi", "Hello.");
+  const [{ id }] = (await world.json(["history", "list"])).conversations;
+  renameSync(logPath, join(world.folder(".codex/archived_sessions"), basename(logPath)));
+  expect((await world.ask("history/resume", { id })).warnings).toEqual([
+    `It is archived, so run \`codex unarchive ${sessionId}\` first.`,
+  ]);
 });
 
 test.each(["dash", "bash", "zsh", "fish"].filter(isInstalled))(

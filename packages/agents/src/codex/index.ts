@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { shellQuote } from "@shepherd/base/shell";
 import type { AgentDescriptor } from "../descriptor.ts";
 import { homesAt } from "../shared/homes.ts";
 import { isObject } from "../shared/json.ts";
@@ -15,7 +16,13 @@ export const codex: AgentDescriptor = {
   integration: "only older releases of Codex need it",
   recognise: ({ type, payload }) => (RECORD_TYPES.includes(type) && isObject(payload) ? "lines" : null),
   logIdentity: ({ path }) => join(homeOf(path) ?? dirname(path), plainName(path)),
-  resume: ({ path, sessionId }) => ({ command: ["codex", "resume", sessionId], account: homeOf(path) }),
+  resume: ({ path, sessionId }) => ({
+    command: ["codex", "resume", sessionId],
+    account: homeOf(path),
+    warning: path.includes("/archived_sessions/")
+      ? `It is archived, so run \`codex unarchive ${shellQuote(sessionId)}\` first.`
+      : undefined,
+  }),
   read: async () => (await import("./read.ts")).logs,
   discover: async () => (await import("./discover.ts")).discovery,
   identify: async () => (await import("./locate.ts")).locator,

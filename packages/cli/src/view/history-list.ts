@@ -6,7 +6,10 @@ import type { Conversation } from "@shepherd/protocol/records";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { age, folderName, indexingNote } from "./words.ts";
 
-export function conversationColumns(screen: Screen): Column<Conversation>[] {
+/** Below this, the title needs the room of the count. */
+const NARROW = 72;
+
+function conversationColumns(screen: Screen): Column<Conversation>[] {
   return [
     { title: "id", cell: ({ id }) => [id, "bold"] },
     { title: "agent", most: 12, cell: ({ agent }) => [agent] },
@@ -17,7 +20,7 @@ export function conversationColumns(screen: Screen): Column<Conversation>[] {
       optional: true,
       cell: ({ cwd }) => [folderName(cwd), "dim"],
     },
-    { title: "msgs", optional: true, cell: ({ messageCount }) => [String(messageCount), "dim"] },
+    { title: "msgs", optional: true, cell: (row) => [screen.width < NARROW ? "" : String(row.messageCount), "dim"] },
     { title: "title", share: 1, cell: (row) => [`${row.relation === "fork" ? "(fork) " : ""}${topicOf(row)}`] },
   ];
 }

@@ -100,13 +100,14 @@ export async function resume(
     throw new ShepherdError("cannot_resume", `Its log ${conversation.source} is gone. ${advice}`);
   }
   const sessionId = row.sessionId ?? location.sessionId;
-  const { command, env } = resumeCommand({ ...location, sessionId }, { ...request.env, HOME: homedir() });
+  const { command, env, warning } = resumeCommand({ ...location, sessionId }, { ...request.env, HOME: homedir() });
   const holder = context.directory.record(conversation.agentId ?? "")?.summary;
   const warnings = [
     row !== named && `${named.id} is a subagent, so this resumes its parent, ${row.id}.`,
+    warning,
     holder && `The agent in pane ${holder.paneId} still has it open.`,
     cwd === null && "Its log does not name its folder, so run this in the folder where it was held.",
     cwd !== null && !isFolder(cwd) && `Its folder ${conversation.cwd} is gone.`,
   ];
-  return { cwd, command, env, conversation, warnings: warnings.flatMap((warning) => warning || []), indexing };
+  return { cwd, command, env, conversation, warnings: warnings.flatMap((text) => text || []), indexing };
 }
