@@ -16,8 +16,8 @@ const LARGE_RUN_BYTES = 32 * 2 ** 20;
 /** Another release may read a log differently, which only its reader can tell. */
 const READER = crc32(RELEASE).toString(36);
 
-const stampOf = ({ version, file, isSuperseded }: DiscoveredLog) =>
-  `${READER} ${version?.stamp ?? file.stamp}${isSuperseded ? " superseded" : ""}`;
+const stampOf = ({ version, file, isSuperseded, location }: DiscoveredLog) =>
+  `${READER} ${crc32(location.path).toString(36)} ${version?.stamp ?? file.stamp}${isSuperseded ? " superseded" : ""}`;
 const timeOf = ({ version, file, isSuperseded }: DiscoveredLog) =>
   isSuperseded ? 0 : (version?.updatedAt ?? file.modifiedAt);
 const sizeOf = ({ version, file }: DiscoveredLog) => (version ? GUESSED_BYTES : file.size);
@@ -148,6 +148,10 @@ export class Backfill {
     }
     this.#bytes.done += next.bytes;
     if (!this.#stamps.has(id)) return;
+    // A log that has only been moved gives no batch, with which its new path would be stored.
+    const { catalog } = this.#store;
+    const hasMoved = (catalog.find(id)?.location ?? location).path !== location.path;
+    if (hasMoved) await this.#store.whenUnlocked(() => catalog.move(id, location));
     if (next.log.isSuperseded) this.#superseded.push(id);
     const why = faultOf(conversation);
     if (why) this.unreadable.set(id, { path: location.path, error: why });

@@ -85,6 +85,10 @@ export class Catalog {
     this.#put(row);
   }
 
+  move(id: string, location: LogLocation): void {
+    this.#db.update(conversations).set({ location }).where(eq(conversations.id, id)).run();
+  }
+
   /** Tells the search index that a conversation's messages have changed or gone. */
   noteChange(number: number): void {
     this.#noteChange.run(number);
