@@ -1,5 +1,5 @@
 // What the messages of OpenCode 2 mean. A turn ends at an `idle` message, which says how.
-import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import { shellNotice } from "../shared/reduce/notices.ts";
 import type { MessageV2 } from "./records-v2.ts";
 import { addUsage, endReply, readReply, SHELL_PROMPT } from "./reduce.ts";
 import type { Current, OpenCode } from "./state.ts";
@@ -105,7 +105,7 @@ function readIdle(oc: OpenCode, { outcome, error }: MessageV2): void {
 function readCompaction(oc: OpenCode, message: MessageV2): void {
   addUsage(oc, withModel(message));
   if (message.status === "failed") oc.notice(`Compaction failed: ${message.error?.message ?? "no reason given"}`, true);
-  else oc.notice(COMPACTED);
+  else oc.compacted();
 }
 
 function describeShell({ command, output, status, exit }: MessageV2): [text: string, isError: boolean] {

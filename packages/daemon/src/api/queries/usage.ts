@@ -1,7 +1,8 @@
 import { safeText } from "@shepherd/base/excerpt";
+import { topicOf } from "@shepherd/base/topic";
 import type { CheckedRequest, ResponseOf } from "@shepherd/protocol";
+import { shortText } from "../../agents/view.ts";
 import type { ApiContext } from "../context.ts";
-import { conversationView } from "../conversations.ts";
 import { awaitHistory } from "../history.ts";
 import { assertKind } from "./history.ts";
 
@@ -12,8 +13,7 @@ const timeOf = (iso: string | undefined) => (iso === undefined ? undefined : Dat
 /** A conversation whose text has been erased has no title. */
 function withTitle(context: ApiContext, row: Row): Row {
   const entry = context.archive.conversations.get(row.key);
-  const conversation = entry && conversationView(context, entry);
-  return { ...row, title: conversation?.title ?? conversation?.firstPrompt ?? null };
+  return { ...row, title: shortText(entry && topicOf(entry)) };
 }
 
 export async function usage(
