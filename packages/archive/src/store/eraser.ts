@@ -104,6 +104,7 @@ export class Eraser {
 
   /** Call this once no file holds a trace of what was removed. */
   noteFinished(): void {
-    this.#db.update(meta).set({ needsCompaction: false }).run();
+    // More may have been removed in the meantime.
+    if (!this.#db.select().from(erasures).get()) this.#db.update(meta).set({ needsCompaction: false }).run();
   }
 }
