@@ -138,6 +138,7 @@ export const calls = {
         .union([outcomeId, z.literal("shown")])
         .optional()
         .describe("An id, or `shown` for the last outcome that this inbox returned"),
+      peek: z.boolean().default(false).describe("This reply does not count as `shown`"),
       remove: z.boolean().default(false).describe("Gives the inbox up, and returns what it had not acknowledged"),
       limit: z.int().min(1).max(500).default(100),
     }),

@@ -103,6 +103,8 @@ withSshd("an inbox acknowledges on each machine only what it showed, whatever th
   expect([texts(first.outcomes), first.unread]).toEqual([["null: C", "box: A"], 3]);
   expect(first.ack).toBe(`local/${first.outcomes[0].id},box/${first.outcomes[1].id}`);
   await expect(inbox("--ack", String(first.outcomes[1].id))).rejects.toThrow("say whose");
+  // What a machine gave to a merge was not necessarily shown.
+  expect((await here.ask("inbox", { as: "me", scope: { all: true }, ack: "shown" })).unread).toBe(1);
 
   await network.setWire("box.test", "down");
   expect(await inbox("--ack", "shown")).toMatchObject({

@@ -58,6 +58,8 @@ export async function askInboxes(request: WideRequest & { limit?: number; remove
     ...own,
     as: machine === null ? own.as : name,
     ack: acks.get(machine) || undefined,
+    // The merge may leave out some of what a machine returns, so the machine must not take that as shown.
+    peek: true,
   }));
 
   const { outcomes, shown } = oldestOf(answers, request.limit ?? DEFAULT_LIMIT);

@@ -57,6 +57,6 @@ export async function inbox(context: ApiContext, request: CheckedRequest<"inbox"
   const reply = inboxes.unread(opened, limit);
   const last = reply.outcomes.at(-1);
   if (remove) inboxes.remove(opened);
-  else if (last) noteShown(context, opened, last.id);
+  else if (last && !request.peek) noteShown(context, opened, last.id);
   return reply;
 }
