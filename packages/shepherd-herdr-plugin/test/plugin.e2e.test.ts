@@ -62,7 +62,10 @@ describe.runIf(RealHerdr.binary)("in the real Herdr", () => {
   });
 
   test("Focus hides children that need nobody, comes back after a handoff, and All shows them", async () => {
-    const { herdr, attach, invoke } = await linked();
+    const { world, herdr, attach, invoke } = await linked(undefined, "");
+    // The daemon would write over the token that stands in for a failure here.
+    await until(async () => (await world.json(["daemon", "status"])).sidebar);
+    await world.json(["sidebar", "off"]);
     const add = async (agent, state, isChild = true, more = {}) => {
       const { pane_id } = (await herdr.client.call("tab.create", { workspace_id: "w1" })).root_pane;
       await herdr.client.call("pane.report_agent", { pane_id, source: "test", agent, state });
@@ -75,14 +78,7 @@ describe.runIf(RealHerdr.binary)("in the real Herdr", () => {
     await add("vague", "unknown");
     await add("broken", "idle", true, { shepherd_attention: "failed" });
     const screen = await attach(120);
-    const lists = (names) =>
-      screen.shows(
-        (text) =>
-          text
-            .toLowerCase()
-            .match(/parent|busy|stuck|vague|broken/g)
-            ?.join(" ") === names,
-      );
+    const lists = (names) => screen.shows((text) => text.match(/parent|busy|stuck|vague|broken/g)?.join(" ") === names);
 
     await lists("parent busy stuck vague broken");
     await invoke("focus");
