@@ -1,6 +1,5 @@
 import { UUID } from "../shared/locate/arguments.ts";
 import { fieldsOf, isObject, type JsonObject } from "../shared/reduce/fields.ts";
-import { COMPACTED } from "../shared/reduce/notices.ts";
 import { inside } from "../shared/reduce/tags.ts";
 import { describeInput } from "../shared/reduce/tool-input.ts";
 import { count } from "../shared/reduce/usage.ts";
@@ -103,7 +102,7 @@ function readSession(copilot: Copilot, type: string, data: JsonObject): void {
   } else if (type === "session.error") {
     copilot.fail(session.message || "The request failed");
   } else if (type === "session.compaction_complete" && session.success) {
-    copilot.notice(COMPACTED);
+    copilot.compacted();
   } else if (type === "session.task_complete" && session.success !== false) {
     // On autopilot a turn ends with a tool call, whose summary is the answer.
     copilot.say(session.summary ?? "");

@@ -2,7 +2,6 @@ import { parseAs } from "@shepherd/base/attempt";
 import * as z from "zod";
 import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { listOf, maybeText, textOf } from "../shared/reduce/fields.ts";
-import { COMPACTED } from "../shared/reduce/notices.ts";
 import type { State } from "../shared/reduce/state.ts";
 import { addTokens, count, splitEvenly } from "../shared/reduce/usage.ts";
 import type { Failure } from "./errors.ts";
@@ -92,7 +91,7 @@ export function readRow(hermes: Hermes, { message, compaction, isInParent }: Row
     state.inherited = !own.isPastCopies;
   }
 
-  if (compaction) hermes.notice(COMPACTED);
+  if (compaction) hermes.compacted();
   else if (message.role === "user") readPrompt(hermes, contentOf(message));
   else if (message.role === "assistant") readReply(hermes, message);
   else if (message.role === "tool") readResult(hermes, message, contentOf(message));

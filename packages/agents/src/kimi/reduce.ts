@@ -1,5 +1,5 @@
 import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
-import { COMPACTED, shellNotice } from "../shared/reduce/notices.ts";
+import { shellNotice } from "../shared/reduce/notices.ts";
 import { inside } from "../shared/reduce/tags.ts";
 import { MAX_DESCRIPTION_CHARS } from "../shared/reduce/tool-input.ts";
 import { count } from "../shared/reduce/usage.ts";
@@ -31,7 +31,7 @@ export function reduceKimi(kimi: Kimi, record: JsonObject): void {
   else if (type === "task.started" || type === "task.terminated") readTask(kimi, record);
   else if (type === "usage.record") readOtherUsage(kimi, record);
   else if (type === "context.undo") undo(kimi, typeof record.count === "number" ? count(record.count) : 0);
-  else if (type === "context.apply_compaction") kimi.notice(COMPACTED);
+  else if (type === "context.apply_compaction") kimi.compacted();
   else if (type === "context.clear") kimi.notice("Context cleared");
   else if (type === "profile.bind") kimi.setFact("cwd", fieldsOf(records.Profile, record).environmentDisclosure?.cwd);
   else if (typeof type !== "string" || !NOISE.test(type)) kimi.skipUnknown(type);

@@ -1,7 +1,6 @@
 import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { subagentReport } from "../shared/reduce/delegation.ts";
 import { fieldsOf, type JsonObject } from "../shared/reduce/fields.ts";
-import { COMPACTED } from "../shared/reduce/notices.ts";
 import { inside } from "../shared/reduce/tags.ts";
 import { MAX_DESCRIPTION_CHARS } from "../shared/reduce/tool-input.ts";
 import { count } from "../shared/reduce/usage.ts";
@@ -85,7 +84,7 @@ function readSystem(qwen: Qwen, { subtype, parentUuid }: records.Envelope, recor
   const payload = fieldsOf(records.System, record).systemPayload;
   const event = payload?.uiEvent;
   if (subtype === "rewind") qwen.moveTo(qwen.placeOf(parentUuid));
-  else if (subtype === "chat_compression") qwen.notice(COMPACTED);
+  else if (subtype === "chat_compression") qwen.compacted();
   else if (subtype === "custom_title") qwen.setFact("title", payload?.customTitle);
   else if (subtype === "slash_command" && payload?.phase === "invocation" && payload.rawCommand) {
     qwen.own.command = payload.sentToModel ? payload.rawCommand.slice(0, 8 * MAX_DESCRIPTION_CHARS) : null;
