@@ -1,21 +1,15 @@
 import { isObject, type JsonObject } from "./shared/json.ts";
 
 interface OtherAgent {
-  kind: string;
   label: string;
   opensWith(first: JsonObject): boolean;
 }
 
-/**
- * Agents whose logs copy so much of another's format that its reader would claim them. An entry can stay once its kind
- * is registered: it then sends the log to that kind's reader.
- */
+/** Agents whose logs are not read, and copy so much of another's format that its reader would claim them. */
 const OTHER_AGENTS: OtherAgent[] = [
-  { kind: "droid", label: "Factory Droid", opensWith: ({ type }) => type === "session_start" },
+  { label: "Factory Droid", opensWith: ({ type }) => type === "session_start" },
   {
-    kind: "qwen",
-    label: "Qwen Code",
-    // Its earliest releases kept Gemini CLI's format, which is not read.
+    label: "an early release of Qwen Code",
     opensWith: ({ messages }) =>
       Array.isArray(messages) && messages.some((other) => isObject(other) && other.type === "qwen"),
   },

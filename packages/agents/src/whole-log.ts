@@ -3,7 +3,7 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { safeText } from "@shepherd/base/excerpt";
 import { clip, oneLine } from "@shepherd/base/text";
 import type { ListedSession } from "./agent-logs.ts";
-import { AGENTS, descriptorOf } from "./kinds.ts";
+import { AGENTS } from "./kinds.ts";
 import { openLog } from "./logs.ts";
 import { MemoryStore } from "./memory-store.ts";
 import type { LogLocation, LogSummary, StoredEntry } from "./model.ts";
@@ -107,11 +107,10 @@ async function recognise(file: FileFacts): Promise<LogLocation> {
 /** Undefined when the record does not tell whose log this is. */
 function locationOf(path: string, record: JsonObject): LogLocation | undefined {
   const other = otherAgentOf(record);
-  const only = other && descriptorOf(other.kind);
-  if (other && !only) {
+  if (other) {
     throw new ShepherdError("unknown_format", `${path} is a log of ${other.label}, which Shepherd cannot read.`);
   }
-  for (const { kind, recognise } of only ? [only] : FORKS_FIRST) {
+  for (const { kind, recognise } of FORKS_FIRST) {
     const layout = recognise(record);
     if (layout) return { kind, path, sessionId: null, layout };
   }

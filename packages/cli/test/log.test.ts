@@ -67,10 +67,11 @@ test.each(["claude", "gemini"])("a %s log reads the same gzipped and from a pipe
 
 const words = { role: "user", content: [{ type: "text", text: "Hi" }] };
 test.each([
-  ["Qwen Code", [{ uuid: "a", parentUuid: null, sessionId: "s", type: "user", message: { parts: [{ text: "Hi" }] } }]],
-  ["Qwen Code", [{ sessionId: "s", projectHash: "0", messages: [{ id: "a", type: "qwen", content: "Hi" }] }]],
+  [
+    "an early release of Qwen Code",
+    [{ sessionId: "s", projectHash: "0", messages: [{ id: "a", type: "qwen", content: "Hi" }] }],
+  ],
   ["Factory Droid", [{ type: "session_start", cwd: "/app" }]],
-  ["Oh My Pi", [{ type: "title", pad: " " }]],
   ["not a session log", [{ type: "message", id: "a", message: words }]],
   ["not a session log", [{ type: "turn", sessionId: "s", timestamp: 1, payload: words }]],
 ])("another agent's log is refused as %s", async (name, records) => {

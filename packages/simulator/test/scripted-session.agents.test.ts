@@ -32,9 +32,11 @@ test.each([...REAL_AGENTS, ...OPTIONAL_AGENTS])(
     const eventually = (actual) => expect.poll(actual, { timeout: 45_000 });
 
     session.onMoment = async (moment) => {
-      await keyboard.waitFor(() => STATUS[moment].test(pane.status));
+      // Grok's title spins for ever after an error.
+      const isStuck = release === "grok" && reading.endings.at(-1)?.outcome === "failed";
+      if (!isStuck) await keyboard.waitFor(() => STATUS[moment].test(pane.status));
       const last = reading.messages.at(-1);
-      if (moment === "working" && last.role === "tool_result") {
+      if (moment === "working" && last.role === "tool_result" && !session.agent.profile.logsResultsLate) {
         await watch.record(({ role, text }) => role === "tool_result" && text.includes(last.contains));
         await eventually(async () => (await read()).history.turn).toBe("working");
       }

@@ -8,6 +8,8 @@ import { until } from "../until.ts";
  * the moment that the screen shows its cause. A slow agent therefore cannot use the pause up.
  */
 const GUARD_MS = 500;
+/** Two Escs with no gap between them would read as one key. */
+const BURST_GAP_MS = 200;
 
 /** A pattern that the screen must match, or a test of the screen or of anything else. */
 type Expected = RegExp | ((screen: string) => unknown);
@@ -44,6 +46,14 @@ export class Keyboard {
     const before = await this.screen();
     await this.#client.call("pane.send_keys", { pane_id: this.#paneId, keys: [key] });
     await this.waitFor(effect ?? ((screen) => screen !== before));
+  }
+
+  /** Presses keys in quick succession, with no look at the screen between them. */
+  async burst(keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.#client.call("pane.send_keys", { pane_id: this.#paneId, keys: [key] });
+      await sleep(BURST_GAP_MS);
+    }
   }
 
   /** Waits for a dialog, then presses one key in it and waits for its effect. */

@@ -52,6 +52,8 @@ export interface Profile {
     /** It wants Esc to be pressed a second time. */
     confirmInterrupt?: RegExp;
   };
+  /** It logs a command's result only once the model has replied to it. */
+  logsResultsLate?: true;
   /** The keys that stop a turn, if one Esc does not. They are pressed in quick succession. */
   interruptKeys?: string[];
   /** The key that allows a call once in this dialog, if Enter does not. */

@@ -1,7 +1,6 @@
 // One scripted conversation with a real agent, through its terminal. What it should read as comes from the script alone.
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { writeText } from "../files.ts";
 import { type SimulatedHerdr, type SimulatedPane, startRealAgent } from "../herdr/index.ts";
 import { Hold } from "../model/hold.ts";
@@ -34,8 +33,6 @@ export type Moment = "blocked" | "working" | "resting";
 
 type Work = NonNullable<Profile["work"]>;
 
-/** Two Escs with no gap between them would read as one key. */
-const KEY_GAP_MS = 200;
 const AGENT_NAME = "scripted";
 const THINKING = "Some private thinking.";
 const CUT_OFF = "This answer is cut off in the";
@@ -245,7 +242,7 @@ export class ScriptedSession {
     const { working, confirmInterrupt } = screen;
     await this.keyboard.waitFor(working);
     if (confirmInterrupt) await this.keyboard.press("esc", confirmInterrupt);
-    for (const key of interruptKeys) await this.keyboard.press(key, () => sleep(KEY_GAP_MS, true));
+    await this.keyboard.burst(interruptKeys);
     await this.keyboard.waitFor((shown) => !working.test(shown));
   }
 

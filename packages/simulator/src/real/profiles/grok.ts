@@ -36,6 +36,7 @@ prompt_suggestions = false
   headless: (prompt) => ({ args: ["-p", prompt] }),
   resume: () => ["-c"],
   screen: { ready: /╰─.* scripted/, working: /\[stop\]/, blocked: /No, reject/ },
+  logsResultsLate: true,
   interruptKeys: ["ctrl+c"],
   approvalKey: (screen) => /(\d) \(.\) Yes(, proceed| *$)/m.exec(screen)?.[1] ?? "enter",
   work: {
