@@ -66,10 +66,6 @@ CREATE TABLE `file_edits` (
 --> statement-breakpoint
 CREATE INDEX `file_edits_path` ON `file_edits` (`path`,`at`);--> statement-breakpoint
 CREATE INDEX `file_edits_at` ON `file_edits` (`at`,`path`);--> statement-breakpoint
-CREATE TABLE `forgotten` (
-	`id` text PRIMARY KEY NOT NULL
-);
---> statement-breakpoint
 CREATE TABLE `long_texts` (
 	`owner_id` integer NOT NULL,
 	`call` text,

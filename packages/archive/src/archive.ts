@@ -175,7 +175,7 @@ export class Archive {
     this.#pins = new Map();
     for (const pin of pins) {
       const id = logKey(pin.location);
-      if (this.#store.catalog.isForgotten(id, pin.location)) continue;
+      if (this.#store.forgotten.has(id, pin.location)) continue;
       if (pin.messageCount >= (this.#pins.get(id)?.messageCount ?? 0)) this.#pins.set(id, pin);
     }
     for (const [id, { location }] of this.#pins) {

@@ -244,6 +244,11 @@ test("an ended agent is listed with its ids, and forgetting leaves none of its t
   expect((await world.ask("daemon/skipped", {})).lost.messages).toBe(0);
   expect(holders()).toEqual([]);
   expect(existsSync(ended.logPath)).toBe(true);
+
+  await world.json(["daemon", "stop"]);
+  for (const name of ["index.db", "index.db-wal"]) rmSync(join(world.shepherdHome, name), { force: true });
+  expect((await world.json(["history", "list"])).conversations).toMatchObject([{ firstPrompt: "Something else" }]);
+  expect(holders()).toEqual([]);
 });
 
 test("the resume line starts the agent in its folder and account, whatever this shell names", async () => {

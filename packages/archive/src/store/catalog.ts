@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { LogLocation, LogSummary, Parent } from "@shepherd/agents/model";
+import type { LogLocation, LogSummary } from "@shepherd/agents/model";
 import { freshState, summarise } from "@shepherd/agents/shared/reduce/state";
 import { and, eq, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
-import { type ConversationRow, conversations, discoveredLogs, forgotten } from "./index-schema.ts";
+import { type ConversationRow, conversations, discoveredLogs } from "./index-schema.ts";
 import { noCounts } from "./messages.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import type { Replies } from "./replies.ts";
@@ -40,8 +40,6 @@ export class Catalog {
   readonly #put;
   readonly #noteChange;
   readonly #add;
-  /** Conversations' ids, and their agents' own ids after their kinds, since an agent may move one to a new log. */
-  readonly #forgotten: Set<string>;
 
   constructor(db: Database, replies: Replies) {
     this.#db = db;
@@ -59,13 +57,6 @@ export class Catalog {
       .values({ ...row, counts: noCounts(), lastSeq: 0, followedAt: 0, wasFollowed: false, isComplete: false })
       .returning()
       .prepare();
-    this.#forgotten = new Set(
-      db
-        .select()
-        .from(forgotten)
-        .all()
-        .map(({ id }) => id),
-    );
   }
 
   /** Undefined too if only its usage figures are left. */
@@ -155,19 +146,6 @@ export class Catalog {
       .where(eq(conversations.number, number))
       .run();
     this.noteChange(number);
-  }
-
-  noteForgotten(rows: Names[]): void {
-    for (const id of rows.flatMap(({ id, kind, sessionId }) => (sessionId ? [id, `${kind} ${sessionId}`] : id))) {
-      this.#db.insert(forgotten).values({ id }).onConflictDoNothing().run();
-      this.#forgotten.add(id);
-    }
-  }
-
-  /** `parent` is the conversation that it came from, if that is known. A subagent is forgotten with its parent. */
-  isForgotten(id: string, { kind, sessionId }: LogLocation, parent?: Parent | null): boolean {
-    const names = [id, `${kind} ${sessionId}`, parent?.relation === "subagent" && `${kind} ${parent.sessionId}`];
-    return names.some((name) => name && this.#forgotten.has(name));
   }
 
   summaries(): Pick<ConversationRow, "kind" | "summary">[] {

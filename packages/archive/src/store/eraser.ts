@@ -59,7 +59,9 @@ export class Eraser {
 
   /** Takes the conversations out of sight, at once. */
   remove(rows: Pick<ConversationRow, "id" | "number" | "kind" | "sessionId">[], cause: Cause): void {
-    const { catalog } = this.#store;
+    const { catalog, forgotten } = this.#store;
+    // This comes first, so that a crash cannot leave a conversation erased and yet free to be read again.
+    if (cause === "forgotten") forgotten.add(rows);
     this.#db.transaction((db) => {
       for (const { number } of rows) {
         if (cause === "forgotten") catalog.remove(number);
@@ -67,7 +69,6 @@ export class Eraser {
         db.insert(erasures).values({ conversation: number }).onConflictDoNothing().run();
       }
       if (rows.length > 0 && cause !== "orphaned") db.update(meta).set({ needsCompaction: true }).run();
-      if (cause === "forgotten") catalog.noteForgotten(rows);
     });
   }
 

@@ -265,9 +265,6 @@ export const revisions = sqliteTable("revisions", {
 /** Erased conversations whose rows are still to be deleted. */
 export const erasures = sqliteTable("erasures", { conversation: integer().primaryKey() });
 
-/** The conversations that must never be stored again: by their ids, and by their kinds and their agents' own ids. */
-export const forgotten = sqliteTable("forgotten", { id: text().primaryKey() });
-
 /** The folders in which panes' agents have kept their logs. */
 export const roots = sqliteTable("roots", { kind: text().notNull(), path: text().notNull() }, (table) => [
   primaryKey({ columns: [table.kind, table.path] }),

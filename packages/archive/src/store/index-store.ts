@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Batch, LogLocation, LogReader, LogSummary, Parent } from "@shepherd/agents/model";
 import { ShepherdError } from "@shepherd/base/errors";
 import { ModelTable } from "../prices/model-table.ts";
@@ -5,6 +6,7 @@ import { BatchWriter } from "./batch-writer.ts";
 import { Catalog, factsOf } from "./catalog.ts";
 import { Costs } from "./costs.ts";
 import { DiscoveryStore } from "./discovery-store.ts";
+import { Forgotten } from "./forgotten.ts";
 import { type ConversationRow, meta } from "./index-schema.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
 import { prepareTables, type Tables } from "./tables.ts";
@@ -28,6 +30,7 @@ export interface Commit {
 export class IndexStore {
   readonly catalog: Catalog;
   readonly discovery: DiscoveryStore;
+  readonly forgotten: Forgotten;
   readonly tables: Tables;
   readonly costs: Costs;
   readonly createdAt: number;
@@ -37,6 +40,7 @@ export class IndexStore {
 
   constructor(db: Database, models = new ModelTable()) {
     this.discovery = orCorrupt(() => new DiscoveryStore(db));
+    this.forgotten = new Forgotten(dirname(db.$client.name));
     this.tables = orCorrupt(() => prepareTables(db));
     this.catalog = orCorrupt(() => new Catalog(db, this.tables.replies));
     this.costs = orCorrupt(() => new Costs(db, this.tables.replies, models));
@@ -52,7 +56,7 @@ export class IndexStore {
 
   /** Throws if the user has asked that this conversation never be stored again. */
   refuseForgotten(id: string, location: LogLocation, parent?: Parent | null): void {
-    if (!this.catalog.isForgotten(id, location, parent)) return;
+    if (!this.forgotten.has(id, location, parent)) return;
     throw new ShepherdError(
       "forgotten",
       "This conversation was forgotten with `shepherd history forget`, so its log is not read.",
