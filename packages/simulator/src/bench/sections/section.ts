@@ -8,7 +8,7 @@ export interface Section {
 
 type Work = (trial: Trial, record: Recorder) => Promise<void>;
 
-export const QUICK = "1.3x";
+export const QUICK = "1.45x";
 export const LIGHT = "150 MB";
 
 export function ours(title: string, work: Work): Section {
