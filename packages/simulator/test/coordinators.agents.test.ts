@@ -78,9 +78,9 @@ test("Codex leaves a wait running, and collects the outcome from it later", asyn
 test.each(["claude", "codex"])("the prompt hook shows %s each outcome until it acknowledges it", async (kind) => {
   const { world, finish } = await startWorker();
   const coordinator = await realPane(world, kind, ({ prompt, fresh, toolResults }) => {
-    const id = /--ack (\d+)/.exec(fresh)?.[1];
+    const advised = /--ack \w+/.exec(fresh)?.[0];
     return prompt === "Deal with it" && toolResults.length === 0
-      ? { shell: `shepherd inbox --ack ${id}` }
+      ? { shell: `shepherd inbox ${advised}` }
       : `Heard ${prompt}`;
   });
   mergeJsonFile(join(world.home, HOOK_FILES[kind]), HOOKS);

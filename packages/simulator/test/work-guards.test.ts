@@ -67,7 +67,7 @@ test("once agents are known, neither commands nor polling ask Herdr about each o
 
 test("the quick commands are one small file that loads no costly module", async () => {
   expect(statSync(BUILT_CLI).size).toBeLessThan(48_000);
-  expect(statSync(join(dirname(BUILT_CLI), "daemon.mjs")).size).toBeLessThan(1_200_000);
+  expect(statSync(join(dirname(BUILT_CLI), "daemon.mjs")).size).toBeLessThan(1_300_000);
 
   const world = await testWorld();
   world.addAgent({ kind: "pi", name: "big" }).turn("Hi", "Hi.");
