@@ -75,7 +75,11 @@ test.each(REAL_AGENTS)(
       { role: "assistant", text: "It is 42 🐑" },
       { role: "user", text: "Again" },
     ]);
-    expect(await daemon.ask("daemon/skipped")).toEqual({ skipped: [], lost: { conversations: 0, messages: 0 } });
+    expect(await daemon.ask("daemon/skipped")).toEqual({
+      skipped: [],
+      unreadable: [],
+      lost: { conversations: 0, messages: 0 },
+    });
     // Without a terminal, Gemini logs no error, so all that is known is that it left in mid-turn.
     if (kind === "gemini") pane.release();
     await until(async () => (await daemon.outcomes()).length === 2);

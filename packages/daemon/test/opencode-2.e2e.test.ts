@@ -115,7 +115,11 @@ test("OpenCode 2 is listed, read and waited for, through approvals, a question, 
   ]);
   await pane.prompt("/undo");
   await until(async () => (await pane.read()).messages.at(-1).text === "Fail");
-  expect(await daemon.ask("daemon/skipped")).toEqual({ skipped: [], lost: { conversations: 0, messages: 0 } });
+  expect(await daemon.ask("daemon/skipped")).toEqual({
+    skipped: [],
+    unreadable: [],
+    lost: { conversations: 0, messages: 0 },
+  });
 });
 
 test("both versions run beside each other in one folder, and version 2 goes on with a session of version 1", async () => {
