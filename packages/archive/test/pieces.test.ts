@@ -29,7 +29,7 @@ test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $n
     for (const cut of [...cuts.toSorted((a, b) => a - b), content.length]) {
       appendFileSync(location.path, content.subarray(written, cut));
       written = cut;
-      while ((await reopen().readBatch()) !== null);
+      while ((await reopen().readBatch(2 ** 19, true)) !== null);
     }
     const log = reopen();
     const entries = log
