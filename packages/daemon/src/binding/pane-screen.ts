@@ -14,7 +14,10 @@ export type ReadScreen = (agentId: string) => Promise<string | null>;
 const MAX_COMPARED = 16;
 /** The screen and the log change a moment apart, so after a change the screen is read every round for this long. */
 const CATCH_UP_MS = 3000;
+/** How often a screen is read otherwise, while its process draws and while it does not. */
 const REREAD_MS = { drawing: 1400, still: 10_000 };
+/** Where writes are not counted, a screen is read again after this share of the time for which it has stood still. */
+const BACK_OFF = 0.25;
 
 const versionOf = ({ key, log, activeAt, size }: Session) => `${key} ${log?.path} ${activeAt} ${size}`;
 
@@ -41,7 +44,7 @@ function presentPart(screen: string, { keepsEarlierScreen, sessionChangeNotice }
 export class PaneScreen {
   readonly #read: () => Promise<string | null>;
   readonly #cache: FileCache;
-  #last = { evidence: NO_SCREEN, screen: "", inputs: "", changedAt: 0, readAt: 0, bytes: 0 };
+  #last = { evidence: NO_SCREEN, screen: "", inputs: "", changedAt: 0, drawnAt: 0, readAt: 0, bytes: 0 };
 
   constructor(read: () => Promise<string | null>, cache: FileCache) {
     this.#read = read;
@@ -85,7 +88,7 @@ export class PaneScreen {
 
   async #compare(
     sessions: Session[],
-    { status }: PaneFacts,
+    { status, isFocused }: PaneFacts,
     instance: AgentInstance,
     since: number,
   ): Promise<ScreenEvidence> {
@@ -94,7 +97,7 @@ export class PaneScreen {
     const inputs = [status, since, ...sessions.map(versionOf)].join("\n");
     const changedAt = inputs === last.inputs ? last.changedAt : now;
     const bytes = instance.bytesWritten();
-    const pause = bytes !== null && bytes - last.bytes < IDLE_BYTES ? REREAD_MS.still : REREAD_MS.drawing;
+    const pause = this.#pauseMs(bytes, isFocused);
     if (Math.abs(now - changedAt) > CATCH_UP_MS && Math.abs(now - last.readAt) < pause) return last.evidence;
 
     const screen = await this.#read();
@@ -111,8 +114,17 @@ export class PaneScreen {
           ),
           showsSessionChange: instance.locator.sessionChangeNotice?.test(screen) ?? false,
         };
-    this.#last = { evidence, screen, inputs, changedAt, readAt: now, bytes: bytes ?? 0 };
+    const drawnAt = isSame ? last.drawnAt : now;
+    this.#last = { evidence, screen, inputs, changedAt, drawnAt, readAt: now, bytes: bytes ?? 0 };
     return evidence;
+  }
+
+  #pauseMs(bytes: number | null, isFocused: boolean): number {
+    const { drawing, still } = REREAD_MS;
+    const last = this.#last;
+    if (bytes !== null) return bytes - last.bytes < IDLE_BYTES ? still : drawing;
+    // The person can type only in the focused pane, so that one is never left for long.
+    return isFocused ? drawing : Math.min(still, Math.max(drawing, (last.readAt - last.drawnAt) * BACK_OFF));
   }
 
   async #match(lines: string[], sessions: Session[], since: number, isWorking: boolean) {

@@ -16,6 +16,7 @@ export interface PaneFacts {
   agentId: string;
   kind: string;
   status: AgentStatus;
+  isFocused: boolean;
   cwd: string | null;
   foregroundCwd: string | null;
   terminalTitle: string | null;

@@ -21,6 +21,7 @@ function factsOf(agent: TrackedAgent, registration: PaneFacts["registration"]): 
   const { id, agent: kind, agentStatus, cwd, foregroundCwd, agentSession } = agent.record.summary;
   return {
     ...{ agentId: id, kind, status: agentStatus, cwd, foregroundCwd, agentSession, registration },
+    isFocused: agent.record.summary.focused,
     terminalTitle: agent.pane?.terminalTitle ?? null,
     processes: agent.pane?.processes ?? [],
     previous: latestBinding(agent),
