@@ -13,7 +13,7 @@ export { startRun } from "./actions/start.ts";
 export { stopRun } from "./actions/stop.ts";
 export { markDelivered, runsToAwait, type WaitOptions, waitForRuns } from "./actions/wait.ts";
 export { refreshGroup, watchGroup, watchUntil } from "./actions/watch.ts";
-export { listWorktrees, removeWorktree, type WorktreeEntry } from "./actions/worktrees.ts";
+export { listWorktrees, removeWorktrees, type WorktreeEntry } from "./actions/worktrees.ts";
 
 // Runs, and what can be said of them.
 export { runningDaemon } from "./clients/daemon.ts";
@@ -27,9 +27,9 @@ export {
   type Run,
   RunState,
   RunUsage,
-  type Worktree,
+  Worktree,
 } from "./records/run.ts";
-export { describeRun } from "./rules/describe.ts";
+export { describeRun, gistOf, worktreeLines } from "./rules/describe.ts";
 export { freeName, isLive, isMain } from "./rules/groups.ts";
 export { formatPage, pageOf } from "./rules/pages.ts";
 export { formatUsage, totalUsage } from "./rules/usage.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/base/errors";
 import { type Context, hasEnded, isMain, type Member, watchUntil } from "@shepherd/launcher-core";
-import { Mailbox, newId, notifyGroup, spawnDetached } from "@shepherd/launcher-core/storage";
+import { flowsFolder, Mailbox, newId, notifyGroup, spawnDetached } from "@shepherd/launcher-core/storage";
 import { writeAtomic, writeJson } from "@shepherd/system/files";
 import { holderOf, withLock } from "@shepherd/system/lock";
 import { isAlive } from "@shepherd/system/processes";
@@ -13,7 +13,6 @@ import { type FlowRequest, prepareFlow } from "./prepare.ts";
 import { type Flow, isOpen, noticeIdOf } from "./records.ts";
 import {
   findFlow,
-  flowsFolder,
   readAnswer,
   readFlow,
   readFlowSpec,
@@ -70,6 +69,7 @@ export async function startFlow(caller: Context, request: FlowRequest): Promise<
     endedAt: null,
     phases: [...new Set(placedStepsOf(spec.definition).map(({ phase }) => phase))],
     steps: [],
+    worktrees: [],
     grants: [],
     usage: null,
     warnings,
@@ -93,6 +93,7 @@ function reopened(flow: Flow, self: Member, decision: string | null): Flow {
     gate: null,
     endedAt: null,
     result: null,
+    worktrees: [],
     parent: self,
     formerParents: self.group === flow.parent.group ? flow.formerParents : [...flow.formerParents, flow.parent],
     grants: flow.gate || decision ? [...flow.grants, { gate: flow.gate, question, decision }] : flow.grants,

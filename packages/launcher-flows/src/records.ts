@@ -1,4 +1,4 @@
-import { Attention, Member, RunState, RunUsage } from "@shepherd/launcher-core";
+import { Attention, Member, RunState, RunUsage, Worktree } from "@shepherd/launcher-core";
 import * as z from "zod";
 import { Definition } from "./definition.ts";
 
@@ -55,6 +55,7 @@ export const Flow = z.object({
   endedAt: time.nullable(),
   phases: z.array(z.string()),
   steps: z.array(StepRecord),
+  worktrees: z.array(Worktree).default([]).describe("As its steps left them, once it has ended"),
   grants: z.array(Grant),
   usage: RunUsage.nullable(),
   warnings: z.array(z.string()),

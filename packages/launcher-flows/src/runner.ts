@@ -12,6 +12,7 @@ import {
   readGroup,
   startRun,
   stopRun,
+  type Worktree,
 } from "@shepherd/launcher-core";
 import { Config } from "@shepherd/launcher-core/settings";
 import { Mailbox } from "@shepherd/launcher-core/storage";
@@ -62,8 +63,8 @@ export class Runner {
     const { flow } = this.#execution;
     const result = join(flow.folder, "result.md");
     writeAtomic(result, answer);
-    Object.assign(flow, ending, { endedAt: new Date().toISOString(), result });
-    if (flow.state === "done") flow.warnings.push(...uncommittedIn(this.#runs()));
+    Object.assign(flow, ending, { endedAt: new Date().toISOString(), result, worktrees: worktreesOf(this.#runs()) });
+    if (flow.state === "done") flow.warnings.push(...uncommittedIn(flow.worktrees));
     const rest = answer.length > ANSWER_IN_NOTICE ? `\n[${answer.length} characters in all: ${result}]` : "";
     const text = summaryOf(flow, clip(answer, ANSWER_IN_NOTICE) + rest);
     // The notice goes first, so that whoever sees the end can acknowledge it.
@@ -195,12 +196,17 @@ export class Runner {
   }
 }
 
-/** A warning for each worktree with uncommitted work, since whoever merges its branch would not get that. */
-function uncommittedIn(runs: Run[]): string[] {
+/** Each worktree as the last run in it left it. */
+function worktreesOf(runs: Run[]): Worktree[] {
   const byEnd = runs.toSorted((a, b) => (a.endedAt ?? "").localeCompare(b.endedAt ?? ""));
-  const latest = new Map(byEnd.map(({ worktree }) => [worktree?.path, worktree]));
-  return [...latest.values()].flatMap((worktree) =>
-    worktree?.dirty ? `The branch ${worktree.branch} lacks work that is still uncommitted in ${worktree.path}.` : [],
+  const latest = new Map(byEnd.flatMap(({ worktree }) => (worktree?.path ? [[worktree.path, worktree] as const] : [])));
+  return [...latest.values()].sort((a, b) => a.branch.localeCompare(b.branch));
+}
+
+/** A warning for each worktree with uncommitted work, since whoever merges its branch would not get that. */
+function uncommittedIn(worktrees: Worktree[]): string[] {
+  return worktrees.flatMap(({ dirty, branch, path }) =>
+    dirty ? `The branch ${branch} lacks work that is still uncommitted in ${path}.` : [],
   );
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { type Context, isMain, needsAttention, totalUsage } from "@shepherd/launcher-core";
-import { appendEvent, launcherFolder, notifyGroup, readJson, readJsonOrSkip } from "@shepherd/launcher-core/storage";
+import { appendEvent, flowsFolder, notifyGroup, readJson, readJsonOrSkip } from "@shepherd/launcher-core/storage";
 import { namesIn, readIfPresent, writeAtomic, writeJson } from "@shepherd/system/files";
 import { holderOf } from "@shepherd/system/lock";
 import { CRASH_REASON, Flow, FlowSpec, isOpen } from "./records.ts";
@@ -9,13 +9,12 @@ import { reportOf } from "./view.ts";
 
 type InFolder = Pick<Flow, "folder">;
 
-export const flowsFolder = (home: string) => join(launcherFolder(home), "flows");
 export const runnerLock = ({ folder }: InFolder) => join(folder, "runner");
 /** Taken while a flow is being started or resumed, until its runner has the other lock. */
 export const starterLock = ({ folder }: InFolder) => join(folder, "starter");
 export const stopFile = ({ folder }: InFolder) => join(folder, "stop");
 export const specFile = ({ folder }: InFolder) => join(folder, "spec.json");
-const statusFile = ({ folder }: InFolder) => join(folder, "status.json");
+export const statusFile = ({ folder }: InFolder) => join(folder, "status.json");
 
 function required<Value>(path: string, value: Value | undefined): Value {
   if (value === undefined) throw new ShepherdError("flow_not_found", `${path} is gone. Start the flow again.`);

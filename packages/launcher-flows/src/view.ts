@@ -1,7 +1,7 @@
 // A flow as text: its progress by phase for a terminal or a model, and its Markdown report.
 import { clip, oneLine, plainText } from "@shepherd/base/text";
 import { padToWidth, widthOf } from "@shepherd/base/width";
-import { hasEnded, totalUsage } from "@shepherd/launcher-core";
+import { hasEnded, totalUsage, worktreeLines } from "@shepherd/launcher-core";
 import { CRASH_REASON, type Flow, isOpen, type StepRecord } from "./records.ts";
 
 /** Not every model has a price, and a partial sum must not pass for the whole. */
@@ -49,6 +49,12 @@ function notesOf(flow: Flow): string[] {
   return notes.flatMap((note) => (note ? plainText(note) : []));
 }
 
+function worktreeNotesOf({ id, worktrees, state }: Flow): string[] {
+  const isChoice = worktrees.length > 1 && state === "done";
+  const removal = `To remove all but one: shepherd-launch worktree remove ${id} --except BRANCH`;
+  return [...worktrees.flatMap(worktreeLines), ...(isChoice ? [removal] : [])].map((line) => plainText(line));
+}
+
 export function progressOf(flow: Flow): string {
   const width = Math.max(0, ...flow.steps.map((step) => widthOf(titleOf(step))));
   const phases = flow.phases.flatMap((phase) => {
@@ -60,7 +66,7 @@ export function progressOf(flow: Flow): string {
     );
     return [`${oneLine(phase)}: ${count}`, ...rows];
   });
-  return [headlineOf(flow), ...phases, ...notesOf(flow), `Report: ${flow.report}`].join("\n");
+  return [headlineOf(flow), ...phases, ...worktreeNotesOf(flow), ...notesOf(flow), `Report: ${flow.report}`].join("\n");
 }
 
 /** What a parent is told: how it went, then the answer. */
@@ -92,7 +98,10 @@ export function reportOf(flow: Flow, task: string, answer: string): string {
     ...notesOf(flow),
     ...section("Task", task),
     ...section("Steps", table.join("\n")),
-    ...section("Worktrees", worktrees.join("\n")),
+    ...section(
+      "Worktrees",
+      (flow.worktrees.length > 0 ? worktreeNotesOf(flow).map((line) => `    ${line}`) : worktrees).join("\n"),
+    ),
     ...section("Decisions", flow.grants.flatMap(({ decision }) => decision ?? []).join("\n\n")),
     ...section("Answer", answer),
   ];

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Mailbox } from "@shepherd/launcher-core/storage";
 import { until, writeText } from "@shepherd/simulator";
@@ -328,8 +328,8 @@ test("a child hears that its flow was killed before it counts as done", async ()
   expect((await reached("middle", "done")).result.text).toContain(`${flow.id}): crashed`);
 });
 
-test("a flow tells of uncommitted work that a worktree lacks, and of work that its branch lacks", async () => {
-  const { json, write, script, main } = await flowLauncher();
+test("a flow tells what its worktrees hold and lack, removes them at once, and is pruned only after them", async () => {
+  const { json, text, write, script, main, world } = await flowLauncher();
   makeRepository(main.cwd);
   write([{ task: "Here" }, { task: "There", label: "apart", worktree: "topic" }], "../two.yaml");
   script.reply = (agent) => {
@@ -342,11 +342,27 @@ test("a flow tells of uncommitted work that a worktree lacks, and of work that i
     expect.stringMatching(/^The branch topic lacks work that is still uncommitted/),
   ]);
   expect(readFileSync(flow.report, "utf8")).toContain(flow.warnings[0]);
+  expect((await text("show", flow.id)).stdout).toMatch(
+    /^Worktree: topic .*\n {2}draft.md\nTo merge it: .* merge topic$/m,
+  );
 
   script.reply = (agent) => agent.answer("Nothing to do.");
   const started = (await json("flow", "arena", "Try it", "--base", "HEAD")).flow;
   expect(started.warnings).toContainEqual(expect.stringMatching(/^Uncommitted changes/));
   expect((await json("flow", "wait", started.id)).flow.warnings).toEqual(started.warnings);
+
+  const remove = (...flags) => json("worktree", "remove", started.id, ...flags);
+  const branches = async () => (await json("worktree", "list")).worktrees.map(({ branch }) => branch).sort();
+  expect((await remove("--except", "b")).error.code).toBe("usage");
+  expect((await remove("--except", `arena/${started.id}-b`)).worktrees).toHaveLength(2);
+  expect(await branches()).toEqual([`arena/${started.id}-b`, "topic"]);
+  await remove();
+
+  writeText(join(world.shepherdHome, "config.json"), '{"version":1,"retentionDays":1e-9}');
+  write([{ task: "Last" }]);
+  await json("flow", "my.yaml", "--wait");
+  await until(() => !existsSync(started.folder));
+  expect(existsSync(flow.report)).toBe(true);
 });
 
 test("a step that is run again is told what its last try did", async () => {

@@ -76,13 +76,20 @@ test("a prompt that was lost is sent again, and one that may have arrived is not
 });
 
 test("a sign-in menu that Herdr takes for idle is reported and left to a person", async () => {
-  const { json, script, start, launches, herdr } = await scriptedLauncher();
+  const { json, text, script, start, launches, herdr } = await scriptedLauncher();
   script.launch = (launched) => {
-    launched.pane.setScreen("Welcome\n\n> 1. Sign in\n  2. Use a key\n\n  Press enter to continue");
+    const echo = `$ claude '${launched.args.join("' '")}'`.replace(/.{60}/g, "$&\n");
+    launched.pane.setScreen(
+      `${echo}\nWelcome\nWho are you?\n\n> 1. Sign in\n  2. Use a key\n\n  Press enter to continue`,
+    );
     start(launched);
   };
   const { run, exit } = await json("run", "Hello", "--wait");
-  expect([exit, run.attention]).toEqual([3, { kind: "startup", text: expect.stringContaining("1. Sign in") }]);
+  expect([exit, run.attention]).toEqual([
+    3,
+    { kind: "startup", text: expect.stringMatching(/^Welcome\n.*1. Sign in/s) },
+  ]);
+  expect((await text("list")).stdout).toMatch(/blocked .* Who are you\?$/m);
   expect(herdr.calls("agent.prompt") + herdr.calls("agent.send_keys")).toBe(0);
   launches[0].pane.setScreen("❯ ");
   expect((await json("wait", "--finished")).runs[0].result.text).toBe("Answer to: Hello");

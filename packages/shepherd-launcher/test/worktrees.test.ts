@@ -1,6 +1,7 @@
+import { execSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeText } from "@shepherd/simulator";
+import { until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { git, makeRepository } from "./support/common.ts";
 import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
@@ -144,4 +145,63 @@ test("a resumed child never moves into the user's own checkout", async () => {
   git(main.cwd, "switch", "topic");
   expect((await json("send", "one", "Edit", "--wait")).run.state).toBe("failed");
   expect(launches).toHaveLength(1);
+});
+
+test("a new worktree is set up before any child starts in it, until that has succeeded once", async () => {
+  const { json, main, launches, configure, reached, text } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  writeText(join(main.cwd, ".git/info/exclude"), ".env\n");
+  const wait = 'until test -f "$SHEPHERD_REPOSITORY/go.log"; do sleep 0.05; done';
+  configure({ defaults: { setup: `echo ran >> ../setups; cp "$SHEPHERD_REPOSITORY/.env" . && ${wait}` } });
+  const { run: failed } = await json("run", "Look", "--worktree", "topic", "--wait");
+  expect(failed.failure).toEqual({ cause: "setup", text: expect.stringMatching(/set-up failed.*cp: /s) });
+
+  writeText(join(main.cwd, ".env"), "KEY=1");
+  await json("run", "Edit", "--name", "writer", "--worktree", "topic", "--check", "test -f .env");
+  await reached("writer", ({ activity }) => activity);
+  await json("run", "Read", "--name", "reader", "--worktree", "topic", "--read-only");
+  await reached("reader", ({ worktree }) => worktree.path);
+  expect([launches, (await text("list")).stdout]).toEqual([[], expect.stringContaining("Setting up: echo")]);
+  writeText(join(main.cwd, "go.log"), "");
+  expect((await json("wait")).runs).toMatchObject([{ state: "done" }, { state: "done" }]);
+  const { path } = failed.worktree;
+  expect(readFileSync(join(path, "../setups"), "utf8")).toBe("ran\nran\n");
+
+  writeText(join(path, ".env"), "KEY=2");
+  expect((await json("worktree", "remove", "topic")).error.message).toContain("no commit saves: .env");
+  writeText(join(path, ".env"), "KEY=1");
+  expect((await json("worktree", "remove", "topic")).exit).toBe(0);
+});
+
+test("a result's command merges all of its work, committed or not, on its branch or off it", async () => {
+  const { json, text, main, script } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  script.reply = (agent, file) => {
+    if (file === "detached") git(agent.cwd, "checkout", "--detach");
+    if (file !== "nothing") writeText(join(agent.cwd, file), "Work");
+    agent.answer("Done");
+  };
+  for (const file of ["it's", "detached"]) {
+    const { stdout } = await text("run", file, "--worktree", `${file}-branch`, "--wait");
+    execSync(/^To merge it: (.*)$/m.exec(stdout)[1], { cwd: "/" });
+    expect(git(main.cwd, "show", `main:${file}`)).toBe("Work");
+  }
+  expect((await json("run", "nothing", "--worktree", "idle", "--wait")).run.worktree.merge).toBeNull();
+});
+
+test("old runs go, but not one that is live, has an unread result or has a worktree", async () => {
+  const { json, main, world, reached, supervisorOf, working } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  const finish = (name: string, ...flags: string[]) => json("run", "Look", "--name", name, "--wait", ...flags);
+  await Promise.all([finish("old"), finish("kept", "--keep"), finish("branch", "--worktree", "topic")]);
+  await json("run", "Look", "--name", "unread");
+  await working("busy");
+  for (const name of ["old", "unread"]) await reached(name, (run) => run.pane === "closed" && !supervisorOf(run));
+  const names = async () => (await json("list")).runs.map(({ name }) => name).sort();
+  expect(await names()).toContain("old");
+
+  writeText(join(world.shepherdHome, "config.json"), '{"version":1,"retentionDays":1e-9}');
+  await finish("last", "--keep");
+  await until(async () => !(await names()).includes("old"));
+  expect(await names()).toEqual(["branch", "busy", "kept", "last", "unread"]);
 });

@@ -1,8 +1,9 @@
 import { execFile, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
+import { realPath } from "./files.ts";
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
@@ -55,6 +56,18 @@ export function checkoutOf(cwd: string): string {
     if (existsSync(join(folder, ".git"))) return folder;
   }
   return cwd;
+}
+
+/** The repository of the linked worktree at `root`, if that repository really lists it. Otherwise `root` itself. */
+export function repositoryOf(root: string): string {
+  try {
+    const marker = join(root, ".git");
+    const link = resolve(root, readFileSync(marker, "utf8").replace("gitdir:", "").trim());
+    const listed = realPath(resolve(link, readFileSync(join(link, "gitdir"), "utf8").trim())) === marker;
+    return (listed && /^(.*)\/\.git\/worktrees\/[^/]+$/.exec(realPath(link))?.[1]) || root;
+  } catch {
+    return root;
+  }
 }
 
 /** The branch that is checked out at `folder`, or null outside git and on a detached head. It starts no process. */

@@ -5,6 +5,7 @@ import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { writeJson } from "@shepherd/system/files";
 import { exactFileOf } from "../shared/launch/paste.ts";
 import { narrowTools } from "./launch-tools.ts";
+import { inheritTrust } from "./launch-trust.ts";
 import { notePathOf } from "./note.ts";
 
 export default function piChild(pi: ExtensionAPI): void {
@@ -15,6 +16,7 @@ export default function piChild(pi: ExtensionAPI): void {
     SHEPHERD_LAUNCH_TOOLS: limits,
   } = process.env;
   if (limits) narrowTools(pi, JSON.parse(limits));
+  inheritTrust(pi);
 
   // Pi erases its arguments and keeps no file open, so without this note the daemon could only infer its log.
   const sharedNote = home && process.platform === "darwin" && notePathOf(home, process.pid);

@@ -11,11 +11,12 @@ import { assertRoom, isLive } from "../rules/groups.ts";
 import { outputPath } from "../runs/output.ts";
 import { Config } from "../settings/config.ts";
 import { RunRequest } from "../settings/schemas.ts";
+import { admissionLock } from "../store/groups.ts";
 import { readGroup, readRun, readSpec, recordEvent, supervisorLock } from "../store/runs.ts";
 import { locationOf } from "../worktrees/checkout.ts";
 import type { Context } from "./context.ts";
 import { assertMayLaunch } from "./permissions.ts";
-import { admissionLock, createRun } from "./start.ts";
+import { createRun } from "./start.ts";
 import { afterCleanup, noteClosedPanes } from "./watch.ts";
 
 /** Herdr reads screens, so it can go on showing a short turn as working for this long after the log has ended it. */
@@ -102,5 +103,5 @@ export async function followUp(
     recordEvent(home, previous, { type: "followed", by: run.id });
     return run;
   };
-  return withLock(admissionLock(context), () => withLock(supervisorLock(last), create));
+  return withLock(admissionLock(home), () => withLock(supervisorLock(last), create));
 }

@@ -52,6 +52,7 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   if (request.task !== undefined && request.file !== undefined) throw usageError("Give a task or --file, not both.");
   if (request.base && !request.worktree)
     throw usageError("--base says where a worktree starts. Add --worktree BRANCH.");
+  if (request.setup && !request.worktree) throw usageError("--setup prepares a new worktree. Add --worktree BRANCH.");
   const task = request.file === undefined ? (request.task ?? null) : readTextFile(context.cwd, request.file);
   if (task !== null) assertText(task);
   if (task === null && (request.check || request.output))

@@ -9,7 +9,7 @@ import { newPrompt } from "../rules/transitions.ts";
 import { ensureSupervised } from "../runs/supervisors.ts";
 import { assertSoleWriter } from "../runs/writers.ts";
 import type { RunRequest } from "../settings/schemas.ts";
-import { lockFolder } from "../store/groups.ts";
+import { admissionLock } from "../store/groups.ts";
 import { newId } from "../store/json.ts";
 import { promptFile, readGroup, recordEvent, runFolder } from "../store/runs.ts";
 import type { Context } from "./context.ts";
@@ -18,9 +18,6 @@ import { assertNotResumed } from "./resume.ts";
 import { noteClosedPanes } from "./watch.ts";
 
 const OLDEST_PROTOCOL = 17;
-
-/** Taken while a run is created, so that calls made at once cannot share a name or a worktree, or pass the cap. */
-export const admissionLock = ({ home }: Context) => lockFolder(home, "admission");
 
 function newCheck(command: string, retries: number): Check {
   return { command, retries, rounds: 0, verdict: null, exitCode: null, output: null, process: null };
@@ -100,7 +97,7 @@ export async function startRun(context: Context, request: RunRequest): Promise<R
       `The launcher needs Herdr 0.7.5 or later, and this is ${version}. Upgrade Herdr.`,
     );
   }
-  return withLock(admissionLock(context), () => {
+  return withLock(admissionLock(context.home), () => {
     const group = readGroup(context.home, context.self.group);
     assertRoom(group, plan.maxChildren);
     if (plan.settings.resume) assertNotResumed(group, plan.settings.resume.log);

@@ -80,8 +80,11 @@ async function assertOwner(context: Context, run: Run): Promise<void> {
   throw new ShepherdError("not_parent", `Only ${owner.name}, which made this worktree, may remove it. Ask it to.`);
 }
 
-async function findWorktree(context: Context, target: string): Promise<KnownWorktree> {
+/** One worktree by its branch, path or run, or those that a flow made by its id. */
+async function findWorktrees(context: Context, target: string): Promise<KnownWorktree[]> {
   const all = await knownWorktrees(context);
+  const ofFlow = all.filter(({ runs: [first] }) => first.flow === target && first.worktree?.created);
+  if (ofFlow.length > 0) return ofFlow;
   const named = all.filter(
     ({ worktree, runs }) =>
       [worktree.branch, worktree.path].includes(target) || runs.some(({ name }) => name === target),
@@ -100,7 +103,7 @@ async function findWorktree(context: Context, target: string): Promise<KnownWork
       `${target} could be ${known.worktree.path} or ${other.worktree.path}. Give the path.`,
     );
   }
-  return known;
+  return [known];
 }
 
 /** What is staged gets a commit of its own, since the files may have changed again since. */
@@ -112,25 +115,37 @@ async function commitUnsaved(path: string): Promise<void> {
   await commit("preserved");
 }
 
-/** Removes a worktree if nothing in it would be lost. It never forces, and the branch stays. */
-export async function removeWorktree(context: Context, target: string, options: RemovalOptions = {}) {
+/** Removes what `target` names if nothing in any of it would be lost. It never forces, and the branches stay. */
+export async function removeWorktrees(context: Context, target: string, options: RemovalOptions & { except?: string }) {
   if (options.discardIgnored && !isMain(context.self)) {
     throw new ShepherdError("not_user", "Only the user may discard ignored files. Leave the worktree, and say so.");
   }
-  await assertOwner(context, (await findWorktree(context, target)).runs[0]);
   // The lock keeps a new child from joining between the inspection and the removal.
   return withLock(lockFolder(context.home, "worktrees"), async () => {
-    const known = await findWorktree(context, target);
-    const { path, repository, branch } = known.worktree;
-    const { entry, unsaved, workspaceId } = await inspect(context, known, options);
-    if (entry.blockers.length > 0) {
-      const reasons = entry.blockers.map(({ text }) => `- ${text}`).join("\n");
-      throw new ShepherdError("worktree_blocked", `The worktree of ${branch} was not removed:\n${reasons}`);
+    const named = await findWorktrees(context, target);
+    const chosen = named.filter(({ worktree }) => worktree.branch !== options.except);
+    if (options.except && chosen.length === named.length) {
+      const branches = named.map(({ worktree }) => worktree.branch).join(", ");
+      throw new ShepherdError("usage", `${options.except} is not one of ${branches}. Check --except.`);
     }
-    if (unsaved) await commitUnsaved(path);
-    const last = await withChanges(known.worktree);
-    if (workspaceId) await context.herdr.call("worktree.remove", { workspace_id: workspaceId });
-    else await git(repository, ["worktree", "remove", path]);
-    return { ...entry, ...last, preserved: unsaved ? (last.head ?? null) : null };
+    for (const { runs } of chosen) await assertOwner(context, runs[0]);
+    const inspected = [];
+    for (const known of chosen) inspected.push({ ...known, ...(await inspect(context, known, options)) });
+    const refusals = inspected.flatMap(({ entry: { branch, blockers } }) =>
+      blockers.length > 0
+        ? [`The worktree of ${branch} was not removed:`, ...blockers.map(({ text }) => `- ${text}`)]
+        : [],
+    );
+    if (refusals.length > 0) throw new ShepherdError("worktree_blocked", refusals.join("\n"));
+
+    const removed = [];
+    for (const { worktree, entry, unsaved, workspaceId } of inspected) {
+      if (unsaved) await commitUnsaved(worktree.path);
+      const last = await withChanges(worktree);
+      if (workspaceId) await context.herdr.call("worktree.remove", { workspace_id: workspaceId });
+      else await git(worktree.repository, ["worktree", "remove", worktree.path]);
+      removed.push({ ...entry, ...last, preserved: unsaved ? (last.head ?? null) : null });
+    }
+    return removed;
   });
 }

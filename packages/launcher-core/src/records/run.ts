@@ -42,7 +42,7 @@ export const Attention = z.object({
 export type Attention = z.infer<typeof Attention>;
 
 export const Failure = z.object({
-  cause: z.enum(["launch", "provider", "uncertain", "closed", "check", "internal"]),
+  cause: z.enum(["launch", "provider", "uncertain", "closed", "setup", "check", "internal"]),
   text: z.string(),
 });
 export type Failure = z.infer<typeof Failure>;
@@ -114,6 +114,7 @@ const WorktreeChanges = z.object({
   commits: z.array(z.object({ id: z.string(), subject: z.string() })),
   changedFiles: z.array(z.string()).describe("Since the base, committed or not"),
   dirty: z.boolean(),
+  merge: text.describe("The shell command that merges them. Null when there are none"),
 });
 
 export const Worktree = z.object({
@@ -121,6 +122,7 @@ export const Worktree = z.object({
   branch: z.string(),
   base: z.string().describe("The exact commit"),
   path: text,
+  source: z.string().optional().describe("The checkout that it was asked for from, and so merges into"),
   created: z.boolean().optional().describe("This run made it, where others only joined it"),
   ...WorktreeChanges.partial().shape,
   error: z.string().optional().describe("Why its state is unknown"),

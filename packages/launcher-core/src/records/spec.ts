@@ -34,6 +34,7 @@ export const Spec = z.object({
   spawn: z.boolean(),
   spawnSelf: z.boolean(),
   watchdog: z.boolean(),
+  setup: z.string().optional().describe("The command that prepares a new worktree"),
   check: text,
   retries: z.int(),
   timeoutMs: z.number().nullable(),

@@ -7,8 +7,8 @@ const MOST_LISTED = 20;
 
 const listed = (items: string[]) => abridged(items, MOST_LISTED).map((item) => `  ${item}`);
 
-function worktreeLines(worktree: Worktree): string[] {
-  const { branch, base, path, head, commits = [], changedFiles = [], dirty, error } = worktree;
+export function worktreeLines(worktree: Worktree): string[] {
+  const { branch, base, path, head, commits = [], changedFiles = [], dirty, merge, error } = worktree;
   const place = `Worktree: ${branch}${path ? ` in ${path}` : ""}, base ${base.slice(0, 12)}`;
   if (!head) return [error ? `${place}; its state is unknown: ${error}` : place];
   const counts = `${pluralize(commits.length, "commit")}, ${pluralize(changedFiles.length, "changed file")}`;
@@ -16,7 +16,14 @@ function worktreeLines(worktree: Worktree): string[] {
     `${place}, head ${head.slice(0, 12)}, ${counts}, ${dirty ? "uncommitted changes" : "clean"}`,
     ...listed(commits.map(({ id, subject }) => `${id.slice(0, 12)} ${subject}`)),
     ...listed(changedFiles),
+    ...(merge ? [`To merge it: ${merge}`] : []),
   ];
+}
+
+/** What a run needs or is about, for a row of a list. An agent may draw a banner above its question. */
+export function gistOf({ attention, failure, label, task, state, activity }: Run): string {
+  if (attention?.kind === "startup") return /.*\?.*/.exec(attention.text)?.[0] ?? attention.text;
+  return attention?.text ?? failure?.text ?? (state === "starting" ? activity : null) ?? label ?? task ?? "";
 }
 
 function attentionLines({ attention, name, child }: Run): string[] {

@@ -1,11 +1,12 @@
 // All of a project's files are read through here, so each is used only as approved and only from inside the project.
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, lstatSync, statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
 import { shellQuote } from "@shepherd/base/shell";
 import { realPath, writeJson } from "@shepherd/system/files";
+import { repositoryOf } from "@shepherd/system/git";
 import { withLock } from "@shepherd/system/lock";
 import * as z from "zod";
 import { launcherFolder, lockFolder } from "../store/groups.ts";
@@ -31,18 +32,6 @@ function readApprovals(home: string): Record<string, Approval> {
   // Version 1 has only paths, so it stands for the files as they were when it was written.
   const approval = { files: [], unchangedSince: statSync(trustFile(home)).mtimeMs };
   return Object.fromEntries(trust.projects.map((root) => [root, approval]));
-}
-
-/** A linked worktree shares its repository's approvals, if that repository really lists it. */
-function repositoryOf(root: string): string {
-  try {
-    const marker = join(root, ".git");
-    const link = resolve(root, readFileSync(marker, "utf8").replace("gitdir:", "").trim());
-    const listed = realPath(resolve(link, readFileSync(join(link, "gitdir"), "utf8").trim())) === marker;
-    return (listed && /^(.*)\/\.git\/worktrees\/[^/]+$/.exec(realPath(link))?.[1]) || root;
-  } catch {
-    return root;
-  }
 }
 
 export class Project {

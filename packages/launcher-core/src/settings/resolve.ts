@@ -158,6 +158,7 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     spawn: role?.settings.spawn ?? true,
     spawnSelf: role?.settings.spawnSelf ?? false,
     watchdog: setting("watchdog") ?? false,
+    setup: setting("setup"),
     check: setting("check") ?? null,
     retries: setting("retries") ?? 0,
     timeoutMs: setting("timeout") ?? null,

@@ -50,6 +50,7 @@ const runSettings = {
   denyTools: words,
   readOnly: z.boolean(),
   skills: words,
+  setup: z.string().trim().min(1),
   check: z.string().trim().min(1),
   retries: z.int().min(0).max(20),
   timeout: Duration,

@@ -7,6 +7,9 @@ import type { Member } from "../records/run.ts";
 export const launcherFolder = (home: string) => join(home, "launcher");
 export const groupFolder = (home: string, group: string) => join(launcherFolder(home), "groups", group);
 export const lockFolder = (home: string, name: string) => join(launcherFolder(home), "locks", name);
+export const flowsFolder = (home: string) => join(launcherFolder(home), "flows");
+/** Taken while a run is created, so that calls made at once cannot share a name or a worktree, or pass the cap. */
+export const admissionLock = (home: string) => lockFolder(home, "admission");
 export const allGroups = (home: string) => namesIn(join(launcherFolder(home), "groups"));
 
 /** Wakes everyone who watches the group's folder, so that none of them has to watch each run. */

@@ -1,61 +1,23 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { join } from "node:path";
-import { LONGEST_TIMER_MS } from "@shepherd/base/duration";
-import { messageOf } from "@shepherd/base/errors";
-import { plainText } from "@shepherd/base/text";
 import { frameUntrusted } from "@shepherd/base/untrusted";
-import { processRef } from "@shepherd/system/processes";
-import { signalGroup, signalIfSame } from "@shepherd/system/processes/signals";
+import { signalIfSame } from "@shepherd/system/processes/signals";
 import type { Check } from "../records/run.ts";
+import { runShell } from "./shell.ts";
 import type { Supervisor } from "./supervisor.ts";
 
-const TAIL_BYTES = 6000;
-/** The shell's own codes for a command that it could not run. */
-const NOT_RUN = [126, 127];
+/** The command did not end by itself, or the shell could not run it. */
+const NOT_RUN = [null, 126, 127];
 
-function tailOf(output: number, path: string): string {
-  const start = Math.max(0, fstatSync(output).size - TAIL_BYTES);
-  const bytes = Buffer.alloc(TAIL_BYTES);
-  const text = plainText(bytes.toString("utf8", 0, readSync(output, bytes, 0, TAIL_BYTES, start))).trimEnd();
-  return start === 0 ? text : `[All of its output is in ${path}]\n${text.slice(text.indexOf("\n") + 1)}`;
-}
-
-/** Runs the check once, in a process group of its own that is killed afterwards. */
-export async function runCheck(supervisor: Supervisor, check: Check): Promise<void> {
+export async function runCheck(supervisor: Supervisor, { command, rounds, process }: Check): Promise<void> {
   // A round that an earlier supervisor began may still be running.
-  signalIfSame(check.process, "SIGKILL");
-  const path = join(supervisor.run.folder, `check-${check.rounds + 1}.log`);
-  const output = openSync(path, "w+", 0o600);
-  const limit = supervisor.spec.limits.check;
-  const shell = spawn("/bin/sh", ["-c", check.command], {
+  signalIfSame(process, "SIGKILL");
+  const { exitCode, output } = await runShell(supervisor, {
+    command,
     cwd: supervisor.run.cwd,
-    detached: true,
-    stdio: ["ignore", output, output],
+    log: `check-${rounds + 1}.log`,
+    onStart: (process) => supervisor.record({ type: "check_started", process }),
   });
-  const timeout = AbortSignal.timeout(Math.min(limit, LONGEST_TIMER_MS));
-  supervisor.record({ type: "check_started", process: processRef(shell.pid) });
-  try {
-    const [exitCode]: (number | null)[] = await once(shell, "exit", {
-      signal: AbortSignal.any([supervisor.signal, timeout]),
-    });
-    const ran = typeof exitCode === "number" && !NOT_RUN.includes(exitCode);
-    const verdict = exitCode === 0 ? "accepted" : ran ? "rejected" : "error";
-    supervisor.record({ type: "check_ended", verdict, exitCode: exitCode ?? null, output: tailOf(output, path) });
-  } catch (error) {
-    supervisor.signal.throwIfAborted();
-    const why = timeout.aborted ? `It timed out after ${limit / 1000} s.` : messageOf(error);
-    supervisor.record({
-      type: "check_ended",
-      verdict: "error",
-      exitCode: null,
-      output: `${tailOf(output, path)}\n${why}`.trim(),
-    });
-  } finally {
-    if (shell.pid) signalGroup(shell.pid, "SIGKILL");
-    closeSync(output);
-  }
+  const verdict = exitCode === 0 ? "accepted" : NOT_RUN.includes(exitCode) ? "error" : "rejected";
+  supervisor.record({ type: "check_ended", verdict, exitCode, output });
 }
 
 export function feedbackOf({ command, exitCode, output }: Check): string {

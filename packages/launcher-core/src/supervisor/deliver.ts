@@ -12,6 +12,7 @@ import { isAtRest } from "../rules/startup.ts";
 import { promptFile, readGroup } from "../store/runs.ts";
 import { instructionsOf } from "./instructions.ts";
 import { saveFolderState } from "./read-only.ts";
+import { questionOn } from "./ready.ts";
 import { AttemptFailed, type Supervisor } from "./supervisor.ts";
 
 /** The pause after Ctrl+C has cleared an editor, because a second one in quick succession would end the agent. */
@@ -48,7 +49,7 @@ export class Delivery {
     const screen = await screenOf(herdr, target);
     // Herdr's status is not enough, because it takes some agents' questions for work.
     if (isDialog(screen, kind.editor)) {
-      return { kind: run.prompts[0]?.sentAt ? "approval" : "startup", text: screenText(screen) };
+      return { kind: run.prompts[0]?.sentAt ? "approval" : "startup", text: questionOn(supervisor, screen) };
     }
 
     // Some agents log a prompt only with their first reply, and a steer only once they take it. So a prompt that is

@@ -10,6 +10,7 @@ import { type Failure, hasEnded } from "../records/run.ts";
 import type { AgentChoice } from "../records/spec.ts";
 import { isStopping, mayFallBack } from "../rules/transitions.ts";
 import { handoverOf } from "../runs/handover.ts";
+import { pruneRuns } from "../runs/prune.ts";
 import { needsSupervisor } from "../runs/supervisors.ts";
 import { groupFolder, notifyGroup, watchOwnFolder } from "../store/groups.ts";
 import { promptFile, readRun, requestsFolder, supervisorLock } from "../store/runs.ts";
@@ -100,6 +101,7 @@ async function supervise(home: string, folder: string): Promise<void> {
   preventResume(supervisor);
   lock.release();
   notifyGroup(home, group);
+  await pruneRuns(home);
 }
 
 const [home = "", folder = ""] = process.argv.slice(2);

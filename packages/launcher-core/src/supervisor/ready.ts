@@ -1,5 +1,7 @@
-import { hasDrawnEditor, screenText } from "@shepherd/agents/shared/launch/screens";
+import { join } from "node:path";
+import { hasDrawnEditor, screenText, withoutEcho } from "@shepherd/agents/shared/launch/screens";
 import type { HerdrPane } from "@shepherd/herdr";
+import { readIfPresent } from "@shepherd/system/files";
 import { isBusy, processRef } from "@shepherd/system/processes";
 import { refOf, screenOf, unlessGone } from "../clients/panes.ts";
 import { readiness, type Startup } from "../rules/startup.ts";
@@ -18,6 +20,13 @@ export async function ownPane(supervisor: Supervisor): Promise<HerdrPane> {
 export async function showParentInSidebar({ herdr, run }: Supervisor, paneId: string): Promise<void> {
   const tokens = { shepherd_parent: run.parent.name };
   await unlessGone(herdr.call("pane.report_metadata", { pane_id: paneId, source: "shepherd-launcher", tokens }));
+}
+
+/** Holds the shell's screen and the command that was typed there. */
+export const typedFile = ({ attemptFolder }: Supervisor) => join(attemptFolder, "typed.txt");
+
+export function questionOn(supervisor: Supervisor, screen: string): string {
+  return screenText(withoutEcho(screen, readIfPresent(typedFile(supervisor)) ?? ""));
 }
 
 async function inspectPane(supervisor: Supervisor) {
@@ -72,7 +81,7 @@ export async function awaitReady(supervisor: Supervisor, shellScreen: string): P
     };
     const state = readiness(seen, kind, spec.limits.startup);
     if (state.is === "failed") throw new AttemptFailed(state.failure.cause, state.failure.text);
-    if (state.is === "question") supervisor.report({ kind: "startup", text: screenText(screen) });
+    if (state.is === "question") supervisor.report({ kind: "startup", text: questionOn(supervisor, screen) });
     else if (hasAsked && isRunning) supervisor.record({ type: "working" });
     if (state.is === "ready") return supervisor.updateChild({ stage: "ready" });
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { ChildLaunch } from "@shepherd/agents/shared/launch/launch";
 import { screenText } from "@shepherd/agents/shared/launch/screens";
 import { messageOf } from "@shepherd/base/errors";
@@ -14,42 +14,26 @@ import { bundle } from "../install.ts";
 import { hasSentPrompt } from "../records/run.ts";
 import { freeName } from "../rules/groups.ts";
 import { lockFolder } from "../store/groups.ts";
-import { openWorktree } from "../worktrees/checkout.ts";
 import { closePane } from "./close.ts";
 import { childEnvironment, instructionsOf, LAUNCHER_COMMAND, settingsOf } from "./instructions.ts";
-import { awaitReady, learnAgentId, ownPane } from "./ready.ts";
+import { awaitReady, learnAgentId, ownPane, typedFile } from "./ready.ts";
 import { joinStartQueue } from "./start-queue.ts";
 import { AttemptFailed, type Supervisor } from "./supervisor.ts";
+import { enterWorktree } from "./worktree.ts";
 
 /** The longest that Herdr allows, so that the launcher's own `limits.startup` decides. */
 const HERDR_START_MS = 300_000;
 const SHELL_PROMPT_TIMEOUT_MS = 5000;
 
 /** A child starts beside its parent, or in its worktree's own workspace. */
-async function placeOf(supervisor: Supervisor): Promise<{ cwd: string; workspaceId: string }> {
+async function workspaceFor(supervisor: Supervisor): Promise<string> {
   const { worktree, parent, cwd } = supervisor.run;
-  if (!worktree) {
-    if (!existsSync(cwd)) throw new AttemptFailed("internal", `Its folder ${cwd} is gone.`);
-    return {
-      cwd,
-      workspaceId: (await findPane(supervisor.herdr, parent.pane))?.workspace_id ?? parent.pane.workspaceId,
-    };
-  }
-  return withLock(lockFolder(supervisor.home, "worktrees"), async () => {
-    const { path, workspaceId, created } = await openWorktree(supervisor.herdr, worktree);
-    const inside = resolve(path, supervisor.spec.subfolder);
-    const start = existsSync(inside) ? inside : path;
-    supervisor.record({
-      type: "worktree",
-      cwd: start,
-      worktree: { ...worktree, path, created: worktree.created || created },
-    });
-    return { cwd: start, workspaceId };
-  });
+  if (worktree) return enterWorktree(supervisor, worktree);
+  if (!existsSync(cwd)) throw new AttemptFailed("internal", `Its folder ${cwd} is gone.`);
+  return (await findPane(supervisor.herdr, parent.pane))?.workspace_id ?? parent.pane.workspaceId;
 }
 
-function childLaunchOf({ run, spec, choice }: Supervisor): ChildLaunch {
-  const folder = join(run.folder, `attempt-${run.attempts.length}`);
+function childLaunchOf({ run, spec, choice, attemptFolder: folder }: Supervisor): ChildLaunch {
   const { atStart } = instructionsOf(run, spec, choice);
   const instructions = atStart ? { text: atStart, file: join(folder, "instructions.md") } : null;
   if (instructions) writeAtomic(instructions.file, atStart);
@@ -62,8 +46,10 @@ function childLaunchOf({ run, spec, choice }: Supervisor): ChildLaunch {
 }
 
 async function openPane(supervisor: Supervisor): Promise<void> {
-  const { cwd, workspaceId } = await placeOf(supervisor);
+  const workspaceId = await workspaceFor(supervisor);
+  await joinStartQueue(supervisor);
   const { home, run, spec, choice, kind, herdr } = supervisor;
+  const { cwd } = run;
   const env = { ...choice.env, ...kind.command(childLaunchOf(supervisor)).env, ...childEnvironment(home, run, spec) };
   // Panes are opened one at a time, or children that start together would each make an `Agents` tab.
   const pane = await withLock(lockFolder(home, "panes"), () => {
@@ -90,6 +76,7 @@ async function startAgent(supervisor: Supervisor, args: string[]): Promise<strin
     if (!shell.trim() && supervisor.run.child?.shellPid && Date.now() - since < SHELL_PROMPT_TIMEOUT_MS) continue;
     const name = freeName(supervisor.run.name, taken);
     supervisor.signal.throwIfAborted();
+    writeAtomic(typedFile(supervisor), [shell, supervisor.choice.kind, ...args].join(" "));
     if (supervisor.run.child?.stage === "pane") supervisor.updateChild({ stage: "started" });
     try {
       await supervisor.herdr.call("agent.start", {
@@ -143,8 +130,8 @@ export async function startChild(supervisor: Supervisor): Promise<void> {
   const { run } = supervisor;
   const wasKept = run.follows !== null && run.pane === "open" && !hasSentPrompt(run);
   if (wasKept && !stillHasChild(supervisor, await supervisor.pane())) await closePane(supervisor);
-  if (supervisor.run.pane !== "open" || !supervisor.run.child?.log) await joinStartQueue(supervisor);
   if (supervisor.run.pane !== "open") await openPane(supervisor);
+  else if (!supervisor.run.child?.log) await joinStartQueue(supervisor);
   if (supervisor.run.child?.stage === "pane") await start(supervisor);
   else if (supervisor.run.child?.stage === "started") await awaitReady(supervisor, "");
   if (!hasSentPrompt(supervisor.run)) await learnAgentId(supervisor);

@@ -1,4 +1,4 @@
-import { holderOf, tryLock } from "@shepherd/system/lock";
+import { holderOf } from "@shepherd/system/lock";
 import { hasEnded, type Run } from "../records/run.ts";
 import { lockFolder } from "../store/groups.ts";
 import type { Supervisor } from "./supervisor.ts";
@@ -18,8 +18,7 @@ export async function joinStartQueue(supervisor: Supervisor): Promise<void> {
   const { kind, startsOneAtATime } = supervisor.kind;
   const folder = lockFolder(supervisor.home, `starting-${kind}`);
   if (!startsOneAtATime || isPastItsStart(supervisor.run) || holderOf(folder)?.pid === process.pid) return;
-  let lock = tryLock(folder);
-  for (; !lock; lock = tryLock(folder)) await supervisor.pause(POLL_MS);
+  const lock = await supervisor.takeLock(folder);
   const timer = setInterval(() => {
     if (!isPastItsStart(supervisor.run)) return;
     clearInterval(timer);

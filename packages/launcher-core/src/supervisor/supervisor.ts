@@ -5,6 +5,7 @@ import { reconnecting, startThroughCommand } from "@shepherd/client/reconnect";
 import type { HerdrPane } from "@shepherd/herdr";
 import { HerdrController } from "@shepherd/herdr/controller";
 import { writeAtomic } from "@shepherd/system/files";
+import { type Lock, tryLock } from "@shepherd/system/lock";
 import { Daemon, runningDaemon } from "../clients/daemon.ts";
 import { findPane } from "../clients/panes.ts";
 import type { Attention, Child, Failure, Prompt, Run } from "../records/run.ts";
@@ -65,6 +66,11 @@ export class Supervisor {
     return this.spec.candidates[Math.max(0, this.run.attempts.length - 1)] as AgentChoice;
   }
 
+  /** The folder for the present attempt's own files. */
+  get attemptFolder(): string {
+    return join(this.run.folder, `attempt-${this.run.attempts.length}`);
+  }
+
   get kind(): LaunchableKind {
     return kindNamed(this.choice.kind);
   }
@@ -102,6 +108,14 @@ export class Supervisor {
   async pause(ms: number): Promise<void> {
     await this.#notifier.wait(ms);
     this.signal.throwIfAborted();
+  }
+
+  /** Waits for a lock for as long as it takes, unless a stop is recorded. */
+  async takeLock(folder: string): Promise<Lock> {
+    for (; ; await this.pause(100)) {
+      const lock = tryLock(folder);
+      if (lock) return lock;
+    }
   }
 
   /** The child's pane as it is now, or undefined once it has gone. */

@@ -1,7 +1,8 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
+import { shellQuote } from "@shepherd/base/shell";
 import type { HerdrController } from "@shepherd/herdr/controller";
-import { checkoutsOf, git, gitList } from "@shepherd/system/git";
+import { checkoutOf, checkoutsOf, git, gitList } from "@shepherd/system/git";
 import type { Worktree } from "../records/run.ts";
 
 const commitOf = (cwd: string, revision: string) =>
@@ -31,7 +32,13 @@ export async function planWorktree(cwd: string, branch: string, base: string | u
     if (!based || !joining)
       throw refuse(`The branch ${branch} exists and is not at ${base}. Drop --base, or name a new branch.`);
   }
-  const worktree: Worktree = { repository: main.path, branch, base: base ? start : (tip ?? start), path: null };
+  const worktree: Worktree = {
+    repository: main.path,
+    branch,
+    base: base ? start : (tip ?? start),
+    path: null,
+    source: checkoutOf(cwd),
+  };
   const leftBehind = !tip && (await isDirty(cwd));
   return {
     worktree,
@@ -51,27 +58,42 @@ export async function openWorktree(herdr: HerdrController, { repository, branch,
   return { path: realpathSync.native(worktree.path), workspaceId: workspace.workspace_id, created: !existing };
 }
 
-export const locationOf = ({ repository, branch, base, path }: Worktree): Worktree => ({
-  repository,
-  branch,
-  base,
-  path,
-});
+export function locationOf({ repository, branch, base, path, source }: Worktree): Worktree {
+  return { repository, branch, base, path, source };
+}
+
+/** A merge takes only commits, so uncommitted work is committed first. The child may have left its branch. */
+function mergeCommand(
+  { repository, source = repository, branch }: Worktree,
+  path: string,
+  checkedOut: string,
+  dirty: boolean,
+) {
+  const gitIn = (folder: string) => `git -C ${shellQuote(folder)}`;
+  const commit = `${gitIn(path)} add --all && ${gitIn(path)} commit -m ${shellQuote(`Finish ${branch}`)} && `;
+  const target = source === path || !existsSync(source) ? repository : source;
+  const tip = checkedOut ? shellQuote(checkedOut) : `"$(${gitIn(path)} rev-parse HEAD)"`;
+  return `${dirty ? commit : ""}${gitIn(target)} merge ${tip}`;
+}
 
 /** The worktree with the commits and changes that it has gained since its base. */
-export async function withChanges({ repository, branch, base, path, created }: Worktree): Promise<Worktree> {
-  const worktree = { repository, branch, base, path, created };
+export async function withChanges(known: Worktree): Promise<Worktree> {
+  const worktree = { ...locationOf(known), created: known.created };
+  const { path, base } = worktree;
   if (!path) return worktree;
   try {
-    const [head, log, changed, untracked, dirty] = await Promise.all([
+    const [head, checkedOut, log, changed, untracked, dirty] = await Promise.all([
       git(path, ["rev-parse", "HEAD"]),
+      git(path, ["branch", "--show-current"]),
       gitList(path, ["log", "-z", "--reverse", "--no-show-signature", "--format=%H %s", `${base}..HEAD`, "--"]),
       gitList(path, ["diff", "-z", "--name-only", "--no-renames", base, "--"]),
       gitList(path, ["ls-files", "-z", "--others", "--exclude-standard"]),
       isDirty(path),
     ]);
     const commits = log.map((line) => ({ id: line.slice(0, head.length), subject: line.slice(head.length + 1) }));
-    return { ...worktree, head, commits, changedFiles: [...new Set([...changed, ...untracked])].sort(), dirty };
+    const changedFiles = [...new Set([...changed, ...untracked])].sort();
+    const merge = dirty || commits.length > 0 ? mergeCommand(worktree, path, checkedOut, dirty) : null;
+    return { ...worktree, head, commits, changedFiles, dirty, merge };
   } catch (error) {
     return { ...worktree, error: messageOf(error) };
   }

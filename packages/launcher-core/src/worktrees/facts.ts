@@ -1,9 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
 import type { HerdrPane } from "@shepherd/herdr";
 import type { HerdrController } from "@shepherd/herdr/controller";
+import { isFile, realPath } from "@shepherd/system/files";
 import { git, gitList } from "@shepherd/system/git";
 import { processesWorkingIn } from "@shepherd/system/processes";
 import { unlessGone } from "../clients/panes.ts";
@@ -21,6 +22,13 @@ const OPERATIONS = {
 
 /** Caches, which tools make again by themselves. Any other ignored file may be the only copy of something. */
 const CACHE = /(^|\/)(node_modules\/|__pycache__\/|\.DS_Store$)/;
+
+/** Whether removing a file loses nothing, as with a link, or a `.env` that a set-up copied from the repository. */
+function isCopy(path: string, original: string): boolean {
+  const stats = lstatSync(path);
+  if (!stats.isFile() || !isFile(original) || realPath(original) === path) return stats.isSymbolicLink();
+  return stats.size === statSync(original).size && readFileSync(path).equals(readFileSync(original));
+}
 
 /** Who is using the worktree, idle shells aside. Removal closes its workspace, so every pane there counts. */
 async function usersOf(herdr: HerdrController, path: string) {
@@ -40,7 +48,7 @@ async function usersOf(herdr: HerdrController, path: string) {
   return { workspace, users: [...users, ...others.map((pid) => `process ${pid}`)] };
 }
 
-async function stateOf(path: string, branch: string, maker: Run) {
+async function stateOf({ path, branch, repository }: Worktree & { path: string }, maker: Run) {
   const [status, gitFolder, head, index, ignoredFiles] = await Promise.all([
     gitList(path, ["status", "--porcelain", "-z", "--no-renames", "-unormal", "--ignored", "--ignore-submodules=none"]),
     git(path, ["rev-parse", "--absolute-git-dir"]),
@@ -57,7 +65,9 @@ async function stateOf(path: string, branch: string, maker: Run) {
   const madeAt = statSync(join(gitFolder, "commondir")).mtimeMs;
   return {
     foreign: !maker.worktree?.created || madeAt > Date.parse(maker.endedAt ?? new Date().toISOString()),
-    ignored: files(status, /^!! /).filter((file) => !isCache(file)),
+    ignored: files(status, /^!! /).filter(
+      (file) => !isCache(file) && !isCopy(join(path, file), join(repository, file)),
+    ),
     unsaved: files(status, /^[^!]. /),
     conflicted: files(status, /^(?:U.|.U|AA|DD) /),
     operation: Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file)))?.[1] ?? null,
@@ -81,7 +91,7 @@ export async function factsOf(
   const noteUnknown = (error: unknown) => void unknown.push(messageOf(error));
   // Users are looked for first, or our own git commands would be among the processes inside it.
   const use = await usersOf(herdr, worktree.path).catch(noteUnknown);
-  const state = await stateOf(worktree.path, worktree.branch, runs[0]).catch(noteUnknown);
+  const state = await stateOf(worktree, runs[0]).catch(noteUnknown);
   const working = runs.filter((run) => !hasEnded(run)).map(({ name }) => name);
   const facts: WorktreeFacts = {
     ...{ foreign: false, unsaved: [], ignored: [], conflicted: [], operation: null, offBranch: false, nested: [] },

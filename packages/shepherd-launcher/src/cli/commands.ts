@@ -60,6 +60,7 @@ const COMMANDS = {
       resume: verbatim("ID", "Go on with a conversation from `shepherd history list`"),
       worktree: verbatim("BRANCH", "Work in a git worktree of that branch"),
       base: verbatim("COMMIT", "Where a new branch starts (default: HEAD)"),
+      setup: verbatim("COMMAND", "Run this in a new worktree first, such as npm ci"),
       label: verbatim("TEXT", "The title of its pane"),
       watchdog: toggle("Have a Pi child's changes reviewed"),
       ...TASK_FLAGS,
@@ -127,9 +128,10 @@ const COMMANDS = {
 
   "worktree list": { summary: "List the worktrees that runs have made, and what is in the way of removing each" },
   "worktree remove": {
-    summary: "Remove a worktree, named by its branch, run or path. Its branch stays",
+    summary: "Remove a worktree by its branch, run or path, or all those of a flow by its id. Branches stay",
     operands: [{ name: "TARGET" }],
     flags: {
+      except: verbatim("BRANCH", "Keep this one of a flow's worktrees"),
       preserve: toggle("First commit unsaved work to its branch"),
       "discard-ignored": toggle("Delete its ignored files too, such as .env"),
     },

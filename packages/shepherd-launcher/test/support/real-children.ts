@@ -219,6 +219,21 @@ export function describeRealChildren(host: Host): void {
     expect(model.requests).toEqual([]);
   });
 
+  test("Pi asks for trust in a worktree only if its repository has none", async () => {
+    const { json, text, done, cwd, world, model } = await realLauncher(host, ["pi"], obey);
+    writeText(join(cwd, ".pi/SYSTEM.md"), "You are this project's own assistant.");
+    git(cwd, "add", ".");
+    git(cwd, "commit", "-m", "Set Pi up");
+    expect((await json("run", "Hello", "--kind", "pi", "--worktree", "one", "--wait")).exit).toBe(3);
+    expect((await text("list")).stdout).toMatch(/blocked .* Trust project folder\?$/m);
+
+    const trustFile = join(world.home, ".pi/agent/trust.json");
+    writeText(trustFile, JSON.stringify({ [cwd]: true }));
+    await done("run", "Hello", "--kind", "pi", "--worktree", "two");
+    expect(JSON.stringify(model.requests[0].body)).toContain("own assistant");
+    expect(JSON.parse(readFileSync(trustFile, "utf8"))).toEqual({ [cwd]: true });
+  });
+
   test("a missing program falls back to the next profile, and a run outlives a handoff of Herdr", async () => {
     const hold = new Hold();
     const { json, configure, herdr, reached } = await realLauncher(host, ["pi"], () => ({ text: "Made it", hold }));

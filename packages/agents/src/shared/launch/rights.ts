@@ -37,9 +37,9 @@ export function intersect(restrictions: Restriction[]): Rights {
 }
 
 /** Options that make the launcher itself run or write something, outside any agent's limits. */
-export type SideEffects = { [Key in "check" | "output" | "worktree"]?: string | undefined };
+export type SideEffects = { [Key in "setup" | "check" | "output" | "worktree"]?: string | undefined };
 
-const TOOL_NEEDED = { check: "bash", output: "write", worktree: "write" } as const;
+const TOOL_NEEDED = { setup: "bash", check: "bash", output: "write", worktree: "write" } as const;
 
 /** Throws if a child asks the launcher to do what the child may not do itself. */
 export function assertMayCause(rights: Rights, effects: SideEffects): void {

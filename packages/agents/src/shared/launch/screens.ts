@@ -68,3 +68,13 @@ export function screenText(screen: string, rows = 24): string {
     .map((line) => line.replace(/^[\s│┃]+|[\s│┃]+$/g, ""))
     .join("\n");
 }
+
+/** The screen without the shell's prompt and the command, which an agent that does not clear it leaves at the top. */
+export function withoutEcho(screen: string, typed: string): string {
+  // The shell shows the command quoted and wrapped, so only letters and digits are compared.
+  const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const echo = lettersOf(typed);
+  const lines = screen.split("\n");
+  const first = lines.findIndex((line) => !echo.includes(lettersOf(line)));
+  return lines.slice(Math.max(0, first)).join("\n");
+}

@@ -9,6 +9,7 @@ import {
   findRun,
   formatPage,
   formatUsage,
+  gistOf,
   hasEnded,
   listPeers,
   listRuns,
@@ -40,7 +41,7 @@ function runTable({ self }: Context, runs: Run[], withIds = false) {
     pane: ({ pane, child }) => (pane === "open" ? child?.paneId : ""),
     time: (run) => formatAge(durationOf(run)),
     used: ({ usage }) => formatUsage(usage),
-    about: ({ attention, failure, label, task }) => clip(attention?.text ?? failure?.text ?? label ?? task ?? "", 80),
+    about: (run) => clip(gistOf(run), 80),
   });
 }
 

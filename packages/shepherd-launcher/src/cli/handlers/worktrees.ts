@@ -1,4 +1,4 @@
-import { listWorktrees, openContext, removeWorktree, type WorktreeEntry } from "@shepherd/launcher-core";
+import { listWorktrees, openContext, removeWorktrees, type WorktreeEntry } from "@shepherd/launcher-core";
 import type { Handlers } from "../commands.ts";
 import { tableOf } from "../output.ts";
 import type { Shell } from "../shell.ts";
@@ -23,12 +23,13 @@ export const handlers = (shell: Shell): Handlers => ({
   },
 
   async "worktree remove"(flags, [target = ""]) {
-    const removed = await removeWorktree(await openContext(shell), target, flags);
-    const { path, branch, preserved, ignored } = removed;
-    shell.print(flags, { removed }, () => [
-      `Removed ${path}. The branch ${branch} stays.`,
-      ...(preserved ? [`Unsaved work is in the commit ${preserved.slice(0, 12)}.`] : []),
-      ...(ignored.length > 0 ? [`Ignored files went with it: ${ignored.join(", ")}`] : []),
-    ]);
+    const worktrees = await removeWorktrees(await openContext(shell), target, flags);
+    shell.print(flags, { removed: worktrees[0] ?? null, worktrees }, () =>
+      worktrees.flatMap(({ path, branch, preserved, ignored }) => [
+        `Removed ${path}. The branch ${branch} stays.`,
+        ...(preserved ? [`Unsaved work is in the commit ${preserved.slice(0, 12)}.`] : []),
+        ...(ignored.length > 0 ? [`Ignored files went with it: ${ignored.join(", ")}`] : []),
+      ]),
+    );
   },
 });

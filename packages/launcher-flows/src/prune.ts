@@ -1,0 +1,24 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { flowsFolder, Mailbox, readJsonOrSkip, retentionCutoff } from "@shepherd/launcher-core/storage";
+import { namesIn } from "@shepherd/system/files";
+import { withLock } from "@shepherd/system/lock";
+import { Flow } from "./records.ts";
+import { starterLock, statusFile } from "./store.ts";
+
+/** Deletes the flows that ended long ago, except those with an unread result, an open decision or a worktree. */
+export async function pruneFlows(home: string): Promise<void> {
+  const cutoff = retentionCutoff(home);
+  const hasExpired = (folder: string) => {
+    const flow = readJsonOrSkip(statusFile({ folder }), Flow);
+    if (!flow?.endedAt || Date.parse(flow.endedAt) > cutoff || flow.state === "needs_decision") return false;
+    const isUnread = new Mailbox(home, flow.parent).unread().some(({ about }) => about === flow.id);
+    return !isUnread && !flow.worktrees.some(({ path }) => path && existsSync(path));
+  };
+  const folders = namesIn(flowsFolder(home)).map((id) => join(flowsFolder(home), id));
+  for (const folder of folders.filter(hasExpired)) {
+    // The lock keeps it from being resumed meanwhile. With no status it is no flow, so the rest can go afterwards.
+    await withLock(starterLock({ folder }), () => hasExpired(folder) && rmSync(statusFile({ folder })));
+    if (!existsSync(statusFile({ folder }))) rmSync(folder, { recursive: true, force: true });
+  }
+}
