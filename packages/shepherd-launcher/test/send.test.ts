@@ -106,6 +106,27 @@ test("children reach only their own group, and mains reach other mains", async (
   expect(other.pane.prompts).toEqual(["Message from the agent lead:\nI am done with the schema"]);
 });
 
+test("a sibling's note reaches one that is busy or still starting, once, but not one that waits for an answer", async () => {
+  const { json, as, working, script, start, launches, reached } = await scriptedLauncher();
+  const [writer, reader] = await Promise.all([working("writer"), working("reader")]);
+  script.reply = () => {};
+  script.launch = () => {};
+  await json("run", "Later task", "--name", "late");
+  for (const name of ["reader", "late"]) expect((await as(writer).json("send", name, "Port is 8080")).exit).toBe(0);
+  const late = start(await until(() => launches[2]));
+  for (const name of ["reader", "late"]) await reached(name, ({ prompts }) => prompts[1].deliveredAt);
+  const note = expect.stringMatching(/^Message from the agent writer:\nPort is 8080\n\nThat is only a note/);
+  expect([reader.pane.prompts, late.pane.prompts]).toEqual([
+    ["hold on", note],
+    ["Later task", note],
+  ]);
+  reader.answer("Whole result");
+  expect((await json("wait", "reader")).runs).toMatchObject([{ handDriven: false, result: { text: "Whole result" } }]);
+
+  await as(late).json("send", "parent", "Which host?");
+  expect((await as(writer).json("send", "late", "Hello")).error.code).toBe("agent_blocked");
+});
+
 test("a launch with no task is kept for a person, and a pane that they close is noticed", async () => {
   const { json, launches } = await scriptedLauncher();
   expect((await json("run", "--name", "pair", "--wait")).run).toMatchObject({ state: "ready", pane: "open" });

@@ -96,7 +96,7 @@ export class WakeModel {
 
   reply(stopReason) {
     if (this.phase !== "running") return;
-    const message = { role: "assistant", stopReason };
+    const message = { role: "assistant", stopReason, content: [] };
     this.pi.emit("context", { messages: this.visible });
     this.pi.emit("message_end", { message });
     if (stopReason === "toolUse" || stopReason === "stop") this.seen.push(...this.visible.flatMap(idsOf));

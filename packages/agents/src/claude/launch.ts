@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { writeJson } from "@shepherd/system/files";
+import * as z from "zod";
 import { askInstalled, flag, hasFlag } from "../shared/launch/command-line.ts";
+import { lastRecord } from "../shared/launch/last-record.ts";
 import type { ChildLaunch, Launch } from "../shared/launch/launch.ts";
 import { boxedText, withoutHints } from "../shared/launch/screens.ts";
 
@@ -9,6 +11,9 @@ const TOOLS = `Agent AskUserQuestion Bash Edit EnterWorktree Glob Grep Monitor N
 const WRITING_TOOLS = ["Edit", "Write", "NotebookEdit", "EnterWorktree"];
 /** Without colours the hint in an empty editor is not faint, so only its words tell it from a draft. */
 const PROMPT_AND_HINT = /^[❯>]\s*(Try "[^"]*["…]$|Press up to edit\s+queued\s+messages$)?/;
+
+/** A reply's own `model` will not do: it lacks the `[1m]` of a long window, and a cloud provider knows it by another name. */
+const Reply = z.object({ type: z.literal("assistant"), requestedModel: z.string(), effort: z.string().optional() });
 
 function claudeNameOf(tool: string): string {
   const lower = tool === "find" || tool === "ls" ? "glob" : tool.toLowerCase();
@@ -48,6 +53,13 @@ export const launch: Launch = {
   thinkingLevels(env) {
     const listed = /--effort <[^(]*\(([\w,\s]+)\)/.exec(askInstalled("claude", ["--help"], env))?.[1];
     return (listed ?? "low, medium, high, xhigh, max").split(/,\s*/);
+  },
+  modelInUse({ log }) {
+    const reply = lastRecord(log, '"requestedModel"', Reply);
+    // Any other name needs the variables that the caller was started with, which a new pane may not have.
+    return reply?.requestedModel.startsWith("claude-")
+      ? { model: reply.requestedModel, thinking: reply.effort }
+      : undefined;
   },
   tools: {
     builtIn: TOOLS,

@@ -1,9 +1,12 @@
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { namesIn } from "@shepherd/system/files";
 import * as z from "zod";
 import { askInstalled, flag, readAll } from "../shared/launch/command-line.ts";
+import { lastRecord } from "../shared/launch/last-record.ts";
 import type { ChildLaunch, ChildSettings, Launch } from "../shared/launch/launch.ts";
 import { withoutHints } from "../shared/launch/screens.ts";
+import { readHead, stringField } from "../shared/locate/log-ends.ts";
 
 const FALLBACK_LEVELS = ["low", "medium", "high", "xhigh", "max", "ultra"];
 const BYPASS = /^--(dangerously-bypass-approvals-and-sandbox|yolo)$/;
@@ -11,10 +14,19 @@ const WIDENS = /^(--(full-auto|approve-for-me)$|--(sandbox|add-dir)\b|-s)/;
 const WIDENS_WITH_NEXT = /^(--sandbox|--add-dir|-s)$/;
 const PERMISSION_PROFILE = /^[^#\n]*\bdefault_permissions\s*=\s*["']?([^\s"']+)/gm;
 
+/** Only a key above the first table is the default. */
+const DEFAULT_PROVIDER = /^(?:(?!\s*\[).*\n)*?\s*model_provider\s*=\s*["']([^"']+)/;
+const HEAD_BYTES = 1 << 16;
+
 const Catalog = z.object({
   models: z.array(
     z.object({ slug: z.string(), supported_reasoning_levels: z.array(z.object({ effort: z.string() })) }),
   ),
+});
+
+const TurnContext = z.object({
+  type: z.literal("turn_context"),
+  payload: z.object({ model: z.string(), effort: z.string().nullish() }),
 });
 
 /** A JSON string is a TOML one too, once the controls that JSON allows are escaped. */
@@ -58,6 +70,14 @@ export const launch: Launch = {
     const named = models.filter(({ slug }) => slug === model);
     const levels = (named.length > 0 ? named : models).flatMap((each) => each.supported_reasoning_levels);
     return levels.length > 0 ? [...new Set(levels.map(({ effort }) => effort))] : FALLBACK_LEVELS;
+  },
+  modelInUse({ log }, env) {
+    const config = readAll([join(env.CODEX_HOME || join(env.HOME || homedir(), ".codex"), "config.toml")]);
+    const provider = stringField(readHead(log, HEAD_BYTES).toString(), "model_provider") ?? "openai";
+    // A child gets the default provider, which would not know the model of one that a flag chose.
+    if (provider !== (DEFAULT_PROVIDER.exec(config)?.[1] ?? "openai")) return undefined;
+    const turn = lastRecord(log, '"turn_context"', TurnContext)?.payload;
+    return turn && { model: turn.model, thinking: turn.effort ?? undefined };
   },
   forks: true,
   // The instructions are typed into the pane's shell, and a terminal's line holds 1,024 bytes on macOS.

@@ -3,6 +3,7 @@ import { plainText } from "@shepherd/base/text";
 import { isOnPath } from "@shepherd/system/files";
 import { askInstalled, flag } from "../shared/launch/command-line.ts";
 import type { ChildLaunch, Launch } from "../shared/launch/launch.ts";
+import { modelInUse } from "./launch-model.ts";
 import { clearResumeMarks } from "./launch-resume.ts";
 import { argumentsOf, prepareSession } from "./launch-v2.ts";
 
@@ -44,6 +45,7 @@ const versionOf = (child: ChildLaunch) => askInstalled("opencode", ["--version"]
 const isVersion2 = (child: ChildLaunch) => Number(/(\d+)\.\d/.exec(versionOf(child))?.[1]) >= 2;
 
 export const launch: Launch = {
+  modelInUse,
   forks: true,
   maxInstructionBytes: 0,
   editor: { keepsTabs: true, edge: /^\s*╹\s*[─━▀]{20,}\s*$/, draft },

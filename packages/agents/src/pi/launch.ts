@@ -1,12 +1,17 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import * as z from "zod";
 import { askInstalled, flag, hasFlag } from "../shared/launch/command-line.ts";
+import { lastRecord } from "../shared/launch/last-record.ts";
 import type { ChildLaunch, Launch } from "../shared/launch/launch.ts";
 import { boxedText } from "../shared/launch/screens.ts";
 import { LAUNCHER_TOOLS, unknownNotice } from "./launch-tools.ts";
 
 const APPEND = "--append-system-prompt";
 const APPEND_FILE = "APPEND_SYSTEM.md";
+
+const Reply = z.object({ message: z.object({ provider: z.string(), model: z.string() }) });
+const Level = z.object({ type: z.literal("thinking_level_change"), thinkingLevel: z.string() });
 
 /** The flag keeps Pi from looking for the user's own file, so that file is passed as well. */
 function instructionArgs({ instructions, account, args }: ChildLaunch): string[] {
@@ -19,6 +24,11 @@ export const launch: Launch = {
   thinkingLevels(env) {
     const listed = /thinking level: (.+)/.exec(askInstalled("pi", ["--no-extensions", "--help"], env))?.[1];
     return (listed ?? "off, minimal, low, medium, high, xhigh, max").split(/,\s*/);
+  },
+  modelInUse({ log }) {
+    const reply = lastRecord(log, '"provider"', Reply)?.message;
+    const thinking = lastRecord(log, '"thinking_level_change"', Level)?.thinkingLevel;
+    return reply && { model: `${reply.provider}/${reply.model}`, thinking };
   },
   tools: {
     builtIn: ["read", "bash", "edit", "write", "grep", "find", "ls", ...LAUNCHER_TOOLS],

@@ -23,8 +23,8 @@ const ENTER_MS = 1000;
 const UNKNOWN_EDITOR: Editor = { keepsTabs: false, draft: () => "" };
 
 /** Names the sender, so that a message can neither pass for the user's or a parent's words nor attach a file. */
-export function signed({ self, cwd }: Context, to: Agent, text: string): string {
-  return `Message from the agent ${self.name}:\n${escapeMentions(text, [to.cwd ?? cwd])}`;
+export function signed({ self }: Context, cwd: string, text: string): string {
+  return `Message from the agent ${self.name}:\n${escapeMentions(text, [cwd])}`;
 }
 
 /** Types one message into the pane of an agent that no supervisor is watching. */

@@ -25,6 +25,9 @@ export interface Sent {
   run: Run | null;
 }
 
+/** Without this, a child's answer to the note could take the place of its result. */
+const ONLY_A_NOTE = "That is only a note. Go on with your own task, and end with your whole result.";
+
 /** False when the run ended before its supervisor took the request. */
 async function askSupervisor(context: Context, run: Run, body: RequestBody): Promise<boolean> {
   const id = leaveRequest(run, body);
@@ -53,16 +56,20 @@ async function sendToPeer(context: Context, target: string, named: Run | undefin
     new ShepherdError("not_parent", `${name} has ended or been stopped. Only ${parent.name} may set it going again.`);
   const isOver = (run: Run) => run.cancel !== null || run.draining || !isLive(run);
   if (named && isOver(named)) throw refusal(named);
-  if (named && !named.child?.agentId) throw busyError(named.name, named.state);
+
+  // Its supervisor types the message in once the child has its task, and the agent takes it between two tool calls.
+  async function sendToRun(run: Run) {
+    if (run.state === "blocked") throw busyError(run.name, run.state);
+    const message = signed(context, run.cwd, steer ? text : `${text}\n\n${ONLY_A_NOTE}`);
+    if (!(await askSupervisor(context, run, { type: "message", text: message }))) throw refusal(run);
+    return { to: run.name, delivered: false };
+  }
+  if (named && !hasEnded(named)) return sendToRun(named);
   const peer = await findPeer(context, named?.child?.agentId ?? target);
   const run = readGroup(context.home, context.self.group).findLast(({ child }) => child?.agentId === peer.id);
   if (run && isOver(run)) throw refusal(run);
-  const message = signed(context, peer, text);
-  if (!run || hasEnded(run)) return typeMessage(context, peer, message, steer);
-
-  if (run.state === "blocked" || !steer) throw busyError(run.name, run.state);
-  if (!(await askSupervisor(context, run, { type: "message", text: message }))) throw refusal(run);
-  return { to: run.name, delivered: false };
+  if (run && !hasEnded(run)) return sendToRun(run);
+  return typeMessage(context, peer, signed(context, peer.cwd ?? context.cwd, text), steer);
 }
 
 /** Sends text to a child, to `parent`, or to a peer. */

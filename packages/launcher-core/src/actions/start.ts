@@ -13,6 +13,7 @@ import { admissionLock } from "../store/groups.ts";
 import { newId } from "../store/json.ts";
 import { promptFile, readGroup, recordEvent, runFolder } from "../store/runs.ts";
 import type { Context } from "./context.ts";
+import { withCallerModel } from "./inherit.ts";
 import { type Plan, planRun } from "./plan.ts";
 import { assertNotResumed } from "./resume.ts";
 import { noteClosedPanes } from "./watch.ts";
@@ -86,8 +87,9 @@ export function createRun(
 export async function startRun(context: Context, request: RunRequest): Promise<Run> {
   const plan = await planRun(context, request);
   // The daemon is started now, so that a failure to start it is this command's error and no pane is opened in vain.
-  const [{ agents, protocol, version }] = await Promise.all([
+  const [{ agents, protocol, version }, settings] = await Promise.all([
     context.herdr.snapshot(),
+    withCallerModel(context, plan.settings),
     context.daemon.call("daemon/status", {}),
     noteClosedPanes(context),
   ]);
@@ -107,6 +109,6 @@ export async function startRun(context: Context, request: RunRequest): Promise<R
     }
     const stem = plan.settings.role ?? plan.settings.candidates[0]?.kind ?? "agent";
     const name = plan.name ?? freeName(stem, new Set([...group, ...agents].map(({ name }) => name)));
-    return createRun(context, name, plan);
+    return createRun(context, name, { ...plan, settings });
   });
 }

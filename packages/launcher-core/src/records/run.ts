@@ -25,6 +25,10 @@ export const Member = z.object({
   depth: z.int().nonnegative(),
   socketPath: z.string(),
   pane: PaneRef,
+  uses: z
+    .object({ model: z.string(), thinking: z.string().optional() })
+    .optional()
+    .describe("Its model, where it has told that itself"),
 });
 export type Member = z.infer<typeof Member>;
 

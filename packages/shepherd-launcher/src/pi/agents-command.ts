@@ -32,8 +32,9 @@ export function registerAgentsCommand(pi: ExtensionAPI, watcher: GroupWatcher): 
   pi.registerCommand("agents", {
     description: "Watch a delegated agent, without spending a turn",
     getArgumentCompletions: (typed) => completions(new Set(watcher.runs.map(({ name }) => name)), typed),
-    handler: commandHandler(async (args, { cwd, ui }) => {
-      const context = await watcher.contextAt(cwd);
+    handler: commandHandler(async (args, ctx) => {
+      const { ui } = ctx;
+      const context = await watcher.contextOf(ctx);
       const target = args || (await pick(context, ui));
       if (!target) return undefined;
       if (await isFlowId(context.home, target)) {

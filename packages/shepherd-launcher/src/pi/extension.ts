@@ -4,7 +4,7 @@ import { oncePerSession } from "@shepherd/shepherd-pi/shared";
 import { wakeQueueOf } from "@shepherd/shepherd-pi/wake/queue";
 import { registerAgentsCommand } from "./agents-command.ts";
 import { GroupWatcher } from "./group-watcher.ts";
-import { noticeSource } from "./results.ts";
+import { acknowledgeRead, noticeSource } from "./results.ts";
 import { toolsFor } from "./tools/index.ts";
 import { installWatchdog } from "./watchdog.ts";
 import { showChildren } from "./widget.ts";
@@ -12,7 +12,7 @@ import { registerWorktreeCommand } from "./worktree-command.ts";
 
 function install(pi: ExtensionAPI): void {
   const queue = wakeQueueOf(pi);
-  const watcher = new GroupWatcher();
+  const watcher = new GroupWatcher(pi);
   installWatchdog(pi, queue);
   registerAgentsCommand(pi, watcher);
   registerWorktreeCommand(pi, watcher);
@@ -28,6 +28,9 @@ function install(pi: ExtensionAPI): void {
       queue.changed();
       draw(watcher.children);
     });
+  });
+  pi.on("tool_call", ({ toolName, input }) => {
+    if (toolName === "agents" && "action" in input && input.action === "wait") acknowledgeRead(watcher, queue);
   });
   pi.on("session_shutdown", () => watcher.close());
 }

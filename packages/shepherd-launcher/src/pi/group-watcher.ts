@@ -1,3 +1,4 @@
+import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { descriptorOf } from "@shepherd/agents/kinds";
 import { type Context, listRuns, type Notice, openContext, type Run, watchGroup } from "@shepherd/launcher-core";
 
@@ -18,12 +19,17 @@ export class GroupWatcher {
   /** Undefined until they have been read. */
   notices: Notice[] | undefined;
   isStarting = true;
+  readonly #pi: ExtensionAPI;
   #context: Context | undefined;
   #onChange = () => {};
   #stop: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #connecting: Promise<void> | undefined;
   #closed = false;
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+  }
 
   get children(): Run[] {
     return this.runs.filter((run) => run.parent.key === this.#context?.self.key);
@@ -35,9 +41,11 @@ export class GroupWatcher {
   }
 
   /** The caller is looked up afresh for each action, since the pane may have moved. */
-  async contextAt(cwd: string): Promise<Context> {
+  async contextOf({ cwd, model }: ExtensionContext): Promise<Context> {
+    const uses = model && { model: `${model.provider}/${model.id}`, thinking: this.#pi.getThinkingLevel() };
     await this.#connecting;
-    return openContext({ cwd });
+    const context = await openContext({ cwd });
+    return { ...context, self: { ...context.self, kind: "pi", uses } };
   }
 
   watch(onChange: () => void): void {

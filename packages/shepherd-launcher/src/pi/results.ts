@@ -2,8 +2,10 @@ import type { Notice, Run } from "@shepherd/launcher-core";
 import type { Outcome } from "@shepherd/protocol";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
-import type { WakeSource } from "@shepherd/shepherd-pi/wake/queue";
+import type { WakeQueue, WakeSource } from "@shepherd/shepherd-pi/wake/queue";
 import type { GroupWatcher } from "./group-watcher.ts";
+
+const SOURCE = "runs";
 
 function updateOf({ id, kind, name, agent, state, text, about }: Notice): Update {
   return {
@@ -26,11 +28,12 @@ function belongsTo({ child, createdAt, endedAt, outcomeId }: Run, { id, at, agen
 export function noticeSource(watcher: GroupWatcher): WakeSource {
   let newestOutcome = 0;
   return {
-    name: "runs",
+    name: SOURCE,
     hint: "The `agents` tool shows a child's whole answer, and `message` answers a child or gives it more work.",
     pending: () => watcher.notices?.map(updateOf),
     acknowledge: (ids) => watcher.acknowledge(ids),
     isStarting: () => watcher.isStarting,
+    beforeJoining: () => watcher.refresh(),
     covers(outcome) {
       // An outcome can arrive from the daemon before the file event that tells of its run.
       if (outcome.id > newestOutcome) watcher.refresh();
@@ -39,4 +42,9 @@ export function noticeSource(watcher: GroupWatcher): WakeSource {
       return (outcome.outcome === "completed" ? watcher.runs : watcher.children).some((run) => belongsTo(run, outcome));
     },
   };
+}
+
+/** The notices that began this turn are still on disk, where a wait would find them and return them a second time. */
+export function acknowledgeRead(watcher: GroupWatcher, queue: WakeQueue): void {
+  watcher.acknowledge((watcher.notices ?? []).map(({ id }) => id).filter((id) => queue.wasRead?.(SOURCE, id)));
 }

@@ -10,16 +10,15 @@ export function registerWorktreeCommand(pi: ExtensionAPI, watcher: GroupWatcher)
     handler: commandHandler(async (branch, ctx) => {
       if (!/^\S+$/.test(branch)) throw new Error("Use /worktree NAME, where NAME is the branch to work on.");
       if (!ctx.isIdle()) throw new Error("Pi is still working. Run /worktree when it has finished.");
-      const model = ctx.model && `${ctx.model.provider}/${ctx.model.id}`;
+      const context = await watcher.contextOf(ctx);
       const request = {
         kind: "pi",
-        model,
+        ...context.self.uses,
         fork: conversationOf(ctx),
         worktree: branch,
         label: branch,
         keep: true,
       } as const;
-      const context = await watcher.contextAt(ctx.cwd);
       const { runs } = await waitForRuns(context, [await startRun(context, request)]);
       markDelivered(context, runs);
       const [run] = runs;

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "@shepherd/simulator";
+import { until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { chooseCritic, installServer, PLANTED, SOUND } from "../../../launcher-watchdog/test/repository.ts";
 import { realLauncher } from "../support/real.ts";
@@ -68,4 +68,20 @@ test("a child with the watchdog is done only after the review, and what was not 
   expect(run.warnings).toEqual([expect.stringMatching(/^Watchdog: incomplete\n.*gave no verdict/)]);
 
   expect((await json("run", "Go", "--kind", "claude", "--watchdog")).error.code).toBe("unsupported_setting");
+});
+
+test("a busy child reads its sibling's note after its next tool call", async () => {
+  const { json, model, cwd, reached, screenOf } = await realLauncher("simulated", ["pi"], (request) => {
+    if (request.fresh.includes("Port is 8080") && request.fresh.includes("only a note")) return "Served on 8080";
+    if (request.prompt === "Serve") return { shell: "touch began; until test -f go; do sleep 0.2; done" };
+    return obey(request);
+  });
+  await json("run", "Serve", "--kind", "pi", "--name", "server");
+  await until(() => existsSync(join(cwd, "began")), { timeoutMs: 120_000 });
+  await json("run", calling(["message", { to: "server", text: "Port is 8080" }]), "--kind", "pi", "--name", "scout");
+  await reached("scout", "done");
+  await until(async () => (await screenOf("server")).includes("Message from the agent scout"));
+  writeText(join(cwd, "go"), "");
+  expect(await reached("server", "done")).toMatchObject({ result: { text: "Served on 8080" } });
+  expect(model.requests.filter(({ messages }) => messages.some(({ text }) => text === "Serve"))).toHaveLength(2);
 });

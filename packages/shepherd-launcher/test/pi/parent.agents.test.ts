@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Mailbox } from "@shepherd/launcher-core/storage";
 import { Hold, inOrder, REAL_PIS, until, writeText } from "@shepherd/simulator";
@@ -78,6 +79,48 @@ describe.each(REAL_PIS)("%s as a parent", (version) => {
     expect(pi.events("extension_error")).toEqual([]);
   });
 
+  test("a busy parent gets each result once, after its next tool call, and its children have its model", async () => {
+    const { world, pi, model, main, script, launches, childNamed, reached, allTaken } = await withParent(version);
+    await pi.send("set_thinking_level", { level: "high" });
+    await pi.turn(calling(holding("one"), holding("two"), holding("three")));
+    const [one, two, three] = await Promise.all(["one", "two", "three"].map(childNamed));
+    /** Has the child finish while Pi runs a command, and lets that command end unless Pi is to be aborted. */
+    async function duringCommand(name, child, replies, abort = false) {
+      const gate = join(main.cwd, name);
+      model.script = inOrder({ shell: `touch ${gate}.began; until test -f ${gate}; do sleep 0.1; done` }, ...replies);
+      const turn = pi.turn("Work");
+      await until(() => existsSync(`${gate}.began`));
+      child.answer(`Result of ${name}`);
+      await reached(name, "done");
+      if (abort) await pi.send("abort");
+      else writeText(gate, "");
+      await turn;
+    }
+    const mentions = (text) => JSON.stringify(model.requests.at(-1).messages).split(text).length - 1;
+
+    await duringCommand("one", one, [
+      { toolCalls: [{ name: "agents", input: { action: "wait", timeout: "1s" } }] },
+      "Noted.",
+    ]);
+    expect(model.requests.at(-2).fresh).toContain("Result of one");
+    expect(model.requests.at(-1).toolResults.join()).toContain("two: working");
+
+    await duringCommand("two", two, [{ error: { status: 400, message: "Bad request" } }]);
+    expect(new Mailbox(world.shepherdHome, (await reached("two", "done")).parent).unread()).toHaveLength(1);
+
+    await duringCommand("three", three, ["Noted.", "Noted."], true);
+    await allTaken("three");
+    expect(["one", "two", "three"].map((name) => mentions(`Result of ${name}`))).toEqual([1, 1, 1]);
+    expect(labels(pi)).toEqual([["one · Codex done"], ["two · Codex done"], ["three · Codex done"]]);
+
+    model.script = obey;
+    script.launch = () => {};
+    await pi.turn(calling(["delegate", { task: "Go" }]));
+    const { args } = await until(() => launches[3]);
+    expect(args.slice(0, 4)).toEqual(["--model", "mock/scripted", "--thinking", "high"]);
+    expect(pi.events("extension_error")).toEqual([]);
+  });
+
   test("on a screen: the widget, and /agents without a turn", async () => {
     const { world, model, childNamed } = await scriptedChildren();
     const pi = await TuiPi.start(world, version, { model, args: BOTH_EXTENSIONS });
@@ -133,8 +176,10 @@ test("the tools follow up, page, wait, stop and refuse, and what a wait returned
   expect(pi.cards).toEqual([]);
 
   script.reply = (agent) => agent.answer("The last");
+  const waitsIfWoken = { toolCalls: [{ name: "agents", input: { action: "wait" } }] };
+  model.script = (request) => (request.fresh.includes("The last") ? waitsIfWoken : obey(request));
   await use("delegate", { task: "Go", name: "last", kind: "claude" });
-  await until(() => pi.cards.length > 0);
+  await until(() => model.requests.at(-1).toolResults.includes("No child or flow is at work."));
   await allTaken("last");
   expect(labels(pi)).toEqual([["last · Claude done"]]);
 });

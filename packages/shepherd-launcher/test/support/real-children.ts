@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
 import { isAlive } from "@shepherd/system/processes";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { readSpec } from "../../../launcher-core/src/store/runs.ts";
 import { eventsOf, git } from "./common.ts";
 import { type Host, realLauncher } from "./real.ts";
 
@@ -34,13 +35,28 @@ const AWKWARD = [
   "all:\n\tcc -o app main.c\nend",
 ];
 
+/** A model that is not the agent's default. */
+const CHOSEN = { pi: "mock/chosen", claude: "claude-sonnet-4-6[1m]", codex: "chosen" };
+
 /** Real agents as children, from launch to result. The same under the simulated Herdr and the real one. */
 export function describeRealChildren(host: Host): void {
   describe.each(["pi", "claude", "codex"] as const)("%s children", (kind) => {
     test("fan out, are gathered, take follow-ups, ask for help, fork and resume", async () => {
       const { json, done, model, addRole, herdr, pane, stored, cwd } = await realLauncher(host, [kind], obey);
       addRole("poet", "---\nthinking: low\n---\nYou answer in verse.");
-      await json("run", "First task", "--kind", kind, "--name", "one", "--keep", "--role", "poet");
+      await json(
+        "run",
+        "First task",
+        "--kind",
+        kind,
+        "--name",
+        "one",
+        "--keep",
+        "--role",
+        "poet",
+        "--model",
+        CHOSEN[kind],
+      );
       await json("run", "Second task", "--kind", kind, "--name", "two");
       const { runs } = await json("wait");
       expect(runs).toMatchObject([
@@ -70,8 +86,10 @@ export function describeRealChildren(host: Host): void {
 
       await done("send", "one", "RUN shepherd-launch run --fork --name twin --worktree twin Recall");
       expect(stored("twin")).toMatchObject({ state: "done", result: { text: "Answer to: Recall" } });
+      expect(readSpec(stored("twin")).candidates).toMatchObject([{ model: CHOSEN[kind], thinking: "low" }]);
       const forked = model.requests.find(({ prompt }) => lastLineOf(prompt) === "Recall");
       expect(JSON.stringify(forked?.messages)).toContain("First task");
+      expect(forked?.model).toBe(model.requests.find(({ prompt }) => prompt.includes("First task"))?.model);
       expect(stored("twin").child.log).not.toBe(stored("one").child.log);
 
       expect((await done("send", "two", "Third task")).result.text).toBe("Answer to: Third task");

@@ -67,6 +67,9 @@ export function describeRealOpenCode2(host: Host): void {
     expect([forked.model, forked.tools.includes("edit")]).toEqual(["scripted", false]);
     expect(model.requests.at(-1).tools).toContain("edit");
 
+    await done("send", "one", "RUN shepherd-launch run Inherit");
+    expect(model.requests.find(({ prompt }) => prompt === "Inherit").model).toBe("small");
+
     const { run } = await json("run", "Hello", "--model", "unqualified", "--wait");
     expect(run).toMatchObject({ state: "failed", failure: { text: expect.stringContaining("PROVIDER/MODEL") } });
   });

@@ -4,6 +4,8 @@
 export interface SentUpdate {
   key: string;
   wakeId: string;
+  /** It was sent between two tool calls. Like a tool's result, it is delivered as soon as the model has read it. */
+  joined?: boolean;
 }
 
 /** A turn of Pi's that has updates to deliver. */
@@ -33,6 +35,8 @@ export interface DeliveryState {
 export type DeliveryEvent =
   /** A turn begins. Without `wakeId`, all its updates are in wakes that the conversation already has. */
   | { type: "sent"; wakeId: string | undefined; updates: SentUpdate[] }
+  /** A wake is added to the turn that Pi is in the middle of. */
+  | { type: "joined"; wakeId: string; keys: string[] }
   | { type: "logged"; wakeId: string }
   | { type: "requested"; wakeIds: string[] }
   | { type: "replied"; stopReason: string }
@@ -41,6 +45,7 @@ export type DeliveryEvent =
   | { type: "listed"; prefix: string; keys: string[] };
 
 export const NOTHING_SENT: DeliveryState = { unanswered: [], resent: [], delivered: [] };
+const NEW_TURN: DeliveryTurn = { updates: [], unlogged: undefined, requested: [], seen: [], answered: false };
 
 const keysOf = (updates: SentUpdate[]) => updates.map(({ key }) => key);
 
@@ -49,10 +54,16 @@ export function isWholeReply(stopReason: string): boolean {
   return stopReason === "stop" || stopReason === "toolUse";
 }
 
-function afterReply(turn: DeliveryTurn, stopReason: string): DeliveryTurn {
-  if (turn.unlogged || !isWholeReply(stopReason)) return turn;
+function afterReply(state: DeliveryState, turn: DeliveryTurn, stopReason: string): DeliveryState {
+  if (turn.unlogged || !isWholeReply(stopReason)) return state;
   const seen = [...new Set([...turn.seen, ...turn.requested])];
-  return { ...turn, seen, answered: turn.answered || stopReason === "stop" };
+  const read = turn.updates.filter(({ joined, wakeId }) => joined && seen.includes(wakeId));
+  const updates = turn.updates.filter((update) => !read.includes(update));
+  return {
+    ...state,
+    turn: { ...turn, updates, seen, answered: turn.answered || stopReason === "stop" },
+    delivered: [...state.delivered, ...keysOf(read)],
+  };
 }
 
 function afterTurn(state: DeliveryState, { updates, seen, answered }: DeliveryTurn): DeliveryState {
@@ -84,8 +95,13 @@ export function nextDeliveryState(state: DeliveryState, event: DeliveryEvent): D
   if (event.type === "sent") {
     const { wakeId, updates } = event;
     const keys = keysOf(updates);
-    const begun = { updates, unlogged: wakeId, requested: [], seen: [], answered: false };
+    const begun = { ...NEW_TURN, updates, unlogged: wakeId };
     return { ...state, turn: begun, unanswered: unanswered.filter(({ key }) => !keys.includes(key)) };
+  }
+  if (event.type === "joined") {
+    const { wakeId, keys } = event;
+    const updates = [...(turn?.updates ?? []), ...keys.map((key) => ({ key, wakeId, joined: true }))];
+    return { ...state, turn: { ...NEW_TURN, ...turn, updates, unlogged: wakeId } };
   }
   if (!turn) return state;
   switch (event.type) {
@@ -94,7 +110,7 @@ export function nextDeliveryState(state: DeliveryState, event: DeliveryEvent): D
     case "requested":
       return { ...state, turn: { ...turn, requested: event.wakeIds } };
     case "replied":
-      return { ...state, turn: afterReply(turn, event.stopReason) };
+      return afterReply(state, turn, event.stopReason);
     case "settled":
       return afterTurn(state, turn);
   }

@@ -23,6 +23,11 @@ export interface WakeSource {
   covers?(outcome: Outcome): boolean;
   /** True for the moment in which it cannot yet say what it covers. Nothing is sent until it calls `changed()`. */
   isStarting?(): boolean;
+  /**
+   * A source that has this also reaches a busy Pi, between two tool calls. It must bring `pending` up to date, because
+   * the tools that have just run may have fetched some of the updates.
+   */
+  beforeJoining?(): void;
 }
 
 export interface WakeQueue {
@@ -30,6 +35,8 @@ export interface WakeQueue {
   add(source: WakeSource): void;
   changed(): void;
   covers(outcome: Outcome): boolean;
+  /** Whether the model has read this update in the present turn. The queue of an older release cannot tell. */
+  wasRead?(source: string, id: string): boolean;
   /** Whether a turn could start now, and none of ours is under way. */
   isIdle(): boolean;
 }
@@ -41,6 +48,8 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   // This is unset before and after the session, when any use of Pi's context would throw.
   let ctx: ExtensionContext | undefined;
   let timer: NodeJS.Timeout | undefined;
+  /** The tool calls of the latest reply that have no result yet. */
+  let openCalls = new Set<string>();
 
   function record(event: DeliveryEvent) {
     // Sessions of one process share this state. One without sources, such as another extension's, must not change it.
@@ -52,7 +61,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     if ([...sources.values()].some((source) => source.isStarting?.())) return [];
     return [...sources.values()].flatMap((source) => {
       const prefix = `${source.name}:`;
-      const listed = source.pending()?.map((update) => ({ key: prefix + update.id, update, hint: source.hint }));
+      const listed = source.pending()?.map((update) => ({ key: prefix + update.id, update, source }));
       if (!listed) return [];
       record({ type: "listed", prefix, keys: listed.map(({ key }) => key) });
       const delivered = listed.filter(({ key }) => memory.delivery.delivered.includes(key));
@@ -78,10 +87,24 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     const added = wakeId ? missing.map(({ key }) => ({ key, wakeId })) : [];
     record({ type: "sent", wakeId, updates: [...carried, ...added] });
     schedule(RECHECK_MS);
-    const updates = missing.map(({ update }) => update);
-    return wakeId === undefined
-      ? undefined
-      : wakeMessage(wakeId, updates, [...new Set(missing.map(({ hint }) => hint))]);
+    return wakeId === undefined ? undefined : messageOf(wakeId, missing);
+  }
+
+  function messageOf(wakeId: string, items: ReturnType<typeof collect>) {
+    const updates = items.map(({ update }) => update);
+    return wakeMessage(wakeId, updates, [...new Set(items.map(({ source }) => source.hint))]);
+  }
+
+  /** Adds a wake to the running turn. Pi must be about to take it, since an abort drops or delays what it has queued. */
+  function joinTurn(context: ExtensionContext) {
+    if (context.signal?.aborted || context.hasPendingMessages() || memory.delivery.turn?.unlogged) return;
+    for (const source of sources.values()) source.beforeJoining?.();
+    const due = collect().filter(({ key, source }) => source.beforeJoining && needsWake(memory.delivery, key));
+    if (due.length === 0) return;
+    const wakeId = crypto.randomUUID();
+    record({ type: "joined", wakeId, keys: due.map(({ key }) => key) });
+    schedule(RECHECK_MS);
+    pi.sendMessage(messageOf(wakeId, due), { deliverAs: "steer" });
   }
 
   function check() {
@@ -136,7 +159,15 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   pi.on("message_end", ({ message }) => {
     const wakeId = wakeOf(message)?.id;
     if (wakeId) record({ type: "logged", wakeId });
-    else if (message.role === "assistant") record({ type: "replied", stopReason: message.stopReason });
+    if (message.role !== "assistant") return;
+    openCalls = new Set(message.content.flatMap((block) => (block.type === "toolCall" ? block.id : [])));
+    record({ type: "replied", stopReason: message.stopReason });
+    // What the model has read is acknowledged before its tools run, or they could fetch it again.
+    if (memory.delivery.turn) collect();
+  });
+  // The oldest Pi reports `turn_end` only after it has begun the next request, but waits for this event.
+  pi.on("tool_result", ({ toolCallId }, context) => {
+    if (openCalls.delete(toolCallId) && openCalls.size === 0) joinTurn(context);
   });
 
   return {
@@ -146,6 +177,10 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     },
     changed: () => schedule(GATHER_MS),
     covers: (outcome) => [...sources.values()].some((source) => source.covers?.(outcome)),
+    wasRead(source, id) {
+      const { updates = [], seen = [] } = memory.delivery.turn ?? {};
+      return updates.some(({ key, wakeId }) => key === `${source}:${id}` && seen.includes(wakeId));
+    },
     isIdle: () => ctx !== undefined && gate.isOpen(ctx) && !memory.delivery.turn,
   };
 }

@@ -18,6 +18,8 @@ export interface Launch {
 
   /** The thinking levels that the installed agent accepts. Absent if it takes none. */
   thinkingLevels?(env: Environment, model: string | null): string[];
+  /** What a running agent of this kind uses, for its children to inherit. Absent if its log does not tell. */
+  modelInUse?(conversation: { sessionId: string; log: string }, env: Environment): ModelChoice | undefined;
   /** Absent if it cannot be limited to certain tools. */
   tools?: Tools;
   /** Set if it can start from a copy of a conversation. */
@@ -37,6 +39,12 @@ export interface Launch {
   skillFolders?: { user: string; project?: string };
   /** Its place among the kinds when one is chosen for a purpose, from 1. A kind with no rank comes last. */
   rank?: Partial<Record<Purpose, number>>;
+}
+
+/** A model and a thinking level, in the words that start an agent with them. */
+export interface ModelChoice {
+  model: string;
+  thinking?: string | undefined;
 }
 
 /** The lists of tasks that `init` proposes, and `default`, for a run that names no kind. */

@@ -50,7 +50,7 @@ export function definitionOf<Input extends z.ZodObject>(tool: Tool<Input>, watch
     async execute(_id, given, signal, _onUpdate, ctx) {
       const checked = input.safeParse(given);
       if (!checked.success) throw new Error(z.prettifyError(checked.error));
-      const call = { context: await watcher.contextAt(ctx.cwd), watcher, ctx, signal };
+      const call = { context: await watcher.contextOf(ctx), watcher, ctx, signal };
       const { note, evidence = [] } = await tool.run(checked.data, call).finally(() => watcher.refresh());
       const block = evidence.length > 0 && frameUntrusted(evidence);
       const shown = [...evidence.map((facts) => facts.text ?? Object.values(facts).filter(Boolean).join("  ")), note];
