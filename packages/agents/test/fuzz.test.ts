@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { toMessage } from "../../archive/src/present/message.ts";
 import { previewLog } from "../src/index.ts";
 import { GEMINI, header } from "./dialects/gemini.ts";
+import { hermes, OWN_WORDS } from "./dialects/hermes.ts";
 import { DIALECTS, install } from "./dialects/index.ts";
 import { idOf, REPLY, STORES, text, tool, USER } from "./dialects/opencode.ts";
 import { databaseV2, OPENCODE_2 } from "./dialects/opencode-2.ts";
@@ -111,6 +112,49 @@ describe("mutated logs never crash, hang or bloat a reader", () => {
       expectSound(await log.catchUp(random.pick([1, 5000]), true));
     }
     log.reader.close();
+  });
+
+  test("hermes: a database whose rows keep changing", async () => {
+    const [{ database, session, add, follow }, random] = [hermes(), new Random(SEED)];
+    /** SQLite keeps whatever it is given, whatever the column's type. */
+    const stored = (value) => (typeof value === "number" || typeof value === "string" ? value : JSON.stringify(value));
+    const rows = OWN_WORDS.map(([role, content, more = {}]) => ({
+      ...more,
+      role,
+      content: role === "tool" && content.startsWith("{") ? JSON.parse(content) : content,
+      tool_calls: JSON.parse(more.tool_calls ?? "null"),
+      active: 1,
+      compacted: 0,
+    }));
+    const summary = { role: "user", content: "[CONTEXT SUMMARY]: Less", timestamp: 1 };
+    const columns = [
+      "input_tokens",
+      "estimated_cost_usd",
+      "api_call_count",
+      "rewind_count",
+      "title",
+      "parent_session_id",
+    ];
+    for (let round = 0; round < ROUNDS; round++) {
+      const id = `session ${round}`;
+      session(id);
+      const log = follow(id);
+      for (const row of mutate([...rows, summary, { ...summary, active: 0, compacted: 1 }], random)) {
+        const {
+          role = "",
+          content,
+          ...more
+        } = Object.fromEntries(Object.entries(row).map(([column, value]) => [column, stored(value)]));
+        add(id, role, typeof content === "string" ? nest(content) : (content ?? null), more);
+        if (random.between(0, 5) > 0) continue;
+        const odd = stored(random.pick(ODD_VALUES));
+        database.prepare(`UPDATE OR IGNORE sessions SET ${random.pick(columns)} = ? WHERE id = ?`).run(odd, id);
+        expectSound(await log.catchUp(random.pick([1, 5000]), true));
+      }
+      database.prepare("DELETE FROM messages WHERE id > (SELECT max(id) FROM messages) - ?").run(random.between(0, 3));
+      expectSound(await log.catchUp(500, true));
+      await previewLog(log.location);
+    }
   });
 
   test.each(Object.keys(STORES))("opencode: a %s whose rows keep changing", async (layout) => {

@@ -1,45 +1,9 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
-import { previewLog } from "../src/index.ts";
-import { RECORDED } from "./support/corpus.ts";
-import { Follower, lineOf, readOnce } from "./support/follow.ts";
-import { scratch } from "./support/scratch.ts";
-
-const START = new Date(2027, 0, 2, 9).getTime() / 1000;
-
-/** An empty database with the real tables, and the means to write to it as Hermes does. */
-function hermes() {
-  const home = scratch();
-  RECORDED.find(({ kind }) => kind === "hermes").copyTo(home);
-  const path = join(home, ".hermes/state.db");
-  const database = new Sqlite(path).exec("PRAGMA foreign_keys = OFF; DELETE FROM messages; DELETE FROM sessions");
-  onTestFinished(() => void database.close());
-  const insert = (table, row) =>
-    database
-      .prepare(`INSERT INTO ${table} (${Object.keys(row)}) VALUES (${Object.keys(row).map((name) => `@${name}`)})`)
-      .run(row);
-  let now = START;
-  const add = (id, role, content, more = {}) =>
-    insert("messages", { session_id: id, role, content, timestamp: ++now, ...more });
-  return {
-    home,
-    database,
-    add,
-    now: () => now,
-    session: (id, more = {}) => insert("sessions", { id, source: "cli", started_at: now, ...more }),
-    turn(id, prompt, answer, more = {}) {
-      add(id, "user", prompt, more);
-      add(id, "assistant", answer, { finish_reason: "stop", ...more });
-    },
-    follow(sessionId) {
-      const log = new Follower({ kind: "hermes", path, sessionId });
-      onTestFinished(() => log.reader.close());
-      return log;
-    },
-  };
-}
+import { expect, test } from "vitest";
+import { previewLog, readWholeLog } from "../src/index.ts";
+import { hermes, OWN_WORDS } from "./dialects/hermes.ts";
+import { lineOf, readOnce } from "./support/follow.ts";
 
 async function expectAsReadOnce(log, lines) {
   expect((await log.restart().catchUp()).lines).toEqual(lines);
@@ -95,6 +59,61 @@ test("a failed request, which leaves no row, is found in the log of errors", asy
     "user: Again",
     "assistant: Done",
   ]);
+});
+
+test("an interrupt before any reply, which leaves no row, is found in the log of its progress", async () => {
+  const { home, session, add, follow } = hermes();
+  session("a");
+  add("a", "user", "Try");
+  const log = await follow("a").catchUp();
+  const note = (text) =>
+    appendFileSync(
+      join(home, ".hermes/logs/agent.log"),
+      `2027-01-02 09:00:01,500 INFO [a] agent.conversation_loop: ${text}\n`,
+    );
+  note("A stream failed after 2 s, and is tried again");
+  expect((await log.catchUp()).summary.turn).toBe("working");
+  note("Turn ended: reason=interrupted_during_api_call model=m tool_turns=0 last_msg_role=user response_len=0");
+  expect((await log.catchUp()).endings).toEqual(["interrupted: "]);
+  await expectAsReadOnce(log, ["user: Try", "notice: Interrupted"]);
+});
+
+test("what Hermes itself tells the model is no prompt, and a turn that it carries on ends once", async () => {
+  const { session, add, follow } = hermes();
+  session("a");
+  const log = follow("a");
+  for (const row of OWN_WORDS.slice(0, 6)) add("a", ...row);
+  expect((await log.catchUp()).endings).toEqual(["completed held: Started"]);
+  for (const row of OWN_WORDS.slice(6)) add("a", ...row);
+  await log.catchUp();
+  expect(log.endings).toEqual(["completed: Verified", "completed: It crashed", "completed inferred: So far"]);
+  await expectAsReadOnce(log, [
+    "user: Look around",
+    "nothing() failed: Tool 'nothing' does not exist. Available tools: todo",
+    "delegate_task(Read the tests): Started subagent deleg_1 in the background.",
+    "assistant: Started",
+    "notice: --- RESULT ---\nFine",
+    "assistant: They are",
+    "assistant: fine",
+    "assistant: Verified",
+    "notice: Background process proc_1 exited (exit code 2).",
+    "assistant: It crashed",
+    "terminal(ls): a.md",
+    "notice: The limit of steps was reached",
+    "assistant: So far",
+  ]);
+});
+
+test("an early release's database, which has no folders and marks no rows, is listed and read", async () => {
+  const { database, session, turn, follow } = hermes();
+  session("a");
+  turn("a", "One", "First");
+  for (const name of database.prepare("SELECT name FROM sqlite_schema WHERE type = 'index' AND sql > ''").pluck().all())
+    database.exec(`DROP INDEX ${name}`);
+  database.exec("ALTER TABLE sessions DROP cwd; ALTER TABLE messages DROP active; ALTER TABLE messages DROP compacted");
+  const log = follow("a");
+  await expectAsReadOnce(log, ["user: One", "assistant: First"]);
+  await expect(readWholeLog(log.location.path)).rejects.toThrow("a · Untitled");
 });
 
 test("a session made by /new or /branch has the folder of the one before, and a branch's past is no news", async () => {

@@ -4,6 +4,7 @@ import { FORMATS, ScriptedAgent } from "@shepherd/simulator";
 import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { hermes, OWN_WORDS } from "./dialects/hermes.ts";
 import { DIALECTS, install } from "./dialects/index.ts";
 import { CORPUS } from "./support/corpus.ts";
 import { Follower, readOnce } from "./support/follow.ts";
@@ -43,6 +44,24 @@ describe("reading in pieces, with restarts, equals reading once", () => {
     inSmallBatches.reader.close();
     expect(inSmallBatches.result).toEqual((await readOnce(location)).result);
     if (log.endsWith(".jsonl")) await expectSameInPieces(location, 2);
+  });
+
+  test("hermes, row by row, among another session's", async () => {
+    const { session, add, follow } = hermes();
+    const step = fc.record({ row: fc.constantFrom(...OWN_WORDS), look: fc.constantFrom("none", "read", "restart") });
+    let sessions = 0;
+    const property = fc.asyncProperty(fc.array(step, { maxLength: 30 }), batchBytes, async (steps, maxBytes) => {
+      const id = `session ${sessions++}`;
+      session(id);
+      const follower = follow(id);
+      for (const { row, look } of steps) {
+        add(id, ...row);
+        add("another", ...row);
+        if (look !== "none") await follower.catchUp(maxBytes, look === "restart");
+      }
+      expect((await follower.catchUp(maxBytes)).result).toEqual((await readOnce(follower.location)).result);
+    });
+    await checkProperty(property, 20);
   });
 
   test.each(FORMATS)("%s, step by step as it works", async (kind) => {

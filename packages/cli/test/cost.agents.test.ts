@@ -1,5 +1,5 @@
 import { readWholeLog } from "@shepherd/agents";
-import { realAgent } from "@shepherd/simulator";
+import { OPTIONAL_AGENTS, realAgent } from "@shepherd/simulator";
 import { testModel, testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 
@@ -47,3 +47,31 @@ test.each(["pi", "opencode"])(
     expect(report).toMatchObject({ total: { costUsd: null }, unpricedModels: [conversation.model] });
   },
 );
+
+test.each(OPTIONAL_AGENTS)("the tokens of a real %s are those that its model reported", async (name) => {
+  const details = {
+    prompt_tokens_details: { cached_tokens: 6000 },
+    completion_tokens_details: { reasoning_tokens: 40 },
+    // Only xAI states a cost, of which ten billion make a dollar.
+    cost_in_usd_ticks: 2.5e9,
+  };
+  const world = await testWorld();
+  const model = await testModel(({ toolResults }) => ({
+    ...(toolResults.length > 0 ? { text: "Done." } : { shell: "echo hello" }),
+    usage: { input: 10_000, output: 100, details },
+  }));
+  const agent = await realAgent(name, { home: world.home, cwd: world.folder("app"), model });
+  const { code, stderr } = await agent.run("Go").finished;
+  expect(code, stderr).toBe(0);
+
+  const spent = {
+    inputTokens: 8000,
+    outputTokens: 200,
+    cacheReadTokens: 12_000,
+    totalTokens: 20_200,
+    costUsd: name === "grok" ? 0.5 : null,
+  };
+  const { conversations } = await world.json(["history", "list"]);
+  expect(conversations).toMatchObject([{ model: "scripted", usage: spent }]);
+  expect((await world.json(["usage", "--by", "model"])).rows).toMatchObject([{ key: "scripted", ...spent }]);
+});

@@ -1,11 +1,11 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { descriptorOf } from "@shepherd/agents/kinds";
-import { Keyboard, realAgent, until } from "@shepherd/simulator";
+import { Keyboard, OPTIONAL_AGENTS, realAgent, until } from "@shepherd/simulator";
 import { testModel, testWorld } from "@shepherd/simulator/testing";
 import { describe, expect, test } from "vitest";
 
-describe.each(["claude", "codex", "gemini", "opencode", "opencode-2", "pi"])("real %s", (name) => {
+describe.each(["claude", "codex", "gemini", "opencode", "opencode-2", "pi", ...OPTIONAL_AGENTS])("real %s", (name) => {
   test.each(["the default", "another"])(
     "goes on with a conversation in %s account, by the printed line",
     async (which) => {

@@ -29,6 +29,14 @@ const Tokens = z.object({
   cacheWriteTokens: maybeNumber,
   maxPromptTokens: maybeNumber,
 });
+export type Tokens = z.infer<typeof Tokens>;
+
+export const Shutdown = z.object({
+  modelMetrics: lenient(
+    z.record(Id, z.object({ requests: lenient(z.object({ count: maybeNumber })), usage: lenient(Tokens) })),
+  ),
+  currentTokens: maybeNumber,
+});
 
 export const Spending = z.object({
   usage: lenient(Tokens),

@@ -2,10 +2,10 @@ import { UUID } from "../shared/locate/arguments.ts";
 import { fieldsOf, isObject, type JsonObject } from "../shared/reduce/fields.ts";
 import { inside } from "../shared/reduce/tags.ts";
 import { describeInput } from "../shared/reduce/tool-input.ts";
-import { count } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
 import type { Copilot } from "./state.ts";
 import { openCall, readResult, readSubagentResult } from "./tools.ts";
+import { readTotals, readUsage } from "./usage.ts";
 
 /** The families of events that say nothing of the conversation, but for those that are read. */
 const NOISE =
@@ -23,6 +23,9 @@ export function reduceCopilot(copilot: Copilot, record: JsonObject): void {
   const isSubagent = Boolean(agentId || data.parentToolCallId);
   if (type === "session.usage_record" || type === "session.compaction_complete")
     readUsage(copilot, data, event.id, isSubagent);
+  else if (type === "session.shutdown") readTotals(copilot, data, event.id);
+  else if (type === "session.resume") copilot.own.replies = 0;
+  else if (type === "assistant.message") copilot.own.replies++;
   if (isSubagent) readSubagent(copilot, type, data, agentId);
   else if (type.startsWith("session.")) readSession(copilot, type, data);
   else readTurn(copilot, type, data);
@@ -122,20 +125,4 @@ function readSubagent(copilot: Copilot, type: string, data: JsonObject, id: stri
     // Between turns it ends with its notification, which brings the agent back.
     copilot.endTasks((task) => task.id === id);
   }
-}
-
-function readUsage(copilot: Copilot, data: JsonObject, eventId: string | null | undefined, isSubagent: boolean): void {
-  const { usage, compactionTokensUsed, postCompactionTokens } = fieldsOf(records.Spending, data);
-  const spent = usage ?? compactionTokensUsed;
-  if (!spent) return;
-  const [cacheRead, cacheWrite] = [count(spent.cacheReadTokens), count(spent.cacheWriteTokens)];
-  const input = count(spent.inputTokens) - cacheRead - cacheWrite;
-  const context = isSubagent ? copilot.state.usage?.contextTokens : postCompactionTokens;
-  // Its `cost` counts premium requests, not dollars.
-  copilot.addUsage(
-    { input, output: spent.outputTokens, cacheRead, cacheWrite, context },
-    { id: eventId, model: spent.model },
-  );
-  const { usage: total } = copilot.state;
-  if (total && spent.maxPromptTokens && !isSubagent) total.contextWindow = count(spent.maxPromptTokens);
 }

@@ -3,7 +3,7 @@ const HEADER = /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): /;
 /** The lines that follow a command's output, in their order. Older releases write them all, even when empty. */
 const TRAILER = ["Stderr", "Error", "Exit Code", "Signal", "Background PIDs", "Process Group PGID"];
 const EMPTY = /^(?:\(none\)|\(empty\)|0)$/;
-const STOPPED = /^Command was (?:automatically )?cancelled /;
+const STOPPED = /^Command (?:was (?:automatically )?cancelled|timed out after) /;
 
 /** A command that failed still has the status `success`. Only the lines after its output tell. */
 export function unwrapShell(result: string): { text: string; isError: boolean } {

@@ -38,7 +38,7 @@ function readSignals({ own, state }: Grok, text: string): void {
 }
 
 const format: LineFormat<GrokState> = {
-  version: "grok 1",
+  version: "grok 2",
   hasHeader: false,
   start: ({ path }) => ({
     folder: dirname(path),
@@ -46,6 +46,7 @@ const format: LineFormat<GrokState> = {
     context: 0,
     contextWindow: null,
     text: null,
+    promptAt: 0,
     command: null,
     finished: [],
   }),

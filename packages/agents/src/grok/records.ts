@@ -52,6 +52,8 @@ const Tokens = z.object({
   cachedReadTokens: maybeNumber,
   cacheCreationTokens: maybeNumber,
   modelCalls: maybeNumber,
+  costUsdTicks: maybeNumber,
+  costIsPartial: maybeFlag,
 });
 
 export const TurnEnd = z.object({
@@ -62,6 +64,13 @@ export const TurnEnd = z.object({
 });
 
 export const Subagent = z.object({ subagent_id: Id, description: maybeText, output: maybeText, will_wake: maybeFlag });
+
+/** A command in the background, as it starts or ends. */
+export const Shell = z.object({
+  task_id: maybeId,
+  command: maybeText,
+  task_snapshot: lenient(z.object({ task_id: maybeId })),
+});
 
 /** `summary.json`. */
 export const Summary = z.object({

@@ -11,8 +11,16 @@ import { readCall, readResult } from "./tools.ts";
 /** Joining a piece stores the whole message again, so beyond this length the rest becomes another message. */
 const MAX_JOINED_CHARS = 64 * 1024;
 const MAX_FINISHED = 32;
-const NOISE =
-  /^(?:agent_thought_chunk|retry_state|hook_|compaction_|auto_compact_|background_|task_|subagent_|current_mode_|available_commands_|session_|model_)/;
+/** The pieces of one prompt are logged within this time of each other. */
+const SAME_PROMPT_MS = 250;
+const STEERING = /^The user sent a message while you were working:\s*<user_query>\n?(.*?)\n?<\/user_query>/s;
+const TICKS_PER_DOLLAR = 1e10;
+/** The families of updates that say nothing of the conversation, but for those that are read. */
+const NOISE = new RegExp(
+  "^(?:agent_thought|auto|available_commands|background|compaction|config_option|current_mode|diff|feedback|goal|hooks?|image|" +
+    "interaction|last_turn|memory|model|monitor|pending|plugins?|reasoning|relay|response|retry|scheduled_task|session|subagent|" +
+    "task|tool_call_delta|workflow)_",
+);
 
 export function reduceGrok(grok: Grok, record: JsonObject): void {
   const line = grok.parse(records.Line, record);
@@ -34,6 +42,7 @@ export function reduceGrok(grok: Grok, record: JsonObject): void {
   else if (type === "rewind_marker") rewind(grok, update);
   else if (type === "auto_compact_completed") readCompaction(grok, update);
   else if (type === "subagent_spawned" || type === "subagent_finished") readSubagent(grok, type, update);
+  else if (type === "task_backgrounded" || type === "task_completed") readShell(grok, type, update);
   else if (!NOISE.test(type)) grok.skipUnknown(type);
 }
 
@@ -54,8 +63,12 @@ function readPrompt(grok: Grok, update: JsonObject): void {
   own.command = content._meta?.bash_command?.slice(0, MAX_DESCRIPTION_CHARS) ?? null;
   if (own.command !== null) return;
   const stream = `prompt ${meta?.promptIndex}`;
-  const text = content._meta?.displayText ?? content.text ?? "";
-  if (join(grok, stream, text)) return;
+  const steering = STEERING.exec(content.text ?? "")?.[1];
+  const text = content._meta?.displayText ?? steering ?? content.text ?? "";
+  // Ctrl+C before any reply takes a prompt back and logs nothing, so the next prompt has the same index.
+  const isSamePrompt = steering === undefined && grok.state.at - own.promptAt <= SAME_PROMPT_MS;
+  own.promptAt = grok.state.at;
+  if (isSamePrompt && join(grok, stream, text)) return;
   grok.setFact("model", meta?.modelId);
   grok.remember(stream);
   if (meta?.hideFromScrollback) grok.begin();
@@ -83,7 +96,8 @@ function readTurnEnd(grok: Grok, update: JsonObject): void {
   for (const [model, tokens] of byModel) {
     const [cacheRead, cacheWrite] = [count(tokens.cachedReadTokens), count(tokens.cacheCreationTokens)];
     const input = count(tokens.inputTokens) - cacheRead - cacheWrite;
-    const sum = { input, output: tokens.outputTokens, cacheRead, cacheWrite, context: own.context };
+    const cost = tokens.costUsdTicks && !tokens.costIsPartial ? tokens.costUsdTicks / TICKS_PER_DOLLAR : null;
+    const sum = { input, output: tokens.outputTokens, cacheRead, cacheWrite, cost, context: own.context };
     for (const [index, part] of splitEvenly(sum, tokens.modelCalls).entries()) {
       grok.addUsage(part, { id: `${prompt_id ?? state.at} ${model} ${index}`, model: model || null });
     }
@@ -120,4 +134,10 @@ function readSubagent(grok: Grok, type: string, update: JsonObject): void {
     grok.notice(subagentReport(output ?? "", id));
     grok.own.finished = [...grok.own.finished, id].slice(-MAX_FINISHED);
   } else grok.endTasks((task) => task.id === id);
+}
+
+function readShell(grok: Grok, type: string, update: JsonObject): void {
+  const { task_id: id, command, task_snapshot: ended } = fieldsOf(records.Shell, update);
+  if (type === "task_completed") grok.endTasks((task) => task.id === ended?.task_id);
+  else if (id && !grok.state.inherited) grok.startTask({ kind: "shell", id, description: command ?? "", path: null });
 }

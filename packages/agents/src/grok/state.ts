@@ -10,6 +10,8 @@ export interface GrokState {
   contextWindow: number | null;
   /** The message that further pieces of the same `stream` would continue. */
   text: { stream: string; seq: number } | null;
+  /** When the latest piece of a prompt was logged. */
+  promptAt: number;
   /** The `!` command that is running, which is logged like a turn. */
   command: string | null;
   /** Subagents that have ended between turns, and are about to bring the agent back. */

@@ -11,7 +11,7 @@ export async function sessionsIn(
   path: string,
   parentId?: string,
 ): Promise<Required<Pick<FoundLog, "location" | "version">>[]> {
-  const sql = parentId ? `${SESSIONS} WHERE parent_session_id = ? AND ${IS_SUBAGENT}` : SESSIONS;
+  const sql = parentId ? `${SESSIONS} WHERE parent_session_id = ? AND ${IS_SUBAGENT} ORDER BY started_at` : SESSIONS;
   const rows = await withDatabase(path, (connection) =>
     connection.query<{ id: string; updatedAt: number; stamp: string }>(sql).all(...(parentId ? [parentId] : [])),
   );

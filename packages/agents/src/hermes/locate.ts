@@ -10,7 +10,7 @@ import {
   sessionOf,
 } from "../shared/locate/locator.ts";
 import { DatabaseCache } from "../shared/sqlite/database-cache.ts";
-import { DATABASE, FOLDER, IS_SUBAGENT, latest } from "./tables.ts";
+import { DATABASE, FOLDER, IS_SUBAGENT, latest, SESSION_TABLE } from "./tables.ts";
 
 const Row = z.object({
   id: z.string(),
@@ -22,7 +22,7 @@ const Row = z.object({
 });
 
 const SESSIONS = `SELECT id, ${FOLDER} AS folder, 1000 * started_at AS createdAt, 1000 * ${latest("timestamp")} AS activeAt,
-  ${IS_SUBAGENT} AS isSubagent, ${latest("tool_calls IS NOT NULL")} AS isCalling FROM sessions s`;
+  ${IS_SUBAGENT} AS isSubagent, ${latest("tool_calls IS NOT NULL")} AS isCalling FROM ${SESSION_TABLE} s`;
 /** Its other sources are chat services and timers. */
 const ACTIVE_SINCE = `source IN ('cli', 'tui') AND 1000 * coalesce(${latest("timestamp")}, started_at) >= ?`;
 const SESSION_ID = /^\d{8}_\d{6}_\w+$/;

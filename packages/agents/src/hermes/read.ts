@@ -5,13 +5,13 @@ import { withDatabase } from "../shared/sqlite/connection.ts";
 import type { Preview } from "../shared/tail/preview.ts";
 import { sessionsIn } from "./discover.ts";
 import { HermesReader } from "./reader.ts";
-import { IS_SUBAGENT, latest } from "./tables.ts";
+import { IS_SUBAGENT, latest, SESSION_TABLE } from "./tables.ts";
 
 const PREVIEW_ROWS = 200;
 const IS_HERMES =
   "SELECT count(*) = 2 FROM pragma_table_info('sessions') WHERE name IN ('parent_session_id', 'model_config')";
 const SESSIONS = `SELECT id, coalesce(title, 'Untitled') AS title, coalesce(cwd, '') AS directory,
-  1000 * coalesce(${latest("timestamp")}, started_at) AS updatedAt FROM sessions s WHERE NOT ${IS_SUBAGENT} ORDER BY updatedAt DESC`;
+  1000 * coalesce(${latest("timestamp")}, started_at) AS updatedAt FROM ${SESSION_TABLE} s WHERE NOT ${IS_SUBAGENT} ORDER BY updatedAt DESC`;
 
 async function preview(location: LogLocation): Promise<Preview | null> {
   const reader = new HermesReader(location, null, PREVIEW_ROWS);

@@ -7,9 +7,10 @@ import { Checkpoint } from "../shared/reduce/checkpoint.ts";
 import { freshState, type State, summarise } from "../shared/reduce/state.ts";
 import { Connection, isBusy } from "../shared/sqlite/connection.ts";
 import { type FileFacts, inspect, unreadable } from "../shared/tail/files.ts";
-import { failuresIn } from "./errors.ts";
-import { failureOfTurn, type HermesState, readFailure, readRow, readSession, readUsage } from "./reduce.ts";
+import { readRow, readSession, readStop, readUsage, stopOfTurn } from "./reduce.ts";
 import { SessionRows } from "./source.ts";
+import type { HermesState } from "./state.ts";
+import { stopsIn } from "./stops.ts";
 
 interface Saved {
   state: State<HermesState>;
@@ -22,7 +23,7 @@ interface Saved {
 }
 
 const fresh = (): Saved => ({
-  state: freshState({ summaryAt: 0, isPastCopies: false, requests: 0 }),
+  state: freshState({ summaryAt: 0, isPastCopies: false, requests: 0, isOutOfSteps: false }),
   rowId: 0,
   rewinds: 0,
   session: null,
@@ -30,7 +31,7 @@ const fresh = (): Saved => ({
 
 /** Follows one session. Its rows are only added to, but for an undo, after which it is read again. */
 export class HermesReader implements LogReader {
-  readonly files: [database: string, writeAheadLog: string, errors: string];
+  readonly files: [database: string, writeAheadLog: string, errors: string, progress: string];
   readonly #sessionId: string;
   readonly #lastRows: number;
   readonly #checkpoint: Checkpoint<Saved>;
@@ -40,10 +41,10 @@ export class HermesReader implements LogReader {
 
   /** With `lastRows`, only the end of the session is read. */
   constructor({ path, sessionId }: LogLocation, checkpoint: string | null, lastRows = Number.POSITIVE_INFINITY) {
-    this.files = [path, `${path}-wal`, `${dirname(path)}/logs/errors.log`];
+    this.files = [path, `${path}-wal`, `${dirname(path)}/logs/errors.log`, `${dirname(path)}/logs/agent.log`];
     this.#sessionId = sessionId ?? "";
     this.#lastRows = lastRows;
-    this.#checkpoint = new Checkpoint("hermes 1", checkpoint, fresh);
+    this.#checkpoint = new Checkpoint("hermes 2", checkpoint, fresh);
     this.#connection = Connection.acquire(path);
   }
 
@@ -64,11 +65,11 @@ export class HermesReader implements LogReader {
     const connection = this.#connection;
     try {
       const version = await connection?.version();
-      const errors = attempt(() => inspect(this.files[2])) ?? undefined;
-      const stamp = `${version} ${errors?.stamp}`;
+      const logs = this.files.slice(2).flatMap((path) => attempt(() => inspect(path)) ?? []);
+      const stamp = `${version} ${logs.map(({ stamp }) => stamp)}`;
       if (!connection || !version || stamp === this.#stampAtEnd) return null;
       const batch = connection.transaction(() =>
-        this.#read(new SessionRows(connection, this.#sessionId), errors, maxBytes),
+        this.#read(new SessionRows(connection, this.#sessionId), logs, maxBytes),
       );
       if (batch === null) this.#stampAtEnd = stamp;
       return batch ?? null;
@@ -78,7 +79,7 @@ export class HermesReader implements LogReader {
     }
   }
 
-  #read(source: SessionRows, errors: FileFacts | undefined, maxBytes: number): Batch | null {
+  #read(source: SessionRows, logs: FileFacts[], maxBytes: number): Batch | null {
     const { saved, isOutdated } = this.#checkpoint;
     const session = source.session(saved.session === null);
     if (!session) return null;
@@ -92,16 +93,16 @@ export class HermesReader implements LogReader {
     const parentId = session.isSubagent || state.own.isPastCopies ? null : (session.parent_session_id ?? null);
     const rows = source.read(ids, maxBytes, state.own.summaryAt, parentId);
     const isAtEnd = rows.length === ids.length;
-    const failures = errors && (rows.length > 0 || state.turn.open) ? failuresIn(errors, this.#sessionId) : [];
+    const stops = rows.length > 0 || state.turn.open ? stopsIn(logs, this.#sessionId) : [];
     const checksum = crc32(JSON.stringify({ ...session, cwd: state.facts.cwd ?? session.cwd }));
-    if (rows.length === 0 && checksum === saved.session && !failureOfTurn(state, failures)) return null;
+    if (rows.length === 0 && checksum === saved.session && !stopOfTurn(state, stops)) return null;
 
     const apply = (store: MessageStore) => {
       const hermes = new ConversationBuilder(state, store);
       readSession(hermes, session);
-      for (const row of rows) readRow(hermes, row, failures);
+      for (const row of rows) readRow(hermes, row, stops);
       if (isAtEnd) {
-        readFailure(hermes, failures);
+        readStop(hermes, stops);
         readUsage(hermes, session);
       }
       Object.assign(saved, { rowId: rows.at(-1)?.id ?? saved.rowId, rewinds, session: checksum });

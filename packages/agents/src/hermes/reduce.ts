@@ -1,31 +1,20 @@
 import { parseAs } from "@shepherd/base/attempt";
 import * as z from "zod";
-import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { listOf, maybeText, textOf } from "../shared/reduce/fields.ts";
 import type { State } from "../shared/reduce/state.ts";
 import { addTokens, count, splitEvenly } from "../shared/reduce/usage.ts";
-import type { Failure } from "./errors.ts";
+import { readInput } from "./input.ts";
 import type { Row } from "./source.ts";
+import type { Hermes } from "./state.ts";
+import type { Stop } from "./stops.ts";
 import type { Message, Session } from "./tables.ts";
 import { openCalls, readResult } from "./tools.ts";
-
-export interface HermesState {
-  /** The time of the latest summary, in seconds. */
-  summaryAt: number;
-  /** A prompt has come that no parent has, so what follows is the session's own. */
-  isPastCopies: boolean;
-  /** How many requests the tokens counted so far were for. */
-  requests: number;
-}
-
-type Hermes = ConversationBuilder<HermesState>;
 
 /** Content with a picture is stored as JSON, behind this. */
 const BLOCKS = "\0json:";
 const Blocks = listOf(z.object({ type: maybeText, text: maybeText }));
-const INJECTED = /^\[(?:System:|SYSTEM:|IMPORTANT:|Your active task list)/;
-const SKILL = /^\[IMPORTANT: The user has invoked the "([^"]+)"/;
-const SKILL_REQUEST = /alongside the skill invocation: (.*?)(?:\n\n\[Runtime note:|$)/s;
+/** After a reply with one of these, Hermes sends the model back to work with words that it does not store. */
+const GOES_ON = new Set<unknown>(["verification_required", "verify_hook_continue", "kanban_terminal_required"]);
 
 export function readSession(hermes: Hermes, session: Session): void {
   hermes.setFact("sessionId", session.id);
@@ -64,25 +53,26 @@ export function readUsage(hermes: Hermes, session: Session): void {
   own.requests = requests;
 }
 
-/** The failure that has ended the open turn, if one has by the time `before`. */
-export function failureOfTurn({ turn, at }: State<unknown>, failures: Failure[], before = Number.POSITIVE_INFINITY) {
-  return turn.open ? failures.find((failure) => failure.at >= at && failure.at <= before) : undefined;
+/** The stop that has ended the open turn, if one has by the time `before`. */
+export function stopOfTurn({ turn, at }: State<unknown>, stops: Stop[], before = Number.POSITIVE_INFINITY) {
+  return turn.open ? stops.find((stop) => stop.at >= at && stop.at <= before) : undefined;
 }
 
-export function readFailure(hermes: Hermes, failures: Failure[], before?: number): void {
-  const failure = failureOfTurn(hermes.state, failures, before);
-  if (!failure) return;
-  hermes.time(failure.at);
-  hermes.fail(failure.message);
+export function readStop(hermes: Hermes, stops: Stop[], before?: number): void {
+  const stop = stopOfTurn(hermes.state, stops, before);
+  if (!stop) return;
+  hermes.time(stop.at);
+  if (stop.error) hermes.fail(stop.error);
+  else hermes.interrupt();
 }
 
-export function readRow(hermes: Hermes, { message, compaction, isInParent }: Row, failures: Failure[]): void {
+export function readRow(hermes: Hermes, { message, compaction, isInParent }: Row, stops: Stop[]): void {
   if (!message) hermes.skip("malformed");
   if (!message || compaction === "copy") return;
   const { own, state } = hermes;
   if (compaction) own.summaryAt = message.timestamp;
   if (message.active === 0 && !message.compacted) return;
-  readFailure(hermes, failures, message.timestamp * 1000);
+  readStop(hermes, stops, message.timestamp * 1000);
   // A row gives at most a message and a notice.
   hermes.minSeq = message.id * 2;
   hermes.time(message.timestamp * 1000);
@@ -92,7 +82,7 @@ export function readRow(hermes: Hermes, { message, compaction, isInParent }: Row
   }
 
   if (compaction) hermes.compacted();
-  else if (message.role === "user") readPrompt(hermes, contentOf(message));
+  else if (message.role === "user") readInput(hermes, contentOf(message));
   else if (message.role === "assistant") readReply(hermes, message);
   else if (message.role === "tool") readResult(hermes, message, contentOf(message));
   else if (message.role !== "system" && message.role !== "session_meta") hermes.skipUnknown(message.role);
@@ -102,21 +92,14 @@ function contentOf({ content }: Message): string {
   return content?.startsWith(BLOCKS) ? textOf(parseAs(Blocks, content.slice(BLOCKS.length)) ?? "") : (content ?? "");
 }
 
-function readPrompt(hermes: Hermes, text: string): void {
-  const skill = SKILL.exec(text)?.[1];
-  if (skill) hermes.prompt(`/${skill} ${SKILL_REQUEST.exec(text)?.[1] ?? ""}`.trimEnd());
-  else if (INJECTED.test(text)) hermes.notePendingInput();
-  else hermes.prompt(text);
-}
-
 function readReply(hermes: Hermes, message: Message): void {
   const { finish_reason: reason } = message;
   const text = contentOf(message);
   // Hermes closes an interrupted turn with a reply of its own, or with the words so far. Neither has a reason.
   const isOwnReply = !reason && text.startsWith("Operation interrupted");
   hermes.say(isOwnReply ? "" : text);
-  if (openCalls(hermes, message) > 0) return;
-  // A branch's copies have lost their reasons.
-  if (isOwnReply || (!reason && !hermes.state.inherited)) hermes.interrupt();
+  if (openCalls(hermes, message) > 0 || GOES_ON.has(reason)) return;
+  // A branch's copies have lost their reasons, and the answer of a turn that is out of steps gets none.
+  if (isOwnReply || (!reason && !hermes.state.inherited && !hermes.own.isOutOfSteps)) hermes.interrupt();
   else hermes.complete(reason === "stop");
 }

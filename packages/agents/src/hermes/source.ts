@@ -1,7 +1,7 @@
 // Reads one session's new rows, and tells the conversation's own from the copies that Hermes makes of them.
 import { fit } from "../shared/reduce/fields.ts";
 import type { Connection } from "../shared/sqlite/connection.ts";
-import { FOLDER, IS_SUBAGENT, Message, Session } from "./tables.ts";
+import { FOLDER, IS_SUBAGENT, MESSAGE_TABLE, Message, SESSION_TABLE, Session } from "./tables.ts";
 
 export interface Row {
   id: number;
@@ -19,7 +19,7 @@ const PAGE_ROWS = 500;
 const MAX_KEPT_FIRST = 20;
 /** The rows of one compaction are written within this many seconds, or keep the times of their originals. */
 const SAME_WRITE = 0.02;
-const HAS_COMPACTED = "SELECT 1 FROM messages WHERE session_id = ? AND active = 0 AND compacted = 1 LIMIT 1";
+const HAS_COMPACTED = `SELECT 1 FROM ${MESSAGE_TABLE} WHERE session_id = ? AND active = 0 AND compacted = 1 LIMIT 1`;
 const IS_SUMMARY =
   "(content LIKE '[CONTEXT COMPACTION %' OR content LIKE '[CONTEXT SUMMARY]:%' OR content LIKE '[PRIOR CONTEXT %')";
 
@@ -34,7 +34,7 @@ export class SessionRows {
 
   /** Working out a missing folder reads every session, so it is done only on request. */
   session(findsFolder: boolean): Session | undefined {
-    const sql = `SELECT *, ${findsFolder ? FOLDER : "cwd"} AS cwd, ${IS_SUBAGENT} AS isSubagent FROM sessions s WHERE id = ?`;
+    const sql = `SELECT *, ${findsFolder ? FOLDER : "cwd"} AS cwd, ${IS_SUBAGENT} AS isSubagent FROM ${SESSION_TABLE} s WHERE id = ?`;
     return fit(Session, this.#connection.query(sql).get(this.#id));
   }
 

@@ -56,8 +56,21 @@ export const Result = z.object({
   success: lenient(z.boolean()),
   diff: maybeText,
   resolved_path: maybeText,
+  status: maybeText,
+  /** Of subagents that were started together, and will report together. */
+  delegation_id: maybeId,
+  goals: lenient(z.array(z.string())),
   todos: z.unknown().optional(),
 });
+
+/**
+ * A table with columns that earlier releases lack. Where the table has them, the join matches nothing and the table's
+ * own values stand. Elsewhere they are null.
+ */
+const withColumns = (table: string, ...names: string[]) =>
+  `(SELECT * FROM ${table} NATURAL LEFT JOIN (SELECT ${names.map((name) => `NULL AS ${name}`)}))`;
+export const SESSION_TABLE = withColumns("sessions", "cwd");
+export const MESSAGE_TABLE = withColumns("messages", "active", "compacted");
 
 /** Of the session `s`. A branch has a parent too, and so has a session that goes on from a compacted one. */
 export const IS_SUBAGENT = `(s.parent_session_id IS NOT NULL AND instr(coalesce(s.model_config, ''), '"_branched_from"') = 0
@@ -71,7 +84,7 @@ export const IS_SUBAGENT = `(s.parent_session_id IS NOT NULL AND instr(coalesce(
 export const FOLDER = `coalesce(s.cwd, (
   WITH RECURSIVE line(id, cwd, parent, started) AS (
     SELECT s.id, s.cwd, s.parent_session_id, s.started_at
-    UNION SELECT p.id, p.cwd, p.parent_session_id, p.started_at FROM line JOIN sessions p ON line.cwd IS NULL AND (p.id = line.parent
+    UNION SELECT p.id, p.cwd, p.parent_session_id, p.started_at FROM line JOIN ${SESSION_TABLE} p ON line.cwd IS NULL AND (p.id = line.parent
       OR (line.parent IS NULL AND p.end_reason = 'new_session' AND p.ended_at BETWEEN line.started - 2 AND line.started)))
   SELECT CASE count(DISTINCT cwd) WHEN 1 THEN max(cwd) END FROM line))`;
 

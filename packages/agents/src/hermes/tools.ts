@@ -1,14 +1,16 @@
 // Hermes's tool calls, and what they do to files and to its to-do list.
 import { parseAs } from "@shepherd/base/attempt";
-import type { ConversationBuilder } from "../shared/reduce/builder.ts";
+import { launchReceipt } from "../shared/reduce/delegation.ts";
 import { countChanges, editsOfInput } from "../shared/reduce/edits.ts";
 import { fieldsOf, listOf, parseObject } from "../shared/reduce/fields.ts";
 import { stepsOf } from "../shared/reduce/plan.ts";
+import type { Hermes } from "./state.ts";
 import { Call, type Message, Result } from "./tables.ts";
 
-type Hermes = ConversationBuilder<unknown>;
-
 const Calls = listOf(Call);
+/** A call that was not run, or that threw, gives plain text. */
+const FAILED =
+  /^(?:\[Tool execution |Error executing tool|Error: Invalid JSON|Skipped: \w+ tool call|Tool '.*' does not exist)/;
 
 /** Returns how many calls the reply makes. */
 export function openCalls(hermes: Hermes, { tool_calls }: Message): number {
@@ -36,10 +38,15 @@ export function readResult(hermes: Hermes, message: Message, content: string): v
   const result = fieldsOf(Result, json ?? {});
   const { error, exit_code: exitCode } = result;
   // A command that fails has no `error`.
-  const isError = Boolean(error || exitCode) || result.success === false || content.startsWith("[Tool execution ");
+  const isError = Boolean(error || exitCode) || result.success === false || FAILED.test(content);
   const said = result.output ?? result.content ?? result.user_response ?? result.diff ?? (error ? "" : content);
   const edits = !isError && (name === "write_file" || name === "patch") ? editsOfInput(hermes.wholeInput(id)) : [];
-  hermes.result(id, [exitCode && `Exit code ${exitCode}`, said, error].filter(Boolean).join("\n"), isError, name);
+  const text = [exitCode && `Exit code ${exitCode}`, said, error].filter(Boolean).join("\n");
+  const launched = result.status === "dispatched" && result.delegation_id;
+  hermes.result(id, launched ? launchReceipt(launched) : text, isError, name);
+  if (launched && !hermes.state.inherited) {
+    hermes.startTask({ kind: "subagent", id: launched, description: result.goals?.join("; ") ?? "", path: null });
+  }
   for (const edit of edits) {
     const stated = edits.length === 1 && {
       path: result.resolved_path ?? edit.path,

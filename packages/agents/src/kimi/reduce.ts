@@ -10,7 +10,7 @@ import { readApproval, readCall, readResult, readTask } from "./tools.ts";
 /** The families of records that say nothing of the conversation, but for those that are read. */
 const NOISE = new RegExp(
   "^(?:metadata|forked|(?:agent|auto_review|changeNotifier|config|context|cron|environment|file_history|full_compaction|goal|" +
-    "interaction|interruptionReminder|llm|mcp|permission|plan|plugin|prompt|subagent|task|token_counting|tool_select|tools|turn|\\w+_mode)\\..*)$",
+    "interaction|interruptionReminder|llm|mcp|permission|plan|plugin|prompt|runtime|subagent|task|token_counting|tool_select|tools|turn|\\w+_mode)\\..*)$",
 );
 const DEFINITIONS = /^\{"type":"(?:tools\.settled|tool_select\.\w+|llm\.tools_snapshot)",.*\}$/;
 
@@ -27,6 +27,8 @@ export function reduceKimi(kimi: Kimi, record: JsonObject): void {
   else if (type === "context.append_message") readMessage(kimi, record);
   else if (type === "turn.prompt") kimi.notePendingInput();
   else if (type === "turn.ended") readTurnEnd(kimi, record);
+  else if (type === "turn.cancel") readCancel(kimi, record);
+  else if (type === "llm.request") readRequest(kimi, record);
   else if (type === "interaction.request" && record.kind === "approval") readApproval(kimi, record);
   else if (type === "task.started" || type === "task.terminated") readTask(kimi, record);
   else if (type === "usage.record") readOtherUsage(kimi, record);
@@ -54,7 +56,7 @@ function readMessage(kimi: Kimi, record: JsonObject): void {
   const typed = asTyped(origin, text);
   if (typed !== undefined) kimi.prompt(typed);
   else if (origin?.kind === "shell_command") readShell(kimi, origin, text);
-  else if (origin?.kind === "task") {
+  else if (origin?.kind === "task" || origin?.kind === "background_task") {
     kimi.notice(text.replace(/^<\/?(?:notification|output-preview)\b.*\n?/gm, "").trim());
     // The report carries on a turn that waited for it, so the work ends only after that.
     if (!kimi.state.turn.open) kimi.begin();
@@ -78,12 +80,26 @@ function readEvent(kimi: Kimi, event: JsonObject): void {
   else if (type === "content.part") {
     const part = kimi.parse(records.Words, event)?.part;
     if (part?.type === "text") kimi.say(part.text ?? "");
-  } else if (type === "step.end") {
-    // A step names the model itself, where the record of its usage has only an alias.
-    const step = fieldsOf(records.Spending, event);
-    kimi.setFact("model", step.model);
-    addUsage(kimi, step, null);
-  } else kimi.skipUnknown(type);
+  } else if (type === "step.end") readStepEnd(kimi, event);
+  else kimi.skipUnknown(type);
+}
+
+/** A request and a step name the model itself, where the record of their usage has only an alias. */
+function readRequest(kimi: Kimi, { kind, model }: JsonObject): void {
+  if (kind === "loop" && typeof model === "string") kimi.setFact("model", model);
+}
+
+function readStepEnd(kimi: Kimi, event: JsonObject): void {
+  const step = fieldsOf(records.Spending, event);
+  kimi.setFact("model", step.model);
+  addUsage(kimi, step, null);
+  // Only early releases name no model here, and most of those log no `turn.ended`.
+  if (!step.model && event.finishReason === "end_turn") kimi.complete(false);
+}
+
+/** Later releases give a reason, and go on to log what was cut off and then `turn.ended`. */
+function readCancel(kimi: Kimi, { reason }: JsonObject): void {
+  if (!reason && kimi.state.turn.open) kimi.interrupt();
 }
 
 /** A request outside any turn, as for a summary. */
@@ -101,7 +117,8 @@ function addUsage(kimi: Kimi, { usage, uuid }: records.Spending, context: number
 function readTurnEnd(kimi: Kimi, record: JsonObject): void {
   const { reason, continuation, error } = fieldsOf(records.TurnEnd, record);
   if (continuation === "none") kimi.endTasks(({ kind }) => kind === "subagent");
-  if (reason === "completed") kimi.complete();
+  if (!kimi.state.turn.open && (reason === "completed" || reason === "cancelled")) kimi.confirm();
+  else if (reason === "completed") kimi.complete();
   else if (reason === "cancelled") kimi.interrupt();
   else kimi.fail(error?.message || `The turn ended as ${reason ?? "failed"}`);
 }

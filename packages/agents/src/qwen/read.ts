@@ -7,7 +7,7 @@ import { previewLines } from "../shared/tail/preview.ts";
 import { type QwenState, reduceQwen } from "./reduce.ts";
 
 const format: LineFormat<QwenState> = {
-  version: "qwen 1",
+  version: "qwen 2",
   hasHeader: false,
   start: () => ({ command: null, hasResponse: false }),
   reduce: reduceQwen,

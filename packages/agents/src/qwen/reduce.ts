@@ -18,6 +18,8 @@ type Qwen = ConversationBuilder<QwenState>;
 
 /** The id of a request that is part of a turn, rather than a subagent's or one for a title or a summary. */
 const TURN_REQUEST = /########|^[0-9a-f]+$/;
+/** Earlier releases log Esc as a request that failed with this. */
+const ABORTED = "Request was aborted.";
 
 export function reduceQwen(qwen: Qwen, record: JsonObject): void {
   const envelope = fieldsOf(records.Envelope, record);
@@ -91,7 +93,12 @@ function readSystem(qwen: Qwen, { subtype, parentUuid }: records.Envelope, recor
     if (!payload.sentToModel && !payload.hiddenInvocation) qwen.notice(payload.rawCommand);
   } else if (event && TURN_REQUEST.test(event.prompt_id ?? "")) {
     if (event["event.name"] === "qwen-code.api_response") qwen.own.hasResponse = true;
-    // The log does not say whether the request will be tried again.
-    if (event["event.name"] === "qwen-code.api_error") qwen.fail(event.error_message || "The request failed", false);
+    if (event["event.name"] === "qwen-code.api_error") readError(qwen, event.error_message || "The request failed");
   }
+}
+
+function readError(qwen: Qwen, message: string): void {
+  // The log does not say whether the request will be tried again.
+  if (message !== ABORTED) qwen.fail(message, false);
+  else if (qwen.state.turn.open) qwen.interrupt();
 }

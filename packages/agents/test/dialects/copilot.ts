@@ -29,6 +29,19 @@ const usage = (inputTokens, agentId = undefined) => [
   { usage: { inputTokens, cacheReadTokens: 60, outputTokens: 5, cost: 1, maxPromptTokens: 1000 } },
   agentId,
 ];
+/** Each request had 100 tokens of input, of which a cache served 60. */
+const exit = (count) => [
+  "session.shutdown",
+  {
+    currentTokens: 90,
+    modelMetrics: {
+      gpt: {
+        requests: { count },
+        usage: { inputTokens: 100 * count, cacheReadTokens: 60 * count, outputTokens: count },
+      },
+    },
+  },
+];
 const PARENT = "11111111-2222-3333-4444-555555555555";
 
 export const COPILOT = [
@@ -54,6 +67,7 @@ export const COPILOT = [
         { content: "<system_notification>\nDone\n</system_notification>", kind: { agentId: "kid" } },
       ],
       ...step("They are fine"),
+      exit(2),
     ),
     lines: [
       "user: Look around",
@@ -99,4 +113,28 @@ export const COPILOT = [
       skipped: { "unknown:novelty": 1 },
     },
   },
+  ...[
+    { totals: "start again", second: 2 },
+    { totals: "go on", second: 3 },
+  ].map(({ totals, second }) => ({
+    name: `an earlier release, whose totals at exit ${totals} after a resume`,
+    records: events(
+      "2027-01-02T09:00:00Z",
+      user("One"),
+      ...step("First"),
+      exit(1),
+      ["session.resume"],
+      user("Two"),
+      ...step("", request("c1", "bash", { command: "ls" }), result("c1", "a.md")),
+      ...step("Second"),
+      exit(second),
+    ),
+    others: { "workspace.yaml": "summary: A title\n" },
+    lines: ["user: One", "assistant: First", "user: Two", "bash(ls): a.md", "assistant: Second"],
+    endings: ["completed: First", "completed: Second"],
+    summary: {
+      title: "A title",
+      usage: { inputTokens: 120, cacheReadTokens: 180, outputTokens: 3, contextTokens: 90 },
+    },
+  })),
 ].map((fixture) => ({ kind: "copilot", log: "events.jsonl", ...fixture }));

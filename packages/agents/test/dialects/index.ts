@@ -35,6 +35,7 @@ export const DIALECTS = [
 
 /** Writes a fixture under `home`, with `content` in its log, and returns where that is. */
 export function install(fixture, home, content = jsonLines(fixture.records)) {
-  for (const [path, records] of Object.entries(fixture.others ?? {})) put(join(home, path), jsonLines(records));
+  for (const [path, other] of Object.entries(fixture.others ?? {}))
+    put(join(home, path), typeof other === "string" ? other : jsonLines(other));
   return { kind: fixture.kind, path: put(join(home, fixture.log), content), sessionId: null };
 }

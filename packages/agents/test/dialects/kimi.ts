@@ -88,4 +88,23 @@ export const KIMI = [
     endings: ["completed: They are fine"],
     summary: { background: [] },
   },
+  {
+    name: "an early release, which logs no end of a turn",
+    records: wire(
+      message("One"),
+      { type: "llm.request", kind: "loop", model: "k2" },
+      { type: "turn.cancel" },
+      message("Two"),
+      event("step.end", { finishReason: "tool_use" }),
+      event("content.part", { part: { type: "text", text: "Second" } }),
+      event("step.end", { finishReason: "end_turn" }),
+      message("Three"),
+      event("content.part", { part: { type: "text", text: "Third" } }),
+      event("step.end", { finishReason: "end_turn" }),
+      { type: "turn.ended", reason: "completed" },
+    ),
+    lines: ["user: One", "notice: Interrupted", "user: Two", "assistant: Second", "user: Three", "assistant: Third"],
+    endings: ["interrupted: ", "completed inferred: Second", "completed: Third"],
+    summary: { model: "k2" },
+  },
 ].map((fixture) => ({ kind: "kimi", log: "session_1/agents/main/wire.jsonl", ...fixture }));

@@ -93,4 +93,15 @@ export const QWEN = [
     endings: ["completed inferred: They are fine", "interrupted: "],
     summary: { background: [] },
   },
+  {
+    name: "an earlier release's timeout and Esc",
+    records: chain(
+      user("Build"),
+      call("c1", "run_shell_command", { command: "make" }),
+      result("c1", "run_shell_command", { output: "Command timed out after 5ms." }, { status: "success" }),
+      event("api_error", "qwen-1########1", { error_message: "Request was aborted." }),
+    ),
+    lines: ["user: Build", "run_shell_command(make) failed: Command timed out after 5ms.", "notice: Interrupted"],
+    endings: ["interrupted: "],
+  },
 ].map((fixture) => ({ kind: "qwen", log: "log.jsonl", ...fixture }));

@@ -18,10 +18,11 @@ const toolCallsOf = (calls: Answer["calls"]) =>
     function: { name: call.name, arguments: JSON.stringify(call.input) },
   }));
 
-const tokensOf = ({ input, output }: Usage) => ({
+const tokensOf = ({ input, output, details }: Usage) => ({
   prompt_tokens: input,
   completion_tokens: output,
   total_tokens: input + output,
+  ...details,
 });
 
 export const openaiChat: ModelApi = {

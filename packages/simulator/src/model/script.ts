@@ -36,6 +36,8 @@ export interface ToolCall {
 export interface Usage {
   input: number;
   output: number;
+  /** More fields for the usage of a chat completion, such as its cached tokens. */
+  details?: object;
 }
 
 export interface Reply {

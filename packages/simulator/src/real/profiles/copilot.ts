@@ -5,8 +5,8 @@ import { DUMMY_KEY, type Profile } from "../profile.ts";
 export const profile: Profile = {
   releases: { copilot: { package: "@github/copilot", version: "1.0.102", ignoreScripts: true } },
   isOptional: true,
-  configure({ home, url }) {
-    writeText(join(home, ".copilot/config.json"), JSON.stringify({ trustedFolders: [home] }));
+  configure({ home, cwd, url }) {
+    writeText(join(home, ".copilot/config.json"), JSON.stringify({ trustedFolders: [home, cwd] }));
     return {
       COPILOT_OFFLINE: "true",
       COPILOT_AUTO_UPDATE: "false",
