@@ -1,4 +1,5 @@
 import { logKey } from "@shepherd/agents";
+import { describeInput } from "@shepherd/agents/shared/reduce/tool-input";
 import { excerpt } from "@shepherd/base/excerpt";
 import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
@@ -80,6 +81,19 @@ describe("messages", () => {
     expect(JSON.stringify(toMessage(secret, key))).not.toMatch(/Zq7|u001b/);
     expect(toMessage(secret, key)).toMatchObject({ input: "curl [masked]", compact: { isError: true } });
     expect(toMessage(secret, key, { full: true })).toMatchObject({ text: secret.text, compact: { text: secret.text } });
+  });
+
+  test.each([
+    [{ connection: { host: "db", password: "hunter" } }, 'connection=db password="[masked]"'],
+    [{ image: "app", password: "correct horse battery" }, 'image=app password="[masked]"'],
+    [{ env: [{ name: "DB_PASS", value: "hunter" }] }, 'env=DB_PASS DB_PASS="[masked]"'],
+    [{ key: "API_KEY", value: "hunter" }, 'key=API_KEY API_KEY="[masked]"'],
+    [{ headers: { "X-Api-Key": "hunter", Accept: "text" } }, 'headers=X-Api-Key="[masked]" text'],
+    [{ headers: { Authorization: "Basic aHVudGVy" } }, 'headers=Authorization="Basic [masked]"'],
+    [{ query: { secret: 123456 } }, 'secret="[masked]"'],
+    [{ name: "colour", value: "red" }, "name=colour value=red"],
+  ])("a credential among a tool's arguments is masked in its description: %j", (input, shown) => {
+    expect(toMessage({ ...entry, input: describeInput(input), text: "" }, key).input).toBe(shown);
   });
 
   test("a ref leads back to its log and place", () => {

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import type { MessageStore } from "../../model.ts";
 
 /** Raise this when shared code changes what any log reads as. Each agent's reader has a version of its own too. */
-const SHARED_VERSION = 4;
+const SHARED_VERSION = 5;
 
 /** A checkpoint that no reader takes for its own, so that the next one starts again. */
 export const OUTDATED = "outdated";

@@ -1,9 +1,11 @@
+import { sensitivityOf } from "@shepherd/base/credentials/names";
 import { isObject, type JsonObject } from "../json.ts";
 
 /** Well above what is ever shown, so that a credential is masked before the cut reaches it. */
 export const MAX_DESCRIPTION_CHARS = 1000;
 /** No tool's input is nested this deeply, and following a damaged one to its end could overflow the stack. */
 const MAX_DEPTH = 32;
+const MAX_NAME_CHARS = 200;
 
 /** The arguments that say most about a call, in every agent's tools. */
 const MAIN_ARGUMENTS = ["command", "cmd", "pattern", "query", "url", "file_path", "filePath", "path", "plan"];
@@ -48,8 +50,25 @@ function describeArguments(input: JsonObject, maxChars: number): string {
   }
   return Object.entries(input)
     .slice(0, 10)
-    .map(([name, value]) => `${name}=${flatten(value, maxChars)}`)
+    .map(([name, value]) => namedCredential(input, name, maxChars) ?? `${name}=${flatten(value, maxChars)}`)
     .join(" ");
+}
+
+/**
+ * A field that may hold a credential, as `name="value"`. The mask needs the name to know it, and the quotes to find its
+ * end. A variable or a header may also be given as `{name, value}` or `{key, value}`.
+ */
+function namedCredential(object: JsonObject, field: string, maxChars: number): string | undefined {
+  const value = object[field];
+  const name = field === "value" ? (object.name ?? object.key) : field;
+  if (
+    typeof name !== "string" ||
+    name.length > MAX_NAME_CHARS ||
+    (typeof value !== "string" && typeof value !== "number")
+  )
+    return undefined;
+  const mayBeCredential = /(?:authorization|cookie)$/i.test(name) || sensitivityOf(name) !== "none";
+  return mayBeCredential ? `${name}=${JSON.stringify(String(value).slice(0, maxChars))}` : undefined;
 }
 
 function describeQuestion(question: unknown, maxChars: number): string {
@@ -62,9 +81,9 @@ function describeQuestion(question: unknown, maxChars: number): string {
 function flatten(value: unknown, maxChars: number, depth = 0): string {
   if (typeof value !== "object" || value === null) return String(value ?? "").slice(0, maxChars);
   if (depth === 2) return "…";
-  const items = Array.isArray(value) ? value : Object.values(value);
-  return items
+  const fields = isObject(value) ? value : undefined;
+  return Object.entries(value)
     .slice(0, 20)
-    .map((item) => flatten(item, maxChars, depth + 1))
+    .map(([name, item]) => (fields && namedCredential(fields, name, maxChars)) ?? flatten(item, maxChars, depth + 1))
     .join(" ");
 }
