@@ -146,6 +146,18 @@ test("replies are bounded, and what was left out can be reached", async () => {
   }
   expect(text).toBe(huge);
 
+  reviewer
+    .prompt("Save it")
+    .use({ name: "save", input: { query: huge } })
+    .toolResult(huge);
+  const saved = { arguments: "", text: "" };
+  for (part = { ref: "reviewer", nextOffset: 0 }; part.nextOffset !== undefined; ) {
+    [part] = (await call("read", { target: part.ref, full: true, limit: 1, offset: part.nextOffset })).messages;
+    saved.arguments += part.arguments ?? "";
+    saved.text += part.text;
+  }
+  expect(saved).toEqual({ arguments: `query: ${huge}`, text: huge });
+
   reviewer.turn("And the password?", `${"word ".repeat(7000)}DB_PASS=hunter`);
   const [uncut] = (await call("read", { target: "reviewer", full: true, limit: 1 })).messages;
   expect(uncut.text).toBe(`${"word ".repeat(7000)}DB_PASS=[masked]`);

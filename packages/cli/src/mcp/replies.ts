@@ -115,6 +115,14 @@ export function excerpt<Whole extends { text: string }>(whole: Whole, offset: nu
   return { ...whole, text, totalChars: whole.text.length, nextOffset: cut ? offset + text.length : null };
 }
 
+/** A part of a message that is too large for one reply. The offset runs through a tool's arguments, and then its result. */
+function partOf({ arguments: args, input, ...fields }: ReturnType<typeof message>, offset: number) {
+  const head = typeof args === "string" ? args : "";
+  const part = excerpt({ ...fields, input: input && clip(input, LIST_EXCERPT), text: head + fields.text }, offset);
+  const border = Math.max(head.length - offset, 0);
+  return { ...part, arguments: part.text.slice(0, border) || null, text: part.text.slice(border) };
+}
+
 export interface Paging {
   after?: string;
   offset?: number;
@@ -125,7 +133,7 @@ export function pageReply(all: Message[], more: { before: boolean; after: boolea
   const page = all.map(message);
   const nearestFirst = paging.after ? page : page.toReversed();
   const whole = paging.offset ? [] : leading(nearestFirst);
-  const kept = whole.length > 0 ? whole : nearestFirst.slice(0, 1).map((one) => excerpt(one, paging.offset ?? 0));
+  const kept = whole.length > 0 ? whole : nearestFirst.slice(0, 1).map((one) => partOf(one, paging.offset ?? 0));
   const messages = paging.after ? kept : kept.toReversed();
   const [first, last] = [messages[0], messages.at(-1)];
   return {
