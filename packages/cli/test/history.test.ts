@@ -124,6 +124,13 @@ test("subagents and forks lead to their parent, and an id that two accounts have
   });
   expect((await world.ask("history/forget", { id: parent.id })).related).toHaveLength(2);
   expect((await world.ask("search", { query: "Explored", history: true })).hits).toEqual([]);
+
+  // The usage of a log that is gone can still be forgotten.
+  const counted = async () => (await world.ask("usage", { by: "conversation" })).rows.map(({ key }) => key);
+  rmSync(fork.source);
+  expect(await counted()).toContain(fork.id);
+  await world.ask("history/forget", { id: fork.id });
+  expect(await counted()).toEqual([forked.id]);
 });
 
 test("a search points to --history, which finds what no pane had and what one said before it was cleared", async () => {

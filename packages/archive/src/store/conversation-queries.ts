@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { attempt } from "@shepherd/base/attempt";
 import { realPath } from "@shepherd/system/files";
-import { and, desc, eq, getTableColumns, gte, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, gte, isNotNull, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { conversations } from "./index-schema.ts";
 import type { Database } from "./open-database.ts";
 import { param } from "./statements.ts";
@@ -80,6 +80,12 @@ export class ConversationQueries {
 
   get(id: string): CatalogEntry | undefined {
     return this.#byId.get({ id });
+  }
+
+  /** Whether this conversation has lost its text, and is still counted in reports of usage. */
+  hasOnlyUsage(conversationId: string): boolean {
+    const isErased = and(eq(id, conversationId), isNotNull(conversations.textErasedAt));
+    return this.#db.select({ id }).from(conversations).where(isErased).get() !== undefined;
   }
 
   /** Latest first, without subagents and conversations in which nothing was said. */

@@ -11,11 +11,12 @@ export async function forget(
   const { archive, store, runner } = context;
   // Its subagents and its other logs can only be erased once they are known.
   const indexing = await awaitHistory(context, request, signal);
-  const { row } = await resolveConversation(context, request, signal);
-  const erased = await archive.history.forget(row.id);
+  const hasOnlyUsage = archive.conversations.hasOnlyUsage(request.id);
+  const { id: forgotten } = hasOnlyUsage ? request : (await resolveConversation(context, request, signal)).row;
+  const erased = await archive.history.forget(forgotten);
   const spans = erased.flatMap((id) => store.spans.ofConversation(id));
   for (const span of spans) runner.dispatch({ type: "forgotten", span });
   store.forget(spans);
   archive.pin(store.spans.pins());
-  return { forgotten: row.id, related: erased.filter((id) => id !== row.id), indexing };
+  return { forgotten, related: erased.filter((id) => id !== forgotten), indexing };
 }
