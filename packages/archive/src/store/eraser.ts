@@ -49,8 +49,6 @@ export class Eraser {
     this.#db = db;
     this.#store = store;
     this.#clock = clock;
-    // This is always on, since each batch also replaces its conversation's row, which holds the first prompt.
-    db.$client.pragma("secure_delete = on");
   }
 
   get needsCompaction(): boolean {

@@ -39,6 +39,8 @@ export class IndexStore {
   readonly #commit: (commit: Commit) => ConversationRow;
 
   constructor(db: Database, models = new ModelTable()) {
+    // Not only erasing needs this: each batch replaces its conversation's row, which holds the first prompt.
+    db.$client.pragma("secure_delete = on");
     this.discovery = orCorrupt(() => new DiscoveryStore(db));
     this.forgotten = new Forgotten(dirname(db.$client.name));
     this.tables = orCorrupt(() => prepareTables(db));
