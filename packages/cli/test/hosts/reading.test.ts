@@ -176,6 +176,8 @@ test("with no hosts nothing runs ssh, and a host that could be code is refused",
     join(world.shepherdHome, "hosts.json"),
     '{"version":1,"machineId":"a","hosts":[{"name":"a","destination":"-V"}]}',
   );
-  await expect(world.json(["agent", "list", "--host", "all"])).rejects.toThrow("hosts.json cannot be used");
+  await expect(world.json(["agent", "list", "--host", "all"])).rejects.toThrow(
+    /hosts.json cannot be used.*Entry 1 of `hosts`: The destination/s,
+  );
   expect(existsSync(join(world.home, "ran"))).toBe(false);
 });

@@ -44,10 +44,12 @@ export function readHosts(home: string): HostFile {
     const text = readIfPresent(path)?.trim();
     if (!text) return { machineId: "", hosts: [] };
     const { version, machineId, hosts } = JSON.parse(text);
-    if (version !== 1) throw new Error("This Shepherd reads version 1 alone.");
+    if (version !== 1) throw new Error("`version` must be the number 1. A later version needs a newer Shepherd.");
     if (!fits(/^\w+$/, machineId) || !Array.isArray(hosts)) throw new Error("It needs `machineId` and `hosts`.");
-    const fault = hosts.map(faultOf).find(Boolean);
-    if (fault) throw new Error(fault);
+    for (const [index, host] of hosts.entries()) {
+      const fault = faultOf(host ?? {});
+      if (fault) throw new Error(`Entry ${index + 1} of \`hosts\`: ${fault}`);
+    }
     if (new Set(hosts.map(({ name }) => name)).size < hosts.length) throw new Error("Two hosts have one name.");
     return { machineId, hosts };
   } catch (error) {

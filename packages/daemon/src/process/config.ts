@@ -15,7 +15,7 @@ const folder = z
   .refine(isAbsolute, "must be an absolute path, or start with ~/");
 
 const Config = z.strictObject({
-  version: z.literal(1, "this Shepherd reads version 1 alone; upgrade it for a later one").default(1),
+  version: z.literal(1, "must be the number 1; a later version needs a newer Shepherd").default(1),
   /** How long ended agents and their outcomes are kept. */
   retentionDays: z.number().positive().default(30),
   /** More places to look for each agent's logs. */
