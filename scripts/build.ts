@@ -32,11 +32,14 @@ function module(entry: string, outfile: string, options: BuildOptions = {}): Bui
   return { ...common, entryPoints: [entry], outfile, format: "esm", banner: { js: COMMONJS_SHIM }, ...options };
 }
 
-/** An executable. CommonJS starts faster, and the old target lets an old Node get as far as the version check. */
-function program(entry: string, outfile: string): BuildOptions {
-  const banner = { js: "#!/usr/bin/env node" };
-  return { ...common, entryPoints: [entry], outfile, format: "cjs", target: "node12.22", banner };
+/** A small part of the command. CommonJS starts faster. */
+function script(entry: string, outfile: string, options: BuildOptions = {}): BuildOptions {
+  const define = { ...common.define, "import.meta.dirname": "__dirname" };
+  return { ...common, entryPoints: [entry], outfile, format: "cjs", define, plugins: [variableNames], ...options };
 }
+
+/** Lets an old Node get as far as the version check. */
+const OLD_NODE = { target: "node12.22" };
 
 const LAUNCHER = "packages/shepherd-launcher";
 
@@ -53,21 +56,22 @@ const handlersApart: Plugin = {
 };
 
 const bundles = [
-  { ...program("packages/cli/src/index.ts", "dist/cli.cjs"), plugins: [variableNames] },
-  module("packages/cli/src/dispatch.ts", "dist/dispatch.cjs", { format: "cjs", banner: {}, plugins: [variableNames] }),
-  module("packages/cli/src/commands/index.ts", "dist/commands.mjs"),
-  module("packages/cli/src/recovery.ts", "dist/recovery.mjs"),
+  script("packages/cli/src/index.ts", "dist/cli.cjs", { ...OLD_NODE, banner: { js: "#!/usr/bin/env node" } }),
+  script("packages/cli/src/main.ts", "dist/quick.cjs", OLD_NODE),
+  script("packages/cli/src/dispatch.ts", "dist/dispatch.cjs"),
+  script("packages/cli/src/commands/index.ts", "dist/commands.cjs"),
+  script("packages/cli/src/commands/daemon.ts", "dist/lifecycle.cjs"),
+  script("packages/cli/src/recovery.ts", "dist/recovery.cjs"),
+  script("packages/cli/src/hosts/ask.ts", "dist/widen.cjs"),
   module("packages/cli/src/commands/log.ts", "dist/log.mjs"),
   module("packages/cli/src/doctor/index.ts", "dist/doctor.mjs"),
   module("packages/cli/src/hosts/commands.ts", "dist/host.mjs"),
-  module("packages/cli/src/hosts/ask.ts", "dist/widen.mjs", { banner: {} }),
   module("packages/cli/src/mcp/index.ts", "dist/mcp.mjs"),
   module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 
   // The map is not linked from the bundle. The daemon reads it only to log a fault.
   module("packages/daemon/src/main.ts", "dist/daemon.mjs", { sourcemap: "external", sourcesContent: false }),
   module("packages/archive/src/search/worker.ts", "dist/search-worker.mjs"),
-  module("packages/archive/src/history/stat-worker.ts", "dist/stat-worker.mjs"),
   module("packages/archive/src/store/compaction-worker.ts", "dist/compaction-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 

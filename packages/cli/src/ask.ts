@@ -6,14 +6,14 @@ import { shepherdHome, socketPathOf } from "@shepherd/client/environment";
 import { isWide } from "@shepherd/client/hosts/wide-request";
 import { withDaemon } from "@shepherd/client/on-demand";
 import type { CallName, RequestOf, ResponseOf } from "@shepherd/protocol/routes";
-import { importBundle } from "./bundles.ts";
+import { loadBundle } from "./bundles.ts";
 import type * as Widen from "./hosts/ask.ts";
 import { print, write } from "./output.ts";
 import type * as Recovery from "./recovery.ts";
 
 const SLOW_MS = 500;
 
-const loadRecovery = () => importBundle<typeof Recovery>("recovery");
+export const loadRecovery = () => loadBundle<typeof Recovery>("recovery");
 
 /** If the reply is slow to come, this shows progress, and gives up on a daemon that hangs. */
 function callWithProgress<Name extends CallName>(name: Name, request: RequestOf<Name>, home: string): Promise<Buffer> {
@@ -22,7 +22,7 @@ function callWithProgress<Name extends CallName>(name: Name, request: RequestOf<
     let isSlow = false;
     const timer = setTimeout(() => {
       isSlow = true;
-      resolve(loadRecovery().then(({ awaitWithProgress }) => awaitWithProgress(reply, request, home)));
+      resolve(Promise.resolve().then(() => loadRecovery().awaitWithProgress(reply, request, home)));
     }, SLOW_MS);
     reply.then(resolve, (error) => isSlow || reject(error)).then(() => clearTimeout(timer));
   });
@@ -32,14 +32,13 @@ export function askRaw<Name extends CallName>(name: Name, request: RequestOf<Nam
   const home = shepherdHome();
   return withDaemon(
     () => callWithProgress(name, request, home),
-    async () => (await loadRecovery()).startDaemon({ home }),
+    () => loadRecovery().startDaemon({ home }),
   );
 }
 
 /** False for a request that concerns this machine alone, which then loads nothing more. */
 const askHosts = (name: CallName, request: object, flags?: Widen.OutputFlags) =>
-  (flags?.host || isWide(request)) &&
-  importBundle<typeof Widen>("widen").then((widen) => widen.askWidely(name, request, askRaw, flags));
+  (flags?.host || isWide(request)) && loadBundle<typeof Widen>("widen").askWidely(name, request, askRaw, flags);
 
 /**
  * Calls the daemon, starting one when there is none and replacing one from an older release. A request that names

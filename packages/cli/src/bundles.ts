@@ -1,16 +1,14 @@
-// `dist/cli.cjs` holds only the quick commands, so that it loads fast. The rest is in bundles beside it.
+// The command is split into bundles, so that each command line loads little more than it needs.
+import { join } from "node:path";
+import { requireCached } from "./code-cache.ts";
+
+/** These are CommonJS, which spares Node the start of its loader for ES modules, and their compiled code is cached. */
+const SMALL_BUNDLES = ["quick", "dispatch", "commands", "lifecycle", "recovery", "widen"] as const;
 
 /** The bundles that export the `handlers` of commands. */
-export type BundleName = "commands" | "doctor" | "host" | "log" | "mcp" | "top";
+export type BundleName = "commands" | "doctor" | "host" | "lifecycle" | "log" | "mcp" | "top";
 
-export function importBundle<Exports>(name: BundleName | "demo" | "recovery" | "widen"): Promise<Exports> {
-  // A computed name keeps the bundler from inlining it.
-  const file = `./${name}.mjs`;
-  return import(file);
-}
-
-/** A CommonJS bundle spares Node the start of its loader for ES modules. */
-export function requireBundle<Exports>(name: "dispatch"): Exports {
-  const file = `./${name}.cjs`;
-  return require(file);
+export function loadBundle<Exports>(name: BundleName | (typeof SMALL_BUNDLES)[number] | "demo"): Exports {
+  const path = join(import.meta.dirname, name);
+  return SMALL_BUNDLES.some((small) => small === name) ? requireCached(`${path}.cjs`) : require(`${path}.mjs`);
 }

@@ -18,7 +18,7 @@ import {
   TARGET_RULE,
 } from "./quick-table.ts";
 
-/** A command without a bundle is part of `dist/cli.cjs` or of `dist/dispatch.cjs`. */
+/** A command without a bundle is part of `dist/quick.cjs` or of `dist/dispatch.cjs`. */
 export type BundledCommand = Command & { bundle?: BundleName };
 
 const ID = { name: "ID", complete: "conversations" } as const;
@@ -180,12 +180,12 @@ const COMMANDS = {
   "daemon start": {
     summary: "Start the daemon; other commands do so when needed",
     flags: { "on-demand": toggle("Pass on none of the variables that move agents' homes") },
-    bundle: "commands",
+    bundle: "lifecycle",
   },
-  "daemon stop": { summary: "Stop the daemon", bundle: "commands" },
-  "daemon restart": { summary: "Stop the daemon and start it again", bundle: "commands" },
+  "daemon stop": { summary: "Stop the daemon", bundle: "lifecycle" },
+  "daemon restart": { summary: "Stop the daemon and start it again", bundle: "lifecycle" },
   "daemon status": { summary: "Show whether the daemon runs, and what it follows", bundle: "commands" },
-  "daemon run": { summary: "Run the daemon in the foreground", bundle: "commands" },
+  "daemon run": { summary: "Run the daemon in the foreground", bundle: "lifecycle" },
   doctor: {
     summary: "Check the set-up and each binding, and say how to fix what is wrong",
     details: "The report holds no conversation text, so it can be pasted into a bug report. Exits with 1 on a failure.",

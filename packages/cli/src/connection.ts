@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { shepherdHome } from "@shepherd/client/environment";
-import { startDaemon } from "@shepherd/client/lifecycle/start";
 import type { ReconnectOptions } from "@shepherd/client/reconnect";
+import { loadRecovery } from "./ask.ts";
 import { warn } from "./output.ts";
 
 /** How a long-running command gets back to the daemon. By default it reports only a failure that is more than a restart. */
@@ -14,5 +14,5 @@ export function reconnectOptions(overrides: Partial<ReconnectOptions> = {}): Rec
     reported = code;
     warn(`${messageOf(error)} Still trying.`);
   };
-  return { home, start: () => startDaemon({ home }), onAway, ...overrides };
+  return { home, start: () => loadRecovery().startDaemon({ home }), onAway, ...overrides };
 }

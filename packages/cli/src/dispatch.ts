@@ -1,7 +1,7 @@
 // The entry of dist/dispatch.cjs. It runs each command line that is not a quick command's, with the whole table.
 import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { usageError } from "@shepherd/base/commands/usage";
-import { importBundle } from "./bundles.ts";
+import { loadBundle } from "./bundles.ts";
 import { type BundledCommand, type Handlers, SHEPHERD } from "./command-table.ts";
 import { activityHandlers } from "./commands/activity.ts";
 import { usage } from "./commands/usage.ts";
@@ -10,7 +10,7 @@ export async function dispatch(args: string[], quickHandlers: Handlers): Promise
   const parsed = parseCommandLine(SHEPHERD, args);
   if ("problem" in parsed) throw usageError(SHEPHERD, parsed);
   const { bundle }: BundledCommand = SHEPHERD.commands[parsed.name];
-  // The reports are here, since loading an ES bundle would make them a third slower.
+  // The reports are here, since they are run often and a further bundle takes time to load.
   const own = { ...quickHandlers, ...activityHandlers, usage };
-  return runCommand(bundle ? (await importBundle<{ handlers: Handlers }>(bundle)).handlers : own, parsed);
+  return runCommand(bundle ? loadBundle<{ handlers: Handlers }>(bundle).handlers : own, parsed);
 }

@@ -1,8 +1,9 @@
+// The entry of dist/quick.cjs, which holds the quick commands alone.
 import { parseCommandLine, runCommand } from "@shepherd/base/commands/parse";
 import { codeOf, messageOf } from "@shepherd/base/errors";
 import { checkNode } from "@shepherd/base/node";
 import { plainText } from "@shepherd/base/text";
-import { requireBundle } from "./bundles.ts";
+import { loadBundle } from "./bundles.ts";
 import { quickHandlers } from "./commands/quick.ts";
 import type * as Dispatch from "./dispatch.ts";
 import { printJson, warn } from "./output.ts";
@@ -14,7 +15,7 @@ async function run(args: string[]): Promise<unknown> {
   checkNode();
   const parsed = parseCommandLine({ name: "shepherd", commands: QUICK_COMMANDS }, args);
   if (!("problem" in parsed) && parsed.name !== "help") return runCommand<typeof QUICK_COMMANDS>(quickHandlers, parsed);
-  return requireBundle<typeof Dispatch>("dispatch").dispatch(args, quickHandlers);
+  return loadBundle<typeof Dispatch>("dispatch").dispatch(args, quickHandlers);
 }
 
 /** Runs one command line and gives its exit code. */

@@ -1,4 +1,4 @@
-// The part of the command table that is in `dist/cli.cjs`, and the flags that other commands share with it.
+// The part of the command table that is in `dist/quick.cjs`, and the flags that other commands share with it.
 import { choice, moment, text, toggle, wholeNumber } from "@shepherd/base/commands/flags";
 import type { Commands } from "@shepherd/base/commands/table";
 import { isPlaces } from "@shepherd/client/hosts/wide-request";

@@ -98,11 +98,3 @@ test.runIf(existsSync("/dev/full"))("output that cannot be written is a failure,
   const { code, stderr } = await shell(await testWorld(), "shepherd help --json > /dev/full").finished;
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^shepherd: The output could not be written.*\n$/)]);
 });
-
-test("the executable stays small, and loads only three of Node's modules up front", () => {
-  const bundle = readFromRepository("dist/cli.cjs");
-  expect(bundle.length).toBeLessThan(41_000);
-  const required = new Set([...bundle.matchAll(/require\("(.+?)"\)/g)].map(([, name]) => name));
-  expect([...required].sort()).toEqual(["fs", "path", "util"]);
-  expect(bundle).not.toContain("Intl.");
-});

@@ -1,5 +1,5 @@
 // Speed is shown by the benchmark. These guard it by counting work, which no load on the machine can change.
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUILT_CLI, fill, KINDS, until, writeText } from "../src/index.ts";
@@ -65,12 +65,16 @@ test("once agents are known, neither commands nor polling ask Herdr about each o
   expect((await workOf(world)).watchedFiles).toBeLessThanOrEqual(agents.length);
 });
 
-test("the quick commands are one small file that loads no costly module", async () => {
-  expect(statSync(BUILT_CLI).size).toBeLessThan(48_000);
+test("the quick commands are small, load no costly module and are compiled once", async () => {
+  const bundle = readFileSync(join(dirname(BUILT_CLI), "quick.cjs"), "utf8");
+  expect(statSync(BUILT_CLI).size + bundle.length).toBeLessThan(48_000);
+  expect(bundle).not.toContain("Intl.");
   expect(statSync(join(dirname(BUILT_CLI), "daemon.mjs")).size).toBeLessThan(1_300_000);
 
   const world = await testWorld();
   world.addAgent({ kind: "pi", name: "big" }).turn("Hi", "Hi.");
+  await read(world);
+  // The first run in a home fills the code cache.
   await read(world);
   const probe = join(world.home, "probe.cjs");
   // What Node has loaded by itself differs from build to build.
@@ -85,6 +89,27 @@ test("the quick commands are one small file that loads no costly module", async 
     });
     expect(code).toBe(0);
     expect(stderr).toMatch(/NativeModule net$/m);
-    expect(stderr).not.toMatch(/NativeModule (http|crypto|child_process|os|zlib|internal\/modules\/esm\/module_job)$/m);
+    expect(stderr).not.toMatch(
+      /NativeModule (http|crypto|child_process|os|v8|zlib|internal\/modules\/esm\/module_job)$/m,
+    );
   }
+
+  const cache = join(world.shepherdHome, "cache");
+  const entries = () => readdirSync(cache).map((name) => join(cache, name));
+  const entry = entries().find((path) => path.includes("quick.cjs"));
+  const { ino, size } = statSync(entry);
+  await read(world);
+  expect(statSync(entry).ino).toBe(ino);
+
+  // What V8 refuses is replaced, and that is also when the entries of earlier releases go.
+  truncateSync(entry, size >> 1);
+  writeText(join(cache, "old"), "");
+  utimesSync(join(cache, "old"), 0, 0);
+  for (let count = 0; count < 2; count++) expect((await read(world)).messages).toHaveLength(2);
+  expect(statSync(entry).size).toBeGreaterThan(size >> 1);
+  expect(entries()).not.toContain(join(cache, "old"));
+
+  rmSync(cache, { recursive: true });
+  writeText(cache, "not a folder");
+  expect((await read(world)).messages).toHaveLength(2);
 });

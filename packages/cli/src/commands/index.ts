@@ -1,7 +1,7 @@
-// The entry of dist/commands.mjs: everything small that the quick commands can do without.
+// The entry of dist/commands.cjs: everything small that the quick commands can do without.
 import type { Handlers } from "../command-table.ts";
 import { completionHandlers } from "./completion.ts";
-import { daemonHandlers } from "./daemon.ts";
+import { daemonStatus } from "./daemon-status.ts";
 import { demo } from "./demo.ts";
 import { help } from "./help.ts";
 import { historyHandlers } from "./history.ts";
@@ -11,7 +11,7 @@ import { wait } from "./wait.ts";
 import { watch } from "./watch.ts";
 
 export const handlers: Handlers = {
-  ...daemonHandlers,
+  "daemon status": daemonStatus,
   ...historyHandlers,
   help,
   ...completionHandlers,

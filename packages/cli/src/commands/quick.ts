@@ -1,4 +1,4 @@
-// The commands that agents and hooks run over and over. They are part of dist/cli.cjs, and load nothing more.
+// The commands that agents and hooks run over and over. They are part of dist/quick.cjs, and load nothing more.
 import { VERSION } from "@shepherd/base/release";
 import type { Handlers } from "../command-table.ts";
 import { answer } from "../output.ts";

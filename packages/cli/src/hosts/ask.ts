@@ -1,4 +1,4 @@
-// The entry of dist/widen.mjs, which only a command that concerns other machines loads.
+// The entry of dist/widen.cjs, which only a command that concerns other machines loads.
 import { ShepherdError } from "@shepherd/base/errors";
 import { shepherdHome } from "@shepherd/client/environment";
 import { readHosts } from "@shepherd/client/hosts/host-file";
