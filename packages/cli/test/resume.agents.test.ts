@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { descriptorOf } from "@shepherd/agents/kinds";
 import { Keyboard, OPTIONAL_AGENTS, realAgent, until } from "@shepherd/simulator";
@@ -38,6 +38,10 @@ describe.each(["claude", "codex", "gemini", "opencode", "opencode-2", "pi", ...O
       await until(async () => (await texts()).length === 4);
       expect(await texts()).toEqual(["First prompt", "Walrus.", "Second prompt", "Pelican."]);
       expect((await world.ask("history/list", {})).conversations).toHaveLength(1);
+      // History relies on this list to learn at once that an old conversation has gone on.
+      const { promptList } = await descriptorOf(agent.kind).discover();
+      const listed = () => readFileSync(join(home, defaultFolder, promptList), "utf8");
+      if (promptList) expect(listed()).toContain(conversations[0].sessionId);
     },
   );
 });

@@ -12,6 +12,7 @@ function logAt(path: string): FoundLog {
 }
 
 export const discovery: Discovery = {
+  promptList: "history.jsonl",
   async logsIn(root, survey) {
     const paths: string[][] = [];
     for (const project of await survey.folders(`${root}/projects`)) {

@@ -11,3 +11,6 @@ export function homeOf(path: string): string | undefined {
 export function plainName(path: string): string {
   return basename(path, ".zst");
 }
+
+/** The file in an account's folder that holds the titles of all its threads. */
+export const TITLE_LIST = "session_index.jsonl";

@@ -4,7 +4,7 @@ import type { LineFormat } from "../shared/tail/line-format.ts";
 import { LineReader } from "../shared/tail/line-reader.ts";
 import { previewLines } from "../shared/tail/preview.ts";
 import { baseIncludes, basesOf, placesOf } from "./files.ts";
-import { homeOf } from "./paths.ts";
+import { homeOf, TITLE_LIST } from "./paths.ts";
 import { readIndexLine, reduceCodex, skipNoise, titledThread } from "./reduce.ts";
 import type { CodexState } from "./state.ts";
 import { subagentLogs } from "./subagents.ts";
@@ -34,7 +34,7 @@ const format: LineFormat<CodexState> = {
   sidecar: {
     path(logPath) {
       const home = homeOf(logPath);
-      return home === undefined ? undefined : join(home, "session_index.jsonl");
+      return home === undefined ? undefined : join(home, TITLE_LIST);
     },
     sessionOf: titledThread,
     reduce: readIndexLine,

@@ -1,4 +1,5 @@
 import type { Discovery } from "../shared/discover/discovery.ts";
+import { withTitleFiles } from "../shared/discover/titles.ts";
 
 export const discovery: Discovery = {
   async logsIn(root, survey) {
@@ -8,6 +9,6 @@ export const discovery: Discovery = {
         paths.push(...(await survey.files(`${session}/agents`, /^wire\.jsonl$/, 1)));
       }
     }
-    return paths.map((path) => ({ location: { kind: "kimi", path, sessionId: null } }));
+    return withTitleFiles(survey, "kimi", paths, "../../state.json");
   },
 };

@@ -16,8 +16,8 @@ const LARGE_RUN_BYTES = 32 * 2 ** 20;
 /** Another release may read a log differently, which only its reader can tell. */
 const READER = crc32(RELEASE).toString(36);
 
-const stampOf = ({ version, file, isSuperseded, location }: DiscoveredLog) =>
-  `${READER} ${crc32(location.path).toString(36)} ${version?.stamp ?? file.stamp}${isSuperseded ? " superseded" : ""}`;
+const stampOf = ({ version, file, isSuperseded, location, titleStamp = "" }: DiscoveredLog) =>
+  `${READER} ${crc32(location.path + titleStamp).toString(36)} ${version?.stamp ?? file.stamp}${isSuperseded ? " superseded" : ""}`;
 const timeOf = ({ version, file, isSuperseded }: DiscoveredLog) =>
   isSuperseded ? 0 : (version?.updatedAt ?? file.modifiedAt);
 const sizeOf = ({ version, file }: DiscoveredLog) => (version ? GUESSED_BYTES : file.size);

@@ -1,10 +1,11 @@
 import { AGENTS } from "@shepherd/agents/kinds";
 import type { Environment } from "@shepherd/base/environment";
 import type { IndexStore } from "../store/index-store.ts";
-import { ChangeFinder } from "./change-finder.ts";
 import type { Unreadable } from "./folder-survey.ts";
 import type { Footprint } from "./footprint.ts";
 import { type DiscoveredLog, Root, realIdOf } from "./root.ts";
+import { shortlist } from "./shortlist.ts";
+import { TimeSlice } from "./time-slice.ts";
 
 /** Where to look, besides the folders that panes have shown. */
 export interface Places {
@@ -14,14 +15,26 @@ export interface Places {
   roots: Partial<Record<string, string[]>>;
 }
 
+/** Updates the footprints, and returns those that have changed. */
+async function changedAmong(footprints: Footprint[]): Promise<Set<Footprint>> {
+  const changed = new Set<Footprint>();
+  const slice = new TimeSlice();
+  for (const footprint of footprints) {
+    if (footprint.update()) changed.add(footprint);
+    if (slice.isOver) await slice.next();
+  }
+  return changed;
+}
+
 /** Knows every log in every agent folder. It watches nothing: each look asks the file system what has changed. */
 export class Discoverer {
   /** By conversation id. */
   logs = new Map<string, DiscoveredLog>();
   readonly #store: IndexStore;
   readonly #roots = new Map<string, Root>();
-  readonly #finder = new ChangeFinder();
   #footprints: Footprint[] = [];
+  /** Undefined when it has to be made again. */
+  #shortlist: Footprint[] | undefined;
 
   constructor(store: IndexStore, { env, roots }: Places) {
     this.#store = store;
@@ -36,11 +49,14 @@ export class Discoverer {
     return [...this.#roots.values()].flatMap((root) => root.unreadable);
   }
 
-  /** Returns the logs that may have changed since the last look, and whether any may have come or gone. */
-  async look(): Promise<{ changed: DiscoveredLog[]; isRelisted: boolean }> {
+  /**
+   * Returns the logs that may have changed since the last look, and whether any may have come or gone. Unless the look
+   * `isFull`, it covers only the shortlist.
+   */
+  async look(isFull: boolean): Promise<{ changed: DiscoveredLog[]; isRelisted: boolean }> {
     for (const { kind, path } of this.#store.discovery.roots) this.#add(kind, path);
     const before = this.logs;
-    const footprints = await this.#finder.changedOf(this.#footprints);
+    const footprints = await changedAmong(isFull ? this.#footprints : this.#currentShortlist());
     let isRelisted = false;
     for (const root of this.#roots.values()) isRelisted = (await root.discover(footprints)) || isRelisted;
     if (isRelisted) {
@@ -48,12 +64,19 @@ export class Discoverer {
       const files = [...this.logs.values()].flatMap(({ version, file }) => (version ? [] : file));
       this.#footprints = files.concat(...this.#roots.values().map((root) => root.footprints));
     }
+    if (isRelisted || (isFull && footprints.size > 0)) this.#shortlist = undefined;
     const isChanged = (log: DiscoveredLog) => footprints.has(log.file) || (isRelisted && before.get(log.id) !== log);
     return { changed: isRelisted || footprints.size > 0 ? [...this.logs.values()].filter(isChanged) : [], isRelisted };
   }
 
-  close(): Promise<void> {
-    return this.#finder.close();
+  #currentShortlist(): Footprint[] {
+    const roots = [...this.#roots.values()];
+    for (const root of roots) if (root.updatePrompted()) this.#shortlist = undefined;
+    this.#shortlist ??= shortlist(
+      this.#footprints,
+      roots.flatMap(({ prompted }) => prompted),
+    );
+    return this.#shortlist;
   }
 
   #add(kind: string, path: string): void {

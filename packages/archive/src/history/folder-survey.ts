@@ -1,11 +1,15 @@
 import { readdirSync } from "node:fs";
 import type { Survey } from "@shepherd/agents/shared/discover/discovery";
+import { UUID } from "@shepherd/agents/shared/locate/arguments";
 import { unreadable } from "@shepherd/agents/shared/tail/files";
 import { Footprint } from "./footprint.ts";
 import { TimeSlice } from "./time-slice.ts";
 
 /** A file system may round times this coarsely, so a second change within it can leave the time as it was. */
 const TIME_GRAIN_MS = 2000;
+
+/** Some agents put a word or a time before the id. */
+const SESSION_FOLDER = new RegExp(`[/_](${UUID.source})(?:/|$)`, "i");
 
 /** A log or a folder of logs that could not be read. */
 export interface Unreadable {
@@ -27,6 +31,11 @@ interface Reading {
   isEarly: boolean;
 }
 
+/** The id of the session whose own folder this path is, or lies in. Only what is below `root` counts. */
+export function sessionOfFolder(root: string, path: string): string | undefined {
+  return SESSION_FOLDER.exec(path.slice(root.length))?.[1];
+}
+
 function list(folder: string): Listing {
   const listing: Listing = { files: [], folders: [] };
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -39,15 +48,17 @@ function list(folder: string): Listing {
 
 /** Answers a discovery's questions, and remembers the answers until what they came from changes. */
 export class FolderSurvey implements Survey {
+  unreadable: Unreadable[] = [];
   #readings = new Map<string, Reading>();
   /** The readings of the run before, which this run takes over as it asks for them. */
   #earlier = new Map<string, Reading>();
+  /** Some answer must be made again even if nothing is seen to have changed. */
+  #hasDoubts = false;
+  readonly #root: string;
   readonly #slice = new TimeSlice();
 
-  get unreadable(): Unreadable[] {
-    return [...this.#readings.values()].flatMap(({ footprints: [first], error }) =>
-      first && error ? { path: first.path, error } : [],
-    );
+  constructor(root: string) {
+    this.#root = root;
   }
 
   /** All that the answers came from. */
@@ -57,10 +68,10 @@ export class FolderSurvey implements Survey {
 
   /** Forgets each answer that may no longer hold, and returns whether there was any. */
   dropStale(changed: Set<Footprint>): boolean {
+    if (changed.size === 0 && !this.#hasDoubts) return false;
     const { size } = this.#readings;
     for (const [key, { footprints, error, isEarly }] of this.#readings) {
-      if (error || isEarly || (changed.size > 0 && footprints.some((each) => changed.has(each))))
-        this.#readings.delete(key);
+      if (error || isEarly || footprints.some((each) => changed.has(each))) this.#readings.delete(key);
     }
     return this.#readings.size < size;
   }
@@ -68,7 +79,14 @@ export class FolderSurvey implements Survey {
   /** Runs a discovery. Only the answers that it asks for are kept. */
   async run<T>(discover: (survey: Survey) => Promise<T>): Promise<T> {
     [this.#earlier, this.#readings] = [this.#readings, new Map()];
-    return discover(this).finally(() => this.#earlier.clear());
+    return discover(this).finally(() => {
+      this.#earlier.clear();
+      const doubtful = [...this.#readings.values()].filter(({ error, isEarly }) => error || isEarly);
+      this.#hasDoubts = doubtful.length > 0;
+      this.unreadable = doubtful.flatMap(({ footprints: [first], error }) =>
+        first && error ? { path: first.path, error } : [],
+      );
+    });
   }
 
   async files(folder: string, name: RegExp, depth = 0): Promise<string[]> {
@@ -97,7 +115,7 @@ export class FolderSurvey implements Survey {
     let reading = this.#readings.get(key) ?? this.#earlier.get(key);
     if (!reading) {
       // These come first, so that a change during the reading shows the next time.
-      const footprints = paths.map((each) => new Footprint(each));
+      const footprints = paths.map((each) => new Footprint(each, sessionOfFolder(this.#root, each)));
       const isEarly = footprints.some(({ changedAt }) => Math.abs(Date.now() - changedAt) < TIME_GRAIN_MS);
       reading = { footprints, value: undefined, isEarly };
       try {

@@ -1,8 +1,21 @@
-import { statOf } from "./stat-job.ts";
+import { type Stats, statSync } from "node:fs";
+
+const QUIETLY = { throwIfNoEntry: false };
+
+/** Undefined if nothing is there. */
+function statOf(path: string): Stats | Error | undefined {
+  try {
+    return statSync(path, QUIETLY);
+  } catch (error) {
+    return error as Error;
+  }
+}
 
 /** What `stat` last said of a path, which need not exist. */
 export class Footprint {
   readonly path: string;
+  /** Names the one conversation that it belongs to, by the agent's own id where the path has that. */
+  readonly owner: string | undefined;
   type: "file" | "folder" | "other" | "missing" = "missing";
   /** Why it could not be looked at, when that leaves open whether it exists. */
   error: Error | undefined;
@@ -11,8 +24,9 @@ export class Footprint {
   modifiedAt = 0;
   changedAt = 0;
 
-  constructor(path: string) {
+  constructor(path: string, owner?: string) {
     this.path = path;
+    this.owner = owner;
     this.update();
   }
 
@@ -21,16 +35,14 @@ export class Footprint {
     return `${this.inode}:${this.size}:${this.changedAt}`;
   }
 
-  /** Whether another thread's look has found it as it was. */
-  isStill(changedAt: number | undefined, size: number | undefined, inode: number | undefined): boolean {
-    return changedAt === this.changedAt && size === this.size && inode === this.inode && !this.error;
-  }
-
   /** Looks again, and returns whether it has changed. */
   update(): boolean {
     const found = statOf(this.path);
-    const [stats, error] = found instanceof Error ? [undefined, found] : [found, undefined];
-    if (!error && this.isStill(stats?.ctimeMs ?? 0, stats?.size ?? 0, stats?.ino ?? 0)) return false;
+    const error = found instanceof Error ? found : undefined;
+    const stats = found instanceof Error ? undefined : found;
+    const isSame =
+      (stats?.ctimeMs ?? 0) === this.changedAt && (stats?.size ?? 0) === this.size && (stats?.ino ?? 0) === this.inode;
+    if (isSame && !error && !this.error) return false;
     this.type = !stats ? "missing" : stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
     this.error = error;
     this.inode = stats?.ino ?? 0;

@@ -11,6 +11,10 @@ import type { Unreadable } from "./folder-survey.ts";
 
 /** Once the backfill is over, even a caller that will not wait gives the latest changes this long to be read. */
 const BRIEF_WAIT_MS = 200;
+/** No answer rests on a look at every log that is older than this. */
+export const FULL_LOOK_MS = 30_000;
+/** After a request, such looks are made often enough that the next need not wait for one, and then no more. */
+const AFTER_REQUEST = { everyMs: FULL_LOOK_MS - 5000, forMs: 10 * 60_000 };
 
 export interface HistoryParts extends BackfillParts {
   health: Health;
@@ -36,6 +40,11 @@ export class History {
   readonly #updates = new Set<Promise<void>>();
   /** Made on first use, so that history costs a daemon nothing until then. */
   #engine: { discoverer: Discoverer; backfill: Backfill } | undefined;
+  /** When the latest look at every log began. */
+  #fullLookAt = Number.NEGATIVE_INFINITY;
+  #isFullLookWanted = false;
+  #askedAt = 0;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(parts: HistoryParts) {
     this.#parts = parts;
@@ -54,13 +63,24 @@ export class History {
 
   /**
    * Turns history on, and reads whatever is new. With `wait`, it resolves once all that was on disk at the call is
-   * stored. If `signal` aborts, the wait ends and the work goes on.
+   * stored, but for what an old log has gained in the last `FULL_LOOK_MS`, which takes `everyLog`. If `signal` aborts,
+   * the wait ends and the work goes on.
    */
-  async ensure({ wait, signal }: { wait: boolean; signal?: AbortSignal }): Promise<HistoryStatus> {
+  async ensure({
+    wait,
+    everyLog = false,
+    signal,
+  }: {
+    wait: boolean;
+    everyLog?: boolean;
+    signal?: AbortSignal;
+  }): Promise<HistoryStatus> {
     const { store, clock } = this.#parts;
     if (!store.discovery.isOn) await store.whenUnlocked(() => store.discovery.turnOn(clock.now()));
     const isUnderWay = store.discovery.isUnfinished;
-    const update = this.#update().then(() => true);
+    this.#askedAt = clock.monotonic();
+    this.#timer ??= this.#lookLater();
+    const update = this.#update(everyLog).then(() => true);
     update.catch(() => {});
     if (!wait && isUnderWay) return this.status;
     const limited = wait ? update : waitAtMost(BRIEF_WAIT_MS, update);
@@ -71,12 +91,12 @@ export class History {
 
   /** Reads whatever is new, if history is on. */
   async refresh(): Promise<void> {
-    if (this.#parts.store.discovery.isOn) await this.#update();
+    if (this.#parts.store.discovery.isOn) await this.#update(true);
   }
 
   /** Goes on with a backfill that the last daemon did not finish. */
   async resume(): Promise<void> {
-    if (this.#parts.store.discovery.isUnfinished) await this.#update();
+    if (this.#parts.store.discovery.isUnfinished) await this.#update(true);
   }
 
   /** Notes a folder in which a pane's agent keeps its logs, to be looked in if history is ever asked for. */
@@ -107,11 +127,21 @@ export class History {
 
   /** Call this once `signal` has aborted. */
   async close(): Promise<void> {
+    clearTimeout(this.#timer);
     await Promise.allSettled(this.#updates);
-    await this.#engine?.discoverer.close();
   }
 
-  async #update(): Promise<void> {
+  #lookLater(): NodeJS.Timeout {
+    return setTimeout(() => {
+      const isInUse = this.#parts.clock.monotonic() - this.#askedAt < AFTER_REQUEST.forMs;
+      this.#timer = isInUse ? this.#lookLater() : undefined;
+      // The next request meets the same fault, and reports it.
+      this.#update(true).catch(() => {});
+    }, AFTER_REQUEST.everyMs).unref();
+  }
+
+  async #update(everyLog: boolean): Promise<void> {
+    this.#isFullLookWanted ||= everyLog;
     const update = this.#look().then(() => this.#engine?.backfill.run());
     this.#updates.add(update);
     try {
@@ -124,11 +154,15 @@ export class History {
   }
 
   async #lookOnce(): Promise<void> {
-    const { store, places, signal } = this.#parts;
+    const { store, places, signal, clock } = this.#parts;
     if (signal.aborted) return;
     this.#engine ??= { discoverer: new Discoverer(store, places), backfill: new Backfill(this.#parts) };
     const { discoverer, backfill } = this.#engine;
-    const { changed, isRelisted } = await discoverer.look();
+    const now = clock.monotonic();
+    const isFull = this.#isFullLookWanted || now - this.#fullLookAt > FULL_LOOK_MS;
+    this.#isFullLookWanted = false;
+    const { changed, isRelisted } = await discoverer.look(isFull);
+    if (isFull) this.#fullLookAt = now;
     backfill.add(changed);
     if (!isRelisted) return;
     const gone = this.#withoutHidden([...backfill.ids].filter((id) => !discoverer.logs.has(id)));

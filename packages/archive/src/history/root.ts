@@ -1,10 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type LogLocation, logKey } from "@shepherd/agents";
 import { descriptorOf } from "@shepherd/agents/kinds";
 import type { FoundLog } from "@shepherd/agents/shared/discover/discovery";
+import { UUID } from "@shepherd/agents/shared/locate/arguments";
 import { realFolder } from "@shepherd/agents/shared/locate/file-cache";
-import { FolderSurvey, type Unreadable } from "./folder-survey.ts";
+import { readTail } from "@shepherd/agents/shared/locate/log-ends";
+import { attempt } from "@shepherd/base/attempt";
+import { FolderSurvey, sessionOfFolder, type Unreadable } from "./folder-survey.ts";
 import { Footprint } from "./footprint.ts";
 import { TimeSlice } from "./time-slice.ts";
 
@@ -20,20 +23,29 @@ export function realIdOf(location: LogLocation, folder = realFolder(dirname(loca
   return logKey({ ...location, path: `${folder}/${basename(location.path)}` });
 }
 
-const nameOf = ({ location, version, isSuperseded }: FoundLog) =>
-  version || isSuperseded ? `${location.path} ${location.sessionId} ${version?.stamp}` : location.path;
+const UUIDS = new RegExp(UUID, "gi");
+
+function nameOf({ location: { path, sessionId }, version, isSuperseded, titleStamp }: FoundLog): string {
+  return version || isSuperseded || titleStamp
+    ? `${path} ${sessionId} ${version?.stamp} ${titleStamp} ${isSuperseded}`
+    : path;
+}
 
 /** One folder of one kind of agent, and the logs that were last found in it. */
 export class Root {
   logs: DiscoveredLog[] = [];
+  /** The ids of the sessions that were prompted lately, where the agent keeps a list of prompts. */
+  prompted: string[] = [];
   readonly #kind: string;
   readonly #path: string;
-  readonly #survey = new FolderSurvey();
+  readonly #survey: FolderSurvey;
+  #promptList: Footprint | undefined;
   #isSurveyed = false;
 
   constructor(kind: string, path: string) {
     this.#kind = kind;
     this.#path = path;
+    this.#survey = new FolderSurvey(path);
   }
 
   get unreadable(): Unreadable[] {
@@ -52,11 +64,28 @@ export class Root {
     const found = await this.#survey.run(async (survey) => {
       // A kind that has no folder is not even loaded. The survey notes the folder, and so sees it appear.
       if (!existsSync(this.#path)) return survey.folders(this.#path).then(() => []);
-      return (await descriptorOf(this.#kind)?.discover())?.logsIn(this.#path, survey) ?? [];
+      const discovery = await descriptorOf(this.#kind)?.discover();
+      if (discovery?.promptList && !this.#promptList) {
+        this.#promptList = new Footprint(`${this.#path}/${discovery.promptList}`);
+        this.#readPrompted(this.#promptList);
+      }
+      return discovery?.logsIn(this.#path, survey) ?? [];
     });
     this.logs = await this.#describe(found);
     this.#isSurveyed = true;
     return true;
+  }
+
+  /** Returns whether `prompted` may have changed. */
+  updatePrompted(): boolean {
+    if (!this.#promptList?.update()) return false;
+    this.#readPrompted(this.#promptList);
+    return true;
+  }
+
+  #readPrompted({ path, type }: Footprint): void {
+    const tail = type === "file" ? attempt(() => readTail(path, statSync(path))) : null;
+    this.prompted = [...new Set(tail?.match(UUIDS))];
   }
 
   async #describe(found: FoundLog[]): Promise<DiscoveredLog[]> {
@@ -66,10 +95,11 @@ export class Root {
     const slice = new TimeSlice();
     for (const [folder, inFolder] of Map.groupBy(added, ({ location }) => dirname(location.path))) {
       const real = realFolder(folder);
-      for (const { location, version, isSuperseded } of inFolder) {
+      for (const { location, version, isSuperseded, titleStamp } of inFolder) {
         const id = logKey(location);
         const realId = real === folder ? id : realIdOf(location, real);
-        logs.push({ location, version, isSuperseded, id, realId, file: new Footprint(location.path) });
+        const file = new Footprint(location.path, sessionOfFolder(this.#path, folder) ?? location.sessionId ?? id);
+        logs.push({ location, version, isSuperseded, titleStamp, id, realId, file });
         if (slice.isOver) await slice.next();
       }
     }

@@ -1,4 +1,6 @@
+import { randomUUID } from "node:crypto";
 import {
+  appendFileSync,
   chmodSync,
   copyFileSync,
   mkdirSync,
@@ -7,6 +9,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -14,7 +17,10 @@ import { zstdCompressSync } from "node:zlib";
 import { logKey } from "@shepherd/agents";
 import { FORMATS, ScriptedAgent, writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Footprint } from "../../src/history/footprint.ts";
+import { FULL_LOOK_MS } from "../../src/history/history.ts";
+import { LATEST_FILES } from "../../src/history/shortlist.ts";
 import { discoverAll } from "../support/discover.ts";
 import { linesOf, locationOf, Machine } from "../support/machine.ts";
 
@@ -34,6 +40,58 @@ test.each(FORMATS)("%s: what is written outside any pane is in the next answer, 
   expect(prompts(await machine.history())).toEqual(["One", "Three"]);
   expect(linesOf(machine.archive.view(first)).at(-1)).toBe("assistant: Second");
   expect(machine.archive.status).toMatchObject({ watchedFiles: 0, backlog: 0 });
+});
+
+test("a request checks only likely logs, and an old conversation that goes on is not missed for long", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const machine = new Machine();
+  const [claude, codex, pi] = ["claude", "codex", "pi"].map((kind) => machine.addAgent(kind).turn("One", "First"));
+  const age = (path, days) => utimesSync(path, 0, Date.now() / 1000 - days * 86_400);
+  // Sessions' folders fill the list of the latest files as logs would, and take no time to read.
+  for (let count = 1; count <= 2 * LATEST_FILES; count++) {
+    const folder = join(dirname(claude.logPath), randomUUID(), "subagents");
+    mkdirSync(folder, { recursive: true });
+    age(folder, count);
+  }
+  for (const { logPath } of [claude, codex, pi]) age(logPath, 9999);
+  await machine.history();
+  const last = (agent) => linesOf(machine.archive.view(locationOf(agent))).at(-1);
+  const looks = vi.spyOn(Footprint.prototype, "update");
+  onTestFinished(() => looks.mockRestore());
+  await machine.archive.history.ensure({ wait: true });
+  expect(looks.mock.contexts.map(({ path }) => path)).not.toContain(pi.logPath);
+
+  // These two agents list each prompt. A new conversation always shows in its folder.
+  for (const agent of [claude, codex]) {
+    agent.turn("Two", "Second");
+    appendFileSync(join(machine.agentsHome, `.${agent.kind}/history.jsonl`), `{"session":"${agent.sessionId}"}\n`);
+  }
+  const fresh = machine.addAgent("pi").turn("New", "Fresh");
+  await machine.history();
+  expect([claude, codex, fresh].map(last)).toEqual(["assistant: Second", "assistant: Second", "assistant: Fresh"]);
+
+  const ways = {
+    "for an answer that must be final": () => machine.archive.history.ensure({ wait: true, everyLog: true }),
+    "between requests": () => vi.advanceTimersByTime(FULL_LOOK_MS),
+    "after a pause": () => (machine.uptime += FULL_LOOK_MS + 1),
+  };
+  for (const [way, look] of Object.entries(ways)) {
+    age(pi.turn("More", way).logPath, 9999);
+    await machine.history();
+    expect(last(pi)).not.toBe(`assistant: ${way}`);
+    await look();
+    await machine.history();
+    expect(last(pi)).toBe(`assistant: ${way}`);
+  }
+
+  // Once nobody asks, the looks between requests end.
+  machine.uptime += 3_600_000;
+  vi.advanceTimersByTime(FULL_LOOK_MS);
+  await machine.archive.history.refresh();
+  looks.mockClear();
+  await vi.advanceTimersByTimeAsync(10 * FULL_LOOK_MS);
+  expect(looks).not.toHaveBeenCalled();
 });
 
 test("it looks in the config's roots, and in the folders that panes showed to an earlier daemon", async () => {
@@ -112,6 +170,12 @@ test("Codex's list of titles is read once for all its threads", async () => {
   const agents = [1, 2, 3].map((n) => machine.addAgent("codex").turn("One", "First").title("Old").title(`Title ${n}`));
   expect((await machine.history()).map(({ title }) => title).sort()).toEqual(["Title 1", "Title 2", "Title 3"]);
   expect(machine.archive.status.bytesRead).toBe(agents.reduce((sum, { logPath }) => sum + statSync(logPath).size, 0));
+
+  agents[0].title("Renamed");
+  expect((await machine.history()).map(({ title }) => title).sort()).toEqual(["Renamed", "Title 2", "Title 3"]);
+  await machine.stop();
+  agents[1].title("Again");
+  expect((await machine.history()).map(({ title }) => title).sort()).toEqual(["Again", "Renamed", "Title 3"]);
 });
 
 test("of a conversation's several files only the current one is found", async () => {

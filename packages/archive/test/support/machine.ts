@@ -15,6 +15,8 @@ export const DAY_MS = 86_400_000;
 export class Machine {
   home = testFolder();
   time = Date.UTC(2027, 0, 2);
+  /** The monotonic clock, which only a test moves. */
+  uptime = 0;
   agentsHome;
   roots = {};
   #agents = 0;
@@ -38,7 +40,7 @@ export class Machine {
       home,
       logger,
       health: new Health(home, logger, () => {}),
-      clock: { now, monotonic: () => 0 },
+      clock: { now, monotonic: () => this.uptime },
       places: { env: { HOME: this.agentsHome }, roots: this.roots },
     });
     return this.#archive;

@@ -17,7 +17,7 @@ export interface HistoryRequest {
  */
 export async function awaitHistory(
   { archive }: ApiContext,
-  { wait, env = {} }: HistoryRequest,
+  { wait, env = {}, everyLog }: HistoryRequest & { everyLog?: boolean },
   signal: AbortSignal,
 ): Promise<boolean> {
   // The daemon inherits none of these variables, and the caller's account may never have been seen in a pane.
@@ -25,7 +25,7 @@ export async function awaitHistory(
     const root = env[homes.variable] && homes.rootOf({ ...env, HOME: homedir() });
     if (root && isAbsolute(root)) archive.history.addRoot(kind, root);
   }
-  const { indexing } = await archive.history.ensure({ wait, signal });
+  const { indexing } = await archive.history.ensure({ wait, everyLog, signal });
   // The client has left, perhaps by Ctrl-C, so what it asked for must no longer be done.
   if (signal.aborted) throw new ShepherdError("daemon_lost", "The request was given up.");
   return indexing;

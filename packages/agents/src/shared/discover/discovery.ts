@@ -7,12 +7,16 @@ export interface Discovery {
    * is left out. A location must name the log as the kind's locator would, or it is indexed twice.
    */
   logsIn(root: string, survey: Survey): Promise<FoundLog[]>;
+  /** The file in that folder to which the agent appends each prompt with its session's id, if it keeps one. */
+  promptList?: string;
 }
 
 export interface FoundLog {
   location: LogLocation;
   /** The conversation has gone on in another file, so this one counts only for its usage. */
   isSuperseded?: boolean;
+  /** Only where the title is kept outside the log. It differs whenever the title does. */
+  titleStamp?: string;
   /** Only for a conversation that can change while the file at its path does not, as one in a database can. */
   version?: {
     /** Differs whenever the conversation does. */
