@@ -106,6 +106,11 @@ export class Archive {
     return this.#ingest.status;
   }
 
+  /** Runs queries in one transaction, which spares each of them taking a lock. */
+  inOneRead<Value>(work: () => Value): Value {
+    return this.#database.$client.transaction(work)();
+  }
+
   /** When this index was made. Whatever was stored before then has had to be read again. */
   get createdAt(): number {
     return this.#store.createdAt;

@@ -1,9 +1,12 @@
-/** `compute`, run at most once for each key. */
-export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+/** `compute`, run once for each key. It starts afresh whenever it holds `most` results. */
+export function memoized<Key, Value>(compute: (key: Key) => Value, most = Infinity): (key: Key) => Value {
   const known = new Map<Key, [Value]>();
   return (key) => {
-    const entry = known.get(key) ?? [compute(key)];
-    known.set(key, entry);
-    return entry[0];
+    const entry = known.get(key);
+    if (entry) return entry[0];
+    const value = compute(key);
+    if (known.size >= most) known.clear();
+    known.set(key, [value]);
+    return value;
   };
 }

@@ -17,6 +17,7 @@ export const ChangedFile = z
     ref: z.string().describe("The message that reports the latest edit"),
     conversationIds: z.array(z.string()),
     agents: z.array(AgentSummary),
+    agentNames: z.array(z.string()).optional().describe("Only with `brief`: each one's name, or else its pane's id"),
     conflict: z.boolean().describe("Two live agents changed it within 30 minutes of each other"),
   })
   .meta({ id: "ChangedFile" });
@@ -40,6 +41,8 @@ export const DigestEntry = z.object({
 });
 export type DigestEntry = z.infer<typeof DigestEntry>;
 
+const brief = z.boolean().default(false).describe("Leaves each file's `agents` empty, which is most of the reply");
+
 export const activityCalls = {
   files: {
     request: z.object({
@@ -49,6 +52,7 @@ export const activityCalls = {
       path: text.optional().describe("Only paths that contain this, in any letter case"),
       since: timestamp.optional(),
       limit: z.int().min(1).optional(),
+      brief,
       ...waiting,
     }),
     response: z.object({
@@ -58,7 +62,11 @@ export const activityCalls = {
     }),
   },
   digest: {
-    request: z.object({ scope: Scope.default({}), since: timestamp.optional().describe("Eight hours ago by default") }),
+    request: z.object({
+      scope: Scope.default({}),
+      since: timestamp.optional().describe("Eight hours ago by default"),
+      brief,
+    }),
     response: z.object({
       since: timestamp,
       agents: z.array(DigestEntry).describe("Those that need the person come first"),

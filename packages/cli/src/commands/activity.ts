@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { expandTilde } from "@shepherd/base/paths";
+import { isWide } from "@shepherd/client/hosts/wide-request";
 import { show } from "../ask.ts";
 import type { Handlers } from "../command-table.ts";
 import { historyRequest } from "../history-flags.ts";
@@ -28,10 +29,12 @@ export const activityHandlers: Handlers = {
       limit,
       ...historyRequest(flags),
     };
-    return show("files", request, flags, (reply, screen) => renderFiles(reply, screen, target));
+    // The names of other machines' agents need their hosts, which only whole agents have.
+    const brief = !flags.json && !flags.host && !isWide(request);
+    return show("files", { ...request, brief }, flags, (reply, screen) => renderFiles(reply, screen, target));
   },
   digest: (flags) =>
-    show("digest", { scope: scopeOf(flags), since: flags.since }, flags, (reply, screen) =>
+    show("digest", { scope: scopeOf(flags), since: flags.since, brief: !flags.json }, flags, (reply, screen) =>
       renderDigest(reply, screen, flags.turns),
     ),
 };

@@ -25,8 +25,8 @@ export function linesChanged(files: ChangedFile[]): string {
 }
 
 /** The names of its agents or, where no pane had it, its conversations. */
-function authorsOf({ agents, conversationIds }: ChangedFile): Span {
-  if (agents.length > 0) return [[...new Set(agents.map(nameOf))].join(", ")];
+function authorsOf({ agents, agentNames = agents.map(nameOf), conversationIds }: ChangedFile): Span {
+  if (agentNames.length > 0) return [[...new Set(agentNames)].join(", ")];
   return [conversationIds.length > 1 ? pluralize(conversationIds.length, "conversation") : conversationIds[0], "dim"];
 }
 

@@ -5,6 +5,7 @@ import type { ConversationView } from "@shepherd/archive/archive";
 import { toMessage } from "@shepherd/archive/present/message";
 import { refOf } from "@shepherd/archive/present/refs";
 import { excerpt, safeText } from "@shepherd/base/excerpt";
+import { memoized } from "@shepherd/base/memoized";
 import { clip, EXCERPT_CHARS, oneLine } from "@shepherd/base/text";
 import type { Agent, AgentSummary, Excerpt, History, Outcome } from "@shepherd/protocol";
 import type { AgentRecord, StoredOutcome, StoredSummary } from "../store/records.ts";
@@ -12,18 +13,28 @@ import { isBlockOpen } from "./outcomes/blocks.ts";
 import { waitingSince } from "./waiting.ts";
 
 const SHORT_TEXT_CHARS = 400;
+const REMEMBERED_TEXTS = 4000;
 
 /** What other logs than its own tell of an agent. */
 export type LiveFacts = Pick<History, "background" | "conflicts">;
 
+/** Every reply repeats the same names, titles and paths, and masking them would be a third of its cost. */
+function remembered(makeSafe: (text: string) => string): (text: string) => string {
+  const known = memoized(makeSafe, REMEMBERED_TEXTS);
+  return (text) => (text.length <= SHORT_TEXT_CHARS ? known(text) : makeSafe(text));
+}
+
+const safeLine = remembered((text) => clip(oneLine(safeText(text)), SHORT_TEXT_CHARS));
+export const safePath = remembered(safeText);
+
 /** A short value from a log or from Herdr, made safe to pass on. */
 export function shortText(text: string | null | undefined): string | null {
-  return text ? clip(oneLine(safeText(text)), SHORT_TEXT_CHARS) : null;
+  return text ? safeLine(text) : null;
 }
 
 /** A path, or words that may quote one. Any ordinary path stays exactly as it is. */
 export function safe(text: string | null | undefined): string | null {
-  return typeof text === "string" ? safeText(text) : null;
+  return typeof text === "string" ? safePath(text) : null;
 }
 
 function excerptOf(entry: Entry | undefined, conversationId: string): Excerpt | null {
@@ -125,7 +136,7 @@ export function summaryView(summary: StoredSummary): AgentSummary {
     agentLabel: labelOf(summary.agent),
     cwd: safe(cwd),
     foregroundCwd: safe(foregroundCwd),
-    agentSession: session && { ...session, source: safeText(session.source), value: safeText(session.value) },
+    agentSession: session && { ...session, source: safePath(session.source), value: safePath(session.value) },
   };
 }
 

@@ -29,3 +29,8 @@ export interface ApiContext {
   sidebar: Sidebar;
   notifications: Notifications;
 }
+
+/** Runs hundreds of small queries of both databases, each of which would otherwise spend most of its time on a lock. */
+export function inOneRead<Value>({ archive, store }: ApiContext, work: () => Value): Value {
+  return archive.inOneRead(() => store.transaction(work));
+}

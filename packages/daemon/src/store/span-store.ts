@@ -14,6 +14,8 @@ export class SpanStore {
   readonly #ofConversation;
   readonly #latest;
   readonly #holds;
+  readonly #conversationsOf;
+  readonly #sharedAmong;
 
   constructor(db: Database) {
     const [agentId, conversationId] = [sql.placeholder("agentId"), sql.placeholder("conversationId")];
@@ -34,6 +36,16 @@ export class SpanStore {
       by: db.select(hold).from(spans).where(eq(spans.agentId, agentId)).prepare(),
       on: db.select(hold).from(spans).where(eq(spans.conversationId, conversationId)).prepare(),
     };
+    const ids = sql.placeholder("ids");
+    const conversation = { id: spans.conversationId };
+    this.#conversationsOf = db.selectDistinct(conversation).from(spans).where(isAmong(spans.agentId, ids)).prepare();
+    this.#sharedAmong = db
+      .select(conversation)
+      .from(spans)
+      .where(isAmong(spans.conversationId, ids))
+      .groupBy(spans.conversationId)
+      .having(gt(countDistinct(spans.agentId), 1))
+      .prepare();
     this.#latest = db
       .select()
       .from(spans)
@@ -82,23 +94,12 @@ export class SpanStore {
   }
 
   conversationsOf(agentIds: string[]): string[] {
-    const rows = this.#db.selectDistinct({ id: spans.conversationId }).from(spans);
-    return rows
-      .where(isAmong(spans.agentId, agentIds))
-      .all()
-      .map((row) => row.id);
+    return this.#conversationsOf.all({ ids: JSON.stringify(agentIds) }).map((row) => row.id);
   }
 
   /** Those of these conversations that more than one agent has held. */
   sharedAmong(conversationIds: string[]): string[] {
-    return this.#db
-      .select({ id: spans.conversationId })
-      .from(spans)
-      .where(isAmong(spans.conversationId, conversationIds))
-      .groupBy(spans.conversationId)
-      .having(gt(countDistinct(spans.agentId), 1))
-      .all()
-      .map((row) => row.id);
+    return this.#sharedAmong.all({ ids: JSON.stringify(conversationIds) }).map((row) => row.id);
   }
 
   /** What the archive must keep. */

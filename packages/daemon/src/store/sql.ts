@@ -20,9 +20,9 @@ export function fromExcluded<Table extends SQLiteTable>(table: Table) {
   return mapColumns<Table, SQL>(table, (_, column) => sql`excluded.${sql.identifier(column)}`);
 }
 
-/** Like drizzle's `inArray`, but with one parameter, so that there can be any number of values. */
-export function isAmong(column: SQLiteColumn, values: string[]): SQL {
-  return sql`${column} in (select value from json_each(${JSON.stringify(values)}))`;
+/** Like drizzle's `inArray`, but with one parameter, so that there can be any number of values. A placeholder takes their JSON. */
+export function isAmong(column: SQLiteColumn, values: string[] | Placeholder): SQL {
+  return sql`${column} in (select value from json_each(${Array.isArray(values) ? JSON.stringify(values) : values}))`;
 }
 
 export function inScope(table: Record<keyof Workspace, SQLiteColumn>, scope: ResolvedScope): SQL | undefined {

@@ -7,9 +7,10 @@ import { excerpt } from "@shepherd/base/excerpt";
 import type { Agent, CheckedRequest, DigestEntry, DigestTurn, ResponseOf } from "@shepherd/protocol";
 import { Attribution } from "../../agents/activity/attribution.ts";
 import { idOf } from "../../agents/state.ts";
+import type { ResolvedScope } from "../../panes/location.ts";
 import type { Hold } from "../../store/span-store.ts";
 import type { Span } from "../../store/state-schema.ts";
-import type { ApiContext } from "../context.ts";
+import { type ApiContext, inOneRead } from "../context.ts";
 import { resolveScope } from "../scopes.ts";
 import { agentsIn, byFile, fileSummariser } from "./files.ts";
 
@@ -98,18 +99,14 @@ function mayHaveNews({ directory, store, archive }: ApiContext, agentId: string,
   return conversations.length === 0 || conversations.some(({ updatedAt }) => (updatedAt ?? 0) >= since);
 }
 
-export async function digest(context: ApiContext, request: CheckedRequest<"digest">): Promise<ResponseOf<"digest">> {
-  const { directory, store, clock } = context;
-  const since = request.since === undefined ? clock.now() - DEFAULT_PERIOD_MS : Date.parse(request.since);
-  const scope = await resolveScope(context, request.scope);
-  await context.activity.catchUp(directory.tracked(scope).map(idOf), { wait: true });
-
+function entriesIn(context: ApiContext, scope: ResolvedScope, since: number, brief: boolean): DigestEntry[] {
+  const { directory, store } = context;
   const attribution = new Attribution(context);
-  const summarise = fileSummariser(context, attribution);
+  const summarise = fileSummariser(context, attribution, brief);
   const records = agentsIn(context, scope, since).flatMap(
     (id) => (mayHaveNews(context, id, since) && directory.record(id)) || [],
   );
-  const entries = records.map((record): DigestEntry => {
+  return records.map((record): DigestEntry => {
     const agent = directory.view(record);
     const holds = store.spans.holdsBy(agent.id).filter(({ leftAt }) => (leftAt ?? since) >= since);
     const turns = [...new Set(holds.map(({ conversationId }) => conversationId))]
@@ -125,6 +122,15 @@ export async function digest(context: ApiContext, request: CheckedRequest<"diges
       usage: usageOf(context, holds, since),
     };
   });
+}
+
+export async function digest(context: ApiContext, request: CheckedRequest<"digest">): Promise<ResponseOf<"digest">> {
+  const { directory, clock } = context;
+  const since = request.since === undefined ? clock.now() - DEFAULT_PERIOD_MS : Date.parse(request.since);
+  const scope = await resolveScope(context, request.scope);
+  await context.activity.catchUp(directory.tracked(scope).map(idOf), { wait: true });
+
+  const entries = inOneRead(context, () => entriesIn(context, scope, since, request.brief));
   const hasNews = ({ agent, turns, files }: DigestEntry) =>
     turns.length > 0 || files.length > 0 || needsAttention(agent.state) || agent.state === "working";
   return { since: new Date(since).toISOString(), agents: entries.filter(hasNews).sort(byDigestOrder) };

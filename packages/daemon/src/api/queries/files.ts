@@ -1,16 +1,15 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { refOf } from "@shepherd/archive/present/refs";
 import { pathContains } from "@shepherd/archive/store/edited-paths";
-import { safeText } from "@shepherd/base/excerpt";
 import { memoized } from "@shepherd/base/memoized";
 import type { ChangedFile, CheckedRequest, ResponseOf } from "@shepherd/protocol";
 import { Attribution } from "../../agents/activity/attribution.ts";
 import { byPath, clashesAmong, type Edit, withoutCopies } from "../../agents/activity/edits.ts";
 import { SubagentReader } from "../../agents/activity/subagent-reader.ts";
 import { idOf } from "../../agents/state.ts";
-import { summaryView } from "../../agents/view.ts";
+import { safePath, summaryView } from "../../agents/view.ts";
 import type { ResolvedScope } from "../../panes/location.ts";
-import type { ApiContext } from "../context.ts";
+import { type ApiContext, inOneRead } from "../context.ts";
 import { resolveTargetOrId } from "../conversations.ts";
 import { awaitHistory } from "../history.ts";
 import { resolveScope } from "../scopes.ts";
@@ -27,17 +26,21 @@ export function agentsIn({ directory, store }: ApiContext, scope: ResolvedScope,
 }
 
 /** Makes the function that sums up the edits of one file. */
-export function fileSummariser(context: ApiContext, attribution: Attribution): (edits: Edit[]) => ChangedFile[] {
+export function fileSummariser(
+  context: ApiContext,
+  attribution: Attribution,
+  brief: boolean,
+): (edits: Edit[]) => ChangedFile[] {
   const { archive, directory, activity } = context;
   const liveEdits = byPath(activity.conflicts.liveIds.flatMap((id) => attribution.editsBy(id, 0)));
   const hasConflict = memoized((path: string) => clashesAmong(liveEdits.get(path) ?? []).length > 0);
-  const safePath = memoized(safeText);
   const agentOf = memoized((id: string) => {
     const record = directory.record(id);
     return record ? [summaryView(record.summary)] : [];
   });
   return (all) => {
     const edits = withoutCopies(all).toSorted((one, other) => other.at - one.at || other.after - one.after);
+    const agents = [...new Set(edits.map(({ agentId }) => agentId))].flatMap((id) => (id ? agentOf(id) : []));
     return edits.slice(0, 1).map((latest) => ({
       path: safePath(latest.path),
       added: edits.reduce((sum, { added }) => sum + added, 0),
@@ -45,7 +48,8 @@ export function fileSummariser(context: ApiContext, attribution: Attribution): (
       at: new Date(latest.at).toISOString(),
       ref: refOf(latest.conversationId, archive.work.reportOf(latest)),
       conversationIds: [...new Set(edits.map(({ conversationId }) => conversationId))],
-      agents: [...new Set(edits.flatMap(({ agentId }) => agentId ?? []))].flatMap(agentOf),
+      agents: brief ? [] : agents,
+      agentNames: brief ? agents.map(({ name, paneId }) => name ?? paneId) : undefined,
       conflict: hasConflict(latest.path),
     }));
   };
@@ -99,14 +103,19 @@ export async function files(context: ApiContext, request: Request, signal: Abort
   const isCurrent = await context.activity.catchUp(liveIds, request);
 
   const attribution = new Attribution(context);
-  const summarise = fileSummariser(context, attribution);
-  const found = edits
-    ? byFile(edits(attribution).filter((edit) => pathContains(edit.path, path)))
-    : context.archive.editedPaths.find(since, path, limit + 1);
+  const { summarise, found } = inOneRead(context, () => ({
+    summarise: fileSummariser(context, attribution, request.brief),
+    found: edits
+      ? byFile(edits(attribution).filter((edit) => pathContains(edit.path, path)))
+      : context.archive.editedPaths.find(since, path, limit + 1),
+  }));
+  const summariseFile = (file: string | Edit[]) =>
+    summarise(typeof file === "string" ? attribution.editsOf(file, since) : file);
+  const wanted = found.slice(0, limit);
   const changed: ChangedFile[] = [];
-  for (const [index, file] of found.slice(0, limit).entries()) {
-    if (index % FILES_AT_ONCE === FILES_AT_ONCE - 1) await nextTick(undefined, { signal });
-    changed.push(...summarise(typeof file === "string" ? attribution.editsOf(file, since) : file));
+  for (let from = 0; from < wanted.length; from += FILES_AT_ONCE) {
+    if (from > 0) await nextTick(undefined, { signal });
+    changed.push(...inOneRead(context, () => wanted.slice(from, from + FILES_AT_ONCE).flatMap(summariseFile)));
   }
   // A copy that a fork dated afresh may have moved its file up.
   changed.sort((one, other) => Date.parse(other.at) - Date.parse(one.at));

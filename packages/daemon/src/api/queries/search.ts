@@ -46,29 +46,14 @@ export function hitOf({ conversationId, seq, role, at, snippet, highlights }: Ma
   return { agent, ref: refOf(conversationId, seq), role, timestamp: new Date(at).toISOString(), snippet, highlights };
 }
 
-export async function search(
-  context: ApiContext,
+async function findHits(
+  { directory, store, archive }: ApiContext,
   request: Request,
+  { filter, liveIds }: { filter: EndedFilter; liveIds: string[] },
   signal: AbortSignal,
-): Promise<ResponseOf<"search">> {
-  const { directory, runner, store, archive } = context;
+): Promise<Hit[]> {
   const { query, role, limit } = request;
   const since = request.since === undefined ? undefined : Date.parse(request.since);
-  const filter = await filterOf(context, request).catch((error) => {
-    if (codeOf(error) !== "scope_required") throw error;
-    throw new ShepherdError("scope_required", `${messageOf(error)} Or search every conversation with \`--history\`.`);
-  });
-  const liveIds = directory
-    .tracked()
-    .filter(({ record }) => fits(record, filter))
-    .map(idOf);
-  const logs = liveIds.flatMap((id) => runner.logs.of(id) ?? []);
-  // A log with a backlog is not waited for: the reply says that it is still being read.
-  await waitAtMost(CATCH_UP_MS, Promise.all(logs.map((log) => (log.indexing ? undefined : log.catchUp()))));
-  const isRestoring =
-    archive.status.backlog > directory.tracked().filter((agent) => runner.logs.of(idOf(agent))?.indexing).length;
-  const indexing = isRestoring || logs.some((log) => log.indexing);
-
   const creditsOf = memoized((conversationId: string) => directory.credits(conversationId));
   const wantedAgent = memoized((id: string) => {
     const record = directory.record(id);
@@ -86,7 +71,7 @@ export async function search(
     for (const factor of OVERFETCH) {
       const matches = await find({ limit: limit * factor });
       const hits = matches.flatMap(wantedHit).slice(0, limit);
-      if (hits.length === limit || matches.length < limit * factor) return { hits, indexing };
+      if (hits.length === limit || matches.length < limit * factor) return hits;
     }
     ended = store.agents.conversationsOfEnded(filter, -1);
   }
@@ -97,5 +82,36 @@ export async function search(
     const wanted = creditsOf(conversationId).filter(({ agentId }) => wantedAgent(agentId));
     return wanted.map(({ after, through }) => ({ conversationId, above: after, upTo: through }));
   });
-  return { hits: (await find({ within, limit })).flatMap(wantedHit), indexing };
+  return (await find({ within, limit })).flatMap(wantedHit);
+}
+
+export async function search(
+  context: ApiContext,
+  request: Request,
+  signal: AbortSignal,
+): Promise<ResponseOf<"search">> {
+  const { directory, runner, archive } = context;
+  const filter = await filterOf(context, request).catch((error) => {
+    if (codeOf(error) !== "scope_required") throw error;
+    throw new ShepherdError("scope_required", `${messageOf(error)} Or search every conversation with \`--history\`.`);
+  });
+  const liveIds = directory
+    .tracked()
+    .filter(({ record }) => fits(record, filter))
+    .map(idOf);
+  const logs = liveIds.flatMap((id) => runner.logs.of(id) ?? []);
+  const wasRestoring =
+    archive.status.backlog > directory.tracked().filter((agent) => runner.logs.of(idOf(agent))?.indexing).length;
+  const find = () => findHits(context, request, { filter, liveIds }, signal);
+
+  // The logs seldom hold anything new, so they are checked while the other thread searches, and not before.
+  const summaries = logs.map(({ summary }) => summary);
+  const hasBacklog = logs.map((log) => log.indexing !== null);
+  // A log with a backlog is not waited for: the reply says that it is still being read.
+  const catchUp = () => Promise.all(logs.map((log, index) => (hasBacklog[index] ? undefined : log.catchUp())));
+  const [early] = await Promise.all([find(), waitAtMost(CATCH_UP_MS, catchUp())]);
+  const indexing = wasRestoring || logs.some((log) => log.indexing);
+  // The archive makes a new summary at each commit.
+  const isStale = logs.some(({ summary }, index) => summary !== summaries[index] && !(hasBacklog[index] && indexing));
+  return { hits: isStale ? await find() : early, indexing };
 }
