@@ -259,9 +259,10 @@ export interface LogReader {
   readonly summary: LogSummary;
   /**
    * About `maxBytes` of new input, or null when there is none, which includes a log that does not exist. Finding none
-   * costs about one `stat`. Throws a `ShepherdError` when the log cannot be read.
+   * costs about one `stat`. Throws a `ShepherdError` when the log cannot be read. A reader may read into `spare`, which
+   * the caller must then leave alone until it has applied the batch.
    */
-  next(maxBytes: number): Promise<Batch | null>;
+  next(maxBytes: number, spare?: Buffer): Promise<Batch | null>;
   /** All that is needed to go on from the last batch applied. Bounded in size. */
   checkpoint(): string;
   close(): void;

@@ -11,6 +11,8 @@ import { FollowedConversation } from "../src/ingest/followed-conversation.ts";
 import { IndexStore } from "../src/store/index-store.ts";
 import { openDatabase } from "../src/store/open-database.ts";
 
+const room = Buffer.alloc(2 ** 19);
+
 test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $name", async (fixture) => {
   const home = scratch();
   const location = install(fixture, home);
@@ -29,7 +31,7 @@ test.each(DIALECTS)("in SQLite, pieces and restarts equal one reading: $kind: $n
     for (const cut of [...cuts.toSorted((a, b) => a - b), content.length]) {
       appendFileSync(location.path, content.subarray(written, cut));
       written = cut;
-      while ((await reopen().readBatch(2 ** 19, true)) !== null);
+      while ((await reopen().readBatch(room, true)) !== null);
     }
     const log = reopen();
     const entries = log

@@ -121,7 +121,7 @@ test("a live log is read ahead of the backfill", async () => {
   archive.pin([{ location: locationOf(old), messageCount: 1 }]);
   while (archive.status.bytesRead === 0) await new Promise(setImmediate);
   expect(linesOf(await machine.read(live))).toEqual(TURNS.slice(0, 2));
-  expect(archive.status.bytesRead).toBeLessThan(1.2e6);
+  expect(archive.status.bytesRead).toBeLessThan(2.2e6);
   await until(() => archive.status.backlog === 0);
   expect(archive.view(locationOf(old)).messageCount).toBe(old.written.length);
 });

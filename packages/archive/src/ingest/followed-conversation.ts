@@ -92,17 +92,17 @@ export class FollowedConversation extends ConversationView {
   }
 
   /**
-   * Reads and commits one batch, and returns its size, or null if there was none. A fault of the log is kept in
-   * `error`, and a fault of the index is thrown.
+   * Reads about as much as fits in `room` and commits it as one batch. Returns its size, or null if there was none. A
+   * fault of the log is kept in `error`, and a fault of the index is thrown.
    */
-  async readBatch(maxBytes: number, isFollowed: boolean): Promise<number | null> {
+  async readBatch(room: Buffer, isFollowed: boolean): Promise<number | null> {
     let batch: Batch | null = null;
     try {
       this.store.refuseForgotten(this.id, this.location);
       const logs = await logsOf(this.location.kind);
       this.#reader ??= logs.open(this.location, this.row?.checkpoint ?? null);
       const reader = this.#reader;
-      batch = await reader.next(maxBytes);
+      batch = await reader.next(room.length, room);
       if (batch) await this.store.locked;
       if (reader !== this.#reader) return null;
       this.error = null;

@@ -2,6 +2,7 @@ import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promi
 import { type LogLocation, logKey } from "@shepherd/agents";
 import type { Logger } from "pino";
 import type { FollowedConversation } from "./followed-conversation.ts";
+import { GarbageLimit } from "./garbage.ts";
 import { type JobParts, LogJob } from "./log-job.ts";
 import { LogWatches } from "./log-watches.ts";
 import { ReadQueue } from "./read-queue.ts";
@@ -20,6 +21,7 @@ export interface IngestParts extends Pick<JobParts, "store" | "clock" | "health"
 export class Ingest {
   readonly #parts: JobParts;
   readonly #jobs = new Map<string, LogJob>();
+  readonly #garbage = new GarbageLimit();
   #bytesRead = 0;
   #sweeps = 0;
 
@@ -30,6 +32,7 @@ export class Ingest {
       watches: new LogWatches(logger),
       onCommit: (bytes) => {
         this.#bytesRead += bytes;
+        this.#garbage.enforce();
         onCommit(bytes);
       },
       onDone: (job) => this.#jobs.delete(job.conversation.id),

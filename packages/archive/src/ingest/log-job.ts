@@ -6,11 +6,6 @@ import { FollowedConversation } from "./followed-conversation.ts";
 import type { LogWatches } from "./log-watches.ts";
 import type { ReadJob, ReadQueue } from "./read-queue.ts";
 
-/** Small enough that a batch holds up a live update for a few milliseconds only. */
-const BATCH_BYTES = 512 * 1024;
-/** With no live log to hold up, history is read more quickly in fewer commits. */
-const UNDISTURBED_BATCH_BYTES = 4 * BATCH_BYTES;
-
 export interface JobParts {
   store: IndexStore;
   clock: Clock;
@@ -33,7 +28,6 @@ export class LogJob implements ReadJob {
   /** Callers of `readSome`. */
   #waitingForBatch: (() => void)[] = [];
   #isPreviewStale = true;
-  #isForHistory = false;
   #isClosed = false;
 
   constructor(parts: JobParts, id: string, location: LogLocation) {
@@ -67,18 +61,17 @@ export class LogJob implements ReadJob {
 
   /** Resolves once the log has been read to its end, in the time that no pane's log needs. */
   readWhenIdle(): Promise<void> {
-    this.#isForHistory = true;
     this.#parts.queue.addHistory(this);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  async readOnce(): Promise<boolean> {
+  async readOnce(room: Buffer): Promise<boolean> {
     const { conversation } = this;
     const { error, isCurrent } = conversation;
     // Only a read that begins after a caller has asked can answer it.
     const waiting = this.#waiting.splice(0);
     const waitingForBatch = this.#waitingForBatch.splice(0);
-    const hasStored = await this.#readBatch();
+    const hasStored = await this.#readBatch(room);
     if (this.bytesLeft > 0) this.#waiting.push(...waiting.splice(0));
     if (this.bytesLeft > 0 && this.listeners.size > 0 && this.#isPreviewStale) {
       this.#isPreviewStale = false;
@@ -124,15 +117,11 @@ export class LogJob implements ReadJob {
     await new Promise<void>((resolve) => this.#waitingForBatch.push(resolve));
   }
 
-  async #readBatch(): Promise<boolean> {
+  async #readBatch(room: Buffer): Promise<boolean> {
     const { conversation } = this;
-    const { health, watches, onCommit } = this.#parts;
+    const { health, onCommit } = this.#parts;
     try {
-      const isUndisturbed = this.#isForHistory && this.listeners.size === 0 && watches.isEmpty;
-      const bytes = await conversation.readBatch(
-        isUndisturbed ? UNDISTURBED_BATCH_BYTES : BATCH_BYTES,
-        this.listeners.size > 0,
-      );
+      const bytes = await conversation.readBatch(room, this.listeners.size > 0);
       conversation.storageError = null;
       if (bytes === null) return false;
       health.succeeded("index");

@@ -21,11 +21,6 @@ export class LogWatches {
     return this.#watcher.size;
   }
 
-  /** Whether no log that exists is being followed. */
-  get isEmpty(): boolean {
-    return this.#files.size === 0;
-  }
-
   /** Whether this listener can expect to hear of a change. */
   isWatching(listener: () => void): boolean {
     return this.pollingReason === null && this.#files.has(listener);

@@ -1,11 +1,18 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 
+/** Small enough that a batch holds up a live update for a few milliseconds only. */
+const BATCH_BYTES = 512 * 1024;
+/** Each commit rewrites the index pages that it touches, so while no agent writes, a backlog is read in fewer commits. */
+const UNDISTURBED_BATCH_BYTES = 4 * BATCH_BYTES;
+/** An agent that has just written is likely to write again within this time. */
+const DISTURBED_MS = 500;
+
 /** A log that the queue can read from. */
 export interface ReadJob {
   /** The bytes that are known to be still unread. */
   readonly bytesLeft: number;
-  /** Reads one batch, and never rejects. Returns whether it did any work. */
-  readOnce(): Promise<boolean>;
+  /** Reads one batch of about the size of `room`, which it may overwrite. Returns whether it did any work, and never rejects. */
+  readOnce(room: Buffer): Promise<boolean>;
 }
 
 /**
@@ -18,6 +25,10 @@ export class ReadQueue {
   readonly #liveBacklog = new Set<ReadJob>();
   readonly #backfill = new Set<ReadJob>();
   readonly #history = new Set<ReadJob>();
+  /** All logs are read into this one buffer, since a new one for each would pile up between collections. */
+  readonly #buffer = Buffer.allocUnsafeSlow(UNDISTURBED_BATCH_BYTES);
+  /** When a log that had no backlog last gave new lines. */
+  #disturbedAt = Number.NEGATIVE_INFINITY;
   #running: Promise<void> | undefined;
 
   /** How many logs of panes have more than a batch still to read. */
@@ -64,8 +75,10 @@ export class ReadQueue {
   async #run(): Promise<void> {
     await nextTick();
     for (let job = this.#next(); job; job = this.#next()) {
-      this.#changed.delete(job);
-      const hasWorked = await job.readOnce();
+      const isNews = this.#changed.delete(job) && job.bytesLeft === 0;
+      const isDisturbed = isNews || performance.now() - this.#disturbedAt < DISTURBED_MS;
+      const hasWorked = await job.readOnce(isDisturbed ? this.#buffer.subarray(0, BATCH_BYTES) : this.#buffer);
+      if (isNews && hasWorked) this.#disturbedAt = performance.now();
       if (job.bytesLeft === 0) {
         for (const jobs of [this.#liveBacklog, this.#backfill, this.#history]) jobs.delete(job);
       } else if (!this.#backfill.has(job) && !this.#history.has(job)) {

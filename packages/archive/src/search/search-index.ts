@@ -16,9 +16,10 @@ export interface SearchIndex {
 /** Both databases must already be at their current formats. */
 export function openSearchIndex(paths: DatabasePaths): SearchIndex {
   const indexDb = new Sqlite(paths.index, { readonly: true });
-  indexDb.pragma("cache_size = -1000");
   const searchDb = new Sqlite(paths.search, { fileMustExist: true });
   tuneWriter(searchDb);
+  // This thread seldom needs a page twice.
+  for (const db of [indexDb, searchDb]) db.pragma("cache_size = -1000");
   const reader = new IndexReader(indexDb);
   const store = new SearchStore(searchDb, stampOf(reader));
   const close = () => {

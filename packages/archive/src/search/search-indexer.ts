@@ -49,7 +49,7 @@ export class SearchIndexer {
     this.#readChanges();
     for (const conversation of conversations ?? [...this.#behind.keys()]) {
       for (let change = this.#behind.get(conversation); change; change = this.#behind.get(conversation)) {
-        if (this.#unsavedBytes >= SEGMENT_BYTES) this.save();
+        if (this.#unsavedBytes >= SEGMENT_BYTES) this.#saveFullSegment();
         else if (this.#reader.inOneRead(this.#indexBatch.bind(this, change))) this.#behind.delete(conversation);
         yield;
       }
@@ -85,6 +85,12 @@ export class SearchIndexer {
     });
     this.#unsaved.clear();
     this.#unsavedBytes = 0;
+  }
+
+  #saveFullSegment(): void {
+    this.save();
+    // Nearly all of this thread's heap has just become garbage, and collecting it now takes a few milliseconds.
+    globalThis.gc?.();
   }
 
   /**

@@ -61,9 +61,14 @@ export function buildSegment(entries: SearchEntry[]): Segment {
       sign(text, signatures, 1 << bit);
       blocks.push(block);
     }
-    for (let bit = 0; bit < SIGNATURE_BITS; bit++) slices[bit * width + byte] = signatures[bit] ?? 0;
+    spread(signatures, slices.subarray(byte), width);
   }
   return { blocks, summaries: groups.map(summaryOf), placements: placementsOf(groups), slices };
+}
+
+/** Copies each byte of `from` to every `step`th place of `to`. V8 optimises this loop far more cheaply than its caller. */
+function spread(from: Uint8Array, to: Uint8Array, step: number): void {
+  for (let index = 0; index < from.length; index++) to[index * step] = from[index] ?? 0;
 }
 
 /** A search for one role or one conversation then has few blocks to read. */

@@ -140,12 +140,10 @@ export class BatchWriter implements MessageStore {
   /** Writes what is still held. `isComplete` says that the batch reached the end of the log. */
   finish(isComplete: boolean): void {
     if (isComplete) this.#rereader?.reachedEndOfLog();
+    // This comes first, since the prompt of a short log is then still in the open block.
+    this.#noteFirstPrompt();
     this.#flush();
     this.#tables.blocks.finish();
-    const { row } = this;
-    if (row.firstPrompt !== null && !this.#hasChangedPast) return;
-    const prompt = this.#tables.messages.firstPrompt(row.number, row.counts.latest.user);
-    row.firstPrompt = prompt === undefined ? null : firstChars(prompt, FIRST_PROMPT_CHARS);
   }
 
   get #rereader(): Rereader | undefined {
@@ -153,12 +151,19 @@ export class BatchWriter implements MessageStore {
     return row.rereading ? new Rereader(this.#tables, row, row.rereading, this.#sessionId) : undefined;
   }
 
+  #noteFirstPrompt(): void {
+    const { row } = this;
+    if (row.firstPrompt !== null && !this.#hasChangedPast) return;
+    const prompt = this.#tables.messages.firstPrompt(row.number, row.counts.latest.user);
+    row.firstPrompt = prompt === undefined ? null : firstChars(prompt, FIRST_PROMPT_CHARS);
+  }
+
   #flush(): void {
     const { activity, replies, recordIds } = this.#tables;
     const { number, epoch } = this.row;
     for (const turn of this.#turns.values()) activity.putTurn(number, epoch, turn);
     for (const { call, result } of this.#calls.values()) activity.putCall(number, call, result);
-    replies.put(number, this.#replies.values());
+    replies.put(number, this.#replies);
     if (this.#notes.length > 0) recordIds.add(number, this.#notes);
     for (const held of [this.#turns, this.#calls, this.#replies]) held.clear();
     this.#notes = [];

@@ -29,7 +29,7 @@ const KEY = {
   has_cost: "coalesce(cost_usd, 0) > 0",
 };
 
-/** Adds a reply to its total or, with a sign of -1, takes it out. Bounds only ever widen, which does no harm. */
+/** Adds a run of replies to their totals or, with a sign of -1, takes them out. Bounds only ever widen, which does no harm. */
 function tallySql(): string {
   const sums = {
     replies: "1",
@@ -37,13 +37,18 @@ function tallySql(): string {
     ...Object.fromEntries(SUMS.map((sum) => [sum, sum])),
   };
   const columns = [
-    ...Object.entries(sums).map(([name, value]) => [name, `:sign * ${value}`, `${name} + excluded.${name}`]),
+    ...Object.entries(sums).map(([name, value]) => [name, `:sign * total(${value})`, `${name} + excluded.${name}`]),
     ...Object.entries(BOUNDS).flatMap(([name, value]) =>
-      ["min", "max"].map((end) => [`${end}_${name}`, value, `${end}(${end}_${name}, excluded.${end}_${name})`]),
+      ["min", "max"].map((end) => [
+        `${end}_${name}`,
+        `${end}(${value})`,
+        `${end}(${end}_${name}, excluded.${end}_${name})`,
+      ]),
     ),
   ];
   return `insert into usage_totals (${Object.keys(KEY)}, ${columns.map(([name]) => name)})
-    select ${Object.values(KEY)}, ${columns.map(([, value]) => value)} from replies where rowid = :row
+    select ${Object.values(KEY)}, ${columns.map(([, value]) => value)} from replies
+    where rowid between :first and :last group by ${Object.values(KEY)}
     on conflict do update set ${columns.map(([name, , merged]) => `${name} = ${merged}`)}`;
 }
 
@@ -62,7 +67,7 @@ function prepareAll(db: Database) {
   type Range = ReturnType<typeof rangeOf>;
   return {
     put: prepareReplace(db, replies),
-    tally: client.prepare<{ row: number; sign: 1 | -1 }>(tallySql()),
+    tally: client.prepare<{ first: number; last: number; sign: 1 | -1 }>(tallySql()),
     dropEmptyTotal: client.prepare<[number]>(
       `delete from usage_totals where replies = 0 and (conversation, period) =
         (select ${KEY.conversation}, ${KEY.period} from replies where rowid = ?)`,
@@ -72,7 +77,7 @@ function prepareAll(db: Database) {
     mark: client
       .prepare<[number, number], number>(`update replies set is_copy = ? where rowid = ? returning ${KEY.conversation}`)
       .pluck(),
-    counted: find<{ key: string }>("select rowid from replies where key = :key and is_copy = 0"),
+    counted: client.prepare<[string], number>("select rowid from replies where key = ? and is_copy = 0").pluck(),
     own: find<Range & { key: string }>(`select rowid from replies where key = :key and is_copy in (0, 1) and ${range}`),
     better: find<{ one: number; other: number }>(bestOf("replies.rowid in (:one, :other)")),
     best: find<{ key: string }>(bestOf("key = :key")),
@@ -113,21 +118,28 @@ export class Replies {
   }
 
   /** Stores replies, each in place of any with the same key that the conversation already has. */
-  put(conversation: number, records: Iterable<ReplyRecord>): void {
+  put(conversation: number, byKey: ReadonlyMap<string, ReplyRecord>): void {
+    if (byKey.size === 0) return;
     const statements = this.#statements;
-    let isFirst = true;
-    for (const reply of records) {
-      if (isFirst) statements.dropPeriod.run(conversation, WHOLE_CONVERSATION);
-      isFirst = false;
-      const { key } = reply;
-      const counted = statements.counted.get({ key });
+    statements.dropPeriod.run(conversation, WHOLE_CONVERSATION);
+    const countedElsewhere = new Set<string>();
+    for (const key of byKey.keys()) {
+      const counted = statements.counted.get(key);
       const earlier = counted && statements.own.get({ key, ...rangeOf(conversation) });
       if (earlier) this.#remove(earlier);
-      const isCopy = counted !== earlier;
-      const row = statements.put({ ...reply, afterId: baseOf(conversation) + reply.after, isCopy });
-      statements.tally.run({ row, sign: 1 });
-      if (isCopy) this.#countBetter(row, key);
+      if (counted !== earlier) countedElsewhere.add(key);
     }
+
+    // With nothing deleted in between, the new rows get consecutive rowids, and one statement can tally them all.
+    const copies = new Map<number, string>();
+    let last = 0;
+    for (const [key, reply] of byKey) {
+      const isCopy = countedElsewhere.has(key);
+      last = statements.put({ afterId: baseOf(conversation) + reply.after, isCopy, ...reply });
+      if (isCopy) copies.set(last, key);
+    }
+    statements.tally.run({ first: last - byKey.size + 1, last, sign: 1 });
+    for (const [row, key] of copies) this.#countBetter(row, key);
   }
 
   /** Call this once a log has been read to its end, when it is known which of two logs ends first. */
@@ -140,7 +152,7 @@ export class Replies {
     const statements = this.#statements;
     for (const { row, key } of statements.within.all(rangeOf(conversation, first, last))) {
       this.#remove(row);
-      const heir = statements.counted.get({ key }) ? undefined : statements.best.get({ key });
+      const heir = statements.counted.get(key) ? undefined : statements.best.get({ key });
       if (heir) this.#mark(heir, false);
     }
     if (last === undefined) statements.dropPeriod.run(conversation, WHOLE_CONVERSATION);
@@ -169,7 +181,7 @@ export class Replies {
   }
 
   #countBetter(copy: number, key: string): void {
-    const counted = this.#statements.counted.get({ key });
+    const counted = this.#statements.counted.get(key);
     if (!counted || this.#statements.better.get({ one: copy, other: counted }) === counted) return;
     this.#mark(counted, true);
     this.#mark(copy, false);
@@ -178,7 +190,7 @@ export class Replies {
   #mark(row: number, isCopy: boolean): void {
     this.#untally(row);
     this.changed.add(this.#statements.mark.get(+isCopy, row) ?? 0);
-    this.#statements.tally.run({ row, sign: 1 });
+    this.#statements.tally.run({ first: row, last: row, sign: 1 });
   }
 
   #remove(row: number): void {
@@ -187,7 +199,7 @@ export class Replies {
   }
 
   #untally(row: number): void {
-    this.#statements.tally.run({ row, sign: -1 });
+    this.#statements.tally.run({ first: row, last: row, sign: -1 });
     this.#statements.dropEmptyTotal.run(row);
   }
 }

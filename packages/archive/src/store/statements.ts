@@ -17,7 +17,7 @@ export function prepareReplace<Table extends SQLiteTable>(db: Database, table: T
   );
   return (row: Table["$inferSelect"]): number => {
     const values = columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key])));
-    return Number(statement.run(values).lastInsertRowid);
+    return Number(statement.run(...values).lastInsertRowid);
   };
 }
 

@@ -3,7 +3,8 @@
 import type { Database } from "better-sqlite3";
 import { baseOf } from "./row-ids.ts";
 import { corruption } from "./sqlite.ts";
-import { compress, decompress } from "./text.ts";
+import { decompress } from "./text.ts";
+import { free, zstdCompress } from "./zstd.ts";
 
 /** A block is full at this size. Reading one message costs decompressing one block. */
 const BLOCK_BYTES = 2 ** 16;
@@ -72,7 +73,7 @@ export class TextBlocks {
   #write(): void {
     const open = this.#open;
     if (!open?.length) return;
-    this.#statements.put.run(open.id++, compress(open.bytes.subarray(0, open.length)));
+    this.#statements.put.run(open.id++, zstdCompress(open.bytes.subarray(0, open.length)));
     open.length = 0;
   }
 
@@ -81,14 +82,15 @@ export class TextBlocks {
     if (!bytes) {
       const stored = this.#statements.get.get(id);
       if (!stored) throw corruption();
-      bytes = decompress(stored, 1.5 * BLOCK_BYTES);
+      bytes = decompress(stored);
     }
     // The latest used goes last.
     this.#cache.delete(id);
     this.#cache.set(id, bytes);
-    for (const oldest of this.#cache.keys()) {
+    for (const [oldest, unused] of this.#cache) {
       if (this.#cache.size <= CACHED_BLOCKS) break;
       this.#cache.delete(oldest);
+      free(unused);
     }
     return bytes;
   }

@@ -20,16 +20,18 @@ export function isCompressed(path: string): boolean {
   return path.endsWith(".zst");
 }
 
-export function contentOf(file: FileFacts): Content {
+export function contentOf(file: FileFacts, spare?: Buffer): Content {
   if (isCompressed(file.path)) return new ZstdContent(file);
-  return { file, read: rangeReader(file), peek: rangeReader(file), consumed: (position) => position, close() {} };
+  const [read, peek] = [rangeReader(file, spare), rangeReader(file)];
+  return { file, read, peek, consumed: (position) => position, close() {} };
 }
 
 /** Reads into one buffer again and again, since those of a long backlog would pile up between collections. */
-function rangeReader(file: FileFacts): Content["read"] {
+function rangeReader(file: FileFacts, spare?: Buffer): Content["read"] {
   let reused: Buffer | undefined;
   return (position, wanted) => {
     const length = Math.max(Math.min(wanted, file.size - position), 0);
+    if (spare && length <= spare.length) return readRange(file.path, position, length, spare);
     if (reused?.length !== length) reused = Buffer.allocUnsafe(length);
     return readRange(file.path, position, length, reused);
   };

@@ -67,7 +67,7 @@ export class LineReader<Own> implements LogReader {
     for (const tail of Object.values(this.#tails)) tail.close();
   }
 
-  async next(maxBytes: number): Promise<Batch | null> {
+  async next(maxBytes: number, spare?: Buffer): Promise<Batch | null> {
     const file = findLog(this.#format, this.#location.path);
     if (!file) return null;
     this.#path = file.path;
@@ -81,7 +81,7 @@ export class LineReader<Own> implements LogReader {
     const companions = readCompanions(this.#format, file.path, saved.companions);
     let chunk: Chunk | undefined;
     if (file.stamp !== saved.cursor.stampAtEnd) {
-      chunk = await this.#tails.own.read(file, saved.cursor, maxBytes);
+      chunk = await this.#tails.own.read(file, saved.cursor, maxBytes, spare);
       if (chunk.rewritten) return this.#restart(file);
     }
     await this.#sidecar?.update();

@@ -55,13 +55,13 @@ export class Tail {
     this.#overwrittenBytes = overwrittenBytes;
   }
 
-  /** About `maxBytes` of lines after `from`, and more only where one line is longer. */
-  async read(file: FileFacts, from: Cursor, maxBytes: number): Promise<Chunk> {
+  /** About `maxBytes` of lines after `from`, and more only where one line is longer. They lie in `spare` if they fit. */
+  async read(file: FileFacts, from: Cursor, maxBytes: number, spare?: Buffer): Promise<Chunk> {
     let content = this.#content;
     let rewritten = false;
     if (content?.file.stamp !== file.stamp || content.file.path !== file.path) {
       this.close();
-      content = contentOf(file);
+      content = contentOf(file, spare);
       rewritten = !(await matches(content, from, this.#overwrittenBytes));
       // Until the caller has started afresh, every read must find the mismatch again.
       if (!rewritten) this.#content = content;
