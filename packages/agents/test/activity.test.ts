@@ -104,6 +104,13 @@ test("Codex's replies add up to its running total, even where one was not logged
   expect([...store.replies.values()].map(({ inputTokens }) => inputTokens)).toEqual([10, 10, 10, 10]);
 });
 
+test("a credential on a line of its own stays masked when an open call is put on one line", async () => {
+  const cmd = "cat > db.yml <<EOF\npassword: hunter\nhost: db\nEOF";
+  const payload = { type: "function_call", call_id: "c", name: "shell", arguments: JSON.stringify({ cmd }) };
+  const { summary } = await read("codex", [{ type: "response_item", timestamp, payload }]);
+  expect(summary.activity).toBe("shell: cat > db.yml <<EOF password: [masked] host: db EOF");
+});
+
 test("a patch that waits for approval is described by its files, and not by its first lines", async () => {
   const input = `*** Begin Patch\n*** Add File: a.ts\n${"+line\n".repeat(2000)}*** Delete File: src/b.ts\n*** End Patch`;
   const payload = { type: "custom_tool_call", call_id: "c", name: "apply_patch", input };

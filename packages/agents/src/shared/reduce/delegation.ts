@@ -1,6 +1,7 @@
 // What a conversation knows of the subagents that it starts.
-import { oneLine } from "@shepherd/base/text";
+
 import type { Delegation } from "../../model.ts";
+import { joinLines } from "./join-lines.ts";
 import type { State } from "./state.ts";
 import { MAX_DESCRIPTION_CHARS } from "./tool-input.ts";
 
@@ -20,7 +21,7 @@ const textOf = (value: unknown, chars: number) => (typeof value === "string" ? v
 /** A subagent with no description is described by its prompt. */
 export function delegationOf({ description, prompt, sessionId = null }: Delegated, at: number): Delegation {
   const words = textOf(description, MAX_DESCRIPTION_CHARS) || textOf(prompt, MAX_DESCRIPTION_CHARS);
-  return { sessionId, description: oneLine(words), prompt: textOf(prompt, PROMPT_CHARS).trim(), at };
+  return { sessionId, description: joinLines(words), prompt: textOf(prompt, PROMPT_CHARS).trim(), at };
 }
 
 /** A subagent in the past that a fork copied belongs to the original. */

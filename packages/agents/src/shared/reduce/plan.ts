@@ -1,7 +1,8 @@
 // An agent's own to-do list, as its tools have left it.
-import { oneLine } from "@shepherd/base/text";
+
 import type { PlanStep } from "../../model.ts";
 import { isObject } from "../json.ts";
+import { joinLines } from "./join-lines.ts";
 
 const MAX_STEPS = 100;
 /** Above what is ever shown, so that a credential is masked before the cut reaches it. */
@@ -31,7 +32,7 @@ export interface StepChange {
 }
 
 function stepOf(text: string, status: string, id?: string): PlanStep[] {
-  const words = oneLine(text.slice(0, MAX_STEP_CHARS));
+  const words = joinLines(text.slice(0, MAX_STEP_CHARS));
   if (!words || DROPPED.test(status)) return [];
   const known = COMPLETED.test(status) ? "completed" : IN_PROGRESS.test(status) ? "in_progress" : "pending";
   return [{ text: words, status: known, ...(id && { id: id.slice(0, 64) }) }];

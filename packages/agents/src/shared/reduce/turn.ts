@@ -1,6 +1,6 @@
-import { oneLine } from "@shepherd/base/text";
 import type { TurnState } from "@shepherd/protocol";
 import type { BackgroundTask, Delegation, Ending, TurnRecord } from "../../model.ts";
+import { joinLines } from "./join-lines.ts";
 import { MAX_DESCRIPTION_CHARS } from "./tool-input.ts";
 
 export interface ToolCall {
@@ -81,7 +81,7 @@ export function startTask(turn: Turn, task: BackgroundTask): void {
   // A shell holds no ending, so it is the first to be forgotten.
   const oldestShell = tasks.findIndex(({ kind }) => kind === "shell");
   if (tasks.length === MAX_TASKS) tasks.splice(Math.max(oldestShell, 0), 1);
-  turn.background = [...tasks, { ...task, description: oneLine(task.description.slice(0, MAX_DESCRIPTION_CHARS)) }];
+  turn.background = [...tasks, { ...task, description: joinLines(task.description.slice(0, MAX_DESCRIPTION_CHARS)) }];
 }
 
 export function openCall(turn: Turn, call: ToolCall): void {
@@ -110,8 +110,8 @@ function abandonCalls(turn: Turn): void {
 export function describeTurn(turn: Turn): { turn: TurnState | null; activity: string | null } {
   if (!turn.open) return { turn: turn.ending && STATES[turn.ending.outcome], activity: null };
   const question = turn.calls.find((call) => call.asks);
-  if (question) return { turn: "waiting", activity: oneLine(question.input || question.name) };
+  if (question) return { turn: "waiting", activity: joinLines(question.input || question.name) };
   // Calls run, and ask for approval, in order.
   const call = turn.calls[0];
-  return { turn: "working", activity: call ? oneLine(call.input ? `${call.name}: ${call.input}` : call.name) : null };
+  return { turn: "working", activity: call ? joinLines(call.input ? `${call.name}: ${call.input}` : call.name) : null };
 }
