@@ -41,7 +41,7 @@ export function createServices(resources: Resources) {
     roots: config.roots,
     onLogFolder: (kind, path) => resources.archive.history.addRoot(kind, path),
     recipients: inboxes,
-    registrationAt: (pane) => owners.connectionAt(pane),
+    registrationsAt: (pane) => owners.connectionsAt(pane),
   });
   const activity = new LiveActivity({ ...resources, runner });
   const directory = new Directory({ ...resources, runner, activity });

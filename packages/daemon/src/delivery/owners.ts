@@ -36,9 +36,9 @@ export class Owners extends EventEmitter<{ moved: [] }> {
     return [...this.#connections.values()];
   }
 
-  /** Returns the newest, since a Pi that reloads may connect again before its old stream has closed. */
-  connectionAt(pane: PaneLocation): Connection | undefined {
-    return this.connections.findLast((connection) => isSameTerminal(connection.pane, pane));
+  /** The newest come first, since a Pi that reloads may connect again before its old stream has closed. */
+  connectionsAt(pane: PaneLocation): Connection[] {
+    return this.connections.filter((connection) => isSameTerminal(connection.pane, pane)).reverse();
   }
 
   connect(pi: Omit<Connection, "id">): Connection {
@@ -97,7 +97,9 @@ export class Owners extends EventEmitter<{ moved: [] }> {
 
   /** Ends the ownership of terminals that have been away for the grace period. */
   expire(now: number): void {
-    const away = this.#inboxes.all.filter(({ holder }) => holder.kind === "owner" && !this.connectionAt(holder.pane));
+    const away = this.#inboxes.all.filter(
+      ({ holder }) => holder.kind === "owner" && this.connectionsAt(holder.pane).length === 0,
+    );
     for (const id of this.#awaySince.keys()) if (!away.some((inbox) => inbox.id === id)) this.#awaySince.delete(id);
     for (const inbox of away) {
       const since = this.#awaySince.get(inbox.id) ?? now;

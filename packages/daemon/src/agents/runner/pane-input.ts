@@ -1,5 +1,6 @@
 import { capabilitiesOf } from "@shepherd/agents/kinds";
 import { coalesced, waitAtMost } from "@shepherd/base/concurrency";
+import { memoized } from "@shepherd/base/memoized";
 import { isZombie, pidExists } from "@shepherd/system/processes";
 import { Binder, type BinderOptions, type PaneFacts } from "../../binding/binder.ts";
 import type { PaneLocation } from "../../panes/location.ts";
@@ -11,13 +12,15 @@ import type { Machine } from "./machine.ts";
 /** How long a request waits for Herdr's lists before it makes do with the last ones. */
 const REFRESH_MS = 1000;
 
+type Registration = NonNullable<PaneFacts["registration"]>;
+
 export interface PaneInputParts extends Required<Pick<BinderOptions, "env" | "roots" | "onLogFolder">> {
   sessions: Sessions;
-  /** What the extension in this pane has said of its own log. */
-  registrationAt(pane: PaneLocation): PaneFacts["registration"] | undefined;
+  /** What each Pi that is connected from this pane has said of its own log, the newest first. */
+  registrationsAt(pane: PaneLocation): Registration[];
 }
 
-function factsOf(agent: TrackedAgent, registration: PaneFacts["registration"]): PaneFacts {
+function factsOf(agent: TrackedAgent, registration: Registration | null): PaneFacts {
   const { id, agent: kind, agentStatus, cwd, foregroundCwd, agentSession } = agent.record.summary;
   return {
     ...{ agentId: id, kind, status: agentStatus, cwd, foregroundCwd, agentSession, registration },
@@ -45,6 +48,8 @@ export class PaneInput {
   readonly #parts: PaneInputParts;
   readonly #binder: Binder;
   readonly #started = Promise.withResolvers<void>();
+  /** The answers of `isAgentProcess`, which is costly on macOS, for as long as a pane's list of processes stands. */
+  readonly #agentProcesses = new WeakMap<object, (pid: number) => Promise<boolean>>();
   #polls = 0;
   #isClosed = false;
 
@@ -115,6 +120,19 @@ export class PaneInput {
     return this.#binder.isPaneAgent(pid, factsOf(agent, null));
   }
 
+  /** A Pi that was suspended with Ctrl-Z stays connected while another runs in its pane, and then does not count. */
+  async registrationOf(agent: TrackedAgent): Promise<Registration | null> {
+    const { record, pane } = agent;
+    if (!pane || !capabilitiesOf(record.summary.agent).hasExtension) return null;
+    const all = this.#parts.registrationsAt(paneOf(record));
+    const listed = all.find(({ pid }) => pane.processes.some((process) => process.pid === pid));
+    if (listed) return listed;
+    const isAgent = this.#agentProcesses.get(pane.processes) ?? memoized((pid) => this.isAgentProcess(pid, agent));
+    this.#agentProcesses.set(pane.processes, isAgent);
+    for (const registration of all) if (await isAgent(registration.pid)) return registration;
+    return null;
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     // This waits for a round that is under way, which may still open watches.
@@ -136,10 +154,8 @@ export class PaneInput {
     const { present = [], absent = [] } = Object.groupBy(allAgents(this.#machine.state), ({ pane, phase }) =>
       pane && phase === "running" ? "present" : "absent",
     );
-    const registrationOf = ({ record }: TrackedAgent) =>
-      (capabilitiesOf(record.summary.agent).hasExtension && this.#parts.registrationAt(paneOf(record))) || null;
     const bindings = await this.#binder.bind(
-      present.map((agent) => factsOf(agent, registrationOf(agent))),
+      await Promise.all(present.map(async (agent) => factsOf(agent, await this.registrationOf(agent)))),
       absent.map((agent) => factsOf(agent, null)),
     );
     this.#machine.dispatch({ type: "bindings", bindings: [...bindings] });

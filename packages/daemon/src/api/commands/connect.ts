@@ -22,7 +22,8 @@ export async function connect(
   const isOwnAgent =
     !agent?.pane ||
     (capabilitiesOf(agent.record.summary.agent).hasExtension && (await runner.panes.isAgentProcess(pid, agent)));
-  if (isOwnAgent && (owners.connectionAt(pane)?.pid ?? pid) === pid) {
+  const registered = agent?.pane ? await runner.panes.registrationOf(agent) : owners.connectionsAt(pane)[0];
+  if (isOwnAgent && (registered?.pid ?? pid) === pid) {
     return ownerStream(context, { pid, sessionFile, pane }, signal);
   }
   const message = `This Pi is not the agent of pane ${pane.paneId}, so it cannot own a workspace.`;
