@@ -94,6 +94,17 @@ test("a watch tells each message once, through a handoff, a fork and the agent's
   expect(messages.map(({ text }) => text)).toEqual(["One", "First", "Two", "Second"]);
 });
 
+test("no list has an agent whose log is bound but has not been read", async () => {
+  const daemon = await daemonWorld();
+  for (const kind of KINDS) {
+    const { pane } = daemon.world.addAgent({ kind, history: (past) => past.turn("Old", "Past") });
+    let row = await daemon.row(pane);
+    // There is no pause, since the first read takes only a moment.
+    while (!row?.history.source) row = await daemon.row(pane);
+    expect(row.history.lastAssistantMessage?.text, kind).toBe("Past");
+  }
+});
+
 test("a Codex log that appears under an earlier day's date is found, and a read looks for it first", async () => {
   const daemon = await daemonWorld();
   let lag = 5 * 86_400_000;

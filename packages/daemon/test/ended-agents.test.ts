@@ -39,13 +39,18 @@ test("a pane that has just closed is read by its id, and no hint offers its neig
 
 test("an agent that writes its first turn and closes before its log is found keeps that turn", async () => {
   const daemon = await daemonWorld();
-  const agent = await daemon.add({ kind: "codex" });
-  const { id, history } = await daemon.row(agent.pane);
-  expect(history.binding.code).toBe("log_not_written");
-  agent.autoStatus = false;
-  agent.turn("Plant it", "Planted the fig").pane.close();
-  expect(await outcomesUpTo(daemon, "Planted the fig")).toEqual(["completed: Planted the fig"]);
-  expect(await daemon.texts(id)).toEqual(["Plant it", "Planted the fig"]);
+  // Where Pi's log will be is known beforehand, while Codex's has to be looked for.
+  for (const kind of ["codex", "pi"]) {
+    const agent = await daemon.add({ kind });
+    const { id, history } = await daemon.row(agent.pane);
+    expect(history.binding.code).toBe("log_not_written");
+    agent.autoStatus = false;
+    agent.turn("Plant it", kind).pane.close();
+    await outcomesUpTo(daemon, kind);
+    expect(await daemon.texts(id)).toEqual(["Plant it", kind]);
+    expect((await daemon.ask("agent/get", { target: id })).agent.history.binding.code).toBe("herdr_report");
+  }
+  expect(await outcomesUpTo(daemon, "pi")).toEqual(["completed: codex", "completed: pi"]);
 });
 
 test("a rebuilt index has the ended agents whose logs remain, and doctor tells of the others", async () => {

@@ -29,12 +29,9 @@ describe.each(LINE_KINDS)("a %s log whose lines are all foreign", (kind) => {
     const { start, log, world } = await standIns();
     const script = log(kind);
     const named = script.agentSession ? { session: script.agentSession } : { args: script.argv.slice(1) };
-    // No turn is written first, since the daemon could read it before it was overwritten.
-    const write = () => writeText(script.logPath, FOREIGN_LINES);
-    // A named log is there from the start, so that the commands below do not run while it is being bound.
-    if (how === "named") write();
     const pane = await start(kind, how === "named" ? named : {});
-    if (how === "unnamed") write();
+    // No turn is written first, since the daemon could read it before it was overwritten.
+    writeText(script.logPath, FOREIGN_LINES);
     await expectAllToSay(world, pane);
   });
 });

@@ -8,6 +8,7 @@ import { excerpt, safeText } from "@shepherd/base/excerpt";
 import { memoized } from "@shepherd/base/memoized";
 import { clip, EXCERPT_CHARS, oneLine } from "@shepherd/base/text";
 import type { Agent, AgentSummary, Excerpt, History, Outcome } from "@shepherd/protocol";
+import { asFound } from "../binding/reasons.ts";
 import type { AgentRecord, StoredOutcome, StoredSummary } from "../store/records.ts";
 import { isBlockOpen } from "./outcomes/blocks.ts";
 import { waitingSince } from "./waiting.ts";
@@ -86,9 +87,11 @@ function describeBackground({ summary }: ConversationView): string | undefined {
   return tasks?.map(({ kind, description }) => (description ? `${kind}: ${description}` : kind)).join(", ");
 }
 
-function bindingView(binding: AgentRecord["binding"]): History["binding"] {
+function bindingView(binding: AgentRecord["binding"], log: ConversationView | null): History["binding"] {
   if (!binding) return { by: "none", code: "not_checked", reason: "Not looked for yet.", fix: null };
-  const { by, code = "unrecorded", reason, fix = null } = binding;
+  // The archive can read a new log before the binder's next round has seen it, and an agent that ends gets no such round.
+  const isOutdated = binding.code === "log_not_written" && log?.isStored;
+  const { by, code = "unrecorded", reason, fix = null } = isOutdated ? asFound(binding) : binding;
   return { by, code, reason: safe(reason) ?? "", fix };
 }
 
@@ -117,7 +120,7 @@ function historyOf(
     conversationId: log?.id ?? null,
     source: safe(log?.location.path),
     sessionId: shortText(log?.summary?.sessionId ?? log?.location.sessionId),
-    binding: bindingView(binding),
+    binding: bindingView(binding, log),
     indexing: log?.indexing ?? null,
     error: safe(log && (log.error ?? log.storageError ?? formatError(log))),
   };

@@ -78,15 +78,17 @@ export function bindingOf(pane: InspectedPane, resolution: Resolution): PaneBind
   return { ...binding, log: claim?.session.log ?? null, ...wasFound, ...explanationOf(pane, resolution) };
 }
 
+/** The same binding, explained by its evidence alone, for when its session's log has turned out to exist. */
+export function asFound(binding: PaneBinding): PaneBinding {
+  const { fix: _, ...rest } = binding;
+  const claim = binding.memory?.session;
+  if (!claim) return binding;
+  return { ...rest, wasFound: true, ...explain(claim.code ?? "unrecorded", sentence(claim.because)) };
+}
+
 /** The same binding with its session's log, if that had none and has one now. */
 export function withLateLog(binding: PaneBinding, finder: SessionFinder): PaneBinding | null {
   const claim = binding.log ? null : binding.memory?.session;
   const session = claim && finder.find(claim.key);
-  if (!claim || !session?.exists) return null;
-  return {
-    ...binding,
-    log: session.log,
-    wasFound: true,
-    ...explain(claim.code ?? "unrecorded", sentence(claim.because)),
-  };
+  return session?.exists ? { ...asFound(binding), log: session.log } : null;
 }

@@ -5,7 +5,7 @@ import type { Archive } from "@shepherd/archive/archive";
 import type { Clock } from "@shepherd/base/clock";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import type { Timing } from "../outcomes/evaluation.ts";
-import { allAgents, emptyState, idOf, isLeaving, type State } from "../state.ts";
+import { allAgents, emptyState, idOf, isLeaving, type State, type TrackedAgent } from "../state.ts";
 import type { AgentEvent, Effect } from "../step/events.ts";
 import { step } from "../step/step.ts";
 import { Commits, type CommitsParts } from "./commits.ts";
@@ -13,7 +13,7 @@ import { LogInput } from "./log-input.ts";
 import type { Machine } from "./machine.ts";
 import { PaneInput, type PaneInputParts } from "./pane-input.ts";
 
-/** The longest that the first request waits for the logs, and then for the outcomes that they give. */
+/** The longest that a request waits for logs to be read for the first time, and then for the outcomes that they give. */
 const FIRST_READ_MS = 2000;
 const FIRST_OUTCOMES_MS = 1200;
 const DUE_POLL_MS = 10;
@@ -93,7 +93,16 @@ export class Runner extends EventEmitter<Notifications> implements Machine {
         (agent) =>
           (isLeaving(agent) && !health.failure) || (agent.expectsOutcome && (agent.recheckAt ?? deadline) < deadline),
       );
-    while (isDue() && clock.monotonic() < deadline) await sleep(DUE_POLL_MS);
+    await this.#waitWhile(isDue, deadline);
+  }
+
+  /** Waits for the first read of any log that has just been bound, since until then it looks empty. */
+  async awaitFirstReads(): Promise<void> {
+    const isUnread = (agent: TrackedAgent) => {
+      const log = this.logs.of(idOf(agent));
+      return log !== null && !log.isCurrent && !log.indexing && !log.storageError;
+    };
+    await this.#waitWhile(() => allAgents(this.#state).some(isUnread), this.#parts.clock.monotonic() + FIRST_READ_MS);
   }
 
   /** Looks for what neither Herdr nor the file watcher announces, and tries again what could not be stored. */
@@ -108,6 +117,10 @@ export class Runner extends EventEmitter<Notifications> implements Machine {
     this.#isClosed = true;
     for (const timer of this.#timers.values()) clearTimeout(timer);
     await this.panes.close();
+  }
+
+  async #waitWhile(condition: () => boolean, deadline: number): Promise<void> {
+    while (condition() && this.#parts.clock.monotonic() < deadline) await sleep(DUE_POLL_MS);
   }
 
   #commit(): void {

@@ -11,13 +11,14 @@ export async function list(
   context: ApiContext,
   request: CheckedRequest<"agent/list">,
 ): Promise<ResponseOf<"agent/list">> {
-  const { directory, sessions, store } = context;
+  const { directory, sessions, store, runner } = context;
   const scope = await resolveScope(context, request.scope);
   if (request.ended) {
     const records = store.agents.ended({ scope }, request.limit + 1);
     const agents = records.slice(0, request.limit).map((record) => directory.view(record));
     return { agents, more: records.length > request.limit };
   }
+  await runner.awaitFirstReads();
   const agents = directory.shown(scope).map(({ record }) => directory.view(record));
   if (agents.length === 0) assertResponsive(context, scope);
   const unresponsive = sessions.unresponsive(scope);
