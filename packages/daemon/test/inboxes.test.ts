@@ -42,6 +42,25 @@ test("a named inbox expires once nobody has used it for the retention period", a
   expect(JSON.parse(left[0]).usedAt).toBeGreaterThan(Date.now() - day);
 });
 
+test("the inbox of a closed pane does not make the daemon ask Herdr for that pane at every use of another", async () => {
+  const daemon = await daemonWorld();
+  const { herdr } = daemon.world;
+  const callerIn = ({ id }) => ({ scope: { caller: { socketPath: herdr.socketPath, paneId: id } } });
+  const { pane } = await daemon.add({ kind: "pi" });
+  const other = await daemon.add({ kind: "pi" });
+  const closed = pane.id;
+  const lookUps = () =>
+    herdr.requests.filter(({ method, params }) => method === "pane.get" && params.pane_id === closed);
+  await daemon.ask("inbox", callerIn(pane));
+  await daemon.close(pane);
+  await until(() => lookUps().length > 0);
+  for (const status of ["working", "idle", "working", "idle"]) {
+    await daemon.ask("inbox", { ...callerIn(other.pane), ack: 0 });
+    await daemon.show(other.pane, status);
+  }
+  expect(lookUps()).toHaveLength(1);
+});
+
 test("too many named inboxes refuse a new name, and never a pane", async () => {
   const { world } = await daemonWorld();
   await withState(world, (state) => {

@@ -67,7 +67,6 @@ export class Inboxes extends EventEmitter<{ change: [] }> implements Recipients 
   /** A reader's inbox for a scope. A new one starts with the outcomes that are kept from the timestamp `since` on. */
   open(holder: Inbox["holder"], scope: ResolvedScope | null, since: number): Inbox {
     const existing = this.heldBy(holder).find((inbox) => isDeepStrictEqual(inbox.scope, scope));
-    if (existing && this.#clock.now() - existing.usedAt > NOTE_USE_MS) this.acknowledge(existing, []);
     if (existing) return existing;
     const inbox = this.#create(holder, scope);
     this.#change(() => {
@@ -106,8 +105,9 @@ export class Inboxes extends EventEmitter<{ change: [] }> implements Recipients 
     });
   }
 
-  noteShown(inbox: Inbox, shownThrough: number): void {
-    if (inbox.shownThrough === shownThrough) return;
+  /** `shownThrough` is the last outcome that the reader was given, if this read counts for `--ack shown`. */
+  noteRead(inbox: Inbox, shownThrough = inbox.shownThrough): void {
+    if (inbox.shownThrough === shownThrough && this.#clock.now() - inbox.usedAt <= NOTE_USE_MS) return;
     this.#change(() => this.#store.inboxes.save({ ...inbox, shownThrough, usedAt: this.#clock.now() }));
   }
 

@@ -8,7 +8,10 @@ import type { Inboxes } from "./inboxes.ts";
 import type { Owners } from "./owners.ts";
 import { paneOfInbox } from "./rules.ts";
 
-const ASK_AGAIN_MS = 60_000;
+/** The inbox of a closed pane is kept for weeks, so the pause before Herdr is asked about that pane again keeps doubling. */
+const FIRST_PAUSE_MS = 60_000;
+
+const keyOf = ({ socketPath, terminalId }: PaneLocation) => `${terminalId} ${socketPath}`;
 
 interface Parts {
   sessions: Sessions;
@@ -23,7 +26,7 @@ export class PaneMoves {
   readonly follow = coalesced(() => this.#follow());
   readonly #parts: Parts;
   /** The panes that Herdr no longer knows, and when to ask about each again. */
-  readonly #missing = new WeakMap<PaneLocation, number>();
+  readonly #missing = new Map<string, { askAt: number; pauseMs: number }>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -34,13 +37,20 @@ export class PaneMoves {
     for (const inbox of inboxes.all) {
       const pane = paneOfInbox(inbox);
       const moved = pane && (await this.#newLocation(pane));
-      // The inbox may have been replaced while Herdr was asked.
-      if (moved && inboxes.all.some(({ id }) => id === inbox.id)) inboxes.move(inbox, moved);
+      // The inbox may have been changed or removed while Herdr was asked.
+      const current = moved && inboxes.all.find(({ id }) => id === inbox.id);
+      if (current) inboxes.move(current, moved);
     }
     for (const connection of owners.connections) {
       const moved = await this.#newLocation(connection.pane);
       if (moved) owners.move(connection, moved);
     }
+    const panes = [
+      ...inboxes.all.flatMap((inbox) => paneOfInbox(inbox) ?? []),
+      ...owners.connections.map(({ pane }) => pane),
+    ];
+    const wanted = new Set(panes.map(keyOf));
+    for (const key of this.#missing.keys()) if (!wanted.has(key)) this.#missing.delete(key);
   }
 
   /** Undefined when the pane has not moved, or cannot be found. */
@@ -49,9 +59,12 @@ export class PaneMoves {
     const session = sessions.get(pane.socketPath);
     if (!session?.upSince || session.isHung) return undefined;
     const paneId = session.paneIdOf(pane.terminalId);
-    if (!paneId && clock.monotonic() < (this.#missing.get(pane) ?? 0)) return undefined;
+    const missing = this.#missing.get(keyOf(pane));
+    if (!paneId && missing && clock.monotonic() < missing.askAt) return undefined;
     const found = await directory.locate(session, paneId ?? pane.paneId);
-    if (!found) this.#missing.set(pane, clock.monotonic() + ASK_AGAIN_MS);
+    const pauseMs = missing ? 2 * missing.pauseMs : FIRST_PAUSE_MS;
+    if (found) this.#missing.delete(keyOf(pane));
+    else this.#missing.set(keyOf(pane), { askAt: clock.monotonic() + pauseMs, pauseMs });
     return isDeepStrictEqual(found, pane) ? undefined : found;
   }
 }

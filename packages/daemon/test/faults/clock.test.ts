@@ -1,25 +1,15 @@
 import { join } from "node:path";
-import { Child, until, writeText } from "@shepherd/simulator";
+import { Child, until } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
-
-/** Moves the daemon's time of day by what a file says, as a change of the system's clock would. */
-const shiftedClock = (path) => `import { readFileSync } from "node:fs";
-const now = () => Real.now() + Number(readFileSync(${JSON.stringify(path)}, "utf8"));
-const Real = Date;
-globalThis.Date = class extends Real {
-  static now = now;
-  constructor(...given) { super(...(given.length > 0 ? given : [now()])); }
-};`;
+import { shiftedClock } from "./shifted-clock.ts";
 
 test.each([-600_000, 600_000])(
   "after the clock has jumped by %i ms, a wait returns the turn under way",
   async (jump) => {
     const world = await testWorld();
-    const [shift, preload] = [join(world.home, "shift"), join(world.home, "clock.mjs")];
-    writeText(shift, "0");
-    writeText(preload, shiftedClock(shift));
-    const daemon = ["--import", preload, join(world.cli, "../daemon.mjs"), world.shepherdHome];
+    const { nodeFlags, shift } = shiftedClock(world);
+    const daemon = [...nodeFlags, join(world.cli, "../daemon.mjs"), world.shepherdHome];
     world.own(new Child(process.execPath, daemon, { env: world.env, cwd: world.home }));
     await until(() => world.daemonPid());
     let offset = 0;
@@ -30,7 +20,7 @@ test.each([-600_000, 600_000])(
     expect((await wait("--after", "0")).stdout).toContain("First");
 
     offset = jump;
-    writeText(shift, String(jump));
+    shift(jump);
     // Herdr shows the turn before the log does.
     agent.pane.setStatus("working");
     expect((await wait("--timeout", "0")).code).toBe(124);

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
+import { shiftedClock } from "./shifted-clock.ts";
 import { Workload } from "./workload.ts";
 
 /** Runs a command after `setup`, in user and mount namespaces of its own: the fault touches nothing else. */
@@ -21,7 +22,8 @@ async function onSmallDisk() {
   const work = await Workload.create();
   const home = work.world.shepherdHome;
   mkdirSync(home);
-  work.daemon = work.spawnDaemon(after('mount -t tmpfs -o size=16m tmpfs "$SHEPHERD_HOME"'));
+  const { nodeFlags, shift } = shiftedClock(work.world);
+  work.daemon = work.spawnDaemon(after('mount -t tmpfs -o size=16m tmpfs "$SHEPHERD_HOME"'), nodeFlags);
   const inside = `/proc/${work.daemon.pid}/root${home}`;
   work.socketPath = join(inside, "daemon.sock");
   await work.ready();
@@ -31,7 +33,7 @@ async function onSmallDisk() {
     const error = await until(() => work.steps(10).then(async () => (await work.ask("daemon/status")).storageError));
     return { filler, error };
   };
-  return { work, fill };
+  return { work, fill, shift };
 }
 
 describe.runIf(isPossible("mount -t tmpfs tmpfs /tmp"))("the home's disk", () => {
@@ -56,17 +58,22 @@ describe.runIf(isPossible("mount -t tmpfs tmpfs /tmp"))("the home's disk", () =>
     );
   });
 
-  test("when full, does not lose the turn of an agent that answers and closes", async () => {
-    const { work, fill } = await onSmallDisk();
+  test("when full, does not lose the turn of an agent that answers and closes, and an inbox can still be read", async () => {
+    const { work, fill, shift } = await onSmallDisk();
     const listed = async () => (await work.ask("agent/list", { scope: { all: true } })).agents;
     const find = async () => (await listed()).find(({ name }) => name === "brief");
     const agent = work.world.addAgent({ kind: "claude", name: "brief" });
     const { id } = await until(find);
+    const readInbox = () => work.ask("inbox", { as: "reader", scope: { all: true } });
+    await readInbox();
     const { filler } = await fill();
 
     agent.turn("Plant it", "Planted the fig").pane.close();
     await until(async () => !(await find()));
     await work.steps(40);
+    // A read that comes this long after the last would be written down as a use.
+    shift(120_000);
+    expect(await readInbox()).toHaveProperty("unread");
     rmSync(filler);
 
     const hers = () => [...work.delivered.values()].filter((outcome) => outcome.agent.id === id);

@@ -35,9 +35,9 @@ function removeNamed({ inboxes }: ApiContext, name: string, limit: number): Resp
 }
 
 /** A full disk must not keep anyone from reading. `--ack shown` then covers only what an earlier reply held. */
-function noteShown({ inboxes, health }: ApiContext, opened: Inbox, id: number): void {
+function noteRead({ inboxes, health }: ApiContext, opened: Inbox, shownThrough: number | undefined): void {
   try {
-    inboxes.noteShown(opened, id);
+    inboxes.noteRead(opened, shownThrough);
   } catch (error) {
     health.fault(error);
   }
@@ -55,8 +55,7 @@ export async function inbox(context: ApiContext, request: CheckedRequest<"inbox"
   }
   if (ack !== undefined) inboxes.acknowledge(opened, ack);
   const reply = inboxes.unread(opened, limit);
-  const last = reply.outcomes.at(-1);
   if (remove) inboxes.remove(opened);
-  else if (last && !request.peek) noteShown(context, opened, last.id);
+  else noteRead(context, opened, request.peek ? undefined : reply.outcomes.at(-1)?.id);
   return reply;
 }
