@@ -277,6 +277,9 @@ test("the resume line starts the agent in its folder and account, whatever this 
   expect((await world.ask("history/resume", { id: work.sessionId })).warnings).toEqual([
     `Its folder ${work.cwd} is gone.`,
   ]);
+  // Looking at this one fails with another error than that it is missing, as with a folder of another user's.
+  symlinkSync(work.cwd, work.cwd);
+  expect((await world.ask("history/resume", { id: work.sessionId })).warnings).toHaveLength(1);
   rmSync(work.logPath);
   expect((await failure(world, "history", "resume", work.sessionId)).code).toBe("conversation_not_found");
 });

@@ -2,7 +2,6 @@ import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import { AGENTS } from "@shepherd/agents/kinds";
 import type { Environment } from "@shepherd/base/environment";
-import { ShepherdError } from "@shepherd/base/errors";
 import type { ApiContext } from "./context.ts";
 
 /** The fields that every request for history has. */
@@ -27,6 +26,6 @@ export async function awaitHistory(
   }
   const { indexing } = await archive.history.ensure({ wait, everyLog, signal });
   // The client has left, perhaps by Ctrl-C, so what it asked for must no longer be done.
-  if (signal.aborted) throw new ShepherdError("daemon_lost", "The request was given up.");
+  signal.throwIfAborted();
   return indexing;
 }

@@ -15,11 +15,6 @@ async function* untilLost(first: WatchEvent, rest: AsyncGenerator<WatchEvent>): 
   }
 }
 
-/** A client that has left is no fault. */
-function rethrow(error: unknown, signal: AbortSignal): never {
-  throw signal.aborted ? new ShepherdError("daemon_lost", "The request was given up.") : error;
-}
-
 export function hostHandlers(hosts: Hosts): Pick<Handlers, "host/list" | "host/call" | "host/watch"> {
   return {
     async "host/list"({ only, agentSocket }) {
@@ -28,17 +23,14 @@ export function hostHandlers(hosts: Hosts): Pick<Handlers, "host/list" | "host/c
       return { hosts: await Promise.all(asked.map((connection) => connection.status(options))) };
     },
 
-    "host/call"({ host, agentSocket, route, request, ...options }, leaving) {
+    "host/call"({ host, agentSocket, route, request, ...options }, signal) {
       if (!isRelayed(route)) throw new ShepherdError("invalid_request", "A host can only be asked what reads.");
-      const signal = leaving();
-      const reply = hosts.named(host, agentSocket).call(route, request, { ...options, signal });
-      return reply.catch((error) => rethrow(error, signal));
+      return hosts.named(host, agentSocket).call(route, request, { ...options, signal: signal() });
     },
 
-    async "host/watch"({ host, agentSocket, request, ...options }, leaving) {
-      const signal = leaving();
-      const events = hosts.named(host, agentSocket).watch(request, { ...options, signal });
-      const first = await events.next().catch((error) => rethrow(error, signal));
+    async "host/watch"({ host, agentSocket, request, ...options }, signal) {
+      const events = hosts.named(host, agentSocket).watch(request, { ...options, signal: signal() });
+      const first = await events.next();
       return untilLost(first.value, events);
     },
   };

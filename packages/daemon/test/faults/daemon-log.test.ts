@@ -27,13 +27,19 @@ test("a fault is logged with the release, its source lines and real names, and n
   expect(source.split("\n")[line - 1]).toContain("#find.get(");
 });
 
-test("searches that their clients abandon are no faults, and do not spoil the next", async () => {
+test("requests that their clients abandon are no faults, and do not spoil the next", async () => {
   const daemon = await daemonWorld();
-  await daemon.add({ kind: "pi", name: "worker", history: (past) => past.turn("Plant it", "Planted the fig") });
+  const history = (past) => {
+    for (let turn = 0; turn < 500; turn++) past.turn("Dig", "Dug");
+    past.turn("Plant it", "Planted the fig");
+  };
+  await daemon.add({ kind: "pi", name: "worker", history });
   const { socketPath } = daemon.world;
-  const abandon = (ms) =>
-    call("search", { query: "fig", scope: { all: true } }, { socketPath, signal: AbortSignal.timeout(ms) });
-  await Promise.allSettled([1, 5, 10, 20, 40].map(abandon));
+  const request = { query: "fig", target: "worker", scope: { all: true } };
+  for (const route of ["search", "export"]) {
+    const abandon = (ms) => call(route, request, { socketPath, signal: AbortSignal.timeout(ms) });
+    await Promise.allSettled([1, 5, 10, 20, 40].map(abandon));
+  }
   expect(await daemon.hits("fig")).toEqual(["worker: Planted the fig"]);
   expect(faultsOf(daemon)).toEqual([]);
 });

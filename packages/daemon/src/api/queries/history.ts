@@ -5,6 +5,7 @@ import { resumeCommand } from "@shepherd/agents/resume";
 import type { ConversationView } from "@shepherd/archive/archive";
 import { parseRef } from "@shepherd/archive/present/refs";
 import type { CatalogEntry } from "@shepherd/archive/store/conversation-queries";
+import { attempt } from "@shepherd/base/attempt";
 import { ShepherdError } from "@shepherd/base/errors";
 import { suggestName } from "@shepherd/base/nearest";
 import type { CheckedRequest, ResponseOf } from "@shepherd/protocol";
@@ -107,7 +108,7 @@ export async function resume(
     warning,
     holder && `The agent in pane ${holder.paneId} still has it open.`,
     cwd === null && "Its log does not name its folder, so run this in the folder where it was held.",
-    cwd !== null && !isFolder(cwd) && `Its folder ${conversation.cwd} is gone.`,
+    cwd !== null && !attempt(() => isFolder(cwd)) && `Its folder ${conversation.cwd} is gone.`,
   ];
   return { cwd, command, env, conversation, warnings: warnings.flatMap((text) => text || []), indexing };
 }

@@ -91,7 +91,12 @@ export function createApp({ handlers, ready, fault }: AppParts): Hono {
     }
     const request = await checkedRequest(c, ROUTES[name].request);
     if (!name.startsWith("daemon/")) await ready;
-    return handlers[name](request, () => c.req.raw.signal);
+    try {
+      return await handlers[name](request, () => c.req.raw.signal);
+    } catch (error) {
+      // Whatever stops the work for a client that has left is no fault, and nobody will read this reply.
+      throw c.req.raw.signal.aborted ? new ShepherdError("daemon_lost", "The request was given up.") : error;
+    }
   };
   for (const name of namesOf(calls)) app.post(`/v1/${name}`, async (c) => reply(c, await handle(c, name)));
   for (const name of namesOf(streams)) {
