@@ -1,10 +1,10 @@
 // Runs `notify.command`.
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
-import { attempt } from "@shepherd/base/attempt";
 import { codeOf } from "@shepherd/base/errors";
 import { excerpt } from "@shepherd/base/excerpt";
 import type { Outcome } from "@shepherd/protocol";
+import { signalGroup } from "@shepherd/system/processes/signals";
 import { toastOf } from "./wording.ts";
 
 const STDERR_CHARS = 2000;
@@ -39,7 +39,7 @@ export function runCommand(outcome: Outcome, { command, timeoutMs, signal }: Com
     child.on("error", (error) => resolve(unstartable(error)));
     const { pid } = child;
     if (pid === undefined) return;
-    kill = () => void attempt(() => process.kill(-pid, "SIGKILL"));
+    kill = () => signalGroup(pid, "SIGKILL");
     signal.addEventListener("abort", kill);
     timer = setTimeout(() => {
       kill();

@@ -9,6 +9,7 @@ import type { Hosts } from "../hosts/hosts.ts";
 import type { Sessions } from "../panes/sessions.ts";
 import type { HostProgress } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
+import { EXPIRY_MS } from "./notice.ts";
 import type { Notifications } from "./notifications.ts";
 
 /** The connection decides when ssh is really run again. */
@@ -169,9 +170,11 @@ class Follower {
   }
 
   #send(outcome: Outcome, unsent: Unsent): void {
-    const { notifications, sessions } = this.#parts;
+    const { notifications, sessions, clock } = this.#parts;
+    const expiresAt = clock.now() + EXPIRY_MS;
+    const isDue = () => !this.#signal.aborted && clock.now() <= expiresAt && this.#isNews(outcome, unsent);
     const notice = {
-      current: () => (!this.#signal.aborted && this.#isNews(outcome, unsent) ? outcome : undefined),
+      current: () => (isDue() ? outcome : undefined),
       setDone: (isDone: boolean) => {
         if (this.#signal.aborted) return;
         this.#progress.unsent = [

@@ -7,11 +7,8 @@ import type { Runner } from "../agents/runner/runner.ts";
 import { outcomeView } from "../agents/view.ts";
 import type { NotifyProgress, StoredOutcome } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
-import type { Notice } from "./notice.ts";
+import { EXPIRY_MS, type Notice } from "./notice.ts";
 import type { Notifications } from "./notifications.ts";
-
-/** What could not be sent for this long, as while its Herdr was stopped, is no longer news. */
-const EXPIRY_MS = 15 * 60_000;
 
 type Unsent = NotifyProgress["unsent"][number];
 
