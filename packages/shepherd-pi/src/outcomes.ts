@@ -7,7 +7,8 @@ export function updateOf({ id, outcome, at, confirmed, text, ref, agent }: Outco
   return {
     id: String(id),
     subject: agent.id,
-    label: agentLabel(agent.name, agent.agent),
+    // A daemon of release 0.1.0 sends no label.
+    label: agentLabel(agent.name, agent.agentLabel ?? agent.agent),
     state: outcome,
     text,
     facts: { pane: agent.paneId, at, ref, unconfirmed: confirmed ? undefined : "Only Herdr's status says so" },

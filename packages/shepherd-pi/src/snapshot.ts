@@ -42,7 +42,16 @@ function short(text: string | null | undefined, max: number): string | undefined
   return text && max > 0 ? clip(oneLine(text.slice(0, 4 * max)), max) : undefined;
 }
 
-export function factsOf({ id, name, agent, paneId, state, cwd, history }: Agent): AgentFacts {
+export function factsOf({
+  id,
+  name,
+  agent,
+  agentLabel: kindLabel = agent,
+  paneId,
+  state,
+  cwd,
+  history,
+}: Agent): AgentFacts {
   const { activity, failure, lastUserMessage: asked, lastAssistantMessage: said } = history;
   const nearLimit = nearLimits(history, Date.now())
     .map(({ name }) => name)
@@ -52,7 +61,7 @@ export function factsOf({ id, name, agent, paneId, state, cwd, history }: Agent)
   const texts = { cwd, conflict, activity, failure, nearLimit, asked: asked?.text, said: said?.text };
   return {
     id,
-    label: short(agentLabel(name, agent), 80),
+    label: short(agentLabel(name, kindLabel), 80),
     pane: paneId,
     state,
     isInterrupted: history.turn === "interrupted",

@@ -25,8 +25,10 @@ export function lettersOf(text: string): string {
 /** An output must both hold the outcome's text and identify it, because two agents can give the same answer. */
 export function showsOutcome({ call, letters, at }: ToolOutput, outcome: Outcome): boolean {
   const { id, name, paneId, agent: kind } = outcome.agent;
-  const words = new Set<string | null>(call.split(/[^\w:-]+/));
-  const isWaitForIt = words.has("wait") && [id, name, paneId, kind].some((target) => words.has(target));
+  // The same call may prompt one agent and wait for another, so only the words that follow `wait` name its targets.
+  const waits = call.match(/\bwait\b[^|;&]*/g) ?? [];
+  const words = new Set<string | null>(waits.flatMap((wait) => wait.split(/[^\w:-]+/)));
+  const isWaitForIt = [id, name, paneId, kind].some((target) => words.has(target));
   const isIdentified = letters.includes(String(outcome.id)) || (isWaitForIt && at >= Date.parse(outcome.at));
   return isIdentified && letters.includes(lettersOf(outcome.text ?? "").slice(0, COMPARED_CHARS) || outcome.outcome);
 }
@@ -36,7 +38,7 @@ export function watchToolOutputs(pi: ExtensionAPI, onRead: () => void): (outcome
   let unread: ToolOutput[] = [];
   let read: ToolOutput[] = [];
   pi.on("tool_result", ({ toolName, input, content }) => {
-    const call = `${toolName} ${JSON.stringify(input).replaceAll("\\n", " ")}`;
+    const call = `${toolName} ${JSON.stringify(input).replaceAll("\\n", ";")}`;
     if (!call.includes("shepherd")) return;
     const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
     unread.push({ call, letters: lettersOf(text), at: Date.now() });

@@ -7,13 +7,13 @@ import { renderCard } from "../src/wake/card.ts";
 
 initTheme("dark");
 const theme = { fg: (_color, text) => text, bg: (_color, text) => text, bold: (text) => text };
-const reviewer = { subject: "a", label: agentLabel("reviewer", "codex") };
+const reviewer = { subject: "a", label: agentLabel("reviewer", "Codex") };
 const entries = [
   { ...reviewer, state: "blocked", text: "May I?" },
   { ...reviewer, state: "completed", text: "二つの問題\x1b]0;title\x07があります" },
-  { subject: "b", label: agentLabel(null, "opencode"), state: "failed", text: "Overloaded" },
-  { subject: "c", label: agentLabel(null, "pi"), state: "stalled", text: null },
-  { subject: "d", label: agentLabel(null, "amp"), state: "completed", text: "Last words" },
+  { subject: "b", label: agentLabel(null, "OpenCode"), state: "failed", text: "Overloaded" },
+  { subject: "c", label: agentLabel(null, "Pi"), state: "stalled", text: null },
+  { subject: "d", label: agentLabel(null, "Amp"), state: "completed", text: "Last words" },
 ];
 const draw = (expanded, width) => renderCard({ details: { version: 1, entries } }, { expanded }, theme).render(width);
 const rows = (lines) => lines.map((line) => stripVTControlCharacters(line).trim()).filter(Boolean);

@@ -9,7 +9,8 @@ const agent = (index, text, state = "idle", history = {}) =>
   factsOf({
     id: `a${index}`,
     name: text,
-    agent: "codex",
+    agent: "qwen",
+    agentLabel: "Qwen Code",
     paneId: `w1:p${index}`,
     state,
     cwd: text,
@@ -71,7 +72,7 @@ test("a change leaves out the other agents, the texts that are known, and what a
   const other = agent(2, "other");
   const change = (before, after, ...updates) =>
     linesOf(describeChanges([before, other], [after, other].filter(Boolean), updates));
-  const who = { agent: "reviewer · Codex", pane: "w1:p1" };
+  const who = { agent: "reviewer · Qwen Code", pane: "w1:p1" };
   const [done, busy, again] = [
     reviewer("done", "One?", "One."),
     reviewer("working", "Two?", "One.", "k-0"),

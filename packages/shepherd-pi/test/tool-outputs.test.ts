@@ -16,6 +16,7 @@ test.each([
   [false, "shepherd agent get reviewer --json | jq .agent.lastOutcome.id", String(outcome.id)],
   [false, "shepherd agent wait reviewer > answer.txt &", ""],
   [false, "shepherd agent wait tester", `completed · tester · id 1798885210575\n  ${text}`],
+  [false, 'herdr agent prompt reviewer "Go" && shepherd agent wait tester', `completed · tester\n  ${text}`],
 ])("the model has read the outcome: %s after %s", (expected, call, output) => {
   expect(showsOutcome({ call, letters: lettersOf(output), at: 6000 }, outcome)).toBe(expected);
 });

@@ -1,3 +1,4 @@
+import { labelOf } from "@shepherd/agents/kinds";
 import type { Notice, Run } from "@shepherd/launcher-core";
 import type { Outcome } from "@shepherd/protocol";
 import { agentLabel } from "@shepherd/shepherd-pi/label";
@@ -11,7 +12,7 @@ function updateOf({ id, kind, name, agent, state, text, about }: Notice): Update
   return {
     id,
     subject: name,
-    label: agent ? agentLabel(name, agent) : name,
+    label: agent ? agentLabel(name, labelOf(agent)) : name,
     state: kind === "result" ? state : kind,
     text,
     facts: { id: about },

@@ -1,5 +1,6 @@
 import type { ExtensionUIContext, Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth } from "@mariozechner/pi-tui";
+import { labelOf } from "@shepherd/agents/kinds";
 import { formatAge } from "@shepherd/base/duration";
 import { clip, oneLine } from "@shepherd/base/text";
 import { durationOf, hasEnded, needsAttention, type Run } from "@shepherd/launcher-core";
@@ -13,7 +14,7 @@ const ROW_WIDTH = 78;
 
 export function runLine(run: Run, theme: Theme): string {
   const kind = run.attempts.at(-1)?.kind;
-  const head = stateLine({ label: kind ? agentLabel(run.name, kind) : run.name, state: run.state }, theme);
+  const head = stateLine({ label: kind ? agentLabel(run.name, labelOf(kind)) : run.name, state: run.state }, theme);
   const doing = run.attention?.text || (!hasEnded(run) && run.activity) || run.label || run.task || "";
   return `${head}  ${theme.fg("muted", `${formatAge(durationOf(run))}  ${oneLine(clip(doing, 400))}`)}`;
 }
