@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { dirname } from "node:path";
+import { logsOf } from "@shepherd/agents";
+import { descriptorOf } from "@shepherd/agents/kinds";
 import { KINDS } from "@shepherd/simulator";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ModelMachine } from "./model-machine.ts";
@@ -37,6 +39,8 @@ test.each(KINDS.filter((kind) => kind !== "opencode"))(
     for (let count = 0; count < 10_000; count++) fs.linkSync(old, logPath.replace(short, `${count}`.padStart(8, "0")));
     machine.now += 120_000;
 
+    // A kind's code is loaded on first use, and reading its source must not be counted.
+    await Promise.all([descriptorOf(kind).identify(), logsOf(kind)]);
     machine.startDaemon();
     const first = await fileCalls(() => machine.pass(1000));
     expect(machine.boundSession(agent)).toBe(agent.script);
