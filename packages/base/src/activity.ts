@@ -1,10 +1,16 @@
 // An agent's plan and conflicts in a few words, for every view of it.
 import { byNeed } from "./agent-state.ts";
 import { isWithin } from "./paths.ts";
+import { pluralize } from "./quantities.ts";
 
 type Step = { text: string; status: "pending" | "in_progress" | "completed" };
 type Conflict = { path: string; agents: { id: string; name: string | null; paneId: string }[] };
 type DigestEntry = { agent: Parameters<typeof byNeed>[0]; turns: { at: string }[] };
+
+export const STEP_MARKS = { completed: "✓", in_progress: "▸", pending: "○" };
+
+/** An agent's `conflicts` name this many files at most, since every list carries them. `files` has the rest. */
+export const MOST_CONFLICTS = 20;
 
 /** `count` is the completed steps out of all, such as `3/7`. `step` is the one in progress, or else the next. */
 export function planProgress(plan: Step[]): { count: string; step: string | null; isFinished: boolean } | null {
@@ -23,7 +29,8 @@ export function relativeTo(folder: string | null | undefined, path: string): str
 export function describeConflicts([first, ...others]: Conflict[], cwd: string | null): string | null {
   if (!first) return null;
   const names = first.agents.map(({ name, paneId }) => name ?? paneId).join(", ");
-  const more = others.length > 0 ? ` (+${others.length} ${others.length === 1 ? "file" : "files"})` : "";
+  const count = `${pluralize(others.length, "file")}${others.length + 1 < MOST_CONFLICTS ? "" : " or more"}`;
+  const more = others.length > 0 ? ` (+${count})` : "";
   return `${relativeTo(cwd, first.path)} is also edited by ${names}${more}`;
 }
 

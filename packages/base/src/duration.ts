@@ -22,3 +22,10 @@ export function formatAge(milliseconds: number): string {
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
   return seconds < 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
 }
+
+/** The same with the next unit too, such as `1h 56m`, since someone who waits would take `1h` at its word. */
+export function formatWait(milliseconds: number): string {
+  const [unit, next] = milliseconds < DAY_MS ? [3_600_000, 60_000] : [DAY_MS, 3_600_000];
+  const rest = milliseconds % unit;
+  return formatAge(milliseconds) + (milliseconds >= unit && rest >= next ? ` ${formatAge(rest)}` : "");
+}

@@ -1,4 +1,4 @@
-import { formatAge } from "./duration.ts";
+import { formatWait } from "./duration.ts";
 import { contextInUse } from "./quantities.ts";
 
 /** From this share of a context window or of a rate limit on, a row says so. */
@@ -16,9 +16,9 @@ export function currentLimits<Each extends Limit>(limits: Each[], now: number): 
   return limits.filter(({ resetsAt }) => !resetsAt || Date.parse(resetsAt) > now);
 }
 
-/** Such as `5h limit 95% used, resets in 2h`. Without `now`, it leaves out the time that is left. */
+/** Such as `5h limit 95% used, resets in 1h 56m`. Without `now`, it leaves out the time that is left. */
 export function describeLimit({ name, usedPercent, resetsAt }: Limit, now?: number): string {
-  const reset = resetsAt && now ? `, resets in ${formatAge(Date.parse(resetsAt) - now)}` : "";
+  const reset = resetsAt && now ? `, resets in ${formatWait(Date.parse(resetsAt) - now)}` : "";
   return `${name} limit ${Math.floor(usedPercent)}% used${reset}`;
 }
 

@@ -34,6 +34,21 @@ test("a list shows a plan only in the middle of a turn", () => {
   expect(listed("idle", { plan })).toBe(listed("idle", {}));
 });
 
+test("a conflict hides neither a limit nor the plan, and a digest has the warnings too", () => {
+  const screen = screenOf(80);
+  const conflicts = Array.from({ length: 20 }, (_, n) => ({ path: `/src/api/${n}.ts`, agents: [{ name: "bob" }] }));
+  const limits = [{ name: "5h", usedPercent: 95, resetsAt: new Date(screen.now + 116 * 60_000).toISOString() }];
+  const usage = { contextTokens: 91, contextWindow: 100 };
+  const agent = sampleAgent({ state: "working" }, { plan, turn: "working", conflicts, limits, usage });
+  const warnings = [
+    "! conflict: 0.ts is also edited by bob (+19 files or more)",
+    "! context 91% full · ! 5h limit 95% used, resets in 1h 56m",
+  ];
+  const lastTwo = (lines) => lines.slice(-2).map((line) => line.trim());
+  expect(lastTwo(agentList([agent], {}, screen))).toEqual([warnings[0], `${warnings[1]} · 1/2 Write`]);
+  expect(lastTwo(renderDigest(digestOf({ agent }), screen))).toEqual(warnings);
+});
+
 test("a digest names who waits, and says what it leaves out and what it cannot price", () => {
   const asking = {
     agent: sampleAgent({ name: "asker", state: "blocked" }, { plan }),

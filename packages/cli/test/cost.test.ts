@@ -119,7 +119,8 @@ test("every kind has a share of its window and a cost, and a row warns only near
   expect(limits).toEqual({ name: "5h", usedPercent: 95.5, resetsAt: new Date(resetsAt * 1000).toISOString() });
   for (const COLUMNS of ["60", "200"]) {
     const { stdout } = await world.shepherd(["agent", "list", "--all"], { env: { COLUMNS } });
-    expect(stdout.match(/! .*/g).sort()).toEqual(["! 5h limit 95% used, resets in 2h", "! context 91% full"]);
+    const warning = expect.stringMatching(/^! 5h limit 95% used, resets in 2h 2\dm$/);
+    expect(stdout.match(/! .*/g).sort()).toEqual([warning, "! context 91% full"]);
   }
   const { stdout } = await world.shepherd(["agent", "get", "codex", "--all"]);
   expect(stdout).toContain("7d limit 40% used");

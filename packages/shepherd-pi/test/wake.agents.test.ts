@@ -181,7 +181,7 @@ describe.each(REAL_PIS)("%s", (version) => {
   });
 
   test("hidden context keeps the cached prefix, across a reload too, and stays out of the session file", async () => {
-    const { model, pi, finish } = await ownedWorkspace(version);
+    const { world, model, reviewer, pi, finish, get } = await ownedWorkspace(version);
     model.script = ({ fresh }) => (fresh.includes("Use a tool") ? { shell: "true" } : "Noted.");
     const snapshots = () => model.requests.at(-1).messages.filter(({ text }) => text.includes("Shepherd's snapshot"));
     await pi.turn("Use a tool");
@@ -196,6 +196,18 @@ describe.each(REAL_PIS)("%s", (version) => {
     await pi.footerIs("◆ Shepherd");
     await pi.turn("Use a tool");
     expect(snapshots().map(({ text }) => text.includes("Review it"))).toEqual([false, true]);
+
+    // A conflict reaches the model with the next wake or prompt, unasked and only once.
+    const builder = world.addAgent({ kind: "claude", name: "builder", cwd: reviewer.cwd });
+    for (const agent of [reviewer, builder]) agent.prompt("Fix it").edit("src/cart.ts", "old", "new");
+    await until(async () => (await get(builder.pane)).history.conflicts.length > 0);
+    const told = () => model.requests.at(-1).messages.flatMap(({ text }) => text.match(/"conflict":"[^"]*"/g) ?? []);
+    reviewer.answer("Fixed");
+    await pi.acknowledged(["Two faults"], ["Fixed"]);
+    await pi.turn("And now?");
+    expect(told().sort()).toEqual(
+      ["builder", "reviewer"].map((name) => `"conflict":"src/cart.ts is also edited by ${name}"`),
+    );
     expectCachedPrefix(model);
     expect(await pi.log()).not.toContain("Shepherd's snapshot");
   });

@@ -1,5 +1,5 @@
 // The panel that shows the selected agent's question, plan, files and cost.
-import { planProgress, relativeTo } from "@shepherd/base/activity";
+import { planProgress, relativeTo, STEP_MARKS } from "@shepherd/base/activity";
 import { displayName } from "@shepherd/base/agent-names";
 import { replyOf } from "@shepherd/base/agent-state";
 import { activityText } from "@shepherd/base/agent-words";
@@ -10,7 +10,6 @@ import { paint, type Screen } from "@shepherd/base/terminal/screen";
 import { keepFileNames } from "@shepherd/base/terminal/short-paths";
 import { truncate } from "@shepherd/base/width";
 import type { Agent, ResponseOf } from "@shepherd/protocol";
-import { STEP_MARKS } from "../view/activity.ts";
 import { indented, situationOf } from "../view/agent-list.ts";
 import { isWarning, notesOf } from "../view/notes.ts";
 import { ago, folderOf, gist, homeRelative, statusOf } from "../view/words.ts";
@@ -150,7 +149,7 @@ export function panelLines(details: Details, screen: Screen, height: number): st
     paint(line([[displayName(agent)]], screen), "bold", screen),
     line([statusOf(agent), [since], [agent.agent], [agent.paneId, "dim"]], screen),
     line([[agent.tabLabel && `tab ${agent.tabLabel}`, "dim"], [agent.branch, "dim"], folderOf(agent)], screen),
-    ...notesOf(agent, [agent], screen)
+    ...notesOf(agent, screen)
       .filter(isWarning)
       .flatMap((note) => block(note, screen)),
   ];

@@ -4,7 +4,7 @@ import { type Column, line, type Span, table } from "@shepherd/base/terminal/lay
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
 import { agentColumns, indented, latestOf } from "../view/agent-list.ts";
-import { isWarning, notesOf } from "../view/notes.ts";
+import { isWarning, noteLines, notesOf } from "../view/notes.ts";
 import { STATE_LOOKS } from "../view/words.ts";
 import type { Group } from "./groups.ts";
 import { type Item, rowsOf } from "./page.ts";
@@ -49,7 +49,7 @@ export function boardItems(groups: Group[], screen: Screen, height: number): Ite
         lines: [
           facts[agents.indexOf(agent)] ?? "",
           ...(hasWords(agent) ? indented([latestOf(agent)], screen) : []),
-          ...indented(notesOf(agent, agents, screen).filter(isKept), screen),
+          ...noteLines(notesOf(agent, screen).filter(isKept), screen),
         ],
       })),
     );

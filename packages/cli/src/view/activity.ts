@@ -1,11 +1,9 @@
 // An agent's plan, background work and conflicts, for its row and for its details.
-import { describeConflicts, planProgress } from "@shepherd/base/activity";
+import { describeConflicts, planProgress, STEP_MARKS } from "@shepherd/base/activity";
 import type { Span } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, History } from "@shepherd/protocol/records";
 import { ago } from "./words.ts";
-
-export const STEP_MARKS = { completed: "✓", in_progress: "▸", pending: "○" };
 
 export function conflictNote({ history, cwd }: Agent): Span | undefined {
   const words = describeConflicts(history.conflicts, cwd);

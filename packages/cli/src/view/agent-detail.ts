@@ -1,12 +1,11 @@
 import { byPlace } from "@shepherd/base/agent-state";
-import { currentLimits, describeLimit } from "@shepherd/base/limits";
+import { currentLimits, describeLimit, nearLimits } from "@shepherd/base/limits";
 import { formatCost, formatPercent, formatTokens } from "@shepherd/base/quantities";
-import { block, fields } from "@shepherd/base/terminal/layout";
+import { fields } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent, Message, Usage } from "@shepherd/protocol/records";
 import { backgroundText, conflictsText, planText } from "./activity.ts";
 import { agentFooter, agentHeading, messageLines } from "./conversation.ts";
-import { notesOf } from "./notes.ts";
 import { ago, homeRelative, OUTCOME_TONES } from "./words.ts";
 
 function contextText({ contextTokens: used, contextWindow: window }: Usage): string | null {
@@ -49,8 +48,8 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
   ];
   const limits = currentLimits(history.limits, screen.now).map((limit) => describeLimit(limit, screen.now));
   const messages = latest.filter((message) => message !== null).sort(byPlace);
-  // The fields give the plan and the conflicts whole, so their notes would only repeat them.
-  const unlisted = { ...agent, history: { ...history, plan: [], conflicts: [] } };
+  const near = agent.endedAt ? [] : nearLimits(history, screen.now).map(({ name }) => name);
+  const isFull = near.includes("context");
   return [
     agentHeading(agent, screen),
     ...fields(
@@ -63,9 +62,13 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
         ["running", backgroundText(history, screen)],
         ["conflict", conflictsText(agent), "red"],
         ["model", history.model],
-        ["context", usage && contextText(usage)],
+        [
+          "context",
+          usage && `${contextText(usage) ?? ""}${isFull ? ", nearly full" : ""}`,
+          isFull ? "yellow" : undefined,
+        ],
         ["usage", usage && usageText(usage)],
-        ["limits", limits.join(" · ")],
+        ["limits", limits.join("\n"), near.some((name) => name !== "context") ? "yellow" : undefined],
         ["folder", homeRelative(agent.foregroundCwd ?? agent.cwd), undefined, whole],
         ["branch", agent.branch],
         ["place", placeText(agent)],
@@ -75,7 +78,6 @@ export function agentDetail(agent: Agent, screen: Screen): string[] {
       ],
       screen,
     ),
-    ...notesOf(unlisted, [agent], screen).flatMap((note) => block(note, screen, "  ")),
     ...messages.flatMap((message) => ["", ...messageLines(message, screen, `last ${message.role}`)]),
     ...agentFooter(agent, screen),
   ];

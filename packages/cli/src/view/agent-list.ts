@@ -4,7 +4,7 @@ import { block, type Column, line, type Span, table } from "@shepherd/base/termi
 import type { Screen } from "@shepherd/base/terminal/screen";
 import type { Agent } from "@shepherd/protocol/records";
 import type { ScopeFlags } from "../scope.ts";
-import { notesOf } from "./notes.ts";
+import { noteLines, notesOf } from "./notes.ts";
 import { activityOf, age, contextUse, folderOf, gist, historyNote, statusOf, troubleOf } from "./words.ts";
 
 /** Below this, one line cannot hold an agent's facts, as in a pane of an 80-column Herdr. */
@@ -74,7 +74,7 @@ function tableRows(agents: Agent[], screen: Screen): string[] {
   const rows = agents.flatMap((agent, row) => [
     lines[row] ?? "",
     ...(isWide ? [] : excerptLines(agent, screen)),
-    ...indented(notesOf(agent, agents, screen), screen),
+    ...noteLines(notesOf(agent, screen), screen),
   ]);
   return [header, ...rows];
 }
@@ -88,7 +88,7 @@ function stackedRows(agents: Agent[], screen: Screen): string[] {
     first[row] ?? "",
     `  ${second[row]}`,
     ...excerptLines(agent, screen),
-    ...indented(notesOf(agent, agents, screen), screen),
+    ...noteLines(notesOf(agent, screen), screen),
   ]);
 }
 

@@ -10,6 +10,7 @@ import { truncate } from "@shepherd/base/width";
 import type { DigestEntry, DigestTurn } from "@shepherd/protocol/activity";
 import type { ResponseOf } from "@shepherd/protocol/routes";
 import { linesChanged } from "./files.ts";
+import { limitNotes, noteLines } from "./notes.ts";
 import { age, ago, gist, homeRelative, OUTCOME_TONES, statusOf } from "./words.ts";
 
 /** The agents share this many turns, but each gets at least a few. */
@@ -53,7 +54,9 @@ function turnLines(turn: DigestTurn, { agent, turns }: DigestEntry, screen: Scre
   const [text, tone] = endingOf(turn, agent.history.activity);
   const [asked = ""] = row([[promptOf(turn), "dim"]], screen, margin);
   const cut = truncate(oneLine(text ?? ""), 2 * room - (room >> 2)).text;
-  const [first = "", ...rest] = block([cut, tone], { ...screen, wrapAt: screen.width }, MARGIN);
+  // Further lines begin under the words, and not under their mark.
+  const [first = "", ...wrapped] = block([cut, tone], { ...screen, wrapAt: screen.width - 2 }, MARGIN);
+  const rest = wrapped.map((each) => `  ${each}`);
   return asked ? [asked, first, ...rest] : [margin + first.slice(MARGIN.length), ...rest];
 }
 
@@ -90,6 +93,7 @@ function entryLines(entry: DigestEntry, mostTurns: number, screen: Screen): stri
     ...turns.slice(-mostTurns).flatMap((turn) => turnLines(turn, entry, screen)),
     ...filesLine(entry, screen),
     ...conflictLine(entry, screen),
+    ...noteLines(limitNotes(agent, screen), screen, MARGIN),
   ];
 }
 

@@ -46,7 +46,7 @@ export function renderFiles({ files, more, indexing }: ResponseOf<"files">, scre
     { title: "file", least: 20, share: 3, cell: pathOf },
     { title: "added", cell: ({ added }) => [`+${added}`, added ? "green" : "dim"] },
     { title: "removed", cell: ({ removed }) => [`-${removed}`, removed ? "red" : "dim"] },
-    { title: "by", most: 32, least: 10, share: 1, cell: authorsOf },
+    { title: "by", most: 32, least: screen.width < 72 ? 10 : 16, share: 1, cell: authorsOf },
     { title: "age", optional: true, cell: ({ at }) => [age(at, screen)] },
     { title: "ref", optional: true, cell: ({ ref }) => [ref, "dim"] },
   ];

@@ -1,23 +1,32 @@
-// The facts that are worth a line under an agent's row. `agent list`, `agent get` and `top` all show them.
+// The facts that are worth a line under an agent's row. `agent list`, `digest` and `top` all show them.
 import { limitWarnings } from "@shepherd/base/limits";
-import type { Span } from "@shepherd/base/terminal/layout";
+import { line, type Span } from "@shepherd/base/terminal/layout";
 import type { Screen } from "@shepherd/base/terminal/screen";
+import { widthOf } from "@shepherd/base/width";
 import type { Agent } from "@shepherd/protocol/records";
 import { conflictNote, planNote } from "./activity.ts";
 
-/** Undefined when there is nothing to tell. `agents` are all those that are shown with this one. */
-type Note = (agent: Agent, agents: Agent[], screen: Screen) => Span | undefined;
+const SEPARATOR = " · ";
 
-const limitNote: Note = ({ history, endedAt }, _, { now }) => {
-  const warnings = endedAt ? [] : limitWarnings(history, now);
-  return warnings.length > 0 ? [`! ${warnings.join(" · ")}`, "yellow"] : undefined;
-};
-
-/** The most urgent comes first, since a narrow terminal cuts the line's end. */
-const NOTES: Note[] = [conflictNote, limitNote, planNote];
+export function limitNotes({ history, endedAt }: Agent, { now }: Screen): Span[] {
+  return endedAt ? [] : limitWarnings(history, now).map((warning) => [`! ${warning}`, "yellow"]);
+}
 
 export const isWarning = ([, tone]: Span) => tone === "red" || tone === "yellow";
 
-export function notesOf(agent: Agent, agents: Agent[], screen: Screen): Span[] {
-  return NOTES.map((note) => note(agent, agents, screen)).filter((span) => span !== undefined);
+/** The most urgent comes first. */
+export function notesOf(agent: Agent, screen: Screen): Span[] {
+  return [conflictNote(agent), ...limitNotes(agent, screen), planNote(agent)].filter((note) => note !== undefined);
+}
+
+/** Notes share a line only where they fit whole, so that a long one never hides the next. */
+export function noteLines(notes: Span[], screen: Screen, margin = "  "): string[] {
+  const room = screen.width - margin.length;
+  const lines: Span[][] = [];
+  for (const note of notes) {
+    const last = lines.at(-1);
+    if (last && widthOf([...last, note].map(([text]) => text).join(SEPARATOR)) <= room) last.push(note);
+    else lines.push([note]);
+  }
+  return lines.map((spans) => margin + line(spans, screen, SEPARATOR, room));
 }

@@ -1,5 +1,7 @@
+import { STEP_MARKS } from "@shepherd/base/activity";
 import { sensitivityOf } from "@shepherd/base/credentials/names";
 import { isObject, type JsonObject } from "../json.ts";
+import { stepsOf } from "./plan.ts";
 
 /** Well above what is ever shown, so that a credential is masked before the cut reaches it. */
 export const MAX_DESCRIPTION_CHARS = 1000;
@@ -44,6 +46,8 @@ function describeArguments(input: JsonObject, maxChars: number): string {
       .map((question) => describeQuestion(question, maxChars))
       .join(" ");
   }
+  const steps = stepsOf(input.plan ?? input.todos);
+  if (steps?.length) return steps.map(({ text, status }) => `${STEP_MARKS[status]} ${text}`).join(" · ");
   for (const name of MAIN_ARGUMENTS) {
     const value = input[name];
     if (value) return flatten(value, maxChars);

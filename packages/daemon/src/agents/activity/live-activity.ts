@@ -1,4 +1,5 @@
 import type { Archive, ConversationView } from "@shepherd/archive/archive";
+import { MOST_CONFLICTS } from "@shepherd/base/activity";
 import type { Clock } from "@shepherd/base/clock";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import { safeText } from "@shepherd/base/excerpt";
@@ -13,8 +14,6 @@ import { Conflicts } from "./conflicts.ts";
 import type { Clash } from "./edits.ts";
 import { SubagentReader } from "./subagent-reader.ts";
 
-/** Every list and snapshot carries them, and `files` has the rest. */
-const MAX_CONFLICTS = 20;
 const CATCH_UP_MS = 250;
 
 interface Parts {
@@ -31,7 +30,7 @@ interface Followed {
 }
 
 function conflictedFiles(clashes: Clash[], agentId: string) {
-  return [...Map.groupBy(clashes, ({ path }) => path)].slice(0, MAX_CONFLICTS).map(([path, ofFile]) => ({
+  return [...Map.groupBy(clashes, ({ path }) => path)].slice(0, MOST_CONFLICTS).map(([path, ofFile]) => ({
     path: safeText(path),
     at: new Date(ofFile[0]?.at ?? 0).toISOString(),
     others: ofFile.flatMap(({ agentIds }) => agentIds.filter((id) => id !== agentId)),
