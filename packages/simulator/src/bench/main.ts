@@ -21,6 +21,7 @@ import { hosts } from "./sections/hosts.ts";
 import { launcher } from "./sections/launcher.ts";
 import { fiveHundredAgents, hundredAgents } from "./sections/many-agents.ts";
 import { pi } from "./sections/pi.ts";
+import { LAUNCHED_AGENTS, realRuns } from "./sections/real-runs.ts";
 import { references } from "./sections/references.ts";
 import { search } from "./sections/search.ts";
 import type { Section } from "./sections/section.ts";
@@ -51,11 +52,12 @@ const TENFOLD = {
 };
 /** These need `--logs`. */
 const REAL = { "real-history": realHistory, "real-history-tenfold": tenfoldRealHistory };
-const SECTIONS: Record<string, Section> = { ...USUAL, references, ...TENFOLD, ...REAL };
+const SECTIONS: Record<string, Section> = { ...USUAL, references, "real-runs": realRuns, ...TENFOLD, ...REAL };
 
 const USAGE = `Usage: npm run bench -- [SECTION...] [--peer PATH] [--ccusage PATH] [--deja PATH] [--agentsview PATH]
   [--logs HOME] [--runs N] [--seed N]
 Sections: ${Object.keys(USUAL).join(" ")} (the default), references, ${Object.keys(TENFOLD).join(" ")} (or "tenfold"), or "all".
+With \`herdr\` on PATH: real-runs.
 With --logs: ${Object.keys(REAL).join(" ")}.
 Prints Markdown on stdout and progress on stderr.`;
 
@@ -96,6 +98,7 @@ const { settings, sections } = parse();
 // Real Pi and other people's tools run only where they cannot reach a network.
 if (outwardInterfaces().length > 0) {
   if (sections.includes(pi)) await installAgent("pi");
+  if (sections.includes(realRuns)) await Promise.all(LAUNCHED_AGENTS.map((name) => installAgent(name)));
   process.exit(runIsolated(process.argv));
 }
 
