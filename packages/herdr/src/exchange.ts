@@ -1,4 +1,6 @@
+import { writeSync } from "node:fs";
 import { connect, type Socket } from "node:net";
+import { attempt } from "@shepherd/base/attempt";
 import * as z from "zod/mini";
 import { HerdrError } from "./error.ts";
 
@@ -7,6 +9,16 @@ const MAX_REQUEST_BYTES = 1024 * 1024;
 const MAX_REPLY_CHARS = 32 * 1024 * 1024;
 
 const failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+/**
+ * Herdr sleeps 100 ms if the request is not there when it first reads. A Unix socket is connected as `connect` returns,
+ * but Node holds writes until its next turn, which is too late for most calls. So the request goes to the descriptor,
+ * and only what that does not take is left to Node.
+ */
+function writeAtOnce(socket: Socket, bytes: Buffer): void {
+  const written = attempt(() => writeSync((socket as Socket & { _handle: { fd: number } })._handle.fd, bytes)) || 0;
+  if (written < bytes.length) socket.write(bytes.subarray(written));
+}
 
 /** One request and the lines that answer it: Herdr takes a single request per connection. */
 export class Exchange {
@@ -28,7 +40,7 @@ export class Exchange {
       this.#connected = true;
     });
     // Never `end()`: a half-close cancels a wait or a subscription.
-    this.#socket.setEncoding("utf8").write(request);
+    writeAtOnce(this.#socket.setEncoding("utf8"), Buffer.from(request));
     this.#lines = this.#split();
   }
 

@@ -150,8 +150,7 @@ test("nothing is ready at a question or before it listens, and only a launch tha
   await checkProperty(
     fc.property(startup, (seen) => {
       const { is, failure } = readiness(seen, kindNamed("claude"), 90_000);
-      // Herdr may never accept prompts for an agent that rests at `unknown`, whose editor must then have stood for long.
-      const listens = seen.acceptsPrompts || (seen.status === "unknown" && seen.ms.drawn > 1000);
+      const listens = seen.wasDetected && (seen.ms.idle > 0 || seen.ms.drawn > 1000);
       if (is === "ready")
         expect([seen.status === "blocked", seen.screen.includes("❯"), listens]).toEqual([false, true, true]);
       if (failure?.cause === "launch") expect([seen.isRunning, seen.hasAsked]).toEqual([false, false]);

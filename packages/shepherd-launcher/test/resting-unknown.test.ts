@@ -25,3 +25,11 @@ test("a peer that rests at `unknown` takes a message", async () => {
   await json("send", "peer", "Look at the diff");
   expect(peer.pane.prompts).toEqual([expect.stringContaining("Look at the diff")]);
 });
+
+test("a child at work gets its name back when Herdr drops it", async () => {
+  const { working, herdr, reached } = await scriptedLauncher();
+  const { pane } = await working("slow");
+  await reached("slow", ({ child }) => child.log);
+  await herdr.client.call("agent.rename", { target: pane.id });
+  await until(() => pane.name === "slow");
+});

@@ -49,7 +49,7 @@ export async function typeMessage({ home, self, herdr, daemon }: Context, peer: 
     }
     writeAtomic(file, text);
     const now = new Date().toISOString();
-    await submitPrompt(herdr, inHerdr, pasteOf(text, editor, file));
+    await submitPrompt(herdr, inHerdr, editor, pasteOf(text, editor, file));
     await sleep(ENTER_MS);
     return now;
   });

@@ -21,6 +21,8 @@ export interface Startup {
   status: AgentStatus;
   /** Its process can be inspected from here, which is not so if Herdr runs in a container. */
   isInspectable: boolean;
+  /** It was told to resume or fork one. */
+  loadsConversation: boolean;
   /** The parent has been told of a question on its screen. */
   hasAsked: boolean;
   ms: {
@@ -41,7 +43,7 @@ const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
 /** A screen counts only once it has stood this long, because it may be half drawn. */
 const REDRAW_MS = 150;
 /** An editor can be drawn before it takes keys, while the agent loads a conversation, so the agent must also be idle. */
-const IDLE_MS = 700;
+const IDLE_MS = { fresh: 100, loading: 700 };
 /** Some agents never stop animating, and are taken to be ready this long after they drew their editor. */
 const LONGEST_SETTLE_MS = 8000;
 
@@ -73,12 +75,12 @@ export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launc
   }
   // A paste that came before the editor would be submitted line by line, or answer a question that is yet to be shown.
   // If no editor is recognised, as with a new release's layout, a long idle time is the only sign that it is up.
-  const hasEditor = hasDrawnEditor(shellScreen, screen, editor);
-  const takesKeys = hasEditor ? ms.idle >= IDLE_MS || ms.drawn >= LONGEST_SETTLE_MS : ms.idle >= limitMs / 6;
-  if (seen.acceptsPrompts && isAtRest(seen.status) && (takesKeys || !seen.isInspectable)) return { is: "ready" };
-  // Herdr never ends the launch of an agent that rests at `unknown` with an editor that Herdr does not recognise.
-  if (seen.wasDetected && seen.status === "unknown" && hasEditor && ms.drawn >= LONGEST_SETTLE_MS)
-    return { is: "ready" };
+  const idleMs = seen.loadsConversation ? IDLE_MS.loading : IDLE_MS.fresh;
+  const takesKeys = hasDrawnEditor(shellScreen, screen, editor)
+    ? ms.idle >= idleMs || ms.drawn >= LONGEST_SETTLE_MS
+    : seen.acceptsPrompts && ms.idle >= limitMs / 6;
+  const isUp = seen.isInspectable ? takesKeys : seen.acceptsPrompts || ms.drawn >= LONGEST_SETTLE_MS;
+  if (isUp && seen.wasDetected && isAtRest(seen.status)) return { is: "ready" };
   if (ms.total < limitMs) return { is: "starting" };
   return failed("uncertain", `It was not ready after ${limitMs / 1000} s, and got no task.`);
 }

@@ -87,7 +87,7 @@ export class Delivery {
     supervisor.record({ type: "prompt_sent", number: prompt.number, herdrSequence, outcomeId });
     try {
       if (action === "enter" || isUnsubmitted) await herdr.call("agent.send_keys", { target, keys: ["enter"] });
-      else await submitPrompt(herdr, inHerdr, text);
+      else await submitPrompt(herdr, inHerdr, kind.editor, text);
     } catch (error) {
       if (!isHerdrError(error, "agent_blocked", "agent_not_ready", "agent_not_found", "herdr_unreachable")) throw error;
       supervisor.record({ type: "prompt_refused", number: prompt.number });

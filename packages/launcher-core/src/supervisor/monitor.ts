@@ -6,9 +6,9 @@ import { Delivery } from "./deliver.ts";
 import { end, latestAnswerRef, noteWorktree, saveAnswer } from "./finish.ts";
 import { Observer } from "./observer.ts";
 import { checkReadOnly } from "./read-only.ts";
-import { AttemptFailed, type Supervisor } from "./supervisor.ts";
+import { AttemptFailed, backoffMs, type Supervisor } from "./supervisor.ts";
 
-const POLL_MS = { delivering: 200, otherwise: 1000 };
+const POLL_MS = 1000;
 /** A child that has the launcher's extension is woken by that, and gets this long to take its notices itself. */
 const SELF_WAKE_MS = 10_000;
 
@@ -79,7 +79,7 @@ export async function monitor(supervisor: Supervisor): Promise<void> {
     if (obstacle) supervisor.report(obstacle);
     else await act(supervisor, seen);
     if (hasEnded(supervisor.run)) return;
-    const isDelivering = undeliveredPrompt(supervisor.run) && !supervisor.run.attention && seen.unchangedMs < 10_000;
-    await supervisor.pause(isDelivering ? POLL_MS.delivering : POLL_MS.otherwise);
+    const isDelivering = undeliveredPrompt(supervisor.run) && !supervisor.run.attention;
+    await supervisor.pause(isDelivering ? backoffMs(seen.unchangedMs) : POLL_MS);
   }
 }

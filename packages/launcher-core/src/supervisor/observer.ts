@@ -30,6 +30,7 @@ export class Observer {
   readonly #agentId: string;
   /** The refs of the user messages that have been compared with our prompts. */
   readonly #compared = new Set<string>();
+  #nameInHerdr: string | null = null;
   #fingerprint = "";
   #changedAt = 0;
   #awaitedAfter = -1;
@@ -46,6 +47,7 @@ export class Observer {
     const unreadSince = this.#supervisor.childMailbox.unread()[0]?.at ?? null;
     const agent = await this.#supervisor.daemon.agent(this.#agentId);
     await this.#noteChild(agent);
+    await this.#keepName(agent);
     await this.#noteUserMessages(agent);
     this.#wakeAtNextOutcome(agent);
     const outcome = await this.#outcomeOfLatestPrompt(agent);
@@ -105,6 +107,14 @@ export class Observer {
     if (!isDeepStrictEqual(progress, { activity, usage: attempts.at(-1)?.usage })) {
       supervisor.record({ type: "progress", ...progress });
     }
+  }
+
+  /** Herdr drops the name of an agent that it has not seen idle in its first 5 minutes, as in a long first task. */
+  async #keepName({ name, paneId, endedAt }: Agent): Promise<void> {
+    const lost = name === null && !endedAt && this.#nameInHerdr;
+    this.#nameInHerdr = name;
+    // Another agent may have taken the name, or this one may just have quit.
+    if (lost) await this.#supervisor.herdr.call("agent.rename", { target: paneId, name: lost }).catch(() => {});
   }
 
   /** A prompt is delivered when the log shows it. A user message that is none of ours was typed by a person. */

@@ -6,9 +6,7 @@ import { isBusy, processRef } from "@shepherd/system/processes";
 import { refOf, screenOf, unlessGone } from "../clients/panes.ts";
 import { readiness, type Startup } from "../rules/startup.ts";
 import { isToolOfAnyKind } from "../settings/kinds.ts";
-import { AttemptFailed, type Supervisor } from "./supervisor.ts";
-
-const POLL_MS = 200;
+import { AttemptFailed, backoffMs, type Supervisor } from "./supervisor.ts";
 
 export async function ownPane(supervisor: Supervisor): Promise<HerdrPane> {
   const pane = await supervisor.pane();
@@ -48,7 +46,7 @@ export async function awaitReady(supervisor: Supervisor, shellScreen: string): P
   const began = Date.now();
   const since = { total: began, unchanged: began, idle: began, drawn: began };
   let last = { screen: shellScreen, isRunning: false, wasDetected: false };
-  for (; ; await supervisor.pause(supervisor.run.attention ? 5 * POLL_MS : POLL_MS)) {
+  for (; ; await supervisor.pause(backoffMs(Date.now() - began))) {
     const { agent, job, pids, screen } = await inspectPane(supervisor);
     const now = Date.now();
     const hasAsked = supervisor.run.attention !== null;
@@ -71,6 +69,7 @@ export async function awaitReady(supervisor: Supervisor, shellScreen: string): P
       acceptsPrompts: isDetected && !agent.launch_pending,
       status: agent?.agent_status ?? "unknown",
       isInspectable: process !== null,
+      loadsConversation: Boolean(spec.resume ?? spec.fork),
       hasAsked,
       ms: {
         total: now - since.total,
@@ -89,7 +88,7 @@ export async function awaitReady(supervisor: Supervisor, shellScreen: string): P
 
 /** Learns the daemon's id for the child, which also shows that the daemon will see its first turn. */
 export async function learnAgentId(supervisor: Supervisor): Promise<void> {
-  for (const since = Date.now(); ; await supervisor.pause(50)) {
+  for (const since = Date.now(); ; await supervisor.pause(backoffMs(Date.now() - since))) {
     const pane = await ownPane(supervisor);
     const agent = await supervisor.daemon.agentIn(supervisor.herdr.socketPath, pane.pane_id);
     if (agent) {

@@ -18,7 +18,7 @@ import { closePane } from "./close.ts";
 import { childEnvironment, instructionsOf, LAUNCHER_COMMAND, settingsOf } from "./instructions.ts";
 import { awaitReady, learnAgentId, ownPane, typedFile } from "./ready.ts";
 import { joinStartQueue } from "./start-queue.ts";
-import { AttemptFailed, type Supervisor } from "./supervisor.ts";
+import { AttemptFailed, backoffMs, type Supervisor } from "./supervisor.ts";
 import { enterWorktree } from "./worktree.ts";
 
 /** The longest that Herdr allows, so that the launcher's own `limits.startup` decides. */
@@ -69,7 +69,7 @@ async function openPane(supervisor: Supervisor): Promise<void> {
 /** Returns the shell's screen as it was before the command was typed. */
 async function startAgent(supervisor: Supervisor, args: string[]): Promise<string> {
   const taken = new Set<string>();
-  for (const since = Date.now(); ; await supervisor.pause(100)) {
+  for (const since = Date.now(); ; await supervisor.pause(backoffMs(Date.now() - since))) {
     const { pane_id } = await ownPane(supervisor);
     const shell = await screenOf(supervisor.herdr, pane_id);
     // What is typed before the shell has drawn its prompt can be lost.

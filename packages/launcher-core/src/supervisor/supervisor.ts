@@ -20,6 +20,9 @@ import { promptFile, readSpec, recordEvent } from "../store/runs.ts";
 const DAEMON_TIMEOUT_MS = 30_000;
 const TAKEOVER_GRACE_MS = 8000;
 
+/** How long to pause after waiting this long for something that usually comes soon, but may be slow on a busy machine. */
+export const backoffMs = (waitedMs: number) => Math.min(Math.max(30, waitedMs / 20), 1000);
+
 /** Thrown to end the present attempt. */
 export class AttemptFailed extends Error {
   readonly failure: Failure;

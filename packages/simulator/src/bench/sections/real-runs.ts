@@ -10,28 +10,47 @@ import { duration, median } from "../report.ts";
 import { Trial } from "../trial.ts";
 import type { Section } from "./section.ts";
 
-export const LAUNCHED_AGENTS = process.env.BENCH_AGENTS?.split(",") ?? ["claude", "codex", "pi", "gemini", "opencode", "opencode-2"];
+/** `BENCH_AGENTS` picks some of them. */
+export const LAUNCHED_AGENTS = process.env.BENCH_AGENTS?.split(",") ?? [
+  "claude",
+  "codex",
+  "pi",
+  "gemini",
+  "opencode",
+  "opencode-2",
+];
 const TASK = "Say the word.";
 const ANSWER = "Abracadabra";
 const MOST_ROUNDS = 5;
+const GIVE_UP_MS = 30_000;
 const POLL_MS = 25;
 /** An Enter that comes sooner after a paste can count as part of it. */
 const ENTER_MS = 100;
+const REPEAT_MS = 500;
 
 /** From typing its command at a shell's prompt until its answer is on the screen. */
-async function byHand(trial: Trial, { client }: RealHerdr, agent: RealAgent): Promise<number> {
+async function byHand({ client }: RealHerdr, agent: RealAgent, command: string): Promise<number> {
   const { pane_id } = (await client.call("workspace.create", { cwd: agent.cwd })).root_pane;
-  const shows = (pattern: RegExp) =>
-    trial.poll(POLL_MS, async () => pattern.test((await client.call("pane.read", { pane_id, source: "visible" })).text));
+  const shows = async (pattern: RegExp, meanwhile: () => Promise<unknown> = () => sleep(POLL_MS)) => {
+    for (const since = Date.now(); ; await meanwhile()) {
+      const { text } = await client.call("pane.read", { pane_id, source: "visible" });
+      if (pattern.test(text)) return;
+      if (Date.now() - since > GIVE_UP_MS) throw new Error(`${pattern} never showed:\n${text}`);
+    }
+  };
   await shows(/\S/);
   const ms = await elapsed(async () => {
-    await client.call("pane.send_input", { pane_id, text: [agent.kind, ...agent.args].join(" "), keys: ["enter"] });
+    await client.call("pane.send_input", { pane_id, text: command, keys: ["enter"] });
     await shows(agent.profile.screen.ready);
     await client.call("pane.send_input", { pane_id, text: TASK });
     await shows(new RegExp(TASK));
-    await sleep(ENTER_MS);
-    await client.call("pane.send_keys", { pane_id, keys: ["enter"] });
-    await shows(new RegExp(ANSWER));
+    // OpenCode 2 ignores Enter until it has reached its server, so the key is pressed again now and then.
+    let enterAt = Date.now() + ENTER_MS;
+    await shows(new RegExp(ANSWER), async () => {
+      if (Date.now() < enterAt) return sleep(POLL_MS);
+      enterAt = Date.now() + REPEAT_MS;
+      return client.call("pane.send_keys", { pane_id, keys: ["enter"] });
+    });
   });
   await client.call("pane.close", { pane_id });
   return ms;
@@ -58,12 +77,14 @@ async function timeAgent(trial: Trial, name: string, rounds: number) {
     await trial.poll(POLL_MS, async () => (await herdr.client.call("pane.list", {})).length === 1);
     await sleep(500);
   };
+  // A child of OpenCode 2 has a server of its own.
+  const command = name === "opencode-2" ? "opencode --standalone" : agent.kind;
   // An agent's first start fills its caches.
   await launched();
   const pairs: { hand: number; launcher: number }[] = [];
   while (pairs.length < rounds) {
     await othersClosed();
-    const hand = await byHand(trial, herdr, agent);
+    const hand = await byHand(herdr, agent, command);
     await othersClosed();
     pairs.push({ hand, launcher: await elapsed(launched) });
   }
