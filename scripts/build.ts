@@ -44,15 +44,20 @@ const OLD_NODE = { target: "node12.22" };
 const LAUNCHER = "packages/shepherd-launcher";
 
 const handlerBundle = (source: string) => `cli-${basename(source, ".ts")}.mjs`;
+/** `list` and `show` must be quick, so their compiled code is cached. */
+const LIST_HANDLERS = `${LAUNCHER}/src/cli/handlers/list.ts`;
+const LIST_LOADER = `import { requireCached } from "@shepherd/client/code-cache";
+export const { handlers } = requireCached(import.meta.dirname + "/cli-list.cjs");`;
 
 /** Makes the launcher's command import each file of handlers from a bundle of its own. */
 const handlersApart: Plugin = {
   name: "handlers-apart",
-  setup: (build) =>
-    build.onResolve({ filter: /^\.\/handlers\// }, ({ path }) => ({
-      path: `./${handlerBundle(path)}`,
-      external: true,
-    })),
+  setup(build) {
+    build.onResolve({ filter: /^\.\/handlers\// }, ({ path }) =>
+      path.endsWith("/list.ts") ? undefined : { path: `./${handlerBundle(path)}`, external: true },
+    );
+    build.onLoad({ filter: /\/handlers\/list\.ts$/ }, () => ({ contents: LIST_LOADER }));
+  },
 };
 
 const bundles = [
@@ -79,7 +84,8 @@ const bundles = [
     banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
     plugins: [handlersApart, requireBuiltins],
   }),
-  ...globSync(`${LAUNCHER}/src/cli/handlers/*.ts`, { cwd: root }).map((entry) =>
+  script(LIST_HANDLERS, `${LAUNCHER}/dist/cli-list.cjs`, { plugins: [] }),
+  ...globSync(`${LAUNCHER}/src/cli/handlers/*.ts`, { cwd: root, exclude: [LIST_HANDLERS] }).map((entry) =>
     module(entry, `${LAUNCHER}/dist/${handlerBundle(entry)}`, { plugins: [requireBuiltins] }),
   ),
   module("packages/launcher-core/src/supervisor/main.ts", `${LAUNCHER}/dist/supervisor.mjs`, {
@@ -94,7 +100,7 @@ const bundles = [
 ];
 
 function agentPartsOf(outfile = ""): AgentPart[] {
-  if (outfile.startsWith(LAUNCHER)) return outfile.endsWith("/cli.mjs") ? [] : ["launch"];
+  if (outfile.startsWith(LAUNCHER)) return /\/(cli\.mjs|cli-list\.cjs)$/.test(outfile) ? [] : ["launch"];
   if (outfile === "dist/daemon.mjs") return ["read", "discover", "locate"];
   return outfile === "dist/log.mjs" ? ["read"] : [];
 }

@@ -1,6 +1,6 @@
 // The command is split into bundles, so that each command line loads little more than it needs.
 import { join } from "node:path";
-import { requireCached } from "./code-cache.ts";
+import { requireCached } from "@shepherd/client/code-cache";
 
 /** These are CommonJS, which spares Node the start of its loader for ES modules, and their compiled code is cached. */
 const SMALL_BUNDLES = ["quick", "dispatch", "commands", "lifecycle", "recovery", "widen"] as const;

@@ -7,7 +7,7 @@ import { type ProcessRef, processRef } from "@shepherd/system/processes";
 /** The installed package, whose `dist/` holds every bundle. Tests run this file from source, in the package beside it. */
 export const PACKAGE_ROOT = join(
   import.meta.dirname,
-  import.meta.url.endsWith(".ts") ? "../../shepherd-launcher" : "..",
+  import.meta.dirname.endsWith("dist") ? ".." : "../../shepherd-launcher",
 );
 export const bundle = (name: string) => join(PACKAGE_ROOT, "dist", name);
 export const LAUNCHER_BIN = bundle("cli.mjs");

@@ -26,8 +26,8 @@ const SCRIPT = `
       return url.endsWith("/agents/src/registry.ts") ? { ...loaded, source: loaded.source + ${JSON.stringify(NEW_KINDS)} } : loaded;
     },
   });
-  const { openContextAnywhere, planRun } = await import(${JSON.stringify(join(import.meta.dirname, "../src/index.ts"))});
-  const context = await openContextAnywhere();
+  const { openContext, planRun } = await import(${JSON.stringify(join(import.meta.dirname, "../src/index.ts"))});
+  const context = await openContext({ self: { key: "main", group: "main", kind: null, depth: 0 } });
   const plan = (request) =>
     planRun(context, { task: "Go", ...request }).then(({ settings }) => settings.candidates[0].kind, ({ message }) => message);
   const requests = [{ kind: "acme", role: "reviewer" }, { kind: "acme", thinking: "high" }, { kind: "readable" }, { kind: "pi" }];

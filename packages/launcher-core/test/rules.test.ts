@@ -1,11 +1,11 @@
 import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { pageOf } from "../../shepherd-launcher/src/pages.ts";
 import { hasEnded } from "../src/records/run.ts";
 import { freeName, mayReach } from "../src/rules/groups.ts";
 import { nextStep } from "../src/rules/next-step.ts";
 import { noticeOf } from "../src/rules/notices.ts";
-import { pageOf } from "../src/rules/pages.ts";
 import { redelivery } from "../src/rules/redelivery.ts";
 import { readiness } from "../src/rules/startup.ts";
 import { applyEvent, mayFallBack, newPrompt } from "../src/rules/transitions.ts";

@@ -82,7 +82,7 @@ export const launch: Launch = {
     const { resume, fork } = child;
     return {
       args: [
-        // A fork may start in another folder, where Claude Code would find the conversation by path but not by id.
+        // The log's path needs no search, so it holds whichever folder the fork starts in.
         ...(fork ? ["--resume", fork.log, "--fork-session"] : []),
         ...(resume ? ["--resume", resume.sessionId] : ["--session-id", child.sessionId]),
         ...flag("--model", child.model),

@@ -7,6 +7,8 @@ import { usageError } from "./usage.ts";
 export interface HelpTexts {
   /** Opens the list of commands. */
   about: string;
+  /** The commands that a newcomer needs. They and the examples then come before the others. */
+  firstCommands?: string[];
   /** What follows the program's name. */
   examples: string[];
   /** Closes the list of commands. */
@@ -32,13 +34,18 @@ function exampleSection(program: Program, examples: string[], screen: Screen): s
 }
 
 function commandList(program: Program, texts: HelpTexts, names: string[], screen: Screen): string[] {
-  const rows = names.map((name): Row => [synopsis(program, name), program.commands[name]?.summary ?? ""]);
+  const rowsOf = (some: string[]) =>
+    some.map((name): Row => [synopsis(program, name), program.commands[name]?.summary ?? ""]);
   const isWhole = names.length === commandsIn(program).length;
+  const first = (isWhole && texts.firstCommands) || names;
+  const others = names.filter((name) => !first.includes(name));
   return [
     ...block([texts.about], screen),
     ...section("Usage", [`  ${program.name} COMMAND [flags]`], screen),
-    ...section("Commands", fields(rows, screen, "cyan"), screen),
-    ...(isWhole ? [...exampleSection(program, texts.examples, screen), "", ...block([texts.footer], screen)] : []),
+    ...section("Commands", fields(rowsOf(first), screen, "cyan"), screen),
+    ...exampleSection(program, isWhole ? texts.examples : [], screen),
+    ...section("More commands", fields(rowsOf(others), screen, "cyan"), screen),
+    ...(isWhole ? ["", ...block([texts.footer], screen)] : []),
   ];
 }
 

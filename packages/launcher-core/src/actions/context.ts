@@ -12,7 +12,6 @@ import * as z from "zod";
 import { type Daemon, daemonOnDemand } from "../clients/daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "../clients/panes.ts";
 import { type Member, PaneRef } from "../records/run.ts";
-import { LAUNCHABLE } from "../settings/kinds.ts";
 import { allGroups, groupFolder, lockFolder } from "../store/groups.ts";
 import { newId, readJsonOrSkip } from "../store/json.ts";
 import { Mailbox } from "../store/mailbox.ts";
@@ -128,16 +127,4 @@ export async function openContext(given: Partial<Pick<Context, "env" | "cwd" | "
   const self = given.self ?? (await identify(home, env));
   const [herdr, daemon] = [new HerdrController(self.socketPath), daemonOnDemand({ home, env })];
   return { env, cwd, home, self, herdr, daemon, mailbox: new Mailbox(home, self) };
-}
-
-/** For actions that need no pane. Outside Herdr, the caller is taken for a main that has no children. */
-export function openContextAnywhere(given: Partial<Pick<Context, "env" | "cwd">> = {}): Promise<Context> {
-  if ((given.env ?? process.env).HERDR_PANE_ID) return openContext(given);
-  // Plans are then made for the kind that supports every setting, whether or not it is installed.
-  const kind = LAUNCHABLE.find(({ loadsExtension }) => loadsExtension)?.kind ?? null;
-  const pane = { paneId: "", terminalId: "", workspaceId: "", shellPid: null };
-  return openContext({
-    ...given,
-    self: { key: "nobody", group: "nobody", name: "nobody", kind, depth: 0, socketPath: "", pane },
-  });
 }

@@ -31,7 +31,7 @@ export function readResult({ result }: Run): string {
   return (result && readIfPresent(result.path)) ?? "";
 }
 
-/** Runs that can no longer change, by folder. A long-lived watcher would otherwise read them all at every change. */
+/** Runs that can no longer change, by file. A long-lived watcher would otherwise read them all at every change. */
 const finalRuns = new Map<string, Run>();
 
 // ISO times sort as plain text, and `localeCompare` is slow to start.
@@ -39,14 +39,17 @@ const oldestFirst = (a: Run, b: Run) => Number(a.createdAt > b.createdAt) - Numb
 
 /** Oldest first. */
 export function readGroup(home: string, group: string): Run[] {
-  const runs = namesIn(join(groupFolder(home, group), "runs")).flatMap((id) => {
-    const folder = runFolder(home, group, id);
-    const run = finalRuns.get(folder) ?? readJsonOrSkip(join(folder, "status.json"), Run);
-    if (run?.followedBy || (run?.endedAt && run.pane === "closed")) finalRuns.set(folder, run);
+  const parent = join(groupFolder(home, group), "runs");
+  const runs = namesIn(parent).flatMap((id) => {
+    // `join` would take as long as the reading.
+    const file = `${parent}/${id}/status.json`;
+    const run = finalRuns.get(file) ?? readJsonOrSkip(file, Run);
+    if (run?.followedBy || (run?.endedAt && run.pane === "closed")) finalRuns.set(file, run);
     return run ?? [];
   });
   const successors = new Map(runs.map((run) => [run.follows, run.id]));
-  return runs.map((run) => ({ ...run, followedBy: successors.get(run.id) ?? null })).sort(oldestFirst);
+  for (const run of runs) run.followedBy = successors.get(run.id) ?? null;
+  return runs.sort(oldestFirst);
 }
 
 /** The runs of every group, oldest first. */

@@ -67,7 +67,8 @@ const COMMANDS = {
     },
   },
   send: {
-    summary: "Give a child its next task, ask `parent` for help, or tell a peer",
+    summary: "Give an agent its next task, or the answer to its question",
+    details: "NAME can also be `parent`, to ask for help, or a peer, which gets a signed message.",
     operands: [NAME, { ...TASK, name: "TEXT" }],
     flags: { steer: toggle("Send it even in the middle of a turn"), ...TASK_FLAGS },
   },
@@ -163,6 +164,7 @@ export type Handlers = HandlersOf<typeof COMMANDS>;
 
 export const HELP_TEXTS: HelpTexts = {
   about: "Delegate to any coding agent in a Herdr pane, and get its real answer back once.",
-  examples: ['run --name auth --role reviewer "Review src/auth"', "wait auth", 'send auth "Now review src/session"'],
+  firstCommands: ["run", "wait", "send"],
+  examples: ['run --name auth "Review src/auth"', "wait auth", 'send auth "Now review src/session"'],
   footer: "Every command takes --json. Exit codes: 0 done, 1 failed, 2 usage, 3 blocked, 124 timed out.",
 };

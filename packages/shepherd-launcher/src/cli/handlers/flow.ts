@@ -1,7 +1,7 @@
 import { ShepherdError } from "@shepherd/base/errors";
 import { clip, oneLine } from "@shepherd/base/text";
-import { type Context, formatUsage, openContext, openContextAnywhere, readTextFile } from "@shepherd/launcher-core";
-import { Config } from "@shepherd/launcher-core/settings";
+import { type Context, formatUsage, openContext, readTextFile } from "@shepherd/launcher-core";
+import { Config, LAUNCHABLE } from "@shepherd/launcher-core/settings";
 import {
   type Flow,
   findFlow,
@@ -30,6 +30,16 @@ export { flowExists };
 type Json = { json?: boolean | undefined };
 
 const LISTED_FLOWS = 20;
+
+/** For the commands that need no pane. Outside Herdr, the caller is taken for a main that has no children. */
+function openContextAnywhere(shell: Shell): Promise<Context> {
+  if (shell.env.HERDR_PANE_ID) return openContext(shell);
+  // Plans are then made for the kind that supports every setting, whether or not it is installed.
+  const kind = LAUNCHABLE.find(({ loadsExtension }) => loadsExtension)?.kind ?? null;
+  const pane = { paneId: "", terminalId: "", workspaceId: "", shellPid: null };
+  const self = { key: "nobody", group: "nobody", name: "nobody", kind, depth: 0, socketPath: "", pane };
+  return openContext({ env: shell.env, cwd: shell.cwd, self });
+}
 
 /** Returns a function that prints each step whose status has changed. It uses stderr, since stdout is for the result. */
 function progressPrinter(shell: Shell): (flows: Flow[]) => void {

@@ -7,22 +7,21 @@ import {
   describeRun,
   durationOf,
   findRun,
-  formatPage,
   formatUsage,
   gistOf,
   hasEnded,
   listPeers,
   listRuns,
   openContext,
-  pageOf,
   type Run,
   readLastAnswer,
   readRun,
   refreshGroup,
   watchUntil,
-} from "@shepherd/launcher-core";
+} from "@shepherd/launcher-core/reading";
 import type { Agent } from "@shepherd/protocol";
 import * as z from "zod";
+import { formatPage, pageOf } from "../../pages.ts";
 import type { Handlers } from "../commands.ts";
 import { tableOf } from "../output.ts";
 import type { Shell } from "../shell.ts";

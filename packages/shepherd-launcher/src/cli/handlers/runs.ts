@@ -2,9 +2,7 @@ import { ShepherdError } from "@shepherd/base/errors";
 import {
   type Context,
   describeRun,
-  formatPage,
   openContext,
-  pageOf,
   type Run,
   readResult,
   readTextFile,
@@ -14,6 +12,7 @@ import {
   type WaitOptions,
 } from "@shepherd/launcher-core";
 import { waitForResults } from "../../flows.ts";
+import { formatPage, pageOf } from "../../pages.ts";
 import type { Handlers } from "../commands.ts";
 import { EXIT_CODES } from "../output.ts";
 import type { Shell } from "../shell.ts";

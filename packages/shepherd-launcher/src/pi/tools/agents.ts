@@ -5,7 +5,6 @@ import {
   listPeers,
   listRuns,
   markDelivered,
-  pageOf,
   parseRequest,
   readLastAnswer,
   stopRun,
@@ -13,6 +12,7 @@ import {
 import { Config, loadRoles, RunRequest } from "@shepherd/launcher-core/settings";
 import * as z from "zod";
 import { isFlowId, loadFlows, waitForResults } from "../../flows.ts";
+import { pageOf } from "../../pages.ts";
 import type { Call, Reply, Tool } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;

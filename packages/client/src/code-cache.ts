@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { attempt } from "@shepherd/base/attempt";
 import { DAY_MS } from "@shepherd/base/duration";
-import { shepherdHome } from "@shepherd/client/environment";
+import { shepherdHome } from "./environment.ts";
 
 const QUIETLY = { throwIfNoEntry: false };
 
