@@ -6,7 +6,7 @@ import type { Context } from "@shepherd/launcher-core";
 import { type Config, Project, parseYaml, readSettings, type SourceFile } from "@shepherd/launcher-core/settings";
 import { isFile, realPath } from "@shepherd/system/files";
 import { trackingOf } from "@shepherd/system/git";
-import { Definition } from "./definition.ts";
+import { Definition, type Step } from "./definition.ts";
 import type { Fault } from "./faults.ts";
 
 const MOST_BYTES = 1024 * 1024;
@@ -62,6 +62,18 @@ export function readRecipe(recipe: Recipe) {
     if (texts.size > 0) throw new ShepherdError("invalid_file", [...texts].join("\n"));
   };
   return { definition, refuse };
+}
+
+/** A flow whose steps were given in the call. */
+export const CHAIN: Recipe = { name: "chain", source: "file", path: "" };
+
+/** The same as `readRecipe`, for such steps. */
+export function readChain(stages: Step[]): ReturnType<typeof readRecipe> {
+  const refuse = (faults: Fault[]) => {
+    const texts = faults.map(({ keys: [index], message }) => `Step ${Number(index) + 1}: ${message}`);
+    if (texts.length > 0) throw new ShepherdError("usage", texts.join("\n"));
+  };
+  return { definition: { stages }, refuse };
 }
 
 /** Each flow that can be run by name, with its description or its error. */

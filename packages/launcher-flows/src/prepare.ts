@@ -6,7 +6,7 @@ import { Config, expandHome, readSettings, skillText } from "@shepherd/launcher-
 import { isFolder, realPath } from "@shepherd/system/files";
 import { checkoutOf } from "@shepherd/system/git";
 import * as z from "zod";
-import { findRecipe, type Recipe, readRecipe } from "./catalog.ts";
+import { CHAIN, findRecipe, type Recipe, readChain, readRecipe } from "./catalog.ts";
 import { type Definition, type PlacedStep, placedStepsOf, Step, stepsOf } from "./definition.ts";
 import { diffOf, isInGit, startingPoint } from "./diff.ts";
 import { collisionFaults, type Fault, referenceFaults, type StepAccess, usesPlaceholder } from "./faults.ts";
@@ -24,7 +24,7 @@ export const FlowRequest = Step.pick({
   base: true,
   cwd: true,
 }).extend({
-  flow: z.string().min(1).describe("A name or a file"),
+  flow: z.union([z.string().min(1), z.array(Step).min(1)]).describe("A name, a file, or steps to run in order"),
   task: z.string().optional(),
 });
 export type FlowRequest = z.input<typeof FlowRequest>;
@@ -157,12 +157,13 @@ export async function prepareFlow(
     throw new ShepherdError("usage", `${context.cwd} is not a folder. Check --cwd.`);
   }
   const config = new Config(context);
-  const recipe = findRecipe(config, caller, request.flow);
-  const { definition, refuse } = readRecipe(recipe);
+  const { flow } = request;
+  const recipe = typeof flow === "string" ? findRecipe(config, caller, flow) : CHAIN;
+  const { definition, refuse } = typeof flow === "string" ? readRecipe(recipe) : readChain(flow);
   refuse(await faultsOf(definition, ({ step }) => resolvePaths(context, config, recipe, step)));
   for (const { step } of placedStepsOf(definition)) {
     applyDefaults(context, step, request);
-    if (isCheckOnly) step.fork = undefined;
+    if (isCheckOnly) step.fork = false;
   }
   const planned = await planSteps(context, definition, id);
   refuse([...referenceFaults(definition), ...planned.faults]);

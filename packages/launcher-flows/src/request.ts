@@ -29,8 +29,10 @@ export async function withVariedModel(
   const models = [...Map.groupBy(candidates, ({ kind, model }) => `${kind} ${model}`).values()];
   if (models.length < 2) return { request, models: models.length };
   const first = (index - 1) % models.length;
-  const profiles = [...models.slice(first), ...models.slice(0, first)].flat().flatMap(({ profile }) => profile ?? []);
-  // A task's list would outrank the profiles.
-  const model = request.model?.startsWith("task:") ? undefined : request.model;
+  const varied = [...models.slice(first), ...models.slice(0, first)].flat();
+  const profiles = varied.flatMap(({ profile }) => profile ?? []);
+  // With no profiles, the models came as a list. Beside profiles, a task's list would outrank them.
+  const listed = profiles.length === 0 ? varied.map(({ model }) => model).join() : request.model;
+  const model = String(listed).startsWith("task:") ? undefined : listed;
   return { request: { ...request, model, profiles }, models: models.length };
 }

@@ -8,10 +8,11 @@ import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeQueue } from "@shepherd/shepherd-pi/wake/queue";
 import { gradeOf, linesOf, merge, type Review, summaryOf } from "./findings.ts";
 import { checkTypes } from "./language-server.ts";
-import { describeReviewer, setModel } from "./model-command.ts";
+import { describeReviewer, setModel, setThinking } from "./model-command.ts";
 import { reviewDiff } from "./reviewer.ts";
 import { MAX_ROUNDS } from "./rounds.ts";
 import { createRunLock } from "./run-lock.ts";
+import { changeSettings, startsOn } from "./settings.ts";
 import { type Examine, type RoundResult, Watchdog } from "./watchdog.ts";
 
 const RECHECK_MS = 50;
@@ -33,7 +34,7 @@ export class WatchdogSession {
   readonly #request: () => string;
   /** This outlives the session, so that a reload neither turns the watchdog off nor repeats a review. */
   readonly #state = oncePerProcess("watchdog/1", {
-    on: process.env.SHEPHERD_LAUNCH_WATCHDOG === "1",
+    on: startsOn(),
     reviews: new Map<string, Review>(),
     unsent: [] as Update[],
   });
@@ -89,8 +90,15 @@ export class WatchdogSession {
   command(args: string, ctx: ExtensionContext): string | undefined {
     const [word = "status", name, ...rest] = args.split(/\s+/).filter(Boolean);
     if (word === "model" && rest.length === 0) return setModel(name, ctx);
+    if (word === "thinking" && rest.length === 0) return setThinking(name);
+    if (word === "default" && (name === "on" || name === "off") && rest.length === 0) {
+      changeSettings({ onByDefault: name === "on" });
+      return `Each Pi that you start will have it ${name}. ${this.command(name, ctx)}`;
+    }
     if (name || !["on", "off", "check", "status"].includes(word)) {
-      throw new Error("Use /watchdog on, off, check, status, or model [PROVIDER/ID | auto].");
+      throw new Error(
+        "Use /watchdog on, off, check, status, default on|off, model [PROVIDER/ID | auto], or thinking [LEVEL].",
+      );
     }
     if (word === "check") {
       if (!ctx.isIdle()) throw new Error("Pi is still working. Run /watchdog check when it has finished.");

@@ -2,7 +2,7 @@ import { messageOf } from "@shepherd/base/errors";
 import { suggestName } from "@shepherd/base/nearest";
 import { complementOf, isSameModel, nameOf } from "./models.ts";
 import { type Models, reviewerFor } from "./reviewer.ts";
-import { chooseModel } from "./settings.ts";
+import { changeSettings, Level, readSettings } from "./settings.ts";
 
 export function describeReviewer(models: Models): string {
   try {
@@ -34,6 +34,16 @@ export function setModel(name: string | undefined, models: Models): string {
     throw new Error(`No available model is called ${name}. ${close ? `Did you mean ${close}?` : "/model lists them."}`);
   }
   if (model && isSameModel(model, models.model)) throw new Error(`${name} does the work here. Choose another model.`);
-  chooseModel(model ? nameOf(model) : null);
+  changeSettings({ model: model ? nameOf(model) : null });
   return describeReviewer(models);
+}
+
+/** `/watchdog thinking`: chooses how hard the reviewer thinks or, with no level, tells that. */
+export function setThinking(level: string | undefined): string {
+  if (level !== undefined) {
+    const thinking = Level.safeParse(level).data;
+    if (!thinking) throw new Error(`${level} is no thinking level. Use one of ${Level.options.join(", ")}.`);
+    changeSettings({ thinking });
+  }
+  return `The reviewer's thinking level is ${readSettings().thinking}.`;
 }

@@ -78,3 +78,20 @@ describe.each(REAL_PIS)("%s", (version) => {
     expect(pi.cards).toEqual([]);
   });
 });
+
+test("it can be on in every new Pi, and the reviewer thinks at its own level", async () => {
+  const { world, repo, model, pi } = await watchedPi("pi");
+  model.sideScript = () => '{"findings":[]}';
+  expect(await pi.command("/watchdog thinking hard")).toContain("Use one of off, minimal");
+  expect(await pi.command("/watchdog thinking off")).toBe("The reviewer's thinking level is off.");
+  expect(await pi.command("/watchdog default on")).toContain("The watchdog is on.");
+
+  const next = await RpcPi.start(world, "pi", { model, cwd: repo.root, args: ["-e", LAUNCHER] });
+  await next.turn("Plant it");
+  await until(() => next.status("watchdog")?.includes("incomplete"));
+  await next.command("/watchdog thinking high");
+  await next.command("/watchdog check");
+  const thinks = ({ body }) => body.thinking?.type === "enabled";
+  expect([model.requests[0], ...model.sideRequests].map(thinks)).toEqual([true, false, true]);
+  expect(await next.command("/watchdog default off")).toContain("The watchdog is off.");
+});

@@ -47,6 +47,7 @@ export const Usage = z.object({
   cacheReadTokens: count,
   cacheWriteTokens: count,
   totalTokens: count,
+  replies: count.optional().describe("How many replies the model has given"),
   contextTokens: count.nullable().describe("Context in use after the latest reply"),
   contextWindow: count.nullable(),
   costUsd: z.number().nullable().describe("Null where neither the log nor the table of models has a price"),

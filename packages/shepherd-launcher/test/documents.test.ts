@@ -52,7 +52,7 @@ test("the manual's config, role and flow are sound", async () => {
   const { type, json, addRole, world, main } = await reader();
   writeText(join(world.shepherdHome, "launcher.yaml"), blocksIn("docs/launcher.md", "yaml")[0]);
   writeText(join(main.cwd, "example.yaml"), blocksIn("docs/flows.md", "yaml")[0]);
-  addRole("tester", blocksIn("docs/launcher.md", "markdown")[0]);
+  addRole("tester", blocksIn("docs/roles.md", "markdown")[0]);
   expect((await json("roles")).roles.flatMap(({ error }) => error ?? [])).toEqual([]);
   expect(await type("shepherd-launch flow check example.yaml")).toContain("is sound");
 });

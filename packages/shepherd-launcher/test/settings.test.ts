@@ -52,6 +52,103 @@ test("the call beats the role, which beats the config", async () => {
   expect((await plan({ kind: "gemini" })).candidates).toMatchObject([{ kind: "gemini", model: null, thinking: null }]);
 });
 
+test("models, budgets and the watchdog are set in a call, a role or the config", async () => {
+  const { addRole, configure, plan } = await withPlans();
+  configure({ defaults: { watchdog: true, budget: { usd: 5, tokens: 1000 } } });
+  addRole("thrifty", "---\nmodel: [large, small]\nbudget: 40 turns, 2M tokens\n---\nThink.");
+  expect(await plan({ role: "thrifty", budget: "$1.5", instructions: "In French." })).toMatchObject({
+    candidates: [
+      { kind: "claude", model: "large" },
+      { kind: "claude", model: "small" },
+    ],
+    budget: { turns: 40, tokens: 2_000_000, usd: 1.5 },
+    roleText: "Think.\n\nIn French.",
+  });
+  expect((await plan({ kind: "pi" })).watchdog).toBe(true);
+  await expect(plan({ watchdog: true })).rejects.toThrow("claude cannot run the watchdog");
+  await expect(plan({ model: "large,task:review" })).rejects.toThrow("task:NAME stands alone");
+  for (const budget of ["", "40", "2 dollars", "0 turns", "1.5 turns"])
+    await expect(plan({ budget })).rejects.toThrow(/^budget/);
+});
+
+test("a role can fork, unless the call says otherwise", async () => {
+  const { addRole, plan, main } = await withPlans();
+  addRole("twin", "---\nfork: true\n---\nAdvise.");
+  main.turn("Hello", "Hello yourself");
+  expect((await plan({ role: "twin" })).fork).toMatchObject({ kind: "claude", sessionId: main.sessionId });
+  expect((await plan({ role: "twin", fork: false })).fork).toBeNull();
+});
+
+test("the subagents of Claude Code and Pi are roles once trusted, and never have more rights than their files give", async () => {
+  const { json, plan, world, main } = await withPlans();
+  const define = (path: string, frontMatter: string, root = main.cwd) =>
+    writeText(join(root, path), `---\n${frontMatter}\n---\nBe thorough.\n`);
+  define(
+    ".claude/agents/review/audit.md",
+    `name: auditor
+description: Use it when: code changes. <example>
+Context: a change
+user: "Look at it"
+</example>
+tools: Read, Grep, Bash(git log:*, git diff:*), mcp__github__get_issue, docker
+disallowedTools: Write, MultiEdit
+model: haiku
+effort: low
+maxTurns: 12
+color: red
+memory: project`,
+  );
+  define(".claude/agents/planning.md", "description: >\n  Plans.\ntools: *\nmodel: inherit\npermissionMode: plan");
+  define(".claude/agents/guarded.md", "description: Guarded\nhooks:\n  PreToolUse: []");
+  define(".claude/agents/apart.md", "isolation: worktree");
+  writeText(join(main.cwd, ".claude/agents/README.md"), "Our agents.\n\n---\n\nMore.");
+  define(".pi/agents/bare.md", "extensions:\nexcludeTools: bash\nmodel: large\nfallbackModels: small\nskills: false");
+  define(".pi/agents/mute.md", "tools: none");
+  define(".pi/agent/agents/reviewer.md", "name: reviewer\ntools:\n  - read\n  - web_search", world.home);
+  define(".pi/agent/agents/off.md", "enabled: false", world.home);
+
+  await expect(plan({ role: "auditor" })).rejects.toMatchObject({ code: "untrusted_project" });
+  expect((await json("run", "Go", "--wait")).run.warnings).toEqual([]);
+  await json("trust");
+  const roles = Object.fromEntries((await json("roles")).roles.map((role) => [role.name, role]));
+  expect([roles.reviewer.source, roles["pi:reviewer"].source, roles.README]).toEqual(["shipped", "user", undefined]);
+  expect(roles.auditor.settings.description).toMatch(/^Use it when: code changes/);
+  expect(roles.guarded.error).toMatch(/guarded\.md:3: the launcher cannot enforce hooks/);
+  expect(roles.off.error).toContain("turned off");
+
+  expect(await plan({ role: "auditor" })).toMatchObject({
+    candidates: [{ kind: "claude", model: "haiku", thinking: "low" }],
+    tools: ["read", "grep"],
+    denyTools: ["write", "edit"],
+    budget: { turns: 12 },
+    spawn: false,
+    roleText: "Be thorough.",
+  });
+  expect((await json("run", "Go", "--role", "auditor", "--wait")).run.warnings[0]).toContain(
+    "without memory, the tool Bash(git log:*, git diff:*), the tool mcp__github__get_issue, the tool docker",
+  );
+  await expect(plan({ role: "auditor", kind: "codex" })).rejects.toThrow("cannot be limited");
+  expect(await plan({ role: "planning" })).toMatchObject({
+    readOnly: true,
+    tools: null,
+    candidates: [{ model: null }],
+  });
+  await expect(plan({ role: "apart" })).rejects.toThrow("must work in a worktree");
+  expect(await plan({ role: "bare" })).toMatchObject({
+    candidates: [
+      { kind: "pi", model: "large" },
+      { kind: "pi", model: "small" },
+    ],
+    tools: expect.arrayContaining(["read", "edit"]),
+    denyTools: ["bash"],
+  });
+  expect((await plan({ role: "mute" })).tools).toEqual([]);
+  expect((await plan({ role: "pi:reviewer" })).tools).toEqual(["read", "web_search"]);
+
+  define(".pi/agents/mute.md", "tools: bash");
+  await expect(plan({ role: "mute" })).rejects.toThrow("has changed since you trusted");
+});
+
 test("a default home is never passed, and the caller's own account is", async () => {
   const { configure, plan, world } = await withPlans({ CLAUDE_CONFIG_DIR: "/accounts/mine" });
   const account = (CLAUDE_CONFIG_DIR: string) => ({ kind: "claude", env: { CLAUDE_CONFIG_DIR } });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeText } from "@shepherd/simulator";
 import { expect, test, vi } from "vitest";
-import { chosenModel } from "../../launcher-watchdog/src/settings.ts";
+import { readSettings } from "../../launcher-watchdog/src/settings.ts";
 import { makeRepository } from "./support/common.ts";
 import { flowHelpersFor } from "./support/flows.ts";
 import { scriptedLauncher } from "./support/scripted.ts";
@@ -37,7 +37,7 @@ test("the config, trust file, runs, flows and watchdog settings of version 1 ope
 
   expect((await json("run", "Go", "--role", "reviewer", "--wait")).run.attempts).toMatchObject([{ profile: "codex" }]);
   vi.stubEnv("SHEPHERD_HOME", world.shepherdHome);
-  expect(chosenModel()).toBe("second/critic");
+  expect(readSettings()).toEqual({ version: 1, model: "second/critic", thinking: "medium", onByDefault: false });
   vi.unstubAllEnvs();
 
   // Its trust covers what was there when it was given, before and after the file is written anew.

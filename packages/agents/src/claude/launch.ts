@@ -110,5 +110,6 @@ export const launch: Launch = {
     variables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
   },
   skillFolders: { user: ".claude", project: ".claude" },
+  subagentFolder: ".claude/agents",
   rank: { default: 1, coding: 1, review: 5, planning: 1, recon: 4, research: 2 },
 };

@@ -73,5 +73,6 @@ export const launch: Launch = {
     variables: ["ANTHROPIC_API_KEY", "OPENAI_API_KEY"],
   },
   skillFolders: { user: ".pi/agent", project: ".pi" },
+  subagentFolder: ".pi/agents",
   rank: { default: 3, coding: 3, review: 3, planning: 4, recon: 1, research: 5 },
 };

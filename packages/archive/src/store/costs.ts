@@ -122,7 +122,8 @@ export class Costs {
     const contextWindow =
       usage.contextWindow ?? this.#models.windowOf(provider, summary.model ?? "", usage.contextTokens ?? 0);
     const { costUsd, costSource } = spending.figures;
-    return { ...usage, contextWindow, costUsd, costSource };
+    const replies = totals.reduce((sum, total) => sum + total.replies, 0);
+    return { ...usage, replies, contextWindow, costUsd, costSource };
   }
 
   #own(conversation: number): PricedTotal[] {

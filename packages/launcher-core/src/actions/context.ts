@@ -12,6 +12,7 @@ import * as z from "zod";
 import { type Daemon, daemonOnDemand } from "../clients/daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "../clients/panes.ts";
 import { type Member, PaneRef } from "../records/run.ts";
+import type { Conversation } from "../records/spec.ts";
 import { allGroups, groupFolder, lockFolder } from "../store/groups.ts";
 import { newId, readJsonOrSkip } from "../store/json.ts";
 import { Mailbox } from "../store/mailbox.ts";
@@ -27,6 +28,8 @@ export interface Context {
   herdr: HerdrController;
   daemon: Daemon;
   mailbox: Mailbox;
+  /** Given by a caller that knows its own conversation. For any other, the daemon is asked. */
+  conversation?: () => Conversation;
 }
 
 /** Where a group's main was last seen: `main.json`. */

@@ -10,6 +10,7 @@ import { escapeMentions } from "../runs/mentions.ts";
 import { outputPath } from "../runs/output.ts";
 import { Config } from "../settings/config.ts";
 import { resolveSpec } from "../settings/resolve.ts";
+import { roleNamed } from "../settings/roles.ts";
 import { RunRequest } from "../settings/schemas.ts";
 import { planWorktree } from "../worktrees/checkout.ts";
 import type { Context } from "./context.ts";
@@ -33,7 +34,8 @@ export interface Plan {
   maxChildren: number;
 }
 
-async function ownConversation({ env, self, daemon }: Context): Promise<Conversation> {
+async function ownConversation({ env, self, daemon, conversation }: Context): Promise<Conversation> {
+  if (conversation) return conversation();
   // An agent that names its conversation to its commands also forks by that id alone, so no log is needed.
   const calling = callingSession(env);
   if (calling) return { ...calling, log: "" };
@@ -42,7 +44,7 @@ async function ownConversation({ env, self, daemon }: Context): Promise<Conversa
   const { sessionId, source, binding } = agent?.history ?? {};
   if (agent && sessionId && source) return { kind: agent.agent, sessionId, log: source };
   const why = binding ? `its log is not known: ${binding.reason}` : "no agent runs in this pane";
-  throw new ShepherdError("nothing_to_fork", `--fork copies the caller's conversation, but ${why}. Drop --fork.`);
+  throw new ShepherdError("nothing_to_fork", `A fork copies the caller's conversation, but ${why}. Give --no-fork.`);
 }
 
 /** Checks and resolves a request, and changes nothing. Whatever can be found wrong before a pane exists throws here. */
@@ -67,11 +69,17 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   const config = new Config({ env, cwd });
   assertMayLaunch(context, config, request.role ?? null);
   const callerRights = callerRightsFor(context, request);
-  const fork = request.fork === true ? await ownConversation(context) : request.fork || null;
+  const role = request.role === undefined ? undefined : roleNamed(config, request.role);
+  if (role?.needsWorktree && !request.worktree)
+    throw usageError(`The role ${role.name} must work in a worktree. Add --worktree BRANCH.`);
+  const fork = (request.fork ?? (role?.settings.fork && !resumed)) ? await ownConversation(context) : null;
+  // An agent attaches a mentioned file unasked, even one that this child may not read.
+  const escaped = (text: string) => (callerRights ? escapeMentions(text, [cwd]) : text);
+  const instructions = request.instructions && escaped(request.instructions);
   // The same name, or else the same task, starts at the same place in a spread pool.
   const seed = request.name ?? `${request.label} ${task}`;
   const settings = resolveSpec(
-    { ...request, fork, resumed, cwd, seed, callerKind: self.kind, callerRights },
+    { ...request, role, instructions, fork, resumed, cwd, seed, callerKind: self.kind, callerRights },
     config,
     env,
   );
@@ -82,14 +90,13 @@ export async function planRun(context: Context, given: RunRequest): Promise<Plan
   return {
     name: request.name,
     label: request.label ?? null,
-    // An agent attaches a mentioned file unasked, even one that this child may not read.
-    task: task && callerRights ? escapeMentions(task, [cwd]) : task,
+    task: task && escaped(task),
     cwd,
     output: outputPath(context.home, context.cwd, request.output),
     flow: request.flow ?? null,
     worktree: planned ? { ...planned.worktree, base: maker?.worktree?.base ?? planned.worktree.base } : null,
     settings: { ...settings, subfolder: planned?.subfolder ?? "" },
-    warnings: [...config.warnings, ...(planned?.warnings ?? [])],
+    warnings: [...config.warnings, ...(role?.warnings ?? []), ...(planned?.warnings ?? [])],
     maxChildren: config.limits.children,
   };
 }

@@ -53,6 +53,7 @@ export type Failure = z.infer<typeof Failure>;
 
 export const RunUsage = z.object({
   tokens: z.number(),
+  turns: z.int().optional().describe("The model's replies"),
   costUsd: z.number().nullable(),
   costSource: z.enum(["log", "estimate"]).nullish(),
 });
@@ -91,7 +92,7 @@ export const Prompt = z.object({
 });
 export type Prompt = z.infer<typeof Prompt>;
 
-export const StopMode = z.enum(["cancel", "turn", "drain", "deadline"]);
+export const StopMode = z.enum(["cancel", "turn", "drain", "deadline", "budget"]);
 export type StopMode = z.infer<typeof StopMode>;
 
 export const Cancel = z.object({

@@ -22,6 +22,12 @@ export const AgentChoice = z.object({
 });
 export type AgentChoice = z.infer<typeof AgentChoice>;
 
+/** The most that a run may use. A turn is one reply of the model. */
+export const Budget = z
+  .strictObject({ turns: z.int().positive(), tokens: z.number().positive(), usd: z.number().positive() })
+  .partial();
+export type Budget = z.infer<typeof Budget>;
+
 /** A run's resolved settings: `spec.json`. Profiles may contain secrets, so none of this goes into its status. */
 export const Spec = z.object({
   version: z.literal(1),
@@ -38,6 +44,7 @@ export const Spec = z.object({
   check: text,
   retries: z.int(),
   timeoutMs: z.number().nullable(),
+  budget: Budget.optional(),
   keep: z.boolean(),
   fork: Conversation.nullable(),
   resume: Conversation.nullable(),

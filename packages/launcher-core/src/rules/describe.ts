@@ -59,7 +59,7 @@ export function describeRun(run: Run, answer = run.result?.text): string {
     `${run.name}: ${run.state.replace("_", " ")}${about && ` (${about})`}`,
     ...run.attempts
       .slice(0, -1)
-      .map(({ profile, kind, failure }) => `Fell back from ${profile ?? kind}: ${failure?.text}`),
+      .map(({ profile, model, kind, failure }) => `Fell back from ${profile ?? model ?? kind}: ${failure?.text}`),
     ...(run.failure ? [run.failure.text] : []),
     ...attentionLines(run),
     ...(cancel ? [`Stop ${cancel.state}${cancel.evidence ? `: ${cancel.evidence}` : ""}`] : []),

@@ -46,7 +46,13 @@ export type RunEvent =
   | { type: "pane_left_open" }
   | { type: "followed"; by: string };
 
-const STOPPED_AS = { cancel: "cancelled", turn: "interrupted", drain: "cancelled", deadline: "timed_out" } as const;
+const STOPPED_AS = {
+  cancel: "cancelled",
+  turn: "interrupted",
+  drain: "cancelled",
+  deadline: "timed_out",
+  budget: "cancelled",
+} as const;
 
 /** What may still happen to a run that has ended. None of it changes how it ended. */
 const AFTER_THE_END = new Set<RunEvent["type"]>([

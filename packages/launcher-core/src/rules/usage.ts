@@ -8,7 +8,13 @@ export function totalUsage(usages: (RunUsage | null)[]): RunUsage | null {
   if (known.length === 0) return null;
   const sources = known.flatMap(({ costSource }) => costSource ?? []);
   const costSource = sources.includes("estimate") ? "estimate" : sources[0];
-  return { tokens: sum(known.map(({ tokens }) => tokens)), costUsd: costs.length > 0 ? sum(costs) : null, costSource };
+  const turns = sum(known.map(({ turns = 0 }) => turns));
+  return {
+    turns,
+    tokens: sum(known.map(({ tokens }) => tokens)),
+    costUsd: costs.length > 0 ? sum(costs) : null,
+    costSource,
+  };
 }
 
 export function formatUsage(usage: RunUsage | null): string {

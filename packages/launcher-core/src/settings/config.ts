@@ -45,6 +45,7 @@ function untrustedWarning({ root, folder, trusted, isUsers }: Project): string |
 /** The settings that apply in a folder: a trusted project's config over the user's. Neither need exist. */
 export class Config {
   readonly project: Project;
+  readonly env: Environment;
   readonly userHome: string;
   /** Strongest first, as are `files`. */
   readonly sources: Source[];
@@ -58,6 +59,7 @@ export class Config {
 
   constructor({ env, cwd }: { env: Environment; cwd: string }) {
     const home = shepherdHome(env);
+    this.env = env;
     this.userHome = env.HOME || homedir();
     const project = new Project(home, this.userHome, cwd);
     const own: Source[] = [{ source: "user", folder: home }];

@@ -78,11 +78,12 @@ export function candidatesOf(
   const modelNamed = models.slice(0, listedAt + 1).some(Boolean);
   return picks
     .filter((pick) => !modelNamed || pick.kind === picks[0]?.kind)
-    .map((pick) => {
+    .flatMap((pick) => {
       const chain = layers.map((layer, index) => ({ ...layer, model: models[index] }));
       const fitting = chain.toSpliced(listedAt + 1, 0, { ...pick, model: pick.model });
       const own = fitting.filter((layer) => !layer.kind || layer.kind === pick.kind);
-      return { ...pick, model: strongest(own, "model")?.model, thinking: strongest(own, "thinking")?.thinking };
+      const thinking = strongest(own, "thinking")?.thinking;
+      return (strongest(own, "model")?.model?.split(",") ?? [undefined]).map((model) => ({ ...pick, model, thinking }));
     });
 }
 

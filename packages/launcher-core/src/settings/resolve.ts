@@ -9,12 +9,13 @@ import { type Config, expandHome } from "./config.ts";
 import { findKind, isToolOfAnyKind, kindNamed, LAUNCHABLE, LAUNCHABLE_NAMES, rankedKinds } from "./kinds.ts";
 import { candidatesOf, type ProfileChoice, strongest } from "./precedence.ts";
 import type { FromProject } from "./project.ts";
-import { loadRoles, type Role, roleNamed } from "./roles.ts";
+import { loadRoles, type Role } from "./roles.ts";
 import type { RunSettings } from "./schemas.ts";
 import { skillText } from "./skills.ts";
 
 export interface Call extends RunSettings {
-  role?: string | undefined;
+  role?: Role | undefined;
+  instructions?: string | undefined;
   fork: Conversation | null;
   resumed?: Resumed | undefined;
   cwd: string;
@@ -62,7 +63,8 @@ function resumingChoice(choices: ProfileChoice[], call: Call, resumed: Resumed, 
   const account = folderOf(resumed.env[variable] ?? defaultFolder);
   const fitting = choices.find(({ env }) => folderOf(env?.[variable] ?? account) === account);
   if (fitting) return { ...fitting, env: { ...fitting.env, ...resumed.env } };
-  if (!call.profiles) return { kind, profile: null, model: call.model, thinking: call.thinking, env: resumed.env };
+  if (!call.profiles)
+    return { kind, profile: null, model: call.model?.split(",")[0], thinking: call.thinking, env: resumed.env };
   throw new ShepherdError(
     "unsupported_setting",
     `That conversation is in the account ${account}, and those profiles name others. Drop --profiles.`,
@@ -114,7 +116,7 @@ function assertSupported({ kind, thinking, model }: AgentChoice, spec: Spec, env
     refuse("run the watchdog", `Use the kind ${kindsWith("loadsExtension")}, or a check.`);
   if (spec.fork && !launch.forks) refuse("fork a conversation", "Put what it needs to know in the task.");
   if (spec.fork && spec.fork.kind !== kind)
-    refuse(`fork a ${spec.fork.kind} conversation`, "Drop --fork, or the kind.");
+    refuse(`fork a ${spec.fork.kind} conversation`, "Give --no-fork, or drop the kind.");
 }
 
 /**
@@ -122,7 +124,7 @@ function assertSupported({ kind, thinking, model }: AgentChoice, spec: Spec, env
  * caller's own. Throws for whatever the child could not be given.
  */
 export function resolveSpec(call: Call, config: Config, env: Environment): Spec {
-  const role = call.role === undefined ? undefined : roleNamed(config, call.role);
+  const { role } = call;
   const layers: (RunSettings & FromProject)[] = [
     { ...call, kind: call.kind ?? (call.fork ?? call.resumed?.conversation)?.kind },
     { ...role?.settings, project: role?.project },
@@ -153,7 +155,7 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     version: 1,
     candidates,
     role: role?.name ?? null,
-    roleText: [role?.text, ...skills].filter(Boolean).join("\n\n"),
+    roleText: [role?.text, ...skills, call.instructions].filter(Boolean).join("\n\n"),
     ...intersect([...layers, call.callerRights ?? {}]),
     spawn: role?.settings.spawn ?? true,
     spawnSelf: role?.settings.spawnSelf ?? false,
@@ -162,13 +164,16 @@ export function resolveSpec(call: Call, config: Config, env: Environment): Spec 
     check: setting("check") ?? null,
     retries: setting("retries") ?? 0,
     timeoutMs: setting("timeout") ?? null,
+    budget: Object.assign({}, ...layers.toReversed().map(({ budget }) => budget)),
     keep: setting("keep") ?? false,
     fork: call.fork,
     resume: call.resumed?.conversation ?? null,
     subfolder: "",
     limits: { startup, stall, check },
   };
-  for (const candidate of candidates) assertSupported(candidate, spec, env);
+  // A watchdog in the config's defaults is meant for the kinds that can run it.
+  const watchdog = strongest(layers.slice(0, -config.files.length), "watchdog")?.watchdog ?? false;
+  for (const candidate of candidates) assertSupported(candidate, { ...spec, watchdog }, env);
   return spec;
 }
 
@@ -178,7 +183,7 @@ export function listRoles(config: Config, env: Environment): Role[] {
     let error = role.error;
     for (const callerKind of error ? [] : rankedKinds("default")) {
       try {
-        resolveSpec({ role: role.name, fork: null, cwd: config.project.root, seed: "", callerKind }, config, env);
+        resolveSpec({ role, fork: null, cwd: config.project.root, seed: "", callerKind }, config, env);
         return role;
       } catch (thrown) {
         error ??= messageOf(thrown);

@@ -1,6 +1,6 @@
 import { DAY_MS, parseDuration } from "@shepherd/base/duration";
 import * as z from "zod";
-import { Conversation } from "../records/spec.ts";
+import { Budget } from "../records/spec.ts";
 import { LAUNCHABLE_NAMES } from "./kinds.ts";
 
 const word = z
@@ -40,10 +40,31 @@ export const Kind = z.enum(LAUNCHABLE_NAMES);
 /** Which levels exist is checked later, against the installed agent. */
 export const Thinking = z.string().regex(/^[a-z]+$/, "must be a level such as low, medium or high");
 
+/** A model, several to try in order, or `task:NAME` for one of the config's lists. Once parsed, commas join several. */
+export const Model = listOf(word)
+  .refine((models) => models.length > 0, "must name a model")
+  .refine((models) => models.length < 2 || !models.some((model) => model.startsWith("task:")), "task:NAME stands alone")
+  .transform((models) => models.join());
+
+const AMOUNT = /^(\d+(?:\.\d+)?)([km]?) *(turn|token|usd)s?$/;
+const MULTIPLES: Record<string, number> = { k: 1e3, m: 1e6 };
+
+/** Turns `40 turns, 2M tokens, 1.5 usd` into the object that YAML can also give. */
+function parseBudget(value: unknown, context: z.RefinementCtx): unknown {
+  if (typeof value === "object") return value;
+  const parts = String(value).toLowerCase().split(",");
+  const amounts = parts.map((part) => {
+    const [, number, multiple = "", unit] = AMOUNT.exec(part.trim().replace(/^\$(.*)/, "$1 usd")) ?? [];
+    if (!unit) context.addIssue({ code: "custom", message: "must be such as 40 turns, 2M tokens or 1.5 usd" });
+    return [unit === "usd" ? unit : `${unit}s`, Number(number) * (MULTIPLES[multiple] ?? 1)];
+  });
+  return Object.fromEntries(amounts);
+}
+
 /** The settings that a call, a role and the config can each give. */
 const runSettings = {
   kind: Kind,
-  model: word.describe("A model, or `task:NAME` for one of the config's lists"),
+  model: Model,
   thinking: Thinking,
   profiles: profileNames,
   tools: words,
@@ -54,6 +75,7 @@ const runSettings = {
   check: z.string().trim().min(1),
   retries: z.int().min(0).max(20),
   timeout: Duration,
+  budget: z.preprocess(parseBudget, Budget),
   keep: z.boolean(),
   watchdog: z.boolean(),
 };
@@ -68,7 +90,8 @@ export const RunRequest = z
     name: AgentName,
     role: word,
     cwd: z.string().min(1),
-    fork: z.union([z.boolean(), Conversation]),
+    instructions: z.string().min(1),
+    fork: z.boolean(),
     resume: word,
     worktree: word,
     base: word,
@@ -85,6 +108,7 @@ export const RoleSettings = z
     version: z.literal(1),
     name: z.string(),
     description: z.string(),
+    fork: z.boolean(),
     spawn: z.boolean(),
     spawnSelf: z.boolean(),
   })

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "@shepherd/base/environment";
@@ -9,17 +9,10 @@ import { CONFIG_FILE, packFolders } from "./config.ts";
 import { Project } from "./project.ts";
 import { ConfigFile } from "./schemas.ts";
 import { skillFoldersIn } from "./skills.ts";
+import { filesIn, projectSubagents } from "./subagent-files.ts";
 import { parseYaml, readSettingsText } from "./yaml.ts";
 
-/** Links to folders are not followed, since they can form a loop. */
-function filesIn(folder: string): string[] {
-  return namesIn(folder).flatMap((name) => {
-    const path = join(folder, name);
-    return lstatSync(path).isDirectory() ? filesIn(path) : path;
-  });
-}
-
-/** The project's config, roles, flows and skills, with those of its packs. */
+/** The project's config, roles, flows, skills and subagents, with those of its packs. */
 function launcherFilesOf(project: Project, userHome: string): string[] {
   const config = project.confine(join(project.folder, CONFIG_FILE));
   const settings = parseYaml(config, readSettingsText(config) ?? "", ConfigFile).value;
@@ -28,7 +21,8 @@ function launcherFilesOf(project: Project, userHome: string): string[] {
   const skills = [...sources, ...skillFoldersIn(project)].flatMap((folder) =>
     namesIn(join(folder, "skills")).map((name) => join(folder, "skills", name, "SKILL.md")),
   );
-  return [...folders.flatMap((folder) => filesIn(project.confine(folder))), ...skills].filter(
+  const subagents = projectSubagents(project).map(({ path }) => path);
+  return [...folders.flatMap((folder) => filesIn(project.confine(folder))), ...skills, ...subagents].filter(
     (path) => project.contains(path) && isFile(path),
   );
 }

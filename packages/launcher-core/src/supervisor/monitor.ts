@@ -1,5 +1,6 @@
 import { frameUntrusted } from "@shepherd/base/untrusted";
 import { hasEnded, undeliveredPrompt } from "../records/run.ts";
+import { hasUnknownCost, overspending, UNKNOWN_COST } from "../rules/budget.ts";
 import { nextStep, type Observation } from "../rules/next-step.ts";
 import { feedbackOf, runCheck } from "./check.ts";
 import { Delivery } from "./deliver.ts";
@@ -42,6 +43,19 @@ async function finish(supervisor: Supervisor, { agent, outcome }: Observation): 
   else supervisor.queuePrompt("check", feedbackOf(check));
 }
 
+/** Records a stop if the run has passed its budget, and says whether it did. */
+function stopIfOverBudget(supervisor: Supervisor, { agent }: Observation): boolean {
+  const { run, spec } = supervisor;
+  if (hasUnknownCost(run, spec.budget) && !run.warnings.includes(UNKNOWN_COST)) {
+    supervisor.record({ type: "warning", text: UNKNOWN_COST });
+  }
+  const text = overspending(run, agent, spec.budget);
+  if (!text) return false;
+  supervisor.record({ type: "warning", text });
+  supervisor.record({ type: "stop", mode: "budget" });
+  return true;
+}
+
 async function act(supervisor: Supervisor, seen: Observation): Promise<void> {
   const { run, spec, daemon } = supervisor;
   const step = nextStep(run, seen, spec.limits.stall);
@@ -75,6 +89,7 @@ export async function monitor(supervisor: Supervisor): Promise<void> {
       // A message may have been queued while git was at work.
       if (supervisor.run.prompts.length === 0) return end(supervisor, "ready");
     }
+    if (stopIfOverBudget(supervisor, seen)) return;
     const obstacle = await delivery.step(seen);
     if (obstacle) supervisor.report(obstacle);
     else await act(supervisor, seen);

@@ -21,7 +21,13 @@ const JOINED =
 function usageSince({ history: { usage } }: Agent, before: RunUsage | null): RunUsage | null {
   if (!usage) return null;
   const costUsd = usage.costUsd === null ? null : Math.max(0, usage.costUsd - (before?.costUsd ?? 0));
-  return { tokens: Math.max(0, usage.totalTokens - (before?.tokens ?? 0)), costUsd, costSource: usage.costSource };
+  const turns = Math.max(0, (usage.replies ?? 0) - (before?.turns ?? 0));
+  return {
+    turns,
+    tokens: Math.max(0, usage.totalTokens - (before?.tokens ?? 0)),
+    costUsd,
+    costSource: usage.costSource,
+  };
 }
 
 /** Asks the daemon about a child, and keeps the run's record of it up to date. */

@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { descriptorOf } from "@shepherd/agents/kinds";
 import { type Context, listRuns, type Notice, openContext, type Run, watchGroup } from "@shepherd/launcher-core";
+import { conversationOf } from "./conversation.ts";
 
 const DEBOUNCE_MS = 10;
 const RETRY_MS = 5000;
@@ -41,11 +42,12 @@ export class GroupWatcher {
   }
 
   /** The caller is looked up afresh for each action, since the pane may have moved. */
-  async contextOf({ cwd, model }: ExtensionContext): Promise<Context> {
+  async contextOf(ctx: ExtensionContext): Promise<Context> {
+    const { cwd, model } = ctx;
     const uses = model && { model: `${model.provider}/${model.id}`, thinking: this.#pi.getThinkingLevel() };
     await this.#connecting;
     const context = await openContext({ cwd });
-    return { ...context, self: { ...context.self, kind: "pi", uses } };
+    return { ...context, self: { ...context.self, kind: "pi", uses }, conversation: () => conversationOf(ctx) };
   }
 
   watch(onChange: () => void): void {

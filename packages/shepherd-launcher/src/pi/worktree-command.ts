@@ -1,7 +1,6 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { describeRun, markDelivered, startRun, waitForRuns } from "@shepherd/launcher-core";
 import { commandHandler } from "@shepherd/shepherd-pi/slash";
-import { conversationOf } from "./conversation.ts";
 import type { GroupWatcher } from "./group-watcher.ts";
 
 export function registerWorktreeCommand(pi: ExtensionAPI, watcher: GroupWatcher): void {
@@ -14,7 +13,7 @@ export function registerWorktreeCommand(pi: ExtensionAPI, watcher: GroupWatcher)
       const request = {
         kind: "pi",
         ...context.self.uses,
-        fork: conversationOf(ctx),
+        fork: true,
         worktree: branch,
         label: branch,
         keep: true,

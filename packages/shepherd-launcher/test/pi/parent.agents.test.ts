@@ -117,6 +117,12 @@ describe.each(REAL_PIS)("%s as a parent", (version) => {
     script.launch = () => {};
     await pi.turn(calling(["delegate", { task: "Go" }]));
     const { args } = await until(() => launches[3]);
+    await pi.turn(calling(["delegate", { task: "Go", model: ["mock/large", "mock/small"] }]));
+    expect((await until(() => launches[4])).args.slice(0, 3)).toEqual([
+      "--model",
+      "mock/large",
+      "--append-system-prompt",
+    ]);
     expect(args.slice(0, 4)).toEqual(["--model", "mock/scripted", "--thinking", "high"]);
     expect(pi.events("extension_error")).toEqual([]);
   });
@@ -155,8 +161,10 @@ test("the tools follow up, page, wait, stop and refuse, and what a wait returned
   const expert = await childNamed("expert");
   const own = model.requests[0].body.tools.filter(({ name }) => ["delegate", "agents", "message"].includes(name));
   expect(own).toHaveLength(3);
-  expect(JSON.stringify(own).length).toBeLessThan(4000);
-  expect(await use("message", { to: "expert", text: "More" })).toMatch(/steer/);
+
+  expect(Buffer.byteLength(JSON.stringify(own))).toBeLessThan(4000);
+  expect(await use("message", { to: "expert", text: "More" })).toContain("add `steer` to");
+  expect(await use(...holding("expert"))).toContain("with the `message` tool, to expert.");
   expect(await use("delegate", { task: "Go", role: "nobody" })).toContain("There is no role nobody");
   expect(await use("agents", { action: "wait", timeout: "soon" })).toContain("must be a duration");
   expect(await use("agents", { action: "list" })).toContain('"state":"working"');
@@ -197,6 +205,42 @@ test("a flow wakes an owner once, with its result", async () => {
   expect(pi.cards).toMatchObject([
     [{ state: "done", text: expect.stringContaining("Answer to: Check Answer to: Go") }],
   ]);
+});
+
+test("delegate takes fallback models, instructions and a chain, and its errors name its own arguments", async () => {
+  const { pi, use, script, launches, reached } = await withParent("pi");
+  const refusals = [
+    [{ base: "main" }, "`base` says where a worktree starts. Add `worktree`."],
+    [{ cwd: "nowhere" }, "Check `cwd`."],
+    [{ role: "nobody" }, "See the `agents` tool's roles."],
+    [{ kind: "codex", tools: ["read"] }, "Use `readOnly`,"],
+    [{ kind: "codex", fork: true }, "Give `fork: false`,"],
+    [{ resume: "any", worktree: "spike" }, "Drop `worktree`."],
+    [{ chain: [{ task: "{task}" }, { task: "{previuos}" }] }, "Step 2: "],
+    [{ chain: [{ task: "{task}" }], flow: "swarm" }, "not both"],
+  ];
+  for (const [input, text] of refusals) expect(await use("delegate", { task: "Go", ...input })).toContain(text);
+
+  script.reply = (agent) => (launches.length === 1 ? agent.apiError("Out of credit") : agent.answer("Oui"));
+  await use("delegate", {
+    task: "Go",
+    name: "one",
+    kind: "codex",
+    model: ["large", "small"],
+    instructions: "In French.",
+  });
+  expect((await reached("one", "done")).attempts.map(({ model }) => model)).toEqual(["large", "small"]);
+  expect(launches[1].args.join()).toContain("In French.");
+  await until(() => pi.cards.length === 1);
+  await pi.atRest();
+
+  script.reply = (agent, prompt) => agent.answer(`Answer to: ${prompt}`);
+  await use("delegate", { task: "Go", kind: "codex", chain: [{}, { kind: "claude", task: "Check {previous}" }] });
+  await until(() => pi.cards.length === 2);
+  expect(pi.cards[1]).toMatchObject([
+    { state: "done", text: expect.stringContaining("Answer to: Check Answer to: Go") },
+  ]);
+  expect(launches.slice(2).map(({ kind }) => kind)).toEqual(["codex", "claude"]);
 });
 
 test("a flow whose process is killed wakes its parent", async () => {

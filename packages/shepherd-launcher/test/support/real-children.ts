@@ -96,6 +96,21 @@ export function describeRealChildren(host: Host): void {
       expect(requestFor("Third task")).toContain("Answer to: Second task");
     });
 
+    test("are stopped past their budget, and keep an answer that passes it", async () => {
+      const { json, done, model } = await realLauncher(host, [kind], ({ prompt }) =>
+        prompt === "Loop" ? { shell: "sleep 2" } : "At once",
+      );
+      const [{ run: looped }, brief] = await Promise.all([
+        json("run", "Loop", "--kind", kind, "--budget", "2 turns", "--wait"),
+        done("run", "Answer", "--kind", kind, "--budget", "1 turn, 10 tokens"),
+      ]);
+      expect(looped).toMatchObject({ state: "cancelled", cancel: { mode: "budget", state: "confirmed" } });
+      expect(looped.warnings).toContain("It was stopped for passing its budget of 2 turns.");
+      expect(looped.usage.turns).toBeGreaterThan(2);
+      expect(looped.usage.turns).toBeLessThanOrEqual(model.requests.filter(({ prompt }) => prompt === "Loop").length);
+      expect(brief).toMatchObject({ result: { text: "At once" }, usage: { turns: 1 } });
+    });
+
     test("fall back, are steered, interrupted and cancelled, pass a check at the second try and hand over a worktree", async () => {
       const { json, done, model, configure, reached, cwd, screenOf } = await realLauncher(host, [kind], obey);
       const broken = { kind, model: kind === "pi" ? "mock/broken" : "broken" };

@@ -37,6 +37,8 @@ export interface Launch {
   login: Login;
   /** The folders that hold its `skills/`, relative to the user's home and to a project. */
   skillFolders?: { user: string; project?: string };
+  /** Where a project defines subagents for it, which serve as roles. The user's own are in the account's `agents/`. */
+  subagentFolder?: string;
   /** Its place among the kinds when one is chosen for a purpose, from 1. A kind with no rank comes last. */
   rank?: Partial<Record<Purpose, number>>;
 }

@@ -49,6 +49,6 @@ export function assertMayCause(rights: Rights, effects: SideEffects): void {
     const partlyDenied = rights.denyTools.some((name) => name.toLowerCase().startsWith(`${tool}(`));
     if (!rights.readOnly && !partlyDenied && allows(rights, tool)) continue;
     const why = rights.readOnly ? "is read-only" : `may not use ${tool} freely`;
-    throw new ShepherdError("not_allowed", `This agent ${why}, so it cannot use --${option}. Leave that out.`);
+    throw new ShepherdError("not_allowed", `This agent ${why}, so it cannot use the option ${option}. Leave that out.`);
   }
 }

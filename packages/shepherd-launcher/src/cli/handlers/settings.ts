@@ -15,6 +15,7 @@ export const handlers = (shell: Shell): Handlers => ({
         description: ({ settings, error }) => (error ? "(error)" : settings.description),
       }),
       ...roles.flatMap(({ name, error }) => (error ? [`\n${name}: ${error}`] : [])),
+      ...roles.flatMap(({ warnings = [] }) => warnings),
       ...config.warnings,
     ]);
   },

@@ -1,10 +1,12 @@
 import type { ExtensionContext, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { Text } from "@mariozechner/pi-tui";
+import { messageOf } from "@shepherd/base/errors";
 import { clip, oneLine, plainText } from "@shepherd/base/text";
 import { type Facts, frameUntrusted } from "@shepherd/base/untrusted";
 import type { Context } from "@shepherd/launcher-core";
 import * as z from "zod";
 import type { GroupWatcher } from "../group-watcher.ts";
+import { inToolWords } from "./wording.ts";
 
 const COLLAPSED_LINES = 8;
 
@@ -51,7 +53,12 @@ export function definitionOf<Input extends z.ZodObject>(tool: Tool<Input>, watch
       const checked = input.safeParse(given);
       if (!checked.success) throw new Error(z.prettifyError(checked.error));
       const call = { context: await watcher.contextOf(ctx), watcher, ctx, signal };
-      const { note, evidence = [] } = await tool.run(checked.data, call).finally(() => watcher.refresh());
+      const { note, evidence = [] } = await tool
+        .run(checked.data, call)
+        .catch((error: unknown) => {
+          throw new Error(inToolWords(messageOf(error)), { cause: error });
+        })
+        .finally(() => watcher.refresh());
       const block = evidence.length > 0 && frameUntrusted(evidence);
       const shown = [...evidence.map((facts) => facts.text ?? Object.values(facts).filter(Boolean).join("  ")), note];
       const text = [block, note].filter(Boolean).join("\n");
