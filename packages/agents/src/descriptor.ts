@@ -75,8 +75,10 @@ export interface Capabilities {
   sharedServer?: { sessionVariable: string };
   /** Its title spins while it opens a conversation, which Herdr takes for a turn. */
   spinsWhileOpening?: true;
-  /** Herdr's screen rules do not recognise it at work, so only Herdr's integration can report that. */
+  /** Herdr's screen rules may not recognise it at work, so only Herdr's integration can be sure to report that. */
   worksUnseen?: true;
+  /** A turn that is interrupted before any reply is erased from its log. */
+  erasesTurns?: true;
   /** It can load Shepherd's extension, which registers its log and can own a workspace. */
   hasExtension?: true;
 }

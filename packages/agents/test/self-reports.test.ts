@@ -7,7 +7,7 @@ import { FileCache } from "../src/shared/locate/index.ts";
 import { RECORDED } from "./support/corpus.ts";
 import { put, scratch } from "./support/scratch.ts";
 
-const PID = 4242;
+const [PID, SHELL_PID] = [4242, 4200];
 const OTHER = "99999999-9999-4999-8999-999999999999";
 
 /** A process that has just started in the folder of a kind's recording. */
@@ -23,7 +23,7 @@ async function processOf(kind) {
   const root = homes.rootOf(env);
   const agent = {
     pids: [PID],
-    process: { pid: PID },
+    process: { pid: PID, parentPid: SHELL_PID },
     env,
     commandLine: locator.parseArguments([]),
     roots: [root],
@@ -53,6 +53,13 @@ test("Oh My Pi's note for its terminal follows /new, and one from before it star
   expect((await report("π ! app")).waitingFor).toBeTruthy();
   put(`${root}/terminal-sessions/pts-7`, `${cwd}\n${root}/new.jsonl\nfresh\n`);
   expect((await report()).session).toMatchObject({ exists: false, log: { path: `${root}/new.jsonl` } });
+
+  // Later releases name the note after the terminal's shell.
+  age(`${root}/terminal-sessions/pts-7`);
+  put(`${root}/terminal-sessions/term-${SHELL_PID}0_5_f`, `${cwd}\n/another/terminal.jsonl\n`);
+  expect(await report()).toBeNull();
+  put(`${root}/terminal-sessions/term-${SHELL_PID}_5_f`, `${cwd}\n${path}\n`);
+  expect(await report()).toMatchObject(own);
 });
 
 test("Qwen Code's pid file follows /clear, and one that a dead process left is not believed", async () => {

@@ -87,6 +87,16 @@ test("a long turn that Herdr cannot see is no stall, but one that it saw and los
   expect(scenario.status("working").status("idle").pass(60_000).outcomes).toEqual(["stalled"]);
 });
 
+test("a turn that its agent erases from the log was interrupted, whether or not one came before it", () => {
+  const scenario = new Scenario().look({ erasesTurns: true }).prompt();
+  expect(scenario.write({ epoch: "second", turn: null }).pass(60_000).outcomes).toEqual(["interrupted"]);
+  const { ending } = scenario.prompt().end().pass(100).log;
+  scenario.prompt().sealed.length = 0;
+  scenario.write({ epoch: "third", turn: "finished", ending }).pass(60_000);
+  expect([scenario.outcomes, scenario.state]).toEqual([["interrupted", "completed", "interrupted"], "idle"]);
+  expect(scenario.write({ epoch: "fourth" }).pass(60_000).outcomes).toHaveLength(3);
+});
+
 test("a turn left open in the past is stalled, and gives no outcome then or at its exit", () => {
   const scenario = new Scenario().past(null).look();
   expect([scenario.state, scenario.expectsOutcome]).toEqual(["stalled", false]);

@@ -6,7 +6,8 @@ export const copilot: AgentDescriptor = {
   label: "Copilot",
   program: /(^|\/)copilot$|\/@github\/copilot\/(npm-loader|index)\.js$/,
   homes: homesAt("COPILOT_HOME", ".copilot"),
-  capabilities: {},
+  // Herdr takes it for idle until the first words of a turn arrive.
+  capabilities: { worksUnseen: true, erasesTurns: true },
   recognise: ({ type }) => (type === "session.start" || type === "assistant.turn_start" ? "lines" : null),
   resume: ({ path, sessionId }) => ({
     command: ["copilot", `--resume=${sessionId}`],

@@ -2,7 +2,8 @@ import { dirname } from "node:path";
 import { opensWithTitle } from "../pi/header.ts";
 import type { Discovery } from "../shared/discover/discovery.ts";
 
-const LOG = /\.jsonl$/;
+/** Among the logs of a session's subagents lies a journal of its edits. */
+export const LOG = /^(?!changes\.jsonl$).+\.jsonl$/;
 /** A log's subagents are in a folder of its name, and theirs likewise. */
 const DEPTH = 4;
 

@@ -15,22 +15,28 @@ const TITLE_MARK = /^π (\S) /u;
 /** `terminal-sessions/<terminal>` has the working folder on its first line and the log on its second. */
 const logOfTerminal: Parser<string | undefined> = (path) => /^.*\n(.+)\n/.exec(readFileSync(path, "utf8"))?.[1];
 
-function folderName(cwd: string, home: string | undefined): string {
+/** Releases differ in which name they give a folder that is both below the home and temporary. */
+function folderNames(cwd: string, home: string | undefined): string[] {
   const below = (base: string | undefined) =>
     base && isWithin(realFolder(base), cwd) ? relative(realFolder(base), cwd).replace(/[/\\:]/g, "-") : undefined;
   const [inHome, inTemporary] = [below(home), below(tmpdir())];
-  if (inHome !== undefined) return `-${inHome}`;
-  return inTemporary === undefined ? sessionFolderName(cwd) : `-tmp${inTemporary && "-"}${inTemporary}`;
+  const names = [
+    ...(inHome === undefined ? [] : [`-${inHome}`]),
+    ...(inTemporary === undefined ? [] : [`-tmp${inTemporary && "-"}${inTemporary}`]),
+  ];
+  return names.length > 0 ? names : [sessionFolderName(cwd)];
 }
 
 function createFinder(agent: AgentProcess, cache: FileCache, processes: ProcessTable): SessionFinder {
   const { roots, folder, env, since, process } = agent;
-  const name = folderName(folder ?? "/", env.HOME);
-  const folderIn = (root: string) => `${root}/sessions/${name}`;
+  const [name, ...otherNames] = folderNames(folder ?? "/", env.HOME);
+  const folderIn = (root: string, own = name) => `${root}/sessions/${own}`;
   const logs = absoluteFor(agent, env.PI_CODING_AGENT_SESSION_DIR || folderIn(roots[0]));
-  const finder = logFinder("omp", { logFolders: [logs], folderIn }, agent, cache);
+  const others = otherNames.map((other) => folderIn(roots[0], other));
+  const finder = logFinder("omp", { logFolders: [logs, ...others], folderIn: (root) => folderIn(root) }, agent, cache);
   const profile = env.OMP_PROFILE ? `/profiles/${env.OMP_PROFILE}` : "";
   const places = [roots[0], ...(env.XDG_STATE_HOME ? [`${env.XDG_STATE_HOME}/omp${profile}`] : [])];
+  const noteFolders = places.map((place) => `${place}/terminal-sessions`);
   let terminal: Promise<string | undefined> | undefined;
 
   return {
@@ -39,9 +45,14 @@ function createFinder(agent: AgentProcess, cache: FileCache, processes: ProcessT
       if (!process) return null;
       // Its standard input comes first among its open files.
       terminal ??= processes.openFiles(process.pid).then((files) => files.find((path) => TERMINAL.test(path)));
-      const note = (await terminal)?.slice("/dev/".length).replace("/", "-");
+      const device = (await terminal)?.slice("/dev/".length).replace("/", "-");
+      // Later releases name a terminal after its first process, which is the agent or the shell that started it.
+      const leaders = [process.pid, process.parentPid].map((pid) => `term-${pid}_`);
+      const isOfTerminal = (note: string) => note === device || leaders.some((leader) => note.startsWith(leader));
+      const notes = noteFolders.flatMap((place) =>
+        cache.names(place).flatMap((note) => (isOfTerminal(note) ? `${place}/${note}` : [])),
+      );
       // An older note is that of the last agent on this terminal, which may have ended only a moment ago.
-      const notes = note ? places.map((place) => `${place}/terminal-sessions/${note}`) : [];
       const own = notes.find((path) => (cache.stat(path)?.mtimeMs ?? 0) >= since);
       const log = own && cache.read(own, logOfTerminal);
       if (!log) return null;

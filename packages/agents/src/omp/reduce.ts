@@ -7,6 +7,8 @@ import { callOptions, readResult, setPlan } from "./tools.ts";
 
 const NOISE = new Set<unknown>([
   "model_usage",
+  "model_preset",
+  "sampling_change",
   "service_tier_change",
   "ttsr_injection",
   "mode_change",

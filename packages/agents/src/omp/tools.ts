@@ -8,13 +8,13 @@ import { stepsOf } from "../shared/reduce/plan.ts";
 import * as records from "./records.ts";
 import type { Omp } from "./state.ts";
 
-/** An edit is a patch in which each file is headed `[path#tag]`. */
-const PATCHED_FILE = /^\[(.+)#\w{4}\]$/gm;
+/** An edit is a patch in which each file is headed `[path#tag]` or `@@:open path`. */
+const PATCHED_FILE = /^(?:\[(.+)#\w{4}\]|@@:open (.+))$/gm;
 
 export function callOptions(name: string, input: unknown): CallOptions {
   if (!isObject(input)) return {};
   if (name === "edit" && typeof input.input === "string") {
-    const files = Array.from(input.input.matchAll(PATCHED_FILE), ([, path]) => path);
+    const files = Array.from(input.input.matchAll(PATCHED_FILE), ([, tagged, opened]) => tagged ?? opened);
     return files.length > 0 ? { describedBy: files } : {};
   }
   if (name === "task" && Array.isArray(input.tasks))

@@ -4,13 +4,19 @@ import { filesBelow, subagentFiles } from "../shared/subagent-files.ts";
 import type { LineFormat } from "../shared/tail/line-format.ts";
 import { LineReader } from "../shared/tail/line-reader.ts";
 import { previewLines } from "../shared/tail/preview.ts";
-import { type QwenState, reduceQwen } from "./reduce.ts";
+import { reduceQwen } from "./reduce.ts";
+import type { QwenState } from "./state.ts";
+import { applyRequest, readTelemetry } from "./telemetry.ts";
 
 const format: LineFormat<QwenState> = {
-  version: "qwen 2",
+  version: "qwen 3",
   hasHeader: false,
-  start: () => ({ command: null, hasResponse: false }),
+  start: () => ({ command: null, hasResponse: false, requests: [], appliedEventId: null }),
   reduce: reduceQwen,
+  companions: [
+    { path: (log) => log.replace(/(\.jsonl)?$/, ".telemetry.json"), lastBytes: 64 * 1024, read: readTelemetry },
+  ],
+  atEnd: applyRequest,
   places: (path) => [
     path,
     path.replace(/\/chats\/(archive\/)?(?=[^/]+$)/, (_, archive) => (archive ? "/chats/" : "/chats/archive/")),

@@ -61,6 +61,18 @@ export const ToolResult = z.object({
   toolCallResult: lenient(z.object({ status: maybeText, resultDisplay: lenient(Display) })),
 });
 
+const UiEvent = z.object({
+  "event.name": maybeText,
+  prompt_id: maybeText,
+  error_message: maybeText,
+  // Those of `request_lifecycle`.
+  promptId: maybeText,
+  subagentId: maybeText,
+  phase: maybeText,
+  outcome: maybeText,
+});
+export type UiEvent = z.infer<typeof UiEvent>;
+
 export const System = z.object({
   systemPayload: lenient(
     z.object({
@@ -69,7 +81,7 @@ export const System = z.object({
       rawCommand: maybeText,
       sentToModel: maybeFlag,
       hiddenInvocation: maybeFlag,
-      uiEvent: lenient(z.object({ "event.name": maybeText, prompt_id: maybeText, error_message: maybeText })),
+      uiEvent: lenient(UiEvent),
     }),
   ),
 });

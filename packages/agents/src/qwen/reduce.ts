@@ -1,29 +1,17 @@
-import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { subagentReport } from "../shared/reduce/delegation.ts";
 import { fieldsOf, type JsonObject } from "../shared/reduce/fields.ts";
 import { inside } from "../shared/reduce/tags.ts";
 import { MAX_DESCRIPTION_CHARS } from "../shared/reduce/tool-input.ts";
 import { count } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
+import type { Qwen } from "./state.ts";
+import { applyRequest, latestRequest, readEvent } from "./telemetry.ts";
 import { openCall, readResults } from "./tools.ts";
-
-export interface QwenState {
-  /** The slash command whose expansion is the next prompt. */
-  command: string | null;
-  /** A request has been answered in full since the last reply was logged. */
-  hasResponse: boolean;
-}
-
-type Qwen = ConversationBuilder<QwenState>;
-
-/** The id of a request that is part of a turn, rather than a subagent's or one for a title or a summary. */
-const TURN_REQUEST = /########|^[0-9a-f]+$/;
-/** Earlier releases log Esc as a request that failed with this. */
-const ABORTED = "Request was aborted.";
 
 export function reduceQwen(qwen: Qwen, record: JsonObject): void {
   const envelope = fieldsOf(records.Envelope, record);
   const { type, uuid, sessionId, agentId, forkedFrom } = envelope;
+  if (type === "user") applyRequest(qwen);
   qwen.time(envelope.timestamp);
   qwen.state.inherited = Boolean(forkedFrom);
   qwen.setFact("sessionId", agentId ?? sessionId);
@@ -77,28 +65,19 @@ function readReply(qwen: Qwen, { uuid, forkedFrom }: records.Envelope, record: J
   }
   if (qwen.state.usage && reply.contextWindowSize) qwen.state.usage.contextWindow = count(reply.contextWindowSize);
   // Words that Esc cut off are logged like any others, but their request never finished.
-  if (calls.length === 0 && !usage && !qwen.own.hasResponse) qwen.interrupt();
+  const hasFinished = usage || qwen.own.hasResponse || latestRequest(qwen)?.outcome === "success";
+  if (calls.length === 0 && !hasFinished) qwen.interrupt();
   else if (calls.length === 0) qwen.complete(false);
   qwen.own.hasResponse = false;
 }
 
 function readSystem(qwen: Qwen, { subtype, parentUuid }: records.Envelope, record: JsonObject): void {
   const payload = fieldsOf(records.System, record).systemPayload;
-  const event = payload?.uiEvent;
   if (subtype === "rewind") qwen.moveTo(qwen.placeOf(parentUuid));
   else if (subtype === "chat_compression") qwen.compacted();
   else if (subtype === "custom_title") qwen.setFact("title", payload?.customTitle);
   else if (subtype === "slash_command" && payload?.phase === "invocation" && payload.rawCommand) {
     qwen.own.command = payload.sentToModel ? payload.rawCommand.slice(0, 8 * MAX_DESCRIPTION_CHARS) : null;
     if (!payload.sentToModel && !payload.hiddenInvocation) qwen.notice(payload.rawCommand);
-  } else if (event && TURN_REQUEST.test(event.prompt_id ?? "")) {
-    if (event["event.name"] === "qwen-code.api_response") qwen.own.hasResponse = true;
-    if (event["event.name"] === "qwen-code.api_error") readError(qwen, event.error_message || "The request failed");
-  }
-}
-
-function readError(qwen: Qwen, message: string): void {
-  // The log does not say whether the request will be tried again.
-  if (message !== ABORTED) qwen.fail(message, false);
-  else if (qwen.state.turn.open) qwen.interrupt();
+  } else if (payload?.uiEvent) readEvent(qwen, payload.uiEvent);
 }

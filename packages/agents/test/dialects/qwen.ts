@@ -30,6 +30,8 @@ const result = (id, name, response, toolCallResult) => ({
 const system = (subtype, systemPayload, more = {}) => ({ type: "system", subtype, systemPayload, ...more });
 const event = (name, prompt_id, more = {}) =>
   system("ui_telemetry", { uiEvent: { "event.name": `qwen-code.${name}`, prompt_id, ...more } });
+const request = (fields) =>
+  system("ui_telemetry", { uiEvent: { "event.name": "request_lifecycle", promptId: "qwen-1########1", ...fields } });
 const copied = (messageUuid) => ({ forkedFrom: { sessionId: "qwen-0", messageUuid } });
 
 export const QWEN = [
@@ -103,5 +105,31 @@ export const QWEN = [
     ),
     lines: ["user: Build", "run_shell_command(make) failed: Command timed out after 5ms.", "notice: Interrupted"],
     endings: ["interrupted: "],
+  },
+  {
+    name: "a later release, whose telemetry is in a file of its own",
+    others: {
+      "log.telemetry.json": [
+        ["r0", event("api_error", "qwen-1########1", { error_message: "400 No" })],
+        ["r0", request({ phase: "ended", outcome: "error" })],
+        ["r1", event("api_error", "qwen-1########2", { error_message: "429 Slow down" })],
+        ["r1", request({ phase: "ended", outcome: "success" })],
+        ["r5", request({ phase: "ended", outcome: "cancelled" })],
+        ["r5", request({ phase: "started", subagentId: "kid" })],
+      ].map(([parentUuid, record], at) => ({ uuid: `t${at}`, parentUuid, ...record })),
+    },
+    records: chain(
+      user("One"),
+      user("Two"),
+      answer("Second", { usageMetadata: undefined }),
+      user("Three"),
+      answer("Cut", { usageMetadata: undefined }),
+      user("Four"),
+    ),
+    lines: [
+      ...["user: One", "notice: 400 No", "user: Two", "assistant: Second"],
+      ...["user: Three", "assistant: Cut", "notice: Interrupted", "user: Four", "notice: Interrupted"],
+    ],
+    endings: ["failed inferred: 400 No", "completed inferred: Second", "interrupted: Cut", "interrupted: "],
   },
 ].map((fixture) => ({ kind: "qwen", log: "log.jsonl", ...fixture }));

@@ -1,6 +1,6 @@
 // The agents that are installed only on request. Run with `TEST_AGENTS=all npm run test:e2e -- optional-agents`.
 import { descriptorOf } from "@shepherd/agents/kinds";
-import { OPTIONAL_AGENTS } from "@shepherd/simulator";
+import { Hold, OPTIONAL_AGENTS } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { realPanes } from "./real-panes.ts";
 
@@ -55,5 +55,40 @@ describe.skipIf(OPTIONAL_AGENTS.length === 0)("two in one folder", { timeout: 60
         (prompt) => `${kind} ${prompt}`,
       ),
     );
+  });
+});
+
+describe.skipIf(OPTIONAL_AGENTS.length === 0)("while the model has yet to say a word", () => {
+  /** These log nothing of such an interrupt. */
+  const SILENT = ["grok", "qwen"];
+
+  test.each(OPTIONAL_AGENTS)("an interrupt of %s ends a wait", async (kind) => {
+    const rig = await realPanes(kind);
+    const pane = await rig.open("left");
+    await pane.start();
+    await pane.ask("one");
+    const hold = new Hold();
+    rig.model.script = () => ({ hold });
+    await pane.keyboard.submit("[from left] stop this");
+    await hold.reached;
+    await pane.waitFor("the turn", async () => (await pane.agent()).history.turn === "working");
+
+    const { id } = rig.watch.records().findLast(({ type }) => type === "outcome");
+    const { screen, interruptKeys = ["esc"] } = rig.program.profile;
+    if (screen.confirmInterrupt) await pane.keyboard.press("esc", screen.confirmInterrupt);
+    await pane.keyboard.burst(interruptKeys);
+    const { outcomes } = await rig.world.json([
+      "agent",
+      "wait",
+      pane.id,
+      "--all",
+      "--after",
+      `${id}`,
+      "--timeout",
+      "60s",
+    ]);
+    const [outcome, state] = SILENT.includes(kind) ? ["stalled", "stalled"] : ["interrupted", "idle"];
+    expect(outcomes).toMatchObject([{ outcome }]);
+    await pane.waitFor(state, async () => (await pane.agent()).state === state);
   });
 });

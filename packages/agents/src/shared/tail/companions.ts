@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { attempt } from "@shepherd/base/attempt";
 import type { ConversationBuilder } from "../reduce/builder.ts";
 import { inspect, readRange } from "./files.ts";
@@ -7,7 +7,9 @@ import type { LineFormat } from "./line-format.ts";
 const MAX_BYTES = 1024 * 1024;
 
 export function companionPaths<Own>({ companions = [] }: LineFormat<Own>, logPath: string): string[] {
-  return companions.map(({ path }) => join(dirname(logPath), path));
+  return companions.map(({ path }) =>
+    join(dirname(logPath), typeof path === "string" ? path : path(basename(logPath))),
+  );
 }
 
 /**
@@ -19,9 +21,11 @@ export function readCompanions<Own>(format: LineFormat<Own>, logPath: string, kn
   const files = companionPaths(format, logPath).map((path) => attempt(() => inspect(path)));
   const stamp = files.map((file) => file?.stamp ?? "").join("");
   if (stamp === known) return undefined;
-  const texts = files.map(
-    (file) => file && file.size <= MAX_BYTES && attempt(() => readRange(file.path, 0, file.size).toString()),
-  );
+  const texts = files.map((file, index) => {
+    if (!file) return undefined;
+    const bytes = Math.min(file.size, format.companions?.[index]?.lastBytes ?? file.size);
+    return bytes <= MAX_BYTES && attempt(() => readRange(file.path, file.size - bytes, bytes).toString());
+  });
   return {
     stamp,
     apply(conversation: ConversationBuilder<Own>): void {

@@ -13,8 +13,10 @@ export interface Base {
 }
 
 export interface Companion<Own> {
-  /** Relative to the log's folder. */
-  path: string;
+  /** Relative to the log's folder, or made from the log's own name. */
+  path: string | ((logName: string) => string);
+  /** For a file that grows: how much of its end to read. The first line may then be cut. */
+  lastBytes?: number;
   /** `text` may be half written, in which case it is given again once it is whole. */
   read(conversation: ConversationBuilder<Own>, text: string): void;
 }
@@ -33,6 +35,8 @@ export interface LineFormat<Own> {
   overwrittenBytes?: number;
   /** Small files beside the log that the agent writes afresh, such as one with the title. Each is read when it changes. */
   companions?: Companion<Own>[];
+  /** Runs whenever the log and its companions have been read to their ends. */
+  atEnd?(conversation: ConversationBuilder<Own>): void;
   /** The log states running totals, so its tail alone gives the right usage. */
   hasTotals?: boolean;
   /** Everywhere the file may be, best first, for an agent that moves its logs. */

@@ -40,6 +40,7 @@ export async function previewLines<Own>(
     companions?.apply(conversation);
     if (start > 0) reduceLine(format, conversation, header);
     for await (const chunk of chunksFrom(file, start)) reduceChunk(format, conversation, chunk, origin);
+    format.atEnd?.(conversation);
 
     const entries = store.entries.map((entry) => store.withCall(entry));
     const summary = summarise(conversation.state);

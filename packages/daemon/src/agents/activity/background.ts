@@ -82,5 +82,9 @@ export function backgroundOf(
       now - updatedAt < SILENCE_MS &&
       !work.some((other) => other.conversationId === conversationId),
   );
-  return [...work, ...members.map((member) => workOf("subagent", member.prompt, member))];
+  const membersWork = members.map((member) => workOf("subagent", member.prompt, member));
+  // A group of one is described by that one's task, and is shown once.
+  const isRepeated = ({ conversationId, description }: BackgroundWork) =>
+    !conversationId && membersWork.some((member) => member.description === description);
+  return [...work.filter((task) => !isRepeated(task)), ...membersWork];
 }

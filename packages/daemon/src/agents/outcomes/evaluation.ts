@@ -91,6 +91,8 @@ export interface Observation {
   mayWorkUnseen: boolean;
   /** Herdr shows work while this kind of agent opens a conversation. */
   spinsWhileOpening: boolean;
+  /** This kind of agent erases a turn that is interrupted before any reply. */
+  erasesTurns: boolean;
   /** With no turn in view: its log was looked for, and none that could be its own holds a turn. */
   hasLoggedNothing: boolean;
   /** Another agent has the same log open, and what is new in it is that one's work. */

@@ -49,6 +49,13 @@ function wasNoTurn({ keepsLogs }: Tracker, seen: Observation): boolean {
   return workedAt - seen.process.startedAt < FIRST_OPENING_MS || seen.statusSince - seen.workSince < LATER_OPENING_MS;
 }
 
+/** Whether the turn that was under way has gone from the log, which now ends as it did before that turn. */
+function wasErased({ engaged, settled, since }: Tracker, seen: Observation): boolean {
+  if (!seen.erasesTurns || !engaged) return false;
+  const log = logOf(seen);
+  return log?.ending ? log.epoch !== settled?.epoch && log.ending.at <= since : seen.log === "empty";
+}
+
 /** With no turn in any log, only Herdr's status can tell that one has ended. */
 function evaluateStatusAlone(evaluation: Evaluation, seen: Observation, timing: Timing): void {
   const { tracker } = evaluation;
@@ -94,6 +101,7 @@ export function evaluate(before: Tracker, seen: Observation, timing: Timing): Ev
   followStatus(tracker, seen);
 
   const log = logOf(seen);
+  if (wasErased(tracker, seen)) endTurn(evaluation, { outcome: "interrupted", confirmed: true });
   if (seen.log === "empty") tracker.progress = "";
   if (log) evaluateEndings(evaluation, seen, log, timing);
   else if (seen.log !== "unread") evaluateStatusAlone(evaluation, seen, timing);

@@ -68,6 +68,7 @@ export function observe(
     status: record.summary.agentStatus,
     mayWorkUnseen: agent.isHerdrHung || worksUnreported(agent),
     spinsWhileOpening: capabilitiesOf(record.summary.agent).spinsWhileOpening ?? false,
+    erasesTurns: capabilitiesOf(record.summary.agent).erasesTurns ?? false,
     hasLoggedNothing: hasLoggedNothing(agent, snapshot),
     isBystander: view !== null && isBystander(draft, agent, view.progressedAt),
     isBusy: record.binding?.isBusy ?? null,
