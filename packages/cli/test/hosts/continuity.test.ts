@@ -103,8 +103,12 @@ withSshd("an inbox acknowledges on each machine only what it showed, whatever th
   expect([texts(first.outcomes), first.unread]).toEqual([["null: C", "box: A"], 3]);
   expect(first.ack).toBe(`local/${first.outcomes[0].id},box/${first.outcomes[1].id}`);
   await expect(inbox("--ack", String(first.outcomes[1].id))).rejects.toThrow("say whose");
-  // What a machine gave to a merge was not necessarily shown.
-  expect((await here.ask("inbox", { as: "me", scope: { all: true }, ack: "shown" })).unread).toBe(1);
+  // This machine's inbox is the same with or without --host, and counts as shown only what the merge kept.
+  await turn(here, near, "D", "D");
+  expect(texts((await inbox("--limit", "1")).outcomes)).toEqual(["null: C"]);
+  const local = await here.ask("inbox", { as: "me", scope: { all: true }, ack: "shown" });
+  expect(texts(local.outcomes)).toEqual(["null: D"]);
+  expect(texts((await inbox("--limit", "2")).outcomes)).toEqual(["null: D", "box: A"]);
 
   await network.setWire("box.test", "down");
   expect(await inbox("--ack", "shown")).toMatchObject({

@@ -8,7 +8,7 @@ import { readIfPresent, writeAtomic } from "@shepherd/system/files";
 import type { Answer } from "./merge.ts";
 import { formatPlaces, type Machine, type Places, placesOf } from "./names.ts";
 import type { WideRequest } from "./wide-request.ts";
-import { askEach, type Machines, machinesFor } from "./widen.ts";
+import { askEach, type Machines, machinesFor, scopeOn } from "./widen.ts";
 
 const DEFAULT_LIMIT = 100;
 
@@ -36,8 +36,9 @@ export function oldestOf(answers: Answer<"inbox">[], limit: number): { outcomes:
 }
 
 /**
- * What `--ack shown` means is noted on this side. A host knows only what it has sent, which the limit may have left out
- * or the link may have lost.
+ * What `--ack shown` means for a host is noted on this side. The host knows only what it has sent, which the limit may
+ * have left out or the link may have lost. This machine's daemon keeps its own note, though an earlier release may have
+ * left a file for it too.
  */
 function shownFile({ home, hosts }: Machines, machine: Machine, name: string, { scope }: WideRequest): string {
   const destination = hosts.find((host) => host.name === machine)?.destination;
@@ -50,9 +51,10 @@ export async function askInboxes(request: WideRequest & { limit?: number; remove
   const asked = machinesFor(machines, request);
   const name = nameOnHosts(machines, request);
   const fileOf = (machine: Machine) => shownFile(machines, machine, name, request);
-  const acks: Places =
+  const shownOn = (machine: Machine) => Number(readIfPresent(fileOf(machine)) ?? 0) || (machine === null ? "shown" : 0);
+  const acks =
     request.ack === "shown"
-      ? new Map(asked.map((machine) => [machine, Number(readIfPresent(fileOf(machine)) ?? 0)]))
+      ? new Map(asked.map((machine) => [machine, shownOn(machine)]))
       : placesOf(request.places ?? request.ack, asked);
   const { answers, unreachable } = await askEach("inbox", request, machines, (own, machine) => ({
     ...own,
@@ -64,9 +66,15 @@ export async function askInboxes(request: WideRequest & { limit?: number; remove
 
   const { outcomes, shown } = oldestOf(answers, request.limit ?? DEFAULT_LIMIT);
   for (const { machine } of answers) {
-    const id = request.remove ? undefined : shown.get(machine);
+    const id = request.remove || machine === null ? undefined : shown.get(machine);
     // A full disk must not keep anyone from reading.
     attempt(() => (id ? writeAtomic(fileOf(machine), String(id)) : rmSync(fileOf(machine), { force: true })));
+  }
+  const own = answers.find(({ machine }) => machine === null)?.reply.outcomes.filter((each) => outcomes.includes(each));
+  if (own?.length && !request.remove) {
+    // Reading those again, without `peek`, has the daemon note them. If that fails, they only stay unread.
+    const again = { as: request.as, scope: scopeOn(null, request.scope ?? {}), limit: own.length };
+    await machines.send(null, "inbox", again, false).catch(() => {});
   }
   const unread = answers.reduce((sum, { reply }) => sum + reply.unread, 0);
   const notAcknowledged = (host: string) => (acks.get(host) ? " Its outcomes were not acknowledged." : "");
