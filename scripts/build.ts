@@ -63,7 +63,7 @@ const handlersApart: Plugin = {
 const bundles = [
   script("packages/cli/src/index.ts", "dist/cli.cjs", { ...OLD_NODE, banner: { js: "#!/usr/bin/env node" } }),
   script("packages/cli/src/main.ts", "dist/quick.cjs", OLD_NODE),
-  script("packages/cli/src/dispatch.ts", "dist/dispatch.cjs"),
+  script("packages/cli/src/dispatch.ts", "dist/dispatch.cjs", OLD_NODE),
   script("packages/cli/src/commands/index.ts", "dist/commands.cjs"),
   script("packages/cli/src/commands/daemon.ts", "dist/lifecycle.cjs"),
   script("packages/cli/src/recovery.ts", "dist/recovery.cjs"),

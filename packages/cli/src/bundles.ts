@@ -6,7 +6,7 @@ import { requireCached } from "@shepherd/client/code-cache";
 const SMALL_BUNDLES = ["quick", "dispatch", "commands", "lifecycle", "recovery", "widen"] as const;
 
 /** The bundles that export the `handlers` of commands. */
-export type BundleName = "commands" | "doctor" | "host" | "lifecycle" | "log" | "mcp" | "top";
+export type BundleName = "commands" | "doctor" | "host" | "lifecycle" | "log" | "mcp" | "quick" | "top";
 
 export function loadBundle<Exports>(name: BundleName | (typeof SMALL_BUNDLES)[number] | "demo"): Exports {
   const path = join(import.meta.dirname, name);

@@ -1,5 +1,5 @@
 // Which conversations are subagents of which. These rows leave out the catalog's JSON, since a walk reads hundreds.
-import { and, eq, isNull, type SQL } from "drizzle-orm";
+import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
 import { conversations } from "./index-schema.ts";
 import type { Database } from "./open-database.ts";
 import { param } from "./statements.ts";
@@ -22,14 +22,14 @@ export class Lineage {
     const ofKind = eq(kind, param("kind"));
     this.#statements = {
       byId: where(eq(id, param("id"))),
-      byNumber: where(eq(number, param("number"))),
+      byNumbers: where(sql`${number} in (select value from json_each(${param("numbers")}))`),
       parents: where(eq(sessionId, param("parentSessionId")), ofKind),
       subagents: where(eq(parentSessionId, param("sessionId")), ofKind, eq(parentRelation, "subagent")),
     };
   }
 
-  byNumber(number: number): Relative | undefined {
-    return this.#statements.byNumber.get({ number });
+  byNumbers(numbers: number[]): Relative[] {
+    return this.#statements.byNumbers.all({ numbers: JSON.stringify(numbers) });
   }
 
   /** The conversation that started a subagent. There are several where its log has been copied. */

@@ -42,6 +42,7 @@ export class AgentStore {
   readonly #db: Database;
   readonly #save;
   readonly #find;
+  readonly #naming;
 
   constructor(db: Database) {
     this.#db = db;
@@ -49,6 +50,11 @@ export class AgentStore {
       .insert(agents)
       .values(placeholders(agents))
       .onConflictDoUpdate({ target: agents.id, set: fromExcluded(agents) })
+      .prepare();
+    this.#naming = db
+      .select({ name: agents.name, paneId: agents.paneId })
+      .from(agents)
+      .where(eq(agents.id, sql.placeholder("id")))
       .prepare();
     this.#find = db
       .select({ record: agents.record })
@@ -68,6 +74,11 @@ export class AgentStore {
 
   find(id: string): AgentRecord | undefined {
     return this.#find.get({ id })?.record;
+  }
+
+  /** These two without the record, which is slow to read. */
+  naming(id: string): { name: string | null; paneId: string } | undefined {
+    return this.#naming.get({ id });
   }
 
   live(): AgentRecord[] {

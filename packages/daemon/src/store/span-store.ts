@@ -19,6 +19,7 @@ export class SpanStore {
 
   constructor(db: Database) {
     const [agentId, conversationId] = [sql.placeholder("agentId"), sql.placeholder("conversationId")];
+    const ids = sql.placeholder("ids");
     this.#db = db;
     this.#save = db
       .insert(spans)
@@ -35,8 +36,8 @@ export class SpanStore {
     this.#holds = {
       by: db.select(hold).from(spans).where(eq(spans.agentId, agentId)).prepare(),
       on: db.select(hold).from(spans).where(eq(spans.conversationId, conversationId)).prepare(),
+      onAny: db.select(hold).from(spans).where(isAmong(spans.conversationId, ids)).prepare(),
     };
-    const ids = sql.placeholder("ids");
     const conversation = { id: spans.conversationId };
     this.#conversationsOf = db.selectDistinct(conversation).from(spans).where(isAmong(spans.agentId, ids)).prepare();
     this.#sharedAmong = db
@@ -86,6 +87,10 @@ export class SpanStore {
 
   holdsOn(conversationId: string): Hold[] {
     return this.#holds.on.all({ conversationId });
+  }
+
+  holdsOnAny(conversationIds: string[]): Hold[] {
+    return this.#holds.onAny.all({ ids: JSON.stringify(conversationIds) });
   }
 
   /** An agent's latest span, of any conversation unless one is given. */

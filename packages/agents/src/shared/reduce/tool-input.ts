@@ -10,7 +10,18 @@ const MAX_DEPTH = 32;
 const MAX_NAME_CHARS = 200;
 
 /** The arguments that say most about a call, in every agent's tools. */
-const MAIN_ARGUMENTS = ["command", "cmd", "pattern", "query", "url", "file_path", "filePath", "path", "plan"];
+const MAIN_ARGUMENTS = [
+  "command",
+  "cmd",
+  "pattern",
+  "query",
+  "url",
+  "file_path",
+  "filePath",
+  "path",
+  "plan",
+  "subject",
+];
 
 /** What a tool was asked to do, in a few words. */
 export function describeInput(input: unknown, maxChars = MAX_DESCRIPTION_CHARS): string {

@@ -14,8 +14,9 @@ const MAX_DEPTH = 16;
 export class Attribution {
   readonly #store: Store;
   readonly #archive: Archive;
-  readonly #holdsOn = memoized((id: string) => this.#store.spans.holdsOn(id));
-  readonly #conversation = memoized((number: number) => this.#archive.lineage.byNumber(number));
+  /** By conversation id. */
+  readonly #holds = new Map<string, Hold[]>();
+  readonly #conversations = new Map<number, Relative>();
   readonly #starterOf = memoized((subagent: Relative) => this.#holderAt(subagent, subagent.startedAt ?? 0, MAX_DEPTH));
   readonly #creditsOf = memoized((id: string) => {
     const spans = this.#store.spans.ofConversation(id);
@@ -60,13 +61,32 @@ export class Attribution {
 
   /** The edits of one file in all conversations, with those of forks last. */
   editsOf(path: string, since: number): Edit[] {
-    const found = this.#archive.work.editsOf(path, since).flatMap((edit) => {
-      const conversation = this.#conversation(edit.conversation);
+    const edits = this.#archive.work.editsOf(path, since);
+    this.#load(edits.map(({ conversation }) => conversation));
+    const found = edits.flatMap((edit) => {
+      const conversation = this.#conversations.get(edit.conversation);
       return conversation
         ? { edit: this.#credited(edit, conversation), rank: Number(!!conversation.parentRelation) }
         : [];
     });
     return found.sort((one, other) => one.rank - other.rank).map(({ edit }) => edit);
+  }
+
+  /** Hundreds of conversations may have changed one file, so they are looked up together. */
+  #load(numbers: number[]): void {
+    const added = this.#archive.lineage.byNumbers(numbers.filter((number) => !this.#conversations.has(number)));
+    const holds = this.#store.spans.holdsOnAny(added.map(({ id }) => id));
+    const holdsById = Map.groupBy(holds, ({ conversationId }) => conversationId);
+    for (const conversation of added) {
+      this.#conversations.set(conversation.number, conversation);
+      this.#holds.set(conversation.id, holdsById.get(conversation.id) ?? []);
+    }
+  }
+
+  #holdsOn(id: string): Hold[] {
+    const holds = this.#holds.get(id) ?? this.#store.spans.holdsOn(id);
+    this.#holds.set(id, holds);
+    return holds;
   }
 
   #credited(edit: StoredEdit, conversation: Relative): Edit {

@@ -7,7 +7,7 @@ import { Attribution } from "../../agents/activity/attribution.ts";
 import { byPath, clashesAmong, type Edit, withoutCopies } from "../../agents/activity/edits.ts";
 import { SubagentReader } from "../../agents/activity/subagent-reader.ts";
 import { idOf } from "../../agents/state.ts";
-import { safePath, summaryView } from "../../agents/view.ts";
+import { safePath, shortText, summaryView } from "../../agents/view.ts";
 import type { ResolvedScope } from "../../panes/location.ts";
 import { type ApiContext, inOneRead } from "../context.ts";
 import { resolveTargetOrId } from "../conversations.ts";
@@ -31,16 +31,20 @@ export function fileSummariser(
   attribution: Attribution,
   brief: boolean,
 ): (edits: Edit[]) => ChangedFile[] {
-  const { archive, directory, activity } = context;
+  const { archive, directory, activity, store } = context;
   const liveEdits = byPath(activity.conflicts.liveIds.flatMap((id) => attribution.editsBy(id, 0)));
   const hasConflict = memoized((path: string) => clashesAmong(liveEdits.get(path) ?? []).length > 0);
   const agentOf = memoized((id: string) => {
     const record = directory.record(id);
     return record ? [summaryView(record.summary)] : [];
   });
+  const nameOf = memoized((id: string) => {
+    const agent = directory.live(id)?.record.summary ?? store.agents.naming(id);
+    return agent ? (shortText(agent.name) ?? agent.paneId) : [];
+  });
   return (all) => {
     const edits = withoutCopies(all).toSorted((one, other) => other.at - one.at || other.after - one.after);
-    const agents = [...new Set(edits.map(({ agentId }) => agentId))].flatMap((id) => (id ? agentOf(id) : []));
+    const agentIds = [...new Set(edits.map(({ agentId }) => agentId))].filter((id) => id !== undefined);
     return edits.slice(0, 1).map((latest) => ({
       path: safePath(latest.path),
       added: edits.reduce((sum, { added }) => sum + added, 0),
@@ -48,8 +52,8 @@ export function fileSummariser(
       at: new Date(latest.at).toISOString(),
       ref: refOf(latest.conversationId, archive.work.reportOf(latest)),
       conversationIds: [...new Set(edits.map(({ conversationId }) => conversationId))],
-      agents: brief ? [] : agents,
-      agentNames: brief ? agents.map(({ name, paneId }) => name ?? paneId) : undefined,
+      agents: brief ? [] : agentIds.flatMap(agentOf),
+      agentNames: brief ? agentIds.flatMap(nameOf) : undefined,
       conflict: hasConflict(latest.path),
     }));
   };
