@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { call } from "@shepherd/client/client";
 import { Child, type Environment } from "../child.ts";
-import { folderSize, peakMemory, peakMemoryUntilEnd } from "./measure.ts";
+import { peakMemory, peakMemoryUntilEnd } from "./measure.ts";
 import type { Settings, Trial } from "./trial.ts";
 
 export interface HistoryTool {
@@ -14,7 +14,8 @@ export interface HistoryTool {
   serve?(): Promise<void>;
   search(query: string): string[];
   list: string[];
-  diskBytes(): number;
+  /** Where it keeps its index. */
+  folder: string;
   stop?(): Promise<unknown>;
 }
 
@@ -41,7 +42,7 @@ export function shepherd(trial: Trial): HistoryTool {
     },
     search: (query) => [...cli, "search", query, "--history", "--json"],
     list: [...cli, "history", "list", "--json"],
-    diskBytes: () => folderSize(world.shepherdHome),
+    folder: world.shepherdHome,
     stop: () => trial.stopDaemon(),
   };
 }
@@ -58,12 +59,12 @@ function agentsview(trial: Trial, program: string): HistoryTool {
     index: () => runToEnd(trial, [program, "sync"], { ...env, AGENTSVIEW_NO_DAEMON: "1" }),
     async serve() {
       world.defer(stop);
-      // This starts its daemon, and returns once that has nothing left to read.
-      await runToEnd(trial, [program, "sync"], env);
+      // This returns once the daemon has looked at every log.
+      await runToEnd(trial, [program, "daemon", "start"], env);
     },
     search: (query) => [program, "session", "search", query, "--limit", "20", "--json"],
     list: [program, "session", "list", "--limit", "20", "--json"],
-    diskBytes: () => folderSize(data),
+    folder: data,
     stop,
   };
 }
@@ -76,7 +77,7 @@ function deja(trial: Trial, program: string): HistoryTool {
     index: () => runToEnd(trial, [program, "index"], env),
     search: (query) => [program, "search", "--json", query],
     list: [program, "last", "20", "--json"],
-    diskBytes: () => folderSize(join(trial.world.home, ".cache/deja")),
+    folder: join(trial.world.home, ".cache/deja"),
   };
 }
 

@@ -1,11 +1,12 @@
-import { statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@shepherd/client/client";
 import { copyLogs, generateLogs, logsIn } from "../history-logs.ts";
-import { peers, shepherd } from "../history-tools.ts";
+import { type HistoryTool, peers, shepherd } from "../history-tools.ts";
 import { appendLatency } from "../latency.ts";
-import { cpuMs, currentMemory, elapsed, parseFiles, repeat } from "../measure.ts";
-import { duration, median, ratioOf, size } from "../report.ts";
+import { cpuMs, currentMemory, elapsed, folderSize, parseFiles, repeat } from "../measure.ts";
+import { duration, median, type Recorder, ratioOf, size } from "../report.ts";
 import { type Settings, Trial } from "../trial.ts";
 import { LIGHT, ours, type Section } from "./section.ts";
 
@@ -22,7 +23,25 @@ const QUERIES = {
 const SETTLE_MS = 15_000;
 const IDLE_MS = 20_000;
 
-/** Each tool in turn reads the same logs, none of which a pane has had. */
+async function measureTool(trial: Trial, tool: HistoryTool, record: Recorder, parseMs: number): Promise<void> {
+  // Otherwise its first `fsync` could have to wait for what was written before it.
+  execFileSync("sync", ["--file-system", trial.world.home]);
+  const start = performance.now();
+  const peak = await tool.index();
+  const cold = ratioOf(performance.now() - start, parseMs);
+  record("Cold start until search is ready, over one pass", cold, "3.5x, or half of agentsview's");
+  record("Peak memory until then", size(peak), "200 MB");
+  await tool.serve?.();
+  for (const [work, query] of Object.entries(QUERIES)) {
+    record(`Search for ${work}, over \`node -e 0\``, await trial.timeProgram(tool.search(query), tool.env), "1.7x");
+  }
+  record("List", await trial.timeProgram(tool.list, tool.env), "1.6x");
+  if (tool.name !== "Shepherd") return;
+  await sleep(SETTLE_MS);
+  record("Memory afterwards", size(currentMemory(trial.pid)), LIGHT);
+}
+
+/** Each tool in turn reads the same logs, none of which a pane has had. One that fails costs only its own figures. */
 function compareHistory(title: string, scale: number, addLogs: (trial: Trial, settings: Settings) => void): Section {
   return {
     title,
@@ -35,28 +54,15 @@ function compareHistory(title: string, scale: number, addLogs: (trial: Trial, se
         const input = `${logs.length} files, ${size(bytes)}; one \`JSON.parse\` pass: ${duration(parseMs)}`;
         table.column("Shepherd")("Logs", input);
 
-        const own = shepherd(trial);
-        for (const tool of [own, ...peers(trial, settings)]) {
+        const failures: unknown[] = [];
+        for (const tool of [shepherd(trial), ...peers(trial, settings)]) {
           const record = table.column(tool.name);
-          const start = performance.now();
-          const peak = await tool.index();
-          const cold = ratioOf(performance.now() - start, parseMs);
-          record("Cold start until search is ready, over one pass", cold, "3.5x, or half of agentsview's");
-          record("Peak memory until then", size(peak), "200 MB");
-          await tool.serve?.();
-          for (const [work, query] of Object.entries(QUERIES)) {
-            record(
-              `Search for ${work}, over \`node -e 0\``,
-              await trial.timeProgram(tool.search(query), tool.env),
-              "1.7x",
-            );
-          }
-          record("List", await trial.timeProgram(tool.list, tool.env), "1.6x");
-          if (tool === own)
-            record("Memory afterwards", size(await sleep(SETTLE_MS).then(() => currentMemory(trial.pid))), LIGHT);
+          await measureTool(trial, tool, record, parseMs).catch((error) => failures.push(error));
           await tool.stop?.();
-          record("On disk", size(tool.diskBytes()), `${size(scale * 75e6)} for ${size(scale * 271e6)}`);
+          if (existsSync(tool.folder))
+            record("On disk", size(folderSize(tool.folder)), `${size(scale * 75e6)} for ${size(scale * 271e6)}`);
         }
+        if (failures.length > 0) throw new AggregateError(failures, "A tool failed, and its column is incomplete.");
       }),
   };
 }
