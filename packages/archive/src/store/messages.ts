@@ -64,7 +64,8 @@ function prepareAll(db: Database) {
     firstPrompt: db
       .select({ text, place })
       .from(messages)
-      .where(and(IN_RANGE, eq(live, true), eq(role, "user")))
+      // With parameters here, SQLite would compile the statement anew for each run.
+      .where(and(IN_RANGE, sql`${live} and ${role} = 'user'`))
       .orderBy(messages.id)
       .prepare(),
     pages: { oldest: page(asc), newest: page(desc) },
