@@ -1,6 +1,7 @@
 import { checkProperty } from "@shepherd/simulator/testing";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { textOf } from "../src/shared/reduce/fields.ts";
 import { LongLine } from "../src/shared/reduce/long-line.ts";
 
 const MIB = 2 ** 20;
@@ -25,4 +26,15 @@ test("little is parsed of a line with many strings of a megabyte, and each comes
   const line = new LongLine(Buffer.from(JSON.stringify({ pictures })));
   expect(line.json.length).toBeLessThan(15 * MIB);
   expect(wholeOf(line, JSON.parse(line.json).pictures[39], "plain") === pictures[39]).toBe(true);
+});
+
+test("little is parsed of a very long list, and it comes back whole: as JSON, and as the text of its blocks", () => {
+  const blocks = Array.from({ length: 120_001 }, (_, index) => ({ type: "text", text: `é "],{\\ ${index}` }));
+  blocks[60_000].text = "x".repeat(3 * MIB);
+  const record = { content: blocks, rows: [[], Array.from({ length: 100_000 }, (_, index) => [index, null])], id: 1 };
+  const line = new LongLine(Buffer.from(JSON.stringify(record)));
+  expect(line.json.length).toBeLessThan(MIB);
+  const short = JSON.parse(line.json);
+  expect(wholeOf(line, JSON.stringify(short), "json") === JSON.stringify(record)).toBe(true);
+  expect(wholeOf(line, textOf(short.content), "plain") === textOf(blocks)).toBe(true);
 });

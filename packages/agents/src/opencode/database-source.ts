@@ -109,6 +109,13 @@ export class DatabaseSource implements SessionSource {
     return `${sizes(`${messages} WHERE id`)} ${this.#chosen?.hasParts && sizes(`${parts} WHERE message_id`)}`;
   }
 
+  bytesOf(messageId: string): number {
+    const { messages, parts } = this.#layout;
+    const bytes = (rows: string) =>
+      this.#open.query<number>(`SELECT total(octet_length(data)) FROM ${rows} = ?`).pluck().get(messageId) ?? 0;
+    return bytes(`${messages} WHERE id`) + (this.#chosen?.hasParts ? bytes(`${parts} WHERE message_id`) : 0);
+  }
+
   cutOffAt(sessionId: string): number | undefined {
     const { messages, order } = this.#layout;
     const last = `SELECT time_updated, data FROM ${messages} WHERE session_id = ? ORDER BY ${order} DESC LIMIT 1`;

@@ -1,5 +1,6 @@
 import { MemoryStore } from "../memory-store.ts";
 import { ConversationBuilder } from "../shared/reduce/builder.ts";
+import { LONG_LINE_BYTES } from "../shared/reduce/long-line.ts";
 import { summarise } from "../shared/reduce/state.ts";
 import type { Preview } from "../shared/tail/preview.ts";
 import { applyChanges } from "./apply.ts";
@@ -28,6 +29,7 @@ function readEnd(source: SessionSource, closingTool?: string): Preview | null {
   const session = source.session();
   if (!session) return null;
   const from = startOfEnd(source, session);
+  if (from === END) return null;
   const changes = readChanges(source, session, { ...START, from }, Number.POSITIVE_INFINITY);
   if (!changes) return null;
   const store = new MemoryStore();
@@ -37,10 +39,12 @@ function readEnd(source: SessionSource, closingTool?: string): Preview | null {
   return { entries: store.entries, summary: from ? { ...summary, usage: null } : summary };
 }
 
-/** Null where the end is the whole session. */
+/** Null where the end is the whole session, and `END` where none of it can be previewed. */
 function startOfEnd(source: SessionSource, session: Session): MessageKey | null {
   let [messages, bytes, prompts] = [0, 0, 0];
-  for (let key = source.keyBefore(END); key; key = source.keyBefore(key)) {
+  for (let later = END, key = source.keyBefore(END); key; later = key, key = source.keyBefore(key)) {
+    // The reader may be holding a copy of a huge message, and a preview would load two more.
+    if ((source.bytesOf?.(key.id) ?? 0) > LONG_LINE_BYTES) return later;
     const stored = readStored(source, session, key);
     bytes += stored.bytes;
     if (roleOf(stored) === "user") prompts++;

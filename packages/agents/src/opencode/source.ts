@@ -37,6 +37,8 @@ export interface SessionSource {
   parts(messageId: string): Row[];
   /** Differs whenever the message or one of its parts does, and costs less than reading them. */
   stamp(messageId: string): string;
+  /** The size of a message with its parts, where that is known without loading them. */
+  bytesOf?(messageId: string): number;
   /** When another session of this source was cut off in the middle of a reply, if that is the last that it logged. */
   cutOffAt?(sessionId: string): number | undefined;
   close(): void;

@@ -80,10 +80,23 @@ test("a 100 MB line becomes a notice, and is never held in memory", async () => 
 
 test.runIf(process.platform === "linux")("a 60 MB line is stored and searched in under 300 MB", async () => {
   const work = await Workload.start();
-  const agent = work.world.agents.find(({ kind }) => kind === "pi");
-  agent.turn(`needle ${"é word\n".repeat(60e6 / 9)}`, "Read");
-  await until(async () => (await historyOf(work, "pi")).lastAssistantMessage.text === "Read");
-  expect((await work.ask("search", { query: "needle é word", scope: ALL })).hits).toHaveLength(1);
+  const longText = () => `needle ${"é word\n".repeat(60e6 / 9)}`;
+  const manyValues = () => ({ command: "needle é word", rows: Array(1e6).fill({ line: 1, text: "é".repeat(20) }) });
+  const writes = {
+    pi: (agent) => agent.prompt(longText()),
+    // What follows the long row makes a backlog, whose end is previewed.
+    opencode: (agent) => agent.prompt("Say a lot").answer(longText()).prompt("Now less").tool("ls", "a"),
+    claude: (agent) => agent.prompt("Pass a lot").use({ name: "Bash", input: manyValues() }).toolResult("ok"),
+  };
+  for (const [kind, write] of Object.entries(writes)) {
+    const agent = work.world.agents.find((each) => each.kind === kind);
+    agent.batch(() => write(agent).answer("Read"));
+    await until(async () => {
+      const { lastAssistantMessage, indexing } = await historyOf(work, kind);
+      return lastAssistantMessage.text === "Read" && !indexing;
+    });
+  }
+  expect((await work.ask("search", { query: "needle é word", scope: ALL })).hits).toHaveLength(3);
   expect(peakMemory(work)).toBeLessThan(300e6);
 });
 

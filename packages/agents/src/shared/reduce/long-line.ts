@@ -1,7 +1,8 @@
 // Parsing a line takes up to five times its size in memory, and every later use of its text takes more. So the middle
-// of each huge string stays in the line's buffer, and goes from there to the store in small pieces.
+// of each huge string or list stays in the line's buffer, and goes from there to the store in small pieces.
 import { randomUUID } from "node:crypto";
 import type { Pieces } from "../../model.ts";
+import { type ListMiddle, listMiddlesIn, middleAsJson, middleAsText, PLACEHOLDER } from "./long-list.ts";
 
 const MIB = 2 ** 20;
 /** A shorter line is parsed whole. */
@@ -16,24 +17,29 @@ const LONGEST_ESCAPE = 12;
 const QUOTE = 34;
 const BACKSLASH = 92;
 
-/** A line of JSON in which a placeholder stands for the middle of each long string. */
+/** Bytes of a line that are not parsed with it. */
+type Middle = ListMiddle | { from: number; to: number };
+
+/** A line of JSON in which a placeholder stands for the middle of each long string or list. */
 export class LongLine {
   readonly json: string;
-  readonly #middles: Buffer[] = [];
+  readonly #line: Buffer;
+  readonly #middles: Middle[] = [];
   /** Random, so that no log can hold it by itself. */
   readonly #token = randomUUID();
 
   constructor(line: Buffer) {
+    this.#line = line;
     const parts: string[] = [];
-    let [taken, omitted] = [0, 0];
-    for (const [start, end] of stringsIn(line)) {
-      const { above, head, tail } = start - omitted < LONG_LINE_BYTES ? FIRST_CUTS : LATER_CUTS;
-      if (end - start <= above) continue;
-      const [from, to] = [boundary(line, start, start + head), boundary(line, start, end - tail)];
-      parts.push(line.toString("utf8", taken, from), this.#token, `${this.#middles.length}`, this.#token);
-      this.#middles.push(line.subarray(from, to));
-      omitted += to - from;
-      taken = to;
+    let taken = 0;
+    for (const middle of [...stringMiddlesIn(line), ...listMiddlesIn(line)].sort((a, b) => a.from - b.from)) {
+      // It lies inside the middle of a list.
+      if (middle.from < taken) continue;
+      const name = `${this.#token}${this.#middles.length}${this.#token}`;
+      parts.push(line.toString("utf8", taken, middle.from));
+      parts.push("runs" in middle ? PLACEHOLDER.start + name + PLACEHOLDER.end : name);
+      this.#middles.push(middle);
+      taken = middle.to;
     }
     this.json = parts.join("") + line.toString("utf8", taken);
   }
@@ -49,18 +55,32 @@ export class LongLine {
     return { text: ends.join(form === "json" ? "\\n" : "\n"), whole: this.#pieces(parts, form) };
   }
 
+  /** `parts` are text and the numbers of middles in turn. */
   *#pieces(parts: string[], form: "plain" | "json"): Generator<string> {
-    for (const [index, part] of parts.entries()) {
-      const middle = index % 2 === 1 && this.#middles[Number(part)];
-      if (!middle) {
-        yield part;
+    let text = parts[0] ?? "";
+    for (let index = 1; index < parts.length; index += 2) {
+      const [middle, after = ""] = [this.#middles[Number(parts[index])], parts[index + 1]];
+      if (middle && "runs" in middle && text.endsWith(PLACEHOLDER.start) && after.startsWith(PLACEHOLDER.end)) {
+        yield text.slice(0, -PLACEHOLDER.start.length);
+        yield* middleAsJson(middle);
+        text = after.slice(PLACEHOLDER.end.length);
         continue;
       }
-      for (let start = 0, end = 0; start < middle.length; start = end) {
-        end = boundary(middle, start, start + PIECE_BYTES);
-        const piece = decode(middle.toString("utf8", start, end));
+      yield text;
+      for (const piece of middle ? this.#textOf(middle) : [parts[index] ?? ""]) {
         yield form === "json" ? JSON.stringify(piece).slice(1, -1) : piece;
       }
+      text = after;
+    }
+    yield text;
+  }
+
+  *#textOf(middle: Middle): Generator<string> {
+    if ("runs" in middle) return yield* middleAsText(middle);
+    const bytes = this.#line.subarray(middle.from, middle.to);
+    for (let start = 0, end = 0; start < bytes.length; start = end) {
+      end = boundary(bytes, start, start + PIECE_BYTES);
+      yield decode(bytes.toString("utf8", start, end));
     }
   }
 }
@@ -80,6 +100,17 @@ function decode(escaped: string): string {
     return JSON.parse(`"${escaped}"`);
   } catch {
     return escaped;
+  }
+}
+
+function* stringMiddlesIn(line: Buffer): Generator<Middle> {
+  let omitted = 0;
+  for (const [start, end] of stringsIn(line)) {
+    const { above, head, tail } = start - omitted < LONG_LINE_BYTES ? FIRST_CUTS : LATER_CUTS;
+    if (end - start <= above) continue;
+    const [from, to] = [boundary(line, start, start + head), boundary(line, start, end - tail)];
+    omitted += to - from;
+    yield { from, to };
   }
 }
 
