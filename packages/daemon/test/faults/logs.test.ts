@@ -79,7 +79,10 @@ test("a 100 MB line becomes a notice, and is never held in memory", async () => 
 });
 
 test.runIf(process.platform === "linux")("a 60 MB line is stored and searched in under 300 MB", async () => {
-  const work = await Workload.start();
+  const work = await Workload.create();
+  // Only the command gives the daemon its settings for memory.
+  const daemon = await work.world.json(["daemon", "start"]);
+  await work.ready();
   const longText = () => `needle ${"é word\n".repeat(60e6 / 9)}`;
   const manyValues = () => ({ command: "needle é word", rows: Array(1e6).fill({ line: 1, text: "é".repeat(20) }) });
   const writes = {
@@ -97,7 +100,7 @@ test.runIf(process.platform === "linux")("a 60 MB line is stored and searched in
     });
   }
   expect((await work.ask("search", { query: "needle é word", scope: ALL })).hits).toHaveLength(3);
-  expect(peakMemory(work)).toBeLessThan(300e6);
+  expect(peakMemory({ daemon })).toBeLessThan(300e6);
 });
 
 test("a deleted log keeps its history, and a FIFO in its place troubles that agent alone", async () => {
