@@ -1,5 +1,6 @@
 import { shellNotice } from "../shared/reduce/notices.ts";
 import { count } from "../shared/reduce/usage.ts";
+import { withoutAttachedFiles } from "./attached-files.ts";
 import type { Content, Message, ToolCall } from "./records.ts";
 import { unwrapShell } from "./shell.ts";
 import type { Gemini, WrittenMessage } from "./state.ts";
@@ -23,7 +24,6 @@ const NUDGE = /^(?:System: Please continue\.$|\[System: You (?:previously|succes
 const CANCELLED = /^(?:Request cancelled|User cancelled the request)/;
 const FINISHED = new Set(["success", "error", "cancelled"]);
 const WRAPPER = ["<untrusted_context>\n", "\n</untrusted_context>"] as const;
-const ATTACHED_FILES = "\n--- Content from referenced files ---";
 
 /**
  * Takes in a message, new or written again. Under its id is remembered the `seq` of its text or, where it has none,
@@ -99,7 +99,7 @@ function typedText({ content, displayContent }: Message): string {
   const shown = textOf(displayContent);
   if (shown) return shown;
   // Older releases keep no copy of what was typed, and add the files that `@` names to it.
-  const [text] = textOf(content).split(ATTACHED_FILES, 1);
+  const text = withoutAttachedFiles(textOf(content));
   if (text) return text.startsWith(SHELL_COMMAND) || isSnapshot(text) ? "" : text;
   return parts.some((part) => part?.inlineData) ? "[image]" : "";
 }

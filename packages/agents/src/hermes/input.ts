@@ -8,6 +8,9 @@ const SHELL_REPORT = /^\[IMPORTANT: (Background process .*)\]$/s;
 const SUBAGENT_REPORT = /^\[ASYNC DELEGATION (?:BATCH )?COMPLETE — ([^\]\n]+)\]/;
 /** The task and the settings come ahead of a report's first rule. */
 const RULE = /^--- /m;
+/** Descriptions of pictures come before the person's words, and files that were named with `@` after them. */
+const PICTURES = /^\[The user attached an image.*image_url: [^\n]*\]\n\n/s;
+const FILES = /(?:^|\n\n)--- (?:Context Warnings|Attached Context) ---\n/;
 const OUT_OF_STEPS = "You've reached the maximum number of tool-calling iterations allowed.";
 
 export function readInput(hermes: Hermes, text: string): void {
@@ -18,10 +21,15 @@ export function readInput(hermes: Hermes, text: string): void {
   else if (hermes.own.isOutOfSteps) hermes.notice("The limit of steps was reached");
   else if (shellReport) readReport(hermes, shellReport);
   else if (delegation) readReport(hermes, text.slice(Math.max(text.search(RULE), 0)), delegation);
-  else if (!INJECTED.test(text)) hermes.prompt(text);
+  else if (!INJECTED.test(text)) hermes.prompt(asTyped(text));
   // It asks for the rest of a reply that was cut short.
   else if (text.startsWith("[System:") && hermes.state.turn.ending?.explicit === false) hermes.resume();
   else hermes.notePendingInput();
+}
+
+function asTyped(prompt: string): string {
+  const [words = "", files] = prompt.replace(PICTURES, "").split(FILES, 2);
+  return words || (files === undefined ? "" : "[file]");
 }
 
 function readReport(hermes: Hermes, report: string, taskId?: string): void {

@@ -9,7 +9,7 @@ import type { QwenState } from "./state.ts";
 import { applyRequest, readTelemetry } from "./telemetry.ts";
 
 const format: LineFormat<QwenState> = {
-  version: "qwen 3",
+  version: "qwen 4",
   hasHeader: false,
   start: () => ({ command: null, hasResponse: false, requests: [], appliedEventId: null }),
   reduce: reduceQwen,

@@ -1,3 +1,4 @@
+import { withoutAttachedFiles } from "../gemini/attached-files.ts";
 import { subagentReport } from "../shared/reduce/delegation.ts";
 import { fieldsOf, type JsonObject } from "../shared/reduce/fields.ts";
 import { inside } from "../shared/reduce/tags.ts";
@@ -37,7 +38,8 @@ function readUser(qwen: Qwen, { subtype }: records.Envelope, record: JsonObject)
   const { parts } = user.message;
   const [text, shown] = [wordsIn(parts, "\n"), user.systemPayload?.displayText];
   if (!subtype || subtype === "mid_turn_user_message") {
-    qwen.prompt(qwen.own.command ?? shown ?? (text || (parts.some((part) => part?.inlineData) ? "[image]" : "")));
+    const typed = withoutAttachedFiles(text).trimEnd();
+    qwen.prompt(qwen.own.command ?? shown ?? (typed || (parts.some((part) => part?.inlineData) ? "[image]" : "")));
     qwen.own.command = null;
     return;
   }

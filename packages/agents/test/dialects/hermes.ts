@@ -48,7 +48,10 @@ const RESULT = { tool_call_id: "c" };
 const STOP = { finish_reason: "stop" };
 /** What Hermes itself puts into a turn, as rows of `role`, `content` and other columns. */
 export const OWN_WORDS = [
-  ["user", "Look around"],
+  [
+    "user",
+    "[The user attached an image. A cat.]\n[image_url: a.png]\n\nLook around\n\n--- Attached Context ---\n\nA file",
+  ],
   ["assistant", "", call("nothing", {})],
   ["tool", "Tool 'nothing' does not exist. Available tools: todo", RESULT],
   ["assistant", "", call("delegate_task", { goal: "Read the tests" })],

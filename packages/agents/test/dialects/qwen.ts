@@ -96,14 +96,14 @@ export const QWEN = [
     summary: { background: [] },
   },
   {
-    name: "an earlier release's timeout and Esc",
+    name: "a file named with @, and an earlier release's timeout and Esc",
     records: chain(
-      user("Build"),
+      user("Build @a.md\n\n--- Content from referenced files ---\nThe file"),
       call("c1", "run_shell_command", { command: "make" }),
       result("c1", "run_shell_command", { output: "Command timed out after 5ms." }, { status: "success" }),
       event("api_error", "qwen-1########1", { error_message: "Request was aborted." }),
     ),
-    lines: ["user: Build", "run_shell_command(make) failed: Command timed out after 5ms.", "notice: Interrupted"],
+    lines: ["user: Build @a.md", "run_shell_command(make) failed: Command timed out after 5ms.", "notice: Interrupted"],
     endings: ["interrupted: "],
   },
   {
