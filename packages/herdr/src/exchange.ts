@@ -29,8 +29,8 @@ export class Exchange {
   #connected = false;
 
   constructor(socketPath: string, method: string, params: unknown) {
-    const request = `${JSON.stringify({ id: "shepherd", method, params })}\n`;
-    if (Buffer.byteLength(request) > MAX_REQUEST_BYTES) {
+    const request = Buffer.from(`${JSON.stringify({ id: "shepherd", method, params })}\n`);
+    if (request.length > MAX_REQUEST_BYTES) {
       throw new HerdrError("request_too_large", `Herdr takes at most 1 MiB in ${method}. Send less text.`);
     }
     this.#socketPath = socketPath;
@@ -40,7 +40,8 @@ export class Exchange {
       this.#connected = true;
     });
     // Never `end()`: a half-close cancels a wait or a subscription.
-    writeAtOnce(this.#socket.setEncoding("utf8"), Buffer.from(request));
+    writeAtOnce(this.#socket, request);
+    this.#socket.setEncoding("utf8");
     this.#lines = this.#split();
   }
 

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "@shepherd/base/environment";
@@ -16,6 +15,8 @@ const NODE = process.versions.bun ? "node" : process.execPath;
 
 /** Starts a bundle from `dist/` that outlives the caller, with its errors in `logFile`. */
 export function spawnDetached(name: string, args: string[], env: Environment, logFile: string): ProcessRef | null {
+  // It is loaded only now, since `list` seldom starts anything.
+  const { spawn } = process.getBuiltinModule("node:child_process");
   const log = openSync(logFile, "a", 0o600);
   const child = spawn(NODE, [bundle(name), ...args], { cwd: "/", env, detached: true, stdio: ["ignore", log, log] });
   child.on("error", () => {}).unref();

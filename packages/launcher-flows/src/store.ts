@@ -1,7 +1,14 @@
 import { join } from "node:path";
 import { ShepherdError } from "@shepherd/base/errors";
 import { type Context, isMain, needsAttention, totalUsage } from "@shepherd/launcher-core";
-import { appendEvent, flowsFolder, notifyGroup, readJson, readJsonOrSkip } from "@shepherd/launcher-core/storage";
+import {
+  appendEvent,
+  flowsFolder,
+  notifyGroup,
+  readJson,
+  readJsonOrSkip,
+  readRequired,
+} from "@shepherd/launcher-core/storage";
 import { namesIn, readIfPresent, writeAtomic, writeJson } from "@shepherd/system/files";
 import { holderOf } from "@shepherd/system/lock";
 import { CRASH_REASON, Flow, FlowSpec, isOpen } from "./records.ts";
@@ -16,13 +23,8 @@ export const stopFile = ({ folder }: InFolder) => join(folder, "stop");
 export const specFile = ({ folder }: InFolder) => join(folder, "spec.json");
 export const statusFile = ({ folder }: InFolder) => join(folder, "status.json");
 
-function required<Value>(path: string, value: Value | undefined): Value {
-  if (value === undefined) throw new ShepherdError("flow_not_found", `${path} is gone. Start the flow again.`);
-  return value;
-}
-
-export const readFlowSpec = (flow: InFolder): FlowSpec => required(specFile(flow), readJson(specFile(flow), FlowSpec));
-export const readStored = (flow: InFolder): Flow => required(statusFile(flow), readJson(statusFile(flow), Flow));
+export const readFlowSpec = (flow: InFolder) => readRequired(specFile(flow), FlowSpec, "flow");
+export const readStored = (flow: InFolder) => readRequired(statusFile(flow), Flow, "flow");
 
 /** The flow as it stands. One that is open with no process to run it has crashed. */
 export function readFlow(located: InFolder): Flow {

@@ -50,7 +50,7 @@ test("the skill's example gathers both answers", async () => {
 
 test("the manual's config, role and flow are sound", async () => {
   const { type, json, addRole, world, main } = await reader();
-  writeText(join(world.shepherdHome, "launcher.yaml"), blocksIn("docs/launcher.md", "yaml")[0]);
+  writeText(join(world.shepherdHome, "launcher.yaml"), blocksIn("docs/launcher.md", "yaml").at(-1));
   writeText(join(main.cwd, "example.yaml"), blocksIn("docs/flows.md", "yaml")[0]);
   addRole("tester", blocksIn("docs/roles.md", "markdown")[0]);
   expect((await json("roles")).roles.flatMap(({ error }) => error ?? [])).toEqual([]);

@@ -8,7 +8,7 @@ import { HerdrController } from "@shepherd/herdr/controller";
 import { writeJson } from "@shepherd/system/files";
 import { withLock } from "@shepherd/system/lock";
 import { ancestorsOf } from "@shepherd/system/processes";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { type Daemon, daemonOnDemand } from "../clients/daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "../clients/panes.ts";
 import { type Member, PaneRef } from "../records/run.ts";
@@ -33,7 +33,12 @@ export interface Context {
 }
 
 /** Where a group's main was last seen: `main.json`. */
-const Main = z.object({ version: z.literal(1), socketPath: z.string(), pane: PaneRef, session: z.string().nullable() });
+const Main = z.object({
+  version: z.literal(1),
+  socketPath: z.string(),
+  pane: PaneRef,
+  session: z.nullable(z.string()),
+});
 type Main = z.infer<typeof Main>;
 
 function depthOf(env: Environment): number {

@@ -3,7 +3,7 @@
 import { assertMayCause, type Rights, type SideEffects } from "@shepherd/agents/shared/launch/rights";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { Config } from "../settings/config.ts";
-import { readSpec } from "../store/runs.ts";
+import { readSpec } from "../store/specs.ts";
 import type { Context } from "./context.ts";
 import { ownRun } from "./find.ts";
 

@@ -7,7 +7,7 @@ import { usageError } from "../rules/errors.ts";
 import { isLive } from "../rules/groups.ts";
 import { findKind } from "../settings/kinds.ts";
 import type { RunRequest } from "../settings/schemas.ts";
-import { readSpec } from "../store/runs.ts";
+import { readSpec } from "../store/specs.ts";
 import type { Context } from "./context.ts";
 
 const inUse = (holder: string, advice: string) =>

@@ -1,14 +1,15 @@
-import * as z from "zod";
+// These use zod's small build, since loading the full one would take a third of the time of `list`.
+import * as z from "zod/mini";
 
 const time = z.iso.datetime();
-const text = z.string().nullable();
+const text = z.nullable(z.string());
 
 /** Enough to find a pane again after a move, which changes its id, or a handoff, which changes its terminal's id. */
 export const PaneRef = z.object({
   paneId: z.string(),
   terminalId: z.string(),
   workspaceId: z.string(),
-  shellPid: z.int().nullable(),
+  shellPid: z.nullable(z.int()),
 });
 export type PaneRef = z.infer<typeof PaneRef>;
 
@@ -18,17 +19,17 @@ export type ProcessRef = z.infer<typeof ProcessRef>;
 
 /** Whoever calls the launcher. A main is an agent or a shell that nobody launched; it and its descendants are a group. */
 export const Member = z.object({
-  key: z.string().describe("A main's group, or a child's `childId`"),
+  /** A main's group, or a child's `childId`. */
+  key: z.string(),
   group: z.string(),
   name: z.string(),
-  kind: text.describe("Null at a plain shell"),
-  depth: z.int().nonnegative(),
+  /** Null at a plain shell. */
+  kind: text,
+  depth: z.int().check(z.nonnegative()),
   socketPath: z.string(),
   pane: PaneRef,
-  uses: z
-    .object({ model: z.string(), thinking: z.string().optional() })
-    .optional()
-    .describe("Its model, where it has told that itself"),
+  /** Its model, where it has told that itself. */
+  uses: z.optional(z.object({ model: z.string(), thinking: z.optional(z.string()) })),
 });
 export type Member = z.infer<typeof Member>;
 
@@ -53,9 +54,10 @@ export type Failure = z.infer<typeof Failure>;
 
 export const RunUsage = z.object({
   tokens: z.number(),
-  turns: z.int().optional().describe("The model's replies"),
-  costUsd: z.number().nullable(),
-  costSource: z.enum(["log", "estimate"]).nullish(),
+  /** The model's replies. */
+  turns: z.optional(z.int()),
+  costUsd: z.nullable(z.number()),
+  costSource: z.nullish(z.enum(["log", "estimate"])),
 });
 export type RunUsage = z.infer<typeof RunUsage>;
 
@@ -64,19 +66,21 @@ export const Attempt = z.object({
   kind: z.string(),
   model: text,
   startedAt: time,
-  failure: Failure.nullable(),
-  usage: RunUsage.nullable(),
+  failure: z.nullable(Failure),
+  usage: z.nullable(RunUsage),
 });
 export type Attempt = z.infer<typeof Attempt>;
 
 export const Child = z.object({
   ...PaneRef.shape,
   stage: z.enum(["pane", "started", "ready"]),
-  process: ProcessRef.nullable(),
-  agentId: text.describe("Shepherd's id"),
+  process: z.nullable(ProcessRef),
+  /** Shepherd's id. */
+  agentId: text,
   sessionId: text,
   log: text,
-  usageBefore: RunUsage.nullable().describe("The usage in its log from before this run"),
+  /** The usage in its log from before this run. */
+  usageBefore: z.nullable(RunUsage),
 });
 export type Child = z.infer<typeof Child>;
 
@@ -84,11 +88,15 @@ export type Child = z.infer<typeof Child>;
 export const Prompt = z.object({
   number: z.int(),
   why: z.enum(["task", "message", "check", "results"]),
-  request: text.describe("The `send` that it came from"),
-  sentAt: time.nullable(),
-  sends: z.int().describe("How often it was pasted or Enter was pressed for it"),
-  herdrSequence: z.int().nullable().describe("Herdr's `state_change_seq` as it was first sent"),
-  deliveredAt: time.nullable().describe("When it showed in the child's log"),
+  /** The `send` that it came from. */
+  request: text,
+  sentAt: z.nullable(time),
+  /** How often it was pasted or Enter was pressed for it. */
+  sends: z.int(),
+  /** Herdr's `state_change_seq` as it was first sent. */
+  herdrSequence: z.nullable(z.int()),
+  /** When it showed in the child's log. */
+  deliveredAt: z.nullable(time),
 });
 export type Prompt = z.infer<typeof Prompt>;
 
@@ -107,35 +115,43 @@ export const Check = z.object({
   command: z.string(),
   retries: z.int(),
   rounds: z.int(),
-  verdict: z.enum(["accepted", "rejected", "error", "skipped"]).nullable(),
-  exitCode: z.int().nullable(),
-  output: text.describe("The end of the latest round's output"),
-  process: ProcessRef.nullable(),
+  verdict: z.nullable(z.enum(["accepted", "rejected", "error", "skipped"])),
+  exitCode: z.nullable(z.int()),
+  /** The end of the latest round's output. */
+  output: text,
+  process: z.nullable(ProcessRef),
 });
 export type Check = z.infer<typeof Check>;
 
 const WorktreeChanges = z.object({
   head: z.string(),
   commits: z.array(z.object({ id: z.string(), subject: z.string() })),
-  changedFiles: z.array(z.string()).describe("Since the base, committed or not"),
+  /** Since the base, committed or not. */
+  changedFiles: z.array(z.string()),
   dirty: z.boolean(),
-  merge: text.describe("The shell command that merges them. Null when there are none"),
+  /** The shell command that merges them. Null when there are none. */
+  merge: text,
 });
 
 export const Worktree = z.object({
   repository: z.string(),
   branch: z.string(),
-  base: z.string().describe("The exact commit"),
+  /** The exact commit. */
+  base: z.string(),
   path: text,
-  source: z.string().optional().describe("The checkout that it was asked for from, and so merges into"),
-  created: z.boolean().optional().describe("This run made it, where others only joined it"),
-  ...WorktreeChanges.partial().shape,
-  error: z.string().optional().describe("Why its state is unknown"),
+  /** The checkout that it was asked for from, and so merges into. */
+  source: z.optional(z.string()),
+  /** This run made it, where others only joined it. */
+  created: z.optional(z.boolean()),
+  ...z.partial(WorktreeChanges).shape,
+  /** Why its state is unknown. */
+  error: z.optional(z.string()),
 });
 export type Worktree = z.infer<typeof Worktree>;
 
 export const Result = z.object({
-  text: z.string().describe("The start of the answer; all of it is in `path`"),
+  /** The start of the answer; all of it is in `path`. */
+  text: z.string(),
   chars: z.int(),
   path: z.string(),
   ref: text,
@@ -152,35 +168,41 @@ export const Run = z.object({
   follows: text,
   followedBy: text,
   parent: Member,
-  flow: text.describe("The flow that collects its result in the parent's place"),
+  /** The flow that collects its result in the parent's place. */
+  flow: text,
   folder: z.string(),
   role: text,
-  task: text.describe("The start of the task, on one line"),
+  /** The start of the task, on one line. */
+  task: text,
   cwd: z.string(),
   state: RunState,
-  attention: Attention.nullable(),
-  failure: Failure.nullable(),
+  attention: z.nullable(Attention),
+  failure: z.nullable(Failure),
   keep: z.boolean(),
-  draining: z.boolean().describe("It is to be closed once its task has ended"),
-  handDriven: z.boolean().describe("A person has typed into it, or it was started for one"),
+  /** It is to be closed once its task has ended. */
+  draining: z.boolean(),
+  /** A person has typed into it, or it was started for one. */
+  handDriven: z.boolean(),
   createdAt: time,
   updatedAt: time,
-  endedAt: time.nullable(),
-  deadline: time.nullable(),
+  endedAt: z.nullable(time),
+  deadline: z.nullable(time),
   attempts: z.array(Attempt),
   pane: z.enum(["none", "open", "closing", "closed"]),
-  child: Child.nullable(),
+  child: z.nullable(Child),
   prompts: z.array(Prompt),
-  outcomeId: z.int().describe("The child's latest outcome before the latest prompt"),
+  /** The child's latest outcome before the latest prompt. */
+  outcomeId: z.int(),
   activity: text,
-  cancel: Cancel.nullable(),
-  check: Check.nullable(),
-  worktree: Worktree.nullable(),
-  usage: RunUsage.nullable(),
-  result: Result.nullable(),
+  cancel: z.nullable(Cancel),
+  check: z.nullable(Check),
+  worktree: z.nullable(Worktree),
+  usage: z.nullable(RunUsage),
+  result: z.nullable(Result),
   output: text,
   warnings: z.array(z.string()),
-  sequence: z.int().describe("Events so far"),
+  /** Events so far. */
+  sequence: z.int(),
 });
 export type Run = z.infer<typeof Run>;
 
@@ -189,14 +211,17 @@ export const Notice = z.object({
   version: z.literal(1),
   id: z.string(),
   at: time,
-  about: z.string().describe("The id of a run or a flow"),
+  /** The id of a run or a flow. */
+  about: z.string(),
   kind: z.enum(["result", "help", "blocked", "stalled", "recovered"]),
   name: z.string(),
-  agent: text.describe("The kind"),
+  /** The kind. */
+  agent: text,
   agentId: text,
   state: z.string(),
   text: z.string(),
-  after: ProcessRef.nullish().describe("The notice is not delivered while this process lives"),
+  /** The notice is not delivered while this process lives. */
+  after: z.nullish(ProcessRef),
 });
 export type Notice = z.infer<typeof Notice>;
 

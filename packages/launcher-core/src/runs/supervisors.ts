@@ -3,7 +3,7 @@ import type { Environment } from "@shepherd/base/environment";
 import { writeJson } from "@shepherd/system/files";
 import { holderOf, tryLock } from "@shepherd/system/lock";
 import { isAlive } from "@shepherd/system/processes";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { spawnDetached } from "../install.ts";
 import { hasEnded, ProcessRef, type Run } from "../records/run.ts";
 import { isStopping } from "../rules/transitions.ts";
@@ -14,7 +14,7 @@ import { readRun, recordEvent, supervisorLock } from "../store/runs.ts";
 const MOST_STARTS_WITHOUT_PROGRESS = 5;
 
 /** The latest supervisor that was started, which may not have its lock yet, and how many in a row made no progress. */
-const Spawned = z.object({ version: z.literal(1), process: ProcessRef.nullable(), sequence: z.int(), count: z.int() });
+const Spawned = z.object({ version: z.literal(1), process: z.nullable(ProcessRef), sequence: z.int(), count: z.int() });
 
 export function needsSupervisor(run: Run): boolean {
   if (!hasEnded(run) || run.pane === "closing" || isStopping(run)) return true;

@@ -8,7 +8,8 @@ import { hasEnded, type Run } from "../records/run.ts";
 import type { Spec } from "../records/spec.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";
 import { isToolOfAnyKind } from "../settings/kinds.ts";
-import { everyRun, readGroup, readSpec } from "../store/runs.ts";
+import { everyRun, readGroup } from "../store/runs.ts";
+import { readSpec } from "../store/specs.ts";
 
 export function onlyReads({ readOnly, tools }: Spec): boolean {
   return readOnly || (tools?.every((tool) => isToolOfAnyKind(tool, "reading")) ?? false);

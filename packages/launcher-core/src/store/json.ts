@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, ShepherdError } from "@shepherd/base/errors";
 import { readIfPresent } from "@shepherd/system/files";
-import * as z from "zod";
+import { $ZodError, type $ZodType, parse, prettifyError } from "zod/v4/core";
 
 /** Ids that are made later sort later. */
 export function newId(prefix: string): string {
@@ -21,27 +21,34 @@ export function refuseNewer(path: string, value: unknown, newest = 1): void {
 }
 
 /** Undefined if there is no such file. */
-export function readJson<T>(path: string, schema: z.ZodType<T>, newest = 1): T | undefined {
+export function readJson<T>(path: string, schema: $ZodType<T>, newest = 1): T | undefined {
   const text = readIfPresent(path);
   if (text === undefined) return undefined;
   try {
     const value: unknown = JSON.parse(text);
     refuseNewer(path, value, newest);
     // A command reads too few records to repay compiling their schemas.
-    return schema.parse(value, { jitless: true });
+    return parse(schema, value, { jitless: true });
   } catch (error) {
     if (error instanceof ShepherdError) throw error;
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    const cause = error instanceof $ZodError ? prettifyError(error) : messageOf(error);
     throw new ShepherdError("damaged_file", `${path} is damaged. Repair or remove it.\n${cause}`);
   }
 }
 
 /** For lists, where one damaged or newer record must not hide the others. */
-export function readJsonOrSkip<T>(path: string, schema: z.ZodType<T>): T | undefined {
+export function readJsonOrSkip<T>(path: string, schema: $ZodType<T>): T | undefined {
   try {
     return readJson(path, schema);
   } catch (error) {
     if (error instanceof ShepherdError) return undefined;
     throw error;
   }
+}
+
+/** For a file of a run or a flow, which someone may have deleted. */
+export function readRequired<T>(path: string, schema: $ZodType<T>, of: "run" | "flow"): T {
+  const value = readJson(path, schema);
+  if (value === undefined) throw new ShepherdError(`${of}_not_found`, `${path} is gone. Start the ${of} again.`);
+  return value;
 }

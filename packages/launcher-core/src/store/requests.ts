@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, writeJson } from "@shepherd/system/files";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { newId, readJsonOrSkip } from "./json.ts";
 import { type InFolder, requestsFolder } from "./runs.ts";
 

@@ -1,13 +1,10 @@
 import { join } from "node:path";
-import { ShepherdError } from "@shepherd/base/errors";
 import { namesIn, readIfPresent, writeJson } from "@shepherd/system/files";
-import type * as z from "zod";
 import { Run } from "../records/run.ts";
-import { Spec } from "../records/spec.ts";
 import { noticeOf } from "../rules/notices.ts";
 import { applyEvent, type RunEvent } from "../rules/transitions.ts";
 import { allGroups, groupFolder, notifyGroup } from "./groups.ts";
-import { appendEvent, readJson, readJsonOrSkip } from "./json.ts";
+import { appendEvent, readJsonOrSkip, readRequired } from "./json.ts";
 import { Mailbox } from "./mailbox.ts";
 
 export type InFolder = Pick<Run, "folder">;
@@ -17,14 +14,7 @@ export const supervisorLock = ({ folder }: InFolder) => join(folder, "supervisor
 export const requestsFolder = ({ folder }: InFolder) => join(folder, "requests");
 export const promptFile = ({ folder }: InFolder, number: number) => join(folder, `prompt-${number}.md`);
 
-function required<T>(path: string, schema: z.ZodType<T>): T {
-  const value = readJson(path, schema);
-  if (value === undefined) throw new ShepherdError("run_not_found", `${path} is gone. Start the task again.`);
-  return value;
-}
-
-export const readRun = ({ folder }: InFolder): Run => required(join(folder, "status.json"), Run);
-export const readSpec = ({ folder }: InFolder): Spec => required(join(folder, "spec.json"), Spec);
+export const readRun = ({ folder }: InFolder) => readRequired(join(folder, "status.json"), Run, "run");
 
 /** The whole answer; empty when there is none. */
 export function readResult({ result }: Run): string {

@@ -15,7 +15,8 @@ import type { RunEvent } from "../rules/transitions.ts";
 import { escapeMentions } from "../runs/mentions.ts";
 import { kindNamed, type LaunchableKind } from "../settings/kinds.ts";
 import { Mailbox } from "../store/mailbox.ts";
-import { promptFile, readSpec, recordEvent } from "../store/runs.ts";
+import { promptFile, recordEvent } from "../store/runs.ts";
+import { readSpec } from "../store/specs.ts";
 
 const DAEMON_TIMEOUT_MS = 30_000;
 const TAKEOVER_GRACE_MS = 8000;

@@ -13,7 +13,7 @@ import { runShell } from "./shell.ts";
 import { AttemptFailed, type Supervisor } from "./supervisor.ts";
 
 /** A worktree's git folder holds this until its set-up has succeeded, so that the next run there tries again. */
-const PendingSetup = z.object({ version: z.literal(1), process: ProcessRef.nullable() });
+const PendingSetup = z.object({ version: z.literal(1), process: z.nullable(ProcessRef) });
 
 async function setUp(supervisor: Supervisor, command: string, cwd: string, pendingFile: string): Promise<void> {
   // A child that joins meanwhile waits here.

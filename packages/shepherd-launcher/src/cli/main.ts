@@ -5,3 +5,5 @@ import { Shell } from "./shell.ts";
 process.stdout.on("error", () => process.exit());
 
 process.exitCode = await runCommandLine(new Shell(process), process.argv.slice(2));
+// Exiting outright saves Node's orderly teardown, once all output has been written.
+process.stderr.write("", () => process.stdout.write("", () => process.exit()));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Hold, realAgent, type Script, scratchDirectory, until, writeText } from "@shepherd/simulator";
 import { isAlive } from "@shepherd/system/processes";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readSpec } from "../../../launcher-core/src/store/runs.ts";
+import { readSpec } from "../../../launcher-core/src/store/specs.ts";
 import { eventsOf, git } from "./common.ts";
 import { type Host, realLauncher } from "./real.ts";
 

@@ -1,5 +1,4 @@
 // No maintained library gives another process's environment or open files on macOS, so Shepherd reads `ps` and `lsof`.
-import { execFile, spawnSync } from "node:child_process";
 
 const PATHS = { ps: "/bin/ps", lsof: "/usr/sbin/lsof" };
 // Start times are stored as stamps, so they must not depend on the user's time zone or language.
@@ -17,14 +16,17 @@ const LSOF_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r
 
 type Tool = keyof typeof PATHS;
 
+/** It is loaded on first use, so that a short command on Linux does not pay for it. */
+const childProcess = () => process.getBuiltinModule("node:child_process");
+
 /** Both tools exit with 1 when a pid is gone, and still print the others. A tool that cannot run prints nothing. */
 function run(tool: Tool, args: string[]): Promise<string> {
-  return new Promise<string>((resolve) => execFile(PATHS[tool], args, OPTIONS, (_, stdout) => resolve(stdout))).catch(
-    () => "",
-  );
+  return new Promise<string>((resolve) =>
+    childProcess().execFile(PATHS[tool], args, OPTIONS, (_, stdout) => resolve(stdout)),
+  ).catch(() => "");
 }
 
-const runSync = (tool: Tool, args: string[]) => spawnSync(PATHS[tool], args, OPTIONS).stdout ?? "";
+const runSync = (tool: Tool, args: string[]) => childProcess().spawnSync(PATHS[tool], args, OPTIONS).stdout ?? "";
 
 function parsePs(output: string) {
   return [...output.matchAll(PS_LINE)].map(([, pid, parentPid, state = "", stamp = "", command = ""]) => ({

@@ -20,7 +20,7 @@ import {
   watchUntil,
 } from "@shepherd/launcher-core/reading";
 import type { Agent } from "@shepherd/protocol";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { formatPage, pageOf } from "../../pages.ts";
 import type { Handlers } from "../commands.ts";
 import { tableOf } from "../output.ts";
