@@ -44,21 +44,15 @@ const OLD_NODE = { target: "node12.22" };
 const LAUNCHER = "packages/shepherd-launcher";
 
 const handlerBundle = (source: string) => `cli-${basename(source, ".ts")}.mjs`;
-/** `list` and `show` must be quick, so their compiled code is cached. */
-const LIST_HANDLERS = `${LAUNCHER}/src/cli/handlers/list.ts`;
-const LIST_LOADER = `import { requireCached } from "@shepherd/client/code-cache";
-export const { handlers } = requireCached(import.meta.dirname + "/cli-list.cjs");`;
 
-/** Makes the launcher's command import each file of handlers from a bundle of its own. */
-const handlersApart: Plugin = {
+/** Makes the launcher's command import each file of handlers, except `kept`, from a bundle of its own. */
+const handlersApart = (kept?: string): Plugin => ({
   name: "handlers-apart",
-  setup(build) {
+  setup: (build) =>
     build.onResolve({ filter: /^\.\/handlers\// }, ({ path }) =>
-      path.endsWith("/list.ts") ? undefined : { path: `./${handlerBundle(path)}`, external: true },
-    );
-    build.onLoad({ filter: /\/handlers\/list\.ts$/ }, () => ({ contents: LIST_LOADER }));
-  },
-};
+      basename(path) === kept ? undefined : { path: `./${handlerBundle(path)}`, external: true },
+    ),
+});
 
 const bundles = [
   script("packages/cli/src/index.ts", "dist/cli.cjs", { ...OLD_NODE, banner: { js: "#!/usr/bin/env node" } }),
@@ -80,12 +74,13 @@ const bundles = [
   module("packages/archive/src/store/compaction-worker.ts", "dist/compaction-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
 
-  module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli.mjs`, {
+  module(`${LAUNCHER}/src/cli/executable.ts`, `${LAUNCHER}/dist/cli.mjs`, {
     banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
-    plugins: [handlersApart, requireBuiltins],
+    plugins: [requireBuiltins],
   }),
-  script(LIST_HANDLERS, `${LAUNCHER}/dist/cli-list.cjs`, { plugins: [] }),
-  ...globSync(`${LAUNCHER}/src/cli/handlers/*.ts`, { cwd: root, exclude: [LIST_HANDLERS] }).map((entry) =>
+  script(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-quick.cjs`, { plugins: [handlersApart("list.ts")] }),
+  module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-main.mjs`, { plugins: [handlersApart(), requireBuiltins] }),
+  ...globSync(`${LAUNCHER}/src/cli/handlers/*.ts`, { cwd: root }).map((entry) =>
     module(entry, `${LAUNCHER}/dist/${handlerBundle(entry)}`, { plugins: [requireBuiltins] }),
   ),
   module("packages/launcher-core/src/supervisor/main.ts", `${LAUNCHER}/dist/supervisor.mjs`, {
@@ -100,7 +95,7 @@ const bundles = [
 ];
 
 function agentPartsOf(outfile = ""): AgentPart[] {
-  if (outfile.startsWith(LAUNCHER)) return /\/(cli\.mjs|cli-list\.cjs)$/.test(outfile) ? [] : ["launch"];
+  if (outfile.startsWith(LAUNCHER)) return /\/cli(-main|-quick)?\.[cm]js$/.test(outfile) ? [] : ["launch"];
   if (outfile === "dist/daemon.mjs") return ["read", "discover", "locate"];
   return outfile === "dist/log.mjs" ? ["read"] : [];
 }

@@ -4,6 +4,7 @@ import { Shell } from "./shell.ts";
 // A reader that has had enough, as `head` does, is no failure.
 process.stdout.on("error", () => process.exit());
 
-process.exitCode = await runCommandLine(new Shell(process), process.argv.slice(2));
-// Exiting outright saves Node's orderly teardown, once all output has been written.
-process.stderr.write("", () => process.stdout.write("", () => process.exit()));
+runCommandLine(new Shell(process), process.argv.slice(2)).then((code) => {
+  // Exiting outright saves Node's orderly teardown, once all output has been written.
+  process.stdout.write("", () => process.exit(code));
+});
