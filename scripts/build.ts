@@ -79,7 +79,9 @@ const bundles = [
     plugins: [requireBuiltins],
   }),
   script(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-quick.cjs`, { plugins: [handlersApart("list.ts")] }),
-  module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-main.mjs`, { plugins: [handlersApart(), requireBuiltins] }),
+  module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-main.mjs`, {
+    plugins: [handlersApart(), requireBuiltins],
+  }),
   ...globSync(`${LAUNCHER}/src/cli/handlers/*.ts`, { cwd: root }).map((entry) =>
     module(entry, `${LAUNCHER}/dist/${handlerBundle(entry)}`, { plugins: [requireBuiltins] }),
   ),

@@ -42,8 +42,11 @@ export type Readiness = { is: "starting" | "ready" | "question" } | { is: "faile
 const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
 /** A screen counts only once it has stood this long, because it may be half drawn. */
 const REDRAW_MS = 150;
-/** An editor can be drawn before it takes keys, while the agent loads a conversation, so the agent must also be idle. */
-const IDLE_MS = { fresh: 100, loading: 700 };
+/**
+ * An editor can be drawn before it takes keys, so the agent must also be idle. It gets longer if it has a conversation
+ * to load, or may yet say that it has no such tool.
+ */
+const IDLE_MS = { short: 100, long: 700 };
 /** Some agents never stop animating, and are taken to be ready this long after they drew their editor. */
 const LONGEST_SETTLE_MS = 8000;
 
@@ -75,7 +78,7 @@ export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launc
   }
   // A paste that came before the editor would be submitted line by line, or answer a question that is yet to be shown.
   // If no editor is recognised, as with a new release's layout, a long idle time is the only sign that it is up.
-  const idleMs = seen.loadsConversation ? IDLE_MS.loading : IDLE_MS.fresh;
+  const idleMs = seen.loadsConversation || seen.unknownTools.length > 0 ? IDLE_MS.long : IDLE_MS.short;
   const takesKeys = hasDrawnEditor(shellScreen, screen, editor)
     ? ms.idle >= idleMs || ms.drawn >= LONGEST_SETTLE_MS
     : seen.acceptsPrompts && ms.idle >= limitMs / 6;
