@@ -1,5 +1,4 @@
-import { createReadStream, createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { createReadStream, createWriteStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -10,10 +9,11 @@ import { inspect, readRange, unreadable } from "./shared/tail/files.ts";
 const MAX_COPY_BYTES = 4 * 2 ** 30;
 /** Standard input, or what a shell passes for `<(command)`. */
 const STREAM = /^(?:-|\/dev\/stdin|\/dev\/fd\/\d+)$/;
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /**
  * Calls `read` with a file that holds the log, since readers need to seek. A stream or a gzipped file is first copied
- * to a private folder, which is removed afterwards.
+ * to a private folder, which is removed afterwards, or when a signal ends the process.
  */
 export async function withPlainFile<T>(path: string, read: (file: string) => Promise<T>): Promise<T> {
   const isStream = STREAM.test(path);
@@ -23,7 +23,13 @@ export async function withPlainFile<T>(path: string, read: (file: string) => Pro
     throw new ShepherdError("log_not_found", "Standard input is a terminal. Pipe a log in, or give its path.");
   }
   const name = isStandardInput ? "standard input" : path;
-  const folder = await mkdtemp(join(tmpdir(), "shepherd-log-"));
+  const folder = mkdtempSync(join(tmpdir(), "shepherd-log-"));
+  const cleanUp = (signal?: string) => {
+    rmSync(folder, { recursive: true, force: true });
+    for (const each of ENDING_SIGNALS) process.off(each, cleanUp);
+    if (signal) process.kill(process.pid, signal);
+  };
+  for (const signal of ENDING_SIGNALS) process.on(signal, cleanUp);
   let file = resolve(path);
   try {
     if (isStream) {
@@ -44,7 +50,7 @@ export async function withPlainFile<T>(path: string, read: (file: string) => Pro
       { cause: error },
     );
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    cleanUp();
   }
 }
 

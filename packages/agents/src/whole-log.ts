@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { ShepherdError } from "@shepherd/base/errors";
 import { safeText } from "@shepherd/base/excerpt";
 import { clip, oneLine } from "@shepherd/base/text";
@@ -41,7 +42,11 @@ async function readFile(path: string, sessionId: string | null): Promise<WholeLo
   const store = new MemoryStore();
   const reader = await openLog(location, null);
   try {
-    for (let batch = await reader.next(BATCH_BYTES); batch; batch = await reader.next(BATCH_BYTES)) batch.apply(store);
+    for (let batch = await reader.next(BATCH_BYTES); batch; batch = await reader.next(BATCH_BYTES)) {
+      batch.apply(store);
+      // A handler of Ctrl-C can run only between ticks.
+      await nextTick();
+    }
   } finally {
     reader.close();
   }

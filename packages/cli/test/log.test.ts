@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readWholeLog } from "@shepherd/agents";
-import { fill, KINDS } from "@shepherd/simulator";
+import { Child, fill, KINDS, until } from "@shepherd/simulator";
 import { testFolder, testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
 import { shell } from "./support.ts";
@@ -63,6 +63,14 @@ test.each(["claude", "gemini"])("a %s log reads the same gzipped and from a pipe
     expect(failure).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
   }
   expect(readdirSync(scratch)).toEqual([]);
+
+  const env = { ...world.env, TMPDIR: scratch };
+  const reading = world.own(new Child("bash", ["-c", "exec shepherd log -"], { env, cwd: world.home }));
+  await until(() => readdirSync(scratch, { recursive: true }).length === 2);
+  const signal = kind === "claude" ? "SIGINT" : "SIGTERM";
+  reading.process.kill(signal);
+  await reading.finished;
+  expect([reading.process.signalCode, readdirSync(scratch)]).toEqual([signal, []]);
 });
 
 const words = { role: "user", content: [{ type: "text", text: "Hi" }] };
