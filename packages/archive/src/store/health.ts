@@ -1,18 +1,23 @@
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
+import { isWithin } from "@shepherd/base/paths";
 import type { Logger } from "pino";
 import { isCorrupt, rootCause } from "./open-database.ts";
 
 export { rootCause };
 
-/** Explains a failure of the disk or of permissions. Undefined for any other error. */
+/** Explains a failure of the disk or of permissions in the home. Undefined for any other error. */
 export function storageFailure(error: unknown, home: string): ShepherdError | undefined {
   const cause = rootCause(error);
   const code = codeOf(cause) ?? "";
+  const path = cause instanceof Error && "path" in cause && typeof cause.path === "string" ? cause.path : undefined;
+  // Making the home can fail at a folder above it.
+  if (path && !isWithin(home, path) && !isWithin(path, home)) return;
   if (/^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR)/.test(code)) {
     const advice = "Free some space there; Shepherd then catches up by itself.";
     return new ShepherdError("storage_failed", `Cannot write to ${home}: ${messageOf(cause)}. ${advice}`);
   }
-  if (!/^(EACCES|EPERM|EROFS|EEXIST|ENOTDIR|ENOENT|SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_PERM)/.test(code)) return;
+  const refusals = path ? /^(EACCES|EPERM|EROFS|EEXIST|ENOTDIR|ENOENT)/ : /^SQLITE_(READONLY|CANTOPEN|PERM)/;
+  if (!refusals.test(code)) return;
   const advice = "Make it a writable folder, or point SHEPHERD_HOME at one.";
   return new ShepherdError("home_unwritable", `Cannot write to ${home}: ${messageOf(cause)}. ${advice}`);
 }
