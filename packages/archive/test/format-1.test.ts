@@ -1,12 +1,13 @@
 // The fixtures are an `index.db` as the first release wrote it, and what that release read from it.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { logKey } from "@shepherd/agents";
 import { until, writeText } from "@shepherd/simulator";
 import { testFolder } from "@shepherd/simulator/testing";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { entriesOf, Machine } from "./support/machine.ts";
+import { toMessage } from "../src/present/message.ts";
+import { entriesOf, locationOf, Machine } from "./support/machine.ts";
 
 const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
 const CONVERSATIONS = JSON.parse(fixture("format-1.json"));
@@ -83,4 +84,20 @@ test("text that the first release deleted but left in the file is erased", async
   expect(machine.bytesOf("index.db").includes("left-behind")).toBe(true);
   await machine.archive.expire(0);
   expect(machine.bytesOf("index.db").includes("left-behind")).toBe(false);
+});
+
+test("a description that a later release stored without a credential's name is masked, though its log is gone", async () => {
+  const machine = new Machine();
+  const agent = machine.addAgent("claude").prompt("Connect").tool("ls", "Listed");
+  agent.use({ name: "connect", input: { env: { DB_PASSWORD: "hunter" } } }).toolResult("Connected");
+  await machine.read(agent);
+  await machine.stop();
+  rmSync(agent.logPath);
+  new Sqlite(join(machine.home, "index.db"))
+    .exec("update messages set input = 'env=hunter' where tool_name = 'connect'")
+    .exec("update conversations set checkpoint = '4 claude'")
+    .close();
+  const view = await machine.archive.read(locationOf(agent));
+  const inputs = entriesOf(view).map((entry) => toMessage(entry, view.id).input);
+  expect(inputs).toEqual([undefined, "ls", 'env=DB_PASSWORD="[masked]"']);
 });

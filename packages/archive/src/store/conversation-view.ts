@@ -1,4 +1,7 @@
 import type { Ending, LogLocation, LogSummary, StoredEntry } from "@shepherd/agents/model";
+import { omitsCredentialNames } from "@shepherd/agents/shared/reduce/checkpoint";
+import { describeInput } from "@shepherd/agents/shared/reduce/tool-input";
+import { maskCredentials } from "@shepherd/base/mask";
 import type { History, Role, Usage } from "@shepherd/protocol";
 import type { ConversationRow } from "./index-schema.ts";
 import type { IndexStore } from "./index-store.ts";
@@ -161,6 +164,11 @@ export class ConversationView {
       text: messages.wholeText(conversation, message),
       arguments: entry.input === null ? undefined : activity.inputOf(conversation, entry.seq),
     });
+    if (entry.input && omitsCredentialNames(this.row?.checkpoint ?? null)) {
+      // The mask needs those names, and the log may no longer be there to be read again.
+      const named = describeInput(activity.inputOf(conversation, entry.seq));
+      if (maskCredentials(named) !== named) entry.input = named;
+    }
     return { ...entry, omittedChars: omittedChars ?? 0, whole };
   }
 }

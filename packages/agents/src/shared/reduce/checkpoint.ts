@@ -7,6 +7,11 @@ const SHARED_VERSION = 5;
 /** A checkpoint that no reader takes for its own, so that the next one starts again. */
 export const OUTDATED = "outdated";
 
+/** Whether this was stored before version 5, when descriptions of calls left out the names of nested credentials. */
+export function omitsCredentialNames(stored: string | null): boolean {
+  return Number.parseInt(stored ?? "", 10) < 5;
+}
+
 /** All that a reader needs in order to go on, and the text as which that is stored. */
 export class Checkpoint<Saved> {
   saved: Saved;
