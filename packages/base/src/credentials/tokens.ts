@@ -56,12 +56,12 @@ const DOCUMENT_RULES = /-(?:aws|gcp|privatekey|basicauth|database-connection-str
 
 // secretlint's own runner is asynchronous and its token rules are not, so they are called directly.
 let reports = 0;
-const context = { createTranslator: () => () => "", report: () => reports++ } as never;
+const context = { createTranslator: () => () => "", report: () => reports++ };
 const scanners = rules.filter(({ meta }) => !DOCUMENT_RULES.test(meta.id)).map((rule) => rule.create(context, {}));
 
 function hasKnownToken(content: string): boolean {
   const before = reports;
-  for (const scanner of scanners) scanner.file?.({ content } as never);
+  for (const scanner of scanners) scanner.file?.({ content });
   return reports > before;
 }
 

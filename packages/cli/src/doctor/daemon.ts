@@ -73,14 +73,10 @@ const EXPECTED = new Set<Binding["code"]>([
 
 export function checkBinding({ herdrSessionName, paneId, agent, history }: Agent): Finding {
   const { ok, note, warning } = findingsIn("bindings");
-  const { binding, error, source } = history;
+  const { binding, error } = history;
   const pane = `${herdrSessionName} ${paneId} ${agent}`;
-  if (error) {
-    // A log's error message already ends with its fix.
-    const [, cause = error, fix = `Make sure that you can read ${source ?? "its log"}.`] =
-      error.match(/^(.*\.) (.+)$/) ?? [];
-    return warning(`${pane}: ${cause}`, fix);
-  }
+  // A log's error says what to do, where anything can be done.
+  if (error) return warning(`${pane}: ${error}`);
   if (binding.by !== "none" && binding.code !== "unknown_format")
     return ok(`${pane}, by ${binding.by}: ${binding.reason}`);
   // An agent that has had no prompt yet needs nothing done about it.

@@ -6,11 +6,11 @@ import { askInboxes } from "@shepherd/client/hosts/inbox";
 import { isRelayed } from "@shepherd/client/hosts/relay-contract";
 import { subjectOf, type WideRequest } from "@shepherd/client/hosts/wide-request";
 import { type Machines, widen } from "@shepherd/client/hosts/widen";
-import type { CallName } from "@shepherd/protocol/routes";
+import type { CallName, RequestOf } from "@shepherd/protocol/routes";
 import { warn } from "../output.ts";
 
 /** Asks this machine's daemon. */
-type AskHere = (name: CallName, request: never) => Promise<Buffer>;
+type AskHere = (name: CallName, request: RequestOf<CallName>) => Promise<Buffer>;
 
 export function machinesVia(askHere: AskHere, isForDisplay: boolean): Machines {
   const agentSocket = process.env.SSH_AUTH_SOCK;
@@ -19,9 +19,11 @@ export function machinesVia(askHere: AskHere, isForDisplay: boolean): Machines {
     home: shepherdHome(),
     isForDisplay,
     async send(host, route, request, hurry) {
-      const [name, body] =
-        host === null ? [route, request] : ["host/call" as const, { host, route, request, hurry, agentSocket }];
-      return JSON.parse((await askHere(name, body as never)).toString());
+      const reply =
+        host === null
+          ? askHere(route, request)
+          : askHere("host/call", { host, route, request: { ...request }, hurry, agentSocket });
+      return JSON.parse((await reply).toString());
     },
   };
 }
@@ -52,7 +54,7 @@ export async function askWidely(
   };
   try {
     const machines = machinesVia(askHere, !flags?.json);
-    const reply = await (name === "inbox" ? askInboxes(request, machines) : widen(name, request as never, machines));
+    const reply = await (name === "inbox" ? askInboxes(request, machines) : widen(name, request, machines));
     tell(reply);
     return reply;
   } catch (error) {

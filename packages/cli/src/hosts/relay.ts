@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { ServerHttp2Stream } from "node:http2";
 import { Duplex } from "node:stream";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import { RELEASE } from "@shepherd/base/release";
 import { call, callRaw, stream } from "@shepherd/client/client";
@@ -20,7 +20,8 @@ async function answer(reply: ServerHttp2Stream, route: string, isRetry: boolean)
   const leaving = new AbortController();
   reply.once("close", () => leaving.abort());
   const options = { socketPath: socketPathOf(home), release: RELEASE, signal: leaving.signal };
-  const request = (await json(reply.iterator({ destroyOnReturn: false }))) as never;
+  // The daemon checks it against its route's schema.
+  const request = JSON.parse(await text(reply.iterator({ destroyOnReturn: false })));
   const send = (line: string | Buffer) => {
     if (!reply.headersSent) reply.respond();
     return reply.write(line) || once(reply, "drain", { signal: leaving.signal });
