@@ -1,5 +1,5 @@
-import { renameSync } from "node:fs";
-import { until } from "@shepherd/simulator";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { ScriptedAgent, until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { daemonWorld, outcomesUpTo } from "./daemon-world.ts";
 
@@ -87,6 +87,31 @@ test("a command that Codex runs is placed by its thread, not by the variables of
   const env = { CODEX_THREAD_ID: second.sessionId };
   const { agents } = await daemon.world.json(["agent", "list"], { from: first, env });
   expect(agents.map((agent) => agent.paneId)).toEqual([second.pane.id]);
+
+  const callerOf = (sessionId) => ({ socketPath: daemon.world.herdr.socketPath, paneId: first.pane.id, sessionId });
+  const paneOf = async (sessionId) => (await daemon.ask("agent/self", { caller: callerOf(sessionId) })).agent?.paneId;
+  const [headless, subagent] = [1, 2].map(() => {
+    const thread = new ScriptedAgent({ kind: "codex", home: daemon.world.home, cwd: daemon.world.folder("other") });
+    daemon.world.defer(() => thread.close());
+    return thread.turn("e", "f");
+  });
+  const parent = `"parent_thread_id":"${second.sessionId}","thread_source":"subagent"`;
+  writeFileSync(subagent.logPath, readFileSync(subagent.logPath, "utf8").replace('"thread_source":"user"', parent));
+  second.prompt("Delegate").use({ name: "spawn_agent", input: { message: "Look" } });
+  second.toolResult(JSON.stringify({ agent_id: subagent.sessionId }));
+  expect(await paneOf(subagent.sessionId)).toBe(second.pane.id);
+  // A thread that no pane holds is neither that of a pane at work nor that of one which has not begun.
+  const unbound = daemon.world.herdr.addAgent({ kind: "codex", cwd: daemon.world.folder("unbound") });
+  await until(() => daemon.row(unbound));
+  expect(await paneOf(headless.sessionId)).toBe(first.pane.id);
+
+  first.prompt("Run it");
+  await daemon.show(unbound, "working");
+  await expect(daemon.ask("inbox", { scope: { caller: callerOf(headless.sessionId) } })).rejects.toMatchObject({
+    code: "scope_required",
+  });
+  first.answer("Done");
+  expect(await paneOf(headless.sessionId)).toBe(unbound.id);
 });
 
 test("ended agents and their outcomes expire, but for what an inbox has not acknowledged", async () => {

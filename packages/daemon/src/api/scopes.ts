@@ -29,21 +29,59 @@ async function sessionOf({ sessions, runner }: ApiContext, { socketPath }: Calle
   return session;
 }
 
+function agentsSharingServer({ directory, runner }: ApiContext) {
+  return directory
+    .shown()
+    .filter(({ record }) => capabilitiesOf(record.summary.agent).sharedServer)
+    .map((agent) => ({
+      ...agent.record,
+      id: idOf(agent),
+      pane: paneOf(agent.record),
+      log: runner.logs.of(idOf(agent)),
+    }));
+}
+
+/** The panes that hold this conversation, or the one of which it is a subagent at any depth. */
+function panesHolding(context: ApiContext, sessionId: string): PaneLocation[] {
+  const lineage = new Set([sessionId]);
+  for (const id of lineage) {
+    for (const { parentSessionId, parentRelation } of context.archive.conversations.withSessionId(id))
+      if (parentSessionId && parentRelation === "subagent") lineage.add(parentSessionId);
+  }
+  return agentsSharingServer(context)
+    .filter(({ log }) => lineage.has(log?.location.sessionId ?? log?.summary?.sessionId ?? ""))
+    .map(({ pane }) => pane);
+}
+
 /**
  * The panes that a command may have come from. That is the one that its variables name, unless it was run by an agent
  * whose shared server gives every command the variables of its first pane.
  */
 async function callerPanes(context: ApiContext, caller: Caller, session: Session | undefined): Promise<PaneLocation[]> {
-  const { directory, runner } = context;
-  const sharing = (caller.sessionId ? directory.shown() : [])
-    .filter(({ record }) => capabilitiesOf(record.summary.agent).sharedServer)
-    .map((agent) => ({ pane: paneOf(agent.record), log: runner.logs.of(idOf(agent)) }));
-  const named = sharing.filter(({ log }) => (log?.location.sessionId ?? log?.summary?.sessionId) === caller.sessionId);
-  // A subagent's conversation is no pane's own, but its parent is at work.
-  const possible = named.length > 0 ? named : sharing.filter(({ log }) => !log || log.summary?.turn === "working");
-  if (possible.length > 0) return possible.map(({ pane }) => pane);
-  const pane = session && caller.paneId && (await directory.locate(session, caller.paneId));
-  return pane ? [pane] : [];
+  const { directory, runner, activity } = context;
+  const { sessionId, paneId } = caller;
+  if (sessionId && panesHolding(context, sessionId).length === 0) {
+    // The conversation may have only just begun.
+    await runner.panes.refresh();
+    await activity.catchUp(
+      agentsSharingServer(context).map(({ id }) => id),
+      { wait: false },
+    );
+  }
+  const holding = sessionId ? panesHolding(context, sessionId) : [];
+  if (holding.length > 0) return holding;
+  const pane = session && paneId && (await directory.locate(session, paneId));
+  const named = pane ? [pane] : [];
+
+  // No pane is known to hold it. So it is a headless run, whose variables are right, or that of an unbound pane at work.
+  const sharing = sessionId ? agentsSharingServer(context) : [];
+  const unbound = sharing.filter(({ log, summary }) => !log && summary.state === "working");
+  if (unbound.length === 0) return named;
+  const inPane = pane && directory.inPane(pane);
+  const own = inPane ? sharing.find(({ id }) => id === idOf(inPane)) : undefined;
+  const isCounted = own && unbound.includes(own);
+  const isAtRest = own?.log && own.log.summary?.turn !== "working";
+  return [...unbound.map((agent) => agent.pane), ...(isCounted || isAtRest ? [] : named)];
 }
 
 /** Where the caller's pane is now, if that can be told. */
