@@ -144,6 +144,19 @@ test("a search points to --history, which finds what no pane had and what one sa
   expect((await failure(world, "search", "walrus")).message).toContain("--history");
   await world.shepherd(["export", "writer"], { from: live });
   await world.shepherd(["history", "resume", agent.history.conversationId]);
+  const scope = { all: true };
+  for (const [route, request, guess] of [
+    ["export", { target: "writr" }, "Did you mean writer?"],
+    ["files", { target: "writer2" }, "Did you mean writer?"],
+    ["export", { target: "w1:p99" }, "shepherd agent list"],
+    ["files", { target: "architect" }, "shepherd agent list"],
+    ["search", { query: "walrus", history: true, agent: "codx" }, "Did you mean codex?"],
+  ]) {
+    await expect(world.ask(route, { scope, ...request })).rejects.toMatchObject({
+      code: "agent_not_found",
+      message: expect.stringContaining(guess),
+    });
+  }
   const offered = (await world.shepherd(["__complete", "--", "history", "read", ""])).stdout;
   // None of that has turned history on.
   expect(offered).toBe(`${agent.history.conversationId}\tclaude: Hi\n`);
@@ -234,8 +247,10 @@ test("an ended agent is listed with its ids, and forgetting leaves none of its t
   );
   expect((await world.ask("search", { query: "xylophone", history: true })).hits).toHaveLength(2);
 
-  expect(await world.json(["history", "forget", agent.id])).toMatchObject({ forgotten: ids[0] });
-  await world.json(["history", "forget", ids[1]]);
+  expect(await world.json(["history", "forget", agent.id])).toMatchObject({ forgotten: ids[0], setAside: [] });
+  const ruined = join(world.shepherdHome, `index.db.ruined-${Date.now()}`);
+  writeFileSync(ruined, "");
+  expect((await world.shepherd(["history", "forget", ids[1]])).stderr).toContain(`${ruined}*`);
   const holders = () =>
     readdirSync(world.shepherdHome)
       .filter((name) => name.includes(".db"))

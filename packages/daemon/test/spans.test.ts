@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
@@ -88,6 +88,8 @@ test("what is added to a conversation outside Herdr is not the ended agent's", a
   const alice = await daemon.add({ kind: "codex", name: "alice" });
   alice.turn("Plant it", "Planted the fig");
   const id = await daemon.close(alice.pane);
+  const exported = async (target) => (await daemon.ask("export", { target, scope: { all: true } })).markdown;
+  const hers = await exported(id);
   alice.autoStatus = false;
   alice.turn("Fell it", "Felled the fig");
 
@@ -96,4 +98,10 @@ test("what is added to a conversation outside Herdr is not the ended agent's", a
   await daemon.start();
   expect(await daemon.texts(id)).toEqual(["Plant it", "Planted the fig"]);
   expect(await daemon.hits("fig")).toEqual(["alice: Planted the fig"]);
+
+  const context = { timestamp: new Date().toISOString(), type: "turn_context", payload: { model: "later-model" } };
+  alice.title("Later title");
+  appendFileSync(alice.logPath, `${JSON.stringify(context)}\n`);
+  expect(await exported(alice.sessionId)).toMatch(/^# Later title\n\n.*later-model/);
+  expect(await exported(id)).toBe(hers);
 });

@@ -82,6 +82,9 @@ export const historyCalls = {
     response: z.object({
       forgotten: z.string().describe("Its id"),
       related: z.array(z.string()).describe("The ids of its subagents and of its other logs, which went with it"),
+      setAside: z
+        .array(z.string())
+        .describe("The paths of corrupt databases that were set aside, and may still hold it"),
       indexing,
     }),
   },

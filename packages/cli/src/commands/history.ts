@@ -23,7 +23,9 @@ export const historyHandlers: Handlers = {
     }),
 
   "history forget": (flags, [id = ""]) =>
-    show("history/forget", { id, ...historyRequest(flags) }, flags, ({ forgotten, related, indexing }, screen) => {
+    show("history/forget", { id, ...historyRequest(flags) }, flags, (reply, screen) => {
+      const { forgotten, related, setAside, indexing } = reply;
+      for (const path of setAside) warn(`A corrupt database that was set aside may still hold it. Delete ${path}*`);
       const others = related.length > 0 ? ` and ${pluralize(related.length, "related log")}` : "";
       return [`Forgot ${forgotten}${others}. The agent's own files are untouched.`, ...indexingNote(indexing, screen)];
     }),

@@ -24,6 +24,8 @@ const TOPIC_CHARS = 40;
 const PREFIX_ROWS = 100;
 /** The failures to find an agent after which a target may still be a conversation's ID. */
 const NO_SUCH_AGENT = ["agent_not_found", "scope_required", "herdr_unreachable", "herdr_unresponsive"];
+/** Tells generated ids from names. It has a digit, and is Shepherd's id, a ref, or hexadecimal after a word such as `ses_`. */
+const LIKE_AN_ID = /^(?=.*\d)(?:[0-9a-z]{9}(?:-\w+)?$|(?:[a-z]+_)?[0-9a-f]{4})/;
 
 export interface Found {
   row: CatalogEntry;
@@ -147,6 +149,8 @@ export async function resolveTargetOrId(
     return { record, log, indexing: Boolean(log?.indexing) };
   } catch (error) {
     if (!NO_SUCH_AGENT.includes(codeOf(error) ?? "")) throw error;
+    // A mistyped name must not turn history on.
+    if (!context.archive.history.status.isOn && !LIKE_AN_ID.test(target) && !byOwnId(context, target)) throw error;
     noAgent = error;
   }
   try {

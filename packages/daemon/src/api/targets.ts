@@ -37,19 +37,25 @@ function goneFrom(
   return matchTarget(target, [...hidden.reverse(), ...ended].map(candidateOf), fields);
 }
 
-function hintFor(context: ApiContext, target: string, scope: ResolvedScope): string {
+function hintFor(context: ApiContext, target: string, scope: ResolvedScope, others: readonly string[]): string {
   const [ended] = goneFrom(context, scope, target, [...PANE_FIELDS, "name"], 1);
   if (ended) return `One has ended, and \`shepherd agent read ${ended.id}\` shows what it said. `;
   const [outside] = matchTarget(target, shownIn(context, {}));
   if (outside) return `There is one outside it: ${describeTarget(outside)}. `;
   // Ids are never suggested, since the id that is nearest to a closed pane's is that of its neighbour.
   const names = shownIn(context, scope).flatMap(({ name, agent }) => (name ? [name, agent] : agent));
-  const guess = suggestName(target, names);
+  const guess = suggestName(target, [...names, ...others]);
   return guess ? `Did you mean ${guess}? ` : "";
 }
 
-export function notFound(context: ApiContext, target: string, scope: ResolvedScope): ShepherdError {
-  const message = `No agent in this scope is called "${target}". ${hintFor(context, target, scope)}`;
+/** `others` are further words that the request would have taken. */
+export function notFound(
+  context: ApiContext,
+  target: string,
+  scope: ResolvedScope,
+  others: readonly string[] = [],
+): ShepherdError {
+  const message = `No agent in this scope is called "${target}". ${hintFor(context, target, scope, others)}`;
   return new ShepherdError("agent_not_found", `${message}See them with \`shepherd agent list\`.`);
 }
 

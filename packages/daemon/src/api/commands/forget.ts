@@ -1,4 +1,5 @@
 import type { CheckedRequest, ResponseOf } from "@shepherd/protocol";
+import { setAsideDatabases } from "../../process/home.ts";
 import type { ApiContext } from "../context.ts";
 import { resolveConversation } from "../conversations.ts";
 import { awaitHistory } from "../history.ts";
@@ -18,5 +19,7 @@ export async function forget(
   for (const span of spans) runner.dispatch({ type: "forgotten", span });
   store.forget(spans);
   archive.pin(store.spans.pins());
-  return { forgotten, related: erased.filter((id) => id !== forgotten), indexing };
+  // Such a file cannot be edited, and may be the only copy of other conversations, so deleting it is left to the user.
+  const setAside = setAsideDatabases(context.home).map(({ path }) => path);
+  return { forgotten, related: erased.filter((id) => id !== forgotten), setAside, indexing };
 }

@@ -2,6 +2,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import type { ConversationView } from "@shepherd/archive/archive";
 import { MarkdownExport } from "@shepherd/archive/present/export";
 import { toMessage } from "@shepherd/archive/present/message";
+import { factsOf } from "@shepherd/archive/store/catalog";
 import { ShepherdError } from "@shepherd/base/errors";
 import type { CheckedRequest, Message, ResponseOf } from "@shepherd/protocol";
 import type { ApiContext } from "../context.ts";
@@ -37,7 +38,9 @@ export async function exportMarkdown(
     const why = record && !log ? context.directory.view(record).history.binding.reason : "Nothing has been said in it.";
     throw new ShepherdError("conversation_not_found", `"${target}" has no conversation to export. ${why}`);
   }
-  const document = new MarkdownExport(conversationView(context, row));
+  // The row tells of the conversation as it is now, and someone may have gone on with it since this agent ended.
+  const { summary } = log.position();
+  const document = new MarkdownExport(conversationView(context, { ...row, ...(summary && factsOf(summary)) }));
   let chars = 0;
   for await (const message of messagesOf(log, full, signal)) {
     chars += document.add(message);

@@ -1,4 +1,4 @@
-import { descriptorOf } from "@shepherd/agents/kinds";
+import { descriptorOf, KINDS } from "@shepherd/agents/kinds";
 import { refOf } from "@shepherd/archive/present/refs";
 import type { FindRequest, Match } from "@shepherd/archive/search/finder";
 import { waitAtMost } from "@shepherd/base/concurrency";
@@ -35,7 +35,7 @@ export async function filterOf(context: ApiContext, { scope: flags, agent: targe
     if (live.some((record) => fits(record, filter)) || store.agents.ended(filter, 1).length > 0) return filter;
   }
   if (descriptorOf(target)) return { scope, match: { field: "agent", value: target } };
-  throw notFound(context, target, scope);
+  throw notFound(context, target, scope, KINDS);
 }
 
 export function fits(record: AgentRecord, { scope, match }: EndedFilter): boolean {
