@@ -18,9 +18,9 @@ const DESKTOP = ["DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_
 // Left alone, V8 and glibc size themselves by the machine, and the same work takes half as much memory again.
 // The heap keeps some room to grow, or an idle daemon would spend a third of its time on full collections.
 const FRUGAL_NODE = ["--max-semi-space-size=2", "--heap-growing-percent=80", "--expose-gc"];
-// A small heap is collected often, and most cheaply in one go. By default V8 would wake several threads, let the heap grow
-// while they work, and drop the shapes of the logs' records together with all the code that it had optimised for them.
-const STEADY_NODE = ["--single-threaded-gc", "--no-incremental-marking", "--retain-maps-for-n-gc=20"];
+// A small heap is collected often. Each time, V8 would wake several threads, and drop the shapes of the logs' records
+// together with all the code that it had optimised for them.
+const STEADY_NODE = ["--no-parallel-scavenge", "--retain-maps-for-n-gc=20"];
 // A block of a megabyte or more goes straight back to the system. Smaller ones must be reused, since zstd takes and frees
 // half a megabyte for each call, and mapping that anew would double its time.
 const FRUGAL_MALLOC = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "2097152" };
