@@ -41,6 +41,8 @@ export class IndexStore {
   constructor(db: Database, models = new ModelTable()) {
     // Not only erasing needs this: each batch replaces its conversation's row, which holds the first prompt.
     db.$client.pragma("secure_delete = on");
+    // A checkpoint waits twice for the disk. With SQLite's 1,000 pages, that would be a fifth of the time of a backlog.
+    db.$client.pragma("wal_autocheckpoint = 4000");
     this.discovery = orCorrupt(() => new DiscoveryStore(db));
     this.forgotten = new Forgotten(dirname(db.$client.name));
     this.tables = orCorrupt(() => prepareTables(db));

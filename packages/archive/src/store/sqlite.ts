@@ -7,9 +7,7 @@ export const FILE_SUFFIXES = ["-wal", "-shm", ""];
 export function tuneWriter(sqlite: Database): void {
   sqlite.pragma("synchronous = NORMAL");
   sqlite.pragma("cache_size = -4000");
-  // A checkpoint waits twice for the disk. With SQLite's 1,000 pages, that would be a fifth of the time of a backlog.
-  sqlite.pragma("wal_autocheckpoint = 4000");
-  sqlite.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
+  sqlite.pragma(`journal_size_limit = ${20 * 2 ** 20}`);
 }
 
 /**
