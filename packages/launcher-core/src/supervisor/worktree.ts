@@ -27,6 +27,7 @@ async function setUp(supervisor: Supervisor, command: string, cwd: string, pendi
     const { exitCode, output } = await runShell(supervisor, { command, cwd, log: "setup.log", onStart });
     if (exitCode !== 0) throw new AttemptFailed("setup", `The worktree's set-up failed: ${command}\n${output}`.trim());
     rmSync(pendingFile);
+    supervisor.record({ type: "progress", activity: null, usage: null });
   } finally {
     lock.release();
   }
