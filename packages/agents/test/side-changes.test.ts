@@ -4,10 +4,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { previewLog } from "../src/index.ts";
 import { COPILOT } from "./dialects/copilot.ts";
+import { GROK } from "./dialects/grok.ts";
 import { install } from "./dialects/index.ts";
 import { OMP, titleLine } from "./dialects/omp.ts";
+import { QWEN } from "./dialects/qwen.ts";
 import { Follower } from "./support/follow.ts";
-import { jsonLines, scratch } from "./support/scratch.ts";
+import { jsonLines, put, scratch } from "./support/scratch.ts";
 
 test("a new title in Oh My Pi's first line costs only the record that comes with it", async () => {
   const location = install(OMP[1], scratch());
@@ -44,4 +46,40 @@ test.each([
   await log.restart().catchUp();
   expect([log.summary.title, log.bytes]).toEqual([title, bytes]);
   expect(await log.restart().reader.next(1000)).toBeNull();
+});
+
+test("a prompt that Grok takes back ends its turn, and no later one", async () => {
+  const home = scratch();
+  const [first, second] = GROK[2].records;
+  const location = install({ ...GROK[2], log: "sessions/app/grok-1/updates.jsonl" }, home, jsonLines([first]));
+  const diagnostics = put(join(home, "logs/unified.jsonl"), "");
+  const takeBack = (sid) => {
+    const ts = new Date(first.params._meta.agentTimestampMs + 500);
+    const line = { ts, sid, msg: "shell.cancel.rewind_decision", ctx: { rewind_disposition: "rewound" } };
+    appendFileSync(diagnostics, jsonLines([line]));
+  };
+  takeBack("another");
+  const log = await new Follower(location).catchUp();
+  expect(log.summary.turn).toBe("working");
+  takeBack("grok-1");
+  expect((await log.catchUp()).summary.turn).toBe("interrupted");
+  appendFileSync(location.path, jsonLines([second]));
+  expect((await log.restart().catchUp()).lines).toEqual(["user: Taken back", "notice: Interrupted", "user: Serve"]);
+  expect((await new Follower(location).catchUp()).summary.turn).toBe("working");
+});
+
+test("Qwen Code's error in its file of telemetry fails the turn once, and a retry takes that back", async () => {
+  const home = scratch();
+  const fixture = QWEN.find(({ others }) => others);
+  const [error] = fixture.others["log.telemetry.json"];
+  const log = new Follower(install({ ...fixture, others: {} }, home, jsonLines(fixture.records.slice(0, 1))));
+  const note = (record) => appendFileSync(join(home, "log.telemetry.json"), jsonLines([record]));
+  expect((await log.catchUp()).summary.turn).toBe("working");
+  note(error);
+  expect((await log.catchUp()).summary.turn).toBe("failed");
+  note({ filler: "x".repeat(2_000_000) });
+  const uiEvent = { "event.name": "request_lifecycle", promptId: "qwen-1########1", phase: "started" };
+  note({ ...error, uuid: "retry", systemPayload: { uiEvent } });
+  expect((await log.restart().catchUp()).summary.turn).toBe("working");
+  expect(log.lines).toEqual(["user: One", "notice: 400 No"]);
 });

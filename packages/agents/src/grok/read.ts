@@ -12,6 +12,7 @@ import { previewLines } from "../shared/tail/preview.ts";
 import { Signals, Summary } from "./records.ts";
 import { reduceGrok } from "./reduce.ts";
 import type { Grok, GrokState } from "./state.ts";
+import { diagnosticLog, endTurnIfTakenBack } from "./taken-back.ts";
 
 /** Only the parent's folder links the two. It is beside the subagent's, unless that works in another folder. */
 function parentOf(folder: string): string | undefined {
@@ -38,7 +39,7 @@ function readSignals({ own, state }: Grok, text: string): void {
 }
 
 const format: LineFormat<GrokState> = {
-  version: "grok 2",
+  version: "grok 3",
   hasHeader: false,
   start: ({ path }) => ({
     folder: dirname(path),
@@ -47,6 +48,7 @@ const format: LineFormat<GrokState> = {
     contextWindow: null,
     text: null,
     promptAt: 0,
+    takenBackAt: 0,
     command: null,
     finished: [],
   }),
@@ -55,6 +57,8 @@ const format: LineFormat<GrokState> = {
     { path: "summary.json", read: readSummary },
     { path: "signals.json", read: readSignals },
   ],
+  sidecar: diagnosticLog,
+  atEnd: endTurnIfTakenBack,
 };
 
 export const logs: AgentLogs = {

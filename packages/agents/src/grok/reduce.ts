@@ -65,7 +65,7 @@ function readPrompt(grok: Grok, update: JsonObject): void {
   const stream = `prompt ${meta?.promptIndex}`;
   const steering = STEERING.exec(content.text ?? "")?.[1];
   const text = content._meta?.displayText ?? steering ?? content.text ?? "";
-  // Ctrl+C before any reply takes a prompt back and logs nothing, so the next prompt has the same index.
+  // The prompt after one that was taken back has the same index.
   const isSamePrompt = steering === undefined && grok.state.at - own.promptAt <= SAME_PROMPT_MS;
   own.promptAt = grok.state.at;
   if (isSamePrompt && join(grok, stream, text)) return;

@@ -12,6 +12,8 @@ export interface GrokState {
   text: { stream: string; seq: number } | null;
   /** When the latest piece of a prompt was logged. */
   promptAt: number;
+  /** When a prompt was last taken back, until that has been weighed. */
+  takenBackAt: number;
   /** The `!` command that is running, which is logged like a turn. */
   command: string | null;
   /** Subagents that have ended between turns, and are about to bring the agent back. */

@@ -59,9 +59,6 @@ describe.skipIf(OPTIONAL_AGENTS.length === 0)("two in one folder", { timeout: 60
 });
 
 describe.skipIf(OPTIONAL_AGENTS.length === 0)("while the model has yet to say a word", () => {
-  /** These log nothing of such an interrupt. */
-  const SILENT = ["grok", "qwen"];
-
   test.each(OPTIONAL_AGENTS)("an interrupt of %s ends a wait", async (kind) => {
     const rig = await realPanes(kind);
     const pane = await rig.open("left");
@@ -87,7 +84,8 @@ describe.skipIf(OPTIONAL_AGENTS.length === 0)("while the model has yet to say a 
       "--timeout",
       "60s",
     ]);
-    const [outcome, state] = SILENT.includes(kind) ? ["stalled", "stalled"] : ["interrupted", "idle"];
+    // This release of Qwen Code logs nothing of it.
+    const [outcome, state] = kind === "qwen" ? ["stalled", "stalled"] : ["interrupted", "idle"];
     expect(outcomes).toMatchObject([{ outcome }]);
     await pane.waitFor(state, async () => (await pane.agent()).state === state);
   });

@@ -35,7 +35,7 @@ export interface LineFormat<Own> {
   overwrittenBytes?: number;
   /** Small files beside the log that the agent writes afresh, such as one with the title. Each is read when it changes. */
   companions?: Companion<Own>[];
-  /** Runs whenever the log and its companions have been read to their ends. */
+  /** Runs whenever the log, and what lies beside it, have been read to their ends. */
   atEnd?(conversation: ConversationBuilder<Own>): void;
   /** The log states running totals, so its tail alone gives the right usage. */
   hasTotals?: boolean;

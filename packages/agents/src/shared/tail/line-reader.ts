@@ -107,12 +107,12 @@ export class LineReader<Own> implements LogReader {
       reduceChunk(this.#format, conversation, chunk, saved.origin);
       saved.cursor = chunk.cursor;
     }
-    if (!chunk?.progress) this.#format.atEnd?.(conversation);
     const line = this.#newSidecarLine();
     if (line !== undefined) {
       this.#format.sidecar?.reduce(conversation, line);
       saved.sidecar = crc32(line);
     }
+    if (!chunk?.progress) this.#format.atEnd?.(conversation);
   }
 
   async #findHistory(file: FileFacts): Promise<Saved<Own>["history"]> {
