@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Mailbox } from "@shepherd/launcher-core/storage";
 import { until } from "@shepherd/simulator";
 import { expect, test } from "vitest";
+import { noticeSource } from "../src/pi/results.ts";
 import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
 
 shareDaemon();
@@ -125,6 +127,28 @@ test("a sibling's note reaches one that is busy or still starting, once, but not
 
   await as(late).json("send", "parent", "Which host?");
   expect((await as(writer).json("send", "late", "Hello")).error.code).toBe("agent_blocked");
+});
+
+test("in Pi, a notice's advice names the tool, and what the child wrote stays as it is", async () => {
+  const { as, working, reached, world } = await scriptedLauncher();
+  const question = "Is it `shepherd-launch send asker TEXT` or shepherd-launch list --check?";
+  await as(await working("asker")).json("send", "parent", question);
+  const notices = new Mailbox(world.shepherdHome, (await reached("asker", "blocked")).parent).unread();
+  expect(noticeSource({ notices }).pending()[0].text).toContain(
+    `It asks for help; answer with the \`message\` tool, to asker:\n${question}`,
+  );
+});
+
+test("a note is refused where the reply to it would become the result", async () => {
+  const { json, as, working, script, reached } = await scriptedLauncher();
+  const writer = as(await working("writer"));
+  await json("run", "Work", "--name", "checked", "--check", "sleep 60");
+  await reached("checked", "checking");
+  script.launch = () => {};
+  await json("run", "--name", "pair");
+  for (const name of ["checked", "pair"])
+    expect((await writer.json("send", name, "Port is 8080")).error?.code).toBe("agent_busy");
+  await json("stop", "checked");
 });
 
 test("a launch with no task is kept for a person, and a pane that they close is noticed", async () => {

@@ -104,6 +104,7 @@ memory: project`,
   writeText(join(main.cwd, ".claude/agents/README.md"), "Our agents.\n\n---\n\nMore.");
   define(".pi/agents/bare.md", "extensions:\nexcludeTools: bash\nmodel: large\nfallbackModels: small\nskills: false");
   define(".pi/agents/mute.md", "tools: none");
+  define(".pi/agents/wary.md", "readOnly: true\ndenyTools: bash\ndeny-tools: edit\ndisallowed-tools: write");
   define(".pi/agent/agents/reviewer.md", "name: reviewer\ntools:\n  - read\n  - web_search", world.home);
   define(".pi/agent/agents/off.md", "enabled: false", world.home);
 
@@ -143,6 +144,7 @@ memory: project`,
     denyTools: ["bash"],
   });
   expect((await plan({ role: "mute" })).tools).toEqual([]);
+  expect(await plan({ role: "wary" })).toMatchObject({ readOnly: true, denyTools: ["write", "bash", "edit"] });
   expect((await plan({ role: "pi:reviewer" })).tools).toEqual(["read", "web_search"]);
 
   define(".pi/agents/mute.md", "tools: bash");

@@ -230,3 +230,21 @@ test("a child that answers and then quits is done, even if no supervisor saw it 
   await until(async () => (await known()).endedAt);
   expect((await json("wait", "unwatched")).runs).toMatchObject([{ state: "done", result: { text: "Unseen" } }]);
 });
+
+test("a child that is at work is stopped past its budget of tokens or of cost, and not within it", async () => {
+  const { json, script, reached, launches } = await scriptedLauncher();
+  script.reply = (agent) => agent.toolCall("make").toolResult("made");
+  await json("run", "Work", "--name", "ample", "--budget", "9M tokens, 900 usd");
+  await Promise.all(
+    ["1 tokens", "0.000001 usd"].map(async (budget) => {
+      expect((await json("run", "Work", "--budget", budget, "--wait")).run).toMatchObject({
+        state: "cancelled",
+        cancel: { mode: "budget", state: "confirmed" },
+        warnings: expect.arrayContaining([`It was stopped for passing its budget of ${budget}.`]),
+      });
+    }),
+  );
+  const { child } = await reached("ample", ({ usage }) => usage?.costUsd);
+  launches.find(({ pane }) => pane.terminalId === child.terminalId).agent.answer("Made");
+  expect((await json("wait", "ample")).status).toBe("done");
+});

@@ -1,8 +1,9 @@
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
+import { pruneRuns } from "../../launcher-core/src/runs/prune.ts";
 import { git, makeRepository } from "./support/common.ts";
 import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
 
@@ -173,6 +174,22 @@ test("a new worktree is set up before any child starts in it, until that has suc
   expect((await json("worktree", "remove", "topic")).exit).toBe(0);
 });
 
+test("a run with no set-up of its own waits for one that is under way, and is told if that has failed", async () => {
+  const { json, main, launches, reached } = await scriptedLauncher();
+  makeRepository(main.cwd);
+  const setup = 'until test -f "$SHEPHERD_REPOSITORY/go.log"; do sleep 0.05; done; false';
+  await json("run", "Edit", "--name", "writer", "--worktree", "topic", "--setup", setup);
+  await reached("writer", ({ activity }) => activity);
+  await json("run", "Read", "--name", "reader", "--worktree", "topic", "--read-only");
+  await reached("reader", ({ worktree }) => worktree.path);
+  expect(launches).toEqual([]);
+  writeText(join(main.cwd, "go.log"), "");
+  expect((await json("wait")).runs).toMatchObject([
+    { failure: { cause: "setup" } },
+    { state: "done", warnings: [expect.stringContaining("set-up has not succeeded")] },
+  ]);
+});
+
 test("a result's command merges all of its work, committed or not, on its branch or off it", async () => {
   const { json, text, main, script } = await scriptedLauncher();
   makeRepository(main.cwd);
@@ -181,7 +198,8 @@ test("a result's command merges all of its work, committed or not, on its branch
     if (file !== "nothing") writeText(join(agent.cwd, file), "Work");
     agent.answer("Done");
   };
-  for (const file of ["it's", "detached"]) {
+  git(main.cwd, "tag", "tagged-branch");
+  for (const file of ["it's", "detached", "tagged"]) {
     const { stdout } = await text("run", file, "--worktree", `${file}-branch`, "--wait");
     execSync(/^To merge it: (.*)$/m.exec(stdout)[1], { cwd: "/" });
     expect(git(main.cwd, "show", `main:${file}`)).toBe("Work");
@@ -200,8 +218,28 @@ test("old runs go, but not one that is live, has an unread result or has a workt
   const names = async () => (await json("list")).runs.map(({ name }) => name).sort();
   expect(await names()).toContain("old");
 
-  writeText(join(world.shepherdHome, "config.json"), '{"version":1,"retentionDays":1e-9}');
+  // Records name their folders, so pruning a copy of the home must not follow them to the original.
+  const brief = '{"version":1,"retentionDays":1e-9}';
+  const [copy, { folder }] = [join(world.home, "copy"), await reached("old", "done")];
+  const group = dirname(dirname(folder));
+  cpSync(folder, folder.replace(world.shepherdHome, copy), { recursive: true, verbatimSymlinks: true });
+  writeText(join(copy, "config.json"), brief);
+  await pruneRuns(copy);
+  expect([folder, folder.replace(world.shepherdHome, copy)].map(existsSync)).toEqual([true, false]);
+
+  // A group with no runs goes once the shell of its main has, since a Pi there may still be watching it.
+  const stored = JSON.parse(readFileSync(join(group, "main.json"), "utf8"));
+  const shells = { closed: Number(execSync("echo $$")), open: process.pid };
+  const groups = Object.entries(shells).map(([name, shellPid]) => {
+    const pane = { ...stored.pane, paneId: name, terminalId: name, shellPid };
+    writeText(join(group, `../main-${name}/main.json`), JSON.stringify({ ...stored, pane }));
+    return join(group, `../main-${name}`);
+  });
+
+  writeText(join(world.shepherdHome, "config.json"), brief);
   await finish("last", "--keep");
   await until(async () => !(await names()).includes("old"));
   expect(await names()).toEqual(["branch", "busy", "kept", "last", "unread"]);
+  await until(() => !existsSync(groups[0]));
+  expect(existsSync(groups[1])).toBe(true);
 });

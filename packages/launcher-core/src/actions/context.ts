@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { callingSession } from "@shepherd/agents/caller";
 import type { Environment } from "@shepherd/base/environment";
 import { ShepherdError } from "@shepherd/base/errors";
@@ -8,13 +7,12 @@ import { HerdrController } from "@shepherd/herdr/controller";
 import { writeJson } from "@shepherd/system/files";
 import { withLock } from "@shepherd/system/lock";
 import { ancestorsOf } from "@shepherd/system/processes";
-import * as z from "zod/mini";
 import { type Daemon, daemonOnDemand } from "../clients/daemon.ts";
 import { refOf, shellPidOf, unlessGone } from "../clients/panes.ts";
-import { type Member, PaneRef } from "../records/run.ts";
+import type { Main, Member } from "../records/run.ts";
 import type { Conversation } from "../records/spec.ts";
-import { allGroups, groupFolder, lockFolder } from "../store/groups.ts";
-import { newId, readJsonOrSkip } from "../store/json.ts";
+import { allGroups, groupsLock, mainFile, readMain } from "../store/groups.ts";
+import { newId } from "../store/json.ts";
 import { Mailbox } from "../store/mailbox.ts";
 import { readGroup } from "../store/runs.ts";
 
@@ -31,15 +29,6 @@ export interface Context {
   /** Given by a caller that knows its own conversation. For any other, the daemon is asked. */
   conversation?: () => Conversation;
 }
-
-/** Where a group's main was last seen: `main.json`. */
-const Main = z.object({
-  version: z.literal(1),
-  socketPath: z.string(),
-  pane: PaneRef,
-  session: z.nullable(z.string()),
-});
-type Main = z.infer<typeof Main>;
 
 function depthOf(env: Environment): number {
   const depth = env.SHEPHERD_LAUNCH_DEPTH?.trim() || "0";
@@ -83,10 +72,9 @@ async function ownPane(home: string, env: Environment): Promise<{ socketPath: st
 
 /** Finds or makes the group of a main. It survives a move, a handoff, and a restart that resumes the same conversation. */
 async function groupOf(home: string, now: Main): Promise<string> {
-  const fileOf = (group: string) => join(groupFolder(home, group), "main.json");
   const find = () => {
     for (const group of allGroups(home).reverse()) {
-      const main = readJsonOrSkip(fileOf(group), Main);
+      const main = readMain(home, group);
       if (main?.socketPath !== now.socketPath) continue;
       const sameShell = main.pane.shellPid !== null && main.pane.shellPid === now.pane.shellPid;
       const sameOccupant = sameShell || (main.session !== null && main.session === now.session);
@@ -98,9 +86,9 @@ async function groupOf(home: string, now: Main): Promise<string> {
   };
   const found = find();
   if (found?.current) return found.group;
-  return withLock(lockFolder(home, "groups"), () => {
+  return withLock(groupsLock(home), () => {
     const group = find()?.group ?? newId("main");
-    writeJson(fileOf(group), now);
+    writeJson(mainFile(home, group), now);
     return group;
   });
 }
@@ -116,7 +104,7 @@ async function identify(home: string, env: Environment): Promise<Member> {
   const here = { kind: pane.agent ?? null, socketPath, pane: refOf(pane, shellPid) };
 
   const [group = "", key] = env.SHEPHERD_LAUNCH_CHILD?.split("/") ?? [];
-  const own = key ? readGroup(home, group).find(({ childId }) => childId === key) : undefined;
+  const own = key ? readGroup(home, group, key).find(({ childId }) => childId === key) : undefined;
   if (own) return { ...here, key: own.childId, group, name: own.name, depth: Math.max(depth, own.parent.depth + 1) };
 
   const main = await groupOf(home, {

@@ -17,10 +17,10 @@ export function listRuns({ home, self }: Context, { history = false, all = false
  */
 export function runNamed(context: Context, target: string): Run | undefined {
   const { self, home } = context;
-  const group = readGroup(home, self.group);
+  const group = readGroup(home, self.group, target);
   const named = group.filter(({ name }) => name === target);
   const byName = named.findLast(({ parent }) => parent.key === self.key) ?? named.at(-1);
-  return byName ?? (isPerson(context) ? everyRun(home) : group).find(({ id }) => id === target);
+  return byName ?? (isPerson(context) ? everyRun(home, target) : group).find(({ id }) => id === target);
 }
 
 export const isPerson = ({ self }: Context) => isMain(self) && self.kind === null;
@@ -39,5 +39,5 @@ export function findRun(context: Context, target: string): Run {
 
 /** The caller's latest run, if the caller is a child. */
 export function ownRun({ home, self }: Context): Run | undefined {
-  return readGroup(home, self.group).findLast(({ childId }) => childId === self.key);
+  return readGroup(home, self.group, self.key).findLast(({ childId }) => childId === self.key);
 }

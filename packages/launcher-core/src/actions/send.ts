@@ -59,7 +59,9 @@ async function sendToPeer(context: Context, target: string, named: Run | undefin
 
   // Its supervisor types the message in once the child has its task, and the agent takes it between two tool calls.
   async function sendToRun(run: Run) {
-    if (run.state === "blocked") throw busyError(run.name, run.state);
+    // A child that has given its answer, or has no task, would reply to the note, and that would be its result.
+    const takesNote = run.state !== "checking" && run.task !== null;
+    if (run.state === "blocked" || !(takesNote || steer)) throw busyError(run.name, run.state);
     const message = signed(context, run.cwd, steer ? text : `${text}\n\n${ONLY_A_NOTE}`);
     if (!(await askSupervisor(context, run, { type: "message", text: message }))) throw refusal(run);
     return { to: run.name, delivered: false };

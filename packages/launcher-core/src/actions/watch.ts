@@ -9,8 +9,8 @@ import type { Context } from "./context.ts";
 const SWEEP_MS = 2000;
 const CLEANUP_TIMEOUT_MS = 60_000;
 
-function ensureGroupSupervised(context: Context, group: string): void {
-  for (const run of readGroup(context.home, group)) ensureSupervised(context, run);
+function ensureGroupSupervised(context: Context, group: string, target?: string): void {
+  for (const run of readGroup(context.home, group, target)) ensureSupervised(context, run);
 }
 
 /** Calls `onChange` when the group's runs or notices may have changed. It does not keep the process alive. */
@@ -73,9 +73,9 @@ export async function afterCleanup(context: Context, seen: Run): Promise<Run> {
 }
 
 /** Records which kept children's panes have been closed, since no supervisor watches a child between its tasks. */
-export async function noteClosedPanes(context: Context): Promise<void> {
+export async function noteClosedPanes(context: Context, target?: string): Promise<void> {
   const { home, self, herdr } = context;
-  const kept = readGroup(home, self.group).filter((run) => hasEnded(run) && run.pane === "open");
+  const kept = readGroup(home, self.group, target).filter((run) => hasEnded(run) && run.pane === "open");
   if (kept.length === 0) return;
   const panes = await herdr.call("pane.list", {});
   for (const run of kept) {
@@ -84,8 +84,8 @@ export async function noteClosedPanes(context: Context): Promise<void> {
   }
 }
 
-/** Brings the caller's group up to date for showing: it replaces dead supervisors and notes closed panes. */
-export async function refreshGroup(context: Context): Promise<void> {
-  ensureGroupSupervised(context, context.self.group);
-  await noteClosedPanes(context);
+/** Before the caller's group, or one run of it, is shown, this replaces dead supervisors and notes closed panes. */
+export async function refreshGroup(context: Context, target?: string): Promise<void> {
+  ensureGroupSupervised(context, context.self.group, target);
+  await noteClosedPanes(context, target);
 }

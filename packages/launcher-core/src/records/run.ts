@@ -33,6 +33,15 @@ export const Member = z.object({
 });
 export type Member = z.infer<typeof Member>;
 
+/** Where a group's main was last seen: `main.json`. */
+export const Main = z.object({
+  version: z.literal(1),
+  socketPath: z.string(),
+  pane: PaneRef,
+  session: z.nullable(z.string()),
+});
+export type Main = z.infer<typeof Main>;
+
 const OPEN_STATES = ["starting", "working", "blocked", "stalled", "waiting", "checking", "stopping"] as const;
 const END_STATES = ["done", "failed", "rejected", "cancelled", "interrupted", "timed_out", "ready"] as const;
 /** A run is `waiting` for its own children, and `ready` if it had no task. Only `done` means that a task succeeded. */

@@ -34,11 +34,15 @@ const KEYS = {
   allowedTools: list,
   disallowedTools: list,
   disallowed_tools: list,
+  "disallowed-tools": list,
+  denyTools: list,
+  "deny-tools": list,
   excludeTools: list,
   extensions: z.union([z.boolean(), list]),
   isolated: z.boolean(),
   permissionMode: z.string(),
   readonly: z.boolean(),
+  readOnly: z.boolean(),
   isolation: z.enum(["worktree", "off"]),
   model: Model,
   fallbackModels: Model,
@@ -54,6 +58,14 @@ const KEYS = {
   enabled: z.literal(true, "this subagent is turned off"),
   disabled: z.literal(false, "this subagent is turned off"),
 };
+const DENYING_KEYS = [
+  "disallowedTools",
+  "disallowed_tools",
+  "disallowed-tools",
+  "denyTools",
+  "deny-tools",
+  "excludeTools",
+] as const;
 const FrontMatter = z.looseObject(KEYS).partial();
 type FrontMatter = z.infer<typeof FrontMatter>;
 
@@ -88,7 +100,7 @@ export function subagentSettings({ path, name, kind }: SubagentFile, yaml: strin
   }
 
   const { tools, leftOut } = toolsOf(file, kind);
-  const denied = [file.disallowedTools, file.disallowed_tools, file.excludeTools].flatMap((names) => names ?? []);
+  const denied = DENYING_KEYS.flatMap((key) => file[key] ?? []);
   const model = file.model === "inherit" ? undefined : file.model;
   const turns = file.maxTurns || file.max_turns;
   const description = DESCRIPTION.exec(yaml)?.[1]?.replace(/^\s*([|>][-+]?|["'])|["']\s*$/g, "") ?? "";
@@ -100,7 +112,7 @@ export function subagentSettings({ path, name, kind }: SubagentFile, yaml: strin
     tools,
     // Many files still name this tool, which has become part of Edit.
     denyTools: denied.map((tool) => (tool === "MultiEdit" ? "Edit" : tool)),
-    readOnly: file.readonly || file.permissionMode === "plan",
+    readOnly: file.readonly || file.readOnly || file.permissionMode === "plan",
     skills: Array.isArray(file.skills) ? file.skills : file.skill,
     budget: turns ? { turns } : undefined,
     timeout: file.timeoutMs || undefined,

@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { makeFolder, namesIn } from "@shepherd/system/files";
+import { ifPresent, makeFolder, namesIn } from "@shepherd/system/files";
 import { watchFolder } from "@shepherd/system/folder-watcher";
-import type { Member } from "../records/run.ts";
+import { Main, type Member } from "../records/run.ts";
+import { readJsonOrSkip } from "./json.ts";
 
 export const launcherFolder = (home: string) => join(home, "launcher");
 export const groupFolder = (home: string, group: string) => join(launcherFolder(home), "groups", group);
@@ -10,11 +11,14 @@ export const lockFolder = (home: string, name: string) => join(launcherFolder(ho
 export const flowsFolder = (home: string) => join(launcherFolder(home), "flows");
 /** Taken while a run is created, so that calls made at once cannot share a name or a worktree, or pass the cap. */
 export const admissionLock = (home: string) => lockFolder(home, "admission");
+export const groupsLock = (home: string) => lockFolder(home, "groups");
 export const allGroups = (home: string) => namesIn(join(launcherFolder(home), "groups"));
+export const mainFile = (home: string, group: string) => join(groupFolder(home, group), "main.json");
+export const readMain = (home: string, group: string) => readJsonOrSkip(mainFile(home, group), Main);
 
 /** Wakes everyone who watches the group's folder, so that none of them has to watch each run. */
 export function notifyGroup(home: string, group: string): void {
-  writeFileSync(join(groupFolder(home, group), "changed"), ".", { mode: 0o600 });
+  ifPresent(() => writeFileSync(join(groupFolder(home, group), "changed"), ".", { mode: 0o600 }));
 }
 
 /** While any lock in this folder is taken, the member's run does not finish, because work that it started goes on. */

@@ -27,10 +27,15 @@ const finalRuns = new Map<string, Run>();
 // ISO times sort as plain text, and `localeCompare` is slow to start.
 const oldestFirst = (a: Run, b: Run) => Number(a.createdAt > b.createdAt) - Number(a.createdAt < b.createdAt);
 
-/** Oldest first. */
-export function readGroup(home: string, group: string): Run[] {
+/** A run's id is its name, a dash and a time. */
+const nameIn = (id: string) => id.slice(0, id.lastIndexOf("-"));
+
+/** Oldest first. Given a name or an id, it reads only the runs that could have that name, or the name in that id. */
+export function readGroup(home: string, group: string, nameOrId?: string): Run[] {
   const parent = join(groupFolder(home, group), "runs");
-  const runs = namesIn(parent).flatMap((id) => {
+  const names = nameOrId === undefined ? undefined : [nameOrId, nameIn(nameOrId)];
+  const ids = namesIn(parent).filter((id) => names?.includes(nameIn(id)) ?? true);
+  const runs = ids.flatMap((id) => {
     // `join` would take as long as the reading.
     const file = `${parent}/${id}/status.json`;
     const run = finalRuns.get(file) ?? readJsonOrSkip(file, Run);
@@ -43,8 +48,8 @@ export function readGroup(home: string, group: string): Run[] {
 }
 
 /** The runs of every group, oldest first. */
-export function everyRun(home: string): Run[] {
-  const runs = allGroups(home).flatMap((group) => readGroup(home, group));
+export function everyRun(home: string, nameOrId?: string): Run[] {
+  const runs = allGroups(home).flatMap((group) => readGroup(home, group, nameOrId));
   return runs.sort(oldestFirst);
 }
 

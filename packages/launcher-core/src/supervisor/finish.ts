@@ -62,7 +62,7 @@ function outputFailure({ home, run }: Supervisor, path: string): Failure | null 
 /** Ends the run. This is synchronous, so that no request can slip in between the decision and its record. */
 export function end(supervisor: Supervisor, state: EndState, failure: Failure | null = null): void {
   const warning = readIfPresent(join(childLock(supervisor.home, supervisor.run), "warning"))?.trim();
-  if (warning) supervisor.record({ type: "warning", text: warning });
+  if (warning) supervisor.warn(warning);
   // An unfinished run's last words must not replace what is in the file.
   const finished = !supervisor.run.cancel && (state === "done" || state === "rejected" || failure?.cause === "check");
   const unwritten = finished && supervisor.run.output ? outputFailure(supervisor, supervisor.run.output) : null;

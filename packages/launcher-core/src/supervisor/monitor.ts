@@ -46,12 +46,10 @@ async function finish(supervisor: Supervisor, { agent, outcome }: Observation): 
 /** Records a stop if the run has passed its budget, and says whether it did. */
 function stopIfOverBudget(supervisor: Supervisor, { agent }: Observation): boolean {
   const { run, spec } = supervisor;
-  if (hasUnknownCost(run, spec.budget) && !run.warnings.includes(UNKNOWN_COST)) {
-    supervisor.record({ type: "warning", text: UNKNOWN_COST });
-  }
+  if (hasUnknownCost(run, spec.budget)) supervisor.warn(UNKNOWN_COST);
   const text = overspending(run, agent, spec.budget);
   if (!text) return false;
-  supervisor.record({ type: "warning", text });
+  supervisor.warn(text);
   supervisor.record({ type: "stop", mode: "budget" });
   return true;
 }

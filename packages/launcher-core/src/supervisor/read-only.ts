@@ -15,17 +15,13 @@ const MOST_NAMED = 20;
 
 const stateFile = ({ run }: Supervisor) => join(run.folder, "folder-state.json");
 
-function warn(supervisor: Supervisor, text: string): void {
-  if (!supervisor.run.warnings.includes(text)) supervisor.record({ type: "warning", text });
-}
-
 async function saveState(supervisor: Supervisor): Promise<FolderState | undefined> {
   try {
     const state = await stateOf(supervisor.run.cwd);
     writeJson(stateFile(supervisor), state);
     return state;
   } catch (error) {
-    warn(supervisor, `Whether read-only held is unknown: ${messageOf(error)}`);
+    supervisor.warn(`Whether read-only held is unknown: ${messageOf(error)}`);
     return undefined;
   }
 }
@@ -46,5 +42,5 @@ export async function checkReadOnly(supervisor: Supervisor): Promise<void> {
   const changes = (await changesBetween(before, after)).filter((path) => !outputs.includes(join(after.root, path)));
   if (changes.length === 0) return;
   const names = oneLine(abridged(changes, MOST_NAMED).join(", "));
-  warn(supervisor, `Read-only did not hold, unless someone else changed these in ${after.root} meanwhile: ${names}`);
+  supervisor.warn(`Read-only did not hold, unless someone else changed these in ${after.root} meanwhile: ${names}`);
 }

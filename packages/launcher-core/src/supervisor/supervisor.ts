@@ -94,6 +94,10 @@ export class Supervisor {
     this.record({ type: "child", child });
   }
 
+  warn(text: string): void {
+    if (!this.run.warnings.includes(text)) this.record({ type: "warning", text });
+  }
+
   /** Tells the parent, unless it knows. Only letters are compared, so a spinner or a countdown is no new question. */
   report(attention: Attention): void {
     const keyOf = (each: Attention | null) =>

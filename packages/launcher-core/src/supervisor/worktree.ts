@@ -15,13 +15,17 @@ import { AttemptFailed, type Supervisor } from "./supervisor.ts";
 /** A worktree's git folder holds this until its set-up has succeeded, so that the next run there tries again. */
 const PendingSetup = z.object({ version: z.literal(1), process: z.nullable(ProcessRef) });
 
-async function setUp(supervisor: Supervisor, command: string, cwd: string, pendingFile: string): Promise<void> {
+const NOT_SET_UP = "The worktree's set-up has not succeeded, and this run has none to try. Files may be missing.";
+
+async function setUp(supervisor: Supervisor, cwd: string, pendingFile: string): Promise<void> {
+  const command = supervisor.spec.setup;
   // A child that joins meanwhile waits here.
   const lock = await supervisor.takeLock(`${pendingFile}-lock`);
   try {
     const pending = readJsonOrSkip(pendingFile, PendingSetup);
     if (!pending) return;
     signalIfSame(pending.process, "SIGKILL");
+    if (!command) return supervisor.warn(NOT_SET_UP);
     supervisor.record({ type: "progress", activity: `Setting up: ${command}`, usage: null });
     const onStart = (process: ProcessRef | null) => writeJson(pendingFile, { version: 1, process });
     const { exitCode, output } = await runShell(supervisor, { command, cwd, log: "setup.log", onStart });
@@ -44,6 +48,6 @@ export async function enterWorktree(supervisor: Supervisor, worktree: Worktree):
     supervisor.record({ type: "worktree", cwd, worktree: { ...worktree, path, created: worktree.created || created } });
     return { path, workspaceId, pendingFile };
   });
-  if (setup) await setUp(supervisor, setup, path, pendingFile);
+  if (existsSync(pendingFile)) await setUp(supervisor, path, pendingFile);
   return workspaceId;
 }

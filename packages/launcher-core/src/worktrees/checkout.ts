@@ -72,7 +72,7 @@ function mergeCommand(
   const gitIn = (folder: string) => `git -C ${shellQuote(folder)}`;
   const commit = `${gitIn(path)} add --all && ${gitIn(path)} commit -m ${shellQuote(`Finish ${branch}`)} && `;
   const target = source === path || !existsSync(source) ? repository : source;
-  const tip = checkedOut ? shellQuote(checkedOut) : `"$(${gitIn(path)} rev-parse HEAD)"`;
+  const tip = checkedOut === "HEAD" ? `"$(${gitIn(path)} rev-parse HEAD)"` : shellQuote(checkedOut);
   return `${dirty ? commit : ""}${gitIn(target)} merge ${tip}`;
 }
 
@@ -84,7 +84,8 @@ export async function withChanges(known: Worktree): Promise<Worktree> {
   try {
     const [head, checkedOut, log, changed, untracked, dirty] = await Promise.all([
       git(path, ["rev-parse", "HEAD"]),
-      git(path, ["branch", "--show-current"]),
+      // This gives `heads/NAME` if a tag has the branch's name, since a merge would otherwise take the tag.
+      git(path, ["rev-parse", "--abbrev-ref", "HEAD"]),
       gitList(path, ["log", "-z", "--reverse", "--no-show-signature", "--format=%H %s", `${base}..HEAD`, "--"]),
       gitList(path, ["diff", "-z", "--name-only", "--no-renames", base, "--"]),
       gitList(path, ["ls-files", "-z", "--others", "--exclude-standard"]),

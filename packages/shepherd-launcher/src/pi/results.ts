@@ -5,6 +5,7 @@ import { agentLabel } from "@shepherd/shepherd-pi/label";
 import type { Update } from "@shepherd/shepherd-pi/wake/message";
 import type { WakeQueue, WakeSource } from "@shepherd/shepherd-pi/wake/queue";
 import type { GroupWatcher } from "./group-watcher.ts";
+import { adviceInToolWords } from "./tools/wording.ts";
 
 const SOURCE = "runs";
 
@@ -14,7 +15,7 @@ function updateOf({ id, kind, name, agent, state, text, about }: Notice): Update
     subject: name,
     label: agent ? agentLabel(name, labelOf(agent)) : name,
     state: kind === "result" ? state : kind,
-    text,
+    text: adviceInToolWords(agent ? name : about, text),
     facts: { id: about },
   };
 }

@@ -108,7 +108,7 @@ export const handlers = (shell: Shell): Handlers => ({
 
   async show(flags, [target = ""]) {
     const context = await openContext(shell);
-    await refreshGroup(context);
+    await refreshGroup(context, target);
     const followed = flags.follow ? findRun(context, target) : undefined;
     if (followed) await followRun(shell, context, followed, flags);
     const { name, text, run } = await readLastAnswer(context, followed?.id ?? target);

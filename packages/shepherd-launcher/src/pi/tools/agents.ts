@@ -14,6 +14,7 @@ import * as z from "zod";
 import { isFlowId, loadFlows, waitForResults } from "../../flows.ts";
 import { pageOf } from "../../pages.ts";
 import type { Call, Reply, Tool } from "./tool.ts";
+import { adviceInToolWords } from "./wording.ts";
 
 const PAGE_CHARS = 20_000;
 const MOST_LISTED = 50;
@@ -45,7 +46,7 @@ function listOf(evidence: NonNullable<Reply["evidence"]>, whenEmpty: string): Re
 async function readFlowSummary(context: Context, id: string) {
   const { findFlow, readAnswer, summaryOf } = await loadFlows();
   const flow = findFlow(context, id);
-  return { name: id, text: summaryOf(flow, readAnswer(flow)), run: null };
+  return { name: id, text: adviceInToolWords(id, summaryOf(flow, readAnswer(flow))), run: null };
 }
 
 async function show(input: Input, { context }: Call): Promise<Reply> {
@@ -59,7 +60,10 @@ async function show(input: Input, { context }: Call): Promise<Reply> {
     nextOffset === null
       ? undefined
       : `${text.length} characters in all. Show again with offset ${nextOffset} for more.`;
-  return { evidence: [{ name, text: run && offset === 0 ? describeRun(run, page) : page }], note };
+  return {
+    evidence: [{ name, text: run && offset === 0 ? adviceInToolWords(name, describeRun(run, page)) : page }],
+    note,
+  };
 }
 
 async function wait({ name, timeout }: Input, { context, signal }: Call): Promise<Reply> {
@@ -70,8 +74,11 @@ async function wait({ name, timeout }: Input, { context, signal }: Call): Promis
   });
   markDelivered();
   const evidence = [
-    ...runs.map((run) => ({ name: run.name, text: describeRun(run) })),
-    ...flows.map(({ flow, summary }) => ({ name: flow.id, text: clip(summary, PAGE_CHARS) })),
+    ...runs.map((run) => ({ name: run.name, text: adviceInToolWords(run.name, describeRun(run)) })),
+    ...flows.map(({ flow, summary }) => ({
+      name: flow.id,
+      text: clip(adviceInToolWords(flow.id, summary), PAGE_CHARS),
+    })),
   ];
   return { evidence, note: evidence.length > 0 ? `The wait ended: ${status}.` : "No child or flow is at work." };
 }
@@ -81,7 +88,7 @@ async function stop(input: Input, { context }: Call): Promise<Reply> {
   if (await isFlowId(context.home, target)) {
     if (action !== "stop") throw new Error("A flow can only be stopped as a whole. Use the action stop.");
     const { stopFlow, progressOf } = await loadFlows();
-    return { evidence: [{ text: progressOf(await stopFlow(context, target)) }] };
+    return { evidence: [{ text: adviceInToolWords(target, progressOf(await stopFlow(context, target))) }] };
   }
   const run = await stopRun(context, target, { turn: action === "interrupt", drain: action === "drain" });
   return { evidence: [{ name: run.name, text: describeRun(run) }] };

@@ -14,3 +14,17 @@ export function inToolWords(text: string): string {
     .replace(FLAG, (_, name) => `\`${name === "read-only" ? "readOnly" : name}\``)
     .replaceAll("--no-fork", "`fork: false`");
 }
+
+/** The same for the report on one run or flow. Only the advice on it changes, since the rest may quote an agent. */
+export function adviceInToolWords(name: string, report: string): string {
+  const answerAt = `${report}\n\n`.indexOf("\n\n");
+  const commands = [
+    `\`shepherd-launch send ${name} TEXT\``,
+    `shepherd-launch flow resume ${name} "DECISION"`,
+    `shepherd-launch flow resume ${name}`,
+    `shepherd-launch flow wait ${name}`,
+  ];
+  const facts = report.slice(0, answerAt);
+  const advice = commands.find((command) => facts.includes(command));
+  return advice ? report.replace(advice, inToolWords) : report;
+}
