@@ -1,6 +1,6 @@
 // What the launcher can do. With `settings.ts` and `storage.ts`, this is all that other packages may import.
 
-export { parseRequest, readTextFile } from "./actions/input.ts";
+export { assertSize, parseRequest } from "./actions/input.ts";
 export { planRun } from "./actions/plan.ts";
 export { send } from "./actions/send.ts";
 export { startRun } from "./actions/start.ts";

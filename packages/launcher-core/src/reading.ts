@@ -15,7 +15,7 @@ export {
   RunUsage,
   Worktree,
 } from "./records/run.ts";
-export { describeRun, gistOf, worktreeLines } from "./rules/describe.ts";
+export { describeRun, worktreeLines } from "./rules/describe.ts";
 export { freeName, isLive, isMain } from "./rules/groups.ts";
 export { formatUsage, totalUsage } from "./rules/usage.ts";
 export { readGroup, readResult, readRun } from "./store/runs.ts";

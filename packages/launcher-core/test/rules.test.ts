@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { pageOf } from "../../shepherd-launcher/src/pages.ts";
 import { hasEnded } from "../src/records/run.ts";
-import { freeName, mayReach } from "../src/rules/groups.ts";
+import { freeName } from "../src/rules/groups.ts";
 import { nextStep } from "../src/rules/next-step.ts";
 import { noticeOf } from "../src/rules/notices.ts";
 import { redelivery } from "../src/rules/redelivery.ts";
@@ -203,17 +203,6 @@ test("a spread is stable, even, and undisturbed by a new profile", async () => {
   );
   const firsts = Array.from({ length: 300 }, (_, seed) => spread(["a", "b", "c"], `task ${seed}`)[0]);
   for (const name of "abc") expect(firsts.filter((first) => first === name).length).toBeGreaterThan(70);
-});
-
-test("reach is mutual, and crosses groups only between mains", async () => {
-  const member = fc.tuple(pick("g", "h"), pick("", "1", "2")).map(([group, child]) => ({ group, key: group + child }));
-  await checkProperty(
-    fc.property(member, member, (a, b) => {
-      expect(mayReach(a, b)).toBe(mayReach(b, a));
-      expect(mayReach(a, b)).toBe(a.group === b.group || a.key.length + b.key.length === 2);
-    }),
-    500,
-  );
 });
 
 test("a made-up name is always free and valid", async () => {

@@ -16,6 +16,7 @@ const { flow: _flow, resume: _resume, ...runOptions } = RunRequest.shape;
 export const Step = z.strictObject({
   ...runOptions,
   task: text.optional(),
+  file: z.string().min(1).optional(),
   fork: z.boolean().optional(),
   // This is kept as it was typed, because a stored flow is parsed again.
   timeout: z

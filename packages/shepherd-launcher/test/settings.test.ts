@@ -114,7 +114,7 @@ memory: project`,
   const roles = Object.fromEntries((await json("roles")).roles.map((role) => [role.name, role]));
   expect([roles.reviewer.source, roles["pi:reviewer"].source, roles.README]).toEqual(["shipped", "user", undefined]);
   expect(roles.auditor.settings.description).toMatch(/^Use it when: code changes/);
-  expect(roles.guarded.error).toMatch(/guarded\.md:3: the launcher cannot enforce hooks/);
+  expect(roles.guarded.error).toMatch(/guarded\.md:3: hooks: the launcher cannot enforce this/);
   expect(roles.off.error).toContain("turned off");
 
   expect(await plan({ role: "auditor" })).toMatchObject({

@@ -29,7 +29,6 @@ export const FollowUpOptions = RunRequest.pick({
   check: true,
   retries: true,
   output: true,
-  flow: true,
 }).extend({
   steer: z.boolean().optional(),
 });
@@ -95,7 +94,7 @@ export async function followUp(
       task,
       cwd: previous.cwd,
       output,
-      flow: options.flow ?? null,
+      flow: null,
       worktree,
       settings,
       warnings: [],

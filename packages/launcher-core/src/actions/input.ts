@@ -1,7 +1,4 @@
-// Reads and checks what a caller gives for a run, a message or a flow.
-import { readFileSync, statSync } from "node:fs";
-import { resolve } from "node:path";
-import { messageOf } from "@shepherd/base/errors";
+// Checks what a caller gives for a run, a message or a flow.
 import { plainText } from "@shepherd/base/text";
 import type * as z from "zod";
 import { usageError } from "../rules/errors.ts";
@@ -15,20 +12,12 @@ export function parseRequest<T>(schema: z.ZodType<T>, request: unknown): T {
   throw usageError(parsed.error.issues.map(describeIssue).join("\n"));
 }
 
-const tooLong = () => usageError("The text is over 4 MiB. Leave the bulk in a file, and name that file in the task.");
-
-export function assertText(text: string): void {
-  if (Buffer.byteLength(text) > MAX_TEXT_BYTES) throw tooLong();
-  if (plainText(text).trim() === "") throw usageError("The text is empty. Say what the agent should do.");
+export function assertSize(bytes: number): void {
+  if (bytes > MAX_TEXT_BYTES)
+    throw usageError("The text is over 4 MiB. Leave the bulk in a file, and name that file in the task.");
 }
 
-/** The text of a task's file, or for `-` of standard input. */
-export function readTextFile(cwd: string, file: string): string {
-  const path = file === "-" ? 0 : resolve(cwd, file);
-  try {
-    if (path !== 0 && statSync(path).size > MAX_TEXT_BYTES) throw tooLong();
-    return new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n");
-  } catch (error) {
-    throw usageError(`Could not read ${file}: ${messageOf(error)}`);
-  }
+export function assertText(text: string): void {
+  assertSize(Buffer.byteLength(text));
+  if (plainText(text).trim() === "") throw usageError("The text is empty. Say what the agent should do.");
 }

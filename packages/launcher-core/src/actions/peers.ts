@@ -2,12 +2,12 @@ import { ShepherdError } from "@shepherd/base/errors";
 import { matchTarget } from "@shepherd/base/targets";
 import type { Agent } from "@shepherd/protocol";
 import type { Run } from "../records/run.ts";
-import { isLive, isMain, mayReach } from "../rules/groups.ts";
+import { isLive, isMain } from "../rules/groups.ts";
 import { everyRun, readResult } from "../store/runs.ts";
 import type { Context } from "./context.ts";
 import { notFoundError, runNamed } from "./find.ts";
 
-/** The live agents of this Herdr session that the caller may reach, other than its own children. */
+/** The live agents of the caller's group, other than its own children. A main also reaches this Herdr session's mains. */
 export async function listPeers(context: Context): Promise<Agent[]> {
   const { self, home } = context;
   const { sessions } = await context.daemon.call("daemon/status", {});
@@ -20,7 +20,7 @@ export async function listPeers(context: Context): Promise<Agent[]> {
   return agents.filter(({ id, terminalId, paneId }) => {
     if (terminalId === self.pane.terminalId) return false;
     const run = live.find(({ child }) => child?.agentId === id || child?.terminalId === terminalId);
-    if (run) return run.parent.key !== self.key && mayReach(self, { key: run.childId, group: run.parent.group });
+    if (run) return run.parent.key !== self.key && run.parent.group === self.group;
     return isMain(self) || terminalId === ownMain?.terminalId || paneId === ownMain?.paneId;
   });
 }

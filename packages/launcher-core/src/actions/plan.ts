@@ -14,7 +14,7 @@ import { roleNamed } from "../settings/roles.ts";
 import { RunRequest } from "../settings/schemas.ts";
 import { planWorktree } from "../worktrees/checkout.ts";
 import type { Context } from "./context.ts";
-import { assertText, parseRequest, readTextFile } from "./input.ts";
+import { assertText, parseRequest } from "./input.ts";
 import { assertMayLaunch, callerRightsFor } from "./permissions.ts";
 import { findResumed } from "./resume.ts";
 import { runsOn } from "./worktrees.ts";
@@ -51,11 +51,10 @@ async function ownConversation({ env, self, daemon, conversation }: Context): Pr
 export async function planRun(context: Context, given: RunRequest): Promise<Plan> {
   const request = parseRequest(RunRequest, given);
   const { self, env } = context;
-  if (request.task !== undefined && request.file !== undefined) throw usageError("Give a task or --file, not both.");
   if (request.base && !request.worktree)
     throw usageError("--base says where a worktree starts. Add --worktree BRANCH.");
   if (request.setup && !request.worktree) throw usageError("--setup prepares a new worktree. Add --worktree BRANCH.");
-  const task = request.file === undefined ? (request.task ?? null) : readTextFile(context.cwd, request.file);
+  const task = request.task ?? null;
   if (task !== null) assertText(task);
   if (task === null && (request.check || request.output))
     throw usageError("--check and --output need a task. Give one.");

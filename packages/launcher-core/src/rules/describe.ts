@@ -20,12 +20,6 @@ export function worktreeLines(worktree: Worktree): string[] {
   ];
 }
 
-/** What a run needs or is about, for a row of a list. An agent may draw a banner above its question. */
-export function gistOf({ attention, failure, label, task, state, activity }: Run): string {
-  if (attention?.kind === "startup") return /.*\?.*/.exec(attention.text)?.[0] ?? attention.text;
-  return attention?.text ?? failure?.text ?? (state === "starting" ? activity : null) ?? label ?? task ?? "";
-}
-
 function attentionLines({ attention, name, child }: Run): string[] {
   if (!attention) return [];
   const reply = `\`shepherd-launch send ${name} TEXT\``;

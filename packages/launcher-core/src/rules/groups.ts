@@ -6,11 +6,6 @@ export const isMain = (member: Pick<Member, "key" | "group">) => member.key === 
 /** Whether the run is at work, or has ended with its child kept in its pane. */
 export const isLive = (run: Run) => !hasEnded(run) || run.pane === "open";
 
-/** Children reach only their own group; mains also reach other mains. */
-export function mayReach(from: Pick<Member, "key" | "group">, to: Pick<Member, "key" | "group">): boolean {
-  return from.group === to.group || (isMain(from) && isMain(to));
-}
-
 /** Whether `member` launched the run's child, directly or not. Only such a member may give it a task or stop it. */
 export function isAncestor(member: Pick<Member, "key">, run: Run, group: Run[]): boolean {
   const firstRunOf = (key: string) => group.find(({ childId }) => childId === key);

@@ -1,9 +1,10 @@
+import { readSubagent } from "@shepherd/agents/shared/launch/subagents";
 import { codeOf, messageOf, ShepherdError } from "@shepherd/base/errors";
 import type { Config, SourceFile } from "./config.ts";
+import { kindNamed } from "./kinds.ts";
 import { readSettings } from "./project.ts";
 import { RoleSettings } from "./schemas.ts";
 import { type SubagentFile, subagentFiles } from "./subagent-files.ts";
-import { subagentSettings } from "./subagent-settings.ts";
 import { parseYaml } from "./yaml.ts";
 
 export interface Role extends SourceFile {
@@ -17,6 +18,13 @@ export interface Role extends SourceFile {
 }
 
 const FRONT_MATTER = /^(\s*)---[ \t]*(\n(?:.*\n)*?)---[ \t]*(?:\n|$)/;
+
+function subagentSettings({ path, name, kind }: SubagentFile, yaml: string) {
+  const read = readSubagent(yaml, kindNamed(kind).tools, (text, schema) => parseYaml(path, text, schema).value);
+  const { settings, unused, needsWorktree } = read;
+  const warnings = unused.length > 0 ? [`The role ${name} runs without ${unused.join(", ")}, from ${path}.`] : [];
+  return { settings: { ...settings, kind }, warnings, needsWorktree };
+}
 
 function readRole(file: SourceFile | SubagentFile): Role {
   const text = readSettings(file) ?? "";

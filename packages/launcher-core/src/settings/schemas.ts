@@ -23,7 +23,7 @@ const profileNames = listOf(
 const MAX_DURATION_MS = 365 * DAY_MS;
 
 /** `90s`, `1h30m` or a number of seconds; milliseconds once parsed. */
-export const Duration = z.union([z.string(), z.number()]).transform((value, context) => {
+const Duration = z.union([z.string(), z.number()]).transform((value, context) => {
   const ms = parseDuration(String(value));
   if (ms && ms <= MAX_DURATION_MS) return ms;
   context.addIssue({ code: "custom", message: "must be a duration such as 90s, 10m or 1h30m, of a year at most" });
@@ -35,13 +35,13 @@ export const AgentName = z
   .regex(/^[a-z][a-z0-9_-]{0,31}$/, "must be up to 32 of a-z, 0-9, - and _, starting with a letter")
   .refine((name) => name !== "parent", "`parent` is reserved");
 
-export const Kind = z.enum(LAUNCHABLE_NAMES);
+const Kind = z.enum(LAUNCHABLE_NAMES);
 
 /** Which levels exist is checked later, against the installed agent. */
-export const Thinking = z.string().regex(/^[a-z]+$/, "must be a level such as low, medium or high");
+const Thinking = z.string().regex(/^[a-z]+$/, "must be a level such as low, medium or high");
 
 /** A model, several to try in order, or `task:NAME` for one of the config's lists. Once parsed, commas join several. */
-export const Model = listOf(word)
+const Model = listOf(word)
   .refine((models) => models.length > 0, "must name a model")
   .refine((models) => models.length < 2 || !models.some((model) => model.startsWith("task:")), "task:NAME stands alone")
   .transform((models) => models.join());
@@ -86,7 +86,6 @@ export const RunRequest = z
   .strictObject({
     ...runSettings,
     task: z.string(),
-    file: z.string().min(1),
     name: AgentName,
     role: word,
     cwd: z.string().min(1),

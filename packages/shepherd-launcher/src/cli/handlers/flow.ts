@@ -1,6 +1,5 @@
-import { ShepherdError } from "@shepherd/base/errors";
 import { clip, oneLine } from "@shepherd/base/text";
-import { type Context, formatUsage, openContext, readTextFile } from "@shepherd/launcher-core";
+import { type Context, formatUsage, openContext } from "@shepherd/launcher-core";
 import { Config, LAUNCHABLE } from "@shepherd/launcher-core/settings";
 import {
   type Flow,
@@ -24,6 +23,7 @@ import {
 import type { Handlers } from "../commands.ts";
 import { EXIT_CODES, tableOf } from "../output.ts";
 import type { Shell } from "../shell.ts";
+import { taskText } from "../task-text.ts";
 
 export { flowExists };
 
@@ -101,9 +101,8 @@ const run =
   (shell: Shell): NonNullable<Handlers["flow"]> =>
   async ({ json, wait, file, ...request }, [name, given]) => {
     if (name === undefined) return list(shell, { json });
-    if (given !== undefined && file !== undefined) throw new ShepherdError("usage", "Give a task or --file, not both.");
     const context = await openContext(shell);
-    const task = file === undefined ? given : readTextFile(context.cwd, file);
+    const task = taskText(shell, given, file);
     return printStart(shell, context, await startFlow(context, { ...request, flow: name, task }), { json, wait });
   };
 

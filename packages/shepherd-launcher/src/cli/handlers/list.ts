@@ -8,7 +8,6 @@ import {
   durationOf,
   findRun,
   formatUsage,
-  gistOf,
   hasEnded,
   listPeers,
   listRuns,
@@ -29,6 +28,12 @@ import type { Shell } from "../shell.ts";
 type Json = { json?: boolean };
 
 const EventLine = z.looseObject({ at: z.string(), type: z.string(), runState: z.string() });
+
+/** What a run needs or is about, for a row of a list. An agent may draw a banner above its question. */
+function gistOf({ attention, failure, label, task, state, activity }: Run): string {
+  if (attention?.kind === "startup") return /.*\?.*/.exec(attention.text)?.[0] ?? attention.text;
+  return attention?.text ?? failure?.text ?? (state === "starting" ? activity : null) ?? label ?? task ?? "";
+}
 
 function runTable({ self }: Context, runs: Run[], withIds = false) {
   if (runs.length === 0) return 'No runs yet. Start one with `shepherd-launch run "TASK"`.';

@@ -5,7 +5,6 @@ import {
   openContext,
   type Run,
   readResult,
-  readTextFile,
   send,
   startRun,
   stopRun,
@@ -16,6 +15,7 @@ import { formatPage, pageOf } from "../../pages.ts";
 import type { Handlers } from "../commands.ts";
 import { EXIT_CODES } from "../output.ts";
 import type { Shell } from "../shell.ts";
+import { taskText } from "../task-text.ts";
 
 function withWholeAnswer(run: Run): Run {
   return run.result && !run.output ? { ...run, result: { ...run.result, text: readResult(run) } } : run;
@@ -55,9 +55,9 @@ function receipt({ name, task, worktree, warnings, folder }: Run, verb: string):
 }
 
 export const handlers = (shell: Shell): Handlers => ({
-  async run({ json, wait, ...request }, [task]) {
+  async run({ json, wait, file, ...request }, [typed]) {
     const context = await openContext(shell);
-    const run = await startRun(context, { ...request, task });
+    const run = await startRun(context, { ...request, task: taskText(shell, typed, file) });
     if (wait) return printResults(shell, context, [run.id], { json }, true);
     return shell.print({ json }, { run }, () => receipt(run, "Started"));
   },
@@ -73,7 +73,7 @@ export const handlers = (shell: Shell): Handlers => ({
       );
     }
     const context = await openContext(shell);
-    const sent = await send(context, target, text ?? readTextFile(context.cwd, file ?? "-"), options);
+    const sent = await send(context, target, taskText(shell, text, file) ?? "", options);
     const { run, to, delivered } = sent;
     if (run && to !== "parent" && wait) return printResults(shell, context, [run.id], { json }, true);
     return shell.print({ json }, sent, () => {

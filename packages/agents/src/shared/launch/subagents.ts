@@ -2,10 +2,7 @@
 // those of its common extensions. The role may end up with fewer rights than the file gives, and never with more.
 import { clip, oneLine } from "@shepherd/base/text";
 import * as z from "zod";
-import { kindNamed } from "./kinds.ts";
-import { Model, type RoleSettings, Thinking } from "./schemas.ts";
-import type { SubagentFile } from "./subagent-files.ts";
-import { parseYaml } from "./yaml.ts";
+import type { Tools } from "./launch.ts";
 
 /** Descriptions are seldom valid YAML: they hold colons, and examples with lines such as `user: …`. */
 const DESCRIPTION = /^description:(.*(?:\n(?!(?!user:|assistant:)["']?[a-z][\w-]*["']? *:).*)*)/m;
@@ -14,19 +11,29 @@ const ALL_TOOLS = /^tools:[ \t]*(\*|["']\*["']|all|inherit)[ \t]*$/m;
 /** YAML would read these as absent, but they mean that there are to be none. */
 const EMPTY_LIST = /^(tools|extensions):[ \t]*$(?!\n(\s*(#.*)?\n)*(\s*-|[ \t]))/gm;
 
-/** These confine an agent in ways that the launcher cannot. */
-const UNENFORCEABLE = /^(hooks|permissions?|sandbox|launcher|machine|runner|toolBudget)$/;
 /** These change nothing about what an agent may do. */
 const HARMLESS =
   /^(name|display_name|colou?r|emoji|category|tags|version|author|(run_in_)?background|async|prompt_mode|systemPromptMode|inherit\w+)$/;
 
-/** A list, or its items in one string. A comma inside a rule such as `Agent(a, b)` ends no item. */
-const list = z.preprocess(
-  (value) => (typeof value === "string" ? (value.match(/(?:\([^)]*\)|[^,\s])+/g) ?? []) : value),
-  z.array(z.string().regex(/^[^-\p{Cc}]\P{Cc}*$/u, "must be a name")),
-);
+const name = z
+  .string()
+  .trim()
+  .regex(/^[^-\p{Cc}]\P{Cc}*$/u, "must be a name");
+/** A list, or its items in one string. */
+const listOf = (item: RegExp) =>
+  z.preprocess((value) => (typeof value === "string" ? (value.match(item) ?? []) : value), z.array(name));
+/** A comma inside a rule such as `Agent(a, b)` ends no item. */
+const list = listOf(/(?:\([^)]*\)|[^,\s])+/g);
+const models = listOf(/[^,\s][^,]*/g);
 const count = z.coerce.number().int().min(0);
-const level = z.union([Thinking, z.literal(false).transform(() => "off")]);
+const level = z.union([
+  z.string().regex(/^[a-z]+$/, "must be a level such as low"),
+  z.literal(false).transform(() => "off"),
+]);
+/** For keys that confine an agent in ways that the launcher cannot. */
+const refused = z.never(
+  "the launcher cannot enforce this. To run it without, write it as a role of the launcher's own.",
+);
 
 const KEYS = {
   tools: list,
@@ -44,8 +51,8 @@ const KEYS = {
   readonly: z.boolean(),
   readOnly: z.boolean(),
   isolation: z.enum(["worktree", "off"]),
-  model: Model,
-  fallbackModels: Model,
+  model: models,
+  fallbackModels: models,
   thinking: level,
   effort: level,
   skills: z.union([z.boolean(), list]),
@@ -55,6 +62,14 @@ const KEYS = {
   timeoutMs: count,
   inherit_context: z.boolean(),
   defaultContext: z.string(),
+  hooks: refused,
+  permission: refused,
+  permissions: refused,
+  sandbox: refused,
+  launcher: refused,
+  machine: refused,
+  runner: refused,
+  toolBudget: refused,
   enabled: z.literal(true, "this subagent is turned off"),
   disabled: z.literal(false, "this subagent is turned off"),
 };
@@ -70,8 +85,7 @@ const FrontMatter = z.looseObject(KEYS).partial();
 type FrontMatter = z.infer<typeof FrontMatter>;
 
 /** The tools that it gets, and those of its list that the agent can be given only together with others, or not at all. */
-function toolsOf(file: FrontMatter, kind: string) {
-  const { builtIn = [], otherNames } = kindNamed(kind).tools ?? {};
+function toolsOf(file: FrontMatter, { builtIn = [], otherNames }: Partial<Tools> = {}) {
   const limitsExtensions = file.isolated || (file.extensions ?? true) !== true;
   const listed = file.tools ?? file["allowed-tools"] ?? file.allowedTools ?? (limitsExtensions ? builtIn : undefined);
   const isBuiltIn = (name: string) => builtIn.some((known) => known.toLowerCase() === name.toLowerCase());
@@ -81,33 +95,25 @@ function toolsOf(file: FrontMatter, kind: string) {
   return { tools, leftOut: named?.filter((name) => !tools?.includes(name)) ?? [] };
 }
 
-export function subagentSettings({ path, name, kind }: SubagentFile, yaml: string) {
-  // Line breaks are kept, so that an error names the right line.
-  const plain = yaml.replace(DESCRIPTION, (text) => text.replace(/.+/g, ""));
-  const { value: file, lineOf } = parseYaml(
-    path,
-    plain
-      .replace(ALL_TOOLS, "")
-      .replace(EMPTY_LIST, "$1: []")
-      .replace(/^version:.*/m, ""),
-    FrontMatter,
-  );
-  const others = Object.keys(file).filter((key) => !(key in KEYS) && !HARMLESS.test(key));
-  const refused = others.find((key) => UNENFORCEABLE.test(key));
-  if (refused) {
-    const advice = "To run it without, write it as a role of the launcher's own.";
-    throw new Error(`${path}:${lineOf([refused])}: the launcher cannot enforce ${refused}. ${advice}`);
-  }
+type ParseYaml = <Value>(text: string, schema: z.ZodType<Value>) => Value;
 
-  const { tools, leftOut } = toolsOf(file, kind);
+/** `unused` names what the file asks for that a run goes without. */
+export function readSubagent(yaml: string, kindTools: Tools | undefined, parseYaml: ParseYaml) {
+  // Line breaks are kept, so that an error names the right line.
+  const plain = yaml
+    .replace(DESCRIPTION, (text) => text.replace(/.+/g, ""))
+    .replace(ALL_TOOLS, "")
+    .replace(EMPTY_LIST, "$1: []")
+    .replace(/^version:.*/m, "");
+  const file = parseYaml(plain, FrontMatter);
+  const { tools, leftOut } = toolsOf(file, kindTools);
   const denied = DENYING_KEYS.flatMap((key) => file[key] ?? []);
-  const model = file.model === "inherit" ? undefined : file.model;
+  const model = file.model?.join();
   const turns = file.maxTurns || file.max_turns;
   const description = DESCRIPTION.exec(yaml)?.[1]?.replace(/^\s*([|>][-+]?|["'])|["']\s*$/g, "") ?? "";
-  const settings: RoleSettings = {
+  const settings = {
     description: clip(oneLine(description.replaceAll("\\n", " ")), 200),
-    kind,
-    model: model && [model, ...(file.fallbackModels ? [file.fallbackModels] : [])].join(),
+    model: model && model !== "inherit" ? [model, ...(file.fallbackModels ?? [])].join() : undefined,
     thinking: file.thinking ?? file.effort,
     tools,
     // Many files still name this tool, which has become part of Edit.
@@ -121,11 +127,10 @@ export function subagentSettings({ path, name, kind }: SubagentFile, yaml: strin
     spawn: false,
   };
   const unused = [
-    ...others,
+    ...Object.keys(file).filter((key) => !(key in KEYS) && !HARMLESS.test(key)),
     ...(file.permissionMode && file.permissionMode !== "plan" ? ["permissionMode"] : []),
     ...((file.extensions ?? true) !== true || file.isolated ? ["its choice of extensions to load"] : []),
     ...leftOut.map((tool) => `the tool ${tool}`),
   ];
-  const warnings = unused.length > 0 ? [`The role ${name} runs without ${unused.join(", ")}, from ${path}.`] : [];
-  return { settings, warnings, needsWorktree: file.isolation === "worktree" };
+  return { settings, unused, needsWorktree: file.isolation === "worktree" };
 }
