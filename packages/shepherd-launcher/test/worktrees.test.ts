@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { until, writeText } from "@shepherd/simulator";
 import { expect, test } from "vitest";
 import { pruneRuns } from "../../launcher-core/src/runs/prune.ts";
+import { readSpec } from "../../launcher-core/src/store/specs.ts";
 import { git, makeRepository } from "./support/common.ts";
 import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
 
@@ -204,17 +205,31 @@ test("a result's command merges all of its work, committed or not, on its branch
     execSync(/^To merge it: (.*)$/m.exec(stdout)[1], { cwd: "/" });
     expect(git(main.cwd, "show", `main:${file}`)).toBe("Work");
   }
-  expect((await json("run", "nothing", "--worktree", "idle", "--wait")).run.worktree.merge).toBeNull();
+  const { path, merge } = (await json("run", "nothing", "--worktree", "idle", "--wait")).run.worktree;
+  expect(merge).toBeNull();
+
+  for (const checkout of [main.cwd, path]) {
+    writeText(join(checkout, "README.md"), checkout);
+    git(checkout, "commit", "-am", "Change");
+  }
+  expect(() => git(path, "merge", "main")).toThrow();
+  expect((await json("worktree", "list")).worktrees.find((each) => each.path === path).merge).toBeNull();
 });
 
-test("old runs go, but not one that is live, has an unread result or has a worktree", async () => {
+test("old runs go, but not one that is live, has an unread result, a worktree or a log in use", async () => {
   const { json, main, world, reached, supervisorOf, working } = await scriptedLauncher();
   makeRepository(main.cwd);
   const finish = (name: string, ...flags: string[]) => json("run", "Look", "--name", name, "--wait", ...flags);
-  await Promise.all([finish("old"), finish("kept", "--keep"), finish("branch", "--worktree", "topic")]);
+  await Promise.all([
+    finish("old"),
+    finish("resumed"),
+    finish("kept", "--keep"),
+    finish("branch", "--worktree", "topic"),
+  ]);
   await json("run", "Look", "--name", "unread");
   await working("busy");
-  for (const name of ["old", "unread"]) await reached(name, (run) => run.pane === "closed" && !supervisorOf(run));
+  for (const name of ["old", "resumed", "unread"])
+    await reached(name, (run) => run.pane === "closed" && !supervisorOf(run));
   const names = async () => (await json("list")).runs.map(({ name }) => name).sort();
   expect(await names()).toContain("old");
 
@@ -236,10 +251,15 @@ test("old runs go, but not one that is live, has an unread result or has a workt
     return join(group, `../main-${name}`);
   });
 
+  // A real Pi keeps its log in its run's folder, from where `run --resume` can open it.
+  const [resumed, kept] = [await reached("resumed", "done"), await reached("kept", "done")];
+  const resume = { kind: "pi", sessionId: "one", log: join(resumed.folder, "log.jsonl") };
+  writeText(join(kept.folder, "spec.json"), JSON.stringify({ ...readSpec(kept), resume }));
+
   writeText(join(world.shepherdHome, "config.json"), brief);
   await finish("last", "--keep");
   await until(async () => !(await names()).includes("old"));
-  expect(await names()).toEqual(["branch", "busy", "kept", "last", "unread"]);
+  expect(await names()).toEqual(["branch", "busy", "kept", "last", "resumed", "unread"]);
   await until(() => !existsSync(groups[0]));
   expect(existsSync(groups[1])).toBe(true);
 });

@@ -138,7 +138,7 @@ const WorktreeChanges = z.object({
   /** Since the base, committed or not. */
   changedFiles: z.array(z.string()),
   dirty: z.boolean(),
-  /** The shell command that merges them. Null when there are none. */
+  /** The shell command that merges them. Null when there are none, or some are in conflict. */
   merge: text,
 });
 

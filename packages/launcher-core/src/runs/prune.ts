@@ -2,6 +2,7 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS } from "@shepherd/base/duration";
+import { isWithin } from "@shepherd/base/paths";
 import { ifPresent, namesIn } from "@shepherd/system/files";
 import { withLock } from "@shepherd/system/lock";
 import { pidExists } from "@shepherd/system/processes/pid";
@@ -20,7 +21,8 @@ import {
 } from "../store/groups.ts";
 import { readJson } from "../store/json.ts";
 import { Mailbox } from "../store/mailbox.ts";
-import { readGroup, runFolder } from "../store/runs.ts";
+import { everyRun, readGroup, runFolder } from "../store/runs.ts";
+import { readSpec } from "../store/specs.ts";
 
 const Retention = z.object({ retentionDays: z.number().positive().default(30) });
 
@@ -43,9 +45,10 @@ function isNeeded(home: string, run: Run, cutoff: number): boolean {
 }
 
 /** A child's runs go together, and only after those of its descendants, since they show who may do what. */
-function expiredIn(home: string, group: string, cutoff: number): Run[] {
+function expiredIn(home: string, group: string, cutoff: number, openLogs: string[] = []): Run[] {
   const runs = readGroup(home, group);
-  const needed = runs.filter((run) => isNeeded(home, run, cutoff));
+  const holdsOpenLog = ({ folder }: Run) => openLogs.some((log) => isWithin(folder, log));
+  const needed = runs.filter((run) => isNeeded(home, run, cutoff) || holdsOpenLog(run));
   const children = new Set(needed.map(({ childId }) => childId));
   return runs.filter(
     ({ childId }) => !children.has(childId) && !needed.some((run) => isAncestor({ key: childId }, run, runs)),
@@ -66,7 +69,8 @@ export async function pruneRuns(home: string): Promise<void> {
   for (const group of allGroups(home).filter((group) => expiredIn(home, group, cutoff).length > 0)) {
     // The lock keeps a child from being resumed just as it goes.
     await withLock(admissionLock(home), () => {
-      for (const run of expiredIn(home, group, cutoff)) {
+      const openLogs = everyRun(home).flatMap((run) => (isLive(run) && readSpec(run).resume?.log) || []);
+      for (const run of expiredIn(home, group, cutoff, openLogs)) {
         // In a home that was copied, `run.folder` still names the original.
         remove(runFolder(home, group, run.id));
         remove(keepOpenFolder(home, childAsMember(run)));

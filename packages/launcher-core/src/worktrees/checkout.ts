@@ -82,18 +82,20 @@ export async function withChanges(known: Worktree): Promise<Worktree> {
   const { path, base } = worktree;
   if (!path) return worktree;
   try {
-    const [head, checkedOut, log, changed, untracked, dirty] = await Promise.all([
+    const [head, checkedOut, log, changed, untracked, unmerged, dirty] = await Promise.all([
       git(path, ["rev-parse", "HEAD"]),
       // This gives `heads/NAME` if a tag has the branch's name, since a merge would otherwise take the tag.
       git(path, ["rev-parse", "--abbrev-ref", "HEAD"]),
       gitList(path, ["log", "-z", "--reverse", "--no-show-signature", "--format=%H %s", `${base}..HEAD`, "--"]),
       gitList(path, ["diff", "-z", "--name-only", "--no-renames", base, "--"]),
       gitList(path, ["ls-files", "-z", "--others", "--exclude-standard"]),
+      git(path, ["ls-files", "--unmerged"]),
       isDirty(path),
     ]);
     const commits = log.map((line) => ({ id: line.slice(0, head.length), subject: line.slice(head.length + 1) }));
     const changedFiles = [...new Set([...changed, ...untracked])].sort();
-    const merge = dirty || commits.length > 0 ? mergeCommand(worktree, path, checkedOut, dirty) : null;
+    // With conflicts, the command would commit their markers.
+    const merge = (dirty || commits.length > 0) && !unmerged ? mergeCommand(worktree, path, checkedOut, dirty) : null;
     return { ...worktree, head, commits, changedFiles, dirty, merge };
   } catch (error) {
     return { ...worktree, error: messageOf(error) };
