@@ -32,8 +32,8 @@ test.each([...REAL_AGENTS, ...OPTIONAL_AGENTS])(
     const eventually = (actual) => expect.poll(actual, { timeout: 45_000 });
 
     session.onMoment = async (moment) => {
-      // Grok's title spins for ever after an error.
-      const isStuck = release === "grok" && reading.endings.at(-1)?.outcome === "failed";
+      // Grok's title can spin for ever after an error or an interrupt.
+      const isStuck = release === "grok" && moment === "resting" && reading.endings.at(-1)?.outcome !== "completed";
       if (!isStuck) await keyboard.waitFor(() => STATUS[moment].test(pane.status));
       const last = reading.messages.at(-1);
       if (moment === "working" && last.role === "tool_result" && !session.agent.profile.logsResultsLate) {
