@@ -255,7 +255,7 @@ test("a flow whose process is killed wakes its parent", async () => {
   await until(() => pi.cards.length > 0);
   await allTaken("first");
   expect(labels(pi)).toEqual([["slow crashed"]]);
-  expect(model.requests.at(-1).fresh).toContain(`flow resume ${flow.id}`);
+  expect(model.requests.at(-1).fresh).toContain(`To go on: the \`message\` tool, to ${flow.id}`);
 });
 
 test("a result that came while Pi was away arrives when it is back, and only once for an owner", async () => {
