@@ -141,6 +141,8 @@ function readReply(pi: Pi, message: JsonObject, optionsOf?: OptionsOf): void {
       const name = call?.name ?? "unknown";
       pi.call(call?.id ?? "", name, call?.arguments, optionsOf?.(name, call?.arguments));
     }
-    if (calls.length === 0 && stopReason !== "toolUse" && stopReason !== "deferred") pi.complete();
+    // After a reply that reached the length limit, the agent may compact its context and ask again.
+    if (calls.length === 0 && stopReason !== "toolUse" && stopReason !== "deferred")
+      pi.complete(stopReason !== "length");
   }
 }

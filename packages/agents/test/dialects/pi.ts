@@ -123,6 +123,12 @@ export const PI = [
     endings: ["completed: One"],
   },
   {
+    name: "a reply that reached the length limit may not be the last",
+    records: [header(), ...tree(user("Count"), reply("length", [{ type: "text", text: "One, tw" }]))],
+    lines: ["user: Count", "assistant: One, tw"],
+    endings: ["completed inferred: One, tw"],
+  },
+  {
     name: "a skill reads as the command that was typed",
     records: [
       header(),
