@@ -13,7 +13,7 @@ import type { Unreadable } from "./folder-survey.ts";
 const BRIEF_WAIT_MS = 200;
 /** No answer rests on a look at every log that is older than this. */
 export const FULL_LOOK_MS = 30_000;
-/** After a request, such looks are made often enough that the next need not wait for one, and then no more. */
+/** After a request for the shortlist, such looks are made for a while, so that the next need not wait for one. */
 const AFTER_REQUEST = { everyMs: FULL_LOOK_MS - 5000, forMs: 10 * 60_000 };
 
 export interface HistoryParts extends BackfillParts {
@@ -63,24 +63,26 @@ export class History {
 
   /**
    * Turns history on, and reads whatever is new. With `wait`, it resolves once all that was on disk at the call is
-   * stored, but for what an old log has gained in the last `FULL_LOOK_MS`, which takes `everyLog`. If `signal` aborts,
-   * the wait ends and the work goes on.
+   * stored. `shortlistOnly` is quicker, and may miss what an old log has gained in the last `FULL_LOOK_MS`. If `signal`
+   * aborts, the wait ends and the work goes on.
    */
   async ensure({
     wait,
-    everyLog = false,
+    shortlistOnly = false,
     signal,
   }: {
     wait: boolean;
-    everyLog?: boolean;
+    shortlistOnly?: boolean;
     signal?: AbortSignal;
   }): Promise<HistoryStatus> {
     const { store, clock } = this.#parts;
     if (!store.discovery.isOn) await store.whenUnlocked(() => store.discovery.turnOn(clock.now()));
     const isUnderWay = store.discovery.isUnfinished;
-    this.#askedAt = clock.monotonic();
-    this.#timer ??= this.#lookLater();
-    const update = this.#update(everyLog).then(() => true);
+    if (shortlistOnly) {
+      this.#askedAt = clock.monotonic();
+      this.#timer ??= this.#lookLater();
+    }
+    const update = this.#update(!shortlistOnly).then(() => true);
     update.catch(() => {});
     if (!wait && isUnderWay) return this.status;
     const limited = wait ? update : waitAtMost(BRIEF_WAIT_MS, update);

@@ -1,5 +1,5 @@
-// Only `stat` can tell that a log has grown, and a call for each would make a request's cost follow history's size.
-// So a request checks only the files that are likely to have changed, and the rest are checked between requests.
+// Only `stat` can tell that a log has grown, and a call for each of many thousands costs more than a whole report.
+// So the reports of totals check only the files that are likely to have changed. The rest are checked between requests.
 import type { Footprint } from "./footprint.ts";
 
 /** How many of single conversations' logs and folders are on the list for having been written last. */

@@ -42,7 +42,7 @@ test.each(FORMATS)("%s: what is written outside any pane is in the next answer, 
   expect(machine.archive.status).toMatchObject({ watchedFiles: 0, backlog: 0 });
 });
 
-test("a request checks only likely logs, and an old conversation that goes on is not missed for long", async () => {
+test("an old conversation that goes on is in the next answer, and the shortlist does not miss it for long", async () => {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   onTestFinished(() => void vi.useRealTimers());
   const machine = new Machine();
@@ -59,7 +59,11 @@ test("a request checks only likely logs, and an old conversation that goes on is
   const last = (agent) => linesOf(machine.archive.view(locationOf(agent))).at(-1);
   const looks = vi.spyOn(Footprint.prototype, "update");
   onTestFinished(() => looks.mockRestore());
-  await machine.archive.history.ensure({ wait: true });
+  // Only a request for the shortlist leaves work for later.
+  await vi.advanceTimersByTimeAsync(2 * FULL_LOOK_MS);
+  expect(looks).not.toHaveBeenCalled();
+  const readShortlist = () => machine.archive.history.ensure({ wait: true, shortlistOnly: true });
+  await readShortlist();
   expect(looks.mock.contexts.map(({ path }) => path)).not.toContain(pi.logPath);
 
   // These two agents list each prompt. A new conversation always shows in its folder.
@@ -68,20 +72,20 @@ test("a request checks only likely logs, and an old conversation that goes on is
     appendFileSync(join(machine.agentsHome, `.${agent.kind}/history.jsonl`), `{"session":"${agent.sessionId}"}\n`);
   }
   const fresh = machine.addAgent("pi").turn("New", "Fresh");
-  await machine.history();
+  await readShortlist();
   expect([claude, codex, fresh].map(last)).toEqual(["assistant: Second", "assistant: Second", "assistant: Fresh"]);
 
   const ways = {
-    "for an answer that must be final": () => machine.archive.history.ensure({ wait: true, everyLog: true }),
+    "at any other request": () => machine.archive.history.ensure({ wait: true }),
     "between requests": () => vi.advanceTimersByTime(FULL_LOOK_MS),
     "after a pause": () => (machine.uptime += FULL_LOOK_MS + 1),
   };
   for (const [way, look] of Object.entries(ways)) {
     age(pi.turn("More", way).logPath, 9999);
-    await machine.history();
+    await readShortlist();
     expect(last(pi)).not.toBe(`assistant: ${way}`);
     await look();
-    await machine.history();
+    await readShortlist();
     expect(last(pi)).toBe(`assistant: ${way}`);
   }
 

@@ -16,7 +16,7 @@ export interface HistoryRequest {
  */
 export async function awaitHistory(
   { archive }: ApiContext,
-  { wait, env = {}, everyLog }: HistoryRequest & { everyLog?: boolean },
+  { wait, env = {}, shortlistOnly }: HistoryRequest & { shortlistOnly?: boolean },
   signal: AbortSignal,
 ): Promise<boolean> {
   // The daemon inherits none of these variables, and the caller's account may never have been seen in a pane.
@@ -24,7 +24,7 @@ export async function awaitHistory(
     const root = env[homes.variable] && homes.rootOf({ ...env, HOME: homedir() });
     if (root && isAbsolute(root)) archive.history.addRoot(kind, root);
   }
-  const { indexing } = await archive.history.ensure({ wait, everyLog, signal });
+  const { indexing } = await archive.history.ensure({ wait, shortlistOnly, signal });
   // The client has left, perhaps by Ctrl-C, so what it asked for must no longer be done.
   signal.throwIfAborted();
   return indexing;

@@ -91,7 +91,8 @@ async function subjectOf(context: ApiContext, request: Request, since: number, s
     if (log && wait) await new SubagentReader(context.archive).catchUp(log);
     return { liveIds: [], edits: (by) => (log ? by.editsIn(log.id, since) : []), indexing };
   }
-  if (history) return { liveIds: [], indexing: await awaitHistory(context, request, signal) };
+  if (history)
+    return { liveIds: [], indexing: await awaitHistory(context, { ...request, shortlistOnly: true }, signal) };
   const scope = await resolveScope(context, request.scope);
   return {
     liveIds: context.directory.tracked(scope).map(idOf),

@@ -56,14 +56,8 @@ export async function searchHistory(
 ): Promise<ResponseOf<"search">> {
   const { directory, archive } = context;
   const held = await heldBy(context, request);
-  let indexing = await awaitHistory(context, request, signal);
-  let matches = await findMatches(context, request, held, signal);
-  if (matches.length === 0 && !indexing) {
-    // People take "no match" to be final, so it is worth a look at the old logs that a request otherwise leaves out.
-    const { bytesRead } = archive.status;
-    indexing = await awaitHistory(context, { ...request, everyLog: true }, signal);
-    if (archive.status.bytesRead !== bytesRead) matches = await findMatches(context, request, held, signal);
-  }
+  const indexing = await awaitHistory(context, request, signal);
+  const matches = await findMatches(context, request, held, signal);
 
   const creditsOf = memoized((id: string) => directory.credits(id));
   const conversationOf = memoized((id: string) => {

@@ -23,7 +23,7 @@ export async function usage(
 ): Promise<ResponseOf<"usage">> {
   const { by, agent: kind, folder, timeZone, limit } = request;
   assertKind(kind);
-  const indexing = await awaitHistory(context, request, signal);
+  const indexing = await awaitHistory(context, { ...request, shortlistOnly: true }, signal);
   const period = { from: timeOf(request.since), to: timeOf(request.until) };
   const report = await context.archive.usage.report({ by, kind, folder, timeZone, limit, ...period });
   let { rows } = report;

@@ -118,8 +118,8 @@ export const oldConversations = ours("10,000 old conversations and 5 live agents
     "50 ms",
   );
   record("The backfill", duration(await backfill));
-  record("`history list`, over `node -e 0`", await trial.timeProgram(tool.list), "1.6x");
-  record("`search --history`", await trial.timeProgram(tool.search("error")), "1.7x");
+  record("`history list`, over `node -e 0`", await trial.timeProgram(tool.list));
+  record("`search --history`", await trial.timeProgram(tool.search("error")));
   await recordIdle("with history");
   await trial.stopDaemon();
   await recordStart("with history");
