@@ -135,6 +135,11 @@ export function openSpanOf({ span }: TrackedAgent): Span | null {
   return span?.leftAt === null ? span : null;
 }
 
+/** Whether the log of the agent's latest span has been read, so that it is known where its own messages begin. */
+export function hasReadLog({ span }: TrackedAgent): boolean {
+  return Boolean(span?.own);
+}
+
 export function conversationOf(binding: PaneBinding | null): string | null {
   return binding?.log ? logKey(binding.log) : null;
 }

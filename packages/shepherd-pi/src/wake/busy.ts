@@ -13,7 +13,10 @@ export interface RetrySettings {
   baseDelayMs: number;
 }
 
-/** An event of Pi's that changes whether it is busy. `looksIdle` means that its `isIdle()` returned true. */
+/**
+ * An event of Pi's that changes whether it is busy. `settled` is Pi's word for a run that has ended with no retry to
+ * come, and `looksIdle` means that its `isIdle()` returned true.
+ */
 export type Activity =
   | { type: "prompted" | "started" | "settled" | "compacting" | "compacted" | "looksIdle" }
   /** Only from a Pi without `agent_settled`. `retry` is given when the attempt ended in an error. */

@@ -40,7 +40,8 @@ export type DeliveryEvent =
   | { type: "logged"; wakeId: string }
   | { type: "requested"; wakeIds: string[] }
   | { type: "replied"; stopReason: string }
-  | { type: "settled" }
+  /** Pi has stopped working, with no retry to come. What an answered turn carried may now be acknowledged. */
+  | { type: "turnEnded" }
   /** A source lists these keys with this prefix, and no others. */
   | { type: "listed"; prefix: string; keys: string[] };
 
@@ -111,7 +112,7 @@ export function nextDeliveryState(state: DeliveryState, event: DeliveryEvent): D
       return { ...state, turn: { ...turn, requested: event.wakeIds } };
     case "replied":
       return afterReply(state, turn, event.stopReason);
-    case "settled":
+    case "turnEnded":
       return afterTurn(state, turn);
   }
 }

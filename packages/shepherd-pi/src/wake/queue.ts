@@ -57,7 +57,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   }
 
   /** Acknowledges what was delivered, and returns the rest. */
-  function collect() {
+  function acknowledgeAndList() {
     if ([...sources.values()].some((source) => source.isStarting?.())) return [];
     return [...sources.values()].flatMap((source) => {
       const prefix = `${source.name}:`;
@@ -79,7 +79,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   }
 
   /** Makes the turn that is about to begin deliver these updates. Returns a wake with those that it would lack. */
-  function beginDelivery(items: ReturnType<typeof collect>, context: ExtensionContext) {
+  function beginDelivery(items: ReturnType<typeof acknowledgeAndList>, context: ExtensionContext) {
     const carried = stillInConversation(context);
     if (items.length + carried.length === 0) return undefined;
     const missing = items.filter((item) => !carried.some(({ key }) => key === item.key));
@@ -90,7 +90,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     return wakeId === undefined ? undefined : messageOf(wakeId, missing);
   }
 
-  function messageOf(wakeId: string, items: ReturnType<typeof collect>) {
+  function messageOf(wakeId: string, items: ReturnType<typeof acknowledgeAndList>) {
     const updates = items.map(({ update }) => update);
     return wakeMessage(wakeId, updates, [...new Set(items.map(({ source }) => source.hint))]);
   }
@@ -99,7 +99,9 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
   function joinTurn(context: ExtensionContext) {
     if (context.signal?.aborted || context.hasPendingMessages() || memory.delivery.turn?.unlogged) return;
     for (const source of sources.values()) source.beforeJoining?.();
-    const due = collect().filter(({ key, source }) => source.beforeJoining && needsWake(memory.delivery, key));
+    const due = acknowledgeAndList().filter(
+      ({ key, source }) => source.beforeJoining && needsWake(memory.delivery, key),
+    );
     if (due.length === 0) return;
     const wakeId = crypto.randomUUID();
     record({ type: "joined", wakeId, keys: due.map(({ key }) => key) });
@@ -111,8 +113,8 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     timer = undefined;
     if (!ctx) return;
     const open = gate.isOpen(ctx);
-    if (open) record({ type: "settled" });
-    const waiting = collect();
+    if (open) record({ type: "turnEnded" });
+    const waiting = acknowledgeAndList();
     const due = waiting.some(({ key }) => needsWake(memory.delivery, key));
     const message = due && open && beginDelivery(waiting, ctx);
     if (message) {
@@ -140,17 +142,17 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     schedule(GATHER_MS);
   });
   pi.on("session_shutdown", () => {
-    record({ type: "settled" });
+    record({ type: "turnEnded" });
     ctx = undefined;
     clearTimeout(timer);
-    collect();
+    acknowledgeAndList();
     sources.clear();
   });
   pi.on("before_agent_start", (event, context) => {
     // Newer Pis announce a wake here too, without a prompt.
     if (event.prompt === undefined) return undefined;
-    record({ type: "settled" });
-    const message = beginDelivery(collect(), context);
+    record({ type: "turnEnded" });
+    const message = beginDelivery(acknowledgeAndList(), context);
     return message ? { message } : undefined;
   });
   pi.on("context", ({ messages }) => {
@@ -163,7 +165,7 @@ function createWakeQueue(pi: ExtensionAPI): WakeQueue {
     openCalls = new Set(message.content.flatMap((block) => (block.type === "toolCall" ? block.id : [])));
     record({ type: "replied", stopReason: message.stopReason });
     // What the model has read is acknowledged before its tools run, or they could fetch it again.
-    if (memory.delivery.turn) collect();
+    if (memory.delivery.turn) acknowledgeAndList();
   });
   // The oldest Pi reports `turn_end` only after it has begun the next request, but waits for this event.
   pi.on("tool_result", ({ toolCallId }, context) => {

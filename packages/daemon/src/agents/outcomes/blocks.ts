@@ -37,7 +37,7 @@ function isAnotherBlock(evaluation: Evaluation, seen: Observation, question: str
   if (last.leftAt !== null) return hasMoved || asksAnother || Math.abs(seen.now - last.leftAt) >= FLICKER_MS;
   if (seen.missedTransition && (hasMoved || !log)) return true;
   // Herdr showed no break, so only another open call that stays open is another question.
-  return asksAnother && evaluation.reached((log?.progressedAt ?? 0) + LOG_LAG_MS);
+  return asksAnother && evaluation.reachedOrRecheck((log?.progressedAt ?? 0) + LOG_LAG_MS);
 }
 
 /** When a block is reported even though no log says what it asks. */
@@ -58,12 +58,12 @@ export function evaluateBlock(evaluation: Evaluation, seen: Observation): void {
   const log = logOf(seen);
   const question = log?.activity ?? seen.subagents?.activity ?? null;
   // Nothing tells us when a subagent's log changes.
-  if (log?.background.includes("subagent")) evaluation.reached(seen.now + LOG_LAG_MS);
+  if (log?.background.includes("subagent")) evaluation.reachedOrRecheck(seen.now + LOG_LAG_MS);
 
   if (last && !isAnotherBlock(evaluation, seen, question, last)) {
     if (last.activity === null) evaluation.lateQuestion = question;
     tracker.block = { ...last, activity: last.activity ?? question, leftAt: null };
-  } else if (question === null && !evaluation.reached(questionDeadline(seen))) {
+  } else if (question === null && !evaluation.reachedOrRecheck(questionDeadline(seen))) {
     // The recheck must not take it for the block before.
     tracker.block = null;
   } else {

@@ -73,13 +73,14 @@ function isHoldOver(evaluation: Evaluation, seen: Observation, log: LogView, tim
   if (!isAtRest(seen.status) && !isOnlyShell) return false;
   const quietSince = Math.max(log.progressedAt, seen.statusSince);
   // A goal that is alive starts its next step at once.
-  if (!log.background.includes("subagent")) return evaluation.reached(quietSince + timing.quietEndMs);
+  if (!log.background.includes("subagent")) return evaluation.reachedOrRecheck(quietSince + timing.quietEndMs);
   if (seen.isBusy) return false;
   // Herdr may have missed the subagents, so their own logs are read until they have ended. Against the agent's word that
   // it is idle, only a log that still grows counts.
   const isIdle = seen.isBusy === false;
-  if (seen.subagents?.[isIdle ? "isWriting" : "isRunning"]) return evaluation.reached(seen.now + timing.quietEndMs);
-  return evaluation.reached(quietSince + (isIdle ? timing.quietEndMs : timing.stallMs));
+  if (seen.subagents?.[isIdle ? "isWriting" : "isRunning"])
+    return evaluation.reachedOrRecheck(seen.now + timing.quietEndMs);
+  return evaluation.reachedOrRecheck(quietSince + (isIdle ? timing.quietEndMs : timing.stallMs));
 }
 
 function hasEnded(evaluation: Evaluation, seen: Observation, log: LogView, ending: Ending, timing: Timing): boolean {
@@ -90,13 +91,13 @@ function hasEnded(evaluation: Evaluation, seen: Observation, log: LogView, endin
   if (ending.held) return isHoldOver(evaluation, seen, log, timing);
   if (!isAtRest(seen.status)) {
     // Herdr shows OpenCode's errors as `blocked`, so there it agrees.
-    if (isBlocked && ending.outcome === "failed") return evaluation.reached(log.progressedAt + FLICKER_MS);
-    return ending.explicit && evaluation.reached(log.progressedAt + timing.quietEndMs);
+    if (isBlocked && ending.outcome === "failed") return evaluation.reachedOrRecheck(log.progressedAt + FLICKER_MS);
+    return ending.explicit && evaluation.reachedOrRecheck(log.progressedAt + timing.quietEndMs);
   }
-  if (ending.explicit) return evaluation.reached(log.progressedAt + STILL_MS);
+  if (ending.explicit) return evaluation.reachedOrRecheck(log.progressedAt + STILL_MS);
   const { afterWork, otherwise } = INFERRED_END_MS[ending.outcome === "failed" ? "error" : "answer"];
   const restSince = Math.max(log.progressedAt, seen.statusSince);
-  return evaluation.reached(restSince + (evaluation.tracker.worked ? afterWork : otherwise));
+  return evaluation.reachedOrRecheck(restSince + (evaluation.tracker.worked ? afterWork : otherwise));
 }
 
 /** Takes in what the log has gained, and reports each turn that it shows to have ended. */

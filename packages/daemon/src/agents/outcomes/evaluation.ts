@@ -129,10 +129,10 @@ export interface Evaluation {
   /** What the block that was last reported turns out to ask, when no log had said so at the time. */
   lateQuestion: string | null;
   /** Whether this time has come. If it has not, the agent is evaluated again then. */
-  reached(time: number): boolean;
+  reachedOrRecheck(time: number): boolean;
 }
 
-export interface EvaluationResult extends Omit<Evaluation, "reached"> {
+export interface EvaluationResult extends Omit<Evaluation, "reachedOrRecheck"> {
   state: AgentState;
   /** An outcome may be on its way, so a wait should hold out for it and not take the latest. */
   expectsOutcome: boolean;

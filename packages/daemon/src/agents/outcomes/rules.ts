@@ -67,7 +67,7 @@ function evaluateStatusAlone(evaluation: Evaluation, seen: Observation, timing: 
   }
   // A log that is named may only be late.
   const delay = seen.log === "empty" ? timing.quietEndMs : FLICKER_MS;
-  if (!isGone && !evaluation.reached(seen.statusSince + delay)) return;
+  if (!isGone && !evaluation.reachedOrRecheck(seen.statusSince + delay)) return;
   if (wasNoTurn(tracker, seen)) {
     tracker.worked = false;
     return;
@@ -81,7 +81,7 @@ function awaitsFirstLine(evaluation: Evaluation, seen: Observation, timing: Timi
   if (!isAtRest(seen.status) || seen.workSince <= seen.lastOutcomeAt) return false;
   // Work that was there when the agent came into sight is most likely the end of the turn that the log already has.
   const isLeftOver = seen.workSince === seen.inSightSince;
-  return !evaluation.reached(seen.statusSince + (isLeftOver ? FLICKER_MS : timing.quietEndMs));
+  return !evaluation.reachedOrRecheck(seen.statusSince + (isLeftOver ? FLICKER_MS : timing.quietEndMs));
 }
 
 export function evaluate(before: Tracker, seen: Observation, timing: Timing): EvaluationResult {
@@ -91,7 +91,7 @@ export function evaluate(before: Tracker, seen: Observation, timing: Timing): Ev
     tracker,
     outcomes: [],
     lateQuestion: null,
-    reached(time) {
+    reachedOrRecheck(time) {
       if (seen.now < time) rechecks.push(time);
       return seen.now >= time;
     },

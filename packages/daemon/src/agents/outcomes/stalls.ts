@@ -21,7 +21,7 @@ function stallTime({ tracker }: Evaluation, seen: Observation, log: LogView, { s
 export function evaluateStall(evaluation: Evaluation, seen: Observation, log: LogView, timing: Timing): boolean {
   const { tracker } = evaluation;
   const time = stallTime(evaluation, seen, log, timing);
-  if (time === null || !evaluation.reached(time)) return false;
+  if (time === null || !evaluation.reachedOrRecheck(time)) return false;
   if (tracker.engaged && !tracker.stalled) evaluation.outcomes.push({ outcome: "stalled", confirmed: true });
   tracker.stalled = true;
   return true;

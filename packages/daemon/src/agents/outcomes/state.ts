@@ -9,7 +9,7 @@ function mayBeNewTurn(evaluation: Evaluation, seen: Observation, log: LogView, t
   // Herdr's status can outlast a turn, and does for as long as a background shell runs.
   if (seen.status !== "working" || seen.statusSince <= seen.lastOutcomeAt) return false;
   const mayBeLeftOver = seen.statusSince === seen.inSightSince || log.background.includes("shell");
-  return !mayBeLeftOver || !evaluation.reached(seen.statusSince + timing.quietEndMs);
+  return !mayBeLeftOver || !evaluation.reachedOrRecheck(seen.statusSince + timing.quietEndMs);
 }
 
 /** The state once the evaluation's outcomes are stored. An agent is `working` until its turn's outcome exists. */

@@ -3,7 +3,7 @@ import { capabilitiesOf } from "@shepherd/agents/kinds";
 import type { PaneBinding } from "../../binding/pane.ts";
 import type { Observation } from "../outcomes/evaluation.ts";
 import { viewSubagents } from "../outcomes/subagents.ts";
-import { isShown, type TrackedAgent } from "../state.ts";
+import { hasReadLog, isShown, type TrackedAgent } from "../state.ts";
 import { type Draft, otherHolders } from "./draft.ts";
 import type { LogSnapshot } from "./events.ts";
 
@@ -30,7 +30,7 @@ function viewOf({ record }: TrackedAgent, log: LogSnapshot | null): Observation[
 /** Two panes can resume one conversation. Its turn is that of the one at work, or else of the first to be evaluated. */
 function isBystander(draft: Draft, agent: TrackedAgent, progressedAt: number): boolean {
   // One that has only just joined cannot have written what is there.
-  const others = otherHolders(draft, agent).filter((other) => isShown(other) && other.span?.own);
+  const others = otherHolders(draft, agent).filter((other) => isShown(other) && hasReadLog(other));
   return others.some(({ record, lastOutcomeAt }) => record.tracker.worked || lastOutcomeAt >= progressedAt);
 }
 

@@ -4,7 +4,7 @@ import type { Observation } from "../outcomes/evaluation.ts";
 import { evaluate } from "../outcomes/rules.ts";
 import { unreportedEnd } from "../outcomes/unreported.ts";
 import { draftOutcome } from "../outcomes/wording.ts";
-import { isLeaving, isShown, openSpanOf, type TrackedAgent } from "../state.ts";
+import { hasReadLog, isLeaving, isShown, openSpanOf, type TrackedAgent } from "../state.ts";
 import { type Draft, withRecord, write } from "./draft.ts";
 import type { AgentEvent, LogSnapshot } from "./events.ts";
 import { needsSubagents, observe } from "./observe.ts";
@@ -16,7 +16,7 @@ type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
 /** The turns of whoever had the conversation before are no news of this agent, however recently they ended. */
 function withoutEarlierTurns(agent: TrackedAgent, { othersLeftAt }: LogSnapshot): TrackedAgent {
   const { tracker } = agent.record;
-  if (agent.span?.own || othersLeftAt <= tracker.since) return agent;
+  if (hasReadLog(agent) || othersLeftAt <= tracker.since) return agent;
   return withRecord(agent, { tracker: { ...tracker, since: othersLeftAt } });
 }
 

@@ -5,6 +5,7 @@ import type { Position } from "@shepherd/archive/store/position";
 import {
   allAgents,
   conversationOf,
+  hasReadLog,
   idOf,
   isLeaving,
   isShown,
@@ -35,7 +36,7 @@ export function joinConversation(agent: TrackedAgent, location: LogLocation): Tr
  * judged until that one has had its last read, which decides where its words end.
  */
 export function awaitsLastHolder(state: State, agent: TrackedAgent): boolean {
-  return !agent.span?.own && otherHolders(state, agent).some((other) => !isShown(other) || isLeaving(other));
+  return !hasReadLog(agent) && otherHolders(state, agent).some((other) => !isShown(other) || isLeaving(other));
 }
 
 /**
@@ -46,7 +47,7 @@ export function takeoverOf(state: State, agent: TrackedAgent): { ownUntil: numbe
   const span = openSpanOf(agent);
   const successors = allAgents(state).filter((other) => {
     if (other === agent || conversationOf(latestBinding(other)) !== span?.conversationId) return false;
-    return other.move !== null || !other.span?.own;
+    return other.move !== null || !hasReadLog(other);
   });
   if (successors.length === 0) return null;
   const ownUntil = Math.max(span?.own?.at ?? 0, agent.record.tracker.since);
@@ -68,7 +69,7 @@ export function takeMessages(draft: Draft, agent: TrackedAgent, log: LogSnapshot
 
   // The messages up to `after` are old, or another pane's. Those from there to `through` are still to be credited.
   const after = Math.max(log.knownThrough, log.othersThrough);
-  const isShared = otherHolders(draft, agent).some((other) => isShown(other) && other.span?.own);
+  const isShared = otherHolders(draft, agent).some((other) => isShown(other) && hasReadLog(other));
   if (after >= through || (isShared && !isAtWork)) {
     // There is nothing to credit. A span that has no messages yet only notes where its own will begin.
     if (span.own?.through || span.own?.epoch === epoch) return agent;
