@@ -68,8 +68,18 @@ const bundles = [
   module("packages/cli/src/mcp/index.ts", "dist/mcp.mjs"),
   module("packages/cli/src/top/index.ts", "dist/top.mjs"),
 
-  // The map is not linked from the bundle. The daemon reads it only to log a fault.
-  module("packages/daemon/src/main.ts", "dist/daemon.mjs", { sourcemap: "external", sourcesContent: false }),
+  module("packages/daemon/src/executable.ts", "dist/daemon.mjs", { plugins: [requireBuiltins] }),
+  script("packages/daemon/src/main.ts", "dist/daemon-main.cjs", {
+    // better-sqlite3 looks for its binary in `__dirname/../prebuilds`.
+    banner: { js: '"use strict";const __dist = __dirname; __dirname += "/prebuilds";' },
+    define: { ...common.define, "import.meta.dirname": "__dist" },
+    // Cached code has no `import()`, so this turns each into `require`.
+    supported: { "dynamic-import": false },
+    plugins: [],
+    // The map is not linked from the bundle. The daemon reads it only to log a fault.
+    sourcemap: "external",
+    sourcesContent: false,
+  }),
   module("packages/archive/src/search/worker.ts", "dist/search-worker.mjs"),
   module("packages/archive/src/store/compaction-worker.ts", "dist/compaction-worker.mjs"),
   module("packages/simulator/src/demo/index.ts", "dist/demo.mjs"),
@@ -98,7 +108,7 @@ const bundles = [
 
 function agentPartsOf(outfile = ""): AgentPart[] {
   if (outfile.startsWith(LAUNCHER)) return /\/cli(-main|-quick)?\.[cm]js$/.test(outfile) ? [] : ["launch"];
-  if (outfile === "dist/daemon.mjs") return ["read", "discover", "locate"];
+  if (outfile === "dist/daemon-main.cjs") return ["read", "discover", "locate"];
   return outfile === "dist/log.mjs" ? ["read"] : [];
 }
 

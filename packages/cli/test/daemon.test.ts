@@ -108,7 +108,7 @@ test("a daemon from an older release is replaced once, and an older client leave
   const older = join(world.home, "older/dist");
   const root = join(world.cli, "../..");
   await shell(world, `mkdir older && cp -R '${root}/dist' '${root}/drizzle' older`).finished;
-  for (const file of globSync(`${older}/{*.cjs,daemon.mjs}`)) {
+  for (const file of globSync(`${older}/*.cjs`)) {
     writeFileSync(file, readFileSync(file, "utf8").replace(/"\d+\.\d+\.\d+\+\d{13}"/g, '"0.0.1+1"'));
   }
   const oldStatus = JSON.parse((await shell(world, `node ${older}/cli.cjs daemon start --json`).finished).stdout);

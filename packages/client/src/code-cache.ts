@@ -9,27 +9,17 @@ import { shepherdHome } from "./environment.ts";
 
 const QUIETLY = { throwIfNoEntry: false };
 
-/** Undefined until the home exists, and in one that someone else could write in, since the cache holds code. */
-function entryOf(file: string): string | undefined {
-  const home = shepherdHome();
-  const stats = statSync(home, QUIETLY);
-  if (!stats || stats.uid !== process.getuid?.() || stats.mode & 0o022) return undefined;
-  // V8 compares only the source's length, so the name must change with the file.
-  const { ino, ctimeMs } = statSync(file);
-  return join(home, "cache", `${basename(file)}-${ino}-${ctimeMs}-${process.version}`);
+/** Undefined until its parent exists, and in one that someone else could write in, since the cache holds code. */
+function cacheFolder(): string | undefined {
+  const parent = process.env.SHEPHERD_CACHE_HOME || shepherdHome();
+  const stats = statSync(parent, QUIETLY);
+  return !stats || stats.uid !== process.getuid?.() || stats.mode & 0o022 ? undefined : join(parent, "cache");
 }
 
-function compileWhole(source: string, filename: string): Buffer {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  setFlagsFromString("--no-lazy");
-  const script = new Script(source, { filename });
-  // V8 accepts the data only under the flags that are set when it is made.
-  setFlagsFromString("--lazy");
-  return script.createCachedData();
-}
-
-function store(entry: string, compile: () => Buffer): void {
-  const folder = dirname(entry);
+function store(name: string, compile: () => Buffer): void {
+  const folder = cacheFolder();
+  if (!folder) return;
+  const entry = join(folder, name);
   const draft = `${entry}.${process.pid}`;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // This fails in a sandbox or a read-only home, before any time is spent on compiling.
@@ -47,15 +37,43 @@ function store(entry: string, compile: () => Buffer): void {
   }
 }
 
-/** `require` for a CommonJS bundle. A cache that cannot be read or written only makes it slower. */
-export function requireCached<Exports>(file: string): Exports {
-  const entry = attempt(() => entryOf(file));
-  const source = `(function (module, require, __dirname) {${readFileSync(file, "utf8")}\n})`;
-  const cachedData = (entry && attempt(() => readFileSync(entry))) || undefined;
-  if (entry && !cachedData) attempt(() => store(entry, () => compileWhole(source, file)));
-  const script = new Script(source, { filename: file, cachedData });
-  if (entry && script.cachedDataRejected) attempt(() => rmSync(entry));
+/** Compiles a CommonJS bundle. A cache that cannot be read or written only makes it slower. */
+function compileBundle(filename: string) {
+  // V8 compares only the source's length, so the name must change with the file.
+  const { ino, ctimeMs } = statSync(filename);
+  const name = `${basename(filename)}-${ino}-${ctimeMs}-${process.version}`;
+  const source = `(function (module, require, __dirname) {\n${readFileSync(filename, "utf8")}\n})`;
+  const folder = attempt(cacheFolder);
+  const cachedData = (folder && attempt(() => readFileSync(join(folder, name)))) || undefined;
+  const options = { filename, lineOffset: -1 };
+  const script = new Script(source, { ...options, cachedData });
+  return { name, source, options, script, isCached: cachedData !== undefined && !script.cachedDataRejected };
+}
+
+function run<Exports>(script: Script, file: string): Exports {
   const module = { exports: {} };
   script.runInThisContext()(module, require, dirname(file));
   return module.exports as Exports;
+}
+
+/** `require` for a bundle of commands. Each run calls different functions, so all of them are compiled for the cache. */
+export function requireCached<Exports>(file: string): Exports {
+  const { name, source, options, script, isCached } = compileBundle(file);
+  const compileWhole = () => {
+    const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+    setFlagsFromString("--no-lazy");
+    const whole = new Script(source, options);
+    // V8 accepts the data only under the flags that are set when it is made.
+    setFlagsFromString("--lazy");
+    return whole.createCachedData();
+  };
+  if (!isCached) attempt(() => store(name, compileWhole));
+  return run(script, file);
+}
+
+/** `require` for a large program that always starts in the same way. `save` caches the functions that have run so far. */
+export function requireProgram<Exports>(file: string): { exports: Exports; save(): void } {
+  const { name, script, isCached } = compileBundle(file);
+  const save = () => void (isCached || attempt(() => store(name, () => script.createCachedData())));
+  return { exports: run(script, file), save };
 }

@@ -5,6 +5,7 @@ import type { StartReport } from "@shepherd/protocol";
 import type { Listener } from "./api/server/listen.ts";
 import { runDaemon } from "./daemon.ts";
 import { readConfig } from "./process/config.ts";
+import { tuneHeap } from "./process/heap.ts";
 import { announceStart, announceStop, prepareHome, takeLock, watchLock } from "./process/home.ts";
 import { createLogger } from "./process/logger.ts";
 
@@ -22,7 +23,7 @@ function report(result: StartReport): Promise<unknown> {
   });
 }
 
-async function run(): Promise<number> {
+async function run(onStarted: () => void): Promise<number> {
   process.umask(0o077);
   prepareHome(home);
   const config = readConfig(home);
@@ -41,9 +42,13 @@ async function run(): Promise<number> {
     onLost: () => process.kill(process.pid, "SIGKILL"),
   });
   const onServing = (listener: Listener) => {
+    const isFirst = !server;
     server = listener;
     logger.info({ node: process.versions.node, platform: process.platform }, "serving");
     void report({ state: "ready" });
+    if (!isFirst) return;
+    onStarted();
+    tuneHeap();
   };
   try {
     announceStart(home);
@@ -56,11 +61,12 @@ async function run(): Promise<number> {
   }
 }
 
-process.exit(
-  await run().catch(async (error) => {
+/** Serves until the daemon is stopped, and resolves to its exit code. */
+export function main(onStarted: () => void): Promise<number> {
+  return run(onStarted).catch(async (error) => {
     const unknown = new ShepherdError("start_failed", `The daemon could not start: ${messageOf(rootCause(error))}`);
     const { code, message } = error instanceof ShepherdError ? error : (storageFailure(error, home) ?? unknown);
     await report({ state: "failed", code, message });
     return 1;
-  }),
-);
+  });
+}

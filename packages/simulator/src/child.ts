@@ -14,14 +14,15 @@ export interface Finished {
 /** A minimal environment, so that no child process inherits the developer's own accounts or Herdr pane. */
 export function bareEnvironment(home: string, ...binDirectories: string[]): Environment {
   const path = [...binDirectories, dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"];
+  // Only the test suites set this: the benchmark and the demo must run as a user's programs do.
+  const cache = process.env.TEST_COMPILE_CACHE;
   return {
     HOME: home,
     PATH: path.join(":"),
     LANG: "C.UTF-8",
     TERM: "xterm-256color",
     SHELL: "/bin/bash",
-    // Only the test suites set this: the benchmark and the demo must run as a user's programs do.
-    ...(process.env.TEST_COMPILE_CACHE && { NODE_COMPILE_CACHE: process.env.TEST_COMPILE_CACHE }),
+    ...(cache && { NODE_COMPILE_CACHE: cache, SHEPHERD_CACHE_HOME: cache }),
   };
 }
 

@@ -1,9 +1,9 @@
 // Speed is shown by the benchmark. These guard it by counting work, which no load on the machine can change.
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUILT_CLI, fill, KINDS, until, writeText } from "../src/index.ts";
-import { testWorld } from "../src/testing.ts";
+import { testFolder, testWorld } from "../src/testing.ts";
 
 const LOG_BYTES = 6e6;
 const workOf = async (world) => (await world.json(["daemon", "status"])).work;
@@ -69,9 +69,9 @@ test("the quick commands are small, load no costly module and are compiled once"
   const bundle = readFileSync(join(dirname(BUILT_CLI), "quick.cjs"), "utf8");
   expect(statSync(BUILT_CLI).size + bundle.length).toBeLessThan(48_000);
   expect(bundle).not.toContain("Intl.");
-  expect(statSync(join(dirname(BUILT_CLI), "daemon.mjs")).size).toBeLessThan(1_300_000);
+  expect(statSync(join(dirname(BUILT_CLI), "daemon-main.cjs")).size).toBeLessThan(1_300_000);
 
-  const world = await testWorld();
+  const world = await testWorld({ env: { SHEPHERD_CACHE_HOME: "" } });
   world.addAgent({ kind: "pi", name: "big" }).turn("Hi", "Hi.");
   await read(world);
   // The first run in a home fills the code cache.
@@ -112,4 +112,24 @@ test("the quick commands are small, load no costly module and are compiled once"
   rmSync(cache, { recursive: true });
   writeText(cache, "not a folder");
   expect((await read(world)).messages).toHaveLength(2);
+});
+
+test("the daemon's start is compiled once, and kept only where nobody else can write", async () => {
+  const parent = testFolder();
+  const world = await testWorld({ env: { SHEPHERD_CACHE_HOME: parent } });
+  const cache = join(parent, "cache");
+  const restart = async () => {
+    await world.json(["daemon", "restart"]);
+    const entries = readdirSync(cache).filter((name) => name.startsWith("daemon-main.cjs"));
+    return entries.map((name) => statSync(join(cache, name)).ino);
+  };
+  const first = await restart();
+  expect(first).toHaveLength(1);
+  // An entry that V8 refused would have been replaced.
+  expect(await restart()).toEqual(first);
+
+  rmSync(cache, { recursive: true });
+  chmodSync(parent, 0o777);
+  await world.json(["daemon", "restart"]);
+  expect(readdirSync(parent)).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { waitAtMost } from "@shepherd/base/concurrency";
 import { ShepherdError } from "@shepherd/base/errors";
@@ -5,7 +6,7 @@ import { IS_BUNDLED } from "@shepherd/base/release";
 import type { DatabasePaths } from "./search-file.ts";
 import type { Job, Order, Reply, ResultOf } from "./worker.ts";
 
-const SCRIPT = new URL(IS_BUNDLED ? "search-worker.mjs" : "worker.ts", import.meta.url);
+const SCRIPT = join(import.meta.dirname, IS_BUNDLED ? "search-worker.mjs" : "worker.ts");
 
 const IDLE_MS = 10_000;
 const MOST_IDLE_HEAP_BYTES = 20 * 2 ** 20;

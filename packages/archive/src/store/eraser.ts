@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Clock } from "@shepherd/base/clock";
@@ -19,7 +20,7 @@ import type { IndexStore } from "./index-store.ts";
 import type { Database } from "./open-database.ts";
 import { inRange, rangeOf } from "./statements.ts";
 
-const SCRIPT = new URL(IS_BUNDLED ? "compaction-worker.mjs" : "compaction-worker.ts", import.meta.url);
+const SCRIPT = join(import.meta.dirname, IS_BUNDLED ? "compaction-worker.mjs" : "compaction-worker.ts");
 /** Few enough that one statement holds up the daemon for a few milliseconds only. */
 const ROWS_PER_DELETE = 1000;
 

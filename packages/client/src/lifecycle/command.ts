@@ -16,18 +16,15 @@ const BASICS =
 const DESKTOP = ["DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"];
 
 // Left alone, V8 and glibc size themselves by the machine, and the same work takes half as much memory again.
-// The heap keeps some room to grow, or an idle daemon would spend a third of its time on full collections.
-const FRUGAL_NODE = ["--max-semi-space-size=2", "--heap-growing-percent=80", "--expose-gc"];
-// A small heap is collected often. Each time, V8 would wake several threads, and drop the shapes of the logs' records
-// together with all the code that it had optimised for them.
-const STEADY_NODE = ["--no-parallel-scavenge", "--retain-maps-for-n-gc=20"];
+// A small heap is collected often, and V8 would wake several threads each time. The daemon's `heap.ts` sets more flags.
+const FRUGAL_NODE = ["--max-semi-space-size=2", "--no-parallel-scavenge"];
 // A block of a megabyte or more goes straight back to the system. Smaller ones must be reused, since zstd takes and frees
 // half a megabyte for each call, and mapping that anew would double its time.
 const FRUGAL_MALLOC = { MALLOC_ARENA_MAX: "1", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "2097152" };
 
 /** Node's arguments. The home is among them only so that `ps`, and `daemon stop`, can tell one home's daemon from another's. */
 export function daemonArguments(home: string): string[] {
-  return [...FRUGAL_NODE, ...STEADY_NODE, join(import.meta.dirname, "daemon.mjs"), home];
+  return [...FRUGAL_NODE, join(import.meta.dirname, "daemon.mjs"), home];
 }
 
 /** The daemon serves every pane and account, so it inherits only listed variables from whoever started it. */

@@ -2,11 +2,10 @@
 // map at every start and keep it in memory, so here it is read only when a new fault is logged.
 import { readFileSync } from "node:fs";
 import { SourceMap } from "node:module";
-import { fileURLToPath } from "node:url";
 import { attempt } from "@shepherd/base/attempt";
 import { RELEASE } from "@shepherd/base/release";
 
-const FRAME = /^ {4}at (?:(.*) \()?(?:async )?(.*):(\d+):(\d+)\)?$/;
+const FRAME = /^ {4}at (?:(.*?) \()?(?:async )?(.*):(\d+):(\d+)\)?$/;
 const MAX_FRAMES = 12;
 const KEPT_FRAMES = 1000;
 
@@ -18,8 +17,7 @@ interface Bundle {
 /** A fault tends to repeat, and reading the map takes a noticeable time. */
 const known = new Map<string, string>();
 
-function loadBundle(url: string): Bundle | null {
-  const path = fileURLToPath(url);
+function loadBundle(path: string): Bundle | null {
   const code = readFileSync(path, "utf8");
   // An upgrade may have replaced both files since this daemon started.
   if (!code.includes(RELEASE)) return null;
@@ -60,15 +58,15 @@ export function framesOf({ stack = "", message }: Error): string[] {
     .map((line) => FRAME.exec(line))
     .filter((match) => match !== null);
   if (known.size > KEPT_FRAMES) known.clear();
-  return frames.slice(0, MAX_FRAMES).map(([text = "", name = "", url = "", line, column]) => {
+  return frames.slice(0, MAX_FRAMES).map(([text = "", name = "", path = "", line, column]) => {
     const cached = known.get(text);
     if (cached) return cached;
-    if (!bundles.has(url))
+    if (!bundles.has(path))
       bundles.set(
-        url,
-        attempt(() => loadBundle(url)),
+        path,
+        attempt(() => loadBundle(path)),
       );
-    const bundle = bundles.get(url);
+    const bundle = bundles.get(path);
     const frame = (bundle && sourceFrame(bundle, name, Number(line), Number(column))) ?? text.slice("    at ".length);
     known.set(text, frame);
     return frame;

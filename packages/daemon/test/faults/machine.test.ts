@@ -19,7 +19,8 @@ const NO_INSTANCES = "echo 0 > /proc/sys/user/max_inotify_instances";
 
 /** A workload whose home is a disk of its own, which `fill` fills until the daemon has failed to write. */
 async function onSmallDisk() {
-  const work = await Workload.create();
+  // The cache of compiled code is on that disk too.
+  const work = await Workload.create({ env: { SHEPHERD_CACHE_HOME: "" } });
   const home = work.world.shepherdHome;
   mkdirSync(home);
   const { nodeFlags, shift } = shiftedClock(work.world);
