@@ -51,8 +51,9 @@ test("Oh My Pi's note for its terminal follows /new, and one from before it star
   put(`${root}/terminal-sessions/pts-7`, `${cwd}\n${path}\n`);
   expect(await report("π > app")).toMatchObject({ ...own, waitingFor: null });
   expect((await report("π ! app")).waitingFor).toBeTruthy();
-  put(`${root}/terminal-sessions/pts-7`, `${cwd}\n${root}/new.jsonl\nfresh\n`);
-  expect((await report()).session).toMatchObject({ exists: false, log: { path: `${root}/new.jsonl` } });
+  const next = `${dirname(path)}/new.jsonl`;
+  put(`${root}/terminal-sessions/pts-7`, `${cwd}\n${next}\nfresh\n`);
+  expect((await report()).session).toMatchObject({ exists: false, log: { path: next } });
 
   // Later releases name the note after the terminal's shell.
   age(`${root}/terminal-sessions/pts-7`);
@@ -60,6 +61,19 @@ test("Oh My Pi's note for its terminal follows /new, and one from before it star
   expect(await report()).toBeNull();
   put(`${root}/terminal-sessions/term-${SHELL_PID}_5_f`, `${cwd}\n${path}\n`);
   expect(await report()).toMatchObject(own);
+});
+
+test("Oh My Pi's note is not believed while it names a subagent, a security scan or /cleanse", async () => {
+  const { root, path, cwd, openFiles, report } = await processOf("omp");
+  openFiles.push("/dev/pts/7");
+  for (const log of [
+    put(path.replace(/\.jsonl$/, "/Kid.jsonl"), "{}\n"),
+    put(`${root}/security/app/sessions/scan.jsonl`, "{}\n"),
+    put(`${dirname(path)}/side.jsonl`, '{"type":"session"}\n{"type":"custom","customType":"cleanse"}\n'),
+  ]) {
+    put(`${root}/terminal-sessions/pts-7`, `${cwd}\n${log}\n`);
+    expect(await report(), log).toBeNull();
+  }
 });
 
 test("Qwen Code's pid file follows /clear, and one that a dead process left is not believed", async () => {
@@ -110,6 +124,7 @@ test("Grok's list of open sessions counts only for this process, and its title p
   put(`${dirname(path)}/summary.json`, JSON.stringify({ generated_title: "Cart - totals" }));
   write(entry(sessionId), entry(OTHER));
   expect(await report("⠧ - Run a command… - Cart - totals - grok")).toMatchObject(own);
+  expect((await report("Shopping Cart - totals - grok")).session).toBeNull();
   expect((await report("grok")).session.key).toBe(OTHER);
   expect((await report("something else")).session).toBeNull();
 });

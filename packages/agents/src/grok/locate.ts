@@ -65,7 +65,7 @@ function createFinder(agent: AgentProcess, cache: FileCache): SessionFinder {
       // The title is `<what it is doing> - <name> - grok`, of which only the last is always there.
       const isInTitle = ({ title: name }: NamedSession) =>
         name
-          ? Boolean(title?.endsWith(`${name} - grok`)) || isTitleOf(title?.split(" - ").at(-2) ?? "", name)
+          ? ` - ${title}`.endsWith(` - ${name} - grok`) || isTitleOf(title?.split(" - ").at(-2) ?? "", name)
           : title === "grok";
       return reportShown(
         open,

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import type { Environment } from "@shepherd/base/environment";
 import type { AgentDescriptor } from "../descriptor.ts";
 import { folderBefore } from "../shared/homes.ts";
+import { profileFolderOf } from "./profile.ts";
 
 const PROFILE_LOG = /\/(?:\.omp\/profiles\/([^/]+)\/agent|omp\/profiles\/([^/]+))\/sessions\//;
 
 function rootOf(env: Environment): string | null {
-  const named = (env.OMP_PROFILE ?? env.PI_PROFILE)?.trim();
-  const profile = named && named !== "default" ? `profiles/${named}` : "";
+  const profile = profileFolderOf(env);
   if (env.PI_CODING_AGENT_DIR && !profile) return env.PI_CODING_AGENT_DIR;
   // It goes by this variable only once its data has been moved there.
   const moved = env.XDG_DATA_HOME && join(env.XDG_DATA_HOME, "omp", profile);

@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, relative } from "node:path";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { isWithin } from "@shepherd/base/paths";
 import type { ProcessTable } from "@shepherd/system/processes/table";
 import { absoluteFor, logFinder, sessionFolderName } from "../pi/locate-logs.ts";
 import { commandLineOf, readArguments } from "../shared/locate/arguments.ts";
 import { type FileCache, type Parser, realFolder } from "../shared/locate/file-cache.ts";
 import type { AgentProcess, Locator, SessionFinder } from "../shared/locate/locator.ts";
+import { readHead } from "../shared/locate/log-ends.ts";
+import { profileFolderOf } from "./profile.ts";
 
 const TERMINAL = /^\/dev\/(pts\/\d+|ttys\d+)$/;
 /** The mark after the `π` of its title is `>` at rest, `!` in a dialog, and otherwise a spinner. */
@@ -14,6 +16,10 @@ const TITLE_MARK = /^π (\S) /u;
 
 /** `terminal-sessions/<terminal>` has the working folder on its first line and the log on its second. */
 const logOfTerminal: Parser<string | undefined> = (path) => /^.*\n(.+)\n/.exec(readFileSync(path, "utf8"))?.[1];
+
+/** Where a person's session lies. A subagent's log is further down, and a security scan's is elsewhere. */
+const SESSION_LOG = /\/sessions\/[^/]+\/[^/]+$/;
+const isOfCleanse: Parser<boolean> = (path) => readHead(path, 4096).includes('"customType":"cleanse"');
 
 /** Releases differ in which name they give a folder that is both below the home and temporary. */
 function folderNames(cwd: string, home: string | undefined): string[] {
@@ -34,10 +40,13 @@ function createFinder(agent: AgentProcess, cache: FileCache, processes: ProcessT
   const logs = absoluteFor(agent, env.PI_CODING_AGENT_SESSION_DIR || folderIn(roots[0]));
   const others = otherNames.map((other) => folderIn(roots[0], other));
   const finder = logFinder("omp", { logFolders: [logs, ...others], folderIn: (root) => folderIn(root) }, agent, cache);
-  const profile = env.OMP_PROFILE ? `/profiles/${env.OMP_PROFILE}` : "";
-  const places = [roots[0], ...(env.XDG_STATE_HOME ? [`${env.XDG_STATE_HOME}/omp${profile}`] : [])];
+  const places = [roots[0], ...(env.XDG_STATE_HOME ? [join(env.XDG_STATE_HOME, "omp", profileFolderOf(env))] : [])];
   const noteFolders = places.map((place) => `${place}/terminal-sessions`);
   let terminal: Promise<string | undefined> | undefined;
+
+  /** Some work that it does beside the conversation has a session of its own, and overwrites the terminal's note. */
+  const isSideSession = (log: string) =>
+    !(dirname(log) === logs || SESSION_LOG.test(log)) || cache.read(log, isOfCleanse);
 
   return {
     ...finder,
@@ -55,7 +64,7 @@ function createFinder(agent: AgentProcess, cache: FileCache, processes: ProcessT
       // An older note is that of the last agent on this terminal, which may have ended only a moment ago.
       const own = notes.find((path) => (cache.stat(path)?.mtimeMs ?? 0) >= since);
       const log = own && cache.read(own, logOfTerminal);
-      if (!log) return null;
+      if (!log || isSideSession(log)) return null;
       const mark = title?.match(TITLE_MARK)?.[1];
       return {
         session: finder.find(log),
