@@ -25,7 +25,7 @@ function readSessionFile(kimi: Kimi, text: string): void {
 }
 
 const format: LineFormat<KimiState> = {
-  version: "kimi 2",
+  version: "kimi 3",
   hasHeader: false,
   start({ path }) {
     const [, session = null, agent = "main"] = PLACE.exec(path) ?? [];

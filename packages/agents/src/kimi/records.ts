@@ -1,5 +1,16 @@
 import * as z from "zod";
-import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../shared/reduce/fields.ts";
+import {
+  CallId,
+  Id,
+  lenient,
+  listOf,
+  maybeCallId,
+  maybeFlag,
+  maybeId,
+  maybeNumber,
+  maybeText,
+  maybeTime,
+} from "../shared/reduce/fields.ts";
 
 const Content = z.union([listOf(z.object({ type: maybeText, text: maybeText })), z.string()]);
 
@@ -8,6 +19,7 @@ const Origin = z.object({
   kind: maybeText,
   name: maybeText,
   phase: maybeText,
+  isError: maybeFlag,
   trigger: maybeText,
   taskId: maybeId,
   skillName: maybeText,
@@ -17,7 +29,20 @@ const Origin = z.object({
 });
 export type Origin = z.infer<typeof Origin>;
 
-export const Message = z.object({ message: z.object({ role: z.string(), content: Content, origin: lenient(Origin) }) });
+const Called = z.object({ name: maybeId, arguments: maybeText });
+
+export const Message = z.object({
+  message: z.object({
+    role: z.string(),
+    content: Content,
+    origin: lenient(Origin),
+    /** Protocol 1.0 has a call's name and arguments under `function`. */
+    toolCalls: lenient(listOf(Called.extend({ id: CallId, function: lenient(Called) }))),
+    toolCallId: maybeCallId,
+    isError: maybeFlag,
+  }),
+});
+export type Message = z.infer<typeof Message>["message"];
 
 const Tokens = z.object({
   inputOther: maybeNumber,
@@ -32,13 +57,16 @@ export type Spending = z.infer<typeof Spending>;
 
 export const Words = z.object({ part: z.object({ type: z.string(), text: maybeText }) });
 
-export const Call = z.object({ toolCallId: Id, name: Id, args: z.unknown().optional() });
+export const Call = z.object({ toolCallId: CallId, name: Id, args: z.unknown().optional() });
 
 export const Approval = z.object({
-  request: z.object({ toolCallId: Id, toolName: Id, action: maybeText, display: z.unknown().optional() }),
+  request: z.object({ toolCallId: CallId, toolName: Id, action: maybeText, display: z.unknown().optional() }),
 });
 
-export const Result = z.object({ toolCallId: Id, result: z.object({ output: lenient(Content), isError: maybeFlag }) });
+export const Result = z.object({
+  toolCallId: CallId,
+  result: z.object({ output: lenient(Content), isError: maybeFlag }),
+});
 
 export const TurnEnd = z.object({
   reason: maybeText,

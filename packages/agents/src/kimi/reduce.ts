@@ -1,6 +1,6 @@
-import { fieldsOf, isObject, type JsonObject, textOf } from "../shared/reduce/fields.ts";
+import { fieldsOf, isObject, type JsonObject, parseObject, textOf } from "../shared/reduce/fields.ts";
 import { shellNotice } from "../shared/reduce/notices.ts";
-import { inside } from "../shared/reduce/tags.ts";
+import { inside, unescapeXml } from "../shared/reduce/tags.ts";
 import { MAX_DESCRIPTION_CHARS } from "../shared/reduce/tool-input.ts";
 import { count } from "../shared/reduce/usage.ts";
 import * as records from "./records.ts";
@@ -50,9 +50,24 @@ function asTyped(origin: records.Origin | null | undefined, text: string): strin
 
 function readMessage(kimi: Kimi, record: JsonObject): void {
   const message = kimi.parse(records.Message, record)?.message;
-  if (message?.role !== "user") return;
-  const { origin } = message;
-  const text = textOf(message.content);
+  if (message?.role === "user") readInput(kimi, message);
+  else if (message) readCopy(kimi, message);
+}
+
+/** Replies and results are logged as events. Only those copied from elsewhere, as from kimi-cli, are whole messages. */
+function readCopy(kimi: Kimi, { role, content, toolCalls, toolCallId: id, isError }: records.Message): void {
+  const text = textOf(content);
+  if (role === "tool" && id && kimi.findCall(id)) kimi.result(id, text, isError ?? text.startsWith("<system>ERROR:"));
+  if (role !== "assistant") return;
+  kimi.say(text);
+  for (const call of toolCalls?.filter((other) => other !== null) ?? []) {
+    const { name, arguments: json } = call.function ?? call;
+    kimi.call(call.id, name ?? "unknown", parseObject(json ?? "") ?? json);
+  }
+}
+
+function readInput(kimi: Kimi, { origin, content }: records.Message): void {
+  const text = textOf(content);
   const typed = asTyped(origin, text);
   if (typed !== undefined) kimi.prompt(typed);
   else if (origin?.kind === "shell_command") readShell(kimi, origin, text);
@@ -64,12 +79,10 @@ function readMessage(kimi: Kimi, record: JsonObject): void {
   }
 }
 
-function readShell(kimi: Kimi, { phase }: records.Origin, text: string): void {
-  if (phase === "input") kimi.own.command = (inside(text, "bash-input") ?? text).trim().slice(0, MAX_DESCRIPTION_CHARS);
-  else
-    kimi.notice(
-      shellNotice(kimi.own.command ?? "", `${inside(text, "bash-stdout") ?? ""}${inside(text, "bash-stderr") ?? ""}`),
-    );
+function readShell(kimi: Kimi, { phase, isError }: records.Origin, text: string): void {
+  const part = (name: string) => unescapeXml(inside(text, `bash-${name}`) ?? "");
+  if (phase === "input") kimi.own.command = (part("input") || text).trim().slice(0, MAX_DESCRIPTION_CHARS);
+  else kimi.notice(shellNotice(kimi.own.command ?? "", part("stdout") + part("stderr")), isError ?? false);
 }
 
 function readEvent(kimi: Kimi, event: JsonObject): void {

@@ -1,5 +1,7 @@
 // What the messages of OpenCode 2 mean. A turn ends at an `idle` message, which says how.
+
 import { shellNotice } from "../shared/reduce/notices.ts";
+import { unescapeXml } from "../shared/reduce/tags.ts";
 import type { MessageV2 } from "./records-v2.ts";
 import { addUsage, endReply, readReply, SHELL_PROMPT } from "./reduce.ts";
 import type { Current, OpenCode } from "./state.ts";
@@ -12,7 +14,6 @@ const SILENT_TYPES = new Set(["system", "agent-switched", "model-switched", "loc
 const REFUSAL = /^The user (?:declined|dismissed) /;
 const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
 const OBJECTIVE = /<untrusted_objective>\n(.*?)\n<\/untrusted_objective>/s;
-const ESCAPES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
 export function readMessageV2(oc: OpenCode, current: Current, message: MessageV2, stored: StoredMessage): void {
   const isPending = message.type === "compaction" && message.status === "running";
@@ -53,7 +54,7 @@ function goalCommand({ type, metadata, description, text }: MessageV2): string |
   if (metadata?.source !== "goal") return undefined;
   if (type !== "user" && !description) return text?.includes("The user resumed the goal.") ? "/goal resume" : undefined;
   const objective = text?.match(OBJECTIVE)?.[1];
-  return objective && `/goal ${objective.replace(/&(?:lt|gt|amp);/g, (entity) => ESCAPES[entity] ?? entity)}`;
+  return objective && `/goal ${unescapeXml(objective)}`;
 }
 
 function readSynthetic(oc: OpenCode, current: Current, message: MessageV2): void {

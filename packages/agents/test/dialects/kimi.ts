@@ -9,6 +9,10 @@ const message = (text, origin = { kind: "user" }) => ({
   type: "context.append_message",
   message: { role: "user", content: [{ type: "text", text }], origin },
 });
+const imported = (role, text, more = {}) => ({
+  type: "context.append_message",
+  message: { role, content: [{ type: "text", text }], ...more },
+});
 const event = (type, fields) => ({ type: "context.append_loop_event", event: { type, ...fields } });
 const answer = (text, continuation = "none") => [
   event("content.part", { part: { type: "think", think: "private" } }),
@@ -87,6 +91,40 @@ export const KIMI = [
     ],
     endings: ["completed: They are fine"],
     summary: { background: [] },
+  },
+  {
+    name: "a session imported from kimi-cli, and a `!` command that fails",
+    records: wire(
+      message("Test it"),
+      imported("assistant", "Running", {
+        toolCalls: [
+          { id: "c1", function: { name: "Shell", arguments: '{"command": "make"}' } },
+          { id: "c2", name: "ReadFile", arguments: '{"path": "a.md"}' },
+        ],
+      }),
+      imported("tool", "No rule", { toolCallId: "c1", isError: true }),
+      imported("tool", "A file", { toolCallId: "c2" }),
+      imported("assistant", "It fails"),
+      { type: "turn.ended", reason: "completed" },
+      message("<bash-input>\ncd a &amp;&amp; echo &quot;&amp;lt;&quot;\n</bash-input>", {
+        kind: "shell_command",
+        phase: "input",
+      }),
+      message("<bash-stdout></bash-stdout><bash-stderr>&lt;a&gt; is missing</bash-stderr>", {
+        kind: "shell_command",
+        phase: "output",
+        isError: true,
+      }),
+    ),
+    lines: [
+      "user: Test it",
+      "assistant: Running",
+      "Shell(make) failed: No rule",
+      "ReadFile(a.md): A file",
+      "assistant: It fails",
+      'notice: ! cd a && echo "&lt;"\n<a> is missing',
+    ],
+    endings: ["completed: It fails"],
   },
   {
     name: "an early release, which logs no end of a turn",

@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import * as z from "zod";
 import type { JsonObject } from "../json.ts";
 
@@ -11,6 +12,9 @@ export function lenient<T extends z.ZodType>(schema: T) {
 /** Ids and names stay in a reader's state, which must stay small. */
 export const Id = z.string().max(256);
 export const maybeId = lenient(Id);
+/** Some providers put a signature into a call's id, so a long one is shortened rather than refused. */
+export const CallId = z.string().overwrite((id) => (id.length > 256 ? `${id.slice(0, 64)}~${crc32(id)}` : id));
+export const maybeCallId = lenient(CallId);
 export const maybeText = lenient(z.string());
 export const maybeFlag = lenient(z.boolean());
 export const maybeNumber = lenient(z.number());
