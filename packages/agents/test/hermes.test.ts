@@ -104,6 +104,18 @@ test("what Hermes itself tells the model is no prompt, and a turn that it carrie
   ]);
 });
 
+test("a prompt that only begins like Hermes's own words is kept", async () => {
+  const { session, turn, follow } = hermes();
+  session("a");
+  turn("a", "[IMPORTANT: leave the tests alone] Fix the cart", "Fixed");
+  turn("a", "[System note: The user has disconnected the browser tools.]", "Noted");
+  await expectAsReadOnce(follow("a"), [
+    "user: [IMPORTANT: leave the tests alone] Fix the cart",
+    "assistant: Fixed",
+    "assistant: Noted",
+  ]);
+});
+
 test("an early release's database, which has no folders and marks no rows, is listed and read", async () => {
   const { database, session, turn, follow } = hermes();
   session("a");

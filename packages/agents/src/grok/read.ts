@@ -39,7 +39,7 @@ function readSignals({ own, state }: Grok, text: string): void {
 }
 
 const format: LineFormat<GrokState> = {
-  version: "grok 3",
+  version: "grok 4",
   hasHeader: false,
   start: ({ path }) => ({
     folder: dirname(path),

@@ -14,6 +14,8 @@ const MAX_FINISHED = 32;
 /** The pieces of one prompt are logged within this time of each other. */
 const SAME_PROMPT_MS = 250;
 const STEERING = /^The user sent a message while you were working:\s*<user_query>\n?(.*?)\n?<\/user_query>/s;
+/** Stands for a prompt that has a picture and, so far, no words. */
+const IMAGE = "[image]";
 const TICKS_PER_DOLLAR = 1e10;
 /** The families of updates that say nothing of the conversation, but for those that are read. */
 const NOISE = new RegExp(
@@ -51,7 +53,8 @@ function join(grok: Grok, stream: string, piece: string): boolean {
   const { text } = grok.own;
   const entry = text?.stream === stream && text.seq === grok.state.branch.tip ? grok.entry(text.seq) : undefined;
   if (!entry || entry.text.length > MAX_JOINED_CHARS) return false;
-  grok.revise(entry.seq, entry.text + piece);
+  const isOnlyImage = entry.role === "user" && entry.text === IMAGE;
+  grok.revise(entry.seq, isOnlyImage ? piece || IMAGE : entry.text + piece);
   return true;
 }
 
@@ -72,7 +75,7 @@ function readPrompt(grok: Grok, update: JsonObject): void {
   grok.setFact("model", meta?.modelId);
   grok.remember(stream);
   if (meta?.hideFromScrollback) grok.begin();
-  else own.text = { stream, seq: grok.prompt(text || (content.type === "image" ? "[image]" : "")) };
+  else own.text = { stream, seq: grok.prompt(text || (content.type === "image" ? IMAGE : "")) };
   grok.endTasks(({ id }) => own.finished.includes(id));
   own.finished = [];
 }

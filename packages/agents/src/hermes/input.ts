@@ -1,7 +1,9 @@
 // What a row in the person's name really is. Hermes also speaks to the model in such rows.
 import type { Hermes } from "./state.ts";
 
-const INJECTED = /^\[(?:System:|SYSTEM:|IMPORTANT:|Your active task list|Continuing toward your standing goal\])/;
+/** Its notes are in brackets from start to end, unlike a prompt that a person begins with such a tag. */
+const INJECTED =
+  /^\[(?:(?:System|System note|SYSTEM|IMPORTANT):.*\]\s*$|Your active task list|Continuing toward your standing goal\])/s;
 const SKILL = /^\[IMPORTANT: The user has invoked the "([^"]+)"/;
 const SKILL_REQUEST = /alongside the skill invocation: (.*?)(?:\n\n\[Runtime note:|$)/s;
 const SHELL_REPORT = /^\[IMPORTANT: (Background process .*)\]$/s;

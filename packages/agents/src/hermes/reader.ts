@@ -44,7 +44,7 @@ export class HermesReader implements LogReader {
     this.files = [path, `${path}-wal`, `${dirname(path)}/logs/errors.log`, `${dirname(path)}/logs/agent.log`];
     this.#sessionId = sessionId ?? "";
     this.#lastRows = lastRows;
-    this.#checkpoint = new Checkpoint("hermes 3", checkpoint, fresh);
+    this.#checkpoint = new Checkpoint("hermes 4", checkpoint, fresh);
     this.#connection = Connection.acquire(path);
   }
 

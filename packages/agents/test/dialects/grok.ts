@@ -81,6 +81,17 @@ export const GROK = [
     },
   },
   {
+    name: "a picture ahead of its prompt",
+    records: updates(
+      ["user_message_chunk", { content: { type: "image" }, _meta: { promptIndex: 0 } }],
+      [...user("What is this?", 0), { agentTimestampMs: START + 1 }],
+      words("A cat"),
+      end("p0"),
+    ),
+    lines: ["user: What is this?", "assistant: A cat"],
+    endings: ["completed: A cat"],
+  },
+  {
     name: "a subagent that brings the agent back",
     records: updates(
       user("Look around", 0),
