@@ -1,5 +1,15 @@
 import * as z from "zod";
-import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../shared/reduce/fields.ts";
+import {
+  Id,
+  lenient,
+  listOf,
+  maybeCallId,
+  maybeFlag,
+  maybeId,
+  maybeNumber,
+  maybeText,
+  maybeTime,
+} from "../shared/reduce/fields.ts";
 
 const TextBlock = z.object({ type: z.string(), text: maybeText });
 const Text = z.union([z.string(), listOf(TextBlock)]);
@@ -49,7 +59,7 @@ export const Assistant = z.object({
     model: maybeText,
     stop_reason: maybeText,
     content: z.union([
-      listOf(z.object({ ...TextBlock.shape, id: maybeId, name: maybeId, input: z.unknown().optional() })),
+      listOf(z.object({ ...TextBlock.shape, id: maybeCallId, name: maybeId, input: z.unknown().optional() })),
       z.string(),
     ]),
     usage: lenient(Usage),
@@ -59,7 +69,12 @@ export const Assistant = z.object({
   requestSessionId: maybeId,
 });
 
-const UserBlock = z.object({ ...TextBlock.shape, tool_use_id: maybeId, content: lenient(Text), is_error: maybeFlag });
+const UserBlock = z.object({
+  ...TextBlock.shape,
+  tool_use_id: maybeCallId,
+  content: lenient(Text),
+  is_error: maybeFlag,
+});
 export type UserBlock = z.infer<typeof UserBlock>;
 
 export const User = z.object({

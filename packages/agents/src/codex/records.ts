@@ -1,5 +1,15 @@
 import * as z from "zod";
-import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
+import {
+  CallId,
+  Id,
+  lenient,
+  listOf,
+  maybeCallId,
+  maybeFlag,
+  maybeId,
+  maybeNumber,
+  maybeText,
+} from "../shared/reduce/fields.ts";
 
 const Blocks = listOf(z.object({ type: z.string(), text: maybeText }));
 
@@ -28,7 +38,7 @@ export const SessionMeta = z.object({
 export const TurnContext = z.object({ model: maybeText, turn_id: maybeId, cwd: maybeText });
 
 export const Call = z.object({
-  call_id: Id,
+  call_id: CallId,
   name: maybeId,
   arguments: maybeText,
   input: maybeText,
@@ -36,21 +46,21 @@ export const Call = z.object({
 });
 
 export const CallOutput = z.object({
-  call_id: Id,
+  call_id: CallId,
   output: z.union([z.string(), Blocks, z.object({ content: z.string() }).transform(({ content }) => content)]),
 });
 
 /** How old releases wrap the output of a command or patch. */
 export const WrappedOutput = z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) });
 
-export const MessageItem = z.object({ id: maybeId, content: Blocks, delivery: maybeText });
+export const MessageItem = z.object({ id: maybeCallId, content: Blocks, delivery: maybeText });
 
 /** A file that is added or deleted has its content, and one that is updated has a diff. */
 const FileChange = z.object({ type: maybeText, content: maybeText, unified_diff: maybeText, move_path: maybeText });
 
 export const WorkItem = z.object({
-  id: maybeId,
-  call_id: maybeId,
+  id: maybeCallId,
+  call_id: maybeCallId,
   status: maybeText,
   success: maybeFlag,
   result: lenient(z.object({ Err: z.unknown().optional(), Ok: lenient(z.object({ isError: maybeFlag })) })),
@@ -74,7 +84,12 @@ export const SubagentOutput = z.object({
   status: lenient(z.record(z.string(), z.unknown())),
 });
 
-export const SubagentActivity = z.object({ id: maybeId, kind: maybeId, agent_thread_id: maybeId, agent_path: maybeId });
+export const SubagentActivity = z.object({
+  id: maybeCallId,
+  kind: maybeId,
+  agent_thread_id: maybeId,
+  agent_path: maybeId,
+});
 
 export const AgentMail = z.object({
   author: Id,

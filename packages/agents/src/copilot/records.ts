@@ -1,6 +1,16 @@
 // The `data` of each event.
 import * as z from "zod";
-import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../shared/reduce/fields.ts";
+import {
+  CallId,
+  Id,
+  lenient,
+  listOf,
+  maybeFlag,
+  maybeId,
+  maybeNumber,
+  maybeText,
+  maybeTime,
+} from "../shared/reduce/fields.ts";
 
 export const Event = z.object({ type: z.string(), id: maybeId, timestamp: maybeTime, agentId: maybeId });
 
@@ -54,11 +64,11 @@ export const User = z.object({
 export const Assistant = z.object({
   content: maybeText,
   model: maybeText,
-  toolRequests: lenient(listOf(z.object({ toolCallId: Id, name: Id, arguments: z.unknown().optional() }))),
+  toolRequests: lenient(listOf(z.object({ toolCallId: CallId, name: Id, arguments: z.unknown().optional() }))),
 });
 
 export const Result = z.object({
-  toolCallId: Id,
+  toolCallId: CallId,
   success: maybeFlag,
   isUserRequested: maybeFlag,
   result: lenient(z.object({ content: maybeText, detailedContent: maybeText })),

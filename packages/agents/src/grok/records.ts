@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
+import { CallId, Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
 
 export const Line = z.object({
   /** In seconds. */
@@ -21,7 +21,7 @@ export const Chunk = z.object({
 });
 
 export const Call = z.object({
-  toolCallId: Id,
+  toolCallId: CallId,
   title: maybeId,
   rawInput: z.unknown().optional(),
   _meta: lenient(z.object({ "x.ai/tool": lenient(z.object({ name: maybeId })) })),
@@ -36,7 +36,7 @@ const Content = z.object({
 });
 
 export const Result = z.object({
-  toolCallId: Id,
+  toolCallId: CallId,
   status: maybeText,
   content: lenient(listOf(Content)),
   rawOutput: lenient(

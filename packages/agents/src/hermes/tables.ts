@@ -1,6 +1,6 @@
 // The rows of Hermes's `state.db`. Its times are in seconds.
 import * as z from "zod";
-import { Id, lenient, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
+import { CallId, Id, lenient, maybeCallId, maybeId, maybeNumber, maybeText } from "../shared/reduce/fields.ts";
 
 export const DATABASE = "state.db";
 
@@ -34,7 +34,7 @@ export const Message = z.object({
   role: z.string(),
   content: maybeText,
   tool_calls: maybeText,
-  tool_call_id: maybeId,
+  tool_call_id: maybeCallId,
   tool_name: maybeId,
   finish_reason: maybeText,
   timestamp: z.number().catch(0),
@@ -44,7 +44,7 @@ export const Message = z.object({
 });
 export type Message = z.infer<typeof Message>;
 
-export const Call = z.object({ id: Id, function: z.object({ name: Id, arguments: maybeText }) });
+export const Call = z.object({ id: CallId, function: z.object({ name: Id, arguments: maybeText }) });
 
 /** A tool's result is JSON, whose fields depend on the tool. */
 export const Result = z.object({

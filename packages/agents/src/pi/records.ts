@@ -1,10 +1,19 @@
 import * as z from "zod";
-import { lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../shared/reduce/fields.ts";
+import {
+  lenient,
+  listOf,
+  maybeCallId,
+  maybeFlag,
+  maybeId,
+  maybeNumber,
+  maybeText,
+  maybeTime,
+} from "../shared/reduce/fields.ts";
 
 const Block = z.object({
   type: z.string(),
   text: maybeText,
-  id: maybeId,
+  id: maybeCallId,
   name: maybeId,
   arguments: z.unknown().optional(),
 });
@@ -43,7 +52,7 @@ export const AssistantMessage = z.object({
 });
 
 export const ToolResult = z.object({
-  toolCallId: maybeId,
+  toolCallId: maybeCallId,
   toolName: maybeId,
   isError: maybeFlag,
   content: Content,

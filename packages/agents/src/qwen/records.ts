@@ -1,5 +1,15 @@
 import * as z from "zod";
-import { Id, lenient, listOf, maybeFlag, maybeId, maybeNumber, maybeText, maybeTime } from "../shared/reduce/fields.ts";
+import {
+  Id,
+  lenient,
+  listOf,
+  maybeCallId,
+  maybeFlag,
+  maybeId,
+  maybeNumber,
+  maybeText,
+  maybeTime,
+} from "../shared/reduce/fields.ts";
 
 /** What every record has. */
 export const Envelope = z.object({
@@ -22,9 +32,9 @@ const Part = z.object({
   text: maybeText,
   thought: maybeFlag,
   inlineData: z.unknown().optional(),
-  functionCall: lenient(z.object({ id: maybeId, name: Id, args: z.unknown().optional() })),
+  functionCall: lenient(z.object({ id: maybeCallId, name: Id, args: z.unknown().optional() })),
   functionResponse: lenient(
-    z.object({ id: maybeId, name: maybeId, response: lenient(z.object({ output: maybeText, error: maybeText })) }),
+    z.object({ id: maybeCallId, name: maybeId, response: lenient(z.object({ output: maybeText, error: maybeText })) }),
   ),
 });
 export type Part = z.infer<typeof Part>;

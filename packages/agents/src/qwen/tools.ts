@@ -1,13 +1,11 @@
 // Qwen Code's tool calls, and what they do to files, to its to-do list and in the background.
 import { unwrapShell } from "../gemini/shell.ts";
-import type { ConversationBuilder } from "../shared/reduce/builder.ts";
 import { launchReceipt } from "../shared/reduce/delegation.ts";
 import { countChanges, editsOfInput } from "../shared/reduce/edits.ts";
 import { isObject, type JsonObject } from "../shared/reduce/fields.ts";
 import { stepsOf } from "../shared/reduce/plan.ts";
 import * as records from "./records.ts";
-
-type Qwen = ConversationBuilder<unknown>;
+import type { Qwen } from "./state.ts";
 
 const EDIT_TOOLS = new Set<unknown>(["edit", "write_file", "notebook_edit"]);
 const SUBAGENT_TOOLS = new Set(["agent", "task"]);
