@@ -48,20 +48,24 @@ function requestText(name: string, request: unknown, release: string | undefined
 }
 
 /**
- * Hands the body of a successful reply to `onBody` piece by piece, and resolves when the daemon ends it. `onBody` gives
- * true once it has had enough, or a promise that holds back further reading.
+ * Hands the body of a successful reply to `onBody`, and resolves when the daemon ends it. A body of a stated length comes
+ * whole, and any other piece by piece. `onBody` may give a promise, which holds back further reading.
  */
 function exchange(
   name: string,
   request: unknown,
   { socketPath, signal, release, unref }: ClientOptions,
-  onBody: (chunk: Buffer) => boolean | Promise<unknown>,
+  onBody: (chunk: Buffer) => false | Promise<unknown>,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     /** All that has come so far, until the head shows that the request has succeeded. */
     let received: Buffer = Buffer.alloc(0);
     let bodyStart = 0;
     let succeeded = false;
+    const reused = Buffer.allocUnsafe(READ_BYTES);
+    /** A body that has yet to be filled. It is read into directly, since copying a large one takes milliseconds. */
+    let body: Buffer | undefined;
+    let filled = 0;
 
     const fail = (error: unknown) => {
       reject(error);
@@ -71,29 +75,40 @@ function exchange(
     const deliver = (chunk: Buffer): boolean => {
       try {
         const next = onBody(chunk);
-        if (next === true) socket.destroy();
-        else if (next) next.then(() => socket.resume(), fail);
-        return next === false;
+        if (next) next.then(() => socket.resume(), fail);
+        return !next;
       } catch (error) {
         fail(error);
         return false;
       }
     };
-    const onRead = (length: number, buffer: Uint8Array): boolean => {
-      // The socket reuses its buffer, so the bytes are copied.
-      const chunk = Buffer.from(buffer.subarray(0, length));
-      if (succeeded) return deliver(chunk);
-      received = Buffer.concat([received, chunk]);
+    const onRead = (length: number): boolean => {
+      if (body) {
+        filled += length;
+        if (filled < body.length) return true;
+        const whole = body;
+        body = undefined;
+        return deliver(whole);
+      }
+      if (succeeded) return deliver(Buffer.from(reused.subarray(0, length)));
+      received = Buffer.concat([received, reused.subarray(0, length)]);
       const headEnd = received.indexOf("\r\n\r\n");
       if (headEnd < 0) return true;
       bodyStart = headEnd + 4;
-      succeeded = received.toString("latin1", 9, 12) === "200";
-      return !succeeded || deliver(received.subarray(bodyStart));
+      const head = received.toString("latin1", 0, headEnd).toLowerCase();
+      succeeded = head.startsWith("200", 9);
+      if (!succeeded) return true;
+      const start = received.subarray(bodyStart);
+      const stated = Number.parseInt(head.split("\ncontent-length:")[1] ?? "0", 10);
+      if (!(stated > start.length)) return deliver(start);
+      body = Buffer.allocUnsafe(stated);
+      filled = start.copy(body);
+      return true;
     };
 
     // `node:net` is loaded only here, so that a command which asks nothing does not pay for it. `onread` spares a quick
     // command the machinery of a readable stream.
-    const onread = { buffer: Buffer.allocUnsafe(READ_BYTES), callback: onRead };
+    const onread = { buffer: () => body?.subarray(filled) ?? reused, callback: onRead };
     const socket = process.getBuiltinModule("node:net").connect({ path: socketPath, signal, onread });
     socket.on("end", () => (succeeded ? resolve() : reject(refusal(received.subarray(bodyStart)))));
     socket.on("error", (error) => reject(signal?.aborted ? signal.reason : connectionError(error, socketPath)));
@@ -110,12 +125,11 @@ export function callRaw<Name extends CallName>(
 ): Promise<Buffer> {
   const chunks: Buffer[] = [];
   return new Promise((resolve, reject) => {
-    // The newline ends the reply, so a command need not wait for the socket to close.
+    // The newline ends the reply, so a command need not wait for the daemon to close the socket.
     exchange(name, request, options, (chunk) => {
       chunks.push(chunk);
-      const isWhole = chunk.at(-1) === NEWLINE;
-      if (isWhole) resolve(Buffer.concat(chunks));
-      return isWhole;
+      if (chunk.at(-1) === NEWLINE) resolve(chunks.length === 1 ? chunk : Buffer.concat(chunks));
+      return false;
     }).then(() => reject(lost()), reject);
   });
 }
