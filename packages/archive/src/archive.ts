@@ -75,8 +75,8 @@ export class Archive {
     try {
       this.#store = new IndexStore(this.#database, new ModelTable(models));
       this.conversations = new ConversationQueries(this.#database);
-      this.lineage = new Lineage(this.#database);
-      this.work = new WorkQueries(this.#database);
+      this.lineage = new Lineage(this.#database, this.#store.tables.cache);
+      this.work = new WorkQueries(this.#database, this.#store.tables.cache);
       this.editedPaths = new EditedPaths(this.#database);
     } catch (error) {
       this.#database.$client.close();

@@ -3,6 +3,7 @@ import { and, desc, eq, gt, sql } from "drizzle-orm";
 import { fileEdits, toolCalls, turns } from "./index-schema.ts";
 import type { LongTexts } from "./long-texts.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
+import type { ReadCache } from "./read-cache.ts";
 import { baseOf } from "./row-ids.ts";
 import { inRange, param, prepareReplace, rangeOf } from "./statements.ts";
 import type { TextBlocks } from "./text-blocks.ts";
@@ -55,11 +56,13 @@ export class Activity {
   readonly #statements: ReturnType<typeof prepareAll>;
   readonly #longTexts: LongTexts;
   readonly #blocks: TextBlocks;
+  readonly #cache: ReadCache;
 
-  constructor(db: Database, longTexts: LongTexts, blocks: TextBlocks) {
+  constructor(db: Database, longTexts: LongTexts, blocks: TextBlocks, cache: ReadCache) {
     this.#statements = prepareAll(db);
     this.#longTexts = longTexts;
     this.#blocks = blocks;
+    this.#cache = cache;
   }
 
   putTurn(conversation: number, epoch: string, { after, at, prompt, ending, isFinal }: TurnRecord): void {
@@ -83,11 +86,13 @@ export class Activity {
 
   putEdit(conversation: number, edit: EditRecord): void {
     this.#statements.putEdit({ afterId: baseOf(conversation) + edit.after, ...edit });
+    this.#cache.noteEdit(conversation, edit.path);
   }
 
   /** Deletes all that began after the messages from `first` to `last`. */
   delete(conversation: number, first: number, last: number): void {
     for (const statement of this.#statements.deletes) statement.run(rangeOf(conversation, first, last));
+    this.#cache.noteDeletion();
   }
 
   /** The whole input of the call that this message is the result of. */

@@ -5,8 +5,10 @@ import { and, eq, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { type ConversationRow, conversations, discoveredLogs } from "./index-schema.ts";
 import { noCounts } from "./messages.ts";
 import { type Database, orCorrupt } from "./open-database.ts";
+import type { ReadCache } from "./read-cache.ts";
 import type { Replies } from "./replies.ts";
 import { param, prepareReplace } from "./statements.ts";
+import type { Tables } from "./tables.ts";
 
 /** The columns that describe a conversation, as its reader's summary gives them. */
 export function factsOf({ sessionId, parent, cwd, gitBranch, title, model, statedCost = null }: LogSummary) {
@@ -36,14 +38,16 @@ type Names = Pick<ConversationRow, keyof typeof NAMES>;
 export class Catalog {
   readonly #db: Database;
   readonly #replies: Replies;
+  readonly #cache: ReadCache;
   readonly #find;
   readonly #put;
   readonly #noteChange;
   readonly #add;
 
-  constructor(db: Database, replies: Replies) {
+  constructor(db: Database, { replies, cache }: Tables) {
     this.#db = db;
     this.#replies = replies;
+    this.#cache = cache;
     this.#find = db
       .select()
       .from(conversations)
@@ -74,6 +78,7 @@ export class Catalog {
 
   save(row: ConversationRow): void {
     this.#put(row);
+    this.#cache.noteConversation(row);
   }
 
   move(id: string, location: LogLocation): void {
@@ -128,6 +133,7 @@ export class Catalog {
     this.#db.delete(conversations).where(eq(conversations.number, number)).run();
     this.#replies.delete(number);
     this.noteChange(number);
+    this.#cache.noteDeletion();
   }
 
   /** Leaves of a conversation's row only what a report of usage needs, or nothing if it has used nothing. */
@@ -146,6 +152,7 @@ export class Catalog {
       .where(eq(conversations.number, number))
       .run();
     this.noteChange(number);
+    this.#cache.noteDeletion();
   }
 
   summaries(): Pick<ConversationRow, "kind" | "summary">[] {

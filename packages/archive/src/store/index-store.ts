@@ -46,7 +46,7 @@ export class IndexStore {
     this.discovery = orCorrupt(() => new DiscoveryStore(db));
     this.forgotten = new Forgotten(dirname(db.$client.name));
     this.tables = orCorrupt(() => prepareTables(db));
-    this.catalog = orCorrupt(() => new Catalog(db, this.tables.replies));
+    this.catalog = orCorrupt(() => new Catalog(db, this.tables));
     this.costs = orCorrupt(() => new Costs(db, this.tables.replies, models));
     this.createdAt = orCorrupt(() => db.select().from(meta).get())?.createdAt ?? 0;
     this.#commit = db.$client.transaction((commit: Commit) => this.#write(commit));

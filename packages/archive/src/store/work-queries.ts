@@ -1,21 +1,9 @@
 // Reads back what agents did: their edits and their turns. A conversation is named by its number.
 import type { Ending } from "@shepherd/agents/model";
 import type { Database } from "./open-database.ts";
+import type { ReadCache, StoredEdit } from "./read-cache.ts";
 import { baseOf, ID_SPAN } from "./row-ids.ts";
 import { rangeOf } from "./statements.ts";
-
-export interface StoredEdit {
-  conversation: number;
-  /** The `seq` of the latest message when it was logged. */
-  after: number;
-  at: number;
-  callId: string;
-  path: string;
-  added: number;
-  removed: number;
-  /** 1 in the past that a fork copied. */
-  inherited: 0 | 1;
-}
 
 export interface StoredTurn {
   /** Its own messages have this `seq` or a higher one. */
@@ -37,8 +25,10 @@ const IS_NO_OLD_COPY = `not (inherited and exists (
 
 export class WorkQueries {
   readonly #statements;
+  readonly #cache: ReadCache;
 
-  constructor({ $client: sqlite }: Database) {
+  constructor({ $client: sqlite }: Database, cache: ReadCache) {
+    this.#cache = cache;
     this.#statements = {
       // The plus keeps SQLite from going through the recent edits of every conversation instead.
       editsIn: sqlite.prepare<Range & { since: number }, StoredEdit>(
@@ -48,8 +38,8 @@ export class WorkQueries {
         `${EDITS} where path = @path and at >= @since and ${IS_NO_OLD_COPY}`,
       ),
       report: sqlite
-        .prepare<Range & { at: number }, number>(
-          `select id % ${ID_SPAN} from messages where id >= @from and id < @to and (id > @from or at >= @at) order by id limit 1`,
+        .prepare<[from: number, to: number, from: number, at: number], number>(
+          `select id % ${ID_SPAN} from messages where id >= ? and id < ? and (id > ? or at >= ?) order by id limit 1`,
         )
         .pluck(),
       turns: sqlite.prepare<Range, TurnRow>(
@@ -66,20 +56,25 @@ export class WorkQueries {
   }
 
   /** The edits of one conversation from a time on, those of abandoned branches included. */
-  editsIn(conversation: number, since: number): StoredEdit[] {
-    return this.#statements.editsIn.all({ ...rangeOf(conversation), since });
+  editsIn(conversation: number, since: number): readonly StoredEdit[] {
+    const { editsByConversation } = this.#cache;
+    const read = () => this.#statements.editsIn.all({ ...rangeOf(conversation), since });
+    if (since === 0) return editsByConversation.getOrLoad(conversation, read);
+    const recent = since > 0 ? editsByConversation.get(conversation)?.filter(({ at }) => at >= since) : undefined;
+    // Only the edits of other conversations tell whether a copy is of an old one.
+    return recent?.every(({ inherited }) => !inherited) ? recent : read();
   }
 
   /** The edits of one file from a time on, in every conversation. */
-  editsOf(path: string, since: number): StoredEdit[] {
-    return this.#statements.editsOf.all({ path, since });
+  editsOf(path: string, since: number): readonly StoredEdit[] {
+    const read = () => this.#statements.editsOf.all({ path, since });
+    return since === 0 ? this.#cache.editsByPath.getOrLoad(path, read) : read();
   }
 
   /** The `seq` of the result that reports an edit. An agent may log the edit a moment before that result. */
   reportOf({ conversation, after, at }: StoredEdit): number {
-    return (
-      this.#statements.report.get({ from: baseOf(conversation) + after, to: baseOf(conversation + 1), at }) ?? after
-    );
+    const from = baseOf(conversation) + after;
+    return this.#statements.report.get(from, baseOf(conversation + 1), from, at) ?? after;
   }
 
   /** The live branch's turns that were open at this time or began later, oldest first. */

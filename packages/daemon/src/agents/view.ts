@@ -126,7 +126,16 @@ function historyOf(
   };
 }
 
+// A summary is replaced and never changed, so its view holds for as long as it does.
+const summaryViews = new WeakMap<StoredSummary, AgentSummary>();
+
 export function summaryView(summary: StoredSummary): AgentSummary {
+  const view = summaryViews.get(summary) ?? newSummaryView(summary);
+  summaryViews.set(summary, view);
+  return view;
+}
+
+function newSummaryView(summary: StoredSummary): AgentSummary {
   const { name, cwd, foregroundCwd, agentSession: session } = summary;
   return {
     ...summary,

@@ -1,9 +1,11 @@
 import type { Database } from "@shepherd/archive/store/open-database";
+import { Cache } from "@shepherd/base/cache";
+import { memoized } from "@shepherd/base/memoized";
 import type { TargetField } from "@shepherd/base/targets";
-import { and, desc, eq, gte, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gte, isNotNull, isNull, lt, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { type ResolvedScope, workspaceOf } from "../panes/location.ts";
-import type { AgentRecord } from "./records.ts";
+import type { AgentRecord, StoredSummary } from "./records.ts";
 import { fromExcluded, inScope, placeholders } from "./sql.ts";
 import { agents, spans } from "./state-schema.ts";
 
@@ -20,11 +22,10 @@ const COLUMNS: Record<TargetField, SQLiteColumn> = {
 export interface EndedFilter {
   scope: ResolvedScope;
   match?: { field: TargetField; value: string };
-  /** The earliest time at which it may have ended. */
-  since?: number;
 }
 
-function isEnded({ scope, match, since }: EndedFilter): SQL | undefined {
+/** `since` stands for the earliest time at which it may have ended. */
+function isEnded({ scope, match, since }: EndedFilter & { since?: Placeholder }): SQL | undefined {
   const { workspaceId, sessionName } = scope;
   const narrowest = match
     ? eq(COLUMNS[match.field], match.value)
@@ -37,12 +38,30 @@ function isEnded({ scope, match, since }: EndedFilter): SQL | undefined {
   );
 }
 
+const CACHED_SUMMARIES = 500;
+const CACHED_STATEMENTS = 20;
+
 /** Live and ended agents. */
 export class AgentStore {
   readonly #db: Database;
   readonly #save;
   readonly #find;
   readonly #naming;
+  readonly #summaries = new Cache<string, StoredSummary | null>(CACHED_SUMMARIES);
+  /** Building and preparing a query takes far longer than running it. The key is the JSON of a filter and a limit. */
+  readonly #conversationsOfEnded = memoized((json: string) => {
+    const [filter, limit]: [EndedFilter, number] = JSON.parse(json);
+    // A cross join keeps SQLite from starting with the spans, all of which it would then go through.
+    const rows = this.#db.selectDistinct({ id: spans.conversationId }).from(agents).crossJoin(spans);
+    return rows
+      .where(and(isEnded(filter), eq(spans.agentId, agents.id)))
+      .limit(limit)
+      .prepare();
+  }, CACHED_STATEMENTS);
+  readonly #endedIds = memoized((json: string) => {
+    const filter = isEnded({ scope: JSON.parse(json), since: sql.placeholder("since") });
+    return this.#db.select({ id: agents.id }).from(agents).where(filter).orderBy(agents.endedAt).prepare();
+  }, CACHED_STATEMENTS);
 
   constructor(db: Database) {
     this.#db = db;
@@ -70,15 +89,20 @@ export class AgentStore {
       ...workspaceOf(record.socketPath, record.summary),
       endedAt: endedAt === null ? null : Date.parse(endedAt),
     } satisfies typeof agents.$inferSelect);
+    this.#summaries.delete(id);
   }
 
   find(id: string): AgentRecord | undefined {
     return this.#find.get({ id })?.record;
   }
 
+  summary(id: string): StoredSummary | null {
+    return this.#summaries.getOrLoad(id, () => this.find(id)?.summary ?? null);
+  }
+
   /** These two without the record, which is slow to read. */
   naming(id: string): { name: string | null; paneId: string } | undefined {
-    return this.#naming.get({ id });
+    return this.#summaries.get(id) ?? this.#naming.get({ id });
   }
 
   live(): AgentRecord[] {
@@ -97,24 +121,22 @@ export class AgentStore {
   }
 
   /** The first to have ended come first. */
-  endedIds(filter: EndedFilter): string[] {
-    const rows = this.#db.select({ id: agents.id }).from(agents).where(isEnded(filter)).orderBy(agents.endedAt);
-    return rows.all().map((row) => row.id);
+  endedIds(scope: ResolvedScope, since: number): string[] {
+    return this.#endedIds(JSON.stringify(scope))
+      .all({ since })
+      .map((row) => row.id);
   }
 
   /** The conversations that these agents have held; all of them when `limit` is -1. */
   conversationsOfEnded(filter: EndedFilter, limit: number): string[] {
-    // A cross join keeps SQLite from starting with the spans, all of which it would then go through.
-    const rows = this.#db.selectDistinct({ id: spans.conversationId }).from(agents).crossJoin(spans);
-    return rows
-      .where(and(isEnded(filter), eq(spans.agentId, agents.id)))
-      .limit(limit)
+    return this.#conversationsOfEnded(JSON.stringify([filter, limit]))
       .all()
       .map((row) => row.id);
   }
 
   /** Their spans go with them. Returns whether there were any. */
   deleteEndedBefore(time: number): boolean {
+    this.#summaries.clear();
     return this.#db.delete(agents).where(lt(agents.endedAt, time)).run().changes > 0;
   }
 }

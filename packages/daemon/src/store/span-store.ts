@@ -1,11 +1,14 @@
 import type { Pin } from "@shepherd/archive/archive";
 import type { Database } from "@shepherd/archive/store/open-database";
+import { Cache } from "@shepherd/base/cache";
 import { and, countDistinct, desc, eq, gt, sql } from "drizzle-orm";
 import { fromExcluded, isAmong, placeholders } from "./sql.ts";
 import { type Span, spans } from "./state-schema.ts";
 
 /** A span without its JSON, which is slow to read. */
 export type Hold = Pick<Span, "agentId" | "conversationId" | "joinedAt" | "leftAt">;
+
+const CACHED_HOLDS = 5000;
 
 /** Which agents have held which conversations. */
 export class SpanStore {
@@ -16,6 +19,8 @@ export class SpanStore {
   readonly #holds;
   readonly #conversationsOf;
   readonly #sharedAmong;
+  readonly #holdsBy = new Cache<string, readonly Hold[]>(CACHED_HOLDS);
+  readonly #holdsOn = new Cache<string, readonly Hold[]>(CACHED_HOLDS);
 
   constructor(db: Database) {
     const [agentId, conversationId] = [sql.placeholder("agentId"), sql.placeholder("conversationId")];
@@ -33,7 +38,9 @@ export class SpanStore {
       joinedAt: spans.joinedAt,
       leftAt: spans.leftAt,
     };
+    const isSpan = and(eq(spans.agentId, agentId), eq(spans.number, sql.placeholder("number")));
     this.#holds = {
+      of: db.select(hold).from(spans).where(isSpan).prepare(),
       by: db.select(hold).from(spans).where(eq(spans.agentId, agentId)).prepare(),
       on: db.select(hold).from(spans).where(eq(spans.conversationId, conversationId)).prepare(),
       onAny: db.select(hold).from(spans).where(isAmong(spans.conversationId, ids)).prepare(),
@@ -62,7 +69,12 @@ export class SpanStore {
   }
 
   save(span: Span): void {
+    const before = this.#holds.of.get(span);
     this.#save.run(span);
+    // A span is saved for every message, but its hold changes only when the agent joins or leaves.
+    const { conversationId, joinedAt, leftAt } = span;
+    if (before?.conversationId !== conversationId || before.joinedAt !== joinedAt || before.leftAt !== leftAt)
+      this.clearCache();
   }
 
   delete({ agentId, number }: Span): void {
@@ -70,6 +82,13 @@ export class SpanStore {
       .delete(spans)
       .where(and(eq(spans.agentId, agentId), eq(spans.number, number)))
       .run();
+    this.clearCache();
+  }
+
+  /** Call this after deleting agents, since their spans go with them. */
+  clearCache(): void {
+    this.#holdsBy.clear();
+    this.#holdsOn.clear();
   }
 
   /** Oldest first. */
@@ -81,16 +100,20 @@ export class SpanStore {
     return this.#ofConversation.all({ conversationId });
   }
 
-  holdsBy(agentId: string): Hold[] {
-    return this.#holds.by.all({ agentId });
+  holdsBy(agentId: string): readonly Hold[] {
+    return this.#holdsBy.getOrLoad(agentId, () => this.#holds.by.all({ agentId }));
   }
 
-  holdsOn(conversationId: string): Hold[] {
-    return this.#holds.on.all({ conversationId });
+  holdsOn(conversationId: string): readonly Hold[] {
+    return this.#holdsOn.getOrLoad(conversationId, () => this.#holds.on.all({ conversationId }));
   }
 
-  holdsOnAny(conversationIds: string[]): Hold[] {
-    return this.#holds.onAny.all({ ids: JSON.stringify(conversationIds) });
+  /** Reads the holds on many conversations together, which makes `holdsOn` quick for each. */
+  loadHoldsOn(conversationIds: string[]): void {
+    const missing = conversationIds.filter((id) => !this.#holdsOn.get(id));
+    if (missing.length === 0) return;
+    const holds = Map.groupBy(this.#holds.onAny.all({ ids: JSON.stringify(missing) }), (hold) => hold.conversationId);
+    for (const id of missing) this.#holdsOn.set(id, holds.get(id) ?? []);
   }
 
   /** An agent's latest span, of any conversation unless one is given. */

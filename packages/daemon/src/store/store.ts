@@ -43,6 +43,7 @@ export class Store {
     this.transaction(() => {
       const deleted = [this.agents.deleteEndedBefore(before), this.outcomes.deleteBefore(before)];
       this.events.deleteBefore(before);
+      this.spans.clearCache();
       // This is stored so that the text is erased at the next run if a crash or a full disk prevents it now.
       if (deleted.includes(true)) this.settings.set("needsCompaction", true);
     });

@@ -1,6 +1,5 @@
 import type { Archive } from "@shepherd/archive/archive";
-import type { Relative } from "@shepherd/archive/store/lineage";
-import type { StoredEdit } from "@shepherd/archive/store/work-queries";
+import type { Relative, StoredEdit } from "@shepherd/archive/store/read-cache";
 import { memoized } from "@shepherd/base/memoized";
 import type { Hold } from "../../store/span-store.ts";
 import type { Store } from "../../store/store.ts";
@@ -14,8 +13,7 @@ const MAX_DEPTH = 16;
 export class Attribution {
   readonly #store: Store;
   readonly #archive: Archive;
-  /** By conversation id. */
-  readonly #holds = new Map<string, Hold[]>();
+  readonly #holdsOn = memoized((conversationId: string) => this.#store.spans.holdsOn(conversationId));
   readonly #conversations = new Map<number, Relative>();
   readonly #starterOf = memoized((subagent: Relative) => this.#holderAt(subagent, subagent.startedAt ?? 0, MAX_DEPTH));
   readonly #creditsOf = memoized((id: string) => {
@@ -39,7 +37,7 @@ export class Attribution {
   /** The agent that is credited with a message. A subagent's go to the agent that started it. */
   agentAt(conversation: Relative, seq: number, at: number): string | undefined {
     const holds = this.#holdsOn(conversation.id);
-    const [first] = holds;
+    const first = holds[0];
     if (!first) return this.#starterOf(conversation);
     // Nearly every conversation has had one agent, which needs no dividing up.
     if (holds.length === 1 && at <= (first.leftAt ?? at)) return first.agentId;
@@ -63,37 +61,26 @@ export class Attribution {
   editsOf(path: string, since: number): Edit[] {
     const edits = this.#archive.work.editsOf(path, since);
     this.#load(edits.map(({ conversation }) => conversation));
-    const found = edits.flatMap((edit) => {
+    const originals: Edit[] = [];
+    const others: Edit[] = [];
+    for (const edit of edits) {
       const conversation = this.#conversations.get(edit.conversation);
-      return conversation
-        ? { edit: this.#credited(edit, conversation), rank: Number(!!conversation.parentRelation) }
-        : [];
-    });
-    return found.sort((one, other) => one.rank - other.rank).map(({ edit }) => edit);
+      if (conversation) (conversation.parentRelation ? others : originals).push(this.#credited(edit, conversation));
+    }
+    return originals.concat(others);
   }
 
   /** Hundreds of conversations may have changed one file, so they are looked up together. */
   #load(numbers: number[]): void {
     const added = this.#archive.lineage.byNumbers(numbers.filter((number) => !this.#conversations.has(number)));
-    const holds = this.#store.spans.holdsOnAny(added.map(({ id }) => id));
-    const holdsById = Map.groupBy(holds, ({ conversationId }) => conversationId);
-    for (const conversation of added) {
-      this.#conversations.set(conversation.number, conversation);
-      this.#holds.set(conversation.id, holdsById.get(conversation.id) ?? []);
-    }
+    this.#store.spans.loadHoldsOn(added.map(({ id }) => id));
+    for (const conversation of added) this.#conversations.set(conversation.number, conversation);
   }
 
-  #holdsOn(id: string): Hold[] {
-    const holds = this.#holds.get(id) ?? this.#store.spans.holdsOn(id);
-    this.#holds.set(id, holds);
-    return holds;
-  }
-
-  #credited(edit: StoredEdit, conversation: Relative): Edit {
-    return Object.assign(edit, {
-      conversationId: conversation.id,
-      agentId: this.agentAt(conversation, edit.after, edit.at),
-    });
+  /** Spelt out, since copying one object into another is slow for thousands of edits. */
+  #credited({ conversation, after, at, callId, path, added, removed, inherited }: StoredEdit, of: Relative): Edit {
+    const agentId = this.agentAt(of, after, at);
+    return { conversation, after, at, callId, path, added, removed, inherited, conversationId: of.id, agentId };
   }
 
   /** Who had the nearest conversation above a subagent at this time or, if nobody did, was the first to inherit it. */

@@ -1,5 +1,5 @@
 // The rules by which edits are counted, and by which they conflict.
-import type { StoredEdit } from "@shepherd/archive/store/work-queries";
+import type { StoredEdit } from "@shepherd/archive/store/read-cache";
 
 export const CONFLICT_MS = 30 * 60_000;
 
@@ -22,6 +22,9 @@ export interface Clash {
  */
 export function withoutCopies(edits: Edit[]): Edit[] {
   if (edits.length < 2) return edits;
+  const mayHaveCopies =
+    edits.some(({ inherited }) => inherited) || new Set(edits.map(({ callId }) => callId)).size < edits.length;
+  if (!mayHaveCopies) return edits;
   const callIds = new Set<string>();
   const byTime = new Map<number, Edit[]>();
   return edits
@@ -44,7 +47,7 @@ export function clashesAmong(edits: Edit[]): Clash[] {
   if (edits.every(({ agentId }) => agentId === edits[0]?.agentId)) return [];
   const latest = new Map<string, number>();
   const clashes = new Map<string, Clash>();
-  for (const { path, agentId, at, inherited } of withoutCopies(edits).sort((one, other) => one.at - other.at)) {
+  for (const { path, agentId, at, inherited } of withoutCopies(edits).toSorted((one, other) => one.at - other.at)) {
     if (inherited || !agentId) continue;
     for (const [otherId, otherAt] of latest) {
       if (otherId === agentId || at - otherAt > CONFLICT_MS) continue;

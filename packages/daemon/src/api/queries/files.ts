@@ -22,7 +22,7 @@ type Request = CheckedRequest<"files">;
 /** The agents of a scope that have ended since a time, and then the live ones, the oldest first. */
 export function agentsIn({ directory, store }: ApiContext, scope: ResolvedScope, since: number): string[] {
   const live = directory.tracked(scope).sort((one, other) => one.record.firstSeenAt - other.record.firstSeenAt);
-  return [...new Set([...store.agents.endedIds({ scope, since }), ...live.map(idOf)])];
+  return [...new Set([...store.agents.endedIds(scope, since), ...live.map(idOf)])];
 }
 
 /** Makes the function that sums up the edits of one file. */
@@ -35,27 +35,40 @@ export function fileSummariser(
   const liveEdits = byPath(activity.conflicts.liveIds.flatMap((id) => attribution.editsBy(id, 0)));
   const hasConflict = memoized((path: string) => clashesAmong(liveEdits.get(path) ?? []).length > 0);
   const agentOf = memoized((id: string) => {
-    const record = directory.record(id);
-    return record ? [summaryView(record.summary)] : [];
+    const summary = directory.live(id)?.record.summary ?? store.agents.summary(id);
+    return summary && summaryView(summary);
   });
   const nameOf = memoized((id: string) => {
     const agent = directory.live(id)?.record.summary ?? store.agents.naming(id);
-    return agent ? (shortText(agent.name) ?? agent.paneId) : [];
+    return agent && (shortText(agent.name) ?? agent.paneId);
   });
   return (all) => {
     const edits = withoutCopies(all).toSorted((one, other) => other.at - one.at || other.after - one.after);
-    const agentIds = [...new Set(edits.map(({ agentId }) => agentId))].filter((id) => id !== undefined);
-    return edits.slice(0, 1).map((latest) => ({
-      path: safePath(latest.path),
-      added: edits.reduce((sum, { added }) => sum + added, 0),
-      removed: edits.reduce((sum, { removed }) => sum + removed, 0),
-      at: new Date(latest.at).toISOString(),
-      ref: refOf(latest.conversationId, archive.work.reportOf(latest)),
-      conversationIds: [...new Set(edits.map(({ conversationId }) => conversationId))],
-      agents: brief ? [] : agentIds.flatMap(agentOf),
-      agentNames: brief ? agentIds.flatMap(nameOf) : undefined,
-      conflict: hasConflict(latest.path),
-    }));
+    const latest = edits[0];
+    if (!latest) return [];
+    const conversationIds = new Set<string>();
+    const agentIds = new Set<string>();
+    let added = 0;
+    let removed = 0;
+    for (const edit of edits) {
+      added += edit.added;
+      removed += edit.removed;
+      conversationIds.add(edit.conversationId);
+      if (edit.agentId !== undefined) agentIds.add(edit.agentId);
+    }
+    return [
+      {
+        path: safePath(latest.path),
+        added,
+        removed,
+        at: new Date(latest.at).toISOString(),
+        ref: refOf(latest.conversationId, archive.work.reportOf(latest)),
+        conversationIds: [...conversationIds],
+        agents: brief ? [] : [...agentIds].map(agentOf).filter((agent) => agent !== null),
+        agentNames: brief ? [...agentIds].map(nameOf).filter((name) => name !== undefined) : undefined,
+        conflict: hasConflict(latest.path),
+      },
+    ];
   };
 }
 

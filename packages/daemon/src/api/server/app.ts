@@ -15,6 +15,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type * as z from "zod";
 // Importing this through `z.core` would bring every locale into the bundle.
 import { toDotPath } from "zod/v4/core";
+import { type Body, encode, encodeReply } from "./encode.ts";
 import { limitBodies, limitRequests } from "./limits.ts";
 
 const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
@@ -59,9 +60,8 @@ export interface AppParts {
   fault(error: unknown): ShepherdError;
 }
 
-/** The newline tells a client that the reply is whole. */
-function reply(c: Context, body: unknown, status: ContentfulStatusCode = 200): Response {
-  return c.body(`${JSON.stringify(body)}\n`, status, { "content-type": "application/json" });
+function reply(c: Context, body: Body, status: ContentfulStatusCode = 200): Response {
+  return c.body(body, status, { "content-type": "application/json" });
 }
 
 async function checkedRequest<Request>(c: Context, schema: z.ZodType<Request>): Promise<Request> {
@@ -98,7 +98,8 @@ export function createApp({ handlers, ready, fault }: AppParts): Hono {
       throw c.req.raw.signal.aborted ? new ShepherdError("daemon_lost", "The request was given up.") : error;
     }
   };
-  for (const name of namesOf(calls)) app.post(`/v1/${name}`, async (c) => reply(c, await handle(c, name)));
+  for (const name of namesOf(calls))
+    app.post(`/v1/${name}`, async (c) => reply(c, encodeReply(name, await handle(c, name))));
   for (const name of namesOf(streams)) {
     app.post(`/v1/${name}`, async (c) => {
       const events = await handle(c, name);
@@ -118,7 +119,7 @@ export function createApp({ handlers, ready, fault }: AppParts): Hono {
   });
   app.onError((error, c) => {
     const { code, message } = error instanceof ShepherdError ? error : fault(error);
-    return reply(c, { error: { code, message } }, STATUS_BY_CODE[code] ?? 409);
+    return reply(c, encode({ error: { code, message } }), STATUS_BY_CODE[code] ?? 409);
   });
   return app;
 }
