@@ -34,8 +34,10 @@ async function startRunner(context: Context, flow: Flow): Promise<Flow> {
   const mailbox = new Mailbox(context.home, flow.parent);
   const hasBegun = () => holderOf(runnerLock(flow)) && mailbox.has(noticeIdOf(flow));
   while (isAlive(runner) && !hasBegun()) await sleep(10);
+  // This is asked first, so that a runner which ends the flow in between is not taken for one that died.
+  const isRunning = isAlive(runner);
   const now = readStored(flow);
-  if (isAlive(runner) || !isOpen(readStored(flow))) return now;
+  if (isRunning || !isOpen(now)) return now;
   throw new ShepherdError("flow_failed", `${flow.id} could not be run. See ${log}, then resume it.`);
 }
 

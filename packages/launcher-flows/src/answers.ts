@@ -7,11 +7,13 @@ export const VERDICT_REQUEST =
   "something must be put right first, or `VERDICT: decision` if going on takes a choice that only the user can make; " +
   "in that case, state the question and the options just above it.";
 
-const VERDICT_LINE = /^[ \t#*_`-]*(?:final )?verdict[ \t*_`]*:[ \t*_`]*(clean|blocker|decision)s?(?![a-z])/gim;
+const VERDICT_LINE = /^[ \t#*_`-]*(?:final )?verdict[ \t*_`]*:[ \t*_`]*(.*)/gim;
+const VERDICT_WORD = /^(clean(?![ -]up\b)|blocker|decision)s?(?![a-z])/;
 
-/** The last one counts, since an answer may quote an earlier review. */
+/** Only the last such line counts, even if it is unclear, since an answer may quote an earlier review. */
 export function verdictOf(answer: string): Verdict | null {
-  const word = [...answer.matchAll(VERDICT_LINE)].at(-1)?.[1]?.toLowerCase();
+  const last = [...answer.matchAll(VERDICT_LINE)].at(-1)?.[1] ?? "";
+  const word = VERDICT_WORD.exec(last.toLowerCase())?.[1];
   return word === "clean" || word === "blocker" || word === "decision" ? word : null;
 }
 

@@ -105,10 +105,7 @@ export class Runner {
       let step = before;
       if (!hasEnded(before)) {
         if (!run && !before.runId) continue;
-        step =
-          run && place
-            ? await recordOf(this.#execution, place, before, run)
-            : { ...before, state: "failed", problem: "Its run's folder is gone." };
+        step = run && place ? await recordOf(this.#execution, place, before, run) : withoutRun(before);
       }
       if (step.state !== before.state) events.push(eventOf(step));
       if (run && hasEnded(step) && !hasEnded(before)) {
@@ -194,6 +191,11 @@ export class Runner {
   #save(...events: object[]): void {
     saveFlow(this.#execution.context.home, this.#execution.flow, this.#execution.spec.task, events);
   }
+}
+
+function withoutRun(step: StepRecord): StepRecord {
+  const retry = step.retry === "if_lost" ? "yes" : step.retry;
+  return { ...step, state: "failed", problem: "Its run's folder is gone.", retry };
 }
 
 /** Each worktree as the last run in it left it. */

@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Mailbox } from "@shepherd/launcher-core/storage";
 import { until, writeText } from "@shepherd/simulator";
+import { holderOf } from "@shepherd/system/lock";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { supervisorLock } from "../../launcher-core/src/store/runs.ts";
 import { eventsOf, git, makeRepository } from "../../shepherd-launcher/test/support/common.ts";
 import { flowHelpersFor } from "../../shepherd-launcher/test/support/flows.ts";
 import { scriptedLauncher, shareDaemon } from "../../shepherd-launcher/test/support/scripted.ts";
@@ -201,6 +203,20 @@ test("after a crash, a resume from another pane takes up the steps that lived an
     answer: expect.stringMatching(/A while it was down.*B again.*C after the resume/s),
   });
   expect(prompts().slice(0, -1).sort()).toEqual(["hold a", "hold b", "hold b", "hold c", "one"]);
+});
+
+test("a resume after a crash redoes a step whose run has been deleted", async () => {
+  const { json, write, script, stepsReach, kill, childAt, reached } = await flowLauncher();
+  write([{ task: "hold a", name: "lost" }]);
+  const { flow } = await json("flow", "my.yaml");
+  await stepsReach("working");
+  await kill(flow);
+  childAt("hold a").agent.answer("While it was down");
+  const run = await reached("lost", "done");
+  await until(() => !holderOf(supervisorLock(run)));
+  rmSync(run.folder, { recursive: true });
+  script.reply = (agent) => agent.answer("Again");
+  expect(await json("flow", "resume", flow.id, "--wait")).toMatchObject({ exit: 0, answer: "Again" });
 });
 
 test("a failed step ends the flow once its siblings finish, and a blocked one is told of", async () => {

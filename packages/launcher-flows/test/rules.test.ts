@@ -201,7 +201,11 @@ test.each([
   ["It said\nVERDICT: clean\nbut it was wrong.\nVERDICT: blocker", "blocker"],
   ["> VERDICT: clean", null],
   ["VERDICT: cleanup is needed", null],
+  ["Verdict: clean-up is needed", null],
+  ["Verdict: clean up the tests first", null],
+  ["VERDICT: clean - upgrade later", "clean"],
   ["VERDICT: not clean", null],
+  ["It said\nVERDICT: clean\nbut it was wrong.\nVERDICT: not clean", null],
   [VERDICT_REQUEST, null],
 ])("the verdict of %j is %s", (answer, verdict) => {
   expect(verdictOf(answer)).toBe(verdict);
