@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import type { Environment } from "@shepherd/base/environment";
 import { messageOf } from "@shepherd/base/errors";
 import { isWithin } from "@shepherd/base/paths";
-import { isOnPath, realPath } from "@shepherd/system/files";
+import { isFile, isOnPath, realPath } from "@shepherd/system/files";
 import { git } from "@shepherd/system/git";
 import { signalGroup } from "@shepherd/system/processes/signals";
 import type { Change } from "@shepherd/system/tree-snapshots";
@@ -116,7 +116,8 @@ async function tracksTools(root: string): Promise<boolean> {
 export async function checkTypes({ root, files }: Pick<Change, "root" | "files">, options: ServerOptions) {
   const { env, limits = LIMITS } = options;
   // Diagnostics quote the file, and a link could lead to a private one.
-  const sources = files.filter((file) => SOURCE_FILE.test(file) && isWithin(root, realPath(join(root, file))));
+  const isOwnFile = (path: string) => isWithin(root, realPath(path)) && isFile(path);
+  const sources = files.filter((file) => SOURCE_FILE.test(file) && isOwnFile(join(root, file)));
   if (sources.length === 0) return merge([]);
   const trusted = options.trusted && !(await tracksTools(root));
   const own = join(root, "node_modules", ".bin", SERVER);

@@ -59,12 +59,16 @@ export class Watchdog {
 
   /** Reviews all that is not committed. Only a review that had a gap is made again. */
   check(examine: Examine, signal: AbortSignal): Promise<RoundResult | undefined> {
+    // A stopped turn may have committed work that is still to be reviewed, so its cycle stays open.
+    const open = this.#cycle;
     return this.#round(signal, async (snapshots) => {
       const cycle = cycleFrom(await snapshots.head());
       const change = await snapshots.changeSince(cycle.base);
-      if (!change) return {};
+      if (!change) return { next: open };
       const known = this.#reviews.get(change.id);
-      return known?.gaps.length === 0 ? { result: { review: known } } : this.#review(cycle, change, examine, signal);
+      if (known?.gaps.length === 0) return { result: { review: known }, next: open };
+      const { result, next } = await this.#review(cycle, change, examine, signal);
+      return { result, next: open ? { ...(next ?? open), base: open.base } : next };
     });
   }
 

@@ -51,18 +51,20 @@ test("a trusted project's own server runs, unless a branch brought it", async ()
   expect(existsSync(marker)).toBe(true);
 });
 
-test("a link out of the project is not read", async () => {
+test("a link out of the project, or a folder named like a source, is not read", async () => {
   const { root, home, bin, check } = project();
   installServer(bin);
   writeText(join(home, "private"), "PASSWORD\n");
   symlinkSync(join(home, "private"), join(root, "src/link.ts"));
-  expect((await check(["src/link.ts"])).findings).toEqual([]);
+  writeText(join(root, "vendor/three.js/README.md"), "A submodule\n");
+  expect(await check(["src/link.ts", "vendor/three.js"])).toEqual({ findings: [], gaps: [] });
 });
 
 test("what the bounds on files and diagnostics leave out is reported", async () => {
   const { bin, write, check } = project();
   installServer(bin);
   write("src/port.ts", ["a", "b", "c"].map((name) => PLANTED.replace(" port", ` ${name}`)).join(""));
+  write("src/b.ts", PLANTED);
   const review = await check(["src/port.ts", "src/b.ts"], { limits: { ...LIMITS, files: 1, diagnostics: 2 } });
   expect(review.findings).toHaveLength(2);
   expect(review.gaps).toEqual(["diagnostics past 2", "types in 1 of 2 changed files"]);

@@ -98,6 +98,18 @@ test("check takes all that is uncommitted, also before a first commit, and repea
   expect(examine.mock.calls.map(([{ files }]) => files.length)).toEqual([2, 2]);
 });
 
+test("check does not hide from the next review what a stopped turn has committed", async () => {
+  const { git, write, turn, check, examine } = watched();
+  const commit = () => {
+    write("src/port.ts", PLANTED);
+    git("commit", "-am", "Plant");
+  };
+  await turn(commit, AbortSignal.abort());
+  expect(await check()).toBeUndefined();
+  await turn(() => write("a.ts", "// A\n"));
+  expect(examine.mock.lastCall[0].files).toEqual(["a.ts", "src/port.ts"]);
+});
+
 test("a folder that is no repository is reported", async () => {
   const { turn } = watched((_root, folder) => ({ root: folder }));
   expect((await turn(() => {})).review.gaps).toEqual([expect.stringContaining("not a git repository")]);
