@@ -1,4 +1,4 @@
-import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { type Document, isAlias, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import type { Addition } from "./propose.ts";
 
 const HEADING = ` Where shepherd-launch sends work. A profile is a kind of agent, with an optional model and account.
@@ -21,10 +21,12 @@ function openMap(document: Document, keys: string[]): void {
 }
 
 function add(document: Document, { keys, value, append }: Addition): void {
+  // What an alias stands for is used elsewhere too, so nothing is added to it.
+  if (keys.some((_, depth) => isAlias(document.getIn(keys.slice(0, depth + 1), true)))) return;
   for (const depth of keys.keys()) openMap(document, keys.slice(0, depth));
   const present = document.getIn(keys, true);
   if (append && isSeq(present)) present.add(document.createNode(value));
-  // A list may be written as one string with commas. One that is an alias is left as it is.
+  // A list may be written as one string with commas.
   else if (append && isScalar(present)) present.value = `${present.value}, ${value}`;
   else if (!append) document.setIn(keys, nodeOf(document, value));
 }

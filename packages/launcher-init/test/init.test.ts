@@ -90,6 +90,14 @@ test("keeps the user's settings, comments, line ends, link and mode", async () =
   expect([lstatSync(path).isSymbolicLink(), statSync(path).mode & 0o777]).toEqual([true, 0o640]);
 });
 
+test("leaves a pool that is an alias of another as it is", async () => {
+  const { add, init, text } = machine(["claude"], [".claude.json", ".claude-work/.claude.json"]);
+  const pools = "pools:\n  mine: &mine {profiles: [opus]}\n  claude-accounts: *mine\n";
+  add(".shepherd/launcher.yaml", `profiles:\n  opus: {kind: claude}\n${pools}`);
+  expect((await init()).code).toBe(0);
+  expect(text()).toContain(pools);
+});
+
 test.each(["# Only a note\n", "profiles: # Only a note\ntasks:\n", "tasks: {} # Only a note", "---\n# Only a note\n"])(
   "adds to a config that says next to nothing: %j",
   async (before) => {
