@@ -25,6 +25,8 @@ const LONGEST = LENGTHS.said[0];
 
 type TextName = keyof typeof LENGTHS;
 const TEXT_NAMES = Object.keys(LENGTHS) as TextName[];
+/** The model would take these to hold for ever, unless it were told of their end. */
+const WARNINGS: TextName[] = ["conflict", "nearLimit"];
 
 /** What the model is told of one agent. It holds no time or count, which would make every request report a change. */
 export interface AgentFacts {
@@ -102,10 +104,11 @@ function block(agents: AgentFacts[]): string {
 
 /** The agent without the texts that the model has from `known` or has just read in an update. */
 function withNewTexts(agent: AgentFacts, known: AgentFacts | undefined, updates: CardEntry[]): AgentFacts {
-  const read = new Set(updates.map(({ text }) => short(text, LONGEST)));
+  const read = new Set<string | undefined>(updates.flatMap(({ text }) => short(text, LONGEST) ?? []));
   const isNew = (key: TextName) =>
     agent.texts[key] !== known?.texts[key] && (key === "asked" || !read.has(agent.texts[key]));
-  return { ...agent, texts: Object.fromEntries(TEXT_NAMES.filter(isNew).map((key) => [key, agent.texts[key]])) };
+  const textOf = (key: TextName) => agent.texts[key] ?? (WARNINGS.includes(key) ? "no longer" : undefined);
+  return { ...agent, texts: Object.fromEntries(TEXT_NAMES.filter(isNew).map((key) => [key, textOf(key)])) };
 }
 
 /** Maps an outcome to the state that it leaves. `done` counts as `idle`, which it becomes when the person looks. */

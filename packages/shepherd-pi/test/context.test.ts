@@ -127,9 +127,11 @@ test("a large backlog is cut evenly, says so, and keeps short answers whole", ()
   expect(content.match(/"cut":"to 323 of 2000 characters"/g)).toHaveLength(99);
 });
 
-test("a new conflict is told as a change, once", () => {
+test("the start and the end of a conflict are each told as a change, once", () => {
   const conflicts = [{ path: "/app/src/a.ts", agents: [{ id: "a2", name: "bob", paneId: "w1:p2" }] }];
   const [calm, clashing] = [[], conflicts].map((list) => [agent(1, "/app", "working", { conflicts: list })]);
   expect(linesOf(describeChanges(calm, clashing, []))).toMatchObject([{ conflict: "src/a.ts is also edited by bob" }]);
   expect(describeChanges(clashing, clashing, [])).toBeUndefined();
+  expect(linesOf(describeChanges(clashing, calm, []))).toMatchObject([{ conflict: "no longer" }]);
+  expect(describeChanges(calm, calm, [])).toBeUndefined();
 });
