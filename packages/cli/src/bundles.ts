@@ -1,5 +1,4 @@
 // The command is split into bundles, so that each command line loads little more than it needs.
-import { join } from "node:path";
 import { requireCached } from "@shepherd/client/code-cache";
 
 /** These are CommonJS, which spares Node the start of its loader for ES modules, and their compiled code is cached. */
@@ -9,6 +8,6 @@ const SMALL_BUNDLES = ["quick", "dispatch", "commands", "lifecycle", "recovery",
 export type BundleName = "commands" | "doctor" | "host" | "lifecycle" | "log" | "mcp" | "quick" | "top";
 
 export function loadBundle<Exports>(name: BundleName | (typeof SMALL_BUNDLES)[number] | "demo"): Exports {
-  const path = join(import.meta.dirname, name);
+  const path = `${import.meta.dirname}/${name}`;
   return SMALL_BUNDLES.some((small) => small === name) ? requireCached(`${path}.cjs`) : require(`${path}.mjs`);
 }

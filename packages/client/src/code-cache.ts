@@ -1,5 +1,6 @@
 // Compiling its code is a fifth of what a quick command adds to Node's start, so V8's result is kept in the home.
 // Node's own compile cache saves a quarter as much, since it leaves out each function that is compiled on first call.
+// Paths on the way to a command are joined by hand: a few calls of `path.join` make V8 start its optimising compiler.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
@@ -13,7 +14,7 @@ const QUIETLY = { throwIfNoEntry: false };
 function cacheFolder(): string | undefined {
   const parent = process.env.SHEPHERD_CACHE_HOME || shepherdHome();
   const stats = statSync(parent, QUIETLY);
-  return !stats || stats.uid !== process.getuid?.() || stats.mode & 0o022 ? undefined : join(parent, "cache");
+  return !stats || stats.uid !== process.getuid?.() || stats.mode & 0o022 ? undefined : `${parent}/cache`;
 }
 
 function store(name: string, compile: () => Buffer): void {
@@ -44,7 +45,7 @@ function compileBundle(filename: string) {
   const name = `${basename(filename)}-${ino}-${ctimeMs}-${process.version}`;
   const source = `(function (module, require, __dirname) {\n${readFileSync(filename, "utf8")}\n})`;
   const folder = attempt(cacheFolder);
-  const cachedData = (folder && attempt(() => readFileSync(join(folder, name)))) || undefined;
+  const cachedData = (folder && attempt(() => readFileSync(`${folder}/${name}`))) || undefined;
   const options = { filename, lineOffset: -1 };
   const script = new Script(source, { ...options, cachedData });
   return { name, source, options, script, isCached: cachedData !== undefined && !script.cachedDataRejected };
@@ -62,7 +63,8 @@ export function requireCached<Exports>(file: string): Exports {
   const compileWhole = () => {
     const { setFlagsFromString } = process.getBuiltinModule("node:v8");
     setFlagsFromString("--no-lazy");
-    const whole = new Script(source, options);
+    // Under the same file name, V8 would hand back the script that it has just compiled lazily.
+    const whole = new Script(source, { ...options, filename: name });
     // V8 accepts the data only under the flags that are set when it is made.
     setFlagsFromString("--lazy");
     return whole.createCachedData();

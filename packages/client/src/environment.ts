@@ -18,7 +18,7 @@ export function shepherdHome(env: Environment = process.env): string {
 
 /** Inside the home, unless that is too long; then in a private folder of `/tmp`, which every environment agrees on. */
 export function socketPathOf(home: string): string {
-  const inside = join(home, "daemon.sock");
+  const inside = `${home}/daemon.sock`;
   if (Buffer.byteLength(inside) <= MAX_SOCKET_BYTES) return inside;
   const hash = process.getBuiltinModule("node:crypto").createHash("sha256").update(home).digest("hex");
   return `/tmp/shepherd-${process.getuid?.()}/${hash.slice(0, 16)}.sock`;

@@ -98,6 +98,8 @@ test("the quick commands are small, load no costly module and are compiled once"
   const entries = () => readdirSync(cache).map((name) => join(cache, name));
   const entry = entries().find((path) => path.includes("quick.cjs"));
   const { ino, size } = statSync(entry);
+  // With every function compiled, it is four times the size of the bundle. With the top level alone, it is smaller.
+  expect(size).toBeGreaterThan(2 * statSync(join(world.cli, "../quick.cjs")).size);
   await read(world);
   expect(statSync(entry).ino).toBe(ino);
 
