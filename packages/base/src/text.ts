@@ -7,6 +7,8 @@ const LINE_ENDS = /\r\n?|[\x85\u2028\u2029]/g;
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 // Nearly all text has none of the above, and one test spares a command compiling three expressions.
 const ANY_CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/;
+// Most short texts are one line already: words of Latin letters and common marks, with single spaces between them.
+const MAY_NOT_BE_ONE_LINE = /[^ -~\xa1-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u27ff]|^ | $| {2}/;
 
 /** The length of the excerpts in an agent's history and of an outcome's text. */
 export const EXCERPT_CHARS = 2000;
@@ -18,7 +20,7 @@ export function plainText(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return collapseSpace(plainText(text));
+  return MAY_NOT_BE_ONE_LINE.test(text) ? collapseSpace(plainText(text)) : text;
 }
 
 /** `oneLine`, for text that is known to have no controls. */

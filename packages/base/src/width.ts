@@ -50,6 +50,9 @@ function clusterAt(text: string, start: number): Fit {
 const JAPANESE = "\u3000-\u3029\u3041-\u3096\u309b-\u30ff\u4e00-\u9fff\uff01-\uff60";
 const RUN = new RegExp(`(?:[ -~]{1,256}|[${JAPANESE}]{1,128})(?=[ -~${JAPANESE}]|$)`, "y");
 
+// Nearly all text has only characters of one cell, such as ASCII and Shepherd's own marks, and is as wide as it is long.
+const NOT_NARROW = /[^ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205f\u2190-\u22ff\u2500-\u25fc\u2713\u2717]/;
+
 /** How far from `start` the text fits in `limit` cells, without parting a character from its marks or an emoji. */
 export function fit(text: string, limit: number, start = 0): Fit {
   let end = start;
@@ -73,7 +76,7 @@ export function fit(text: string, limit: number, start = 0): Fit {
 }
 
 export function widthOf(text: string): number {
-  return fit(text, Number.POSITIVE_INFINITY).width;
+  return NOT_NARROW.test(text) ? fit(text, Number.POSITIVE_INFINITY).width : text.length;
 }
 
 /** `padEnd`, in cells. */
@@ -84,6 +87,9 @@ export function padToWidth(text: string, cells: number): string {
 /** The text within `limit` cells, ending in an ellipsis when it was cut, and the cells that it fills. */
 export function truncate(text: string, limit: number): { text: string; width: number } {
   if (limit < 1) return { text: "", width: 0 };
+  if (!NOT_NARROW.test(text.slice(0, limit + 1))) {
+    return text.length <= limit ? { text, width: text.length } : { text: `${text.slice(0, limit - 1)}…`, width: limit };
+  }
   const head = fit(text, limit - 1);
   if (head.end === text.length) return { text, width: head.width };
   const rest = fit(text, limit - head.width, head.end);
@@ -97,6 +103,7 @@ const CLOSERS = "、。，．）」』】！？ー";
 /** One line as several of at most `width` cells. They keep its indentation, and hang under a list marker. */
 export function wrap(line: string, width: number): string[] {
   if (line.length * 2 <= width) return [line];
+  if (line.length <= width && !NOT_NARROW.test(line)) return [line.trimEnd()];
   const marker = /^ *(?:[-*•] |\d+\. )?/.exec(line)?.[0].length ?? 0;
   const hang = marker < width / 2 ? marker : 0;
   const lines: string[] = [];

@@ -24,29 +24,37 @@ const GAP = 2;
 const LEAST_SHARED = 16;
 const LEAST_SQUEEZED = 6;
 
+interface Cell {
+  text: string;
+  width: number;
+  span: Span;
+}
+
 /** Text that is sure to be cut is not measured until its column's width is known. */
-function measure(raw: string, most: number): { text: string; width: number } {
-  const text = oneLine(raw);
-  return { text, width: text.length > most ? most + 1 : widthOf(text) };
+function measure(span: Span, most: number): Cell {
+  const text = span[0] ? oneLine(span[0]) : "";
+  return { text, width: text.length > most ? most + 1 : widthOf(text), span };
 }
 
 function cut(text: string, cells: number, shorten: Span[2]): { text: string; width: number } {
   return truncate(shorten ? shorten(text, cells) : text, cells);
 }
 
+/** A cell at its column's width, with the gap after it. */
+function padded(cell: Cell, width: number, alignsRight: boolean | undefined, screen: Screen): string {
+  const shown = cell.width > width ? cut(cell.text, width, cell.span[2]) : cell;
+  const text = paint(shown.text, cell.span[1], screen);
+  const room = width - shown.width;
+  return alignsRight ? " ".repeat(room) + text + " ".repeat(GAP) : text + " ".repeat(room + GAP);
+}
+
 /** The header, then one line for each row. */
 export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen): string[] {
   const measured = columns.map((column) => {
-    const { title, cell, most = screen.width, least = LEAST_SHARED } = column;
-    // Most cells of a column repeat, and those are measured once.
-    const seen = new Map<Span[0], { text: string; width: number }>();
-    const cells = [[title, "dim"] as Span, ...rows.map(cell)].map((span) => {
-      const shown = seen.get(span[0]) ?? measure(span[0] ?? "", most);
-      seen.set(span[0], shown);
-      return { text: shown.text, width: shown.width, tone: span[1], shorten: span[2] };
-    });
-    const natural = Math.min(most, Math.max(...cells.map(({ width }) => width)));
-    return { ...column, cells, natural, width: column.share ? Math.min(natural, least) : natural };
+    const { title, cell, most = screen.width, least = LEAST_SHARED, share, optional, alignsRight } = column;
+    const cells = [measure([title, "dim"], most)].concat(rows.map((row) => measure(cell(row), most)));
+    const natural = Math.min(most, Math.max(...cells.map((each) => each.width)));
+    return { share, optional, alignsRight, cells, natural, width: share ? Math.min(natural, least) : natural };
   });
   const kept = measured.filter(({ optional, cells }) => !optional || cells.some((cell, row) => row > 0 && cell.text));
   const spare = () => kept.reduce((left, column) => left - column.width - GAP, screen.width + GAP);
@@ -64,26 +72,24 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], screen: Screen):
     column.width = Math.min(column.natural, column.width + Math.floor((spare() * share) / shares));
     shares -= share;
   }
-  return Array.from({ length: rows.length + 1 }, (_, row) => {
-    const cells = kept.map(({ cells, width, alignsRight }) => {
-      const cell = cells[row] ?? { text: "", width: 0, tone: undefined, shorten: undefined };
-      const shown = cell.width > width ? cut(cell.text, width, cell.shorten) : cell;
-      const room = width - shown.width;
-      const before = alignsRight ? room : 0;
-      return " ".repeat(before) + paint(shown.text, cell.tone, screen) + " ".repeat(room - before + GAP);
+  const lines: string[] = new Array(rows.length + 1).fill("");
+  for (const { cells, width, alignsRight } of kept) {
+    cells.forEach((cell, row) => {
+      lines[row] += padded(cell, width, alignsRight, screen);
     });
-    return cells.join("").trimEnd();
-  });
+  }
+  return lines.map((each) => each.trimEnd());
 }
 
 /** The spans that have text, on one line that is cut at `width`. */
 export function line(spans: Span[], screen: Screen, separator = " · ", width = screen.wrapAt): string {
   const parts: string[] = [];
   let room = width;
-  for (const [text, tone, shorten] of spans) {
-    const shown = cut(oneLine(text ?? ""), room, shorten);
+  for (const span of spans) {
+    if (!span[0]) continue;
+    const shown = cut(oneLine(span[0]), room, span[2]);
     if (!shown.text) continue;
-    parts.push(paint(shown.text, tone, screen));
+    parts.push(paint(shown.text, span[1], screen));
     room -= shown.width + separator.length;
   }
   return parts.join(paint(separator, "dim", screen));
@@ -97,7 +103,8 @@ export function block([text, tone]: Span, screen: Screen, gutter = "", gutterTon
     .replace(/^\n+/, "")
     .trimEnd()
     .split("\n");
-  const wrapped = lines.flatMap((each) => wrap(each, screen.wrapAt - gutter.length));
+  const room = screen.wrapAt - gutter.length;
+  const wrapped = room === Number.POSITIVE_INFINITY ? lines : lines.flatMap((each) => wrap(each, room));
   return wrapped.map((each) => (margin + paint(each, tone, screen)).trimEnd());
 }
 
