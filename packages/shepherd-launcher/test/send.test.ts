@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Mailbox } from "@shepherd/launcher-core/storage";
-import { until } from "@shepherd/simulator";
+import { type PaneAgent, until } from "@shepherd/simulator";
+import { signalIfSame } from "@shepherd/system/processes/signals";
 import { expect, test } from "vitest";
+import { pendingRequests } from "../../launcher-core/src/store/requests.ts";
 import { noticeSource } from "../src/pi/results.ts";
 import { scriptedLauncher, shareDaemon } from "./support/scripted.ts";
 
@@ -149,6 +151,55 @@ test("a note is refused where the reply to it would become the result", async ()
   for (const name of ["checked", "pair"])
     expect((await writer.json("send", name, "Port is 8080")).error?.code).toBe("agent_busy");
   await json("stop", "checked");
+});
+
+test("notes from two senders each arrive once, also across a change of supervisor", async () => {
+  const { json, as, working, script, reached, supervisorOf } = await scriptedLauncher();
+  const [one, two, reader] = await Promise.all([working("one"), working("two"), working("reader")]);
+  script.reply = () => {};
+  const note = async (from: PaneAgent) => (await as(from).json("send", "reader", "Port is 8080")).exit;
+  expect(await Promise.all([note(one), note(two), note(one)])).toEqual([0, 0, 0]);
+  signalIfSame(supervisorOf(await reached("reader", () => reader.pane.prompts.length > 1)), "SIGKILL");
+  expect(await note(two)).toBe(0);
+  await reached("reader", ({ prompts }) => prompts[4].deliveredAt);
+  reader.answer("Whole result");
+  expect((await json("wait", "reader")).runs).toMatchObject([{ handDriven: false, result: { text: "Whole result" } }]);
+  const senders = reader.pane.prompts.slice(1).map((text) => /agent (\w+)/.exec(text)?.[1]);
+  expect(senders.sort()).toEqual(["one", "one", "two", "two"]);
+});
+
+test("a note that never reached a busy child is typed again after its turn, and does not fail its run", async () => {
+  const { json, as, working, configure, reached } = await scriptedLauncher();
+  configure({ limits: { startup: "6s" } });
+  const [writer, reader] = await Promise.all([working("writer"), working("reader")]);
+  // The same as a supervisor that dies between recording a paste and making it.
+  const { onPrompt } = reader.pane;
+  reader.pane.onPrompt = () => {
+    reader.pane.onPrompt = onPrompt;
+  };
+  await as(writer).json("send", "reader", "Port is 8080");
+  await reached("reader", () => reader.pane.prompts.length > 1);
+  reader.answer("Result without the port");
+  const [run] = (await json("wait", "reader")).runs;
+  expect(run).toMatchObject({ state: "done", result: { text: expect.stringContaining("Port is 8080") } });
+  expect(reader.written.filter(({ role }) => role === "user")).toHaveLength(2);
+});
+
+test("a note that crosses a question for the parent is refused, and the question stands", async () => {
+  const { json, as, working, reached, supervisorOf } = await scriptedLauncher();
+  const [writer, reader] = await Promise.all([working("writer"), working("reader")]);
+  const run = await reached("reader", "working");
+  const supervisor = supervisorOf(run);
+  signalIfSame(supervisor, "SIGSTOP");
+  const asked = as(reader).json("send", "parent", "Which host?");
+  await until(() => pendingRequests(run).length === 1);
+  const noted = as(writer).json("send", "reader", "Port is 8080");
+  await until(() => pendingRequests(run).length === 2);
+  signalIfSame(supervisor, "SIGCONT");
+  expect([(await asked).exit, (await noted).error?.code]).toEqual([0, "agent_blocked"]);
+  expect((await json("wait", "reader")).runs).toMatchObject([
+    { attention: { text: "Which host?" }, prompts: [{ why: "task" }] },
+  ]);
 });
 
 test("a launch with no task is kept for a person, and a pane that they close is noticed", async () => {

@@ -1,6 +1,6 @@
 import { ShepherdError } from "@shepherd/base/errors";
 import type * as z from "zod";
-import { hasEnded, type Run } from "../records/run.ts";
+import { hasEnded, hasQueued, isGoingOn, type Run } from "../records/run.ts";
 import { busyError, usageError } from "../rules/errors.ts";
 import { isAncestor, isLive } from "../rules/groups.ts";
 import { escapeMentions } from "../runs/mentions.ts";
@@ -28,49 +28,48 @@ export interface Sent {
 /** Without this, a child's answer to the note could take the place of its result. */
 const ONLY_A_NOTE = "That is only a note. Go on with your own task, and end with your whole result.";
 
-/** False when the run ended before its supervisor took the request. */
-async function askSupervisor(context: Context, run: Run, body: RequestBody): Promise<boolean> {
-  const id = leaveRequest(run, body);
-  const look = () => {
-    const ended = hasEnded(readRun(run));
-    if (!isPending(run, id)) return true;
-    return ended ? false : undefined;
-  };
-  const taken = await watchRuns(context, [run], look);
-  removeRequest(run, id);
-  return taken === true;
+/** Returns the run as it is once the supervisor has dealt with the request, and whether that queued a message. */
+async function askSupervisor(context: Context, seen: Run, body: RequestBody) {
+  const id = leaveRequest(seen, body);
+  await watchRuns(context, [seen], () => !isPending(seen, id) || hasEnded(readRun(seen)) || undefined);
+  removeRequest(seen, id);
+  const run = readRun(seen);
+  return { run, isQueued: hasQueued(run, id) };
 }
 
 async function askParent(context: Context, text: string): Promise<Sent> {
   const own = ownRun(context);
   if (!own) throw new ShepherdError("no_parent", "Nobody launched this agent, so it has no parent. Ask the user.");
-  if (hasEnded(own) || !(await askSupervisor(context, own, { type: "help", text }))) {
-    throw new ShepherdError("no_task", `${own.parent.name} is not waiting for a task of yours. Ask the user.`);
-  }
-  return { to: "parent", delivered: false, run: readRun(own) };
+  const { run } = await askSupervisor(context, own, { type: "help", text });
+  if (isGoingOn(run)) return { to: "parent", delivered: false, run };
+  throw new ShepherdError("no_task", `${own.parent.name} is not waiting for a task of yours. Ask the user.`);
 }
 
 /** Text from an agent that is not the other's ancestor is only ever a signed message. It starts and resumes nothing. */
 async function sendToPeer(context: Context, target: string, named: Run | undefined, text: string, steer = false) {
-  const refusal = ({ name, parent }: Run) =>
-    new ShepherdError("not_parent", `${name} has ended or been stopped. Only ${parent.name} may set it going again.`);
-  const isOver = (run: Run) => run.cancel !== null || run.draining || !isLive(run);
-  if (named && isOver(named)) throw refusal(named);
-
-  // Its supervisor types the message in once the child has its task, and the agent takes it between two tool calls.
-  async function sendToRun(run: Run) {
-    // A child that has given its answer, or has no task, would reply to the note, and that would be its result.
-    const takesNote = run.state !== "checking" && run.task !== null;
-    if (run.state === "blocked" || !(takesNote || steer)) throw busyError(run.name, run.state);
-    const message = signed(context, run.cwd, steer ? text : `${text}\n\n${ONLY_A_NOTE}`);
-    if (!(await askSupervisor(context, run, { type: "message", text: message }))) throw refusal(run);
-    return { to: run.name, delivered: false };
+  function assertNotOver(run: Run | undefined): void {
+    if (!run || (isLive(run) && !run.cancel && !run.draining)) return;
+    const why = `${run.name} has ended or been stopped. Only ${run.parent.name} may set it going again.`;
+    throw new ShepherdError("not_parent", why);
   }
-  if (named && !hasEnded(named)) return sendToRun(named);
-  const peer = await findPeer(context, named?.child?.agentId ?? target);
-  const run = readGroup(context.home, context.self.group).findLast(({ child }) => child?.agentId === peer.id);
-  if (run && isOver(run)) throw refusal(run);
-  if (run && !hasEnded(run)) return sendToRun(run);
+  assertNotOver(named);
+  const lookUp = (run: Run | undefined) => findPeer(context, run?.child?.agentId ?? target);
+  // The target may name a child by its pane, or by the id of an earlier run.
+  const found = named && !hasEnded(named) ? undefined : await lookUp(named);
+  const group = readGroup(context.home, context.self.group);
+  const seen = found ? group.findLast(({ child }) => child?.agentId === found.id) : named;
+  assertNotOver(seen);
+  if (seen && !hasEnded(seen)) {
+    // Its supervisor types the message in once the child has its task, and the agent takes it between two tool calls.
+    const message = signed(context, seen.cwd, steer ? text : `${text}\n\n${ONLY_A_NOTE}`);
+    const request = { type: "message", text: message, peer: steer ? "steer" : "note" } as const;
+    const { run, isQueued } = await askSupervisor(context, seen, request);
+    if (isQueued) return { to: run.name, delivered: false };
+    assertNotOver(run);
+    // A kept child whose run has ended meanwhile takes the message as any agent at rest does.
+    if (!hasEnded(run)) throw busyError(run.name, run.state);
+  }
+  const peer = found ?? (await lookUp(seen));
   return typeMessage(context, peer, signed(context, peer.cwd ?? context.cwd, text), steer);
 }
 
@@ -99,12 +98,13 @@ export async function send(context: Context, target: string, text: string, given
     if (options.check || options.output || options.timeout) {
       throw usageError(`${run.name} is in the middle of a task, whose settings stand. Send the text alone.`);
     }
-    if (await askSupervisor(context, run, { type: "message", text: task })) {
+    const { run: now, isQueued } = await askSupervisor(context, run, { type: "message", text: task });
+    if (isQueued) {
       markDelivered(context, [run]);
-      return { to: run.name, delivered: false, run: readRun(run) };
+      return { to: run.name, delivered: false, run: now };
     }
     // The run ended meanwhile. If it was stopped, the sender did not know that, and must not resume it by accident.
-    if (readRun(run).cancel) throw stopping;
+    if (now.cancel) throw stopping;
   }
   return { to: run.name, delivered: false, run: await followUp(context, readRun(run), task, options) };
 }

@@ -102,7 +102,7 @@ export const Prompt = z.object({
   sentAt: z.nullable(time),
   /** How often it was pasted or Enter was pressed for it. */
   sends: z.int(),
-  /** Herdr's `state_change_seq` as it was first sent. */
+  /** Herdr's `state_change_seq` as it was first sent. Null if it went into a turn that was under way. */
   herdrSequence: z.nullable(z.int()),
   /** When it showed in the child's log. */
   deliveredAt: z.nullable(time),
@@ -241,6 +241,11 @@ export function hasEnded(run: Pick<Run, "state">): boolean {
 export function needsAttention(run: Pick<Run, "state">): boolean {
   return run.state === "blocked" || run.state === "stalled";
 }
+
+export const isGoingOn = (run: Run) => !hasEnded(run) && !run.cancel;
+
+/** Whether the message of that request has become one of the run's prompts. */
+export const hasQueued = ({ prompts }: Run, request: string) => prompts.some((prompt) => prompt.request === request);
 
 export const hasSentPrompt = ({ prompts }: Run) => prompts.some(({ sentAt }) => sentAt);
 

@@ -5,15 +5,14 @@ import * as z from "zod/mini";
 import { newId, readJsonOrSkip } from "./json.ts";
 import { type InFolder, requestsFolder } from "./runs.ts";
 
-const Request = z.intersection(
-  z.object({ version: z.literal(1), id: z.string() }),
-  z.discriminatedUnion("type", [
-    z.object({ type: z.enum(["message", "help"]), text: z.string() }),
-    z.object({ type: z.enum(["cancel", "turn", "drain"]) }),
-  ]),
-);
+const RequestBody = z.discriminatedUnion("type", [
+  // `peer` is set on a message from an agent that is not above the child, which the run's state may not allow.
+  z.object({ type: z.enum(["message", "help"]), text: z.string(), peer: z.optional(z.enum(["note", "steer"])) }),
+  z.object({ type: z.enum(["cancel", "turn", "drain"]) }),
+]);
+export type RequestBody = z.infer<typeof RequestBody>;
+const Request = z.intersection(z.object({ version: z.literal(1), id: z.string() }), RequestBody);
 export type Request = z.infer<typeof Request>;
-export type RequestBody = { type: "message" | "help"; text: string } | { type: "cancel" | "turn" | "drain" };
 
 /** Only a run's supervisor changes it. Everyone else leaves a request, which survives the end of either process. */
 export function leaveRequest(run: InFolder, body: RequestBody): string {

@@ -58,8 +58,12 @@ export class Delivery {
     if (prompt.sends > 0 && (!isResting || unchangedMs < firstRetryMs(spec.limits.startup))) return undefined;
 
     const text = this.#pasteFor(run, prompt);
-    const herdrSequence = inHerdr.state_change_seq ?? null;
-    const hasReacted = herdrSequence !== prompt.herdrSequence;
+    // Herdr's state changes anyway as a turn ends, so only the log shows a reaction to a prompt sent into one.
+    const herdrSequence = prompt.number > 1 && !isResting ? null : (inHerdr.state_change_seq ?? null);
+    const hasReacted =
+      prompt.herdrSequence === null
+        ? (agent.history.lastUserMessage?.timestamp ?? "") >= (prompt.sentAt ?? "")
+        : herdrSequence !== prompt.herdrSequence;
     const afterSend = { restingMs: unchangedMs, hasReacted, isOnScreen: isOnScreen(screen, text) };
     const action = prompt.sends === 0 ? "send" : redelivery(prompt, afterSend, spec.limits.startup);
     if (action === "give_up") {

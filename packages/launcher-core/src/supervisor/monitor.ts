@@ -26,14 +26,13 @@ function relayNotices(supervisor: Supervisor, { unreadSince, unchangedMs }: Obse
 
 /** Stores the answer and runs the check. The run then ends, unless the check's failure goes back to the child. */
 async function finish(supervisor: Supervisor, { agent, outcome }: Observation): Promise<void> {
-  const promptCount = supervisor.run.prompts.length;
   await saveAnswer(supervisor, supervisor.daemon, outcome?.ref ?? latestAnswerRef(supervisor.run, agent));
   await checkReadOnly(supervisor);
-  if (supervisor.run.check) await runCheck(supervisor, supervisor.run.check);
+  // A message that came in the meantime will get another answer, and a check of this one would use up a retry.
+  if (supervisor.run.check && !undeliveredPrompt(supervisor.run)) await runCheck(supervisor, supervisor.run.check);
   await noteWorktree(supervisor);
   supervisor.signal.throwIfAborted();
-  // A message that came in the meantime will get another answer.
-  if (supervisor.run.prompts.length > promptCount) return;
+  if (undeliveredPrompt(supervisor.run)) return;
 
   const { check } = supervisor.run;
   if (!check || check.verdict === "accepted") end(supervisor, "done");

@@ -1,6 +1,7 @@
 import { clip, oneLine } from "@shepherd/base/text";
-import { hasEnded } from "../records/run.ts";
+import { hasEnded, hasQueued, isGoingOn, type Run } from "../records/run.ts";
 import { isLive } from "../rules/groups.ts";
+import { notifyGroup } from "../store/groups.ts";
 import { pendingRequests, type Request, removeRequest } from "../store/requests.ts";
 import type { Supervisor } from "./supervisor.ts";
 
@@ -17,6 +18,11 @@ function askForHelp(supervisor: Supervisor, question: string): void {
   supervisor.herdr.call("notification.show", { ...toast, sound: "none" }).catch(() => {});
 }
 
+/** A message would clear a question. And once a child has answered, its reply to a note would become its result. */
+function isOpenTo({ state, task, draining }: Run, peer: "note" | "steer"): boolean {
+  return state !== "blocked" && !draining && (peer === "steer" || (state !== "checking" && task !== null));
+}
+
 function take(supervisor: Supervisor, request: Request): void {
   const { run } = supervisor;
   if (!("text" in request)) {
@@ -25,27 +31,26 @@ function take(supervisor: Supervisor, request: Request): void {
     return;
   }
   // An earlier supervisor may have queued a message and died before it removed the request.
-  const isQueued = run.prompts.some((prompt) => prompt.request === request.id);
+  if (!isGoingOn(run) || hasQueued(run, request.id) || (request.peer && !isOpenTo(run, request.peer))) return;
   if (request.type === "help") askForHelp(supervisor, request.text);
-  else if (!isQueued) supervisor.queuePrompt("message", request.text, request.id);
+  else supervisor.queuePrompt("message", request.text, request.id);
 }
 
 function isOverdue({ run, graceUntil }: Supervisor): boolean {
   return run.deadline !== null && Date.now() >= Math.max(Date.parse(run.deadline), graceUntil);
 }
 
-/** Records the deadline and each request, which is then removed. A message that comes too late is left for its sender. */
+/** Records the deadline and each request, which is then removed. Its sender sees in the run whether it was taken. */
 export function takeRequests(supervisor: Supervisor): void {
   supervisor.exitIfDeleted();
-  const isGoingOn = () => !hasEnded(supervisor.run) && !supervisor.run.cancel;
-  if (isGoingOn() && isOverdue(supervisor)) {
+  if (isGoingOn(supervisor.run) && isOverdue(supervisor)) {
     supervisor.record({ type: "stop", mode: "deadline" });
     supervisor.wake();
   }
   for (const request of pendingRequests(supervisor.run)) {
-    if ("text" in request && !isGoingOn()) continue;
     if (isLive(supervisor.run)) take(supervisor, request);
     removeRequest(supervisor.run, request.id);
+    notifyGroup(supervisor.home, supervisor.run.parent.group);
     supervisor.wake();
   }
 }
