@@ -75,6 +75,8 @@ export interface Capabilities {
   sharedServer?: { sessionVariable: string };
   /** Its title spins while it opens a conversation, which Herdr takes for a turn. */
   spinsWhileOpening?: true;
+  /** Its terminal's title in a turn and at rest, which shows a turn that Herdr's status misses. */
+  titles?: { working: RegExp; resting: RegExp };
   /** Herdr's screen rules may not recognise it at work, so only Herdr's integration can be sure to report that. */
   worksUnseen?: true;
   /** A turn that is interrupted before any reply is erased from its log. */

@@ -42,6 +42,16 @@ test("an inferred end waits for Herdr, and is dropped when the turn goes on", ()
   expect(scenario.end("completed", false).status("idle").pass(200).outcomes).toEqual(["completed"]);
 });
 
+test("before Herdr reads the screen, the title holds an inferred end back and then confirms it", () => {
+  const scenario = new Scenario().status("unknown").prompt().look({ isTitleWorking: true });
+  expect(scenario.end("completed", false).pass(2500).outcomes).toEqual([]);
+  scenario.call("ls").end("completed", false).look({ isTitleWorking: false, titleRestedAt: scenario.timestamp });
+  expect(scenario.pass(200).outcomes).toEqual(["completed"]);
+  // The title came to rest before this reply, and so says nothing of it.
+  expect(scenario.prompt().end("completed", false).pass(900).outcomes).toHaveLength(1);
+  expect(scenario.pass(200).outcomes).toHaveLength(2);
+});
+
 test("an error that is retried gives nothing though Herdr flickers", () => {
   const scenario = working().end("failed", false).status("idle").pass(700).status("working").pass(4000);
   expect(scenario.call(null).end().status("done").pass(200).outcomes).toEqual(["completed"]);

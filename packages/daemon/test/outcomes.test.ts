@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { KINDS, until } from "@shepherd/simulator";
 import { describe, expect, test } from "vitest";
 import { daemonWorld, outcomesUpTo } from "./daemon-world.ts";
@@ -162,4 +163,18 @@ test("a wait takes the next outcome of a working agent, and the latest of one at
   const hopeless = wait(await mark(second.id));
   agent.pane.release();
   await expect(hopeless).rejects.toMatchObject({ code: "agent_ended" });
+});
+
+test("a Gemini whose work Herdr does not show yet is not done while its title shows work", async () => {
+  const daemon = await daemonWorld();
+  const agent = await daemon.add({ kind: "gemini" });
+  agent.autoStatus = false;
+  agent.pane.setTitle("✦  Working… (app)");
+  await daemon.show(agent.pane, "unknown");
+  agent.turn("Go", "Done");
+  await until(async () => (await daemon.row(agent.pane)).history.turn === "finished");
+  await sleep(1300);
+  expect(await daemon.outcomes()).toEqual([]);
+  agent.pane.setTitle("◇  Ready (app)");
+  expect(await outcomesUpTo(daemon, "Done")).toEqual(["completed: Done"]);
 });

@@ -16,7 +16,7 @@ export const gemini: AgentDescriptor = {
       return home ? join(home, env.SANDBOX === "sandbox-exec" ? ".cache" : "", ".gemini") : null;
     },
   },
-  capabilities: {},
+  capabilities: { titles: { working: /^[✦⏲✋] /, resting: /^◇ +Ready/ } },
   recognise(record) {
     if (!("projectHash" in record || "$set" in record || record.type === "gemini")) return null;
     // Older releases save one document, which may have lost its line breaks.

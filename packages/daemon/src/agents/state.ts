@@ -1,6 +1,8 @@
 // All that the daemon knows of the agents that have not ended. It is plain data, and only `step` makes a new one.
 // Times are on the monotonic clock unless they are called timestamps. Stored records and spans hold timestamps.
+
 import { logKey } from "@shepherd/agents";
+import { capabilitiesOf } from "@shepherd/agents/kinds";
 import type { OutcomeNote } from "@shepherd/protocol";
 import type { PaneBinding } from "../binding/pane.ts";
 import { covers, type PaneLocation, paneLocation, type ResolvedScope, workspaceOf } from "../panes/location.ts";
@@ -48,6 +50,7 @@ export type TrackedAgent = Readonly<{
   inSightSince: number;
   workSince: number;
   missedTransition: boolean;
+  titleRestedAt: number;
   askingSince: number | null;
   lastOutcomeAt: number;
   subagentLogs: SubagentLog[];
@@ -91,6 +94,7 @@ export function track(record: AgentRecord, span: Span | null, now: Now): Tracked
     inSightSince: 0,
     workSince: 0,
     missedTransition: false,
+    titleRestedAt: 0,
     askingSince: null,
     lastOutcomeAt: record.summary.lastOutcome ? now.monotonic : 0,
     subagentLogs: [],
@@ -99,6 +103,11 @@ export function track(record: AgentRecord, span: Span | null, now: Now): Tracked
     hasUnreportedEnd: false,
     hasUnstoredOutcome: false,
   };
+}
+
+/** Whether the pane's title says that its agent is in this state. Most kinds' titles say neither. */
+export function titleShows(pane: PaneSnapshot | null, state: "working" | "resting"): boolean {
+  return pane !== null && (capabilitiesOf(pane.fields.agent).titles?.[state].test(pane.terminalTitle ?? "") ?? false);
 }
 
 export function emptyState(start: Pick<State, "timing" | "idSeed" | "watchedUntil">): State {

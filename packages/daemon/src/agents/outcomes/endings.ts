@@ -14,8 +14,8 @@ import {
 /** The records of one reply land a moment apart, and the first can look like an end. */
 const STILL_MS = 25;
 /**
- * How long an end that is not explicit must stand while Herdr is at rest. If Herdr never showed the turn at work, its
- * rest says nothing, and an error must outlast Pi's longest pause before a retry.
+ * How long an end that is not explicit must stand while Herdr is at rest. If neither Herdr nor the agent's title
+ * showed the turn at work, that rest says nothing, and an error must outlast Pi's longest pause before a retry.
  */
 const INFERRED_END_MS = {
   answer: { afterWork: 120, otherwise: FLICKER_MS },
@@ -95,9 +95,12 @@ function hasEnded(evaluation: Evaluation, seen: Observation, log: LogView, endin
     return ending.explicit && evaluation.reachedOrRecheck(log.progressedAt + timing.quietEndMs);
   }
   if (ending.explicit) return evaluation.reachedOrRecheck(log.progressedAt + STILL_MS);
+  // Herdr reads no screen in an agent's first 3 s, but it does pass the title on.
+  if (seen.status === "unknown" && seen.isTitleWorking) return false;
   const { afterWork, otherwise } = INFERRED_END_MS[ending.outcome === "failed" ? "error" : "answer"];
   const restSince = Math.max(log.progressedAt, seen.statusSince);
-  return evaluation.reachedOrRecheck(restSince + (evaluation.tracker.worked ? afterWork : otherwise));
+  const wasSeenAtWork = evaluation.tracker.worked || (seen.titleRestedAt >= ending.at && !seen.isTitleWorking);
+  return evaluation.reachedOrRecheck(restSince + (wasSeenAtWork ? afterWork : otherwise));
 }
 
 /** Takes in what the log has gained, and reports each turn that it shows to have ended. */

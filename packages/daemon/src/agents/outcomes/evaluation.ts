@@ -87,6 +87,10 @@ export interface Observation {
   workSince: number;
   /** Herdr passed through another status between two snapshots. */
   missedTransition: boolean;
+  /** The agent's own title shows a turn under way. */
+  isTitleWorking: boolean;
+  /** The timestamp at which its title was last seen to go from work to rest; 0 if it never was. */
+  titleRestedAt: number;
   /** Herdr may be missing this agent's work, so a rest that it never left is no sign of a stall. */
   mayWorkUnseen: boolean;
   /** Herdr shows work while this kind of agent opens a conversation. */

@@ -3,7 +3,7 @@ import { capabilitiesOf } from "@shepherd/agents/kinds";
 import type { PaneBinding } from "../../binding/pane.ts";
 import type { Observation } from "../outcomes/evaluation.ts";
 import { viewSubagents } from "../outcomes/subagents.ts";
-import { hasReadLog, isShown, type TrackedAgent } from "../state.ts";
+import { hasReadLog, isShown, type TrackedAgent, titleShows } from "../state.ts";
 import { type Draft, otherHolders } from "./draft.ts";
 import type { LogSnapshot } from "./events.ts";
 
@@ -66,6 +66,8 @@ export function observe(
   return {
     ...{ now, timestamp, statusSince, inSightSince, workSince, missedTransition, askingSince, lastOutcomeAt, leaving },
     status: record.summary.agentStatus,
+    isTitleWorking: titleShows(agent.pane, "working"),
+    titleRestedAt: agent.titleRestedAt,
     mayWorkUnseen: agent.isHerdrHung || worksUnreported(agent),
     spinsWhileOpening: capabilitiesOf(record.summary.agent).spinsWhileOpening ?? false,
     erasesTurns: capabilitiesOf(record.summary.agent).erasesTurns ?? false,

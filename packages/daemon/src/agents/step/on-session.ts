@@ -6,7 +6,7 @@ import type { PaneSnapshot, SessionSnapshot } from "../../panes/snapshot.ts";
 import type { AgentRecord } from "../../store/records.ts";
 import { isAtRest } from "../outcomes/evaluation.ts";
 import { newTracker } from "../outcomes/rules.ts";
-import { allAgents, idOf, isShown, type Now, type TrackedAgent, track } from "../state.ts";
+import { allAgents, idOf, isShown, type Now, type TrackedAgent, titleShows, track } from "../state.ts";
 import { type Draft, put } from "./draft.ts";
 import { HANDOFF_MS, hasEnded, isProcessAlive, matchAgents } from "./identity.ts";
 
@@ -71,6 +71,7 @@ function withPane(agent: TrackedAgent, pane: PaneSnapshot, now: Now): TrackedAge
   const isPlaceholder = isHandingOver && (pane.fields.agentStatus === "unknown" || pane.stateChange === 0);
   const status = isPlaceholder ? before.agentStatus : pane.fields.agentStatus;
   const hasMissed = pane.missedTransition || (wasAway && workedUnseen(agent.record, pane));
+  const hasTitleRested = titleShows(agent.pane, "working") && titleShows(pane, "resting");
   const seen: TrackedAgent = {
     ...agent,
     record: recordFrom(agent.record, pane, status, now),
@@ -78,6 +79,7 @@ function withPane(agent: TrackedAgent, pane: PaneSnapshot, now: Now): TrackedAge
     handedOverAt,
     lastSeenAt: monotonic,
     missedTransition: agent.missedTransition || (hasMissed && !isHandingOver),
+    titleRestedAt: hasTitleRested ? now.timestamp : agent.titleRestedAt,
     // Until it is bound, this flag is what keeps it in the lists.
     isHerdrHung: agent.isHerdrHung && !agent.isBound,
   };
@@ -114,7 +116,8 @@ function onList(draft: Draft, session: SessionSnapshot, known: TrackedAgent[], d
     put(draft, agent);
     const hasChanged = agent.record.summary !== before.record.summary || !before.pane || pane.missedTransition;
     needsBinding ||= hasChanged || pane.processes !== before.pane?.processes;
-    if (hasChanged && agent.isBound) draft.effects.push({ type: "read", agentId: idOf(agent) });
+    const hasTitleChanged = titleShows(pane, "working") !== titleShows(before.pane, "working");
+    if ((hasChanged || hasTitleChanged) && agent.isBound) draft.effects.push({ type: "read", agentId: idOf(agent) });
   }
   if (needsBinding) draft.effects.push({ type: "bind" });
 
