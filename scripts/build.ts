@@ -88,7 +88,9 @@ const bundles = [
     banner: { js: `#!/usr/bin/env node\n${COMMONJS_SHIM}` },
     plugins: [requireBuiltins],
   }),
-  script(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-quick.cjs`, { plugins: [handlersApart("list.ts")] }),
+  script(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-quick.cjs`, {
+    plugins: [handlersApart("list.ts"), variableNames],
+  }),
   module(`${LAUNCHER}/src/cli/main.ts`, `${LAUNCHER}/dist/cli-main.mjs`, {
     plugins: [handlersApart(), requireBuiltins],
   }),

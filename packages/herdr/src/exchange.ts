@@ -1,3 +1,4 @@
+import { on } from "node:events";
 import { writeSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { attempt } from "@shepherd/base/attempt";
@@ -86,8 +87,9 @@ export class Exchange {
 
   async *#split(): AsyncGenerator<string> {
     let unfinished = "";
-    for await (const chunk of this.#socket as AsyncIterable<string>) {
-      const lines = chunk.split("\n");
+    // Iterating over the socket itself would load more of Node's streams, which a short command notices.
+    for await (const [chunk] of on(this.#socket, "data", { close: ["close"] })) {
+      const lines: string[] = chunk.split("\n");
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() ?? "";
       yield* lines;

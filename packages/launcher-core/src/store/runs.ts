@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { namesIn, readIfPresent, writeJson } from "@shepherd/system/files";
-import { Run } from "../records/run.ts";
+import * as z from "zod/mini";
+import { hasEnded, Run } from "../records/run.ts";
 import { noticeOf } from "../rules/notices.ts";
 import { applyEvent, type RunEvent } from "../rules/transitions.ts";
 import { allGroups, groupFolder, notifyGroup } from "./groups.ts";
@@ -21,6 +22,20 @@ export function readResult({ result }: Run): string {
   return (result && readIfPresent(result.path)) ?? "";
 }
 
+const FIELDS = Object.keys(Run.shape);
+
+/**
+ * Checking a record's values takes three times as long as reading it, and most of a group's runs are long closed. Such a
+ * record was written whole and is never written again, so in a list it only has to have every field.
+ */
+const ListedRun = z.union([
+  z.custom<Run>((value) => {
+    const run = value as Run | null;
+    return run?.version === 1 && run.pane === "closed" && hasEnded(run) && FIELDS.every((field) => field in run);
+  }),
+  Run,
+]);
+
 /** Runs that can no longer change, by file. A long-lived watcher would otherwise read them all at every change. */
 const finalRuns = new Map<string, Run>();
 
@@ -38,7 +53,7 @@ export function readGroup(home: string, group: string, nameOrId?: string): Run[]
   const runs = ids.flatMap((id) => {
     // `join` would take as long as the reading.
     const file = `${parent}/${id}/status.json`;
-    const run = finalRuns.get(file) ?? readJsonOrSkip(file, Run);
+    const run = finalRuns.get(file) ?? readJsonOrSkip(file, names ? Run : ListedRun);
     if (run?.followedBy || (run?.endedAt && run.pane === "closed")) finalRuns.set(file, run);
     return run ?? [];
   });
