@@ -7,3 +7,6 @@ export { HOME_VARIABLES } from "./kinds.ts";
 export const SESSION_VARIABLES = AGENTS.flatMap(({ kind, capabilities: { sharedServer } }) =>
   sharedServer ? { kind, name: sharedServer.sessionVariable } : [],
 );
+
+/** For the launcher's help. */
+export const LAUNCHABLE_KINDS = AGENTS.filter(({ launch }) => launch).map(({ kind }) => kind);

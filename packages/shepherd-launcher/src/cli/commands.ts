@@ -1,10 +1,8 @@
 // The one description of the launcher's command line. Parsing, help and usage errors all read it.
-import { AGENTS } from "@shepherd/agents/kinds";
+import { LAUNCHABLE_KINDS } from "@shepherd/agents/variable-names";
 import { duration, toggle, verbatim, wholeNumber } from "@shepherd/base/commands/flags";
 import type { HelpTexts } from "@shepherd/base/commands/help";
 import type { Commands, Handlers as HandlersOf } from "@shepherd/base/commands/table";
-
-const KINDS = AGENTS.filter(({ launch }) => launch).map(({ kind }) => kind);
 
 const NAME = { name: "NAME" };
 const ID = { name: "ID" };
@@ -46,7 +44,7 @@ const COMMANDS = {
     operands: [TASK],
     flags: {
       name: verbatim("NAME", "What to call it (default: its role or kind)"),
-      kind: verbatim("KIND", `One of ${KINDS.join(", ")} (default: your own)`),
+      kind: verbatim("KIND", `One of ${LAUNCHABLE_KINDS.join(", ")} (default: your own)`),
       role: verbatim("ROLE", "A role from `shepherd-launch roles`"),
       model: verbatim("MODEL", "A model, several to try in order, or task:NAME from the config"),
       profiles: verbatim("NAMES", "Profiles or pools to try, in order"),
