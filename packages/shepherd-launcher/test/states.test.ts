@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Mailbox } from "@shepherd/launcher-core/storage";
-import { until } from "@shepherd/simulator";
+import { until, writeText } from "@shepherd/simulator";
 import { isAlive, processRef } from "@shepherd/system/processes";
 import { signalIfSame } from "@shepherd/system/processes/signals";
 import { expect, test } from "vitest";
@@ -247,4 +247,13 @@ test("a child that is at work is stopped past its budget of tokens or of cost, a
   const { child } = await reached("ample", ({ usage }) => usage?.costUsd);
   launches.find(({ pane }) => pane.terminalId === child.terminalId).agent.answer("Made");
   expect((await json("wait", "ample")).status).toBe("done");
+});
+
+test("a run's record that is damaged or newer is left out of the list, and hides no other", async () => {
+  const { json, reached } = await scriptedLauncher();
+  await json("run", "Go", "--name", "whole", "--wait");
+  const { attempts, ...partial } = await reached("whole", ({ pane }) => pane === "closed");
+  const records = ["{", "null", JSON.stringify(partial), JSON.stringify({ ...partial, attempts, version: 2 })];
+  for (const [index, text] of records.entries()) writeText(join(partial.folder, `../other-${index}/status.json`), text);
+  expect((await json("list", "--history")).runs).toMatchObject([{ name: "whole" }]);
 });

@@ -18,7 +18,7 @@ import { locationOf } from "../worktrees/checkout.ts";
 import type { Context } from "./context.ts";
 import { assertMayLaunch } from "./permissions.ts";
 import { createRun } from "./start.ts";
-import { afterCleanup, noteClosedPanes } from "./watch.ts";
+import { afterCleanup, refreshGroup } from "./watch.ts";
 
 /** Herdr reads screens, so it can go on showing a short turn as working for this long after the log has ended it. */
 const HERDR_LAG_MS = 5000;
@@ -59,7 +59,7 @@ export async function followUp(
 ): Promise<Run> {
   const { home, self, cwd, daemon } = context;
   await afterCleanup(context, last);
-  await Promise.all([noteClosedPanes(context), daemon.call("daemon/status", {})]);
+  await Promise.all([refreshGroup(context), daemon.call("daemon/status", {})]);
   const status = await keptStatus(context, last);
   if (status === "blocked" || (status === "working" && !options.steer)) throw busyError(last.name, status);
   const config = new Config(context);

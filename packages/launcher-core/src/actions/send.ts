@@ -14,7 +14,7 @@ import { signed, typeMessage } from "./message-peer.ts";
 import { findPeer } from "./peers.ts";
 import { callerRightsFor } from "./permissions.ts";
 import { markDelivered } from "./wait.ts";
-import { watchRuns } from "./watch.ts";
+import { watchRun } from "./watch.ts";
 
 export type SendOptions = z.input<typeof FollowUpOptions>;
 
@@ -31,7 +31,7 @@ const ONLY_A_NOTE = "That is only a note. Go on with your own task, and end with
 /** Returns the run as it is once the supervisor has dealt with the request, and whether that queued a message. */
 async function askSupervisor(context: Context, seen: Run, body: RequestBody) {
   const id = leaveRequest(seen, body);
-  await watchRuns(context, [seen], () => !isPending(seen, id) || hasEnded(readRun(seen)) || undefined);
+  await watchRun(context, seen, () => !isPending(seen, id) || hasEnded(readRun(seen)) || undefined);
   removeRequest(seen, id);
   const run = readRun(seen);
   return { run, isQueued: hasQueued(run, id) };

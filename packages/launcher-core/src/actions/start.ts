@@ -16,7 +16,7 @@ import type { Context } from "./context.ts";
 import { withCallerModel } from "./inherit.ts";
 import { type Plan, planRun } from "./plan.ts";
 import { assertNotResumed } from "./resume.ts";
-import { noteClosedPanes } from "./watch.ts";
+import { refreshGroup } from "./watch.ts";
 
 const OLDEST_PROTOCOL = 17;
 
@@ -91,7 +91,7 @@ export async function startRun(context: Context, request: RunRequest): Promise<R
     context.herdr.snapshot(),
     withCallerModel(context, plan.settings),
     context.daemon.call("daemon/status", {}),
-    noteClosedPanes(context),
+    refreshGroup(context),
   ]);
   if (protocol < OLDEST_PROTOCOL) {
     throw new ShepherdError(

@@ -7,7 +7,7 @@ import { readGroup, readRun } from "../store/runs.ts";
 import type { Context } from "./context.ts";
 import { findRun, isPerson } from "./find.ts";
 import { markDelivered } from "./wait.ts";
-import { watchRuns } from "./watch.ts";
+import { watchRun } from "./watch.ts";
 
 const TIMEOUT_MS = 90_000;
 /** Long enough for a kept child that is at rest to close. */
@@ -30,7 +30,7 @@ export async function stopRun(context: Context, target: string, { turn = false, 
     const recorded = drain && taken && (!hasEnded(run) || Date.now() - since > DRAIN_MS);
     return recorded || (hasEnded(run) && !needsSupervisor(run)) ? run : undefined;
   };
-  const run = (await watchRuns(context, [found], look, { timeoutMs: TIMEOUT_MS })) ?? readRun(found);
+  const run = (await watchRun(context, found, look, TIMEOUT_MS)) ?? readRun(found);
   if (hasEnded(run) && !needsSupervisor(run)) removeRequest(run, id);
   // The caller needs no notice of its own stop, but still needs one of a result that came before it.
   if (run.cancel && !hasEnded(found) && run.state !== "done") markDelivered(context, [run]);

@@ -9,16 +9,12 @@ import type { Context } from "./context.ts";
 const SWEEP_MS = 2000;
 const CLEANUP_TIMEOUT_MS = 60_000;
 
-function ensureGroupSupervised(context: Context, group: string, target?: string): void {
-  for (const run of readGroup(context.home, group, target)) ensureSupervised(context, run);
-}
-
 /** Calls `onChange` when the group's runs or notices may have changed. It does not keep the process alive. */
 export function watchGroup(context: Context, onChange: () => void, group = context.self.group): () => void {
   const unwatch = watchOwnFolder(groupFolder(context.home, group), onChange);
   const sweep = setInterval(() => {
     try {
-      ensureGroupSupervised(context, group);
+      for (const run of readGroup(context.home, group)) ensureSupervised(context, run);
     } catch {
       // The next sweep tries again. An error thrown from a timer would end the Pi in which this may be running.
     }
@@ -57,10 +53,10 @@ export async function watchUntil<T>(context: Context, groups: string[], look: Lo
   }
 }
 
-/** The same for the groups of some runs, after making sure that those runs are supervised. */
-export function watchRuns<T>(context: Context, runs: Run[], look: Look<T>, limits?: WaitLimits) {
-  for (const run of runs) ensureSupervised(context, readRun(run));
-  return watchUntil(context, [context.self.group, ...runs.map(({ parent }) => parent.group)], look, limits);
+/** The same for one run, after making sure that it is supervised. */
+export function watchRun<T>(context: Context, run: Run, look: Look<T>, timeoutMs?: number) {
+  ensureSupervised(context, readRun(run));
+  return watchUntil(context, [run.parent.group], look, { timeoutMs });
 }
 
 /** A run's result is announced before its pane has closed. This waits for that too, if the run has ended. */
@@ -69,23 +65,21 @@ export async function afterCleanup(context: Context, seen: Run): Promise<Run> {
     const run = readRun(seen);
     return hasEnded(run) && needsSupervisor(run) ? undefined : run;
   };
-  return look() ?? (await watchRuns(context, [seen], look, { timeoutMs: CLEANUP_TIMEOUT_MS })) ?? readRun(seen);
+  return look() ?? (await watchRun(context, seen, look, CLEANUP_TIMEOUT_MS)) ?? readRun(seen);
 }
 
-/** Records which kept children's panes have been closed, since no supervisor watches a child between its tasks. */
-export async function noteClosedPanes(context: Context, target?: string): Promise<void> {
+/**
+ * Brings the caller's group, or one run of it, up to date. It replaces dead supervisors, and records which kept children's
+ * panes have been closed, since no supervisor watches a child between its tasks.
+ */
+export async function refreshGroup(context: Context, target?: string): Promise<void> {
   const { home, self, herdr } = context;
-  const kept = readGroup(home, self.group, target).filter((run) => hasEnded(run) && run.pane === "open");
-  if (kept.length === 0) return;
-  const panes = await herdr.call("pane.list", {});
+  const runs = readGroup(home, self.group, target);
+  for (const run of runs) ensureSupervised(context, run);
+  const kept = runs.filter((run) => hasEnded(run) && run.pane === "open");
+  const panes = kept.length > 0 ? await herdr.call("pane.list", {}) : [];
   for (const run of kept) {
     if (run.child && (await findPane(herdr, run.child, panes))) continue;
     ifUnsupervised(run, (stored) => recordEvent(home, stored, { type: "pane_closed" }));
   }
-}
-
-/** Before the caller's group, or one run of it, is shown, this replaces dead supervisors and notes closed panes. */
-export async function refreshGroup(context: Context, target?: string): Promise<void> {
-  ensureGroupSupervised(context, context.self.group, target);
-  await noteClosedPanes(context, target);
 }

@@ -41,7 +41,7 @@ async function interrupt(supervisor: Supervisor, timeoutMs: number): Promise<Sto
   return { confirmed: false, text: "its log does not show the turn ending" };
 }
 
-/** A kept child may be in the middle of something that a person gave it. */
+/** A kept child that is drained may be in the middle of something that a person gave it. */
 async function untilAtRest(supervisor: Supervisor): Promise<void> {
   while (supervisor.run.cancel?.mode === "drain") {
     const status = (await supervisor.pane().catch(() => undefined))?.agent_status;
@@ -54,7 +54,7 @@ async function untilAtRest(supervisor: Supervisor): Promise<void> {
 export async function carryOutStop(supervisor: Supervisor): Promise<void> {
   signalIfSame(supervisor.run.check?.process ?? null, "SIGKILL");
   supervisor.record({ type: "stop_progress", state: "requested", evidence: null });
-  if (supervisor.run.cancel?.mode === "drain") await untilAtRest(supervisor);
+  await untilAtRest(supervisor);
   const closing = () => supervisor.run.cancel?.mode !== "turn";
   let result = await interrupt(
     supervisor,
