@@ -17,6 +17,7 @@ export const NOISE = [
   "declined-call",
   "file-history-delta",
   "file-history-snapshot",
+  "frame-link",
   "last-prompt",
   "mode",
   "permission-mode",
