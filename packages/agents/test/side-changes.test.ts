@@ -50,8 +50,9 @@ test.each([
 
 test("a prompt that Grok takes back ends its turn, and no later one", async () => {
   const home = scratch();
-  const [first, second] = GROK[2].records;
-  const location = install({ ...GROK[2], log: "sessions/app/grok-1/updates.jsonl" }, home, jsonLines([first]));
+  const dialect = GROK.find(({ records }) => JSON.stringify(records).includes("Taken back"));
+  const [first, second] = dialect.records;
+  const location = install({ ...dialect, log: "sessions/app/grok-1/updates.jsonl" }, home, jsonLines([first]));
   const diagnostics = put(join(home, "logs/unified.jsonl"), "");
   const takeBack = (sid) => {
     const ts = new Date(first.params._meta.agentTimestampMs + 500);
