@@ -64,6 +64,7 @@ export class Archive {
   readonly usage: UsageQueries;
   readonly #database: Database;
   readonly #store: IndexStore;
+  readonly #writes;
   readonly #ingest: Ingest;
   readonly #home: string;
   readonly #retention: Retention;
@@ -78,6 +79,7 @@ export class Archive {
       this.lineage = new Lineage(this.#database, this.#store.tables.cache);
       this.work = new WorkQueries(this.#database, this.#store.tables.cache);
       this.editedPaths = new EditedPaths(this.#database);
+      this.#writes = this.#database.$client.prepare<[], number>("select total_changes()").pluck();
     } catch (error) {
       this.#database.$client.close();
       throw error;
@@ -104,6 +106,11 @@ export class Archive {
 
   get status() {
     return this.#ingest.status;
+  }
+
+  /** Rises with every row that is written to the index or deleted from it. */
+  get writes(): number {
+    return this.#writes.get() ?? 0;
   }
 
   /** Runs queries in one transaction, which spares each of them taking a lock. */

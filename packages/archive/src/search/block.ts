@@ -1,8 +1,8 @@
 // A block is the stored form of some entries of one role: each one's text on a line, and then a line of JSON that says
 // whose they are, compressed together.
 import type { Role } from "@shepherd/protocol";
-import { zstdCompress, zstdDecompress } from "../store/zstd.ts";
-import type { SearchEntry } from "./entry.ts";
+import { free, zstdCompress, zstdDecompress } from "../store/zstd.ts";
+import type { EntrySource, SearchEntry } from "./entry.ts";
 
 /** A block is full at this size. Larger ones compress little better, and make a search read more text in vain. */
 export const BLOCK_BYTES = 24 * 1024;
@@ -18,26 +18,56 @@ export function packBlock(entries: SearchEntry[]): { block: Buffer; text: Buffer
   return { block: zstdCompress(lines, { checksum: true }), text: lines.subarray(0, -labels.length) };
 }
 
-/** The entries of a block whose text holds `term`. */
-export function unpackBlock(block: Buffer, role: Role, term = ""): SearchEntry[] {
-  const bytes = zstdDecompress(block);
-  const wanted = Buffer.from(term);
-  const end = bytes.lastIndexOf(NEWLINE);
-  let match = bytes.indexOf(wanted);
-  if (match < 0 || match > end) return [];
-  const labels: Label[] = JSON.parse(bytes.toString("latin1", end + 1));
-  const entries: SearchEntry[] = [];
-  // Most lines do not hold the term, and those are not decoded.
-  let start = 0;
-  for (const label of labels) {
-    const stop = bytes.indexOf(NEWLINE, start);
-    if (match <= stop) {
-      const [conversation, seq, at] = label;
-      entries.push({ conversation, seq, role, at, text: bytes.toString("utf8", start, stop) });
-      match = bytes.indexOf(wanted, stop + 1);
-      if (match < 0 || match > end) break;
-    }
-    start = stop + 1;
+/** A block that has been decompressed. */
+export class OpenBlock {
+  readonly #bytes: Buffer;
+  readonly #role: Role;
+  /** Where the texts end and their labels begin. */
+  readonly #end: number;
+  #labels: Label[] | undefined;
+  /** Where each text ends, as far as that has been needed. */
+  readonly #stops: number[] = [];
+
+  constructor(block: Buffer, role: Role) {
+    this.#bytes = zstdDecompress(block);
+    this.#role = role;
+    this.#end = this.#bytes.lastIndexOf(NEWLINE);
   }
-  return entries;
+
+  get size(): number {
+    return this.#bytes.length;
+  }
+
+  entries(): SearchEntry[] {
+    const texts = this.#bytes.toString("utf8", 0, this.#end).split("\n");
+    return texts.map((text, line) => ({ ...this.#sourceOf(line), text }));
+  }
+
+  /** The entries whose text holds `term`. */
+  find(term: Buffer): EntrySource[] {
+    const found: EntrySource[] = [];
+    let line = 0;
+    for (let at = this.#bytes.indexOf(term); at >= 0 && at < this.#end; ) {
+      while (this.#stopOf(line) < at) line++;
+      found.push(this.#sourceOf(line));
+      at = this.#bytes.indexOf(term, this.#stopOf(line) + 1);
+    }
+    return found;
+  }
+
+  /** It cannot be used afterwards. */
+  free(): void {
+    free(this.#bytes);
+  }
+
+  #stopOf(line: number): number {
+    this.#stops[line] ??= this.#bytes.indexOf(NEWLINE, (this.#stops[line - 1] ?? -1) + 1);
+    return this.#stops[line];
+  }
+
+  #sourceOf(line: number): EntrySource {
+    this.#labels ??= JSON.parse(this.#bytes.toString("latin1", this.#end + 1)) as Label[];
+    const label = this.#labels[line] as Label;
+    return { conversation: label[0], seq: label[1], role: this.#role, at: label[2] };
+  }
 }

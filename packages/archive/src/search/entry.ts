@@ -22,9 +22,13 @@ export interface Moment {
   seq: number;
 }
 
-export interface SearchEntry extends Moment {
+/** The message that an entry was made of. */
+export interface EntrySource extends Moment {
   conversation: number;
   role: Role;
+}
+
+export interface SearchEntry extends EntrySource {
   /** The searchable text, folded. */
   text: string;
 }

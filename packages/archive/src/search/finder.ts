@@ -1,13 +1,16 @@
 import { firstChars, oneLine } from "@shepherd/base/text";
 import type { Role } from "@shepherd/protocol";
 import TinyQueue from "tinyqueue";
-import { type Moment, newestFirst, type SearchEntry, searchableText } from "./entry.ts";
+import { type EntrySource, type Moment, newestFirst, searchableText } from "./entry.ts";
 import { fold } from "./fold.ts";
 import type { SearchIndex } from "./search-index.ts";
 import type { StoredSegment } from "./search-store.ts";
 import { OVERLAP_CHARS } from "./segment.ts";
 import { probesOf } from "./signature.ts";
 import { type Snippet, snippetOf } from "./snippet.ts";
+
+/** This many candidates are opened in one transaction, since taking a lock costs as much as opening one. */
+const CANDIDATES_AT_ONCE = 8;
 
 /** The messages of a conversation with `above < seq <= upTo`. */
 export interface Span {
@@ -52,6 +55,7 @@ export class Finder {
   readonly #term: string;
   /** As much of the term as the index is asked for. */
   readonly #prefix: string;
+  readonly #prefixBytes: Buffer;
   readonly #probes: number[];
   readonly #spans: Map<number, Span[]> | undefined;
   readonly #candidates = new TinyQueue<Candidate>([], newestFirst);
@@ -63,17 +67,20 @@ export class Finder {
     this.#request = request;
     this.#term = fold(oneLine(request.query));
     this.#prefix = firstChars(this.#term, OVERLAP_CHARS);
-    this.#probes = probesOf(Buffer.from(this.#prefix));
+    this.#prefixBytes = Buffer.from(this.#prefix);
+    this.#probes = probesOf(this.#prefixBytes);
     // No conversation has the number 0, so an unknown one matches nothing.
     const whole = request.conversationIds?.map((conversationId): Span => ({ conversationId }));
     const spans = whole ? [...whole, ...(request.within ?? [])] : request.within;
-    this.#spans = spans && Map.groupBy(spans, (span) => index.reader.numberOf(span.conversationId) ?? 0);
+    const { reader } = index;
+    this.#spans =
+      spans && reader.inOneRead(() => Map.groupBy(spans, (span) => reader.numberOf(span.conversationId) ?? 0));
   }
 
   /** Yields wherever another job may run. */
   *run(): Generator<void, Match[]> {
     if (this.#term === "") return [];
-    const { store, indexer } = this.#index;
+    const { reader, store, indexer } = this.#index;
     yield* indexer.catchUp(this.#spans?.keys());
 
     const inScope = this.#blocksInScope();
@@ -83,17 +90,26 @@ export class Finder {
     }
     this.#offerEntries(indexer.unsavedEntries(this.#prefix));
 
-    while (this.#matches.length < this.#request.limit) {
-      const candidate = this.#candidates.pop();
-      if (!candidate) break;
-      // Another job has merged or rewritten the segment meanwhile, so its entries are now somewhere else.
-      if (candidate.segment && !store.segments.has(candidate.segment)) {
-        return yield* new Finder(this.#index, this.#request).run();
-      }
-      candidate.open();
+    while (!this.#isDone()) {
+      const isCurrent = reader.inOneRead(() => store.inOneRead(() => this.#openSome()));
+      if (!isCurrent) return yield* new Finder(this.#index, this.#request).run();
       yield;
     }
     return this.#matches;
+  }
+
+  #isDone(): boolean {
+    return this.#matches.length >= this.#request.limit || this.#candidates.length === 0;
+  }
+
+  /** False if another job has merged or rewritten a segment meanwhile, so that its entries are now somewhere else. */
+  #openSome(): boolean {
+    for (let count = 0; count < CANDIDATES_AT_ONCE && !this.#isDone(); count++) {
+      const candidate = this.#candidates.pop();
+      if (candidate?.segment && !this.#index.store.segments.has(candidate.segment)) return false;
+      candidate?.open();
+    }
+    return true;
   }
 
   /** For each segment, the blocks that hold a part of a span. Undefined if the search has no spans. */
@@ -128,14 +144,16 @@ export class Finder {
       blocks &= store.blocksWith(segment, bit);
       if (blocks === 0n) return;
     }
-    for (const [block, summary] of segment.summaries.entries()) {
-      if (!((blocks >> BigInt(block)) & 1n) || !this.#hasRole(summary)) continue;
-      this.#offer(summary, () => this.#offerEntries(store.entriesIn(segment, block, this.#prefix)), segment);
-    }
+    // Reading the bits from a string spares making two big integers for each block.
+    const bits = BigInt.asUintN(segment.summaries.length, blocks).toString(2);
+    segment.summaries.forEach((summary, block) => {
+      if (bits[bits.length - 1 - block] !== "1" || !this.#hasRole(summary)) return;
+      this.#offer(summary, () => this.#offerEntries(store.entriesIn(segment, block, this.#prefixBytes)), segment);
+    });
   }
 
   /** A common term is in hundreds of a block's entries, so each is offered only once the one before has been checked. */
-  #offerEntries(entries: SearchEntry[]): void {
+  #offerEntries(entries: EntrySource[]): void {
     const wanted = entries.filter(
       (entry) => this.#hasRole(entry) && this.#isInScope(entry.conversation, entry.seq, entry.seq),
     );
@@ -158,11 +176,10 @@ export class Finder {
     const id = `${conversation} ${seq} ${at}`;
     if (this.#checked.has(id)) return;
     this.#checked.add(id);
-    // An erased conversation's rows go a few at a time, so what is left of them must not be read.
-    const [conversationId, message] = reader.inOneRead(() => {
-      const key = reader.keyOf(conversation);
-      return [key, key ? reader.message(conversation, seq) : undefined] as const;
-    });
+    // An erased conversation's rows go a few at a time, so what is left of them must not be read. The caller's
+    // transaction keeps that from beginning between these two reads.
+    const conversationId = reader.keyOf(conversation);
+    const message = conversationId ? reader.message(conversation, seq) : undefined;
     if (!message?.live || message.at !== at || !this.#hasRole(message)) return;
     const snippet = snippetOf(searchableText(message), this.#term);
     if (conversationId && snippet) this.#matches.push({ conversationId, seq, role: message.role, at, ...snippet });

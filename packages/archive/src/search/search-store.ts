@@ -1,7 +1,8 @@
 import type { Database } from "better-sqlite3";
 import { compact } from "../store/sqlite.ts";
-import { unpackBlock } from "./block.ts";
-import { type Moment, newestOf, type SearchEntry } from "./entry.ts";
+import { OpenBlock } from "./block.ts";
+import { BlockCache } from "./block-cache.ts";
+import { type EntrySource, type Moment, newestOf, type SearchEntry } from "./entry.ts";
 import type { progress } from "./search-schema.ts";
 import { type BlockSummary, type Placement, type Segment, sliceBytes } from "./segment.ts";
 
@@ -82,11 +83,14 @@ export class SearchStore {
   readonly segments = new Set<StoredSegment>();
   readonly #db: Database;
   readonly #statements: ReturnType<typeof prepare>;
+  readonly #transaction;
+  readonly #cache = new BlockCache();
 
   /** Whatever was stored under another `stamp` is erased. */
   constructor(db: Database, stamp: string) {
     this.#db = db;
     this.#statements = prepare(db);
+    this.#transaction = db.transaction((work: () => unknown) => work());
     if (db.prepare("select stamp from origin").pluck().get() !== stamp) {
       for (const table of TABLES) db.exec(`delete from ${table}`);
       compact(db);
@@ -122,14 +126,21 @@ export class SearchStore {
   }
 
   /** The entries in one block whose text holds `term`. */
-  entriesIn({ id, summaries }: StoredSegment, block: number, term?: string): SearchEntry[] {
-    const data = this.#statements.block.get(id * IDS_PER_SEGMENT + block);
-    const summary = summaries[block];
-    return orDamaged(() => unpackBlock(data as Buffer, (summary as BlockSummary).role, term));
+  entriesIn(segment: StoredSegment, block: number, term: Buffer): EntrySource[] {
+    const open = () => this.#open(segment, block);
+    return this.#cache.use(segment.summaries[block] as BlockSummary, open, (opened) =>
+      orDamaged(() => opened.find(term)),
+    );
   }
 
   entriesOf(segment: StoredSegment): SearchEntry[] {
-    return segment.summaries.flatMap((_, block) => this.entriesIn(segment, block));
+    const blocks = segment.summaries.map((_, block) => this.#open(segment, block));
+    return orDamaged(() => blocks.flatMap((block) => block.entries()));
+  }
+
+  /** Runs `work` in one transaction, which spares each of its reads taking a lock. */
+  inOneRead<Value>(work: () => Value): Value {
+    return this.#transaction(work) as Value;
   }
 
   update({ add, remove, progress = [], caughtUpTo }: Update): void {
@@ -139,7 +150,11 @@ export class SearchStore {
       if (caughtUpTo !== undefined) this.#statements.putChange.run(caughtUpTo);
       return add.blocks.length > 0 ? this.#add(add) : undefined;
     })();
-    if (remove) this.segments.delete(remove);
+    if (remove) {
+      this.segments.delete(remove);
+      // What has been erased must not stay in memory.
+      this.#cache.clear();
+    }
     if (added) this.segments.add(added);
   }
 
@@ -148,6 +163,11 @@ export class SearchStore {
     compact(this.#db);
     // Their progress goes last, so that after a crash they are still known to need erasing.
     this.#statements.dropProgress.run(JSON.stringify([...conversations]));
+  }
+
+  #open({ id, summaries }: StoredSegment, block: number): OpenBlock {
+    const data = this.#statements.block.get(id * IDS_PER_SEGMENT + block);
+    return orDamaged(() => new OpenBlock(data as Buffer, (summaries[block] as BlockSummary).role));
   }
 
   #add({ blocks, summaries, placements, slices }: Segment): StoredSegment {

@@ -90,7 +90,8 @@ export class Search {
   }
 
   async #run<Wanted extends Job>(job: Wanted, signal?: AbortSignal): Promise<ResultOf<Wanted>> {
-    const thread = await this.#liveThread();
+    // A running thread gets the job at once, so that it works while the caller does something else.
+    const thread = this.#thread?.isAlive && !this.#isClosed ? this.#thread : await this.#liveThread();
     try {
       return await thread.run(job, signal);
     } catch (error) {

@@ -94,6 +94,10 @@ export class Directory {
 
   credits(conversationId: string): Credit[] {
     const { store, archive } = this.#parts;
+    const [only, other] = store.spans.holdsOn(conversationId);
+    if (!only) return [];
+    // Nearly every conversation has had one agent, and while that agent has it open all of it is its own.
+    if (!other && only.leftAt === null) return [{ agentId: only.agentId, after: 0, through: Number.MAX_SAFE_INTEGER }];
     const spans = store.spans.ofConversation(conversationId);
     return spans[0] ? creditsOf(spans, archive.view(spans[0].location)) : [];
   }

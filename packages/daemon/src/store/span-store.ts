@@ -1,7 +1,7 @@
 import type { Pin } from "@shepherd/archive/archive";
 import type { Database } from "@shepherd/archive/store/open-database";
 import { Cache } from "@shepherd/base/cache";
-import { and, countDistinct, desc, eq, gt, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import { fromExcluded, isAmong, placeholders } from "./sql.ts";
 import { type Span, spans } from "./state-schema.ts";
 
@@ -17,8 +17,6 @@ export class SpanStore {
   readonly #ofConversation;
   readonly #latest;
   readonly #holds;
-  readonly #conversationsOf;
-  readonly #sharedAmong;
   readonly #holdsBy = new Cache<string, readonly Hold[]>(CACHED_HOLDS);
   readonly #holdsOn = new Cache<string, readonly Hold[]>(CACHED_HOLDS);
 
@@ -45,15 +43,6 @@ export class SpanStore {
       on: db.select(hold).from(spans).where(eq(spans.conversationId, conversationId)).prepare(),
       onAny: db.select(hold).from(spans).where(isAmong(spans.conversationId, ids)).prepare(),
     };
-    const conversation = { id: spans.conversationId };
-    this.#conversationsOf = db.selectDistinct(conversation).from(spans).where(isAmong(spans.agentId, ids)).prepare();
-    this.#sharedAmong = db
-      .select(conversation)
-      .from(spans)
-      .where(isAmong(spans.conversationId, ids))
-      .groupBy(spans.conversationId)
-      .having(gt(countDistinct(spans.agentId), 1))
-      .prepare();
     this.#latest = db
       .select()
       .from(spans)
@@ -122,12 +111,13 @@ export class SpanStore {
   }
 
   conversationsOf(agentIds: string[]): string[] {
-    return this.#conversationsOf.all({ ids: JSON.stringify(agentIds) }).map((row) => row.id);
+    return [...new Set(agentIds.flatMap((id) => this.holdsBy(id).map((hold) => hold.conversationId)))];
   }
 
   /** Those of these conversations that more than one agent has held. */
   sharedAmong(conversationIds: string[]): string[] {
-    return this.#sharedAmong.all({ ids: JSON.stringify(conversationIds) }).map((row) => row.id);
+    this.loadHoldsOn(conversationIds);
+    return conversationIds.filter((id) => this.holdsOn(id).some((hold, _, all) => hold.agentId !== all[0]?.agentId));
   }
 
   /** What the archive must keep. */

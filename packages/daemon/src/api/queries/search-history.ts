@@ -56,8 +56,12 @@ export async function searchHistory(
 ): Promise<ResponseOf<"search">> {
   const { directory, archive } = context;
   const held = await heldBy(context, request);
-  const indexing = await awaitHistory(context, request, signal);
-  const matches = await findMatches(context, request, held, signal);
+  const find = () => findMatches(context, request, held, signal);
+  // The logs seldom hold anything new, so they are checked while the other thread searches, and not before.
+  const { writes, history } = archive;
+  const isReady = history.status.isOn && !history.status.indexing;
+  const [early, indexing] = await Promise.all([isReady && find(), awaitHistory(context, request, signal)]);
+  const matches = early && archive.writes === writes ? early : await find();
 
   const creditsOf = memoized((id: string) => directory.credits(id));
   const conversationOf = memoized((id: string) => {
