@@ -42,14 +42,15 @@ function deadPids(agents: TrackedAgent[], isHerdrHung: boolean): number[] {
 
 /** Turns Herdr's snapshots and the binder's answers into events. */
 export class PaneInput {
-  /** Checks every agent's binding. */
-  readonly bind = coalesced(() => this.#bind().catch(this.#machine.onFault));
+  readonly #nextRound = coalesced(() => this.#bind().catch(this.#machine.onFault));
   readonly #machine: Machine;
   readonly #parts: PaneInputParts;
   readonly #binder: Binder;
   readonly #started = Promise.withResolvers<void>();
   /** The answers of `isAgentProcess`, which is costly on macOS, for as long as a pane's list of processes stands. */
   readonly #agentProcesses = new WeakMap<object, (pid: number) => Promise<boolean>>();
+  /** A round of binding that knows the latest snapshot, if one has been asked for. */
+  #currentRound: Promise<void> | undefined;
   #polls = 0;
   #isClosed = false;
 
@@ -78,11 +79,18 @@ export class PaneInput {
       for (const { record } of allAgents(this.#machine.state)) sessions.add(record.socketPath);
       await sessions.rescan();
       await Promise.all(sessions.all.map((session) => session.firstList));
-      await this.bind();
+      // The lists have usually begun a round, and another would wait for Herdr to give every screen again.
+      await (this.#currentRound ?? this.bind());
     } finally {
       this.#machine.dispatch({ type: "started" });
       this.#started.resolve();
     }
+  }
+
+  /** Checks every agent's binding. */
+  bind(): Promise<void> {
+    this.#currentRound = this.#nextRound();
+    return this.#currentRound;
   }
 
   /** Lists every session afresh, and binds what it holds. */
@@ -141,6 +149,7 @@ export class PaneInput {
   }
 
   #report(session: SessionSnapshot): void {
+    this.#currentRound = undefined;
     try {
       const agents = allAgents(this.#machine.state).filter(({ record }) => record.socketPath === session.socketPath);
       this.#machine.dispatch({ type: "session", session, deadPids: deadPids(agents, session.isHung) });
