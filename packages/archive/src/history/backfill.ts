@@ -12,7 +12,6 @@ import type { DiscoveredLog } from "./root.ts";
 const STAMPS_PER_WRITE = 64;
 /** For progress, a conversation in a database counts as this many bytes. */
 const GUESSED_BYTES = 64 * 1024;
-const LARGE_RUN_BYTES = 32 * 2 ** 20;
 /** Another release may read a log differently, which only its reader can tell. */
 const READER = crc32(RELEASE).toString(36);
 
@@ -113,8 +112,6 @@ export class Backfill {
       for (let count = 0; count < STAMPS_PER_WRITE && !this.#signal.aborted; count++) await this.#readNext();
       await this.#store.whenUnlocked(() => this.#save());
     }
-    // An idle daemon does not collect its garbage, and the buffers of a backfill would stay resident.
-    if (this.#bytes.done >= LARGE_RUN_BYTES) globalThis.gc?.();
     this.#bytes = { done: 0, total: 0 };
     if (!this.#signal.aborted) await this.#store.whenUnlocked(() => discovery.setUnfinished(false));
     // More may have been added during that wait.

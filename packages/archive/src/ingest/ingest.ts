@@ -32,7 +32,7 @@ export class Ingest {
       watches: new LogWatches(logger),
       onCommit: (bytes) => {
         this.#bytesRead += bytes;
-        this.#garbage.enforce();
+        this.#garbage.enforce(bytes);
         onCommit(bytes);
       },
       onDone: (job) => this.#jobs.delete(job.conversation.id),

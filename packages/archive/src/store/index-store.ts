@@ -36,6 +36,8 @@ export class IndexStore {
   readonly createdAt: number;
   /** Set while another thread has the write lock. A write would block the daemon, so it must wait for this. */
   locked: Promise<unknown> | undefined;
+  /** The latest batch's. If no writer is alive at a full collection, V8 throws away the code that it optimised for them. */
+  #writer: BatchWriter | undefined;
   readonly #commit: (commit: Commit) => ConversationRow;
 
   constructor(db: Database, models = new ModelTable()) {
@@ -78,11 +80,12 @@ export class IndexStore {
   }
 
   #write({ id, location, row: before, reader, batch, now, isFollowed }: Commit): ConversationRow {
-    const writer = new BatchWriter(
+    this.#writer = new BatchWriter(
       this.tables,
       before ?? this.catalog.add(id, location),
       () => reader.summary.sessionId,
     );
+    const writer = this.#writer;
     const isComplete = batch.progress === null;
     // A block is never changed, so a log that is read again would leave a copy of its texts behind each time.
     if (batch.bytes >= LARGE_BATCH_BYTES && !writer.row.rereading) this.tables.blocks.gather(writer.row.number);

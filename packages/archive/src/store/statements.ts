@@ -1,4 +1,4 @@
-import { and, type Column, getTableColumns, getTableName, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, Column, getTableColumns, getTableName, gte, lt, type SQL, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Database } from "./open-database.ts";
 import { baseOf } from "./row-ids.ts";
@@ -15,8 +15,16 @@ export function prepareReplace<Table extends SQLiteTable>(db: Database, table: T
   const statement = db.$client.prepare(
     `replace into ${getTableName(table)} (${names}) values (${names.map(() => "?")})`,
   );
+  // Most columns pass their values on unchanged, and the call for each would add up in a backlog.
+  const fields = columns.map(([key, column]) => ({
+    key,
+    encoder: column.mapToDriverValue === Column.prototype.mapToDriverValue ? undefined : column,
+  }));
   return (row: Table["$inferSelect"]): number => {
-    const values = columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key])));
+    const values = fields.map(({ key, encoder }) => {
+      const value = row[key];
+      return encoder && value !== null ? encoder.mapToDriverValue(value) : value;
+    });
     return Number(statement.run(...values).lastInsertRowid);
   };
 }

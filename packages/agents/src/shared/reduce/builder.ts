@@ -1,5 +1,6 @@
 import type { Role } from "@shepherd/protocol";
 import type * as z from "zod";
+import { MemoryStore } from "../../memory-store.ts";
 import type { BackgroundTask, Ending, Entry, FileEdit, MessageStore, Parent, PlanStep } from "../../model.ts";
 import { entriesAfter, recall, remember } from "./branch.ts";
 import { type Delegated, delegationOf } from "./delegation.ts";
@@ -8,7 +9,7 @@ import { fit } from "./fields.ts";
 import { type LongLine, resolveLong } from "./long-line.ts";
 import { COMPACTED, errorNotice } from "./notices.ts";
 import { addVersion, type StepChange, versionsAt, withStep } from "./plan.ts";
-import type { Fact, State } from "./state.ts";
+import { type Fact, freshState, type State } from "./state.ts";
 import { describeInput, inputAsJson } from "./tool-input.ts";
 import { begin, closeCall, findCall, finish, goesOn, openCall, startTask, type ToolCall } from "./turn.ts";
 import { addTokens, contextOf, count, figuresOf, type Reply, type Tokens } from "./usage.ts";
@@ -32,6 +33,12 @@ export interface CallOptions {
  * the reader's state and the store in step.
  */
 export class ConversationBuilder<Own> {
+  /**
+   * Each batch has its own builder. If none is alive at a full collection, V8 forgets their shape, and throws away all
+   * the code that it has optimised for the readers.
+   */
+  static readonly keptAlive = new ConversationBuilder(freshState(null), new MemoryStore());
+
   readonly state: State<Own>;
   readonly own: Own;
   /** The least `seq` for the record being read. */
