@@ -3,6 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ScriptedAgent, until, type World } from "@shepherd/simulator";
 import { testWorld } from "@shepherd/simulator/testing";
 import { expect, test } from "vitest";
+import { errorReply } from "../src/mcp/errors.ts";
 import { listReply, MAX_REPLY_BYTES, serialize } from "../src/mcp/replies.ts";
 import { sampleAgent } from "./samples.ts";
 import { settled, team } from "./support.ts";
@@ -79,6 +80,14 @@ test("history is listed, searched, read, exported in pieces and resumed, with no
   const rest = await call("export", { target: id, offset: first.nextOffset });
   expect(first.markdown + rest.markdown).toBe((await world.ask("export", { target: id })).markdown);
   expect((await call("history_read", { id: "nothing" })).error.message).toContain("`history_list` tool");
+});
+
+test.each([
+  ["`--before` and `--after` name two conversations.", "`before` and `after` name two conversations."],
+  ["It was forgotten with `shepherd history forget`.", "It was forgotten with `shepherd history forget`."],
+  ["It is not running. Run `shepherd daemon start`.", "It is not running. Tell the user if it keeps failing."],
+])("an error keeps its cause: %s", (message, shown) => {
+  expect(errorReply(new Error(message)).error.message).toBe(shown);
 });
 
 test("a wait that times out gives the outcomes that came, and no error recommends a command", async () => {

@@ -19,9 +19,10 @@ const SENTENCE_END = /(?<=[.?]\s|\n)/;
 export function errorReply(error: unknown) {
   const code = codeOf(error) ?? "failed";
   const sentences = messageOf(error).split(SENTENCE_END);
-  const facts = sentences.filter((sentence) => !SHELL_ADVICE.test(sentence));
+  // The first sentence is the cause, even if it names a command.
+  const facts = sentences.filter((sentence, index) => index === 0 || !SHELL_ADVICE.test(sentence));
   const advice = ADVICE[code] ?? (facts.length < sentences.length ? OTHERWISE : "");
   // Flags that remain, as in a list of candidates, have arguments of the same names.
-  const message = `${facts.join("").trim()} ${advice}`.replace(/(?<=\s)--(?=session|workspace)/g, "").trim();
+  const message = `${facts.join("").trim()} ${advice}`.replace(/(?<=[\s`])--(?=session|workspace|before|after)/g, "").trim();
   return { error: { code, message } };
 }
