@@ -13,6 +13,8 @@ export const profile: Profile = {
     // Version 2's shared server has one fixed port, which tests would contend for. It ends when its home is deleted.
     const service = join(home, ".config", "opencode", "service.json");
     if (!existsSync(service)) mergeJsonFile(service, { port: randomInt(10_000, 32_000) });
+    // Otherwise version 2 may cover its editor with its release notes, unless it is started on a session.
+    mergeJsonFile(join(home, ".config", "opencode", "cli.json"), { highlights: false });
     return {
       OPENCODE_DISABLE_AUTOUPDATE: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
