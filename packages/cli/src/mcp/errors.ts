@@ -23,6 +23,8 @@ export function errorReply(error: unknown) {
   const facts = sentences.filter((sentence, index) => index === 0 || !SHELL_ADVICE.test(sentence));
   const advice = ADVICE[code] ?? (facts.length < sentences.length ? OTHERWISE : "");
   // Flags that remain, as in a list of candidates, have arguments of the same names.
-  const message = `${facts.join("").trim()} ${advice}`.replace(/(?<=[\s`])--(?=session|workspace|before|after)/g, "").trim();
+  const message = `${facts.join("").trim()} ${advice}`
+    .replace(/(?<=[\s`])--(?=session|workspace|before|after)/g, "")
+    .trim();
   return { error: { code, message } };
 }
