@@ -20,6 +20,7 @@ import { IndexStore } from "./store/index-store.ts";
 import { Lineage } from "./store/lineage.ts";
 import { type Database, deleteSetAside, openDatabase } from "./store/open-database.ts";
 import type { Position } from "./store/position.ts";
+import { type InTransaction, prepareTransaction } from "./store/sqlite.ts";
 import { WorkQueries } from "./store/work-queries.ts";
 import { UsageQueries } from "./usage/usage.ts";
 
@@ -62,6 +63,7 @@ export class Archive {
   readonly editedPaths: EditedPaths;
   readonly history: History;
   readonly usage: UsageQueries;
+  readonly inOneRead: InTransaction;
   readonly #database: Database;
   readonly #store: IndexStore;
   readonly #writes;
@@ -79,6 +81,7 @@ export class Archive {
       this.lineage = new Lineage(this.#database, this.#store.tables.cache);
       this.work = new WorkQueries(this.#database, this.#store.tables.cache);
       this.editedPaths = new EditedPaths(this.#database);
+      this.inOneRead = prepareTransaction(this.#database.$client);
       this.#writes = this.#database.$client.prepare<[], number>("select total_changes()").pluck();
     } catch (error) {
       this.#database.$client.close();
@@ -111,11 +114,6 @@ export class Archive {
   /** Rises with every row that is written to the index or deleted from it. */
   get writes(): number {
     return this.#writes.get() ?? 0;
-  }
-
-  /** Runs queries in one transaction, which spares each of them taking a lock. */
-  inOneRead<Value>(work: () => Value): Value {
-    return this.#database.$client.transaction(work)();
   }
 
   /** When this index was made. Whatever was stored before then has had to be read again. */

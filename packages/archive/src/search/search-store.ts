@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { compact } from "../store/sqlite.ts";
+import { compact, type InTransaction, prepareTransaction } from "../store/sqlite.ts";
 import { OpenBlock } from "./block.ts";
 import { BlockCache } from "./block-cache.ts";
 import { type EntrySource, type Moment, newestOf, type SearchEntry } from "./entry.ts";
@@ -81,16 +81,16 @@ function storedSegment(id: number, summaries: BlockSummary[]): StoredSegment {
 /** Reads and writes `search.db`, of which it must be the only writer. */
 export class SearchStore {
   readonly segments = new Set<StoredSegment>();
+  readonly inOneRead: InTransaction;
   readonly #db: Database;
   readonly #statements: ReturnType<typeof prepare>;
-  readonly #transaction;
   readonly #cache = new BlockCache();
 
   /** Whatever was stored under another `stamp` is erased. */
   constructor(db: Database, stamp: string) {
     this.#db = db;
     this.#statements = prepare(db);
-    this.#transaction = db.transaction((work: () => unknown) => work());
+    this.inOneRead = prepareTransaction(db);
     if (db.prepare("select stamp from origin").pluck().get() !== stamp) {
       for (const table of TABLES) db.exec(`delete from ${table}`);
       compact(db);
@@ -136,11 +136,6 @@ export class SearchStore {
   entriesOf(segment: StoredSegment): SearchEntry[] {
     const blocks = segment.summaries.map((_, block) => this.#open(segment, block));
     return orDamaged(() => blocks.flatMap((block) => block.entries()));
-  }
-
-  /** Runs `work` in one transaction, which spares each of its reads taking a lock. */
-  inOneRead<Value>(work: () => Value): Value {
-    return this.#transaction(work) as Value;
   }
 
   update({ add, remove, progress = [], caughtUpTo }: Update): void {

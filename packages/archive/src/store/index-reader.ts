@@ -3,6 +3,7 @@ import { inputAsText } from "@shepherd/agents/shared/reduce/tool-input";
 import type { Role } from "@shepherd/protocol";
 import type { Database } from "better-sqlite3";
 import { baseOf, ID_SPAN } from "./row-ids.ts";
+import { type InTransaction, prepareTransaction } from "./sqlite.ts";
 import { type PackedText, unpackText } from "./text.ts";
 import { type Place, TextBlocks } from "./text-blocks.ts";
 
@@ -44,12 +45,13 @@ const MESSAGES = `select m.id - @base, role, m.at, live, tool_name, m.input, is_
 
 /** Reads `index.db` beside its writer. Each statement is short, so that it never holds up a checkpoint. */
 export class IndexReader {
+  /** Its work must be short. */
+  readonly inOneRead: InTransaction;
   readonly #statements;
-  readonly #transaction;
   readonly #blocks: TextBlocks;
 
   constructor(sqlite: Database) {
-    this.#transaction = sqlite.transaction((work: () => unknown) => work());
+    this.inOneRead = prepareTransaction(sqlite);
     this.#blocks = new TextBlocks(sqlite);
     this.#statements = {
       indexId: sqlite.prepare<[], string>("select id from meta").pluck(),
@@ -103,11 +105,6 @@ export class IndexReader {
   /** The messages that have been changed in place since revision `number`, oldest first. */
   revisedAfter(conversation: number, number: number): { number: number; seq: number }[] {
     return this.#statements.revisions.all(baseOf(conversation), baseOf(conversation + 1), number);
-  }
-
-  /** Runs `work` in one transaction, which spares each of its reads taking a lock. It must be short. */
-  inOneRead<Value>(work: () => Value): Value {
-    return this.#transaction(work) as Value;
   }
 
   *#between(conversation: number, above: number, below: number): Generator<SearchableMessage> {

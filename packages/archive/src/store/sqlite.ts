@@ -10,6 +10,13 @@ export function tuneWriter(sqlite: Database): void {
   sqlite.pragma(`journal_size_limit = ${20 * 2 ** 20}`);
 }
 
+/** Runs `work` in one transaction. One that only reads is spared taking a lock for each statement. */
+export type InTransaction = <Value>(work: () => Value) => Value;
+
+export function prepareTransaction(sqlite: Database): InTransaction {
+  return sqlite.transaction((work: () => unknown) => work()) as InTransaction;
+}
+
 /**
  * Rewrites a database without what has been deleted from it, which shrinks its file. `secure_delete` would not do:
  * SQLite leaves stale copies of rows in the pages that it rebalances.

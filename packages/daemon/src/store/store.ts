@@ -1,5 +1,5 @@
 import type { Database } from "@shepherd/archive/store/open-database";
-import { compact } from "@shepherd/archive/store/sqlite";
+import { compact, type InTransaction, prepareTransaction } from "@shepherd/archive/store/sqlite";
 import { AgentStore } from "./agent-store.ts";
 import { EventStore } from "./event-store.ts";
 import { noteWithout, recordWithout, summaryWithout } from "./forget.ts";
@@ -17,6 +17,7 @@ export class Store {
   readonly events: EventStore;
   readonly inboxes: InboxStore;
   readonly settings: Settings;
+  readonly transaction: InTransaction;
   readonly #db: Database;
 
   constructor(db: Database, now: number) {
@@ -27,10 +28,7 @@ export class Store {
     this.events = new EventStore(db, now);
     this.inboxes = new InboxStore(db);
     this.settings = new Settings(db);
-  }
-
-  transaction<Result>(work: () => Result): Result {
-    return this.#db.$client.transaction(work)();
+    this.transaction = prepareTransaction(db.$client);
   }
 
   /** The latest timestamp at which an earlier daemon was running. One that was killed could not note its end. */
