@@ -159,6 +159,22 @@ test("nothing is ready at a question or before it listens, and only a launch tha
   );
 });
 
+test.each([
+  ["  ? for shortcuts", 1000, "starting"],
+  [`${RULE}\n  ? for shortcuts`, 1000, "starting"],
+  ["  ? for shortcuts", 2000, "ready"],
+  ["  scripted default · ~/app\n  ? for shortcuts", 100, "ready"],
+  ["  ? for shortcuts      100% context left", 100, "ready"],
+])("a Codex with %j under its editor, idle for %i ms, is %s", (footer, idle, expected) => {
+  const seen = {
+    ...{ kind: "codex", unknownTools: [], shellScreen: "$ ", status: "unknown" },
+    ...{ isRunning: true, wasDetected: true, isInspectable: true },
+    screen: `  >_ OpenAI Codex\n     ~/app\n\n› Ask Codex to do anything\n\n${footer}`,
+    ms: { total: idle, unchanged: idle, idle, drawn: idle },
+  };
+  expect(readiness(seen, kindNamed("codex"), 90_000).is).toBe(expected);
+});
+
 const routes = {
   profiles: new Map(Object.entries({ a: { kind: "pi", model: "pi:a" }, b: { kind: "codex" }, c: { kind: "pi" } })),
   pools: new Map([["all", { pick: "spread", profiles: ["a", "b", "c"] }]]),

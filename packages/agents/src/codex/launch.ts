@@ -96,6 +96,8 @@ export const launch: Launch = {
     },
   },
   interruptKeys: ["esc"],
+  // The status line under the editor comes only after the start-up questions.
+  loadingScreen: /^›.*\n[\s─]*\? for shortcuts *$/m,
   // The shared server would keep the log open in its own process, and give the child's commands another pane's variables.
   optionalArgs: () => ["--no-daemon"],
   command: (child) => ({

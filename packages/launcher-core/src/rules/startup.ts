@@ -44,16 +44,22 @@ const NO_SUCH_COMMAND = /not found|unknown command|no such file/i;
 const REDRAW_MS = 150;
 /**
  * An editor can be drawn before it takes keys, so the agent must also be idle. It gets longer if it has a conversation
- * to load, or may yet say that it has no such tool.
+ * to load, or may yet say that it has no such tool, and longest while its screen looks as it does during loading.
  */
-const IDLE_MS = { short: 100, long: 700 };
+const IDLE_MS = { short: 100, long: 700, loading: 2000 };
 /** Some agents never stop animating, and are taken to be ready this long after they drew their editor. */
 const LONGEST_SETTLE_MS = 8000;
 
 /** Herdr 0.9 shows some agents as `unknown` for as long as they rest. */
 export const isAtRest = (status: AgentStatus) => status !== "working" && status !== "blocked";
 
-export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launch, limitMs: number): Readiness {
+function idleMsNeeded({ screen, loadsConversation, unknownTools }: Startup, { loadingScreen }: Launch): number {
+  if (loadingScreen?.test(screen)) return IDLE_MS.loading;
+  return loadsConversation || unknownTools.length > 0 ? IDLE_MS.long : IDLE_MS.short;
+}
+
+export function readiness(seen: Startup, launch: Launch, limitMs: number): Readiness {
+  const { editor, tools, noLoginScreen } = launch;
   const { kind, shellScreen, screen, ms } = seen;
   const failed = (cause: Failure["cause"], why: string): Readiness => ({
     is: "failed",
@@ -78,9 +84,8 @@ export function readiness(seen: Startup, { editor, tools, noLoginScreen }: Launc
   }
   // A paste that came before the editor would be submitted line by line, or answer a question that is yet to be shown.
   // If no editor is recognised, as with a new release's layout, a long idle time is the only sign that it is up.
-  const idleMs = seen.loadsConversation || seen.unknownTools.length > 0 ? IDLE_MS.long : IDLE_MS.short;
   const takesKeys = hasDrawnEditor(shellScreen, screen, editor)
-    ? ms.idle >= idleMs || ms.drawn >= LONGEST_SETTLE_MS
+    ? ms.idle >= idleMsNeeded(seen, launch) || ms.drawn >= LONGEST_SETTLE_MS
     : seen.acceptsPrompts && ms.idle >= limitMs / 6;
   const isUp = seen.isInspectable ? takesKeys : seen.acceptsPrompts || ms.drawn >= LONGEST_SETTLE_MS;
   if (isUp && seen.wasDetected && isAtRest(seen.status)) return { is: "ready" };

@@ -33,6 +33,8 @@ export interface Launch {
   interruptKeys: string[];
   /** Matches its first screen when it has no login, if that screen otherwise looks ready. */
   noLoginScreen?: RegExp;
+  /** Matches an editor that it draws while it loads, and that a sign-in or trust question may still replace. */
+  loadingScreen?: RegExp;
 
   login: Login;
   /** The folders that hold its `skills/`, relative to the user's home and to a project. */
